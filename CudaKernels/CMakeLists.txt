@@ -6,6 +6,8 @@ add_library(gyre_kernels STATIC
   Exec/HostThreads.cxx
   Exec/MemoryLedger.cxx
   Exec/Run.cxx
+  Streamlines/Parts.cxx
+  Streamlines/Twist.cxx
   TestFlow/TestFlowSize.cxx)
 
 gyre_add_device_sources(gyre_kernels
@@ -19,8 +21,10 @@ gyre_add_device_sources(gyre_kernels
   Gradient/PointData.cxx
   Gradient/SplitPolyhedra.cxx
   Mesh/Adjacency.cxx
+  Mesh/CellFrames.cxx
   Mesh/CellMeasures.cxx
   Mesh/CellStore.cxx
+  Mesh/CellTree.cxx
   Mesh/Copies.cxx
   Mesh/DeviceField.cxx
   Mesh/DeviceMesh.cxx
@@ -31,6 +35,13 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Sites.cxx
   Mesh/Skin.cxx
   Mesh/SkinMatch.cxx
+  Mesh/Terrain.cxx
+  Streamlines/DeviceFlow.cxx
+  Streamlines/Legs.cxx
+  Streamlines/Recorder.cxx
+  Streamlines/Routing.cxx
+  Streamlines/Streamlines.cxx
+  Streamlines/Walls.cxx
   TestFlow/TestFlow.cxx
   VortexCores/Beads.cxx
   VortexCores/CoreArrays.cxx

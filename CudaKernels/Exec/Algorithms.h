@@ -154,6 +154,17 @@ Lists<T> Expand(const char* label, Index count, const Produce& produce) {
   return lists;
 }
 
+/// The items that pass the test, in order.
+template <class T, class Test>
+Buffer<T> KeepIf(const char* label, Span<const T> items, const Test& test) {
+  const auto produce = GYRE_LAMBDA(Index i, Emit<T> & emit) {
+    if (test(items[i])) {
+      emit(items[i]);
+    }
+  };
+  return Expand<T>(label, items.Count(), produce).items;
+}
+
 /// The indices that pass the test, ascending.
 template <class Test>
 Buffer<Index> Select(const char* label, Index count, const Test& test) {

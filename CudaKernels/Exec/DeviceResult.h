@@ -48,8 +48,10 @@ public:
   DeviceResult() = default;
 
   DeviceResult(std::size_t rows, int width, ScalarType type)
-      : bytes_(rows * width * SizeOf(type)), host_{Run::Current().AllocateResult(bytes_), type, rows, width},
-        staging_(kOnGpu ? bytes_ : 0) {}
+      : DeviceResult(Run::Current().AllocateResult(rows, width, type)) {}
+
+  explicit DeviceResult(HostArray target)
+      : bytes_(target.rows * target.RowBytes()), host_(std::move(target)), staging_(kOnGpu ? bytes_ : 0) {}
 
   RealRows Reals() { return {Data(), host_.type, host_.width}; }
 

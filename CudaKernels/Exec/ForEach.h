@@ -40,8 +40,9 @@ __attribute__((flatten)) void ForEachInChunk(Index first, Index last, const Body
 #endif
 
 /// Runs body(i) for each i below count, in any order. The label names the launch in profiles and errors.
+/// `cost` is roughly how many light calls one of these is worth.
 template <class Body>
-void ForEach(const char* label, Index count, const Body& body) {
+void ForEach(const char* label, Index count, const Body& body, [[maybe_unused]] int cost = 1) {
   if (count <= 0) {
     return;
   }
@@ -53,7 +54,8 @@ void ForEach(const char* label, Index count, const Body& body) {
 #else
   const ProfiledStep step(label);
   // Long chunks keep threads on different pages and cache lines; several a thread balance the load.
-  const std::size_t chunk = std::clamp(count / (8 * Run::Current().Threads()), 512, 32768);
+  const std::size_t chunk =
+      std::clamp(count / (8 * Run::Current().Threads()), 1 + 511 / cost, 1 + 32767 / cost);
   RunChunks(count, chunk, [&body](std::size_t first, std::size_t last) {
     ForEachInChunk(static_cast<Index>(first), static_cast<Index>(last), body);
   });

@@ -20,6 +20,9 @@ int Activate(int index);
 void Restore(int previous) noexcept;
 void Synchronize();
 
+/// What the current GPU can still give, idle pooled memory included.
+std::size_t FreeMemory();
+
 /// Returns pooled memory that no buffer uses to the driver.
 void ReleaseIdleMemory() noexcept;
 

@@ -26,6 +26,11 @@ struct HostArray {
   int width = 0;
 
   explicit operator bool() const { return width > 0; }
+  std::size_t RowBytes() const { return width * SizeOf(type); }
+  template <class T>
+  T* Values() const {
+    return static_cast<T*>(memory.get());
+  }
 };
 
 } // namespace gyre

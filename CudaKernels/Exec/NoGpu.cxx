@@ -21,6 +21,10 @@ int Activate(int /*index*/) {
   throw GpuUnavailable(Text("CUDA is not available: ", Probe().whyNone, "."));
 }
 
+std::size_t FreeMemory() {
+  return 0;
+}
+
 void Restore(int /*previous*/) noexcept {}
 void Synchronize() {}
 void ReleaseIdleMemory() noexcept {}

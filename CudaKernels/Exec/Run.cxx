@@ -71,7 +71,16 @@ void Run::AdmitBuffer(std::size_t bytes) {
   peakBytes_ = std::max(peakBytes_, total);
 }
 
-std::shared_ptr<void> Run::AllocateResult(std::size_t bytes) {
+std::size_t Run::RoomLeft() const {
+  const std::size_t limit = options_.gpuMemoryLimit > 0 ? options_.gpuMemoryLimit : SIZE_MAX;
+  if (options_.device == Device::Cpu) {
+    return limit;
+  }
+  return std::min(gpu::FreeMemory(), limit - std::min(limit, MemoryLedger::Held(GpuIndex())));
+}
+
+HostArray Run::AllocateResult(std::size_t rows, int width, ScalarType type) {
+  const std::size_t bytes = rows * width * SizeOf(type);
   std::vector<HostBlock>& spares = options_.spareResults;
   const auto spare = std::find_if(spares.begin(), spares.end(),
                                   [bytes](const HostBlock& block) { return block.bytes == bytes; });
@@ -82,7 +91,7 @@ std::shared_ptr<void> Run::AllocateResult(std::size_t bytes) {
     spares.clear();
     results_.push_back({std::shared_ptr<void>(AllocateHost(bytes), FreeHost), bytes});
   }
-  return results_.back().memory;
+  return {results_.back().memory, type, rows, width};
 }
 
 void Run::RecordStep(const char* label, double seconds) {

@@ -66,9 +66,11 @@ public:
 
   /// Throws GpuOutOfMemory where this much more would pass the limit.
   void AdmitBuffer(std::size_t bytes);
+  /// The bytes that work which can be cut into batches should fit in. The CPU cuts it by the GPU's limit too.
+  std::size_t RoomLeft() const;
   std::size_t PeakBytes() const { return peakBytes_; }
 
-  std::shared_ptr<void> AllocateResult(std::size_t bytes);
+  HostArray AllocateResult(std::size_t rows, int width, ScalarType type);
   const std::vector<HostBlock>& Results() const { return results_; }
 
   Timings& Times() { return times_; }

@@ -50,6 +50,14 @@ struct GradientSum {
 /// Fills every row of `out`, three columns a component, copies included. Collective.
 void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme, RealRows out);
 
+/// Those of a vector, by Green-Gauss. Collective.
+inline Buffer<Mat3> GradientsAtPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues) {
+  Buffer<Mat3> gradients(mesh.View().pointCount);
+  Differentiate(mesh, field, {GradientMethod::GreenGauss, Location::Points, useBoundaryValues},
+                RealRows(gradients.Write().Data(), ScalarType::Float64, 9));
+  return gradients;
+}
+
 /// The two halves of Differentiate(), for N of 1 and 3. They leave zeros in the rows of copies.
 template <int N>
 void DifferentiatePointData(DeviceMesh& mesh, FieldView<N> field, const GradientScheme& scheme,

@@ -21,6 +21,10 @@ struct FieldView {
   }
 };
 
+inline FieldView<3> AsField(const Buffer<Vec3>& vectors) {
+  return {reinterpret_cast<const double*>(vectors.Read().Data()), 3};
+}
+
 /// A field on the device, in double precision. Merged points hold the mean of their values.
 class DeviceField {
 public:
@@ -29,6 +33,8 @@ public:
 
   Location Where() const { return location_; }
   int Width() const { return width_; }
+  /// Stops reading the input's own array, so that it may go.
+  void Detach() { values_.Write(); }
   /// Empty where all rows are.
   Span<const std::uint8_t> Carried() const { return carried_.Read(); }
 

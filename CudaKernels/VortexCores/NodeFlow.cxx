@@ -153,17 +153,11 @@ Buffer<std::uint8_t> MarkSwirl(Span<const double> strengths, double least) {
       "mark swirl", strengths.Count(), GYRE_LAMBDA(Index p) { return strengths[p] > least; });
 }
 
-FieldView<3> AsField(const Buffer<Vec3>& vectors) {
-  return {reinterpret_cast<const double*>(vectors.Read().Data()), 3};
-}
-
 } // namespace
 
 NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& sheet,
                    const VortexCoreOptions& options)
-    : gradients_(mesh.View().pointCount), pairs_(gradients_.Size()) {
-  const GradientScheme scheme{GradientMethod::GreenGauss, Location::Points, options.useBoundaryValues};
-  Differentiate(mesh, field, scheme, RealRows(gradients_.Write().Data(), ScalarType::Float64, 9));
+    : gradients_(GradientsAtPoints(mesh, field, options.useBoundaryValues)), pairs_(gradients_.Size()) {
   view_.velocities = field.Components<3>();
   if (field.Where() == Location::Cells) {
     velocities_ = CellVectorsAtPoints(mesh, field, options.useBoundaryValues, gradients_.Read());

@@ -35,17 +35,6 @@ Buffer<Bead> KeepStrong(const Buffer<Bead>& all, const VortexCoreOptions& option
   return strong;
 }
 
-template <class Test>
-Buffer<Line> KeepLines(const Buffer<Line>& all, const Test& test) {
-  const Span<const Line> lines = all.Read();
-  const auto keep = GYRE_LAMBDA(Index i, Emit<Line> & emit) {
-    if (test(lines[i])) {
-      emit(lines[i]);
-    }
-  };
-  return Expand<Line>("keep lines", lines.Count(), keep).items;
-}
-
 Cores MakeLines(Buffer<Bead>& beads, const VortexCoreOptions& options, ShortfallLog& log) {
   const CoreThresholds limits = options.thresholds;
   const Index unfiltered = beads.Count();
@@ -58,14 +47,16 @@ Cores MakeLines(Buffer<Bead>& beads, const VortexCoreOptions& options, Shortfall
   const auto isLine = GYRE_LAMBDA(const Line& line) {
     return line.points >= (line.isClosed ? 3 : 2);
   };
-  Buffer<Line> lines = KeepLines(TraceLines(beads.Read(), {x, y, z}), isLine);
+  Buffer<Line> lines = KeepIf("keep lines", TraceLines(beads.Read(), {x, y, z}).Read(), isLine);
   log.Note(beads.Count() < unfiltered ? Shortfall::Angle : Shortfall::Roots, lines.Empty());
   // A line across a mesh of exactly the least length must not depend on round-off.
-  lines = KeepLines(
-      lines, GYRE_LAMBDA(const Line& line) { return line.span >= limits.minimumLength * (1 - 1e-3); });
+  lines = KeepIf(
+      "keep lines", lines.Read(),
+      GYRE_LAMBDA(const Line& line) { return line.span >= limits.minimumLength * (1 - 1e-3); });
   log.Note(Shortfall::Length, lines.Empty());
-  lines = KeepLines(
-      lines, GYRE_LAMBDA(const Line& line) { return line.points >= limits.minimumPoints; });
+  lines = KeepIf(
+      "keep lines", lines.Read(),
+      GYRE_LAMBDA(const Line& line) { return line.points >= limits.minimumPoints; });
   log.Note(Shortfall::Points, lines.Empty());
   return ListLines(beads.Read(), lines.Read());
 }

@@ -102,6 +102,19 @@ void Synchronize() {
   on_cuda::Check(cudaStreamSynchronize(on_cuda::Stream()), "waiting for the GPU");
 }
 
+std::size_t FreeMemory() {
+  const char* what = "measuring free memory";
+  cudaMemPool_t pool = on_cuda::ContextOf(Run::Current().GpuIndex()).pool;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  std::uint64_t reserved = 0;
+  std::uint64_t used = 0;
+  on_cuda::Check(cudaMemGetInfo(&free, &total), what);
+  on_cuda::Check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved), what);
+  on_cuda::Check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used), what);
+  return free + reserved - used;
+}
+
 void ReleaseIdleMemory() noexcept {
   for (const on_cuda::Context* context : contexts) {
     if (context != nullptr && cudaStreamSynchronize(context->stream) == cudaSuccess) {

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "Mesh/CellTree.h"
+#include "Mesh/GridWalker.h"
+#include "Mesh/Sites.h"
+#include "Mesh/SolidWalker.h"
+#include "Mesh/SurfaceWalker.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// A question for a locator: where a point lies, or which cell lies behind a face.
+struct Probe {
+  Vec3 point{};
+  /// From the point on the face to the far side of the widest gap allowed; zero for a user's point.
+  Vec3 reach{};
+  /// The share of `reach` that just clears the face.
+  double clearance = 0;
+
+  GYRE_HOST_FN Vec3 Near() const { return point + reach * clearance; }
+  GYRE_HOST_FN Vec3 Far() const { return point + reach; }
+  GYRE_HOST_FN bool MayEndIn(const Box& box) const {
+    return box.Overlaps({Near(), Near()}) || box.Overlaps({Far(), Far()});
+  }
+};
+
+/// Finds points in the cells of this rank.
+struct Locator {
+  CellTreeView tree;
+  SolidWalker<false> solids;
+  SurfaceWalker surfaces;
+  GridWalker grids;
+
+  /// A find across the gap misses by the gap's width, so that one at the face beats it.
+  GYRE_FN Found Find(const Probe& probe) const {
+    const Found near = FindNear(probe);
+    return near.Exists() || probe.clearance == 0 ? near : FindFar(probe);
+  }
+
+  GYRE_FN Found FindNear(const Probe& probe) const {
+    return FindPoint(probe.Near(), probe.clearance * Norm(probe.reach));
+  }
+
+  GYRE_FN Found FindFar(const Probe& probe) const {
+    Found found = FindPoint(probe.Far(), Norm(probe.reach));
+    found.miss += Norm(probe.reach);
+    return found;
+  }
+
+  /// For a move that met a face of cell c. `gap` is a share of the cell's shortest edge.
+  GYRE_COLD_FN Probe ProbeBehind(Index c, Exit exit, Vec3 heading, double gap) const {
+    // Only a move that is this steep, or more, is followed straight through the gap.
+    constexpr double kLeastSteepness = 0.1;
+    const MeshView& mesh = solids.mesh;
+    const Cell cell = mesh.CellAt(c);
+    const double edge = ShortestEdge(mesh, cell);
+    const double clear = 1e-9 * edge + 16 * RoundingAt(exit.point, edge);
+    const double width = Max(ReachOf(mesh, cell, gap), 2 * clear);
+    const Vec3 direction = Normalized(heading);
+    const double steepness = Dot(direction, exit.outward);
+    const Vec3 sideways = (direction - exit.outward * steepness) / Max(steepness, kLeastSteepness);
+    return {exit.point, (exit.outward + sideways) * width, clear / width};
+  }
+
+private:
+  /// `distance` is that from the face which was left, and zero for a user's point.
+  GYRE_COLD_FN Found FindPoint(Vec3 point, double distance) const {
+    const MeshView& mesh = solids.mesh;
+    const auto leewayAt = [&](double cellLength) {
+      return distance == 0 ? LeewayForUser(mesh, point, cellLength) : Leeway{0, distance, 0};
+    };
+    Found best;
+    const auto consider = [&](const Found& found) { best = found.Beats(best) ? found : best; };
+    if (!IsFinite(point)) {
+      return best;
+    }
+    tree.ForEachCandidate(point, [&](Index c) {
+      if (PaddedBounds(mesh, c).Overlaps({point, point})) {
+        consider(mesh.dimension == 3 ? solids.FindIn(c, point, leewayAt)
+                                     : surfaces.FindIn(c, point, leewayAt));
+      }
+    });
+    for (const GridBlock& grid : mesh.grids) {
+      if (grid.isBox && grid.dimension == mesh.dimension) {
+        consider(grids.FindIn(grid, point, leewayAt));
+      }
+    }
+    return best;
+  }
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,280 @@
+#pragma once
+
+#include "Mesh/Multilinear.h"
+#include "Mesh/Walk.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Walks through tetrahedra. Any other solid is one tetrahedron for each edge of each face, with corners at
+/// the cell's vertex mean, the face's, and the edge's two ends. None of them is stored.
+template <bool OnlyTetrahedra>
+struct SolidWalker {
+  MeshView mesh;
+  Passages passages;
+  /// Not read for tetrahedra.
+  Span<const CellFrame> frames;
+  bool usesShapeFunctions;
+
+  struct Cursor {
+    Spot spot;
+    /// Corner 0, and the inward normals of the sides opposite the other three.
+    Vec3 origin;
+    Mat3 normals;
+    double volume;
+    /// The rounding error of a height.
+    double slack;
+
+    GYRE_FN Vec<4> HeightsOf(const Vec3& point) const {
+      const Vec3 heights = normals * (point - origin);
+      return {volume - heights[0] - heights[1] - heights[2], heights[0], heights[1], heights[2]};
+    }
+  };
+
+  GYRE_FN Cursor Open(Spot spot) const {
+    const Corners corners = CornersOf(spot);
+    const Mat3 edges{{corners[1] - corners[0], corners[2] - corners[0], corners[3] - corners[0]}};
+    const Mat3 normals = Cofactors(edges);
+    const double volume = Dot(normals[0], edges[0]);
+    // A piece of a concave cell may be inside out. Nothing is then inside it, and a walk passes through.
+    const bool isInverted = IsTetrahedron(spot.cell) ? volume < 0 : frames[spot.cell].signedLength < 0;
+    const double sign = isInverted ? -1 : 1;
+    const double size = MaxAbs(edges);
+    const double area = Max(MaxAbs(normals), 1e-3 * size * size);
+    return {spot, corners[0], normals * sign, volume * sign, RoundingAt(corners[0], size) * area};
+  }
+
+  GYRE_FN bool Walk(Cursor& cursor, const Vec3& from, Vec3& to, Exit& exit) const {
+    for (Progress progress;;) {
+      const Vec<4> heights = cursor.HeightsOf(to);
+      if (Lowest(heights) >= -cursor.slack) {
+        return true;
+      }
+      const int side = progress.FirstSideCrossed(cursor.HeightsOf(from), heights, cursor.slack);
+      const Spot left = cursor.spot;
+      if (side == kNone || progress.IsLost()) {
+        exit = {progress.PointOn(from, to), Normalized(to - from), kNone};
+        return false;
+      }
+      const Spot next = SpotBehind(left, side);
+      if (next.cell != kNone) {
+        cursor = Open(next);
+        if (!IsFlat(cursor)) {
+          continue;
+        }
+        cursor = Open(left);
+      }
+      exit = {progress.PointOn(from, to), OutwardOf(cursor, side), FaceAt(left, side)};
+      return false;
+    }
+  }
+
+  template <class Visit>
+  GYRE_FN void ForEachWeight(const Cursor& cursor, const Vec3& point, const Visit& visit) const {
+    const Index c = cursor.spot.cell;
+    const Vec<4> weights = WeightsFrom(cursor.HeightsOf(point));
+    if (IsTetrahedron(c)) {
+      const Index* ids = TetrahedronAt(c);
+      GYRE_UNROLL
+      for (int k = 0; k < 4; ++k) {
+        visit(ids[k], weights[k]);
+      }
+      return;
+    }
+    const Cell cell = mesh.CellAt(c);
+    if ((usesShapeFunctions || c >= mesh.storedCellCount) &&
+        VisitShapeFunctions(mesh, cell, point, {}, visit)) {
+      return;
+    }
+    const int corners = cell.CornerCount();
+    const double ofCentre = weights[0] / corners;
+    for (int k = 0; k < corners; ++k) {
+      visit(cell[k], ofCentre);
+    }
+    const Face face = FaceOf(cell, FaceNumber(cursor.spot));
+    const int start = EdgeNumber(cursor.spot);
+    const int end = start + 1 == face.size ? 0 : start + 1;
+    const double ofHub = weights[1] / face.size;
+    for (int i = 0; i < face.size; ++i) {
+      visit(face[i], ofHub + (i == start ? weights[2] : 0) + (i == end ? weights[3] : 0));
+    }
+  }
+
+  GYRE_FN Vec3 AlongMesh(const Cursor& /*cursor*/, const Vec3& vector) const { return vector; }
+
+  GYRE_FN double CellLength(const Cursor& cursor) const {
+    if (!IsTetrahedron(cursor.spot.cell)) {
+      return std::fabs(frames[cursor.spot.cell].signedLength);
+    }
+    const Corners corners = CornersOf(cursor.spot);
+    Box box{corners[0], corners[0]};
+    GYRE_UNROLL
+    for (int k = 1; k < 4; ++k) {
+      box += Box{corners[k], corners[k]};
+    }
+    return Norm(box.high - box.low);
+  }
+
+  /// Looks for a point in one cell. leewayAt(cell length) gives the leeway.
+  template <class LeewayAt>
+  GYRE_FN Found FindIn(Index c, const Vec3& point, const LeewayAt& leewayAt) const {
+    Cursor best = Open({c, 0});
+    if (IsFlat(best)) {
+      return {};
+    }
+    double deepest = -kInfinity;
+    // Where a concave cell's pieces reach outside it, as many are inside out as not.
+    int winding = 0;
+    bool isFolded = false;
+    const auto consider = [&](const Cursor& piece) {
+      const Vec<4> heights = piece.HeightsOf(point) / piece.volume;
+      const double depth = Lowest(heights);
+      if (piece.volume > piece.slack) {
+        winding += depth >= 0 ? 1 : 0;
+        if (depth > deepest) {
+          deepest = depth;
+          best = piece;
+        }
+      } else if (piece.volume < -piece.slack && depth > 1e-9) {
+        winding -= 1;
+        isFolded = true;
+      }
+    };
+    if (!IsTetrahedron(c)) {
+      ForEachFace(mesh.CellAt(c), [&](int f, const Face& face) {
+        for (int i = 0; i < face.size; ++i) {
+          consider(Open({c, PieceAt(f, i)}));
+        }
+      });
+    }
+    if (isFolded && winding <= 0) {
+      return {};
+    }
+    const Vec<4> heights = best.HeightsOf(point);
+    Vec3 inside = point;
+    if (Lowest(heights) < -best.slack) {
+      const Vec<4> weights = WeightsFrom(heights);
+      const Corners corners = CornersOf(best.spot);
+      inside = corners[0] + ((corners[1] - corners[0]) * weights[1] + (corners[2] - corners[0]) * weights[2] +
+                             (corners[3] - corners[0]) * weights[3]);
+    }
+    const double length = CellLength(best);
+    return leewayAt(length).Judge(point, point, inside, best.spot, length);
+  }
+
+private:
+  using Corners = Tuple<Vec3, 4>;
+  static constexpr int kEdgeBits = 16;
+
+  GYRE_FN static Index PieceAt(int face, int edge) { return face << kEdgeBits | edge; }
+  GYRE_FN static int FaceNumber(Spot spot) { return spot.piece >> kEdgeBits; }
+  GYRE_FN static int EdgeNumber(Spot spot) { return spot.piece & ((1 << kEdgeBits) - 1); }
+
+  GYRE_FN bool IsTetrahedron(Index c) const {
+    return OnlyTetrahedra ||
+           (c < mesh.listedCellCount &&
+            (mesh.shapes.Empty() ? mesh.uniformShape : mesh.shapes[c]) == Shape::Tetrahedron);
+  }
+
+  GYRE_FN const Index* TetrahedronAt(Index c) const {
+    return mesh.connectivity.Data() +
+           (mesh.offsets.Empty() ? static_cast<std::size_t>(c) * mesh.uniformSize : mesh.offsets[c]);
+  }
+
+  /// Such a cell is treated as a crack between its neighbours.
+  GYRE_FN bool IsFlat(const Cursor& cursor) const {
+    return IsTetrahedron(cursor.spot.cell) ? !(cursor.volume > cursor.slack)
+                                           : frames[cursor.spot.cell].signedLength == 0;
+  }
+
+  GYRE_FN Corners CornersOf(Spot spot) const {
+    if (IsTetrahedron(spot.cell)) {
+      const Index* ids = TetrahedronAt(spot.cell);
+      return {{mesh.points[ids[0]], mesh.points[ids[1]], mesh.points[ids[2]], mesh.points[ids[3]]}};
+    }
+    const Face face = FaceOf(mesh.CellAt(spot.cell), FaceNumber(spot));
+    return {{frames[spot.cell].centre, VertexMean(mesh, face, face.size),
+             mesh.Position(face[EdgeNumber(spot)]), mesh.Position(face.Next(EdgeNumber(spot)))}};
+  }
+
+  GYRE_FN static Vec3 OutwardOf(const Cursor& cursor, int side) {
+    const auto weight = [side](int k) { return side == 0 ? 1.0 : (side == k ? -1.0 : 0.0); };
+    return Normalized(cursor.normals[0] * weight(1) + cursor.normals[1] * weight(2) +
+                      cursor.normals[2] * weight(3));
+  }
+
+  GYRE_FN int FaceAt(Spot spot, int side) const {
+    return IsTetrahedron(spot.cell) ? side : (side == 0 ? FaceNumber(spot) : kNone);
+  }
+
+  GYRE_FN Spot SpotBehind(Spot spot, int side) const {
+    const int f = FaceAt(spot, side);
+    if (f != kNone) {
+      const Index next = passages.Behind(mesh, spot.cell, f);
+      return next == kNone || IsTetrahedron(next) ? Spot{next, 0} : Enter(next, spot, f);
+    }
+    const Cell cell = mesh.CellAt(spot.cell);
+    if (side == 1) {
+      return AcrossEdge(cell, spot);
+    }
+    const int size = FaceOf(cell, FaceNumber(spot)).size;
+    const int edge = EdgeNumber(spot) + (side == 2 ? 1 : -1);
+    return {spot.cell, PieceAt(FaceNumber(spot), edge < 0 ? size - 1 : (edge == size ? 0 : edge))};
+  }
+
+  /// The piece of cell `next` that lies on face f of the spot's cell, along the same edge.
+  GYRE_FN Spot Enter(Index next, Spot spot, int f) const {
+    const Face left = FaceOf(mesh.CellAt(spot.cell), f);
+    const Index a = left[EdgeNumber(spot)];
+    const Index b = left.Next(EdgeNumber(spot));
+    const Index before = left.Previous(EdgeNumber(spot));
+    const Cell cell = mesh.CellAt(next);
+    Spot entered;
+    for (int g = 0; g < FaceCount(cell); ++g) {
+      if ((next < mesh.listedCellCount ? passages.adjacency.table[next][g] == spot.cell : g == (f ^ 1))) {
+        const Face face = FaceOf(cell, g);
+        for (int i = 0; i < face.size; ++i) {
+          const bool isReversed = face[i] == b && face.Next(i) == a;
+          if (isReversed || (face[i] == a && face.Next(i) == b)) {
+            entered = {next, PieceAt(g, i)};
+            // Two cells may share two faces that meet at this edge.
+            if ((isReversed ? face.Next(i + 1 == face.size ? 0 : i + 1) : face.Previous(i)) == before) {
+              return entered;
+            }
+          }
+        }
+      }
+    }
+    return entered;
+  }
+
+  /// The piece on the cell's other face along the same edge.
+  GYRE_FN static Spot AcrossEdge(const Cell& cell, Spot spot) {
+    const int f = FaceNumber(spot);
+    const int edge = EdgeNumber(spot);
+    if (cell.shape == Shape::Hexahedron) {
+      // The face and the edge, for each edge of each face in FaceTable().
+      const char* mate = "23533040"
+                         "42325121"
+                         "43135000"
+                         "02521141"
+                         "03331020"
+                         "22123101" +
+                         (8 * f + 2 * edge);
+      return {spot.cell, PieceAt(mate[0] - '0', mate[1] - '0')};
+    }
+    const Face own = FaceOf(cell, f);
+    const Index a = own[edge];
+    const Index b = own.Next(edge);
+    Spot mate;
+    ForEachFace(cell, [&](int g, const Face& face) {
+      for (int i = 0; mate.cell == kNone && g != f && i < face.size; ++i) {
+        if (face[i] == b && face.Next(i) == a && FaceKey(face, face.size, 3) != 0) {
+          mate = {spot.cell, PieceAt(g, i)};
+        }
+      }
+    });
+    return mate;
+  }
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,227 @@
+#pragma once
+
+#include "Mesh/Multilinear.h"
+#include "Mesh/Walk.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Walks over a 2D mesh, flat or curved, and drops the end of each move onto it. A strip's pieces are its
+/// triangles; a polygon's are a fan about its vertex mean.
+struct SurfaceWalker {
+  MeshView mesh;
+  Passages passages;
+  Span<const CellFrame> frames;
+  bool usesShapeFunctions;
+
+  struct Cursor {
+    Spot spot;
+    Vec3 origin;
+    /// In the plane: the inward normals of the sides opposite corners 1 and 2.
+    Mat<2> normals;
+    Vec3 axis;
+    double area;
+    double slack;
+
+    GYRE_FN Vec3 HeightsOf(const Vec3& point) const {
+      const Vec<2> heights = normals * (point - origin);
+      return {area - heights[0] - heights[1], heights[0], heights[1]};
+    }
+    GYRE_FN Vec3 FootOf(const Vec3& point) const { return point - axis * Dot(point - origin, axis); }
+  };
+
+  GYRE_FN Cursor Open(Spot spot) const {
+    const Cell cell = mesh.CellAt(spot.cell);
+    const Mat3 corners = CornersOf(cell, spot);
+    const Vec3 first = corners[1] - corners[0];
+    const Vec3 second = corners[2] - corners[0];
+    const Vec3 own = Cross(first, second);
+    const double size = Max(MaxAbs(first), MaxAbs(second));
+    const double slack = RoundingAt(corners[0], size) * size;
+    Vec3 axis = Normalized(own);
+    if (IsFan(cell)) {
+      // A piece of a concave polygon may be flat or inside out.
+      const Vec3 ofCell = CellAxis(mesh, cell);
+      axis = Dot(own, ofCell) > 1e-6 * size * size ? axis : ofCell;
+    }
+    return {spot, corners[0], {{Cross(second, axis), Cross(axis, first)}}, axis, Dot(own, axis), slack};
+  }
+
+  GYRE_FN bool Walk(Cursor& cursor, const Vec3& from, Vec3& to, Exit& exit) const {
+    Spot previous;
+    Vec3 start = from;
+    for (int stalls = 0;;) {
+      const Vec3 heights = cursor.HeightsOf(to);
+      if (Lowest(heights) >= -cursor.slack) {
+        to = cursor.FootOf(to);
+        return true;
+      }
+      // The move bends at each edge, so it starts anew there.
+      Progress progress;
+      const int side = progress.FirstSideCrossed(cursor.HeightsOf(start), heights, cursor.slack);
+      const Vec3 crossing = cursor.FootOf(progress.PointOn(start, to));
+      stalls = MaxAbs(crossing - start) > 1e-9 * MaxAbs(to - from) ? 0 : stalls + 1;
+      start = crossing;
+      const Spot left = cursor.spot;
+      const Cell cell = mesh.CellAt(left.cell);
+      const Spot next = side == kNone ? Spot{} : SpotBehind(cell, left, side);
+      // Over a convex crease or corner, a point lies beyond all the triangles that meet there.
+      if ((next.cell == previous.cell && next.piece == previous.piece && next.cell != kNone) ||
+          stalls > kMostStalls) {
+        to = NearestIn(cursor, to);
+        return true;
+      }
+      if (next.cell != kNone) {
+        previous = left;
+        cursor = Open(next);
+        if (!IsFlat(cursor)) {
+          continue;
+        }
+        cursor = Open(left);
+      }
+      const Vec3 outward = side == 0 ? cursor.normals[0] + cursor.normals[1]
+                                     : (side == 1 ? cursor.normals[0] : cursor.normals[1]) * -1.0;
+      exit = {crossing, Normalized(outward), side == kNone ? kNone : FaceAt(cell, left, side)};
+      return false;
+    }
+  }
+
+  template <class Visit>
+  GYRE_FN void ForEachWeight(const Cursor& cursor, const Vec3& point, const Visit& visit) const {
+    const Cell cell = mesh.CellAt(cursor.spot.cell);
+    if ((usesShapeFunctions || cursor.spot.cell >= mesh.storedCellCount) &&
+        VisitShapeFunctions(mesh, cell, point, cursor.axis * CellLength(cursor), visit)) {
+      return;
+    }
+    const Vec3 weights = WeightsFrom(cursor.HeightsOf(point));
+    const int count = IsFan(cell) ? cell.CornerCount() : 1;
+    for (int k = 0; k < count; ++k) {
+      visit(cell[IsFan(cell) ? k : cursor.spot.piece], weights[0] / count);
+    }
+    visit(CornerId(cell, cursor.spot, 1), weights[1]);
+    visit(CornerId(cell, cursor.spot, 2), weights[2]);
+  }
+
+  GYRE_FN Vec3 AlongMesh(const Cursor& cursor, const Vec3& vector) const {
+    return vector - cursor.axis * Dot(vector, cursor.axis);
+  }
+
+  GYRE_FN double CellLength(const Cursor& cursor) const {
+    if (mesh.CellAt(cursor.spot.cell).shape != Shape::Strip) {
+      return frames[cursor.spot.cell].signedLength;
+    }
+    const Box box = BoundsOf(mesh, mesh.CellAt(cursor.spot.cell).ids + cursor.spot.piece, 3);
+    return Norm(box.high - box.low);
+  }
+
+  template <class LeewayAt>
+  GYRE_FN Found FindIn(Index c, const Vec3& point, const LeewayAt& leewayAt) const {
+    const Cell cell = mesh.CellAt(c);
+    Found best;
+    int winding = 0;
+    bool isFolded = false;
+    for (int piece = 0; piece < CountPieces(cell); ++piece) {
+      const Cursor cursor = Open({c, piece});
+      const Vec3 heights = cursor.HeightsOf(point);
+      const double depth = Lowest(heights / cursor.area);
+      if (cursor.area > cursor.slack && !IsFlat(cursor)) {
+        winding += depth >= 0 ? 1 : 0;
+        const Vec3 foot = cursor.FootOf(point);
+        const Vec3 inside = Lowest(heights) >= -cursor.slack ? foot : NearestIn(cursor, point);
+        const double length = CellLength(cursor);
+        const Found found = leewayAt(length).Judge(point, foot, inside, cursor.spot, length);
+        best = found.Beats(best) ? found : best;
+      } else if (cursor.area < -cursor.slack && depth > 1e-9) {
+        winding -= 1;
+        isFolded = true;
+      }
+    }
+    return isFolded && winding <= 0 ? Found{} : best;
+  }
+
+private:
+  static constexpr int kMostStalls = 64;
+
+  GYRE_FN static bool IsFan(const Cell& cell) {
+    return cell.shape != Shape::Triangle && cell.shape != Shape::Strip;
+  }
+
+  GYRE_FN static int CountPieces(const Cell& cell) {
+    return IsFan(cell) ? cell.CornerCount() : PieceCount(cell);
+  }
+
+  /// Not for the hub of a fan, which is corner 0.
+  GYRE_FN static Index CornerId(const Cell& cell, Spot spot, int k) {
+    if (!IsFan(cell)) {
+      return cell[spot.piece + k];
+    }
+    return cell[spot.piece + k - 1 == cell.CornerCount() ? 0 : spot.piece + k - 1];
+  }
+
+  GYRE_FN Mat3 CornersOf(const Cell& cell, Spot spot) const {
+    return {{IsFan(cell) ? frames[spot.cell].centre : mesh.Position(cell[spot.piece]),
+             mesh.Position(CornerId(cell, spot, 1)), mesh.Position(CornerId(cell, spot, 2))}};
+  }
+
+  GYRE_FN bool IsFlat(const Cursor& cursor) const {
+    return IsFan(mesh.CellAt(cursor.spot.cell)) ? frames[cursor.spot.cell].signedLength == 0
+                                                : !(cursor.area > cursor.slack);
+  }
+
+  GYRE_FN Vec3 NearestIn(const Cursor& cursor, const Vec3& point) const {
+    const Mat3 corners = CornersOf(mesh.CellAt(cursor.spot.cell), cursor.spot);
+    Vec3 nearest = corners[0];
+    GYRE_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 edge = corners[(k + 1) % 3] - corners[k];
+      const Vec3 onEdge =
+          corners[k] + edge * Min(1.0, Max(0.0, Dot(point - corners[k], edge) / SquaredNorm(edge)));
+      nearest = SquaredNorm(onEdge - point) < SquaredNorm(nearest - point) ? onEdge : nearest;
+    }
+    return nearest;
+  }
+
+  /// The cell's edge on this side of a piece, or kNone for a side within the cell.
+  GYRE_FN static int FaceAt(const Cell& cell, Spot spot, int side) {
+    if (IsFan(cell)) {
+      return side == 0 ? spot.piece : kNone;
+    }
+    if (cell.shape == Shape::Triangle) {
+      return (side + 1) % 3;
+    }
+    if (side == 1) {
+      return spot.piece % 2 == 1 ? (spot.piece + 1) / 2 : cell.size - 1 - spot.piece / 2;
+    }
+    if (side == 2) {
+      return spot.piece == 0 ? 0 : kNone;
+    }
+    return spot.piece == cell.size - 3 ? cell.size / 2 : kNone;
+  }
+
+  GYRE_FN Spot SpotBehind(const Cell& cell, Spot spot, int side) const {
+    const int f = FaceAt(cell, spot, side);
+    if (f == kNone) {
+      const int count = CountPieces(cell);
+      return {spot.cell, (spot.piece + (side == 2 ? count - 1 : 1)) % count};
+    }
+    const Index next = passages.Behind(mesh, spot.cell, f);
+    if (next == kNone) {
+      return {};
+    }
+    const Face edge = FaceOf(cell, f);
+    const Cell entered = mesh.CellAt(next);
+    for (int piece = 0; piece < CountPieces(entered); ++piece) {
+      bool hasStart = false;
+      bool hasEnd = false;
+      for (int k = IsFan(entered) ? 1 : 0; k < 3; ++k) {
+        hasStart = hasStart || CornerId(entered, {next, piece}, k) == edge[0];
+        hasEnd = hasEnd || CornerId(entered, {next, piece}, k) == edge[1];
+      }
+      if (hasStart && hasEnd) {
+        return {next, piece};
+      }
+    }
+    return {};
+  }
+};
+
+} // namespace gyre::GYRE_BACKEND

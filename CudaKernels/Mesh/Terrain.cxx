@@ -1,0 +1,57 @@
+#include "Mesh/Terrain.h"
+
+namespace gyre::GYRE_BACKEND {
+
+Terrain::Terrain(DeviceMesh& mesh) : kinds_(mesh.Derived<CellKinds>()) {
+  const MeshView view = mesh.View();
+  const Passages passages{mesh.Derived<Adjacency>().Read(), mesh.WallsAndSeams().Read()};
+  const Span<const CellFrame> frames = kinds_.onlyBoxes || kinds_.onlyTetrahedra
+                                           ? Span<const CellFrame>()
+                                           : mesh.Derived<CellFrames>().frames.Read();
+  const bool usesShapeFunctions = !Ranks().Any(kinds_.needsSimplices);
+  const CellTree& tree = mesh.Derived<CellTree>();
+  locator_ = {tree.Read(),
+              {view, passages, frames, usesShapeFunctions},
+              {view, passages, frames, usesShapeFunctions},
+              {view, passages}};
+  bounds_ = Ranks().AllReduce(tree.bounds, Plus());
+  boundsOfRanks_ = Ranks().AllGather(tree.paddedBounds);
+  std::vector<Box> foreign = boundsOfRanks_;
+  foreign.erase(foreign.begin() + Ranks().Rank());
+  foreignBounds_ = Upload(foreign);
+}
+
+std::vector<FoundOnRank> Terrain::FindOnAllRanks(const std::vector<Probe>& probes) const {
+  const ProfiledStep step("find on all ranks");
+  const int rankCount = Ranks().Size();
+  std::vector<std::vector<Probe>> questions(rankCount);
+  std::vector<std::vector<std::size_t>> askers(rankCount);
+  for (int rank = 0; rank < rankCount; ++rank) {
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      if (probes[i].MayEndIn(boundsOfRanks_[rank])) {
+        questions[rank].push_back(probes[i]);
+        askers[rank].push_back(i);
+      }
+    }
+  }
+  std::vector<std::vector<Found>> answers;
+  const Locator locator = locator_;
+  for (const std::vector<Probe>& ofRank : Ranks().Exchange(std::move(questions))) {
+    const Buffer<Probe> askedBuffer = Upload(ofRank);
+    const Span<const Probe> asked = askedBuffer.Read();
+    answers.push_back(Download(Tabulate<Found>(
+        "answer probes", asked.Count(), GYRE_LAMBDA(Index i) { return locator.Find(asked[i]); })));
+  }
+  answers = Ranks().Exchange(std::move(answers));
+  std::vector<FoundOnRank> best(probes.size());
+  for (int rank = 0; rank < rankCount; ++rank) {
+    for (std::size_t i = 0; i < askers[rank].size(); ++i) {
+      if (answers[rank][i].Beats(best[askers[rank][i]].found)) {
+        best[askers[rank][i]] = {answers[rank][i], rank};
+      }
+    }
+  }
+  return best;
+}
+
+} // namespace gyre::GYRE_BACKEND

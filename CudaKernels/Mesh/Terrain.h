@@ -1,0 +1,64 @@
+#pragma once
+
+#include "Mesh/CellFrames.h"
+#include "Mesh/DeviceMesh.h"
+#include "Mesh/Locator.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// What a locator found, and on which rank.
+struct FoundOnRank {
+  Found found;
+  std::int64_t rank = kNone;
+};
+
+/// A mesh of two or three dimensions, ready for finding points, walking and interpolating. The tables behind
+/// it stay with the mesh, so making one is cheap from the second time on.
+class Terrain {
+public:
+  /// Collective.
+  explicit Terrain(DeviceMesh& mesh);
+
+  const Locator& Locate() const { return locator_; }
+
+  /// Calls use(walker) with the fastest walker for this rank's cells. Walk.h describes them.
+  template <class Use>
+  void WithWalker(const Use& use) const {
+    const SolidWalker<false>& solids = locator_.solids;
+    if (kinds_.onlyBoxes) {
+      use(locator_.grids);
+    } else if (solids.mesh.dimension == 2) {
+      use(locator_.surfaces);
+    } else if (kinds_.onlyTetrahedra) {
+      use(SolidWalker<true>{solids.mesh, solids.passages, {}, false});
+    } else {
+      use(solids);
+    }
+  }
+
+  /// Of all ranks' cells.
+  const Box& Bounds() const { return bounds_; }
+  /// On the device: where each other rank may have cells.
+  Span<const Box> ForeignBounds() const { return foreignBounds_.Read(); }
+
+  /// Asks every rank that a probe may concern, and keeps the best answer. Collective.
+  std::vector<FoundOnRank> FindOnAllRanks(const std::vector<Probe>& probes) const;
+
+private:
+  const CellKinds& kinds_;
+  Locator locator_;
+  Box bounds_;
+  std::vector<Box> boundsOfRanks_;
+  Buffer<Box> foreignBounds_;
+};
+
+/// The value at a point that the cursor holds. field[p] gives those at the mesh's points.
+template <class Walker, class Field>
+GYRE_FN auto Interpolate(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
+                         const Field& field) {
+  std::decay_t<decltype(field[0])> sum{};
+  walker.ForEachWeight(cursor, point, [&](Index p, double weight) { sum += field[p] * weight; });
+  return sum;
+}
+
+} // namespace gyre::GYRE_BACKEND

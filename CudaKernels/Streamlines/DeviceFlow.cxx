@@ -1,0 +1,69 @@
+#include "Streamlines/DeviceFlow.h"
+
+#include "Gradient/Differentiate.h"
+#include "Gradient/VelocityGradient.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+Buffer<Vec3> CurlOf(Span<const Mat3> gradients) {
+  return Tabulate<Vec3>(
+      "take the curl", gradients.Count(), GYRE_LAMBDA(Index p) { return Vorticity(gradients[p]); });
+}
+
+double TopSpeedOf(const MeshView& mesh, FieldView<3> velocity) {
+  const auto speedAt = GYRE_LAMBDA(Index p) {
+    // Blanked points often hold a huge fill value.
+    const bool counts = IsFinite(velocity[p]) && (mesh.roles.Empty() || mesh.FirstCellAround(p) != kNone);
+    return counts ? MaxAbs(velocity[p]) : 0;
+  };
+  return Ranks().Max(Reduce("find the top speed", mesh.pointCount, 0.0, speedAt, Greatest()));
+}
+
+} // namespace
+
+DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::vector<CarriedField>& carried,
+                       const FlowOptions& options)
+    : terrain_(mesh), field_(std::in_place, velocity, mesh.Groups()) {
+  const bool isInCells = velocity.location == Location::Cells;
+  if (isInCells || options.withVorticity) {
+    const Buffer<Mat3> gradients = GradientsAtPoints(mesh, *field_, options.useBoundaryValues);
+    vorticity_ = CurlOf(options.withVorticity ? gradients.Read() : Span<const Mat3>());
+    if (isInCells) {
+      fromCells_ = CellVectorsAtPoints(mesh, *field_, options.useBoundaryValues, gradients.Read());
+    }
+  }
+  if (isInCells) {
+    hasSplitPolyhedra_ = GYRE_BACKEND::HasSplitPolyhedra(mesh.View(), *field_);
+    if (options.useBoundaryValues) {
+      SealSlipWalls(mesh, *field_, fromCells_.Write());
+    }
+    field_.reset();
+  } else if (options.ownsValues) {
+    field_->Detach();
+  }
+  velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
+  topSpeed_ = TopSpeedOf(mesh.View(), velocity_);
+  if (options.useBoundaryValues) {
+    walls_ = FindNoSlipWalls(mesh, velocity_);
+  }
+  columns_.push_back({velocity_.values, 3, Location::Points, false, {}});
+  columns_.push_back(
+      {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});
+  for (const CarriedField& array : carried) {
+    DeviceInput<double>& values = carried_.emplace_back(array.input.values);
+    columns_.push_back({options.ownsValues ? values.Write().Data() : values.Read().Data(),
+                        array.input.values.Width(), array.input.location, array.isLabel, array.resultType});
+  }
+}
+
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+std::unique_ptr<gyre::LoadedFlow>
+gyre::LoadFlowOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh, const FieldInput& velocity,
+                                                  const std::vector<CarriedField>& carried,
+                                                  const FlowOptions& options) {
+  return std::make_unique<GYRE_BACKEND::DeviceFlow>(GYRE_BACKEND::DeviceMesh::From(mesh), velocity, carried,
+                                                    options);
+}

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "Mesh/Terrain.h"
+#include "Streamlines/Streamlines.h"
+#include "Streamlines/Walls.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// An array that becomes a column of the lines.
+struct FlowColumn {
+  const double* values;
+  int width;
+  Location location;
+  bool isLabel;
+  /// Without one, the type that the trace asks for.
+  std::optional<ScalarType> resultType;
+};
+
+/// What LoadFlow() returns on this device.
+class DeviceFlow : public LoadedFlow {
+public:
+  DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::vector<CarriedField>& carried,
+             const FlowOptions& options);
+
+  /// Throws std::bad_cast for a flow of the other device.
+  static const DeviceFlow& From(const LoadedFlow& flow) { return dynamic_cast<const DeviceFlow&>(flow); }
+
+  bool HasSplitPolyhedra() const override { return hasSplitPolyhedra_; }
+  const Terrain& Ground() const { return terrain_; }
+  /// At the points.
+  FieldView<3> Velocity() const { return velocity_; }
+  NoSlipWallsView Walls() const { return walls_.Read(); }
+  /// The largest finite component on any rank.
+  double TopSpeed() const { return topSpeed_; }
+  /// Those from TracedLines::kVelocity on.
+  const std::vector<FlowColumn>& Columns() const { return columns_; }
+
+private:
+  Terrain terrain_;
+  std::optional<DeviceField> field_;
+  Buffer<Vec3> fromCells_;
+  Buffer<Vec3> vorticity_;
+  std::vector<DeviceInput<double>> carried_;
+  FieldView<3> velocity_{};
+  NoSlipWalls walls_;
+  std::vector<FlowColumn> columns_;
+  double topSpeed_ = 0;
+  bool hasSplitPolyhedra_ = false;
+};
+
+/// Where a time lies between two flows.
+struct TimeBlend {
+  double earlierTime = 0;
+  /// Zero in a steady flow.
+  double perTime = 0;
+
+  static TimeBlend Of(const std::optional<Interval>& interval) {
+    return interval ? TimeBlend{interval->earlierTime, 1 / (interval->laterTime - interval->earlierTime)}
+                    : TimeBlend{};
+  }
+  GYRE_FN bool IsSteady() const { return perTime == 0; }
+  GYRE_FN double ShareAt(double time) const { return (time - earlierTime) * perTime; }
+};
+
+/// The velocity that lines follow.
+struct Current {
+  FieldView<3> earlier;
+  FieldView<3> later;
+  TimeBlend blend;
+  NoSlipWallsView walls;
+
+  template <class Walker>
+  GYRE_FN Vec3 At(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
+                  double time) const {
+    const bool isPlain = blend.IsSteady() && !walls.Touch(cursor.spot.cell);
+    return walker.AlongMesh(cursor, isPlain ? Interpolate(walker, cursor, point, earlier)
+                                            : BlendAndDamp(walker, cursor.spot, point, time));
+  }
+
+private:
+  template <class Walker>
+  GYRE_COLD_FN Vec3 BlendAndDamp(const Walker& walker, Spot spot, Vec3 point, double time) const {
+    const bool isAtWall = walls.Touch(spot.cell);
+    const double share = blend.ShareAt(time);
+    Vec3 velocity{};
+    Mat3 towardsWalls{};
+    walker.ForEachWeight(walker.Open(spot), point, [&](Index p, double weight) {
+      velocity += (blend.IsSteady() ? earlier[p] : earlier[p] + (later[p] - earlier[p]) * share) * weight;
+      for (const Mat3& projector : isAtWall ? walls.projectors[p] : Span<const Mat3>()) {
+        towardsWalls += projector * weight;
+      }
+    });
+    return velocity - towardsWalls * velocity;
+  }
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,179 @@
+#include "Streamlines/Recorder.h"
+
+#include "Exec/DeviceResult.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Up to three components of an array, and where their samples go.
+struct Channel {
+  const double* earlier;
+  const double* later;
+  int width;
+  int components;
+  Location location;
+  bool isLabel;
+  RealRows out;
+
+  GYRE_FN Vec3 At(Index row, double share) const {
+    if (isLabel || share == 0 || share == 1) {
+      return Read(share < 0.5 ? earlier : later, row);
+    }
+    return Read(earlier, row) + (Read(later, row) - Read(earlier, row)) * share;
+  }
+
+  GYRE_FN Vec3 Read(const double* values, Index row) const {
+    const double* first = values + static_cast<std::size_t>(row) * width;
+    return {first[0], components > 1 ? first[1] : 0, components > 2 ? first[2] : 0};
+  }
+};
+
+struct Sampling {
+  RealRows positions;
+  RealRows times;
+  Span<const Channel> channels;
+  TimeBlend blend;
+  Span<const Index> firstRows;
+  Index firstRowOfLeg;
+};
+
+template <class Walker>
+GYRE_FN Vec3 SampleChannel(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
+                           const Channel& channel, double share) {
+  Index row = cursor.spot.cell;
+  Vec3 sum{};
+  if (channel.location == Location::Points) {
+    double heaviest = -1;
+    walker.ForEachWeight(cursor, point, [&](Index p, double weight) {
+      sum += channel.At(p, share) * weight;
+      row = weight > heaviest ? p : row;
+      heaviest = Max(heaviest, weight);
+    });
+  }
+  return channel.location == Location::Cells || channel.isLabel ? channel.At(row, share) : sum;
+}
+
+template <class Walker>
+void SampleLeg(const Walker& walker, const Leg& leg, const Sampling& sampling) {
+  const Span<const Footprint> footprints = leg.footprints.Read();
+  const auto sample = GYRE_LAMBDA(const Stretch& stretch, Index k) {
+    Index row = sampling.firstRowOfLeg + stretch.row + k;
+    if (!sampling.firstRows.Empty()) {
+      row = sampling.firstRows[stretch.line] + stretch.firstPoint + k;
+      if (row >= sampling.firstRows[stretch.line + 1]) {
+        return;
+      }
+    }
+    const Footprint footprint = footprints[stretch.row + k];
+    const typename Walker::Cursor cursor = walker.Open(footprint.spot);
+    const double share = sampling.blend.IsSteady() ? 0 : sampling.blend.ShareAt(footprint.time);
+    sampling.times.Set(row, 0, footprint.time);
+    GYRE_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      sampling.positions.Set(row, i, footprint.position[i]);
+    }
+    for (const Channel channel : sampling.channels) {
+      const Vec3 value = SampleChannel(walker, cursor, footprint.position, channel, share);
+      GYRE_UNROLL
+      for (int i = 0; i < 3; ++i) {
+        if (i < channel.components) {
+          channel.out.Set(row, i, value[i]);
+        }
+      }
+    }
+  };
+  leg.ForEachFootprint("sample along lines", sample);
+}
+
+} // namespace
+
+Recorder::Recorder(const DeviceFlow& flow, const TraceOptions& options)
+    : flow_(flow), later_(options.interval ? DeviceFlow::From(*options.interval->later) : flow),
+      blend_(TimeBlend::Of(options.interval)), layout_{{{}, options.positionType, 0, 3},
+                                                       {{}, ScalarType::Float64, 0, 1}} {
+  for (const FlowColumn& column : flow.Columns()) {
+    layout_.push_back({{}, column.resultType.value_or(options.resultType), 0, column.width});
+  }
+  for (const HostArray& column : layout_) {
+    rowBytes_ += column.RowBytes();
+  }
+}
+
+void Recorder::Keep(Leg leg, std::size_t budget) {
+  const std::size_t rows = leg.footprints.Size();
+  allRows_ = CheckedIndex(static_cast<double>(allRows_ + rows), "points of lines");
+  if ((keptRows_ + rows) * (sizeof(Footprint) + rowBytes_) > budget) {
+    Flush();
+  }
+  keptRows_ += rows;
+  RequireHostMemory(keptRows_ * rowBytes_);
+  if (rows > 0) {
+    legs_.push_back(std::move(leg));
+  }
+}
+
+void Recorder::Deliver(std::vector<HostArray>& columns, Span<const Index> firstRows) {
+  std::vector<DeviceResult> results(columns.begin(), columns.end());
+  std::vector<Channel> channels;
+  for (std::size_t i = 0; !legs_.empty() && i < flow_.Columns().size(); ++i) {
+    const FlowColumn& column = flow_.Columns()[i];
+    for (int first = 0; first < column.width; first += 3) {
+      channels.push_back({column.values + first, later_.Columns()[i].values + first, column.width,
+                          std::min(3, column.width - first), column.location, column.isLabel,
+                          results[TracedLines::kVelocity + i].Reals().From(first)});
+    }
+  }
+  const Buffer<Channel> channelBuffer = Upload(channels);
+  Sampling sampling{results[TracedLines::kPositions].Reals(),
+                    results[TracedLines::kTimes].Reals(),
+                    channelBuffer.Read(),
+                    blend_,
+                    firstRows,
+                    0};
+  for (Leg& leg : legs_) {
+    flow_.Ground().WithWalker([&](const auto& walker) { SampleLeg(walker, leg, sampling); });
+    sampling.firstRowOfLeg += leg.footprints.Count();
+    leg = {};
+  }
+  legs_.clear();
+  keptRows_ = 0;
+  for (DeviceResult& result : results) {
+    result.Deliver();
+  }
+}
+
+void Recorder::Flush() {
+  if (legs_.empty()) {
+    return;
+  }
+  Part part{{}, layout_};
+  Index firstRowOfLeg = 0;
+  for (const Leg& leg : legs_) {
+    for (Stretch stretch : Download(leg.stretches)) {
+      stretch.row += firstRowOfLeg;
+      part.stretches.push_back(stretch);
+    }
+    firstRowOfLeg += leg.footprints.Count();
+  }
+  for (HostArray& column : part.columns) {
+    column.rows = keptRows_;
+    column.memory.reset(AllocateHost(column.rows * column.RowBytes()), FreeHost);
+  }
+  Deliver(part.columns, {});
+  parts_.push_back(std::move(part));
+}
+
+std::vector<HostArray> Recorder::Finish(const std::vector<Index>& firstRows) {
+  if (!parts_.empty() || Ranks().Size() > 1) {
+    Flush();
+    return JoinParts(parts_, layout_, firstRows);
+  }
+  std::vector<HostArray> columns = layout_;
+  for (HostArray& column : columns) {
+    column = column ? Run::Current().AllocateResult(firstRows.back(), column.width, column.type) : column;
+  }
+  Deliver(columns, Upload(firstRows).Read());
+  return columns;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,297 @@
+#pragma once
+
+#include "Streamlines/DeviceFlow.h"
+#include "Streamlines/Traveller.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// What all lines of one trace share.
+struct TraceRules {
+  Current current;
+  Locator locator;
+  Span<const Box> foreignBounds;
+  Tableau tableau;
+  StepOptions steps;
+  /// A length.
+  double mostError;
+  double terminalSpeed;
+  double gapTolerance;
+  Index rank;
+  bool crossesSeams;
+  bool onlyEnds;
+};
+
+/// Advances one line until it ends, needs another rank, or has filled its room. Each turn of the loop moves
+/// to one stage and evaluates it, whatever the method, so that a GPU's threads stay together.
+template <class Walker>
+class Tracer {
+public:
+  /// `slopes` is scratch. Apart from the rest, which is never indexed, it leaves that in registers.
+  GYRE_FN Tracer(const Walker& walker, const TraceRules& rules, Traveller& traveller, Slope* slopes)
+      : walker_(walker), rules_(rules), traveller_(traveller), slopes_(slopes), course_(traveller.course),
+        cursor_(walker.Open(course_.spot)) {}
+
+  /// Returns the number of footprints made.
+  GYRE_FN Index Advance(Span<Footprint> room) {
+    CopySlopes(traveller_.slopes, slopes_);
+    Index made = 0;
+    while (course_.IsUnderWay() && made < room.Count()) {
+      double time = course_.time;
+      if (course_.stage > 0 && !MoveToStage(time)) {
+        continue;
+      }
+      if (course_.stage == rules_.tableau.stages) {
+        FinishPart(time);
+      }
+      const Vec3 velocity = rules_.current.At(walker_, cursor_, course_.at, time);
+      const double speed = Norm(velocity);
+      if (course_.stage > 0) {
+        TakeSlope(velocity, speed);
+      } else if (StartPart(velocity, speed)) {
+        room[made++] = {course_.origin, course_.time, cursor_.spot};
+      }
+    }
+    course_.spot = course_.status == Status::Returning ? course_.home : cursor_.spot;
+    traveller_.course = course_;
+    CopySlopes(slopes_, traveller_.slopes);
+    return made;
+  }
+
+private:
+  /// A line this near to the boundary or to a stagnation point, in steps, has reached it.
+  static constexpr double kArrived = 1e-4;
+  /// A line at a smaller angle to the boundary runs along it, as on a symmetry plane in single precision.
+  static constexpr double kGrazing = 1e-6;
+  static constexpr int kMostParts = 16;
+  static constexpr int kMostCrossings = 64;
+
+  GYRE_FN bool IsSteady() const { return rules_.current.blend.IsSteady(); }
+  GYRE_FN static Vec3 MotionOf(const Slope& slope) { return {slope[0], slope[1], slope[2]}; }
+
+  GYRE_FN void CopySlopes(const Slope* from, Slope* to) const {
+    for (int s = 0; s < Max(course_.stage, 1); ++s) {
+      to[s] = from[s];
+    }
+  }
+
+  GYRE_FN Slope Combine(const double* weights) const {
+    Slope sum = slopes_[0] * weights[0];
+    for (int s = 1; s < course_.stage; ++s) {
+      if (weights[s] != 0) {
+        sum += slopes_[s] * weights[s];
+      }
+    }
+    return sum * course_.attempt;
+  }
+
+  GYRE_FN Slope SlopeOf(const Vec3& velocity, double speed) const {
+    return Slope{velocity[0], velocity[1], velocity[2], 1} * (IsSteady() ? course_.direction / speed : 1);
+  }
+
+  GYRE_FN bool MoveToStage(double& time) {
+    const Slope change = Combine(rules_.tableau.rows[course_.stage - 1]);
+    time += change[3];
+    Vec3 target = course_.origin + MotionOf(change);
+    for (;;) {
+      if (course_.status == Status::Blocked) {
+        course_.status = Status::Running;
+        if (!SlideAlongBoundary(target)) {
+          StopAtBoundary();
+          return false;
+        }
+      }
+      Exit exit;
+      if (walker_.Walk(cursor_, course_.at, target, exit)) {
+        course_.at = target;
+        break;
+      }
+      course_.at = exit.point;
+      // The target lies in the gap that was just crossed, or over a crease.
+      if (course_.crossings > 0 && Dot(exit.outward, target - traveller_.probe.point) < 0) {
+        break;
+      }
+      if (++course_.crossings > kMostCrossings) {
+        Retry(0.5 * course_.attempt, Reason::OutOfDomain);
+        return false;
+      }
+      LookBehind(exit, target);
+      if (course_.status == Status::Seeking) {
+        return false;
+      }
+    }
+    course_.crossings = 0;
+    return true;
+  }
+
+  GYRE_FN void LookBehind(const Exit& exit, const Vec3& target) {
+    traveller_.outward = exit.outward;
+    traveller_.probe = {exit.point};
+    course_.status = Status::Blocked;
+    if (rules_.crossesSeams && !walker_.passages.IsWall(cursor_.spot.cell, exit.face)) {
+      const Found found = Seek(rules_, cursor_.spot.cell, exit, target - exit.point, traveller_.probe);
+      if (found.Exists()) {
+        course_.status = Status::Running;
+        course_.at = found.point;
+        cursor_ = walker_.Open(found.spot);
+      } else if (MayBeForeign(rules_, traveller_.probe)) {
+        course_.status = Status::Seeking;
+      }
+    }
+  }
+
+  GYRE_FN static bool MayBeForeign(const TraceRules& rules, const Probe& probe) {
+    bool may = false;
+    for (const Box& box : rules.foreignBounds) {
+      may = may || probe.MayEndIn(box);
+    }
+    return may;
+  }
+
+  /// A cell at the face, on whichever rank, goes before one across a gap.
+  GYRE_COLD_FN static Found Seek(const TraceRules& rules, Index c, Exit exit, Vec3 heading, Probe& probe) {
+    probe = rules.locator.ProbeBehind(c, exit, heading, rules.gapTolerance);
+    const Found near = rules.locator.FindNear(probe);
+    return near.Exists() || MayBeForeign(rules, probe) ? near : rules.locator.FindFar(probe);
+  }
+
+  GYRE_FN bool SlideAlongBoundary(Vec3& target) const {
+    const Vec3 outward = traveller_.outward;
+    const Vec3 motion = MotionOf(slopes_[0]);
+    const double beyond = Dot(target - course_.at, outward);
+    target -= outward * beyond;
+    return beyond > 0 && beyond <= kGrazing * course_.stride &&
+           std::fabs(Dot(motion, outward)) <= kGrazing * Norm(motion);
+  }
+
+  GYRE_FN void StopAtBoundary() {
+    const double distance = Norm(course_.at - course_.origin);
+    const double covered = Min(course_.attempt, distance / Norm(MotionOf(slopes_[0])));
+    if (distance > kArrived * course_.stride) {
+      Retry(covered * (course_.retries == 0 ? 0.995 : 0.5), Reason::OutOfDomain);
+      return;
+    }
+    course_.isRecorded = course_.isRecorded && distance <= 16 * RoundingAt(course_.at, course_.stride);
+    course_.time += covered * slopes_[0][3];
+    course_.reason = Reason::OutOfDomain;
+    course_.stage = 0;
+  }
+
+  /// Tries the part again, shorter. Where that has become hopeless, the line ends for `reason`.
+  GYRE_FN void Retry(double attempt, Reason reason) {
+    constexpr int kMostRetries = 20;
+    course_.attempt = attempt;
+    course_.stage = 1;
+    course_.crossings = 0;
+    course_.at = course_.origin;
+    const bool isTiny = IsSteady() && reason != Reason::OutOfDomain && attempt < kArrived * course_.stride;
+    if (reason != Reason::None && (++course_.retries > kMostRetries || isTiny)) {
+      course_.reason = reason;
+      course_.stage = 0;
+    }
+    if (course_.homeRank == rules_.rank) {
+      cursor_ = walker_.Open(course_.home);
+    } else {
+      course_.status = Status::Returning;
+    }
+  }
+
+  GYRE_FN void TakeSlope(const Vec3& velocity, double speed) {
+    const Slope slope = SlopeOf(velocity, speed);
+    slopes_[course_.stage++] = slope;
+    double shorter = 0.5 * course_.attempt;
+    Reason reason = Reason::None;
+    if (!std::isfinite(speed)) {
+      reason = Reason::NotANumber;
+    } else if (IsSteady() && !(Dot(MotionOf(slope), MotionOf(slopes_[0])) > -0.5)) {
+      // The direction turns right round only past a stagnation point.
+      reason = Reason::Stagnation;
+    } else if (!IsSteady() && speed * course_.attempt > 2 * course_.stride) {
+      shorter = course_.leftOfStep = course_.stride / speed;
+    } else if (course_.stage < rules_.tableau.stages || !rules_.tableau.isAdaptive || Adapt(shorter)) {
+      return;
+    }
+    Retry(shorter, reason);
+  }
+
+  /// Sets the next step by this one's error, and returns whether this one stands.
+  GYRE_FN bool Adapt(double& shorter) {
+    const double excess = Norm(MotionOf(Combine(rules_.tableau.error))) / rules_.mostError;
+    const double factor = Max(0.2, Min(5.0, 0.9 / std::sqrt(std::sqrt(excess))));
+    const double wish = Min(rules_.steps.most, Max(rules_.steps.least, course_.wish * factor));
+    const double shrink = wish / course_.wish;
+    if (excess > 1 && shrink < 1) {
+      course_.wish = wish;
+      course_.stride *= shrink;
+      shorter = course_.leftOfStep = course_.attempt * shrink;
+      return false;
+    }
+    course_.wish = course_.attempt < course_.leftOfStep ? course_.wish : wish;
+    return true;
+  }
+
+  GYRE_FN void FinishPart(double time) {
+    course_.time = time;
+    course_.leftOfLine -= course_.attempt;
+    course_.leftOfStep -= course_.attempt;
+    course_.isStepDone = course_.leftOfStep <= 0 || ++course_.parts == kMostParts;
+    course_.steps += course_.isStepDone ? 1 : 0;
+    course_.isRecorded = false;
+    course_.stage = 0;
+  }
+
+  GYRE_FN Reason ReasonToEnd(double speed) const {
+    if (course_.reason == Reason::OutOfDomain && IsSteady() && speed * std::fabs(slopes_[0][3]) < 1e-3) {
+      return Reason::Stagnation; // A no-slip wall.
+    }
+    if (course_.reason != Reason::None) {
+      return course_.reason;
+    }
+    if (!std::isfinite(speed)) {
+      return Reason::NotANumber;
+    }
+    if (course_.leftOfLine <= 0) {
+      return Reason::Length;
+    }
+    if (course_.steps >= rules_.steps.mostSteps) {
+      return Reason::Steps;
+    }
+    return IsSteady() && speed <= rules_.terminalSpeed ? Reason::Stagnation : Reason::None;
+  }
+
+  /// Returns whether its origin is a new point of the line.
+  GYRE_FN bool StartPart(const Vec3& velocity, double speed) {
+    course_.origin = course_.at;
+    course_.home = cursor_.spot;
+    course_.homeRank = rules_.rank;
+    course_.reason = ReasonToEnd(speed);
+    const bool ends = course_.reason != Reason::None;
+    const bool isPoint = !course_.isRecorded && (ends || (course_.isStepDone && !rules_.onlyEnds));
+    course_.isRecorded = course_.isRecorded || isPoint;
+    course_.points += isPoint ? 1 : 0;
+    if (ends) {
+      course_.status = Status::Ended;
+      return isPoint;
+    }
+    if (course_.isStepDone) {
+      const bool isInCells = rules_.steps.unit == StepUnit::CellLength;
+      course_.stride = course_.wish * (isInCells ? walker_.CellLength(cursor_) : 1);
+      const double step = IsSteady() ? course_.stride : course_.stride / speed;
+      // Rounding must not leave a sliver for one more step.
+      course_.leftOfStep = course_.leftOfLine <= step * (1 + 1e-9) ? course_.leftOfLine : step;
+      course_.parts = 0;
+    }
+    course_.attempt = course_.leftOfStep;
+    course_.retries = 0;
+    slopes_[course_.stage++] = SlopeOf(velocity, speed);
+    return isPoint;
+  }
+
+  const Walker& walker_;
+  const TraceRules& rules_;
+  Traveller& traveller_;
+  Slope* slopes_;
+  Course course_;
+  typename Walker::Cursor cursor_;
+};
+
+} // namespace gyre::GYRE_BACKEND

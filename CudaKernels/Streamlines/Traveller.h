@@ -1,0 +1,87 @@
+#pragma once
+
+#include "Mesh/Locator.h"
+#include "Streamlines/RungeKutta.h"
+
+namespace gyre::GYRE_BACKEND {
+
+enum class Status : std::uint8_t {
+  Running,
+  /// Waits for the ranks to answer its probe.
+  Seeking,
+  /// No rank had a cell for it. It runs on where it was.
+  Blocked,
+  /// Waits to be sent to the rank on which its step began.
+  Returning,
+  Ended,
+};
+
+/// A change of position and, last, of time.
+using Slope = Vec<4>;
+
+/// How far a line has come. Its parameter is the length of a streamline, and the time of a particle. A step
+/// is taken whole where it can be, and otherwise in parts.
+struct Course {
+  /// Where the part began.
+  Vec3 origin;
+  /// Where the last stage lay.
+  Vec3 at;
+  double time;
+  double direction;
+  /// The step that it would like, in the user's unit, and this step as a length.
+  double wish;
+  double stride;
+  /// Of the parameter: what is left of the line and of the step, and what the part tries to cover.
+  double leftOfLine;
+  double leftOfStep;
+  double attempt;
+  Spot spot;
+  Spot home;
+  Index homeRank;
+  Index steps;
+  Index points;
+  /// The next slope to evaluate.
+  Index stage;
+  /// The parts of this step, the failed attempts at this part, and the seams on the way to this stage.
+  Index parts;
+  Index retries;
+  Index crossings;
+  Status status;
+  Reason reason;
+  bool isRecorded;
+  bool isStepDone;
+
+  GYRE_FN bool IsUnderWay() const { return status == Status::Running || status == Status::Blocked; }
+};
+
+/// All of a line that goes from rank to rank, in the middle of a step.
+struct Traveller {
+  Course course;
+  Slope slopes[kMostStages];
+  Probe probe;
+  /// The normal of the face from which the probe was sent.
+  Vec3 outward;
+  /// The rank that gave the start, and its number there.
+  Address owner;
+
+  /// Takes the answer to its probe.
+  GYRE_HOST_FN void Receive(const Found& found) {
+    course.status = found.Exists() ? Status::Running : Status::Blocked;
+    if (found.Exists()) {
+      course.spot = found.spot;
+      course.at = found.point;
+    } else if (course.spot.cell == kNone) {
+      course.status = Status::Ended;
+      course.reason = Reason::NotStarted;
+    }
+  }
+};
+
+/// A point of a line, before any array is sampled there.
+struct Footprint {
+  Vec3 position;
+  double time;
+  Spot spot;
+};
+
+} // namespace gyre::GYRE_BACKEND
