@@ -6,6 +6,7 @@ add_library(gyre_kernels STATIC
   Exec/HostThreads.cxx
   Exec/MemoryLedger.cxx
   Exec/Run.cxx
+  Streamlines/Particles.cxx
   Streamlines/Parts.cxx
   Streamlines/Twist.cxx
   TestFlow/TestFlowSize.cxx)

@@ -4,7 +4,10 @@ vtk_module_add_module(Gyre::Filters
   CLASSES
     vtkGyreAlgorithm
     vtkGyreGradient
+    vtkGyreLineFilter
     vtkGyreMeshFilter
+    vtkGyreParticlePaths
+    vtkGyreStreamTracer
     vtkGyreTestFlow
     vtkGyreVortexCores
   SOURCES
@@ -15,10 +18,12 @@ vtk_module_add_module(Gyre::Filters
     ControllerCommunicator.cxx
     DeviceChoice.cxx
     FieldSelection.cxx
+    LineOutput.cxx
     MeshCache.cxx
     MeshIdentity.cxx
     MeshMarshaller.cxx
     NodeShare.cxx
-    ResultArrays.cxx)
+    ResultArrays.cxx
+    Seeds.cxx)
 
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>")

@@ -1,5 +1,6 @@
 #include "CarriedArrays.h"
 
+#include "ArrayColumns.h"
 #include "Exec/HostThreads.h"
 #include "Exec/Run.h"
 
@@ -12,16 +13,7 @@
 namespace gyre {
 namespace {
 
-struct Carried {
-  std::string name;
-  Location location;
-  int components;
-  int type;
-
-  bool IsReal() const { return type == VTK_FLOAT || type == VTK_DOUBLE; }
-};
-
-using CarriedList = std::vector<Carried>;
+using CarriedList = std::vector<CarriedArray>;
 
 CarriedList ArraysOf(const Block& block) {
   CarriedList arrays;
@@ -33,7 +25,8 @@ CarriedList ArraysOf(const Block& block) {
           array->GetNumberOfTuples() == block.Count(location) &&
           std::string(array->GetName()) != vtkDataSetAttributes::GhostArrayName()) {
         const int type = array->GetDataType() == VTK_BIT ? VTK_UNSIGNED_CHAR : array->GetDataType();
-        arrays.push_back({array->GetName(), location, array->GetNumberOfComponents(), type});
+        arrays.push_back({array->GetName(), location, array->GetNumberOfComponents(), type,
+                          array == attributes->GetScalars()});
       }
     }
   }
@@ -43,8 +36,8 @@ CarriedList ArraysOf(const Block& block) {
 /// An array whose type differs between blocks becomes double.
 void Intersect(std::optional<CarriedList>& common, const CarriedList& others) {
   CarriedList both;
-  for (Carried array : common.value_or(others)) {
-    const auto match = std::find_if(others.begin(), others.end(), [&](const Carried& other) {
+  for (CarriedArray array : common.value_or(others)) {
+    const auto match = std::find_if(others.begin(), others.end(), [&](const CarriedArray& other) {
       return other.name == array.name && other.location == array.location &&
              other.components == array.components;
     });
@@ -61,9 +54,9 @@ Bytes Encode(const std::optional<CarriedList>& arrays) {
   std::ostringstream stream;
   if (arrays) {
     stream << ' ';
-    for (const Carried& array : *arrays) {
+    for (const CarriedArray& array : *arrays) {
       stream << std::quoted(array.name) << static_cast<int>(array.location) << ' ' << array.components << ' '
-             << array.type;
+             << array.type << ' ' << array.isActiveScalars;
     }
   }
   const std::string text = stream.str();
@@ -73,29 +66,13 @@ Bytes Encode(const std::optional<CarriedList>& arrays) {
 CarriedList Decode(const Bytes& bytes) {
   std::istringstream stream(std::string(bytes.begin(), bytes.end()));
   CarriedList arrays;
-  Carried array{};
-  for (int location = 0; stream >> std::quoted(array.name) >> location >> array.components >> array.type;) {
+  CarriedArray array{};
+  for (int location = 0; stream >> std::quoted(array.name) >> location >> array.components >> array.type >>
+                         array.isActiveScalars;) {
     array.location = static_cast<Location>(location);
     arrays.push_back(array);
   }
   return arrays;
-}
-
-CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
-  const bool isAlone = blocks.size() == 1 && Ranks().Size() == 1;
-  std::optional<CarriedList> own;
-  for (const Block& block : blocks) {
-    if (isAlone || block.Dimension() == dimension) {
-      Intersect(own, ArraysOf(block));
-    }
-  }
-  std::optional<CarriedList> common;
-  for (const Bytes& bytes : Ranks().AllGatherLists(Encode(own))) {
-    if (!bytes.empty()) {
-      Intersect(common, Decode(bytes));
-    }
-  }
-  return common.value_or(CarriedList());
 }
 
 std::size_t BlockOfCell(const std::vector<Block>& blocks, Index cell) {
@@ -105,7 +82,7 @@ std::size_t BlockOfCell(const std::vector<Block>& blocks, Index cell) {
 }
 
 /// The array's values at this rank's places.
-std::vector<double> Sample(const std::vector<Block>& blocks, const Carried& carried,
+std::vector<double> Sample(const std::vector<Block>& blocks, const CarriedArray& carried,
                            const SampledPlaces& places) {
   std::vector<vtkDataArray*> arrays(blocks.size());
   std::transform(blocks.begin(), blocks.end(), arrays.begin(), [&](const Block& block) {
@@ -138,10 +115,42 @@ std::vector<double> Sample(const std::vector<Block>& blocks, const Carried& carr
 
 } // namespace
 
+CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
+  const bool isAlone = blocks.size() == 1 && Ranks().Size() == 1;
+  std::optional<CarriedList> own;
+  for (const Block& block : blocks) {
+    if (isAlone || block.Dimension() == dimension) {
+      Intersect(own, ArraysOf(block));
+    }
+  }
+  std::optional<CarriedList> common;
+  for (const Bytes& bytes : Ranks().AllGatherLists(Encode(own))) {
+    if (!bytes.empty()) {
+      Intersect(common, Decode(bytes));
+    }
+  }
+  return common.value_or(CarriedList());
+}
+
+FieldInput MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks) {
+  FieldInput input{carried.location, HostColumn<double>(carried.components), HostColumn<std::uint8_t>()};
+  for (const Block& block : blocks) {
+    vtkDataArray* array = block.Attributes(carried.location)->GetArray(carried.name.c_str());
+    const vtkIdType rows = block.Count(carried.location);
+    if (array != nullptr && array->GetNumberOfTuples() == rows &&
+        array->GetNumberOfComponents() == carried.components) {
+      AppendReals(input.values, array, rows);
+    } else {
+      input.values.AppendConstant(rows, carried.IsReal() ? std::numeric_limits<double>::quiet_NaN() : 0);
+    }
+  }
+  return input;
+}
+
 void CarryArrays(const std::vector<Block>& blocks, int dimension, const SampledPlaces& places,
                  vtkDataSetAttributes* target) {
   const ProfiledStep step("carry arrays");
-  for (const Carried& carried : AgreeOnArrays(blocks, dimension)) {
+  for (const CarriedArray& carried : AgreeOnArrays(blocks, dimension)) {
     if (target->HasArray(carried.name.c_str()) != 0) {
       continue;
     }

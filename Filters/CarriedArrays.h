@@ -1,11 +1,29 @@
 #pragma once
 
 #include "Blocks.h"
+#include "Mesh/MeshInput.h"
 #include "Mesh/SampledPlaces.h"
 
 namespace gyre {
 
-/// Adds to `target` each numeric array that all blocks of this dimension have, sampled at the places. Point
+struct CarriedArray {
+  std::string name;
+  Location location;
+  int components;
+  /// As VTK numbers them.
+  int type;
+  bool isActiveScalars;
+
+  bool IsReal() const { return type == VTK_FLOAT || type == VTK_DOUBLE; }
+};
+
+/// The numeric arrays that all blocks of this dimension have on all ranks, point arrays first. Collective.
+std::vector<CarriedArray> AgreeOnArrays(const std::vector<Block>& blocks, int dimension);
+
+/// A block that lacks the array gives NaN, or 0 for integers. The blocks must outlive the result.
+FieldInput MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks);
+
+/// Adds to `target` each of AgreeOnArrays(), sampled at the places. Point
 /// arrays are interpolated, and cell arrays give their cell's value; integers are labels, and take the
 /// nearest point's. A name that `target` has is left alone, and a point array goes before a cell array.
 /// Only the first rank's arrays get tuples. Collective.

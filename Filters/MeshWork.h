@@ -5,6 +5,8 @@
 
 namespace gyre {
 
+struct CachedMesh;
+
 /// What vtkGyreMeshFilter::PrepareMesh() hands to a filter.
 struct MeshWork {
   /// Those that make up the mesh and its boundary, in its order.
@@ -12,6 +14,8 @@ struct MeshWork {
   FieldSelection field;
   /// Null, on all ranks alike, where there is nothing to work on.
   Mesh* mesh = nullptr;
+  /// Keeps it alive after the filter has moved on to another.
+  std::shared_ptr<CachedMesh> holder;
 };
 
 } // namespace gyre

@@ -1,9 +1,11 @@
 #include "ResultArrays.h"
 
+#include <vtkCellArray.h>
 #include <vtkDoubleArray.h>
 #include <vtkFloatArray.h>
 #include <vtkIdTypeArray.h>
 #include <vtkIntArray.h>
+#include <vtkPolyData.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <mutex>
@@ -70,6 +72,21 @@ vtkSmartPointer<vtkDataArray> ToVtkArray(const HostArray& result, const std::str
     array->SetName(name.c_str());
   }
   return array;
+}
+
+void SetGeometry(const HostArray& positions, const HostArray& offsets, const HostArray& connectivity,
+                 bool asVertices, vtkPolyData* output) {
+  vtkNew<vtkPoints> points;
+  points->SetData(ToVtkArray(positions));
+  output->SetPoints(points);
+  vtkNew<vtkCellArray> cells;
+  cells->SetData(vtkIdTypeArray::SafeDownCast(ToVtkArray(offsets)),
+                 vtkIdTypeArray::SafeDownCast(ToVtkArray(connectivity)));
+  if (asVertices) {
+    output->SetVerts(cells);
+  } else {
+    output->SetLines(cells);
+  }
 }
 
 } // namespace gyre

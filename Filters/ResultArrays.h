@@ -7,6 +7,8 @@
 
 #include <string>
 
+class vtkPolyData;
+
 namespace gyre {
 
 /// Some rows of a result as a VTK array, with no copy. The result's memory lives as long as any such array.
@@ -17,5 +19,9 @@ vtkSmartPointer<vtkDataArray> ToVtkArray(const HostArray& result, const std::str
 inline vtkSmartPointer<vtkDataArray> ToVtkArray(const HostArray& result, const std::string& name = {}) {
   return ToVtkArray(result, name, 0, result.rows);
 }
+
+/// Gives poly data these points, and polylines or vertices through them.
+void SetGeometry(const HostArray& positions, const HostArray& offsets, const HostArray& connectivity,
+                 bool asVertices, vtkPolyData* output);
 
 } // namespace gyre

@@ -269,7 +269,10 @@ int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVec
 }
 
 void vtkGyreAlgorithm::Warn(const std::string& text) {
-  this->State->warnings.push_back(text);
+  std::vector<std::string>& warnings = this->State->warnings;
+  if (std::find(warnings.begin(), warnings.end(), text) == warnings.end()) {
+    warnings.push_back(text);
+  }
 }
 
 gyre::ScalarType vtkGyreAlgorithm::ResultType(bool inputIsSingle) const {

@@ -50,6 +50,12 @@ int vtkGyreMeshFilter::FillInputPortInformation(int /*port*/, vtkInformation* in
   return 1;
 }
 
+int vtkGyreMeshFilter::RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
+                                         vtkInformationVector* outputs) {
+  const std::string type = this->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME());
+  return type == "vtkPolyData" ? 1 : this->Superclass::RequestDataObject(request, inputs, outputs);
+}
+
 int vtkGyreMeshFilter::RequestUpdateExtent(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                            vtkInformationVector* /*outputs*/) {
   // A filter downstream may want only part of a grid, whose cut edges would then act as walls.
@@ -74,7 +80,7 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* 
   RequireInRange("MergeTolerance", this->MergeTolerance, 0, kLargestTolerance);
   gyre::Run::Current().BeginStage(0.5);
   this->LastMeshReused = false;
-  gyre::MeshWork work{gyre::ListBlocks(input), {}, nullptr};
+  gyre::MeshWork work{gyre::ListBlocks(input), {}, nullptr, nullptr};
   std::vector<Block>& blocks = work.blocks;
   if (!Ranks().Any(!blocks.empty())) {
     this->HeldMesh.reset();
@@ -116,6 +122,7 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* 
                     "are not part of it. To work on them, extract their block."));
   }
   work.mesh = this->HeldMesh->mesh.get();
+  work.holder = this->HeldMesh;
   gyre::Run::Current().BeginStage(1);
   return work;
 }

@@ -53,9 +53,13 @@ protected:
   ~vtkGyreMeshFilter() override;
 
   int FillInputPortInformation(int port, vtkInformation* information) override;
+  /** The output has the input's type, unless its port asks for poly data. */
+  int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
+                        vtkInformationVector* outputs) override;
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                           vtkInformationVector* outputs) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
+  bool MergesPoints() const { return this->MergePoints; }
 
 #ifndef __VTK_WRAP__
   /**

@@ -6,9 +6,7 @@
 #include "ResultArrays.h"
 #include "VortexCores/VortexCores.h"
 
-#include <vtkCellArray.h>
 #include <vtkCellData.h>
-#include <vtkIdTypeArray.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -21,6 +19,8 @@ using gyre::Text;
 using gyre::ToVtkArray;
 
 vtkStandardNewMacro(vtkGyreVortexCores);
+
+static_assert(vtkGyreVortexCores::SWIRL_EIGENVECTOR == static_cast<int>(CoreVector::SwirlEigenvector));
 
 namespace {
 
@@ -50,17 +50,7 @@ std::string Explain(Shortfall shortfall, const gyre::CoreThresholds& limits) {
 }
 
 void Fill(const gyre::VortexCoreResult& result, const std::string& velocityName, vtkPolyData* output) {
-  vtkNew<vtkPoints> points;
-  points->SetData(ToVtkArray(result.positions));
-  output->SetPoints(points);
-  vtkNew<vtkCellArray> cells;
-  cells->SetData(vtkIdTypeArray::SafeDownCast(ToVtkArray(result.offsets)),
-                 vtkIdTypeArray::SafeDownCast(ToVtkArray(result.connectivity)));
-  if (result.areCentres) {
-    output->SetVerts(cells);
-  } else {
-    output->SetLines(cells);
-  }
+  gyre::SetGeometry(result.positions, result.offsets, result.connectivity, result.areCentres, output);
   vtkPointData* pointData = output->GetPointData();
   pointData->SetVectors(ToVtkArray(result.velocity, velocityName));
   pointData->SetScalars(ToVtkArray(result.swirlingStrength, "Swirling Strength"));
@@ -76,11 +66,6 @@ void Fill(const gyre::VortexCoreResult& result, const std::string& velocityName,
 int vtkGyreVortexCores::FillOutputPortInformation(int /*port*/, vtkInformation* information) {
   information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkPolyData");
   return 1;
-}
-
-int vtkGyreVortexCores::RequestDataObject(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
-                                          vtkInformationVector* /*outputs*/) {
-  return 1; // The executive makes the port's type.
 }
 
 gyre::VortexCoreOptions vtkGyreVortexCores::ChooseOptions() const {

@@ -94,8 +94,6 @@ protected:
   ~vtkGyreVortexCores() override = default;
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
-  int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
-                        vtkInformationVector* outputs) override;
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
 private:

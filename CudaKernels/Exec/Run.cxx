@@ -42,9 +42,14 @@ Run& Run::Current() {
   return *currentRun;
 }
 
+void Run::BeginRound(double startFraction, double endFraction) {
+  roundStart_ = stageEnd_ = startFraction;
+  roundEnd_ = endFraction;
+}
+
 void Run::BeginStage(double endFraction) {
   progress_ = stageEnd_;
-  stageEnd_ = std::max(stageEnd_, endFraction);
+  stageEnd_ = std::max(stageEnd_, roundStart_ + (roundEnd_ - roundStart_) * endFraction);
   if (options_.progress && !options_.progress(progress_)) {
     throw Aborted();
   }

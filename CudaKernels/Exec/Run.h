@@ -59,6 +59,8 @@ public:
   int Threads() const { return options_.threads; }
   Communicator& Ranks() { return options_.communicator != nullptr ? *options_.communicator : serial_; }
 
+  /// Starts the stages again, for work that repeats: their fractions now span this part of the whole.
+  void BeginRound(double startFraction, double endFraction);
   /// Until the next stage, progress creeps towards this fraction.
   void BeginStage(double endFraction);
   /// Reports progress, and throws Aborted when the user asks.
@@ -90,6 +92,8 @@ private:
   Communicator serial_;
   Run* outer_;
   int previousGpu_ = kNone;
+  double roundStart_ = 0;
+  double roundEnd_ = 1;
   double progress_ = 0;
   double stageEnd_ = 0;
   Stopwatch sincePoll_;

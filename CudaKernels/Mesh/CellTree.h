@@ -6,7 +6,9 @@ namespace gyre::GYRE_BACKEND {
 
 /// How far a point that a user gave may lie from a cell, and still be taken as in it.
 GYRE_FN Leeway LeewayForUser(const MeshView& mesh, const Vec3& point, double cellLength) {
-  const double rounding = Min(2 * mesh.roundoff * MaxAbs(point), 0.01 * cellLength);
+  // ParaView's seed sources make floats, whatever the mesh holds.
+  constexpr double kRoundoff = 1.2e-7;
+  const double rounding = Min(2 * kRoundoff * MaxAbs(point), 0.01 * cellLength);
   const double lift = mesh.dimension == 2 ? 0.25 : 0;
   return {1e-9 * cellLength + rounding, lift * cellLength, 2 * lift};
 }

@@ -1,17 +1,19 @@
 set(xml_dir "${PROJECT_SOURCE_DIR}/ServerManagerXML")
-file(READ "${xml_dir}/Shared/Device.xml" GYRE_DEVICE_PROPERTIES)
-file(READ "${xml_dir}/Shared/Mesh.xml" GYRE_MESH_PROPERTIES)
 # Python gets no attribute for an information property whose visibility is "never". So those are "advanced",
 # and a condition that cannot hold keeps them out of the panel, where they would lag one update behind.
 set(GYRE_HIDDEN
   [[<Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device" value="-1"/></Hints>]])
-string(CONFIGURE "${GYRE_DEVICE_PROPERTIES}" GYRE_DEVICE_PROPERTIES @ONLY)
-string(CONFIGURE "${GYRE_MESH_PROPERTIES}" GYRE_MESH_PROPERTIES @ONLY)
-set_property(DIRECTORY APPEND PROPERTY
-  CMAKE_CONFIGURE_DEPENDS "${xml_dir}/Shared/Device.xml" "${xml_dir}/Shared/Mesh.xml")
+# Shared/Name.xml replaces @GYRE_NAME_PROPERTIES@.
+foreach(part IN ITEMS Device Flow Mesh Steps Streamlines)
+  string(TOUPPER "GYRE_${part}_PROPERTIES" properties)
+  file(READ "${xml_dir}/Shared/${part}.xml" text)
+  string(CONFIGURE "${text}" ${properties} @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${xml_dir}/Shared/${part}.xml")
+endforeach()
 
 set(xml_files)
-foreach(proxy IN ITEMS GyreGradient GyreTestFlow GyreVortexCores)
+foreach(proxy IN ITEMS GyreGradient GyreParticlePaths GyreStreamTracer GyreStreamTracerWithCustomSource
+    GyreTestFlow GyreVortexCores)
   configure_file("${xml_dir}/${proxy}.xml" "${proxy}.xml" @ONLY)
   list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()

@@ -7,7 +7,8 @@ import numpy as np
 from paraview import simple
 from vtkmodules.vtkFiltersCore import vtkProbeFilter
 
-from cores.common import LOCATIONS, cores, length_of
+from cores.common import LOCATIONS, cores
+from support.lines import length_of
 from support import datasets, files, pipeline
 from support.checks import assert_close, for_each
 from support.mesh import CELLS, POINTS, Mesh, point_positions

@@ -4,6 +4,7 @@ import contextlib
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
 from paraview import servermanager, simple
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
@@ -151,6 +152,35 @@ class Stage:
         if wanted != "Auto" and self.output.GetNumberOfElements(1) and not used.startswith(wanted):
             raise AssertionError(f"asked for {wanted}, ran on '{used}'")
         return self.output
+
+
+class SeededStage(Stage):
+    """A filter with seeds, which are set like a property: Seeds=positions, or a dataset."""
+
+    def __init__(self, name, data, **properties):
+        self._seeds = None
+        super().__init__(name, data, **properties)
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self._drop_seeds(self._seeds)
+
+    @staticmethod
+    def _drop_seeds(seeds):
+        if seeds is not None:
+            simple.Delete(seeds)
+
+    def set(self, **properties):
+        if "Seeds" in properties:
+            seeds, before = properties.pop("Seeds"), self._seeds
+            if hasattr(seeds, "IsA"):
+                self._seeds = simple.TrivialProducer()
+                self._seeds.GetClientSideObject().SetOutput(seeds)
+            else:
+                self._seeds = simple.PolyLineSource(Points=np.ravel(seeds).astype(float).tolist())
+            self.proxy.SeedSource = self._seeds
+            self._drop_seeds(before)
+        super().set(**properties)
 
 
 def run(name, data=None, **properties):

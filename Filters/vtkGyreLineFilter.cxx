@@ -1,0 +1,142 @@
+#include "vtkGyreLineFilter.h"
+
+#include "Exec/Error.h"
+#include "LineOutput.h"
+#include "MeshWork.h"
+
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkPointData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <cmath>
+
+using gyre::Ranks;
+using gyre::Text;
+
+static_assert(vtkGyreLineFilter::RUNGE_KUTTA45 == static_cast<int>(gyre::Integrator::RungeKutta45) &&
+              vtkGyreLineFilter::CELL_LENGTH_UNIT == static_cast<int>(gyre::StepUnit::CellLength));
+
+namespace {
+
+void RequirePositive(const char* property, double value) {
+  if (!(value > 0 && std::isfinite(value))) {
+    throw gyre::Error(Text(property, " is ", value, ". Set it to a number above 0."));
+  }
+}
+
+} // namespace
+
+vtkGyreLineFilter::vtkGyreLineFilter() {
+  this->SetNumberOfInputPorts(2);
+}
+
+int vtkGyreLineFilter::FillOutputPortInformation(int /*port*/, vtkInformation* information) {
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkPolyData");
+  return 1;
+}
+
+int vtkGyreLineFilter::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
+                                          vtkInformationVector* outputs) {
+  outputs->GetInformationObject(0)->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  return 1;
+}
+
+double vtkGyreLineFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
+  constexpr double kSecondsPerStep = 5e-7;
+  constexpr int kUsualSteps = 400;
+  const auto seeds = vtkDataObject::GetData(inputs[1])->GetNumberOfElements(vtkDataObject::POINT);
+  return this->Superclass::EstimateCoreSeconds(inputs) +
+         kSecondsPerStep * static_cast<double>(seeds) *
+             std::clamp(this->MaximumNumberOfSteps, 0, kUsualSteps);
+}
+
+gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
+  RequireInRange("IntegratorType", this->IntegratorType, RUNGE_KUTTA2, RUNGE_KUTTA45);
+  RequireInRange("IntegrationStepUnit", this->IntegrationStepUnit, LENGTH_UNIT, CELL_LENGTH_UNIT);
+  RequireInRange("MaximumSteps", this->MaximumNumberOfSteps, 1, VTK_INT_MAX);
+  RequireInRange("GapTolerance", this->GapTolerance, 0, 0.5);
+  RequirePositive("InitialStepLength", this->InitialIntegrationStep);
+  if (this->IntegratorType == RUNGE_KUTTA45) {
+    RequirePositive("MinimumStepLength", this->MinimumIntegrationStep);
+    RequirePositive("MaximumStepLength", this->MaximumIntegrationStep);
+    RequireInRange("MinimumStepLength", this->MinimumIntegrationStep, 0, this->MaximumIntegrationStep);
+    RequirePositive("MaximumError", this->MaximumError);
+  }
+  gyre::TraceOptions options;
+  options.steps = {static_cast<gyre::Integrator>(this->IntegratorType),
+                   static_cast<gyre::StepUnit>(this->IntegrationStepUnit),
+                   this->InitialIntegrationStep,
+                   this->MinimumIntegrationStep,
+                   this->MaximumIntegrationStep,
+                   this->MaximumError,
+                   this->MaximumNumberOfSteps};
+  options.crossesSeams = this->MergesPoints();
+  options.gapTolerance = this->GapTolerance;
+  return options;
+}
+
+gyre::MeshWork vtkGyreLineFilter::PrepareFlowMesh(vtkDataObject* input) {
+  gyre::MeshWork work = this->PrepareMesh(input, "Vectors", gyre::FieldKind::Vector);
+  if (work.mesh != nullptr && work.mesh->Dimension() < 2) {
+    this->Warn("There are no lines: the input's cells are lines themselves. Give it a 2D or 3D mesh.");
+    work.mesh = nullptr;
+  }
+  return work;
+}
+
+gyre::LineNames vtkGyreLineFilter::ChooseNames(const gyre::MeshWork& work, bool withVorticity) const {
+  gyre::LineNames names{work.field.name, {}, {}};
+  if (!this->InterpolateArrays) {
+    return names;
+  }
+  for (const gyre::CarriedArray& array : gyre::AgreeOnArrays(work.blocks, work.mesh->Dimension())) {
+    if (!names.Has(array.name, withVorticity)) {
+      names.carried.push_back(array);
+      names.scalars = array.isActiveScalars && names.scalars.empty() ? array.name : names.scalars;
+    }
+  }
+  return names;
+}
+
+std::unique_ptr<gyre::LoadedFlow> vtkGyreLineFilter::LoadFlow(const gyre::MeshWork& work,
+                                                              const gyre::LineNames& names,
+                                                              gyre::FlowOptions options) {
+  std::vector<gyre::CarriedField> carried;
+  carried.reserve(names.carried.size());
+  for (const gyre::CarriedArray& array : names.carried) {
+    carried.push_back({gyre::MarshalCarried(array, work.blocks), !array.IsReal(),
+                       array.type == VTK_FLOAT ? gyre::ScalarType::Float32 : gyre::ScalarType::Float64});
+  }
+  options.useBoundaryValues = this->UseBoundaryValues;
+  auto flow = gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), carried, options);
+  if (flow->HasSplitPolyhedra()) {
+    this->Warn(gyre::SplitPolyhedraWarning(work.field));
+  }
+  return flow;
+}
+
+void vtkGyreLineFilter::ExplainMissingLines(vtkIdType seeds, vtkIdType outsideHere, bool hasLinesHere) {
+  const vtkIdType outside = Ranks().Sum(outsideHere);
+  const bool hasLines = Ranks().Any(hasLinesHere);
+  if (seeds == 0) {
+    this->Warn("There are no lines: the seed source has no points.");
+  } else if (outside > 0) {
+    this->Warn(Text(outside, " of ", seeds, outside == 1 ? " seeds lies" : " seeds lie", " outside the mesh.",
+                    outside == seeds ? " There are no lines; move the seeds into it." : ""));
+  }
+  if (!hasLines && outside < seeds) {
+    this->Warn(
+        "There are no lines: at every seed the velocity is zero, is not a number, or leaves the mesh at "
+        "once. Move the seeds, or check Vectors and the limits on speed and length.");
+  }
+}
+
+void vtkGyreLineFilter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "IntegratorType: " << this->IntegratorType << "\n";
+  os << indent << "IntegrationStepUnit: " << this->IntegrationStepUnit << "\n";
+  os << indent << "InitialIntegrationStep: " << this->InitialIntegrationStep << "\n";
+  os << indent << "MaximumNumberOfSteps: " << this->MaximumNumberOfSteps << "\n";
+  os << indent << "GapTolerance: " << this->GapTolerance << "\n";
+}

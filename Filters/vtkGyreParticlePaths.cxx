@@ -1,0 +1,217 @@
+#include "vtkGyreParticlePaths.h"
+
+#include "Exec/Error.h"
+#include "LineOutput.h"
+#include "MeshWork.h"
+#include "Seeds.h"
+
+#include <vtkAlgorithmOutput.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+using gyre::Ranks;
+using gyre::Text;
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+vtkStandardNewMacro(vtkGyreParticlePaths);
+
+/// The particles of this rank's seeds, and what is needed to show them.
+struct vtkGyreParticlePaths::Journey {
+  gyre::Particles particles;
+
+  vtkMTimeType pipelineTime;
+  std::optional<gyre::LineNames> names;
+  bool isSingle;
+};
+
+struct vtkGyreParticlePaths::TimeStep {
+  double time;
+  std::shared_ptr<gyre::CachedMesh> mesh;
+  /// Null where the input has no mesh.
+  std::unique_ptr<gyre::LoadedFlow> flow;
+};
+
+/// The input's time steps, and the span of them to cover.
+class vtkGyreParticlePaths::Schedule {
+public:
+  Schedule(vtkInformation* input, vtkInformation* output, double startTime) {
+    if (input->Has(Pipeline::TIME_STEPS()) != 0) {
+      const double* first = input->Get(Pipeline::TIME_STEPS());
+      times_.assign(first, first + input->Length(Pipeline::TIME_STEPS()));
+    }
+    if (IsUnsteady()) {
+      start = std::max(times_.front(), startTime);
+      const bool isAsked = output->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
+      end = std::clamp(isAsked ? output->Get(Pipeline::UPDATE_TIME_STEP()) : times_.back(), times_.front(),
+                       times_.back());
+    }
+  }
+
+  bool IsUnsteady() const { return times_.size() > 1; }
+  double StepAtOrBefore(double time) const {
+    return *(std::upper_bound(times_.begin(), times_.end(), time) - 1);
+  }
+  double StepAfter(double time) const { return *std::upper_bound(times_.begin(), times_.end(), time); }
+
+  double start = 0;
+  double end = 0;
+
+private:
+  std::vector<double> times_;
+};
+
+namespace {
+
+vtkMTimeType PipelineTimeOf(vtkAlgorithm* filter) {
+  return Pipeline::SafeDownCast(filter->GetExecutive())->GetPipelineMTime();
+}
+
+/// Holds one flow still until `end`.
+gyre::Interval Frozen(const gyre::LoadedFlow& flow, double time, double end) {
+  return {&flow, time, time + std::max(1.0, std::fabs(time)), end};
+}
+
+} // namespace
+
+vtkGyreParticlePaths::vtkGyreParticlePaths() = default;
+vtkGyreParticlePaths::~vtkGyreParticlePaths() = default;
+
+bool vtkGyreParticlePaths::CanResume(const Schedule& schedule) {
+  return this->Checkpoint && this->Checkpoint->pipelineTime == PipelineTimeOf(this) &&
+         this->Checkpoint->particles.Time() <= schedule.end;
+}
+
+int vtkGyreParticlePaths::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                                              vtkInformationVector* outputs) {
+  vtkInformation* input = inputs[0]->GetInformationObject(0);
+  const Schedule schedule(input, outputs->GetInformationObject(0), this->StartTime);
+  if (schedule.IsUnsteady()) {
+    const double from = this->CanResume(schedule) ? this->Checkpoint->particles.Time() : schedule.start;
+    input->Set(Pipeline::UPDATE_TIME_STEP(), schedule.StepAtOrBefore(from));
+    inputs[1]->GetInformationObject(0)->Set(Pipeline::UPDATE_TIME_STEP(), schedule.start);
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
+vtkGyreParticlePaths::TimeStep vtkGyreParticlePaths::LoadTimeStep(double time, Journey& journey) {
+  // A reader may talk to its other ranks, so none may have left.
+  Ranks().Agree();
+  vtkAlgorithmOutput* connection = this->GetInputConnection(0, 0);
+  this->GetInputInformation()->Set(Pipeline::UPDATE_TIME_STEP(), time);
+  if (connection->GetProducer()->GetExecutive()->Update(connection->GetIndex()) == 0) {
+    throw gyre::Error(Text("The input failed at time ", time, "."));
+  }
+  const gyre::MeshWork work = this->PrepareFlowMesh(this->GetInputDataObject(0, 0));
+  if (work.mesh == nullptr) {
+    return {time, nullptr, nullptr};
+  }
+  if (!journey.names) {
+    journey.names = this->ChooseNames(work, false);
+    journey.isSingle = work.field.isSingle;
+  }
+  gyre::FlowOptions loading;
+  loading.ownsValues = true;
+  return {time, work.holder, this->LoadFlow(work, *journey.names, loading)};
+}
+
+void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  RequireInRange("LineType", this->LineType, PATHLINES, STREAKLINES);
+  RequireInRange("ReleasesPerStep", this->ReleasesPerStep, 1, VTK_INT_MAX);
+  if (std::isnan(this->StartTime)) {
+    throw gyre::Error("StartTime is not a number. Set it to a time.");
+  }
+  gyre::TraceOptions options = this->ChooseOptions();
+  const Schedule schedule(inputs[0]->GetInformationObject(0), outputs->GetInformationObject(0),
+                          this->StartTime);
+  if (!schedule.IsUnsteady()) {
+    if (Ranks().Any(vtkDataObject::GetData(inputs[0])->GetNumberOfElements(vtkDataObject::POINT) > 0)) {
+      this->Warn("There are no lines: the input has fewer than two time steps. For a steady flow, use Gyre "
+                 "Stream Tracer.");
+    }
+    return;
+  }
+  if (schedule.end < schedule.start) {
+    this->Warn(Text("There are no lines yet: the time is before StartTime (", this->StartTime, ")."));
+    return;
+  }
+
+  const bool isInstant = schedule.end == schedule.start;
+  const std::vector<gyre::Seed> seeds = gyre::GatherSeeds(vtkDataObject::GetData(inputs[1]));
+  const gyre::Share share(seeds.size());
+  const bool resumes = !Ranks().Any(!this->CanResume(schedule));
+  const std::unique_ptr<Journey> checkpoint = std::move(this->Checkpoint);
+  const int releases = this->LineType == STREAKLINES || isInstant ? this->ReleasesPerStep : 0;
+  Journey journey =
+      resumes ? *checkpoint
+              : Journey{{{seeds.data() + share.first, seeds.data() + share.last}, schedule.start, releases},
+                        PipelineTimeOf(this),
+                        {},
+                        false};
+  gyre::Particles& particles = journey.particles;
+  std::optional<Journey> reached = resumes ? std::optional(journey) : std::nullopt;
+  const auto advance = [&](const TimeStep& step, const gyre::Interval& interval) {
+    options.resultType = this->ResultType(journey.isSingle);
+    options.interval = interval;
+    particles.Advance(*step.flow, options);
+  };
+
+  const double from = particles.Time();
+  gyre::Run::Current().BeginRound(0, 0);
+  TimeStep earlier = this->LoadTimeStep(schedule.StepAtOrBefore(from), journey);
+  if (!earlier.flow) {
+    return;
+  }
+  if (isInstant && earlier.time == schedule.end) {
+    advance(earlier, Frozen(*earlier.flow, earlier.time, schedule.end));
+  }
+  while (earlier.time < schedule.end) {
+    const double next = schedule.StepAfter(earlier.time);
+    const double end = std::min(next, schedule.end);
+    const double span = isInstant ? 1 : schedule.end - from;
+    gyre::Run::Current().BeginRound((particles.Time() - from) / span, (end - from) / span);
+    TimeStep later = this->LoadTimeStep(next, journey);
+    if (!later.flow) {
+      throw gyre::Error(
+          Text("The input has no mesh at time ", next, ". Stop before it, or set StartTime after it."));
+    }
+    if (later.mesh == earlier.mesh) {
+      advance(earlier, {later.flow.get(), earlier.time, later.time, end});
+    } else {
+      // Values on different meshes cannot be blended, so each holds for the half that is nearer to it.
+      const double middle = std::clamp(0.5 * (earlier.time + later.time), particles.Time(), end);
+      if (middle > particles.Time() || isInstant) {
+        advance(earlier, Frozen(*earlier.flow, earlier.time, middle));
+      }
+      if (end > middle) {
+        advance(later, Frozen(*later.flow, later.time, end));
+      }
+    }
+    earlier.flow.reset();
+    earlier = std::move(later);
+    if (earlier.time <= schedule.end &&
+        (earlier.time == schedule.end || schedule.StepAfter(earlier.time) > schedule.end)) {
+      reached = journey;
+    }
+  }
+
+  gyre::SeededLines traced = particles.Lines(isInstant ? 1 : 2);
+  for (gyre::Index& seed : traced.seeds) {
+    seed += static_cast<gyre::Index>(share.first);
+  }
+  this->ExplainMissingLines(static_cast<vtkIdType>(seeds.size()), particles.CountOutside(),
+                            traced.lines.firstRows.back() > 0);
+  vtkPolyData* output = vtkPolyData::GetData(outputs);
+  gyre::FillLines(traced, *journey.names, isInstant, output);
+  output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.end);
+  this->Checkpoint = reached ? std::make_unique<Journey>(std::move(*reached)) : nullptr;
+}
+
+void vtkGyreParticlePaths::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "StartTime: " << this->StartTime << "\n";
+  os << indent << "LineType: " << this->LineType << "\n";
+  os << indent << "ReleasesPerStep: " << this->ReleasesPerStep << "\n";
+}

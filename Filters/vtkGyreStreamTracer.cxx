@@ -1,0 +1,80 @@
+#include "vtkGyreStreamTracer.h"
+
+#include "Exec/Error.h"
+#include "LineOutput.h"
+#include "MeshWork.h"
+#include "Seeds.h"
+
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+
+vtkStandardNewMacro(vtkGyreStreamTracer);
+
+namespace {
+
+/// Otherwise single precision would lose what the mesh tells apart.
+bool HasSingleCoordinates(const std::vector<gyre::Block>& blocks) {
+  const auto needsDouble = [](const gyre::Block& block) {
+    if (auto* stored = vtkPointSet::SafeDownCast(block.data)) {
+      return stored->GetPoints()->GetDataType() != VTK_FLOAT;
+    }
+    constexpr double kMostSizesFromOrigin = 16;
+    const double* bounds = block.data->GetBounds();
+    const auto isFar = [&](double bound) {
+      return std::fabs(bound) > kMostSizesFromOrigin * block.data->GetLength();
+    };
+    return std::any_of(bounds, bounds + 6, isFar);
+  };
+  return !gyre::Ranks().Any(std::any_of(blocks.begin(), blocks.end(), needsDouble));
+}
+
+} // namespace
+
+void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  RequireInRange("IntegrationDirection", this->IntegrationDirection, FORWARD, BOTH);
+  RequireInRange("TerminalSpeed", this->TerminalSpeed, 0, VTK_DOUBLE_MAX);
+  if (std::isnan(this->MaximumPropagation)) {
+    throw gyre::Error(
+        "MaximumStreamlineLength is not a number. Set it to a length, or to -1 for the mesh's.");
+  }
+  gyre::TraceOptions options = this->ChooseOptions();
+  const gyre::MeshWork work = this->PrepareFlowMesh(vtkDataObject::GetData(inputs[0]));
+  if (work.mesh == nullptr) {
+    return;
+  }
+  options.mostLength = this->MaximumPropagation;
+  options.terminalSpeed = this->TerminalSpeed;
+  options.resultType = this->ResultType(work.field.isSingle);
+  options.positionType = this->ResultType(HasSingleCoordinates(work.blocks) && work.field.isSingle);
+
+  const std::vector<gyre::Seed> seeds = gyre::GatherSeeds(vtkDataObject::GetData(inputs[1]));
+  const gyre::Share share(seeds.size() * (this->IntegrationDirection == BOTH ? 2 : 1));
+  gyre::SeededLines traced;
+  std::vector<gyre::LineStart> starts(share.last - share.first);
+  traced.seeds.resize(starts.size());
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const bool isSecond = share.first + i >= seeds.size();
+    traced.seeds[i] = static_cast<gyre::Index>(share.first + i - (isSecond ? seeds.size() : 0));
+    const auto& [x, y, z] = seeds[traced.seeds[i]];
+    starts[i] = {{x, y, z}, 0, isSecond || this->IntegrationDirection == BACKWARD ? -1.0 : 1.0};
+  }
+
+  const gyre::LineNames names = this->ChooseNames(work, this->ComputeVorticity);
+  gyre::FlowOptions loading;
+  loading.withVorticity = this->ComputeVorticity;
+  traced.lines = gyre::TraceFlow(*this->LoadFlow(work, names, loading), starts, options);
+  vtkIdType outside = 0;
+  for (std::size_t i = 0; i < starts.size() && share.first + i < seeds.size(); ++i) {
+    outside += traced.lines.reasons[i] == gyre::Reason::NotStarted ? 1 : 0;
+  }
+  this->ExplainMissingLines(static_cast<vtkIdType>(seeds.size()), outside, traced.lines.firstRows.back() > 0);
+  gyre::FillLines(traced, names, false, vtkPolyData::GetData(outputs));
+}
+
+void vtkGyreStreamTracer::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "IntegrationDirection: " << this->IntegrationDirection << "\n";
+  os << indent << "MaximumPropagation: " << this->MaximumPropagation << "\n";
+  os << indent << "TerminalSpeed: " << this->TerminalSpeed << "\n";
+  os << indent << "ComputeVorticity: " << this->ComputeVorticity << "\n";
+}

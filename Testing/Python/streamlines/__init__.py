@@ -1,0 +1,1 @@
+"""The stream tracers and GyreParticlePaths against exact solutions, ParaView and real flows."""
