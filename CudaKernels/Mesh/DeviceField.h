@@ -33,8 +33,11 @@ public:
 
   Location Where() const { return location_; }
   int Width() const { return width_; }
-  /// Stops reading the input's own array, so that it may go.
-  void Detach() { values_.Write(); }
+  /// For a width of 3. From here on the field has its own values, and the input's array may go.
+  Span<Vec3> WriteVectors() {
+    const Span<double> values = values_.Write();
+    return {reinterpret_cast<Vec3*>(values.Data()), values.Size() / 3};
+  }
   /// Empty where all rows are.
   Span<const std::uint8_t> Carried() const { return carried_.Read(); }
 

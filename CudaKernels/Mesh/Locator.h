@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Mesh/CellFrames.h"
 #include "Mesh/CellTree.h"
 #include "Mesh/GridWalker.h"
 #include "Mesh/Sites.h"
@@ -37,11 +38,11 @@ struct Locator {
   }
 
   GYRE_FN Found FindNear(const Probe& probe) const {
-    return FindPoint(probe.Near(), probe.clearance * Norm(probe.reach));
+    return Admit(probe, FindPoint(probe.Near(), probe.clearance * Norm(probe.reach)));
   }
 
   GYRE_FN Found FindFar(const Probe& probe) const {
-    Found found = FindPoint(probe.Far(), Norm(probe.reach));
+    Found found = Admit(probe, FindPoint(probe.Far(), Norm(probe.reach)));
     found.miss += Norm(probe.reach);
     return found;
   }
@@ -62,6 +63,25 @@ struct Locator {
   }
 
 private:
+  /// Refuses a find that lies behind a wall which covers only its own side.
+  GYRE_FN Found Admit(const Probe& probe, const Found& found) const {
+    const bool mayBeWalled =
+        found.Exists() && probe.clearance > 0 && !solids.passages.contacts.wallsAtPoint.Empty();
+    return mayBeWalled && IsWalledOff(found, probe.point - probe.reach) ? Found{} : found;
+  }
+
+  GYRE_COLD_FN bool IsWalledOff(Found found, Vec3 outside) const {
+    const auto meetsWall = [&](const auto& walker) {
+      auto cursor = walker.Open(found.spot);
+      Exit exit;
+      return !walker.Walk(cursor, found.point, outside, exit) &&
+             walker.passages.IsWall(cursor.spot.cell, exit.face);
+    };
+    if (IsBoxCell(solids.mesh, found.spot.cell)) {
+      return meetsWall(grids);
+    }
+    return solids.mesh.dimension == 3 ? meetsWall(solids) : meetsWall(surfaces);
+  }
   /// `distance` is that from the face which was left, and zero for a user's point.
   GYRE_COLD_FN Found FindPoint(Vec3 point, double distance) const {
     const MeshView& mesh = solids.mesh;

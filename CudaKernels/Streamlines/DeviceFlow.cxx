@@ -33,20 +33,17 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
       fromCells_ = CellVectorsAtPoints(mesh, *field_, options.useBoundaryValues, gradients.Read());
     }
   }
+  if (options.useBoundaryValues && Walls::MayExistIn(mesh)) {
+    walls_ = Walls(mesh, *field_, isInCells ? fromCells_.Write() : field_->WriteVectors());
+  }
   if (isInCells) {
     hasSplitPolyhedra_ = GYRE_BACKEND::HasSplitPolyhedra(mesh.View(), *field_);
-    if (options.useBoundaryValues) {
-      SealSlipWalls(mesh, *field_, fromCells_.Write());
-    }
     field_.reset();
   } else if (options.ownsValues) {
-    field_->Detach();
+    field_->WriteVectors();
   }
   velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
   topSpeed_ = TopSpeedOf(mesh.View(), velocity_);
-  if (options.useBoundaryValues) {
-    walls_ = FindNoSlipWalls(mesh, velocity_);
-  }
   columns_.push_back({velocity_.values, 3, Location::Points, false, {}});
   columns_.push_back(
       {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});

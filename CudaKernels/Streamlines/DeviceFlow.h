@@ -29,7 +29,7 @@ public:
   const Terrain& Ground() const { return terrain_; }
   /// At the points.
   FieldView<3> Velocity() const { return velocity_; }
-  NoSlipWallsView Walls() const { return walls_.Read(); }
+  WallsView SolidWalls() const { return walls_.Read(); }
   /// The largest finite component on any rank.
   double TopSpeed() const { return topSpeed_; }
   /// Those from TracedLines::kVelocity on.
@@ -42,7 +42,7 @@ private:
   Buffer<Vec3> vorticity_;
   std::vector<DeviceInput<double>> carried_;
   FieldView<3> velocity_{};
-  NoSlipWalls walls_;
+  Walls walls_;
   std::vector<FlowColumn> columns_;
   double topSpeed_ = 0;
   bool hasSplitPolyhedra_ = false;
@@ -67,30 +67,30 @@ struct Current {
   FieldView<3> earlier;
   FieldView<3> later;
   TimeBlend blend;
-  NoSlipWallsView walls;
+  WallsView walls;
 
+  /// `direction` is -1 for a line that runs against the flow, and is part of the result.
   template <class Walker>
-  GYRE_FN Vec3 At(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
-                  double time) const {
+  GYRE_FN Vec3 MotionAt(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
+                        double time, double direction) const {
     const bool isPlain = blend.IsSteady() && !walls.Touch(cursor.spot.cell);
-    return walker.AlongMesh(cursor, isPlain ? Interpolate(walker, cursor, point, earlier)
-                                            : BlendAndDamp(walker, cursor.spot, point, time));
+    return walker.AlongMesh(cursor, isPlain ? Interpolate(walker, cursor, point, earlier) * direction
+                                            : BlendAndDeflect(walker, cursor.spot, point, time, direction));
   }
 
 private:
   template <class Walker>
-  GYRE_COLD_FN Vec3 BlendAndDamp(const Walker& walker, Spot spot, Vec3 point, double time) const {
-    const bool isAtWall = walls.Touch(spot.cell);
+  GYRE_COLD_FN Vec3 BlendAndDeflect(const Walker& walker, Spot spot, Vec3 point, double time,
+                                    double direction) const {
+    const typename Walker::Cursor cursor = walker.Open(spot);
+    const auto forEachWeight = [&](const auto& visit) { walker.ForEachWeight(cursor, point, visit); };
     const double share = blend.ShareAt(time);
-    Vec3 velocity{};
-    Mat3 towardsWalls{};
-    walker.ForEachWeight(walker.Open(spot), point, [&](Index p, double weight) {
-      velocity += (blend.IsSteady() ? earlier[p] : earlier[p] + (later[p] - earlier[p]) * share) * weight;
-      for (const Mat3& projector : isAtWall ? walls.projectors[p] : Span<const Mat3>()) {
-        towardsWalls += projector * weight;
-      }
+    Vec3 motion{};
+    forEachWeight([&](Index p, double weight) {
+      motion += (blend.IsSteady() ? earlier[p] : earlier[p] + (later[p] - earlier[p]) * share) *
+                (weight * direction);
     });
-    return velocity - towardsWalls * velocity;
+    return walls.Touch(spot.cell) ? walls.Deflect(walker.mesh, spot.cell, motion, forEachWeight) : motion;
   }
 };
 

@@ -39,7 +39,7 @@ struct Batching {
 TraceRules MakeRules(const DeviceFlow& flow, const TraceOptions& options) {
   const Terrain& terrain = flow.Ground();
   const DeviceFlow& later = options.interval ? DeviceFlow::From(*options.interval->later) : flow;
-  return {{flow.Velocity(), later.Velocity(), TimeBlend::Of(options.interval), later.Walls()},
+  return {{flow.Velocity(), later.Velocity(), TimeBlend::Of(options.interval), later.SolidWalls()},
           terrain.Locate(),
           terrain.ForeignBounds(),
           TableauOf(options.steps.integrator),

@@ -43,7 +43,7 @@ public:
       if (course_.stage == rules_.tableau.stages) {
         FinishPart(time);
       }
-      const Vec3 velocity = rules_.current.At(walker_, cursor_, course_.at, time);
+      const Vec3 velocity = rules_.current.MotionAt(walker_, cursor_, course_.at, time, course_.direction);
       const double speed = Norm(velocity);
       if (course_.stage > 0) {
         TakeSlope(velocity, speed);
@@ -85,7 +85,7 @@ private:
   }
 
   GYRE_FN Slope SlopeOf(const Vec3& velocity, double speed) const {
-    return Slope{velocity[0], velocity[1], velocity[2], 1} * (IsSteady() ? course_.direction / speed : 1);
+    return Slope{velocity[0], velocity[1], velocity[2], course_.direction} * (IsSteady() ? 1 / speed : 1);
   }
 
   GYRE_FN bool MoveToStage(double& time) {
@@ -103,12 +103,14 @@ private:
       Exit exit;
       if (walker_.Walk(cursor_, course_.at, target, exit)) {
         course_.at = target;
-        break;
+        course_.crossings = 0;
+        return true;
       }
       course_.at = exit.point;
       // The target lies in the gap that was just crossed, or over a crease.
       if (course_.crossings > 0 && Dot(exit.outward, target - traveller_.probe.point) < 0) {
-        break;
+        course_.crossings = 1;
+        return true;
       }
       if (++course_.crossings > kMostCrossings) {
         Retry(0.5 * course_.attempt, Reason::OutOfDomain);
@@ -119,8 +121,6 @@ private:
         return false;
       }
     }
-    course_.crossings = 0;
-    return true;
   }
 
   GYRE_FN void LookBehind(const Exit& exit, const Vec3& target) {

@@ -1,7 +1,6 @@
 #include "Streamlines/Walls.h"
 
 #include "Math/SymmetricEigen.h"
-#include "Mesh/Geometry.h"
 #include "Mesh/PointSums.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -14,7 +13,8 @@ constexpr double kMostLeak = 1e-4;
 
 GYRE_FN Vec3 NormalOf(const MeshView& mesh, const Contact& contact) {
   const Cell cell = mesh.CellAt(contact.cell);
-  return Normalized(GeometryOfFace(mesh, cell, contact.face, FaceOf(cell, contact.face)).area);
+  const Vec3 normal = Normalized(GeometryOfFace(mesh, cell, contact.face, FaceOf(cell, contact.face)).area);
+  return cell.Dimension() == 3 ? normal * HandednessOf(mesh, cell) : normal;
 }
 
 GYRE_FN Mat3 ProjectorOnto(const Mat3& spread) {
@@ -49,30 +49,78 @@ Lists<Mat3> ProjectorsAtPoints(const DeviceMesh& mesh, Span<const Vec3> normals)
   return Expand<Mat3>("project onto wall normals", mesh.View().pointCount, project);
 }
 
-bool HasWalls(const DeviceMesh& mesh) {
-  return Ranks().Any(!mesh.WallsAndSeams().wallsAtPoint.items.Empty());
+/// For each contact, the velocity on the boundary cell that covers it: the fastest of its points', for point
+/// data. NaN where it has none. Collective.
+Buffer<Vec3> FetchWallValues(const DeviceMesh& deviceMesh, const DeviceField& field) {
+  const MeshView mesh = deviceMesh.View();
+  const FieldView<3> values = field.Components<3>();
+  const Span<const std::uint8_t> carried = field.Carried();
+  const bool isInCells = field.Where() == Location::Cells;
+  const auto valueOf = GYRE_LAMBDA(Index c) {
+    const Cell cell = mesh.CellAt(c);
+    const Index row = isInCells ? c : cell[0];
+    if (mesh.IsMesh(c) || (!carried.Empty() && carried[row] == 0)) {
+      return Vec3{kNotANumber, kNotANumber, kNotANumber};
+    }
+    Vec3 fastest = values[row];
+    for (int k = 1; !isInCells && k < cell.CornerCount(); ++k) {
+      fastest = SquaredNorm(values[cell[k]]) > SquaredNorm(fastest) ? values[cell[k]] : fastest;
+    }
+    return fastest;
+  };
+  return deviceMesh.WallsAndSeams().across.Fetch<Vec3>("read wall values", valueOf);
 }
 
-} // namespace
-
-NoSlipWalls FindNoSlipWalls(const DeviceMesh& deviceMesh, FieldView<3> atPoints) {
-  if (!HasWalls(deviceMesh)) {
-    return {};
-  }
+template <class Test>
+Buffer<Vec3> NormalsWhere(const DeviceMesh& deviceMesh, const Test& test) {
   const MeshView mesh = deviceMesh.View();
   const Span<const Contact> contacts = deviceMesh.WallsAndSeams().all.Read();
-  const Buffer<Vec3> normals = Tabulate<Vec3>(
-      "find no-slip walls", contacts.Count(), GYRE_LAMBDA(Index i) {
-        const Face face = FaceOf(mesh.CellAt(contacts[i].cell), contacts[i].face);
-        bool isStill = contacts[i].isWall;
-        for (int k = 0; isStill && k < face.size; ++k) {
-          isStill = MaxAbs(atPoints[face[k]]) == 0;
-        }
-        return isStill ? NormalOf(mesh, contacts[i]) : Vec3{};
+  return Tabulate<Vec3>(
+      "choose walls", contacts.Count(), GYRE_LAMBDA(Index i) {
+        const Vec3 normal = contacts[i].isWall ? NormalOf(mesh, contacts[i]) : Vec3{};
+        return contacts[i].isWall && test(i, normal) ? normal : Vec3{};
       });
-  NoSlipWalls walls{ProjectorsAtPoints(deviceMesh, normals.Read()), {}};
-  const ListsView<Mat3> projectors = walls.projectors.Read();
-  walls.isBeside = Tabulate<std::uint8_t>(
+}
+
+/// Returns the normals of the walls through which nothing flows, and the projectors of the no-slip ones.
+std::pair<Buffer<Vec3>, Lists<Mat3>> ImposeWallValues(const DeviceMesh& deviceMesh, Span<const Vec3> values,
+                                                      Span<Vec3> atPoints) {
+  const MeshView mesh = deviceMesh.View();
+  const Span<const Contact> contacts = deviceMesh.WallsAndSeams().all.Read();
+  const auto isStill = GYRE_LAMBDA(Index i, const Vec3& /*normal*/) {
+    const Face face = FaceOf(mesh.CellAt(contacts[i].cell), contacts[i].face);
+    double speed = IsFinite(values[i]) ? MaxAbs(values[i]) : 0;
+    for (int k = 0; !IsFinite(values[i]) && k < face.size; ++k) {
+      speed += Norm(atPoints[face[k]]);
+    }
+    return speed == 0;
+  };
+  const auto slips = GYRE_LAMBDA(Index i, const Vec3& normal) {
+    return std::fabs(Dot(values[i], normal)) < kMostLeak * Norm(values[i]);
+  };
+  Buffer<Vec3> normalBuffer = NormalsWhere(deviceMesh, isStill);
+  const Buffer<Vec3> slipBuffer = NormalsWhere(deviceMesh, slips);
+  Lists<Mat3> stillLists = ProjectorsAtPoints(deviceMesh, normalBuffer.Read());
+  const Lists<Mat3> slipLists = ProjectorsAtPoints(deviceMesh, slipBuffer.Read());
+  const ListsView<Mat3> still = stillLists.Read();
+  const ListsView<Mat3> slipping = slipLists.Read();
+  ForEach(
+      "impose wall values", atPoints.Count(), GYRE_LAMBDA(Index p) {
+        if (!still[p].Empty()) {
+          atPoints[p] = {};
+        } else if (!slipping[p].Empty()) {
+          atPoints[p] -= slipping[p][0] * atPoints[p];
+        }
+      });
+  const Span<Vec3> normals = normalBuffer.Write();
+  const Span<const Vec3> slipNormals = slipBuffer.Read();
+  ForEach(
+      "join wall normals", normals.Count(), GYRE_LAMBDA(Index i) { normals[i] += slipNormals[i]; });
+  return {std::move(normalBuffer), std::move(stillLists)};
+}
+
+Buffer<std::uint8_t> MarkCellsBeside(const MeshView& mesh, ListsView<Mat3> projectors) {
+  return Tabulate<std::uint8_t>(
       "mark cells at walls", projectors.Empty() ? 0 : mesh.cellCount, GYRE_LAMBDA(Index c) {
         const Cell cell = mesh.CellAt(c);
         bool isBeside = false;
@@ -81,36 +129,14 @@ NoSlipWalls FindNoSlipWalls(const DeviceMesh& deviceMesh, FieldView<3> atPoints)
         }
         return isBeside;
       });
-  return walls;
 }
 
-void SealSlipWalls(const DeviceMesh& deviceMesh, const DeviceField& inCells, Span<Vec3> atPoints) {
-  if (!HasWalls(deviceMesh)) {
-    return;
-  }
-  const MeshView mesh = deviceMesh.View();
-  const FieldView<3> field = inCells.Components<3>();
-  const Span<const std::uint8_t> carried = inCells.Carried();
-  const auto valueOf = GYRE_LAMBDA(Index c) {
-    return carried.Empty() || carried[c] != 0 ? field[c] : Vec3{};
-  };
-  Buffer<Vec3> normalBuffer = deviceMesh.WallsAndSeams().across.Fetch<Vec3>("read wall values", valueOf);
-  const Span<Vec3> normals = normalBuffer.Write();
-  const Span<const Contact> contacts = deviceMesh.WallsAndSeams().all.Read();
-  ForEach(
-      "find slip walls", contacts.Count(), GYRE_LAMBDA(Index i) {
-        const Vec3 value = normals[i];
-        const Vec3 normal = contacts[i].isWall ? NormalOf(mesh, contacts[i]) : Vec3{};
-        normals[i] = std::fabs(Dot(value, normal)) < kMostLeak * Norm(value) ? normal : Vec3{};
-      });
-  const Lists<Mat3> projectorLists = ProjectorsAtPoints(deviceMesh, normalBuffer.Read());
-  const ListsView<Mat3> projectors = projectorLists.Read();
-  ForEach(
-      "seal slip walls", atPoints.Count(), GYRE_LAMBDA(Index p) {
-        for (const Mat3& projector : projectors[p]) {
-          atPoints[p] -= projector * atPoints[p];
-        }
-      });
+} // namespace
+
+Walls::Walls(const DeviceMesh& mesh, const DeviceField& field, Span<Vec3> atPoints)
+    : contacts_(mesh.WallsAndSeams().Read()) {
+  std::tie(normals_, projectors_) = ImposeWallValues(mesh, FetchWallValues(mesh, field).Read(), atPoints);
+  isBeside_ = MarkCellsBeside(mesh.View(), projectors_.Read());
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -3,33 +3,79 @@
 #include "Math/Mat.h"
 #include "Mesh/DeviceField.h"
 #include "Mesh/DeviceMesh.h"
+#include "Mesh/Geometry.h"
 
+/// Interpolation makes the velocity towards a no-slip wall fall with the distance, so that a line would reach
+/// it. In a real flow it falls with the square.
 namespace gyre::GYRE_BACKEND {
 
-struct NoSlipWallsView {
-  /// At a point on such a wall, the projection onto the normals of the walls that meet there.
+struct WallsView {
+  /// At a point on a no-slip wall, the projection onto the normals of the walls that meet there.
   ListsView<Mat3> projectors;
   /// 1 for a cell with such a point. Empty when there is none.
   Span<const std::uint8_t> isBeside;
+  ContactsView contacts;
+  /// For each contact, the outward normal if nothing flows through it, and otherwise zero.
+  Span<const Vec3> normals;
 
   GYRE_FN bool Touch(Index c) const { return !isBeside.Empty() && isBeside[c] != 0; }
+
+  /// Bends the motion in a cell that touches a wall. forEachWeight(visit) gives the weights where it is.
+  template <class ForEachWeight>
+  GYRE_FN Vec3 Deflect(const MeshView& mesh, Index c, Vec3 motion, const ForEachWeight& forEachWeight) const {
+    Vec3 towards{};
+    forEachWeight([&](Index p, double weight) {
+      for (const Mat3& projector : projectors[p]) {
+        towards += projector * motion * weight;
+      }
+    });
+    motion -= towards;
+    // The points' normals are not those of a curved wall's facets, which therefore fend lines off as well.
+    for (const Index contact : contacts.all.Empty() ? Span<const Index>() : contacts.ofCell[c]) {
+      const double approach = Dot(motion, normals[contact]);
+      if (approach > 0) {
+        const Face face = FaceOf(mesh.CellAt(c), contacts.all[contact].face);
+        double nearness = 0;
+        forEachWeight([&](Index p, double weight) {
+          for (int k = 0; k < face.size; ++k) {
+            nearness += face[k] == p ? weight : 0;
+          }
+        });
+        motion -= normals[contact] *
+                  (approach * Max(0.0, Min(nearness, 1.0) - kFendsFrom) / (kHaltsAt - kFendsFrom));
+      }
+    }
+    return motion;
+  }
+
+private:
+  /// Shares of the way through the cell.
+  static constexpr double kFendsFrom = 0.8;
+  static constexpr double kHaltsAt = 0.95;
 };
 
-/// The faces that a boundary block covers and on which the velocity is zero. Interpolation makes the velocity
-/// towards one fall with the distance, so that a line would reach it; in a real flow it falls with the
-/// square.
-struct NoSlipWalls {
-  Lists<Mat3> projectors;
-  Buffer<std::uint8_t> isBeside;
+/// The faces that a boundary block covers and through which nothing flows.
+class Walls {
+public:
+  /// None.
+  Walls() = default;
 
-  NoSlipWallsView Read() const { return {projectors.Read(), isBeside.Read()}; }
+  /// Where the field on a boundary block is zero, or runs along the faces as on a lid or a symmetry plane,
+  /// makes the velocity at the mesh's points do the same. Collective.
+  Walls(const DeviceMesh& mesh, const DeviceField& field, Span<Vec3> atPoints);
+
+  /// Collective.
+  static bool MayExistIn(const DeviceMesh& mesh) {
+    return Ranks().Any(!mesh.WallsAndSeams().wallsAtPoint.items.Empty());
+  }
+
+  WallsView Read() const { return {projectors_.Read(), isBeside_.Read(), contacts_, normals_.Read()}; }
+
+private:
+  Lists<Mat3> projectors_;
+  Buffer<std::uint8_t> isBeside_;
+  ContactsView contacts_;
+  Buffer<Vec3> normals_;
 };
-
-/// Collective.
-NoSlipWalls FindNoSlipWalls(const DeviceMesh& mesh, FieldView<3> atPoints);
-
-/// Where a cell field's boundary values run along their faces, as on a lid or a symmetry plane, makes those
-/// at the points do so too. Collective.
-void SealSlipWalls(const DeviceMesh& mesh, const DeviceField& inCells, Span<Vec3> atPoints);
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,6 +1,7 @@
-"""Times Gyre's filters on GyreTestFlow's ABC flow, beside their targets and ParaView's own filters.
+"""Times Gyre's filters beside their targets and ParaView's own filters.
 
     pvpython bench.py --plugin Gyre.so
+    mpirun -n 4 --bind-to none pvbatch --symmetric bench.py --plugin Gyre.so    # the streamlines only
 
 The exit status is 1 if a result is wrong. A missed target is only marked, since times depend on the machine.
 """
@@ -14,8 +15,10 @@ from pathlib import Path
 
 from paraview import simple
 
+import lines
 import measure
 from cases import CASES, MESHES, REFERENCE_MESH, REFERENCE_RESOLUTION
+from line_cases import line_cases
 from report import Row, tables
 
 
@@ -35,6 +38,9 @@ def parse_arguments() -> argparse.Namespace:
         "--no-stock", action="store_true", help="leave out ParaView's filters, which are slow"
     )
     parser.add_argument("--cases", default="", metavar="TEXT", help="only those whose label holds this")
+    parser.add_argument(
+        "--data", type=Path, default=Path(__file__).resolve().parents[3] / "shared" / "data", help="real data"
+    )
     parser.add_argument("--repeats", type=positive, default=5, help="updates for each median")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the figures here")
     return parser.parse_args()
@@ -42,7 +48,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def say(text: str) -> None:
     # pvpython's own sys.stdout goes through VTK's output window, and is not flushed.
-    print(text, file=sys.__stdout__, flush=True)
+    if measure.rank() == 0:
+        print(text, file=sys.__stdout__, flush=True)
 
 
 def devices_present() -> list[str]:
@@ -62,6 +69,8 @@ def run_mesh(mesh: str, devices: list[str], arguments: argparse.Namespace) -> li
     step = 2 * math.pi / resolution
     rows: list[Row] = []
     cases = [case for case in CASES if arguments.cases in case.label]
+    if not cases or measure.rank_count() > 1:
+        return rows
     say(f"Making {mesh} at resolution {resolution}")
     flow = {"Flow": "ABC", "CellType": mesh, "Resolution": resolution}
     with measure.temporary(measure.proxies["GyreTestFlow"], **flow) as source:
@@ -77,11 +86,22 @@ def run_mesh(mesh: str, devices: list[str], arguments: argparse.Namespace) -> li
         # Last, so that its threads and the links that it leaves on the mesh touch no figure of Gyre's.
         for case in cases:
             if case.stock and not arguments.no_stock:
-                elapsed = measure.stock_ms(case, source, threads)
+                elapsed = measure.stock_ms(case.stock, case.stock_properties, source, threads)
                 say(f"  {case.label}, ParaView's {case.stock} ({threads} threads): {elapsed:.0f} ms")
                 for row in rows:
                     if row.case == case.label:
                         row.stock_ms = elapsed
+    return rows
+
+
+def run_lines(devices: list[str], arguments: argparse.Namespace) -> list[lines.LineRow]:
+    rows: list[lines.LineRow] = []
+    for case in line_cases(
+        arguments.resolution, arguments.resolution == REFERENCE_RESOLUTION, arguments.data
+    ):
+        if arguments.cases in case.label:
+            say(f"Timing {case.label}")
+            rows += lines.run_case(case, devices, arguments.repeats, not arguments.no_stock)
     return rows
 
 
@@ -90,11 +110,18 @@ def main() -> int:
     simple.LoadPlugin(str(arguments.plugin.resolve()))
     devices = arguments.devices or devices_present()
     rows = [row for mesh in arguments.meshes for row in run_mesh(mesh, devices, arguments)]
-    if arguments.json:
-        arguments.json.write_text(json.dumps([dataclasses.asdict(row) for row in rows], indent=2) + "\n")
-    say("\n" + tables(rows))
-    return 0 if all(row.is_right for row in rows) else 1
+    line_rows = run_lines(devices, arguments)
+    every: list[Row | lines.LineRow] = [*rows, *line_rows]
+    if arguments.json and measure.rank() == 0:
+        arguments.json.write_text(json.dumps([dataclasses.asdict(row) for row in every], indent=2) + "\n")
+    if rows:
+        say("\n" + tables(rows))
+    if line_rows:
+        say("\n" + lines.table(line_rows))
+    return 0 if all(row.is_right for row in every) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Even sys.exit(0) would skip pvbatch's own ending.
+    if status := main():
+        sys.exit(status)

@@ -1,5 +1,6 @@
 """How far a result is from the ABC flow's exact one. A fast wrong answer must not pass."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -65,3 +66,17 @@ def core_error(data: Any) -> float:
     axes = vectors[np.arange(len(values)), :, np.abs(values.imag).argmin(axis=1)].real
     u = velocity(positions)
     return float(np.linalg.norm(np.cross(u, axes)) / np.linalg.norm(u))
+
+
+def line_error(data: Any, name: str, flow: Callable[[Array], Array] | None) -> float:
+    """The median sine between a segment and the flow at its middle: the exact one, or else the output's."""
+    points = vtk_to_numpy(data.GetPoints().GetData())
+    starts = np.random.default_rng(0).integers(len(points) - 1, size=SAMPLES)
+    starts = starts[~np.isin(starts + 1, vtk_to_numpy(data.GetLines().GetOffsetsArray()))]
+    first, second = points[starts].astype(float), points[starts + 1].astype(float)
+    carried = array_of(data, "POINTS", name)
+    along = flow((first + second) / 2) if flow else carried[starts] + carried[starts + 1]
+    lengths = np.linalg.norm(second - first, axis=1) * np.linalg.norm(along, axis=1)
+    return float(
+        np.median(np.linalg.norm(np.cross(second - first, along), axis=1)[lengths > 0] / lengths[lengths > 0])
+    )

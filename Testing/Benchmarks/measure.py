@@ -4,17 +4,21 @@ import contextlib
 import ctypes
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
 from paraview import simple
-from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkSMPTools
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
 from cases import Case
 from exact import array_of
+
+Seen = TypeVar("Seen")
 
 MIB = 2**20
 PHASES = ("convert", "upload", "compute", "download", "total")
@@ -40,6 +44,21 @@ class Measurement:
     error: float
 
 
+def rank() -> int:
+    return int(vtkMultiProcessController.GetGlobalController().GetLocalProcessId())
+
+
+def rank_count() -> int:
+    return int(vtkMultiProcessController.GetGlobalController().GetNumberOfProcesses())
+
+
+def total(count: int) -> int:
+    """Over all ranks."""
+    own, everyone = (numpy_to_vtk(np.full(size, float(count)), deep=True) for size in (1, rank_count()))
+    vtkMultiProcessController.GetGlobalController().AllGather(own, everyone)
+    return int(vtk_to_numpy(everyone).sum())
+
+
 def has_gpu() -> bool:
     try:
         driver = ctypes.CDLL("libcuda.so.1")
@@ -62,7 +81,7 @@ def output_of(proxy: Any) -> Any:
     return proxy.GetClientSideObject().GetOutputDataObject(0)
 
 
-def _information(proxy: Any, name: str) -> Any:
+def information(proxy: Any, name: str) -> Any:
     proxy.UpdatePropertyInformation()
     return getattr(proxy, name)
 
@@ -77,9 +96,9 @@ def _update_ms(proxy: Any) -> float:
 
 def _timed(proxy: Any, reused: bool) -> list[float]:
     elapsed = _update_ms(proxy)
-    if _information(proxy, "LastMeshReused") != int(reused):
+    if information(proxy, "LastMeshReused") != int(reused):
         raise RuntimeError(f"expected LastMeshReused to be {int(reused)}, so this time would mislead")
-    return [elapsed, *(1e3 * seconds for seconds in _information(proxy, "LastTimings"))]
+    return [elapsed, *(1e3 * seconds for seconds in information(proxy, "LastTimings"))]
 
 
 def _medians(runs: list[list[float]]) -> Timing:
@@ -112,29 +131,18 @@ def _new_bytes(output: Any, source: Any) -> int:
     return total
 
 
-def measure(case: Case, source: Any, device: str, repeats: int) -> Measurement:
-    def fresh() -> Any:
-        return proxies[case.proxy](Input=source, Device=device, **case.properties)
-
+def time_updates(
+    fresh: Callable[[], Any], inspect: Callable[[Any], Seen], repeats: int, edited: str | None = None
+) -> tuple[Seen, Timing, Timing]:
+    """What inspect() sees after a first update, and the times on a new mesh and on an unchanged one."""
     # This update is not timed: it starts the CUDA context and loads the kernels.
-    resident = _reset_peak_rss()
     proxy = fresh()
     _timed(proxy, reused=False)
-    peak = _status_bytes("VmHWM")
-    data = output_of(proxy)
-    cells, error = output_of(source).GetNumberOfCells(), case.error(data)
-    output_bytes = _new_bytes(data, output_of(source))
-    own_bytes = _information(proxy, "LastPeakMemory") * MIB
-    if device == "CUDA":
-        own_bytes -= output_bytes + array_of(output_of(source), case.association, "Velocity").nbytes
-    rss = (peak - resident - output_bytes) / cells if device == "CPU" and peak and resident else None
-    name = _information(proxy, "LastDevice")
-    del data
-
+    seen = inspect(proxy)
     same_mesh = []
     for _ in range(repeats):
-        if case.edited:
-            setattr(proxy, case.edited, 1.01 * getattr(proxy, case.edited))
+        if edited:
+            setattr(proxy, edited, 1.01 * getattr(proxy, edited))
         same_mesh.append(_timed(proxy, reused=True))
     new_mesh = []
     for _ in range(repeats):
@@ -143,23 +151,43 @@ def measure(case: Case, source: Any, device: str, repeats: int) -> Measurement:
         proxy = fresh()
         new_mesh.append(_timed(proxy, reused=False))
     simple.Delete(proxy)
-    return Measurement(name, _medians(new_mesh), _medians(same_mesh), own_bytes / cells, rss, error)
+    return seen, _medians(new_mesh), _medians(same_mesh)
+
+
+def measure(case: Case, source: Any, device: str, repeats: int) -> Measurement:
+    def fresh() -> Any:
+        return proxies[case.proxy](Input=source, Device=device, **case.properties)
+
+    def inspect(proxy: Any) -> tuple[str, float, float | None, float]:
+        peak = _status_bytes("VmHWM")
+        data = output_of(proxy)
+        cells = output_of(source).GetNumberOfCells()
+        output_bytes = _new_bytes(data, output_of(source))
+        own_bytes = information(proxy, "LastPeakMemory") * MIB
+        if device == "CUDA":
+            own_bytes -= output_bytes + array_of(output_of(source), case.association, "Velocity").nbytes
+        rss = (peak - resident - output_bytes) / cells if device == "CPU" and peak and resident else None
+        return information(proxy, "LastDevice"), own_bytes / cells, rss, case.error(data)
+
+    resident = _reset_peak_rss()
+    (name, own, rss, error), new_mesh, same_mesh = time_updates(fresh, inspect, repeats, case.edited)
+    return Measurement(name, new_mesh, same_mesh, own, rss, error)
 
 
 def cpu_threads(source: Any) -> int:
     """The number of threads that Gyre takes by default."""
     source.Device = "CPU"
     source.UpdatePipeline()
-    return int(_information(source, "LastDevice").removeprefix("CPU (").split()[0])
+    return int(information(source, "LastDevice").removeprefix("CPU (").split()[0])
 
 
-def stock_ms(case: Case, source: Any, threads: int) -> float:
+def stock_ms(name: str, properties: dict[str, object], source: Any, threads: int) -> float:
     """One update of ParaView's own filter, which is sequential unless told otherwise."""
     if not vtkSMPTools.SetBackend("STDThread"):
         raise RuntimeError("this ParaView has no STDThread backend; use --no-stock")
     vtkSMPTools.Initialize(threads)
-    with temporary(getattr(simple, str(case.stock)), Input=source, **case.stock_properties) as proxy:
+    with temporary(getattr(simple, name), Input=source, **properties) as proxy:
         elapsed = _update_ms(proxy)
         if output_of(proxy).GetNumberOfPoints() == 0:
-            raise RuntimeError(f"ParaView's {case.stock} gave no output")
+            raise RuntimeError(f"ParaView's {name} gave no output")
     return elapsed

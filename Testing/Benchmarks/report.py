@@ -21,7 +21,7 @@ class Row:
         return self.measured.error < self.error_limit
 
 
-def _figure(value: float | None, target: float | None = None, at_least: bool = False) -> str:
+def figure(value: float | None, target: float | None = None, at_least: bool = False) -> str:
     if value is None:
         return "-"
     if target is None:
@@ -30,7 +30,7 @@ def _figure(value: float | None, target: float | None = None, at_least: bool = F
     return f"{value:,.1f} ({'>=' if at_least else '<='} {target:g}{'' if met else ' MISSED'})"
 
 
-def _markdown(header: list[str], lines: list[list[str]]) -> str:
+def markdown(header: list[str], lines: list[list[str]]) -> str:
     widths = [max(len(text) for text in column) for column in zip(header, *lines, strict=True)]
     table = [header, ["-" * width for width in widths], *lines]
     return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in table)
@@ -48,12 +48,12 @@ def _summary(row: Row) -> list[str]:
     speedup = row.stock_ms / measured.new_mesh.update if row.stock_ms else None
     return [
         *_names(row),
-        _figure(measured.new_mesh.update, gpu_targets.new_mesh_ms if gpu_targets else None),
-        _figure(measured.same_mesh.update, gpu_targets.same_mesh_ms if gpu_targets else None),
-        _figure(row.stock_ms),
-        _figure(speedup, cpu_targets.cpu_speedup if cpu_targets else None, at_least=True),
-        _figure(measured.bytes_a_cell, memory_target),
-        _figure(measured.rss_bytes_a_cell, memory_target),
+        figure(measured.new_mesh.update, gpu_targets.new_mesh_ms if gpu_targets else None),
+        figure(measured.same_mesh.update, gpu_targets.same_mesh_ms if gpu_targets else None),
+        figure(row.stock_ms),
+        figure(speedup, cpu_targets.cpu_speedup if cpu_targets else None, at_least=True),
+        figure(measured.bytes_a_cell, memory_target),
+        figure(measured.rss_bytes_a_cell, memory_target),
         f"{measured.error:.1e}" + ("" if row.is_right else f" WRONG (limit {row.error_limit:.1e})"),
     ]
 
@@ -61,7 +61,7 @@ def _summary(row: Row) -> list[str]:
 def tables(rows: list[Row]) -> str:
     names = ["case", "mesh, cells", "device"]
     phases = [
-        [*_names(row), state, *(_figure(timing.phases[phase]) for phase in PHASES)]
+        [*_names(row), state, *(figure(timing.phases[phase]) for phase in PHASES)]
         for row in rows
         for state, timing in (("new", row.measured.new_mesh), ("unchanged", row.measured.same_mesh))
     ]
@@ -69,8 +69,8 @@ def tables(rows: list[Row]) -> str:
     return "\n\n".join(
         [
             "LastTimings in ms (phases may overlap):",
-            _markdown([*names, "mesh", *PHASES], phases),
+            markdown([*names, "mesh", *PHASES], phases),
             "Whole UpdatePipeline(), medians. Memory is beyond input and output. Targets are in brackets:",
-            _markdown([*names, *figures], [_summary(row) for row in rows]),
+            markdown([*names, *figures], [_summary(row) for row in rows]),
         ]
     )

@@ -102,10 +102,11 @@ class ToolTest(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         no_cores = r"gyre: warning: No vortex core was found: .*\n" if report["Found"].startswith("0") else ""
         self.assertRegex(result.stderr, rf"\A{no_cores}\Z")
-        for label in ("Gradient", "Cores"):
+        for label in ("Gradient", "Cores", "Lines"):
             self.assertRegex(report[label], r"^[\d.]+ ms on (CPU|CUDA) \(.+\): convert .* download [\d.]+$")
         report["Core file"] = report["Data"].rpartition("-gradient.")[0] + "-cores.vtp"
-        for label in ("Data", "Core file", "Picture", "State"):
+        report["Line file"] = report["Core file"].replace("-cores.vtp", "-streamlines.vtp")
+        for label in ("Data", "Core file", "Line file", "Picture", "State"):
             self.assertTrue(Path(report[label]).is_file(), label)
         return report
 

@@ -31,6 +31,10 @@ class RunTest(ToolTest):
         )
         red, green, _ = read_png(report["Picture"]).reshape(-1, 3).T.astype(int)
         self.assertGreater(np.count_nonzero(red > green + 30), 2000, "the cores are drawn")
+        lines = read_data(report["Line file"])
+        turns = np.abs(vtk_to_numpy(lines.GetPointData().GetArray("Rotation"))) / (2 * np.pi)
+        sides = np.sign(vtk_to_numpy(lines.GetPoints().GetData())[turns > 1, 1])
+        self.assertEqual(set(sides), {-1, 1}, "streamlines wind round both vortices")
 
         volume = read_data(report["Data"]).GetBlock(0)
         self.assertIn(VTK_POLYHEDRON, vtk_to_numpy(volume.GetCellTypesArray()))

@@ -64,3 +64,11 @@ def look_at_solid(view: Proxy, mesh: Mesh, subject: Floats, mean_velocity: Float
     if (mesh.bounds.mean(axis=0) - subject.mean(axis=0)) @ side < -0.1 * abs(np.ptp(mesh.bounds, 0) @ side):
         side = -side
     frame(view, subject, side - 0.7 * downstream + 0.9 * up, up)
+
+
+def bring_forward(display: Proxy, view: Proxy, mesh: Mesh) -> None:
+    """A flat mesh would hide what lies in it. Moving that along the view does not show."""
+    if mesh.flat_axis is not None:
+        towards_camera = unit(np.subtract(view.CameraPosition, view.CameraFocalPoint))
+        size = np.ptp(mesh.bounds, axis=0)
+        display.Position = (towards_camera * (size[mesh.flat_axis] + 1e-3 * size.max())).tolist()

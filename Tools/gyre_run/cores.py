@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from paraview import simple
 
 from . import camera, style
@@ -14,7 +13,7 @@ RED = (0.8, 0.05, 0.1)
 DOT_SIZE = 0.03  # of half the picture's height
 
 
-def compute(flow: Flow) -> Feature:
+def compute(flow: Flow, _earlier: dict[str, Feature]) -> Feature:
     velocity = [flow.velocity.association, flow.velocity.name]
     cores = run_filter("cores", simple.GyreVortexCores, flow, VectorField=velocity)
     data = output_of(cores.source)
@@ -38,7 +37,4 @@ def draw(flow: Flow, cores: Feature, view: Proxy) -> None:
         )
         dots.GlyphType.ThetaResolution = dots.GlyphType.PhiResolution = 16
         display = style.show_plain(dots, view, style.INK)
-        # A layer of cells would hide its centres. Moving them along the view does not show.
-        if flow.mesh.flat_axis is not None:
-            towards_camera = camera.unit(np.subtract(view.CameraPosition, view.CameraFocalPoint))
-            display.Position = (towards_camera * np.ptp(flow.mesh.bounds, axis=0)).tolist()
+        camera.bring_forward(display, view, flow.mesh)

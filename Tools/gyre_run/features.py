@@ -42,7 +42,7 @@ def run_gradient(name: str, flow: Flow, **properties: object) -> Feature:
     )
 
 
-def gradient(flow: Flow) -> Feature:
+def gradient(flow: Flow, _earlier: dict[str, Feature]) -> Feature:
     return run_gradient("gradient", flow, ComputeLambda2=1, ComputeSwirlingStrength=1)
 
 

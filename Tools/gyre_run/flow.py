@@ -26,11 +26,12 @@ class Feature:
     device: str
     timings: tuple[float, ...]  # seconds to convert, upload, compute, download, and in total
     found: str = ""  # for the report, where there is something to count
+    label: str = ""  # for the report, where the name is too long
 
 
 @dataclass(frozen=True)
 class Step:
-    compute: Callable[[Flow], Feature]
+    compute: Callable[[Flow, dict[str, Feature]], Feature]  # with the earlier steps' features, by name
     draw: Callable[[Flow, Feature, Proxy], None]  # the last argument is the view
 
 

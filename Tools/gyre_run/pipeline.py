@@ -1,8 +1,8 @@
 """Joins the parts, from a file to a view. `run` and `gui` share it."""
 
-from . import cores, features, mesh, opening, picture, style, velocity
+from . import cores, features, mesh, opening, picture, streamlines, style, velocity
 from .errors import GyreError, failing_as
-from .flow import Analysis, Flow, Step
+from .flow import Analysis, Feature, Flow, Step
 from .options import Options
 from .proxies import Proxy, output_of
 
@@ -10,6 +10,7 @@ from .proxies import Proxy, output_of
 STEPS = [
     Step(compute=features.gradient, draw=picture.draw_gradient),
     Step(compute=cores.compute, draw=cores.draw),
+    Step(compute=streamlines.compute, draw=streamlines.draw),
 ]
 
 
@@ -23,7 +24,11 @@ def analyse(options: Options) -> Analysis:
     if shape.dimension < 2:
         raise GyreError(f"{options.file} holds only points or lines; Gyre needs a 2D or 3D mesh")
     flow = Flow(opening.name_of(options.file), time, found, shape, options.device)
-    return Analysis(flow, [step.compute(flow) for step in STEPS])
+    done: dict[str, Feature] = {}
+    for step in STEPS:
+        feature = step.compute(flow, done)
+        done[feature.name] = feature
+    return Analysis(flow, list(done.values()))
 
 
 def draw(analysis: Analysis) -> Proxy:

@@ -27,7 +27,7 @@ def print_analysis(analysis: Analysis) -> None:
     for feature in analysis.features:
         *phases, total = (1000 * seconds for seconds in feature.timings)
         details = ", ".join(f"{name} {time:.1f}" for name, time in zip(PHASES, phases, strict=True))
-        line(feature.name.capitalize(), f"{total:.1f} ms on {feature.device}: {details}")
+        line(feature.label or feature.name.capitalize(), f"{total:.1f} ms on {feature.device}: {details}")
         if feature.found:
             line("Found", feature.found)
 

@@ -1,10 +1,11 @@
 """The filters and sources that the contract's tests hold to account. A new one adds a row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from contract.seeded import CentredStage, TimedStage, WidgetStage
 from support import datasets, fields
 from support.mesh import CELLS, FIELD, POINTS
 from support.partition import original_ids
@@ -37,6 +38,8 @@ class Row:
     too_large: dict = field(default_factory=dict)
     # The stock filter whose scripts must run with this one.
     stock: str | None = None
+    # What runs the proxy, where it needs more than an input.
+    runner: type = Stage
 
     def __str__(self):
         reads = f" of {self.association}" if self.selector else ""
@@ -46,7 +49,7 @@ class Row:
         """A source ignores the data."""
         if not self.selector:
             return Stage(self.proxy, **{**self.properties, **properties})
-        return Stage(self.proxy, data, **{**self.select(FIELD), **self.properties, **properties})
+        return self.runner(self.proxy, data, **{**self.select(FIELD), **self.properties, **properties})
 
     def select(self, name):
         return {self.selector: [self.association, name]}
@@ -115,6 +118,39 @@ def _vortex_cores(association):
     )
 
 
+def _streamlines(association):
+    def on_the_line(jacobian, positions, aimed):
+        if association == POINTS:
+            return fields.linear(positions)
+        return fields.linear(aimed["Seeds"]) + (positions - aimed["Seeds"]) @ jacobian.T
+
+    return Row(
+        proxy="GyreStreamTracerWithCustomSource",
+        result=FIELD,
+        location=POINTS,
+        properties={
+            "IntegratorType": "Runge-Kutta 4",
+            "IntegrationDirection": "FORWARD",
+            "MaximumStreamlineLength": -1,
+        },
+        selector="Vectors",
+        association=association,
+        exact=on_the_line,
+        aim=lambda position: {"Seeds": position},
+        speed_power=1,
+        impossible=(
+            ({"Vectors": [association, "Scalar"]}, "component"),
+            ({"InitialStepLength": 0}, "InitialStepLength"),
+            ({"MaximumSteps": -1}, "MaximumSteps"),
+            ({"TerminalSpeed": -1}, "TerminalSpeed"),
+            ({"GapTolerance": 2}, "GapTolerance"),
+            ({"IntegratorType": "Runge-Kutta 4-5", "MinimumStepLength": 1}, "MinimumStepLength"),
+        ),
+        stock="StreamTracerWithCustomSource",
+        runner=CentredStage,
+    )
+
+
 def _test_flow(cell_type, location, large_resolution):
     return Row(
         proxy="GyreTestFlow",
@@ -142,6 +178,8 @@ ROWS = (
     _gradient("Finite Volume", CELLS, CELLS),
     _vortex_cores(POINTS),
     _vortex_cores(CELLS),
+    _streamlines(POINTS),
+    _streamlines(CELLS),
     _test_flow("Tetrahedra", CELLS, 40),
     _test_flow("Polyhedra", POINTS, 40),
     _test_flow("Image", POINTS, 80),
@@ -154,4 +192,9 @@ MAPS = tuple(row for row in FILTERS if not row.aim)
 EXTRACTORS = tuple(row for row in FILTERS if row.aim)
 EXACT_MAPS = tuple(row for row in MAPS if row.exact)
 # One row a proxy, for the checks that no option affects.
-PROXIES = tuple({row.proxy: row for row in reversed(ROWS)}.values())
+PROXIES = (
+    *{row.proxy: row for row in reversed(ROWS)}.values(),
+    # These two trace as the rows above do.
+    replace(_streamlines(POINTS), proxy="GyreStreamTracer", stock="StreamTracer", runner=WidgetStage),
+    replace(_streamlines(POINTS), proxy="GyreParticlePaths", properties={}, stock=None, runner=TimedStage),
+)

@@ -21,7 +21,13 @@ SHARED = {
 }
 MERGING = {"MergePoints": 1, "MergeTolerance": 1e-6}
 CHOICES = {"Device": ["Auto", "CPU", "CUDA"], "Precision": ["Auto", "Single", "Double"]}
+OWN_DEFAULTS = {"TerminalSpeed": "0.0"}
 INFORMATION = ("LastDevice", "LastTimings", "LastPeakMemory", "HeldMemory")
+
+
+def default_of(proxy, name):
+    value = proxy.GetPropertyValue(name)
+    return value.GetXMLName() if hasattr(value, "SMProxy") else repr(value)
 
 
 def help_text(item):
@@ -43,7 +49,7 @@ class TestDefinitions(unittest.TestCase):
 
     def test_every_proxy_of_the_plugin_has_a_row(self):
         offered = {name for name in pipeline.proxies if name.startswith("Gyre")}
-        self.assertEqual(offered, {row.proxy for row in ROWS})
+        self.assertEqual(offered, {row.proxy for row in PROXIES})
 
     @for_each(PROXIES)
     def test_shared_properties(self, row):
@@ -74,7 +80,7 @@ class TestDefinitions(unittest.TestCase):
         for name in sorted(set(stock.ListProperties()) - {"Input"}):
             with self.subTest(name):
                 self.assertIn(name, ours.ListProperties())
-                self.assertEqual(repr(ours.GetPropertyValue(name)), repr(stock.GetPropertyValue(name)))
+                self.assertEqual(default_of(ours, name), OWN_DEFAULTS.get(name, default_of(stock, name)))
                 choices = getattr(stock.GetProperty(name), "Available", [])
                 self.assertLessEqual(set(choices), set(getattr(ours.GetProperty(name), "Available", [])))
 

@@ -125,9 +125,9 @@ def stock_lines(data, seeds, array, **properties):
 
 
 class TestAgainstParaView(unittest.TestCase):
-    """Its points are floats, and it loses digits at each step, so the tolerance is 1e-5 of the mesh's size."""
+    """Tolerances are shares of the mesh's size. ParaView's points are floats, and its time is first order."""
 
-    def compare(self, data, seeds, array, step):
+    def compare(self, data, seeds, array, step, tolerance):
         options = {**fixed_steps(step), "MaximumStreamlineLength": 400 * step}
         ours, theirs = trace(data, seeds, array=array, **options), stock_lines(data, seeds, array, **options)
         size = np.ptp(datasets.sites(data, POINTS), axis=0).max()
@@ -135,23 +135,24 @@ class TestAgainstParaView(unittest.TestCase):
         self.assertGreater(len(theirs.points), 200 * len(seeds))
         shared = [(a[: len(b) - 1], b[:-1]) for a, b in zip(ours.ids, theirs.ids, strict=True)]
         mine, stock = (np.concatenate(each) for each in zip(*shared, strict=True))
-        assert_close(ours.points[mine], theirs.points[stock], 1e-5, scale=size)
-        assert_close(ours.values(array)[mine], theirs.values(array)[stock], 1e-4)
-        assert_close(ours.values("IntegrationTime")[mine], theirs.values("IntegrationTime")[stock], 1e-3)
+        assert_close(ours.points[mine], theirs.points[stock], tolerance, scale=size)
+        assert_close(ours.values(array)[mine], theirs.values(array)[stock], 10 * tolerance)
+        assert_close(ours.values("IntegrationTime")[mine], theirs.values("IntegrationTime")[stock], 1e-2)
         return ours, theirs, mine, stock
 
     @for_each(("Tetrahedra", "Hexahedra", "Image"))
     def test_abc_flow(self, cell_type):
         data = pipeline.run("GyreTestFlow", Flow="ABC", CellType=cell_type, Resolution=24)
-        ours, theirs, mine, stock = self.compare(data, scatter(20, 2, 4), FIELD, 0.005)
+        ours, theirs, mine, stock = self.compare(data, scatter(20, 2, 4), FIELD, 0.005, 1e-5)
         # ParaView's vorticity is the cell's, and Gyre's is interpolated between the points.
         for name in ("AngularVelocity", "Rotation"):
             assert_close(ours.values(name)[mine], theirs.values(name)[stock], 0.15)
 
     def test_disk_out_ref(self):
         data = datasets.leaves(files.public("disk_out_ref.ex2"))[0]
-        ours, theirs, mine, stock = self.compare(data, scatter(20, [-3, -3, 2], [3, 3, 8]), "V", 0.01)
-        assert_close(ours.values("Temp")[mine], theirs.values("Temp")[stock], 1e-4)
+        # Its faces are warped, so Gyre interpolates in tetrahedra where ParaView is trilinear.
+        ours, theirs, mine, stock = self.compare(data, scatter(20, [-3, -3, 2], [3, 3, 8]), "V", 0.01, 2e-3)
+        assert_close(ours.values("Temp")[mine], theirs.values("Temp")[stock], 2e-2)
 
 
 class TestSurfaces(unittest.TestCase):

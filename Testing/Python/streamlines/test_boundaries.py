@@ -113,6 +113,13 @@ class TestInterfaces(unittest.TestCase):
         outlet = INLET + 1.8 * DRIFT
         check_ends(self, trace(data, outlet, association, IntegrationDirection="BACKWARD"), outlet, 0)
 
+    def test_a_baffle_between_images(self):
+        left, right = image(), datasets.image((0, 2, 0, 2, 0, 2), (0.5,) * 3, (1, 0, 0))
+        plate = two_blocks()[1].patch(lambda x: np.abs(x[:, 0] - 1) < 1e-9).poly_data()
+        blocks = [datasets.paint(block, uniform(DRIFT)) for block in (left, right)]
+        check_ends(self, trace(datasets.multiblock(*blocks), INLET), INLET, 2)
+        check_ends(self, trace(datasets.multiblock(*blocks, plate), INLET), INLET, 1)
+
     def test_from_an_image_to_tetrahedra(self):
         blocks = datasets.paint(image(), uniform(DRIFT)), two_blocks(coarse=lattices.tetrahedra)[1].grid()
         check_ends(self, trace(datasets.multiblock(*blocks), INLET), INLET, 2)
@@ -209,7 +216,8 @@ class TestWalls(unittest.TestCase):
         found = trace(data, seeds, CELLS, "U", MaximumSteps=20000)
         left = np.array(found.of_cells(REASON)) == OUT_OF_DOMAIN
         assert_close(found.ends[left, 0], 15, 1e-9)
-        self.assertGreater(left.sum(), 390)
+        # The others stagnate in crevices that are one cell wide, where every point lies on a wall.
+        self.assertGreater(left.mean(), 0.95)
 
     def test_a_line_that_grazes_the_boundary_goes_on(self):
         data = boxed(lattices.polyhedra).painted(lambda x: rotation(x - 0.5)).grid()

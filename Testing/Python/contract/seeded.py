@@ -1,0 +1,72 @@
+"""Gives the filters that need seeds one in the middle of whatever data a test feeds them."""
+
+import numpy as np
+from paraview import simple
+
+from ranks.common import gathered
+from support import datasets
+from support.mesh import POINTS
+from support.pipeline import SeededStage, Stage
+
+# No two points of a test mesh are equally far along any of these.
+_DIRECTIONS = np.array([[1, 0.9, 0.83], [-1, 0.93, 0.79], [0.91, -1, 0.77], [0.87, 0.81, -1]])
+_WEIGHTS = np.array([1, 1.3, 0.9, 1.1, 1.2, 0.8, 1.05, 0.95])
+INSIDE_TEST_FLOWS = (0.31, 0.27, 0.23)
+
+
+def middle_of(data):
+    """A mean of the outermost points, so the same however the mesh is cut, scaled or moved. Collective."""
+    if hasattr(data, "SMProxy"):
+        return INSIDE_TEST_FLOWS
+
+    def outermost(points):
+        reach = np.nan_to_num(points, posinf=0) @ _DIRECTIONS.T
+        return points[np.r_[reach.argmin(axis=0), reach.argmax(axis=0)]] if len(points) else points
+
+    corners = outermost(gathered(outermost(_some_points(data))).reshape(-1, 3))
+    return np.average(corners, axis=0, weights=_WEIGHTS) if len(corners) else INSIDE_TEST_FLOWS
+
+
+def _some_points(data):
+    """Among them the outermost."""
+    found = [np.empty((0, 3))]
+    for leaf in datasets.leaves(data):
+        if leaf.IsA("vtkImageData"):
+            extent = np.reshape(leaf.GetExtent(), (3, 2))
+            for corner in np.ndindex(2, 2, 2):
+                found.append(np.zeros((1, 3)))
+                leaf.TransformIndexToPhysicalPoint(extent[range(3), corner].tolist(), found[-1][0])
+        else:
+            found.append(datasets.sites(leaf, POINTS))
+    return np.concatenate(found)
+
+
+class CentredStage(SeededStage):
+    def __init__(self, name, data, **properties):
+        self.proxy = None
+        super().__init__(name, data, **{"Seeds": middle_of(data)} | properties)
+
+    def feed(self, data):
+        super().feed(data)
+        if self.proxy is not None:
+            self.set(Seeds=middle_of(data))
+
+
+class WidgetStage(Stage):
+    def __init__(self, name, data, **properties):
+        super().__init__(name, data, **properties)
+        line, middle = self.proxy.SeedType, list(middle_of(data))
+        line.Point1, line.Point2, line.Resolution = middle, middle, 1
+
+
+class TimedStage(CentredStage):
+    """The same data at two times."""
+
+    def __init__(self, name, data, **properties):
+        super().__init__(name, data, **properties)
+        self._steps = simple.GenerateTimeSteps(Input=self.proxy.Input, TimeStepValues=[0, 0.1])
+        self.proxy.Input = self._steps
+
+    def __exit__(self, *_):
+        super().__exit__()
+        simple.Delete(self._steps)

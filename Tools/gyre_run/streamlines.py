@@ -1,0 +1,112 @@
+"""Traces and draws streamlines around the vortex cores."""
+
+from dataclasses import replace
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+from . import camera, style
+from .features import run_filter
+from .flow import Feature, Flow
+from .mesh import Floats
+from .proxies import Proxy, VtkObject, output_of
+
+BLUE = (0.1, 0.22, 0.5)
+MOST_CORES = 6
+STATIONS = (0.25, 0.6)  # along a core
+SEEDS_A_RING = 5
+RING_RADIUS = 3  # in the core's segments, which are about a cell long
+RADII_IN_2D = np.arange(1, 7) / 20  # of the mesh's width
+SEEDS_WITHOUT_CORES = 40
+
+
+def strongest(cores: VtkObject) -> list[Floats]:
+    """The points of the cores with the most swirl along them."""
+    cells = cores.GetLines() if cores.GetNumberOfLines() else cores.GetVerts()
+    ids = np.split(vtk_to_numpy(cells.GetConnectivityArray()), vtk_to_numpy(cells.GetOffsetsArray())[1:-1])
+    swirl = vtk_to_numpy(cores.GetPointData().GetArray("Swirling Strength"))
+    points = vtk_to_numpy(cores.GetPoints().GetData()).astype(np.float64)
+    return [points[each] for each in sorted(ids, key=lambda each: -swirl[each].sum())[:MOST_CORES]]
+
+
+def rings_around(core: Floats) -> Floats:
+    segments = np.diff(core, axis=0)
+    radius = RING_RADIUS * np.median(np.linalg.norm(segments, axis=1))
+    angles = np.linspace(0, 2 * np.pi, SEEDS_A_RING, endpoint=False)
+    rings = []
+    for index in (int(share * len(segments)) for share in STATIONS):
+        across = np.linalg.svd(segments[index : index + 1])[2][1:]
+        rings.append(core[index] + radius * np.column_stack([np.cos(angles), np.sin(angles)]) @ across)
+    return np.concatenate(rings)
+
+
+def rays_from(centre: Floats, flow: Flow) -> Floats:
+    """Towards the middle of a 2D mesh, along its longest side."""
+    size = np.ptp(flow.mesh.bounds, axis=0)
+    inwards = np.where(centre < flow.mesh.bounds.mean(axis=0), 1, -1) * np.eye(3)[size.argmax()]
+    rays: Floats = centre + np.outer(RADII_IN_2D * np.median(size), inwards)
+    return rays
+
+
+def scattered(flow: Flow) -> Floats:
+    """The middles of cells all over the largest block."""
+    block = max((block.data for block in flow.mesh.volume), key=lambda data: data.GetNumberOfCells())
+    chosen = np.random.default_rng(0).permutation(block.GetNumberOfCells())[:SEEDS_WITHOUT_CORES]
+    return np.array([vtk_to_numpy(block.GetCell(int(i)).GetPoints().GetData()).mean(axis=0) for i in chosen])
+
+
+def that_give_lines(seeds: Floats, flow: Flow) -> Floats:
+    """A ring may reach through a wall, which is not worth a warning."""
+    source = simple.PolyPointSource(Points=seeds.ravel().tolist())
+    trial = simple.GyreStreamTracerWithCustomSource(
+        Input=flow.velocity.source,
+        SeedSource=source,
+        Vectors=[flow.velocity.association, flow.velocity.name],
+        Device=flow.device,
+        MaximumSteps=1,
+        ComputeVorticity=0,
+        InterpolateArrays=0,
+    )
+    trial.GetClientSideObject().AddObserver("WarningEvent", lambda *_: None)
+    trial.UpdatePipeline(flow.time)
+    ids = output_of(trial).GetCellData().GetArray("SeedIds")
+    kept: Floats = seeds[np.unique(vtk_to_numpy(ids))] if ids is not None else seeds[:0]
+    simple.Delete(trial)
+    simple.Delete(source)
+    return kept
+
+
+def choose_seeds(flow: Flow, cores: VtkObject) -> tuple[Floats, float]:
+    """The seeds, and how far to follow each in either direction."""
+    size = np.ptp(flow.mesh.bounds, axis=0)
+    if cores.GetNumberOfCells():
+        found = strongest(cores)
+        if flow.mesh.is_solid:
+            seeds = np.concatenate([rings_around(core) for core in found])
+            length = 1.5 * max(np.linalg.norm(np.diff(core, axis=0), axis=1).sum() for core in found)
+        else:
+            seeds, length = np.concatenate([rays_from(core[0], flow) for core in found]), size.max()
+        if len(seeds := that_give_lines(seeds, flow)):
+            return seeds, float(length)
+    return scattered(flow), float(size.max())
+
+
+def compute(flow: Flow, earlier: dict[str, Feature]) -> Feature:
+    seeds, length = choose_seeds(flow, output_of(earlier["cores"].source))
+    lines = run_filter(
+        "streamlines",
+        simple.GyreStreamTracerWithCustomSource,
+        flow,
+        SeedSource=simple.PolyPointSource(registrationName="Seeds", Points=seeds.ravel().tolist()),
+        Vectors=[flow.velocity.association, flow.velocity.name],
+        MaximumStreamlineLength=length,
+    )
+    return replace(lines, label="Lines", found=f"{output_of(lines.source).GetNumberOfCells()} streamlines")
+
+
+def draw(flow: Flow, lines: Feature, view: Proxy) -> None:
+    if output_of(lines.source).GetNumberOfCells():
+        display = style.show_plain(lines.source, view, BLUE if flow.mesh.is_solid else style.INK)
+        display.LineWidth = 1.5
+        camera.bring_forward(display, view, flow.mesh)
