@@ -23,19 +23,20 @@ void FillCells(const SeededLines& traced, bool asVertices, vtkPolyData* output) 
     cellCount += lines.PointCount(line) > 0 ? 1 : 0;
   }
   Run& run = Run::Current();
-  const HostArray connectivity = run.AllocateResult(lines.firstRows.back(), 1, ScalarType::Int64);
-  const HostArray offsets = run.AllocateResult(cellCount + 1, 1, ScalarType::Int64);
+  const HostArray connectivity = run.AllocateResult(lines.firstRows.back(), 1, ScalarType::Int32);
+  const HostArray offsets = run.AllocateResult(cellCount + 1, 1, ScalarType::Int32);
   const HostArray seeds = run.AllocateResult(cellCount, 1, ScalarType::Int32);
   const HostArray reasons = run.AllocateResult(cellCount, 1, ScalarType::Int32);
-  RunChunks(connectivity.rows, 2 * kMebibyte / sizeof(vtkIdType), [&](std::size_t first, std::size_t last) {
-    std::iota(connectivity.Values<vtkIdType>() + first, connectivity.Values<vtkIdType>() + last, first);
+  RunChunks(connectivity.rows, 2 * kMebibyte / sizeof(Index), [&](std::size_t first, std::size_t last) {
+    std::iota(connectivity.Values<Index>() + first, connectivity.Values<Index>() + last,
+              static_cast<Index>(first));
   });
-  offsets.Values<vtkIdType>()[0] = 0;
+  offsets.Values<Index>()[0] = 0;
   for (std::size_t line = 0, cell = 0; cell < cellCount; ++line) {
     if (lines.PointCount(line) > 0) {
       seeds.Values<int>()[cell] = traced.seeds[line];
       reasons.Values<int>()[cell] = static_cast<int>(lines.reasons[line]);
-      offsets.Values<vtkIdType>()[++cell] = lines.firstRows[line + 1];
+      offsets.Values<Index>()[++cell] = lines.firstRows[line + 1];
     }
   }
   SetGeometry(lines.columns[TracedLines::kPositions], offsets, connectivity, asVertices, output);

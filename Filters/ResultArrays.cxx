@@ -80,8 +80,7 @@ void SetGeometry(const HostArray& positions, const HostArray& offsets, const Hos
   points->SetData(ToVtkArray(positions));
   output->SetPoints(points);
   vtkNew<vtkCellArray> cells;
-  cells->SetData(vtkIdTypeArray::SafeDownCast(ToVtkArray(offsets)),
-                 vtkIdTypeArray::SafeDownCast(ToVtkArray(connectivity)));
+  cells->SetData(ToVtkArray(offsets), ToVtkArray(connectivity));
   if (asVertices) {
     output->SetVerts(cells);
   } else {

@@ -18,11 +18,33 @@ namespace gyre::GYRE_BACKEND {
 constexpr int kThreadsPerBlock = 128;
 
 template <class Body>
-__global__ void __launch_bounds__(kThreadsPerBlock)
-    ForEachKernel(Index count, const __grid_constant__ Body body) {
+GYRE_FN void RunThread(Index count, const Body& body) {
   const std::size_t i = std::size_t{blockIdx.x} * kThreadsPerBlock + threadIdx.x;
   if (i < static_cast<std::size_t>(count)) {
     body(static_cast<Index>(i));
+  }
+}
+
+template <class Body>
+__global__ void __launch_bounds__(kThreadsPerBlock)
+    ForEachKernel(Index count, const __grid_constant__ Body body) {
+  RunThread(count, body);
+}
+
+/// Asking for only two blocks a multiprocessor lets each thread have all the registers that it can address.
+template <class Body>
+__global__ void __launch_bounds__(kThreadsPerBlock, 2)
+    ForEachLongKernel(Index count, const __grid_constant__ Body body) {
+  RunThread(count, body);
+}
+
+template <class Body>
+void LaunchForEach(const char* label, void (*kernel)(Index, Body), Index count, const Body& body) {
+  if (count > 0) {
+    const Launch launch(label);
+    const auto blocks = static_cast<unsigned>(DivideRoundingUp(count, kThreadsPerBlock));
+    kernel<<<blocks, kThreadsPerBlock, 0, Stream()>>>(count, body);
+    launch.Check();
   }
 }
 
@@ -37,28 +59,38 @@ __attribute__((flatten)) void ForEachInChunk(Index first, Index last, const Body
   }
 }
 
+template <class Body>
+void ForEachOnThreads(const char* label, Index count, const Body& body, int cost) {
+  if (count > 0) {
+    const ProfiledStep step(label);
+    // Long chunks keep threads on different pages and cache lines; several a thread balance the load.
+    const std::size_t chunk =
+        std::clamp(count / (8 * Run::Current().Threads()), 1 + 511 / cost, 1 + 32767 / cost);
+    RunChunks(count, chunk, [&body](std::size_t first, std::size_t last) {
+      ForEachInChunk(static_cast<Index>(first), static_cast<Index>(last), body);
+    });
+  }
+}
+
 #endif
 
 /// Runs body(i) for each i below count, in any order. The label names the launch in profiles and errors.
-/// `cost` is roughly how many light calls one of these is worth.
 template <class Body>
-void ForEach(const char* label, Index count, const Body& body, [[maybe_unused]] int cost = 1) {
-  if (count <= 0) {
-    return;
-  }
+void ForEach(const char* label, Index count, const Body& body) {
 #ifdef __CUDACC__
-  const Launch launch(label);
-  const auto blocks = static_cast<unsigned>(DivideRoundingUp(count, kThreadsPerBlock));
-  ForEachKernel<<<blocks, kThreadsPerBlock, 0, Stream()>>>(count, body);
-  launch.Check();
+  LaunchForEach(label, ForEachKernel<Body>, count, body);
 #else
-  const ProfiledStep step(label);
-  // Long chunks keep threads on different pages and cache lines; several a thread balance the load.
-  const std::size_t chunk =
-      std::clamp(count / (8 * Run::Current().Threads()), 1 + 511 / cost, 1 + 32767 / cost);
-  RunChunks(count, chunk, [&body](std::size_t first, std::size_t last) {
-    ForEachInChunk(static_cast<Index>(first), static_cast<Index>(last), body);
-  });
+  ForEachOnThreads(label, count, body, 1);
+#endif
+}
+
+/// The same for a body that holds much state and runs for about `cost` times as long as a usual one.
+template <class Body>
+void ForEachLong(const char* label, Index count, [[maybe_unused]] int cost, const Body& body) {
+#ifdef __CUDACC__
+  LaunchForEach(label, ForEachLongKernel<Body>, count, body);
+#else
+  ForEachOnThreads(label, count, body, cost);
 #endif
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "Mesh/CellFrames.h"
 #include "Mesh/CellTree.h"
 #include "Mesh/GridWalker.h"
 #include "Mesh/Sites.h"
@@ -27,9 +26,17 @@ struct Probe {
 /// Finds points in the cells of this rank.
 struct Locator {
   CellTreeView tree;
+  Box bounds;
   SolidWalker<false> solids;
   SurfaceWalker surfaces;
   GridWalker grids;
+  /// Whether `grids` does the walking. It needs no piece of a cell.
+  bool indexesDirectly;
+
+  /// A quick test for a probe from a face. Over a crease, a surface is found from outside its bounds.
+  GYRE_FN bool MayFind(const Probe& probe) const {
+    return solids.mesh.dimension == 2 || probe.MayEndIn(bounds);
+  }
 
   /// A find across the gap misses by the gap's width, so that one at the face beats it.
   GYRE_FN Found Find(const Probe& probe) const {
@@ -77,17 +84,30 @@ private:
       return !walker.Walk(cursor, found.point, outside, exit) &&
              walker.passages.IsWall(cursor.spot.cell, exit.face);
     };
-    if (IsBoxCell(solids.mesh, found.spot.cell)) {
+    if (indexesDirectly) {
       return meetsWall(grids);
     }
     return solids.mesh.dimension == 3 ? meetsWall(solids) : meetsWall(surfaces);
   }
-  /// `distance` is that from the face which was left, and zero for a user's point.
+  struct LeewayOf {
+    const MeshView& mesh;
+    Vec3 point;
+    /// From the face which was left, and zero for a user's point.
+    double distance;
+
+    GYRE_FN Leeway operator()(double cellLength) const {
+      return distance == 0 ? LeewayForUser(mesh, point, cellLength) : Leeway{0, distance, 0};
+    }
+  };
+
+  GYRE_COLD_FN Found FindInCell(Index c, Vec3 point, double distance) const {
+    const LeewayOf leewayAt{solids.mesh, point, distance};
+    return solids.mesh.dimension == 3 ? solids.FindIn(c, point, leewayAt)
+                                      : surfaces.FindIn(c, point, leewayAt);
+  }
+
   GYRE_COLD_FN Found FindPoint(Vec3 point, double distance) const {
     const MeshView& mesh = solids.mesh;
-    const auto leewayAt = [&](double cellLength) {
-      return distance == 0 ? LeewayForUser(mesh, point, cellLength) : Leeway{0, distance, 0};
-    };
     Found best;
     const auto consider = [&](const Found& found) { best = found.Beats(best) ? found : best; };
     if (!IsFinite(point)) {
@@ -95,13 +115,13 @@ private:
     }
     tree.ForEachCandidate(point, [&](Index c) {
       if (PaddedBounds(mesh, c).Overlaps({point, point})) {
-        consider(mesh.dimension == 3 ? solids.FindIn(c, point, leewayAt)
-                                     : surfaces.FindIn(c, point, leewayAt));
+        consider(FindInCell(c, point, distance));
       }
     });
     for (const GridBlock& grid : mesh.grids) {
       if (grid.isBox && grid.dimension == mesh.dimension) {
-        consider(grids.FindIn(grid, point, leewayAt));
+        const Found found = grids.FindIn(grid, point, LeewayOf{mesh, point, distance});
+        consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.spot.cell, point, distance));
       }
     }
     return best;

@@ -81,8 +81,7 @@ struct SolidWalker {
       return;
     }
     const Cell cell = mesh.CellAt(c);
-    if ((usesShapeFunctions || c >= mesh.storedCellCount) &&
-        VisitShapeFunctions(mesh, cell, point, {}, visit)) {
+    if (usesShapeFunctions && VisitShapeFunctions(mesh, cell, point, {}, visit)) {
       return;
     }
     const int corners = cell.CornerCount();

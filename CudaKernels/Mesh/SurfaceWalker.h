@@ -88,7 +88,7 @@ struct SurfaceWalker {
   template <class Visit>
   GYRE_FN void ForEachWeight(const Cursor& cursor, const Vec3& point, const Visit& visit) const {
     const Cell cell = mesh.CellAt(cursor.spot.cell);
-    if ((usesShapeFunctions || cursor.spot.cell >= mesh.storedCellCount) &&
+    if (usesShapeFunctions &&
         VisitShapeFunctions(mesh, cell, point, cursor.axis * CellLength(cursor), visit)) {
       return;
     }

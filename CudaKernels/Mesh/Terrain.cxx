@@ -5,15 +5,18 @@ namespace gyre::GYRE_BACKEND {
 Terrain::Terrain(DeviceMesh& mesh) : kinds_(mesh.Derived<CellKinds>()) {
   const MeshView view = mesh.View();
   const Passages passages{mesh.Derived<Adjacency>().Read(), mesh.WallsAndSeams().Read()};
-  const Span<const CellFrame> frames = kinds_.onlyBoxes || kinds_.onlyTetrahedra
+  const bool usesShapeFunctions = !Ranks().Any(kinds_.needsSimplices);
+  const bool indexesDirectly = kinds_.onlyBoxes && usesShapeFunctions;
+  const Span<const CellFrame> frames = indexesDirectly || kinds_.onlyTetrahedra
                                            ? Span<const CellFrame>()
                                            : mesh.Derived<CellFrames>().frames.Read();
-  const bool usesShapeFunctions = !Ranks().Any(kinds_.needsSimplices);
   const CellTree& tree = mesh.Derived<CellTree>();
   locator_ = {tree.Read(),
+              tree.bounds,
               {view, passages, frames, usesShapeFunctions},
               {view, passages, frames, usesShapeFunctions},
-              {view, passages}};
+              {view, passages},
+              indexesDirectly};
   bounds_ = Ranks().AllReduce(tree.bounds, Plus());
   boundsOfRanks_ = Ranks().AllGather(tree.paddedBounds);
   std::vector<Box> foreign = boundsOfRanks_;

@@ -25,7 +25,7 @@ public:
   template <class Use>
   void WithWalker(const Use& use) const {
     const SolidWalker<false>& solids = locator_.solids;
-    if (kinds_.onlyBoxes) {
+    if (locator_.indexesDirectly) {
       use(locator_.grids);
     } else if (solids.mesh.dimension == 2) {
       use(locator_.surfaces);

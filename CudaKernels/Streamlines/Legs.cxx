@@ -17,7 +17,7 @@ void Advance(const Walker& walker, const TraceRules& rules, Span<Traveller> trav
         Tracer<Walker>(walker, rules, traveller, slopes).Advance(scratch.Slice(i * room, room));
     stretches[i] = {traveller.owner.rank, traveller.owner.id, firstPoint, count, i * room};
   };
-  ForEach("trace lines", chosen.Count(), advance, 8 * room);
+  ForEachLong("trace lines", chosen.Count(), 8 * room, advance);
 }
 
 /// Moves the footprints out of the scratch, and closes the gaps between the stretches.

@@ -10,7 +10,7 @@ void AnswerAlone(const Locator& locator, Span<Traveller> travellers) {
       travellers[i].Receive(locator.Find(travellers[i].probe));
     }
   };
-  ForEach("find starts", travellers.Count(), answer, kCost);
+  ForEachLong("find starts", travellers.Count(), kCost, answer);
 }
 
 std::vector<Traveller> DownloadWaiting(Span<const Traveller> travellers) {

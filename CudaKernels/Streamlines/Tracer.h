@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Exec/Lockstep.h"
 #include "Streamlines/DeviceFlow.h"
 #include "Streamlines/Traveller.h"
 
@@ -35,9 +36,22 @@ public:
   GYRE_FN Index Advance(Span<Footprint> room) {
     CopySlopes(traveller_.slopes, slopes_);
     Index made = 0;
-    while (course_.IsUnderWay() && made < room.Count()) {
+    const auto goesOn = [&] { return course_.IsUnderWay() && made < room.Count(); };
+    for (;;) {
+      // A search costs as much as many steps and holds up the whole warp, so lines wait to search together.
+      const int waiting = CountInLockstep(course_.status == Status::AtFace);
+      const int running = CountInLockstep(goesOn());
+      if (waiting + running == 0) {
+        break;
+      }
+      if (course_.status == Status::AtFace && waiting >= running) {
+        SearchBehindFace();
+      }
+      RejoinLockstep();
       double time = course_.time;
-      if (course_.stage > 0 && !MoveToStage(time)) {
+      const bool isAtStage = goesOn() && (course_.stage == 0 || MoveToStage(time));
+      RejoinLockstep();
+      if (!isAtStage) {
         continue;
       }
       if (course_.stage == rules_.tableau.stages) {
@@ -92,66 +106,65 @@ private:
     const Slope change = Combine(rules_.tableau.rows[course_.stage - 1]);
     time += change[3];
     Vec3 target = course_.origin + MotionOf(change);
-    for (;;) {
-      if (course_.status == Status::Blocked) {
-        course_.status = Status::Running;
-        if (!SlideAlongBoundary(target)) {
-          StopAtBoundary();
-          return false;
-        }
-      }
-      Exit exit;
-      if (walker_.Walk(cursor_, course_.at, target, exit)) {
-        course_.at = target;
-        course_.crossings = 0;
-        return true;
-      }
-      course_.at = exit.point;
-      // The target lies in the gap that was just crossed, or over a crease.
-      if (course_.crossings > 0 && Dot(exit.outward, target - traveller_.probe.point) < 0) {
-        course_.crossings = 1;
-        return true;
-      }
-      if (++course_.crossings > kMostCrossings) {
-        Retry(0.5 * course_.attempt, Reason::OutOfDomain);
-        return false;
-      }
-      LookBehind(exit, target);
-      if (course_.status == Status::Seeking) {
+    if (course_.status == Status::Blocked) {
+      course_.status = Status::Running;
+      if (!SlideAlongBoundary(target)) {
+        StopAtBoundary();
         return false;
       }
     }
-  }
-
-  GYRE_FN void LookBehind(const Exit& exit, const Vec3& target) {
-    traveller_.outward = exit.outward;
-    traveller_.probe = {exit.point};
-    course_.status = Status::Blocked;
-    if (rules_.crossesSeams && !walker_.passages.IsWall(cursor_.spot.cell, exit.face)) {
-      const Found found = Seek(rules_, cursor_.spot.cell, exit, target - exit.point, traveller_.probe);
-      if (found.Exists()) {
-        course_.status = Status::Running;
-        course_.at = found.point;
-        cursor_ = walker_.Open(found.spot);
-      } else if (MayBeForeign(rules_, traveller_.probe)) {
-        course_.status = Status::Seeking;
-      }
+    Exit exit;
+    if (walker_.Walk(cursor_, course_.at, target, exit)) {
+      course_.at = target;
+      course_.crossings = 0;
+      return true;
     }
+    course_.at = exit.point;
+    // The target lies in the gap that was just crossed, or over a crease.
+    if (course_.crossings > 0 && Dot(exit.outward, target - traveller_.probe.point) < 0) {
+      course_.crossings = 1;
+      return true;
+    }
+    if (++course_.crossings > kMostCrossings) {
+      Retry(0.5 * course_.attempt, Reason::OutOfDomain);
+    } else {
+      course_.status = MeetFace(rules_, cursor_.spot.cell, exit, target - exit.point, traveller_);
+    }
+    return false;
   }
 
-  GYRE_FN static bool MayBeForeign(const TraceRules& rules, const Probe& probe) {
-    bool may = false;
+  GYRE_COLD_FN static Status MeetFace(const TraceRules& rules, Index c, Exit exit, Vec3 heading,
+                                      Traveller& traveller) {
+    traveller.outward = exit.outward;
+    traveller.probe = {exit.point};
+    if (!rules.crossesSeams || rules.locator.solids.passages.IsWall(c, exit.face)) {
+      return Status::Blocked;
+    }
+    traveller.probe = rules.locator.ProbeBehind(c, exit, heading, rules.gapTolerance);
+    return rules.locator.MayFind(traveller.probe) ? Status::AtFace : StatusOfUnfound(rules, traveller.probe);
+  }
+
+  GYRE_FN static Status StatusOfUnfound(const TraceRules& rules, const Probe& probe) {
+    bool mayBeForeign = false;
     for (const Box& box : rules.foreignBounds) {
-      may = may || probe.MayEndIn(box);
+      mayBeForeign = mayBeForeign || probe.MayEndIn(box);
     }
-    return may;
+    return mayBeForeign ? Status::Seeking : Status::Blocked;
   }
 
-  /// A cell at the face, on whichever rank, goes before one across a gap.
-  GYRE_COLD_FN static Found Seek(const TraceRules& rules, Index c, Exit exit, Vec3 heading, Probe& probe) {
-    probe = rules.locator.ProbeBehind(c, exit, heading, rules.gapTolerance);
-    const Found near = rules.locator.FindNear(probe);
-    return near.Exists() || MayBeForeign(rules, probe) ? near : rules.locator.FindFar(probe);
+  GYRE_FN void SearchBehindFace() {
+    Found found = rules_.locator.FindNear(traveller_.probe);
+    course_.status = StatusOfUnfound(rules_, traveller_.probe);
+    // A cell at the face, on whichever rank, goes before one across a gap.
+    if (!found.Exists() && course_.status == Status::Blocked) {
+      found = rules_.locator.FindFar(traveller_.probe);
+    }
+    if (found.Exists()) {
+      course_.status = Status::Running;
+      course_.at = found.point;
+    }
+    // Opened anew either way, so that the cursor need not live through the search.
+    cursor_ = walker_.Open(found.Exists() ? found.spot : cursor_.spot);
   }
 
   GYRE_FN bool SlideAlongBoundary(Vec3& target) const {
@@ -202,8 +215,8 @@ private:
     Reason reason = Reason::None;
     if (!std::isfinite(speed)) {
       reason = Reason::NotANumber;
-    } else if (IsSteady() && !(Dot(MotionOf(slope), MotionOf(slopes_[0])) > -0.5)) {
-      // The direction turns right round only past a stagnation point.
+    } else if (IsSteady() && !(Dot(MotionOf(slope), MotionOf(slopes_[0])) > 0)) {
+      // However short the step, the direction turns this far only at a stagnation point.
       reason = Reason::Stagnation;
     } else if (!IsSteady() && speed * course_.attempt > 2 * course_.stride) {
       shorter = course_.leftOfStep = course_.stride / speed;

@@ -7,6 +7,8 @@ namespace gyre::GYRE_BACKEND {
 
 enum class Status : std::uint8_t {
   Running,
+  /// Has met a face without a neighbour, and waits for this rank's locator.
+  AtFace,
   /// Waits for the ranks to answer its probe.
   Seeking,
   /// No rank had a cell for it. It runs on where it was.

@@ -112,7 +112,7 @@ def line_cases(resolution: int, is_reference: bool, data: Path) -> list[LineCase
     if not is_reference:
         return [abc]
     tornado = partial(_test_flow, "Tornado", "Image", TORNADO_CELLS, "Single")
-    funnel = partial(_scatter, low=[0.35, 0.35, 0.02], high=[0.65, 0.65, 0.98])
+    funnel = partial(_scatter, low=[0.4, 0.4, 0.25], high=[0.6, 0.6, 0.85])
     cases = [
         abc,
         LineCase(
@@ -120,10 +120,11 @@ def line_cases(resolution: int, is_reference: bool, data: Path) -> list[LineCase
             tornado,
             funnel(125_000),
             1000,
-            1 / TORNADO_CELLS,
+            0.2,
+            "Cell Length",
             targets={"compute": 150},
         ),
-        LineCase("streamlines, tornado, short", tornado, funnel(1_250_000), 100, 1 / TORNADO_CELLS),
+        LineCase("streamlines, tornado, short", tornado, funnel(1_250_000), 100, 0.2, "Cell Length"),
     ]
     splits = [(1024, axis) for axis in range(3)] if rank_count() > 1 else [(256, 0), (512, 0), (1024, 0)]
     for count, axis in splits:

@@ -2,35 +2,52 @@
 
 import numpy as np
 from paraview import simple
+from vtkmodules.vtkCommonDataModel import vtkCellTypes
 
 from ranks.common import gathered
 from support import datasets
-from support.mesh import POINTS
+from support.mesh import FIELD, POINTS
 from support.pipeline import SeededStage, Stage
 
 # No two points of a test mesh are equally far along any of these.
 _DIRECTIONS = np.array([[1, 0.9, 0.83], [-1, 0.93, 0.79], [0.91, -1, 0.77], [0.87, 0.81, -1]])
-_WEIGHTS = np.array([1, 1.3, 0.9, 1.1, 1.2, 0.8, 1.05, 0.95])
+_WEIGHTS = np.array([1, 1.3, 0.9, 1.1, 1.2, 0.8, 1.05, 4.5])
 INSIDE_TEST_FLOWS = (0.31, 0.27, 0.23)
 
 
 def middle_of(data):
-    """A mean of the outermost points, so the same however the mesh is cut, scaled or moved. Collective."""
+    """A lopsided mean of the outermost points, so the same however the mesh is cut, scaled or moved. Collective."""
     if hasattr(data, "SMProxy"):
         return INSIDE_TEST_FLOWS
 
     def outermost(points):
-        reach = np.nan_to_num(points, posinf=0) @ _DIRECTIONS.T
+        reach = points @ _DIRECTIONS.T
         return points[np.r_[reach.argmin(axis=0), reach.argmax(axis=0)]] if len(points) else points
 
-    corners = outermost(gathered(outermost(_some_points(data))).reshape(-1, 3))
-    return np.average(corners, axis=0, weights=_WEIGHTS) if len(corners) else INSIDE_TEST_FLOWS
+    def nearest(points):
+        return points[np.linalg.norm(points - mean, axis=1).argsort()[:1]]
+
+    own = _some_points(data)
+    corners = outermost(gathered(outermost(own)).reshape(-1, 3))
+    if len(corners) == 0:
+        return INSIDE_TEST_FLOWS
+    mean = np.average(corners, axis=0, weights=_WEIGHTS)
+    if gathered([all(map(_is_surface, datasets.leaves(data)))]).all():
+        return nearest(gathered(nearest(own)).reshape(-1, 3))[0]  # A surface may be curved.
+    return mean
+
+
+def _is_surface(leaf):
+    has_cells = leaf.IsA("vtkPointSet") and leaf.GetNumberOfCells() > 0
+    return has_cells and vtkCellTypes.GetDimension(leaf.GetCellType(0)) == 2
 
 
 def _some_points(data):
     """Among them the outermost."""
     found = [np.empty((0, 3))]
     for leaf in datasets.leaves(data):
+        if not leaf.GetPointData().HasArray(FIELD) and not leaf.GetCellData().HasArray(FIELD):
+            continue
         if leaf.IsA("vtkImageData"):
             extent = np.reshape(leaf.GetExtent(), (3, 2))
             for corner in np.ndindex(2, 2, 2):
@@ -38,7 +55,8 @@ def _some_points(data):
                 leaf.TransformIndexToPhysicalPoint(extent[range(3), corner].tolist(), found[-1][0])
         else:
             found.append(datasets.sites(leaf, POINTS))
-    return np.concatenate(found)
+    points = np.concatenate(found)
+    return points[np.isfinite(points).all(axis=1)]
 
 
 class CentredStage(SeededStage):

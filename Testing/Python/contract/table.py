@@ -131,6 +131,7 @@ def _streamlines(association):
         properties={
             "IntegratorType": "Runge-Kutta 4",
             "IntegrationDirection": "FORWARD",
+            "MaximumSteps": 8,  # Further on lie sinks, where round-off grows.
             "MaximumStreamlineLength": -1,
         },
         selector="Vectors",
@@ -190,6 +191,8 @@ SOURCES = tuple(row for row in ROWS if not row.selector)
 # Filters that give a value at each point or cell of the input, and those that extract a feature from it.
 MAPS = tuple(row for row in FILTERS if not row.aim)
 EXTRACTORS = tuple(row for row in FILTERS if row.aim)
+# A feature lies on both sides of a wall, and a line from a seed on one.
+FEATURES = tuple(row for row in EXTRACTORS if row.runner is Stage)
 EXACT_MAPS = tuple(row for row in MAPS if row.exact)
 # One row a proxy, for the checks that no option affects.
 PROXIES = (

@@ -18,6 +18,7 @@ from support import datasets, fields, lattices
 from support.cells import Cell
 from support.checks import ROUND_OFF, assert_close, assert_identical, for_each
 from support.mesh import FIELD, POINTS, Mesh, attributes
+from support.pipeline import Stage
 from support.settings import settings
 
 # The last is a valid id once it is narrowed to 32 bits.
@@ -194,4 +195,7 @@ class TestNotANumber(unittest.TestCase):
             np.abs(mesh.sites(row.association if where == "value" else POINTS) - [1, 0, 0]).sum(1).argmin()
         ] = value
         data = mesh.with_array(row.association, FIELD, values).moved(lambda _: points).grid()
-        assert_close(row.compute(data), row.compute(mesh.grid()), ROUND_OFF)
+        with row.stage(mesh.grid()) as stage:
+            expected = row.read(stage.update())
+            Stage.feed(stage, data)  # Any seeds stay where they are.
+            assert_close(row.read(stage.update()), expected, ROUND_OFF)

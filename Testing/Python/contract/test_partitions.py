@@ -6,7 +6,7 @@ import numpy as np
 
 from contract import walls
 from contract.common import blocks_of, smooth_mesh
-from contract.table import EXTRACTORS, FILTERS, MAPS
+from contract.table import FEATURES, FILTERS, MAPS
 from support import datasets, fields, lattices, partition
 from support.checks import ROUND_OFF, assert_close, assert_differs, for_each
 from support.mesh import CELLS, FIELD, join
@@ -175,13 +175,13 @@ class TestFeaturesAtSeams(unittest.TestCase):
         with row.stage(data, **properties) as stage, row.stage(halves_with_a_gap(0)[0].grid()) as whole:
             return stage.update().GetNumberOfCells() - whole.update().GetNumberOfCells()
 
-    @for_each(EXTRACTORS)
+    @for_each(FEATURES)
     def test_merge_options(self, row):
         closed, gaping = (blocks_of(halves_with_a_gap(gap)[1]) for gap in (0, 1e-5))
         self.assertEqual([self.cuts(row, closed, MergePoints=merge) for merge in (1, 0)], [0, 1])
         self.assertEqual([self.cuts(row, gaping, MergeTolerance=each) for each in (1e-4, 1e-6)], [0, 1])
 
-    @for_each(EXTRACTORS, ("shared points", "doubled points"))
+    @for_each(FEATURES, ("shared points", "doubled points"))
     def test_a_wall_cuts_and_an_interface_does_not(self, row, points):
         mesh, halves = halves_with_a_gap(0)
         cover = halves[0].patch(lambda x: np.abs(x[:, 0] - 0.5) < 1e-9).poly_data()
