@@ -229,7 +229,10 @@ private:
   /// Sets the next step by this one's error, and returns whether this one stands.
   GYRE_FN bool Adapt(double& shorter) {
     const double excess = Norm(MotionOf(Combine(rules_.tableau.error))) / rules_.mostError;
-    const double factor = Max(0.2, Min(5.0, 0.9 / std::sqrt(std::sqrt(excess))));
+    // Only the error's exponent counts. Its digits would feed round-off back into the steps, where it would
+    // grow until ranks and devices disagreed.
+    const double rounded = std::ldexp(1.0, std::ilogb(Min(1e3, Max(1e-3, excess))));
+    const double factor = 0.8 / std::sqrt(std::sqrt(rounded));
     const double wish = Min(rules_.steps.most, Max(rules_.steps.least, course_.wish * factor));
     const double shrink = wish / course_.wish;
     if (excess > 1 && shrink < 1) {

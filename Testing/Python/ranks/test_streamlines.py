@@ -47,7 +47,9 @@ class TestStreamlines(unittest.TestCase):
         found = trace(part, SEEDS, association, IntegratorType=integrator, **BOTH)
         with alone():
             whole = trace(mesh.grid(), SEEDS, association, IntegratorType=integrator, **BOTH)
-        self.check(found, whole, FIELD, "Label", "Rotation", "Normals", tolerance=1e-8)
+        self.check(found, whole, FIELD, "Label")
+        # These follow the velocity's direction, which round-off decides at a stagnation point.
+        self.check(found, whole, "Rotation", "Normals", tolerance=1e-6)
 
     @for_each((0, rank_count() - 1), (0, 1))
     def test_an_empty_rank_and_small_batches(self, empty, limit):
