@@ -74,15 +74,22 @@ void FitBoxes(const MeshView& mesh, CellTree& tree) {
     tree.firstLeaf += width;
   }
   tree.boxes = Buffer<Box>(tree.firstLeaf + leaves);
+  tree.inLeaves = Buffer<CoarseBox>(tree.cells.Size());
   const CellTreeView view = tree.Read();
   const Span<Box> boxes = tree.boxes.Write();
+  const Span<CoarseBox> inLeaves = tree.inLeaves.Write();
   ForEach(
       "bound leaves", leaves, GYRE_LAMBDA(Index leaf) {
+        const Span<const Index> cells = view.CellsOf(leaf);
+        Box ofCells[CellTreeView::kLeafCells];
         Box box;
-        for (const Index c : view.CellsOf(leaf)) {
-          box += PaddedBounds(mesh, c);
+        for (int k = 0; k < cells.Count(); ++k) {
+          box += ofCells[k] = PaddedBounds(mesh, cells[k]);
         }
         boxes[view.firstLeaf + leaf] = box;
+        for (int k = 0; k < cells.Count(); ++k) {
+          inLeaves[leaf * CellTreeView::kLeafCells + k] = CoarseBox::Of(ofCells[k], box);
+        }
       });
   for (Index end = tree.firstLeaf; end > 0; end /= 4) {
     const Index first = end / 4;

@@ -23,11 +23,41 @@ GYRE_FN Box PaddedBounds(const MeshView& mesh, Index c) {
   return Box::Around(box.low, margin) += Box::Around(box.high, margin);
 }
 
+/// A box as 256ths of a larger one. Finding a cell's own box would take dozens of loads, one after another.
+struct alignas(8) CoarseBox {
+  std::uint8_t low[3];
+  std::uint8_t high[3];
+
+  GYRE_FN static CoarseBox Of(const Box& box, const Box& larger) {
+    CoarseBox coarse;
+    GYRE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const double scale = 256 / (larger.high[axis] - larger.low[axis]);
+      const auto stepOf = [&](double x) {
+        return static_cast<std::uint8_t>(Min(255.0, Max(0.0, (x - larger.low[axis]) * scale)));
+      };
+      coarse.low[axis] = stepOf(box.low[axis]);
+      coarse.high[axis] = stepOf(box.high[axis]);
+    }
+    return coarse;
+  }
+
+  GYRE_FN bool Overlaps(const CoarseBox& other) const {
+    bool overlaps = true;
+    GYRE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      overlaps = overlaps && low[axis] <= other.high[axis] && other.low[axis] <= high[axis];
+    }
+    return overlaps;
+  }
+};
+
 /// A complete tree of boxes over cells in Morton order. Node n has children 4 n + 1 to 4 n + 4.
 struct CellTreeView {
   static constexpr Index kLeafCells = 8;
 
   Span<const Index> cells;
+  Span<const CoarseBox> inLeaves;
   Span<const Box> boxes;
   Index firstLeaf;
 
@@ -36,35 +66,61 @@ struct CellTreeView {
     return cells.Slice(first, Min(Index{kLeafCells}, cells.Count() - first));
   }
 
-  /// Calls visit(c) for some cells, among them all whose padded boxes hold the point.
+  /// Calls visit(c) for some cells, among them all whose padded boxes hold the point. The visits come apart
+  /// from the descent, so that a GPU's threads make them together.
   template <class Visit>
   GYRE_FN void ForEachCandidate(const Vec3& point, const Visit& visit) const {
-    for (Index node = 0;; ++node) {
-      while (node < boxes.Count() && boxes[node].Overlaps({point, point})) {
-        if (node >= firstLeaf) {
-          for (const Index c : CellsOf(node - firstLeaf)) {
-            visit(c);
-          }
-          break;
+    Index node = boxes.Empty() ? kNone : 0;
+    Index first = 0;
+    for (unsigned pending = 0;; pending >>= 1, ++first) {
+      while (pending == 0 && node != kNone) {
+        const bool holds = node < boxes.Count() && boxes[node].Overlaps({point, point});
+        if (holds && node >= firstLeaf) {
+          first = (node - firstLeaf) * kLeafCells;
+          pending = CandidatesIn(node, point);
         }
-        node = 4 * node + 1;
+        node = holds && node < firstLeaf ? 4 * node + 1 : NodeAfter(node);
       }
-      while (node > 0 && node % 4 == 0) {
-        node = (node - 1) / 4;
-      }
-      if (node == 0) {
+      if (pending == 0) {
         return;
       }
+      for (; (pending & 1) == 0; pending >>= 1) {
+        ++first;
+      }
+      visit(cells[first]);
     }
+  }
+
+private:
+  /// The next that is not below it, or kNone.
+  GYRE_FN static Index NodeAfter(Index node) {
+    while (node > 0 && node % 4 == 0) {
+      node = (node - 1) / 4;
+    }
+    return node == 0 ? kNone : node + 1;
+  }
+
+  /// A bit for each of a leaf's cells.
+  GYRE_FN unsigned CandidatesIn(Index node, const Vec3& point) const {
+    const CoarseBox place = CoarseBox::Of({point, point}, boxes[node]);
+    const Index first = (node - firstLeaf) * kLeafCells;
+    unsigned bits = 0;
+    GYRE_UNROLL
+    for (int k = 0; k < kLeafCells; ++k) {
+      const CoarseBox box = inLeaves[Min(first + k, cells.Count() - 1)];
+      bits |= (first + k < cells.Count() && box.Overlaps(place) ? 1U : 0U) << k;
+    }
+    return bits;
   }
 };
 
 /// Over all cells but those of images and rectilinear grids. Get it through DeviceMesh::Derived().
 struct CellTree {
   explicit CellTree(const MeshView& mesh);
-  CellTreeView Read() const { return {cells.Read(), boxes.Read(), firstLeaf}; }
+  CellTreeView Read() const { return {cells.Read(), inLeaves.Read(), boxes.Read(), firstLeaf}; }
 
   Buffer<Index> cells;
+  Buffer<CoarseBox> inLeaves;
   Buffer<Box> boxes;
   Index firstLeaf = 0;
   /// Of all the rank's cells, with and without the leeway.
