@@ -17,6 +17,8 @@ struct SolidWalker {
 
   struct Cursor {
     Spot spot;
+    /// The face on which the piece stands, unless the cell is a tetrahedron.
+    Face face;
     /// Corner 0, and the inward normals of the sides opposite the other three.
     Vec3 origin;
     Mat3 normals;
@@ -31,7 +33,11 @@ struct SolidWalker {
   };
 
   GYRE_FN Cursor Open(Spot spot) const {
-    const Corners corners = CornersOf(spot);
+    return Open(spot, IsTetrahedron(spot.cell) ? Face{} : FaceOf(mesh.CellAt(spot.cell), FaceNumber(spot)));
+  }
+
+  GYRE_FN Cursor Open(Spot spot, const Face& face) const {
+    const Corners corners = CornersOf(spot, face);
     const Mat3 edges{{corners[1] - corners[0], corners[2] - corners[0], corners[3] - corners[0]}};
     const Mat3 normals = Cofactors(edges);
     const double volume = Dot(normals[0], edges[0]);
@@ -40,7 +46,7 @@ struct SolidWalker {
     const double sign = isInverted ? -1 : 1;
     const double size = MaxAbs(edges);
     const double area = Max(MaxAbs(normals), 1e-3 * size * size);
-    return {spot, corners[0], normals * sign, volume * sign, RoundingAt(corners[0], size) * area};
+    return {spot, face, corners[0], normals * sign, volume * sign, RoundingAt(corners[0], size) * area};
   }
 
   GYRE_FN bool Walk(Cursor& cursor, const Vec3& from, Vec3& to, Exit& exit) const {
@@ -55,9 +61,10 @@ struct SolidWalker {
         exit = {progress.PointOn(from, to), Normalized(to - from), kNone};
         return false;
       }
-      const Spot next = SpotBehind(left, side);
+      Face face = cursor.face;
+      const Spot next = SpotBehind(left, side, face);
       if (next.cell != kNone) {
-        cursor = Open(next);
+        cursor = Open(next, face);
         if (!IsFlat(cursor)) {
           continue;
         }
@@ -86,16 +93,14 @@ struct SolidWalker {
     }
     const int corners = cell.CornerCount();
     const double ofCentre = weights[0] / corners;
-    for (int k = 0; k < corners; ++k) {
-      visit(cell[k], ofCentre);
-    }
-    const Face face = FaceOf(cell, FaceNumber(cursor.spot));
+    ForEachUnrolled<8>(corners, [&](int k) { visit(cell[k], ofCentre); });
+    const Face& face = cursor.face;
     const int start = EdgeNumber(cursor.spot);
     const int end = start + 1 == face.size ? 0 : start + 1;
     const double ofHub = weights[1] / face.size;
-    for (int i = 0; i < face.size; ++i) {
+    ForEachUnrolled<4>(face.size, [&](int i) {
       visit(face[i], ofHub + (i == start ? weights[2] : 0) + (i == end ? weights[3] : 0));
-    }
+    });
   }
 
   GYRE_FN Vec3 AlongMesh(const Cursor& /*cursor*/, const Vec3& vector) const { return vector; }
@@ -104,7 +109,7 @@ struct SolidWalker {
     if (!IsTetrahedron(cursor.spot.cell)) {
       return std::fabs(frames[cursor.spot.cell].signedLength);
     }
-    const Corners corners = CornersOf(cursor.spot);
+    const Corners corners = CornersOf(cursor.spot, cursor.face);
     Box box{corners[0], corners[0]};
     GYRE_UNROLL
     for (int k = 1; k < 4; ++k) {
@@ -141,7 +146,7 @@ struct SolidWalker {
     if (!IsTetrahedron(c)) {
       ForEachFace(mesh.CellAt(c), [&](int f, const Face& face) {
         for (int i = 0; i < face.size; ++i) {
-          consider(Open({c, PieceAt(f, i)}));
+          consider(Open({c, PieceAt(f, i)}, face));
         }
       });
     }
@@ -152,7 +157,7 @@ struct SolidWalker {
     Vec3 inside = point;
     if (Lowest(heights) < -best.slack) {
       const Vec<4> weights = WeightsFrom(heights);
-      const Corners corners = CornersOf(best.spot);
+      const Corners corners = CornersOf(best.spot, best.face);
       inside = corners[0] + ((corners[1] - corners[0]) * weights[1] + (corners[2] - corners[0]) * weights[2] +
                              (corners[3] - corners[0]) * weights[3]);
     }
@@ -185,14 +190,36 @@ private:
                                            : frames[cursor.spot.cell].signedLength == 0;
   }
 
-  GYRE_FN Corners CornersOf(Spot spot) const {
+  /// Unrolled for the usual count, so that its loads overlap.
+  template <int Usual, class Visit>
+  GYRE_FN static void ForEachUnrolled(int count, const Visit& visit) {
+    if (count == Usual) {
+      GYRE_UNROLL
+      for (int k = 0; k < Usual; ++k) {
+        visit(k);
+      }
+    } else {
+      for (int k = 0; k < count; ++k) {
+        visit(k);
+      }
+    }
+  }
+
+  GYRE_FN Corners CornersOf(Spot spot, const Face& face) const {
     if (IsTetrahedron(spot.cell)) {
       const Index* ids = TetrahedronAt(spot.cell);
       return {{mesh.points[ids[0]], mesh.points[ids[1]], mesh.points[ids[2]], mesh.points[ids[3]]}};
     }
-    const Face face = FaceOf(mesh.CellAt(spot.cell), FaceNumber(spot));
-    return {{frames[spot.cell].centre, VertexMean(mesh, face, face.size),
-             mesh.Position(face[EdgeNumber(spot)]), mesh.Position(face.Next(EdgeNumber(spot)))}};
+    const Index start = face[EdgeNumber(spot)];
+    const Index end = face.Next(EdgeNumber(spot));
+    if (spot.cell >= mesh.storedCellCount) {
+      return {{frames[spot.cell].centre, VertexMean(mesh, face, face.size), mesh.Position(start),
+               mesh.Position(end)}};
+    }
+    Vec3 sum{};
+    ForEachUnrolled<4>(face.size, [&](int i) { sum += mesh.points[face[i]] - mesh.points[start]; });
+    return {{frames[spot.cell].centre, mesh.points[start] + sum / face.size, mesh.points[start],
+             mesh.points[end]}};
   }
 
   GYRE_FN static Vec3 OutwardOf(const Cursor& cursor, int side) {
@@ -205,74 +232,83 @@ private:
     return IsTetrahedron(spot.cell) ? side : (side == 0 ? FaceNumber(spot) : kNone);
   }
 
-  GYRE_FN Spot SpotBehind(Spot spot, int side) const {
+  /// `face` goes in as the spot's, and comes out as the result's.
+  GYRE_FN Spot SpotBehind(Spot spot, int side, Face& face) const {
     const int f = FaceAt(spot, side);
     if (f != kNone) {
       const Index next = passages.Behind(mesh, spot.cell, f);
-      return next == kNone || IsTetrahedron(next) ? Spot{next, 0} : Enter(next, spot, f);
+      return next == kNone || IsTetrahedron(next) ? Spot{next, 0} : Enter(next, spot, f, face);
     }
-    const Cell cell = mesh.CellAt(spot.cell);
     if (side == 1) {
-      return AcrossEdge(cell, spot);
+      return AcrossEdge(mesh.CellAt(spot.cell), spot, face);
     }
-    const int size = FaceOf(cell, FaceNumber(spot)).size;
     const int edge = EdgeNumber(spot) + (side == 2 ? 1 : -1);
-    return {spot.cell, PieceAt(FaceNumber(spot), edge < 0 ? size - 1 : (edge == size ? 0 : edge))};
+    return {spot.cell, PieceAt(FaceNumber(spot), edge < 0 ? face.size - 1 : (edge == face.size ? 0 : edge))};
   }
 
   /// The piece of cell `next` that lies on face f of the spot's cell, along the same edge.
-  GYRE_FN Spot Enter(Index next, Spot spot, int f) const {
-    const Face left = FaceOf(mesh.CellAt(spot.cell), f);
+  GYRE_FN Spot Enter(Index next, Spot spot, int f, Face& entry) const {
+    const Face left = IsTetrahedron(spot.cell) ? FaceOf(mesh.CellAt(spot.cell), f) : entry;
     const Index a = left[EdgeNumber(spot)];
     const Index b = left.Next(EdgeNumber(spot));
     const Index before = left.Previous(EdgeNumber(spot));
     const Cell cell = mesh.CellAt(next);
+    const Span<const Index> behind =
+        next < mesh.listedCellCount ? passages.adjacency.table[next] : Span<const Index>();
     Spot entered;
-    for (int g = 0; g < FaceCount(cell); ++g) {
-      if ((next < mesh.listedCellCount ? passages.adjacency.table[next][g] == spot.cell : g == (f ^ 1))) {
-        const Face face = FaceOf(cell, g);
-        for (int i = 0; i < face.size; ++i) {
-          const bool isReversed = face[i] == b && face.Next(i) == a;
-          if (isReversed || (face[i] == a && face.Next(i) == b)) {
-            entered = {next, PieceAt(g, i)};
-            // Two cells may share two faces that meet at this edge.
-            if ((isReversed ? face.Next(i + 1 == face.size ? 0 : i + 1) : face.Previous(i)) == before) {
-              return entered;
-            }
+    for (int g = behind.Empty() ? f ^ 1 : 0;; ++g) {
+      // Scanning apart from what follows keeps a GPU's threads together.
+      while (g < behind.Count() && behind[g] != spot.cell) {
+        ++g;
+      }
+      if (behind.Empty() ? g != (f ^ 1) : g == behind.Count()) {
+        return entered;
+      }
+      const Face face = FaceOf(cell, g);
+      for (int i = 0; i < face.size; ++i) {
+        const bool isReversed = face[i] == b && face.Next(i) == a;
+        if (isReversed || (face[i] == a && face.Next(i) == b)) {
+          entered = {next, PieceAt(g, i)};
+          entry = face;
+          // Two cells may share two faces that meet at this edge.
+          if ((isReversed ? face.Next(i + 1 == face.size ? 0 : i + 1) : face.Previous(i)) == before) {
+            return entered;
           }
         }
       }
     }
-    return entered;
   }
 
   /// The piece on the cell's other face along the same edge.
-  GYRE_FN static Spot AcrossEdge(const Cell& cell, Spot spot) {
+  GYRE_FN static Spot AcrossEdge(const Cell& cell, Spot spot, Face& face) {
     const int f = FaceNumber(spot);
     const int edge = EdgeNumber(spot);
     if (cell.shape == Shape::Hexahedron) {
       // The face and the edge, for each edge of each face in FaceTable().
-      const char* mate = "23533040"
-                         "42325121"
-                         "43135000"
-                         "02521141"
-                         "03331020"
-                         "22123101" +
-                         (8 * f + 2 * edge);
+      const char* mate = &"235330404232512143135000025211410333102022123101"[8 * f + 2 * edge];
+      face = FaceOf(cell, mate[0] - '0');
       return {spot.cell, PieceAt(mate[0] - '0', mate[1] - '0')};
     }
-    const Face own = FaceOf(cell, f);
-    const Index a = own[edge];
-    const Index b = own.Next(edge);
+    const Index a = face[edge];
+    const Index b = face.Next(edge);
     Spot mate;
-    ForEachFace(cell, [&](int g, const Face& face) {
-      for (int i = 0; mate.cell == kNone && g != f && i < face.size; ++i) {
-        if (face[i] == b && face.Next(i) == a && FaceKey(face, face.size, 3) != 0) {
-          mate = {spot.cell, PieceAt(g, i)};
+    ForEachFace(cell, [&](int g, const Face& other) {
+      if (mate.cell == kNone && g != f) {
+        int found = kNone;
+        ForEachUnrolled<4>(other.size,
+                           [&](int i) { found = other[i] == b && other.Next(i) == a ? i : found; });
+        if (found != kNone && (HasThreeCorners(other) || FaceKey(other, other.size, 3) != 0)) {
+          mate = {spot.cell, PieceAt(g, found)};
+          face = other;
         }
       }
     });
     return mate;
+  }
+
+  /// Enough to show, of nearly every face, that it has not collapsed.
+  GYRE_FN static bool HasThreeCorners(const Face& face) {
+    return face.size >= 3 && face[0] != face[1] && face[1] != face[2] && face[2] != face[0];
   }
 };
 

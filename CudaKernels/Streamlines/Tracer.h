@@ -128,18 +128,22 @@ private:
     if (++course_.crossings > kMostCrossings) {
       Retry(0.5 * course_.attempt, Reason::OutOfDomain);
     } else {
-      course_.status = MeetFace(rules_, cursor_.spot.cell, exit, target - exit.point, traveller_);
+      const bool hasArrived = Norm(exit.point - course_.origin) <= kArrived * course_.stride;
+      course_.status = MeetFace(rules_, cursor_.spot.cell, exit, target - exit.point, hasArrived, traveller_);
     }
     return false;
   }
 
   GYRE_COLD_FN static Status MeetFace(const TraceRules& rules, Index c, Exit exit, Vec3 heading,
-                                      Traveller& traveller) {
+                                      bool hasArrived, Traveller& traveller) {
     traveller.outward = exit.outward;
     traveller.probe = {exit.point};
-    if (!rules.crossesSeams || rules.locator.solids.passages.IsWall(c, exit.face)) {
+    // On the way to a face where nothing was found, only the last search matters.
+    const bool isKnown = !hasArrived && traveller.deadEnd.cell == c && traveller.deadEnd.face == exit.face;
+    if (isKnown || !rules.crossesSeams || rules.locator.solids.passages.IsWall(c, exit.face)) {
       return Status::Blocked;
     }
+    traveller.deadEnd = {c, exit.face};
     traveller.probe = rules.locator.ProbeBehind(c, exit, heading, rules.gapTolerance);
     return rules.locator.MayFind(traveller.probe) ? Status::AtFace : StatusOfUnfound(rules, traveller.probe);
   }
@@ -162,6 +166,7 @@ private:
     if (found.Exists()) {
       course_.status = Status::Running;
       course_.at = found.point;
+      traveller_.deadEnd = {};
     }
     // Opened anew either way, so that the cursor need not live through the search.
     cursor_ = walker_.Open(found.Exists() ? found.spot : cursor_.spot);
@@ -205,6 +210,7 @@ private:
       cursor_ = walker_.Open(course_.home);
     } else {
       course_.status = Status::Returning;
+      traveller_.deadEnd = {};
     }
   }
 

@@ -63,6 +63,11 @@ struct Traveller {
   Probe probe;
   /// The normal of the face from which the probe was sent.
   Vec3 outward;
+  /// That face, unless the probe found a cell.
+  struct {
+    Index cell = kNone;
+    Index face = kNone;
+  } deadEnd;
   /// The rank that gave the start, and its number there.
   Address owner;
 
@@ -72,6 +77,7 @@ struct Traveller {
     if (found.Exists()) {
       course.spot = found.spot;
       course.at = found.point;
+      deadEnd = {};
     } else if (course.spot.cell == kNone) {
       course.status = Status::Ended;
       course.reason = Reason::NotStarted;
