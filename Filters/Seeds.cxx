@@ -10,6 +10,7 @@
 namespace gyre {
 
 std::vector<Seed> GatherSeeds(vtkDataObject* source) {
+  const ProfiledStep step("gather seeds");
   std::vector<Seed> own;
   for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(source)) {
     const std::size_t first = own.size();

@@ -86,6 +86,7 @@ std::size_t Run::RoomLeft() const {
 
 HostArray Run::AllocateResult(std::size_t rows, int width, ScalarType type) {
   const std::size_t bytes = rows * width * SizeOf(type);
+  const ProfiledStep step("allocate results");
   std::vector<HostBlock>& spares = options_.spareResults;
   const auto spare = std::find_if(spares.begin(), spares.end(),
                                   [bytes](const HostBlock& block) { return block.bytes == bytes; });

@@ -58,7 +58,8 @@ Buffer<Index> SortAlongCurve(const MeshView& mesh, Span<const Index> cells, cons
   const Buffer<Index> originBuffer = SortKeys(keyBuffer, curve.Bits());
   const Span<const std::uint64_t> keys = keyBuffer.Read();
   const auto isCrowded = GYRE_LAMBDA(Index i) {
-    return keys[i * kCrowd] == keys[i * kCrowd + kCrowd - 1];
+    const Index first = i * kCrowd;
+    return keys[first] == keys[first + kCrowd - 1];
   };
   if (bitsPerAxis < kMostBitsPerAxis && CountIf("look for crowds", cells.Count() / kCrowd, isCrowded) > 0) {
     return SortAlongCurve(mesh, cells, bounds, kMostBitsPerAxis);

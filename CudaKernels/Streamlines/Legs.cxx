@@ -13,9 +13,9 @@ void Advance(const Walker& walker, const TraceRules& rules, Span<Traveller> trav
     Traveller& traveller = travellers[chosen[i]];
     Slope slopes[kMostStages];
     const Index firstPoint = traveller.course.points;
-    const Index count =
-        Tracer<Walker>(walker, rules, traveller, slopes).Advance(scratch.Slice(i * room, room));
-    stretches[i] = {traveller.owner.rank, traveller.owner.id, firstPoint, count, i * room};
+    const Index row = i * room;
+    const Index count = Tracer<Walker>(walker, rules, traveller, slopes).Advance(scratch.Slice(row, room));
+    stretches[i] = {traveller.owner.rank, traveller.owner.id, firstPoint, count, row};
   };
   ForEachLong("trace lines", chosen.Count(), 8 * room, advance);
 }

@@ -1,4 +1,4 @@
-"""The streamline cases: the reference mesh, Vetter and Olbrich's tornado and dipole, and OpenFOAM's motorBike."""
+"""The streamline cases: the reference mesh, Vetter and Olbrich's tornado and dipole, and motorBike."""
 
 import contextlib
 from collections.abc import Callable, Iterator

@@ -51,7 +51,8 @@ class GuiTest(ToolTest):
         printed = self.assert_shows_vortices()
         self.assertRegex(
             printed,
-            r"\AInput +DeltaWing.*\nVelocity .*\nGradient .* ms on (CPU|CUDA).*\nCores .*\nFound .*\nLines .*\nFound .*\n\Z",
+            r"\AInput +DeltaWing.*\nVelocity .*\nGradient .* ms on (CPU|CUDA).*\n"
+            r"Cores .*\nFound .*\nLines .*\nFound .*\n\Z",
         )
 
     def test_state_written_by_run(self):

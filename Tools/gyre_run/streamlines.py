@@ -15,7 +15,7 @@ from .proxies import Proxy, VtkObject, output_of
 BLUE = (0.1, 0.22, 0.5)
 MOST_CORES = 6
 STATIONS = (0.25, 0.6)  # along a core
-SEEDS_A_RING = 5
+SEEDS_A_RING = 4
 RING_RADIUS = 3  # in the core's segments, which are about a cell long
 RADII_IN_2D = np.arange(1, 7) / 20  # of the mesh's width
 SEEDS_WITHOUT_CORES = 40

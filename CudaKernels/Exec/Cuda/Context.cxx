@@ -104,6 +104,7 @@ void Synchronize() {
 
 std::size_t FreeMemory() {
   const char* what = "measuring free memory";
+  const ProfiledStep step("measure free memory");
   cudaMemPool_t pool = on_cuda::ContextOf(Run::Current().GpuIndex()).pool;
   std::size_t free = 0;
   std::size_t total = 0;

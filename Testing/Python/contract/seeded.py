@@ -16,7 +16,7 @@ INSIDE_TEST_FLOWS = (0.31, 0.27, 0.23)
 
 
 def middle_of(data):
-    """A lopsided mean of the outermost points, so the same however the mesh is cut, scaled or moved. Collective."""
+    """A lopsided mean of the outermost points, which follows a mesh that is cut or moved. Collective."""
     if hasattr(data, "SMProxy"):
         return INSIDE_TEST_FLOWS
 

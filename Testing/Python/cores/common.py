@@ -1,6 +1,7 @@
 """Runs GyreVortexCores, reads its lines, and paints flows on large meshes."""
 
 import functools
+
 import numpy as np
 
 from cores.flows import unit

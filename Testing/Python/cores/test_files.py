@@ -8,9 +8,9 @@ from paraview import simple
 from vtkmodules.vtkFiltersCore import vtkProbeFilter
 
 from cores.common import LOCATIONS, cores
-from support.lines import length_of
 from support import datasets, files, pipeline
 from support.checks import assert_close, for_each
+from support.lines import length_of
 from support.mesh import CELLS, POINTS, Mesh, point_positions
 
 DELTA_WING = Path(__file__).resolve().parents[3] / "Data" / "DeltaWing" / "DeltaWing.vtm"

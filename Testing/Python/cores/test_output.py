@@ -7,10 +7,10 @@ from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from cores.common import CELL_TYPES, LOCATIONS, cores, cube
-from support.lines import length_of
 from cores.flows import TILTED, lamb_oseen
 from support import datasets, fields, lattices, partition, pipeline
 from support.checks import EXACT, ROUND_OFF, assert_close, for_each
+from support.lines import length_of
 from support.mesh import CELLS, FIELD, POINTS, set_array
 from support.pipeline import Stage
 

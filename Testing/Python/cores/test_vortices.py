@@ -5,10 +5,10 @@ import unittest
 import numpy as np
 
 from cores.common import CELL_TYPES, LOCATIONS, UNFILTERED, cores, cube, custom, distance_from_axis
-from support.lines import length_of
 from cores.flows import CORE_RADIUS, RING_RADIUS, TILTED, Z, lamb_oseen, ring, tilted_ring, unit, with_noise
 from support import datasets, lattices, pipeline
 from support.checks import EXACT, assert_close, for_each
+from support.lines import length_of
 from support.mesh import CELLS, make_points, point_positions
 
 CRITERIA = ("Sujudi-Haimes", "Levy", "Eigen Helicity")

@@ -159,7 +159,7 @@ class TestSurfaces(unittest.TestCase):
     @for_each((lattices.triangles, lattices.quads, lattices.polygons, lattices.strips), LOCATIONS)
     def test_a_tilted_plane_ignores_the_velocity_across_it(self, build, association):
         mesh = lattices.jittered(build(6), 0.02, axes=2).painted(
-            lambda x: lattices.rotate(spiral(x - [0.5, 0.5, 0]) + [0, 0, 3])
+            lambda x: lattices.rotate(spiral(x - [0.5, 0.5, 0]) + np.array([0, 0, 3]))
         )
         seeds = SEEDS * [0.5, 0.5, 0]
         found = trace(
