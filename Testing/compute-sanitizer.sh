@@ -14,7 +14,8 @@ shift 2
 (($# > 0)) || set -- contract.test_cells.TestLowerDimensions contract.test_bad_input.TestErrors \
   contract.test_cells.TestSolids.test_{jittered,one_cell_thick,hexahedra_collapsed_onto_an_axis} \
   contract.test_partitions.TestWalls contract.test_arrays.TestGhostsAndBlanking \
-  cores.test_centres cores.test_output cores.test_vortices.TestSeveral
+  cores.test_centres cores.test_output cores.test_vortices.TestSeveral \
+  streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths
 
 for tool in memcheck initcheck racecheck; do
   compute-sanitizer --tool "$tool" --error-exitcode 1 "$kernel_tests" --gtest_filter='*CUDA*' --gtest_brief=1

@@ -1,5 +1,6 @@
 add_executable(gyre_kernel_tests CommunicatorTest.cxx)
-gyre_add_device_sources(gyre_kernel_tests ExecTest.cxx MeshTest.cxx VelocityGradientTest.cxx VortexCoresTest.cxx)
+gyre_add_device_sources(gyre_kernel_tests ExecTest.cxx MeshTest.cxx StreamlinesTest.cxx
+  VelocityGradientTest.cxx VortexCoresTest.cxx)
 target_include_directories(gyre_kernel_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gyre_kernel_tests PRIVATE gyre_kernels GTest::gtest_main)
 gtest_discover_tests(gyre_kernel_tests TEST_PREFIX kernels. DISCOVERY_MODE PRE_TEST)
