@@ -96,7 +96,7 @@ int vtkGyreParticlePaths::RequestUpdateExtent(vtkInformation* request, vtkInform
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 
-vtkGyreParticlePaths::TimeStep vtkGyreParticlePaths::LoadTimeStep(double time, Journey& journey) {
+void vtkGyreParticlePaths::UpdateInput(double time) {
   // A reader may talk to its other ranks, so none may have left.
   Ranks().Agree();
   vtkAlgorithmOutput* connection = this->GetInputConnection(0, 0);
@@ -104,6 +104,10 @@ vtkGyreParticlePaths::TimeStep vtkGyreParticlePaths::LoadTimeStep(double time, J
   if (connection->GetProducer()->GetExecutive()->Update(connection->GetIndex()) == 0) {
     throw gyre::Error(Text("The input failed at time ", time, "."));
   }
+}
+
+vtkGyreParticlePaths::TimeStep vtkGyreParticlePaths::LoadTimeStep(double time, Journey& journey) {
+  this->UpdateInput(time);
   const gyre::MeshWork work = this->PrepareFlowMesh(this->GetInputDataObject(0, 0));
   if (work.mesh == nullptr) {
     return {time, nullptr, nullptr};
@@ -196,6 +200,9 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
       reached = journey;
     }
   }
+
+  // Whatever else reads the input expects it at the pipeline's time.
+  this->UpdateInput(schedule.end);
 
   gyre::SeededLines traced = particles.Lines(isInstant ? 1 : 2);
   for (gyre::Index& seed : traced.seeds) {

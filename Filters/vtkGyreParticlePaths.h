@@ -56,6 +56,7 @@ private:
   /** Whether the last update's particles can go on to this schedule's end. */
   bool CanResume(const Schedule& schedule);
   /** Updates the input to this time, and loads its flow. The journey's first step chooses its arrays. */
+  void UpdateInput(double time);
   TimeStep LoadTimeStep(double time, Journey& journey);
 
   /** At the last time step that the last update reached. */

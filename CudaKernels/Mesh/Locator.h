@@ -15,6 +15,8 @@ struct Probe {
   Vec3 reach{};
   /// The share of `reach` that just clears the face.
   double clearance = 0;
+  /// Of that gap.
+  double width = 0;
 
   GYRE_HOST_FN Vec3 Near() const { return point + reach * clearance; }
   GYRE_HOST_FN Vec3 Far() const { return point + reach; }
@@ -45,11 +47,12 @@ struct Locator {
   }
 
   GYRE_FN Found FindNear(const Probe& probe) const {
-    return Admit(probe, FindPoint(probe.Near(), probe.clearance * Norm(probe.reach)));
+    return Admit(probe, FindPoint(probe.Near(), {0, probe.clearance * Norm(probe.reach), 0}));
   }
 
+  /// The far end may lie in the crack between two of the cells behind the face.
   GYRE_FN Found FindFar(const Probe& probe) const {
-    Found found = Admit(probe, FindPoint(probe.Far(), Norm(probe.reach)));
+    Found found = Admit(probe, FindPoint(probe.Far(), {0.5 * probe.width, Norm(probe.reach), 0}));
     found.miss += Norm(probe.reach);
     return found;
   }
@@ -61,12 +64,12 @@ struct Locator {
     const MeshView& mesh = solids.mesh;
     const Cell cell = mesh.CellAt(c);
     const double edge = ShortestEdge(mesh, cell);
-    const double clear = 1e-9 * edge + 16 * RoundingAt(exit.point, edge);
+    const double clear = 1e-9 * edge + 16 * RoundingAt(exit.point, edge) + 4 * exit.blur;
     const double width = Max(ReachOf(mesh, cell, gap), 2 * clear);
     const Vec3 direction = Normalized(heading);
     const double steepness = Dot(direction, exit.outward);
     const Vec3 sideways = (direction - exit.outward * steepness) / Max(steepness, kLeastSteepness);
-    return {exit.point, (exit.outward + sideways) * width, clear / width};
+    return {exit.point, (exit.outward + sideways) * width, clear / width, width};
   }
 
 private:
@@ -89,24 +92,25 @@ private:
     }
     return solids.mesh.dimension == 3 ? meetsWall(solids) : meetsWall(surfaces);
   }
+
   struct LeewayOf {
     const MeshView& mesh;
     Vec3 point;
-    /// From the face which was left, and zero for a user's point.
-    double distance;
+    /// Zero for a user's point.
+    Leeway behindFace;
 
     GYRE_FN Leeway operator()(double cellLength) const {
-      return distance == 0 ? LeewayForUser(mesh, point, cellLength) : Leeway{0, distance, 0};
+      return behindFace.above == 0 ? LeewayForUser(mesh, point, cellLength) : behindFace;
     }
   };
 
-  GYRE_COLD_FN Found FindInCell(Index c, Vec3 point, double distance) const {
-    const LeewayOf leewayAt{solids.mesh, point, distance};
+  GYRE_COLD_FN Found FindInCell(Index c, Vec3 point, Leeway behindFace) const {
+    const LeewayOf leewayAt{solids.mesh, point, behindFace};
     return solids.mesh.dimension == 3 ? solids.FindIn(c, point, leewayAt)
                                       : surfaces.FindIn(c, point, leewayAt);
   }
 
-  GYRE_COLD_FN Found FindPoint(Vec3 point, double distance) const {
+  GYRE_COLD_FN Found FindPoint(Vec3 point, Leeway behindFace) const {
     const MeshView& mesh = solids.mesh;
     Found best;
     const auto consider = [&](const Found& found) { best = found.Beats(best) ? found : best; };
@@ -115,13 +119,13 @@ private:
     }
     tree.ForEachCandidate(point, [&](Index c) {
       if (PaddedBounds(mesh, c).Overlaps({point, point})) {
-        consider(FindInCell(c, point, distance));
+        consider(FindInCell(c, point, behindFace));
       }
     });
     for (const GridBlock& grid : mesh.grids) {
       if (grid.isBox && grid.dimension == mesh.dimension) {
-        const Found found = grids.FindIn(grid, point, LeewayOf{mesh, point, distance});
-        consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.spot.cell, point, distance));
+        const Found found = grids.FindIn(grid, point, LeewayOf{mesh, point, behindFace});
+        consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.spot.cell, point, behindFace));
       }
     }
     return best;

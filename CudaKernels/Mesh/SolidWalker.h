@@ -70,7 +70,9 @@ struct SolidWalker {
         }
         cursor = Open(left);
       }
-      exit = {progress.PointOn(from, to), OutwardOf(cursor, side), FaceAt(left, side)};
+      const Vec3 outward = OutwardOf(cursor, side);
+      exit = {progress.PointOn(from, to), Normalized(outward), FaceAt(left, side),
+              cursor.slack / Norm(outward)};
       return false;
     }
   }
@@ -153,16 +155,15 @@ struct SolidWalker {
     if (isFolded && winding <= 0) {
       return {};
     }
-    const Vec<4> heights = best.HeightsOf(point);
-    Vec3 inside = point;
-    if (Lowest(heights) < -best.slack) {
-      const Vec<4> weights = WeightsFrom(heights);
-      const Corners corners = CornersOf(best.spot, best.face);
-      inside = corners[0] + ((corners[1] - corners[0]) * weights[1] + (corners[2] - corners[0]) * weights[2] +
-                             (corners[3] - corners[0]) * weights[3]);
-    }
     const double length = CellLength(best);
-    return leewayAt(length).Judge(point, point, inside, best.spot, length);
+    const Leeway leeway = leewayAt(length);
+    const double depth = Lowest(best.HeightsOf(point));
+    // No side's normal is longer than six times the largest entry.
+    if (depth < -6 * MaxAbs(best.normals) * (leeway.beside + 4 * RoundingAt(point, length)) - best.slack) {
+      return {};
+    }
+    return leeway.Judge(point, point, depth < -best.slack ? PulledInto(best, point) : point, best.spot,
+                        length);
   }
 
 private:
@@ -224,8 +225,20 @@ private:
 
   GYRE_FN static Vec3 OutwardOf(const Cursor& cursor, int side) {
     const auto weight = [side](int k) { return side == 0 ? 1.0 : (side == k ? -1.0 : 0.0); };
-    return Normalized(cursor.normals[0] * weight(1) + cursor.normals[1] * weight(2) +
-                      cursor.normals[2] * weight(3));
+    return cursor.normals[0] * weight(1) + cursor.normals[1] * weight(2) + cursor.normals[2] * weight(3);
+  }
+
+  /// A point of the piece that is close to one just outside. Clamping alone would move it far along a thin
+  /// cell.
+  GYRE_FN Vec3 PulledInto(const Cursor& cursor, Vec3 point) const {
+    for (int side = 0; side < 4; ++side) {
+      const Vec3 outward = OutwardOf(cursor, side);
+      point += outward * (Min(cursor.HeightsOf(point)[side], 0.0) / SquaredNorm(outward));
+    }
+    const Vec<4> weights = WeightsFrom(cursor.HeightsOf(point));
+    const Corners corners = CornersOf(cursor.spot, cursor.face);
+    return corners[0] + ((corners[1] - corners[0]) * weights[1] + (corners[2] - corners[0]) * weights[2] +
+                         (corners[3] - corners[0]) * weights[3]);
   }
 
   GYRE_FN int FaceAt(Spot spot, int side) const {

@@ -80,7 +80,8 @@ struct SurfaceWalker {
       }
       const Vec3 outward = side == 0 ? cursor.normals[0] + cursor.normals[1]
                                      : (side == 1 ? cursor.normals[0] : cursor.normals[1]) * -1.0;
-      exit = {crossing, Normalized(outward), side == kNone ? kNone : FaceAt(cell, left, side)};
+      exit = {crossing, Normalized(outward), side == kNone ? kNone : FaceAt(cell, left, side),
+              cursor.slack / Norm(outward)};
       return false;
     }
   }

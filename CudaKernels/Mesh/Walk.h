@@ -30,6 +30,8 @@ struct Exit {
   Vec3 outward;
   /// kNone where the walk lost its way inside a broken cell.
   int face;
+  /// How far beyond the face a point may still pass as inside the cell.
+  double blur = 0;
 };
 
 /// What a walk needs to know of a cell beyond its points.

@@ -80,7 +80,10 @@ private:
   static constexpr int kMostCrossings = 64;
 
   GYRE_FN bool IsSteady() const { return rules_.current.blend.IsSteady(); }
+  GYRE_FN static constexpr bool IsOnSurface() { return std::is_same_v<Walker, SurfaceWalker>; }
   GYRE_FN static Vec3 MotionOf(const Slope& slope) { return {slope[0], slope[1], slope[2]}; }
+
+  GYRE_FN bool HasAllButStopped(double speed) const { return speed * std::fabs(slopes_[0][3]) < 1e-3; }
 
   GYRE_FN void CopySlopes(const Slope* from, Slope* to) const {
     for (int s = 0; s < Max(course_.stage, 1); ++s) {
@@ -106,6 +109,9 @@ private:
     const Slope change = Combine(rules_.tableau.rows[course_.stage - 1]);
     time += change[3];
     Vec3 target = course_.origin + MotionOf(change);
+    if (course_.crossings > 0) {
+      target += traveller_.slide;
+    }
     if (course_.status == Status::Blocked) {
       course_.status = Status::Running;
       if (!SlideAlongBoundary(target)) {
@@ -120,16 +126,51 @@ private:
       return true;
     }
     course_.at = exit.point;
-    // The target lies in the gap that was just crossed, or over a crease.
-    if (course_.crossings > 0 && Dot(exit.outward, target - traveller_.probe.point) < 0) {
+    return MeetSeam(exit, target);
+  }
+
+  /// Whether a target beyond this exit lies in the gap that was just crossed, or over that crease.
+  GYRE_FN bool LiesAtLastSeam(const Vec3& target, const Exit& exit) const {
+    const Probe& last = traveller_.probe;
+    if (!IsOnSurface()) {
+      return Dot(exit.outward, target - last.point) < 0 &&
+             Dot(exit.outward, target - exit.point) <= last.width;
+    }
+    const Vec3 before = walker_.AlongMesh(cursor_, traveller_.outward);
+    const double facing = Dot(before, exit.outward);
+    return facing < 1e-3 && SquaredNorm(before - exit.outward * facing) < 1e-4 &&
+           Dot(exit.outward, exit.point - last.point) <= last.width;
+  }
+
+  /// Returns whether the line is as near to its target as it can get.
+  GYRE_FN bool MeetSeam(const Exit& exit, const Vec3& target) {
+    constexpr double kSteep = 0.1;
+    const Probe& last = traveller_.probe;
+    const Vec3 heading = walker_.AlongMesh(cursor_, target - exit.point);
+    const double beyond = Dot(heading, exit.outward);
+    const double ahead = Norm(heading);
+    const bool isBetween = course_.crossings > 0 && LiesAtLastSeam(target, exit);
+    if (isBetween && beyond >= kSteep * ahead && ahead <= 2 * Norm(last.reach)) {
+      traveller_.slide = {};
+      traveller_.leftOfMove = kInfinity;
       course_.crossings = 1;
       return true;
     }
+    if (course_.crossings == 0) {
+      traveller_.slide = {};
+    }
+    if (course_.crossings == 0 || ahead < traveller_.leftOfMove - kArrived * course_.stride) {
+      traveller_.leftOfMove = ahead;
+      course_.crossings = 0;
+    }
     if (++course_.crossings > kMostCrossings) {
-      Retry(0.5 * course_.attempt, Reason::OutOfDomain);
+      // On a surface, the move has circled a corner.
+      Retry(0.5 * course_.attempt, IsOnSurface() ? Reason::Stagnation : Reason::OutOfDomain);
+    } else if (isBetween) {
+      traveller_.slide -= exit.outward * beyond;
     } else {
       const bool hasArrived = Norm(exit.point - course_.origin) <= kArrived * course_.stride;
-      course_.status = MeetFace(rules_, cursor_.spot.cell, exit, target - exit.point, hasArrived, traveller_);
+      course_.status = MeetFace(rules_, cursor_.spot.cell, exit, heading, hasArrived, traveller_);
     }
     return false;
   }
@@ -172,11 +213,12 @@ private:
     cursor_ = walker_.Open(found.Exists() ? found.spot : cursor_.spot);
   }
 
-  GYRE_FN bool SlideAlongBoundary(Vec3& target) const {
+  GYRE_FN bool SlideAlongBoundary(Vec3& target) {
     const Vec3 outward = traveller_.outward;
     const Vec3 motion = MotionOf(slopes_[0]);
     const double beyond = Dot(target - course_.at, outward);
     target -= outward * beyond;
+    traveller_.slide -= outward * beyond;
     return beyond > 0 && beyond <= kGrazing * course_.stride &&
            std::fabs(Dot(motion, outward)) <= kGrazing * Norm(motion);
   }
@@ -221,8 +263,8 @@ private:
     Reason reason = Reason::None;
     if (!std::isfinite(speed)) {
       reason = Reason::NotANumber;
-    } else if (IsSteady() && !(Dot(MotionOf(slope), MotionOf(slopes_[0])) > 0)) {
-      // However short the step, the direction turns this far only at a stagnation point.
+    } else if (IsSteady() && (!(Dot(MotionOf(slope), MotionOf(slopes_[0])) > 0) || HasAllButStopped(speed))) {
+      // However short the step, the velocity changes this much only at a stagnation point.
       reason = Reason::Stagnation;
     } else if (!IsSteady() && speed * course_.attempt > 2 * course_.stride) {
       shorter = course_.leftOfStep = course_.stride / speed;
@@ -252,6 +294,13 @@ private:
   }
 
   GYRE_FN void FinishPart(double time) {
+    // In a corner of a surface a line can be held fast at any speed.
+    if (IsSteady() && IsOnSurface() &&
+        SquaredNorm(course_.at - course_.origin) < 1e-6 * course_.attempt * course_.attempt) {
+      course_.reason = Reason::Stagnation;
+      course_.stage = 0;
+      return;
+    }
     course_.time = time;
     course_.leftOfLine -= course_.attempt;
     course_.leftOfStep -= course_.attempt;
@@ -262,7 +311,7 @@ private:
   }
 
   GYRE_FN Reason ReasonToEnd(double speed) const {
-    if (course_.reason == Reason::OutOfDomain && IsSteady() && speed * std::fabs(slopes_[0][3]) < 1e-3) {
+    if (course_.reason == Reason::OutOfDomain && IsSteady() && HasAllButStopped(speed)) {
       return Reason::Stagnation; // A no-slip wall.
     }
     if (course_.reason != Reason::None) {

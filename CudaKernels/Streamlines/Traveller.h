@@ -44,7 +44,7 @@ struct Course {
   Index points;
   /// The next slope to evaluate.
   Index stage;
-  /// The parts of this step, the failed attempts at this part, and the seams on the way to this stage.
+  /// The parts of this step, the failed attempts at this part, and the seams met since the last headway.
   Index parts;
   Index retries;
   Index crossings;
@@ -60,6 +60,10 @@ struct Course {
 struct Traveller {
   Course course;
   Slope slopes[kMostStages];
+  /// After a crossing: what sliding along seams has added to this stage's target, and the least distance to
+  /// it.
+  Vec3 slide;
+  double leftOfMove;
   Probe probe;
   /// The normal of the face from which the probe was sent.
   Vec3 outward;

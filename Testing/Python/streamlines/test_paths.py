@@ -11,7 +11,7 @@ from support import datasets, files, lattices
 from support.checks import EXACT, assert_close, assert_identical, for_each
 from support.lines import lines_of
 from support.mesh import CELLS, FIELD, POINTS
-from support.pipeline import SeededStage
+from support.pipeline import SeededStage, output_of
 
 SEEDS = scatter(6, [0.2, 0.2, -0.5], [0.4, 0.4, 0.5])
 
@@ -78,6 +78,13 @@ class TestExactFlow(unittest.TestCase):
 
 
 class TestHardCases(unittest.TestCase):
+    def test_the_input_is_left_at_the_time_asked_for(self):
+        with series(lambda time: [painted(box(), time)]) as reader, paths(reader, SEEDS) as stage:
+            lines_of(stage, 0.6)
+            left = datasets.values(datasets.leaves(output_of(reader))[0], POINTS, "Clock")
+            with series(lambda time: [painted(box(), time)]) as fresh:
+                fresh.UpdatePipeline(0.6)
+                assert_identical(left, datasets.values(datasets.leaves(output_of(fresh))[0], POINTS, "Clock"))
     def test_a_flow_that_starts_from_rest_and_leaves(self):
         with series(lambda time: [lattices.hexahedra(4).painted(uniform([time, 0, 0]))]) as reader:
             with paths(reader, [0.1, 0.5, 0.5]) as stage:
