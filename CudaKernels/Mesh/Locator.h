@@ -66,7 +66,8 @@ struct Locator {
     const double edge = ShortestEdge(mesh, cell);
     const double clear = 1e-9 * edge + 16 * RoundingAt(exit.point, edge) + 4 * exit.blur;
     const double width = Max(ReachOf(mesh, cell, gap), 2 * clear);
-    const Vec3 direction = Normalized(heading);
+    // Past a corner of a surface, anything but the shortest way out would miss the cell behind the edge.
+    const Vec3 direction = mesh.dimension == 2 ? exit.outward : Normalized(heading);
     const double steepness = Dot(direction, exit.outward);
     const Vec3 sideways = (direction - exit.outward * steepness) / Max(steepness, kLeastSteepness);
     return {exit.point, (exit.outward + sideways) * width, clear / width, width};
