@@ -101,7 +101,9 @@ def run_lines(devices: list[str], arguments: argparse.Namespace) -> list[lines.L
     ):
         if arguments.cases in case.label:
             say(f"Timing {case.label}")
-            rows += lines.run_case(case, devices, arguments.repeats, not arguments.no_stock)
+            for row in lines.run_case(case, devices, arguments.repeats, not arguments.no_stock):
+                say("  " + " | ".join(lines.cells_of(row)))
+                rows.append(row)
     return rows
 
 

@@ -57,7 +57,7 @@ def run_case(case: LineCase, devices: list[str], repeats: int, with_stock: bool)
         return rows
 
 
-def _line(row: LineRow) -> list[str]:
+def cells_of(row: LineRow) -> list[str]:
     on_gpu = row.device.startswith("CUDA")
     targets = {
         name: value
@@ -88,6 +88,6 @@ def table(rows: list[LineRow]) -> str:
     return "\n\n".join(
         [
             "Streamlines, medians. Compute is on a new mesh, and the time a point on an unchanged one:",
-            markdown(["case", "ranks, device", "points", *figures], [_line(row) for row in rows]),
+            markdown(["case", "ranks, device", "points", *figures], [cells_of(row) for row in rows]),
         ]
     )
