@@ -6,10 +6,19 @@ add_library(gyre_kernels STATIC
   Exec/HostThreads.cxx
   Exec/MemoryLedger.cxx
   Exec/Run.cxx
+  Interfaces/CellCutter.cxx
+  Interfaces/MaterialScan.cxx
+  Interfaces/Pieces.cxx
   Streamlines/Particles.cxx
   Streamlines/Parts.cxx
   Streamlines/Twist.cxx
-  TestFlow/TestFlowSize.cxx)
+  TestFlow/TestFlowSize.cxx
+  VolumeFractions/PackedScene.cxx
+  VolumeFractions/ShapeWords.cxx
+  VolumeFractions/Shapes.cxx
+  VolumeFractions/Shells.cxx
+  VolumeFractions/TreeBuilder.cxx
+  VolumeFractions/Weld.cxx)
 
 gyre_add_device_sources(gyre_kernels
   Exec/Fetcher.cxx
@@ -21,6 +30,8 @@ gyre_add_device_sources(gyre_kernels
   Gradient/Gradient.cxx
   Gradient/PointData.cxx
   Gradient/SplitPolyhedra.cxx
+  Interfaces/Cuts.cxx
+  Interfaces/Interfaces.cxx
   Mesh/Adjacency.cxx
   Mesh/CellFrames.cxx
   Mesh/CellMeasures.cxx
@@ -44,6 +55,10 @@ gyre_add_device_sources(gyre_kernels
   Streamlines/Streamlines.cxx
   Streamlines/Walls.cxx
   TestFlow/TestFlow.cxx
+  VolumeFractions/Classify.cxx
+  VolumeFractions/Exact.cxx
+  VolumeFractions/Sampling.cxx
+  VolumeFractions/VolumeFractions.cxx
   VortexCores/Beads.cxx
   VortexCores/CoreArrays.cxx
   VortexCores/Crossings.cxx

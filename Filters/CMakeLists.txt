@@ -4,11 +4,13 @@ vtk_module_add_module(Gyre::Filters
   CLASSES
     vtkGyreAlgorithm
     vtkGyreGradient
+    vtkGyreInterfaceReconstruction
     vtkGyreLineFilter
     vtkGyreMeshFilter
     vtkGyreParticlePaths
     vtkGyreStreamTracer
     vtkGyreTestFlow
+    vtkGyreVolumeFractions
     vtkGyreVortexCores
   SOURCES
     ArrayColumns.cxx
@@ -18,12 +20,14 @@ vtk_module_add_module(Gyre::Filters
     ControllerCommunicator.cxx
     DeviceChoice.cxx
     FieldSelection.cxx
+    FractionArrays.cxx
     LineOutput.cxx
     MeshCache.cxx
     MeshIdentity.cxx
     MeshMarshaller.cxx
     NodeShare.cxx
     ResultArrays.cxx
-    Seeds.cxx)
+    Seeds.cxx
+    ShapeInputs.cxx)
 
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>")

@@ -39,7 +39,7 @@ void FillCells(const SeededLines& traced, bool asVertices, vtkPolyData* output) 
       offsets.Values<Index>()[++cell] = lines.firstRows[line + 1];
     }
   }
-  SetGeometry(lines.columns[TracedLines::kPositions], offsets, connectivity, asVertices, output);
+  SetGeometry(lines.columns[TracedLines::kPositions], offsets, connectivity, asVertices ? 0 : 1, output);
   output->GetCellData()->AddArray(ToVtkArray(reasons, "ReasonForTermination"));
   output->GetCellData()->AddArray(ToVtkArray(seeds, "SeedIds"));
 }

@@ -1,5 +1,9 @@
 #include "ResultArrays.h"
 
+#include "CellTypes.h"
+#include "Exec/HostThreads.h"
+#include "VtkStorage.h"
+
 #include <vtkCellArray.h>
 #include <vtkDoubleArray.h>
 #include <vtkFloatArray.h>
@@ -75,17 +79,38 @@ vtkSmartPointer<vtkDataArray> ToVtkArray(const HostArray& result, const std::str
 }
 
 void SetGeometry(const HostArray& positions, const HostArray& offsets, const HostArray& connectivity,
-                 bool asVertices, vtkPolyData* output) {
+                 int dimension, vtkPolyData* output) {
   vtkNew<vtkPoints> points;
   points->SetData(ToVtkArray(positions));
   output->SetPoints(points);
   vtkNew<vtkCellArray> cells;
   cells->SetData(ToVtkArray(offsets), ToVtkArray(connectivity));
-  if (asVertices) {
+  if (dimension == 0) {
     output->SetVerts(cells);
-  } else {
+  } else if (dimension == 1) {
     output->SetLines(cells);
+  } else {
+    output->SetPolys(cells);
   }
+}
+
+void FillGrid(const HostGrid& result, vtkUnstructuredGrid* grid) {
+  vtkNew<vtkPoints> points;
+  points->SetData(ToVtkArray(result.points));
+  grid->SetPoints(points);
+
+  auto* codes = static_cast<std::uint8_t*>(result.shapes.memory.get());
+  RunChunks(result.shapes.rows, 65536, [codes](std::size_t first, std::size_t last) {
+    std::transform(codes + first, codes + last, codes + first,
+                   [](std::uint8_t code) { return CellTypeOf(ShapeOfCode(code)); });
+  });
+  const auto ids = [](const HostArray& array) -> vtkSmartPointer<vtkIdTypeArray> {
+    return array ? vtkIdTypeArray::SafeDownCast(ToVtkArray(array)) : nullptr;
+  };
+  vtkNew<vtkCellArray> cells;
+  cells->SetData(ids(result.offsets), ids(result.connectivity));
+  SetCells(grid, vtkUnsignedCharArray::SafeDownCast(ToVtkArray(result.shapes)), cells, ids(result.faceStarts),
+           ids(result.faceStream));
 }
 
 } // namespace gyre

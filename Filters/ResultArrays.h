@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/HostMemory.h"
+#include "Mesh/HostGrid.h"
 
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
@@ -8,6 +8,7 @@
 #include <string>
 
 class vtkPolyData;
+class vtkUnstructuredGrid;
 
 namespace gyre {
 
@@ -20,8 +21,11 @@ inline vtkSmartPointer<vtkDataArray> ToVtkArray(const HostArray& result, const s
   return ToVtkArray(result, name, 0, result.rows);
 }
 
-/// Gives poly data these points, and polylines or vertices through them.
+/// Gives poly data these points, and vertices, polylines or polygons through them.
 void SetGeometry(const HostArray& positions, const HostArray& offsets, const HostArray& connectivity,
-                 bool asVertices, vtkPolyData* output);
+                 int dimension, vtkPolyData* output);
+
+/// Turns the shape codes into cell types, in place.
+void FillGrid(const HostGrid& result, vtkUnstructuredGrid* grid);
 
 } // namespace gyre

@@ -7,7 +7,6 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkPointData.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <cmath>
 
@@ -33,12 +32,6 @@ vtkGyreLineFilter::vtkGyreLineFilter() {
 
 int vtkGyreLineFilter::FillOutputPortInformation(int /*port*/, vtkInformation* information) {
   information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkPolyData");
-  return 1;
-}
-
-int vtkGyreLineFilter::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
-                                          vtkInformationVector* outputs) {
-  outputs->GetInformationObject(0)->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
   return 1;
 }
 

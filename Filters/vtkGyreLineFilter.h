@@ -97,8 +97,6 @@ protected:
   ~vtkGyreLineFilter() override = default;
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
-  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
-                         vtkInformationVector* outputs) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
 
 #ifndef __VTK_WRAP__

@@ -25,6 +25,11 @@ vtkDataObject* OriginalInputOf(vtkAlgorithm* filter) {
   return (producer->IsA("vtkPVPostFilter") != 0 ? producer : filter)->GetInputDataObject(0, 0);
 }
 
+bool MakesGeometry(vtkAlgorithm* filter) {
+  return std::string(filter->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME())) !=
+         "vtkDataObject";
+}
+
 } // namespace
 
 vtkGyreMeshFilter::vtkGyreMeshFilter() = default;
@@ -52,8 +57,15 @@ int vtkGyreMeshFilter::FillInputPortInformation(int /*port*/, vtkInformation* in
 
 int vtkGyreMeshFilter::RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
                                          vtkInformationVector* outputs) {
-  const std::string type = this->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME());
-  return type == "vtkPolyData" ? 1 : this->Superclass::RequestDataObject(request, inputs, outputs);
+  return MakesGeometry(this) ? 1 : this->Superclass::RequestDataObject(request, inputs, outputs);
+}
+
+int vtkGyreMeshFilter::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
+                                          vtkInformationVector* outputs) {
+  for (int port = 0; port < this->GetNumberOfOutputPorts() && MakesGeometry(this); ++port) {
+    outputs->GetInformationObject(port)->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  }
+  return 1;
 }
 
 int vtkGyreMeshFilter::RequestUpdateExtent(vtkInformation* /*request*/, vtkInformationVector** inputs,
@@ -77,21 +89,35 @@ double vtkGyreMeshFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
 
 gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* arrayProperty,
                                               gyre::FieldKind kind) {
+  gyre::MeshWork work{gyre::ListBlocks(input), {}, nullptr, nullptr};
+  if (Ranks().Any(!work.blocks.empty())) {
+    work.field = gyre::SelectField(work.blocks, this->GetInputArrayInformation(0), arrayProperty, kind);
+    const std::vector<std::string> dropped = gyre::DropBlocksWithout(work.field, work.blocks);
+    if (!dropped.empty()) {
+      this->Warn(Text("The array '", work.field.name, "' is missing from ", dropped[0],
+                      dropped.size() > 1 ? Text(" and ", dropped.size() - 1, " more") : "",
+                      ". Blocks without it are left out of the mesh, and get no results."));
+    }
+  }
+  return this->AddMesh(std::move(work));
+}
+
+gyre::MeshWork vtkGyreMeshFilter::PrepareCells(vtkDataObject* input) {
+  gyre::MeshWork work = this->AddMesh({gyre::ListBlocks(input), {}, nullptr, nullptr});
+  if (work.mesh != nullptr && work.mesh->Dimension() < 2) {
+    throw gyre::Error("The input has only lines, which hold no volume or area. Give it 2D or 3D cells.");
+  }
+  return work;
+}
+
+gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work) {
   RequireInRange("MergeTolerance", this->MergeTolerance, 0, kLargestTolerance);
   gyre::Run::Current().BeginStage(0.5);
   this->LastMeshReused = false;
-  gyre::MeshWork work{gyre::ListBlocks(input), {}, nullptr, nullptr};
   std::vector<Block>& blocks = work.blocks;
   if (!Ranks().Any(!blocks.empty())) {
     this->HeldMesh.reset();
     return work;
-  }
-  work.field = gyre::SelectField(blocks, this->GetInputArrayInformation(0), arrayProperty, kind);
-  const std::vector<std::string> dropped = gyre::DropBlocksWithout(work.field, blocks);
-  if (!dropped.empty()) {
-    this->Warn(Text("The array '", work.field.name, "' is missing from ", dropped[0],
-                    dropped.size() > 1 ? Text(" and ", dropped.size() - 1, " more") : "",
-                    ". Blocks without it are left out of the mesh, and get no results."));
   }
   for (const std::string& name : this->InterfaceBlocks) {
     bool isFound = false;

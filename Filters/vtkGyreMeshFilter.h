@@ -53,9 +53,11 @@ protected:
   ~vtkGyreMeshFilter() override;
 
   int FillInputPortInformation(int port, vtkInformation* information) override;
-  /** The output has the input's type, unless its port asks for poly data. */
+  /** The output has the input's type, unless its port names another. */
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
                         vtkInformationVector* outputs) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                           vtkInformationVector* outputs) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
@@ -67,6 +69,8 @@ protected:
    * has no mesh where no rank has cells. Collective.
    */
   gyre::MeshWork PrepareMesh(vtkDataObject* input, const char* arrayProperty, gyre::FieldKind kind);
+  /** The same for a filter that divides 2D or 3D cells, and selects no field. */
+  gyre::MeshWork PrepareCells(vtkDataObject* input);
 #endif
 
 private:
@@ -76,6 +80,8 @@ private:
   bool LastMeshReused = false;
 #ifndef __VTK_WRAP__
   std::shared_ptr<gyre::CachedMesh> HeldMesh;
+
+  gyre::MeshWork AddMesh(gyre::MeshWork work);
 #endif
 };
 

@@ -1,10 +1,7 @@
 #include "vtkGyreTestFlow.h"
 
-#include "CellTypes.h"
-#include "Exec/HostThreads.h"
 #include "ResultArrays.h"
 #include "TestFlow/TestFlow.h"
-#include "VtkStorage.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
@@ -13,6 +10,7 @@
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkUnstructuredGrid.h>
 
 #include <cmath>
 
@@ -44,25 +42,6 @@ void ChoosePiece(vtkInformation* request, gyre::TestFlowOptions& options) {
   const int piece = request->Get(Pipeline::UPDATE_PIECE_NUMBER());
   options.first = {0, 0, layerOf(piece)};
   options.last = {n, n, layerOf(piece + 1)};
-}
-
-void FillGrid(const gyre::TestFlowResult& result, vtkUnstructuredGrid* grid) {
-  vtkNew<vtkPoints> points;
-  points->SetData(gyre::ToVtkArray(result.points));
-  grid->SetPoints(points);
-
-  auto* codes = static_cast<std::uint8_t*>(result.shapes.memory.get());
-  gyre::RunChunks(result.shapes.rows, 65536, [codes](std::size_t first, std::size_t last) {
-    std::transform(codes + first, codes + last, codes + first,
-                   [](std::uint8_t code) { return gyre::CellTypeOf(gyre::ShapeOfCode(code)); });
-  });
-  const auto ids = [](const gyre::HostArray& array) -> vtkSmartPointer<vtkIdTypeArray> {
-    return array ? vtkIdTypeArray::SafeDownCast(gyre::ToVtkArray(array)) : nullptr;
-  };
-  vtkNew<vtkCellArray> cells;
-  cells->SetData(ids(result.offsets), ids(result.connectivity));
-  gyre::SetCells(grid, vtkUnsignedCharArray::SafeDownCast(gyre::ToVtkArray(result.shapes)), cells,
-                 ids(result.faceStarts), ids(result.faceStream));
 }
 
 } // namespace
@@ -128,7 +107,7 @@ void vtkGyreTestFlow::Execute(vtkInformationVector** /*inputs*/, vtkInformationV
     image->SetOrigin(information->Get(vtkDataObject::ORIGIN()));
     image->SetSpacing(information->Get(vtkDataObject::SPACING()));
   } else {
-    FillGrid(result, vtkUnstructuredGrid::SafeDownCast(output));
+    gyre::FillGrid(result, vtkUnstructuredGrid::SafeDownCast(output));
   }
   output->GetPointData()->SetVectors(gyre::ToVtkArray(result.pointVelocity, "Velocity"));
   output->GetCellData()->SetVectors(gyre::ToVtkArray(result.cellVelocity, "Velocity"));

@@ -50,7 +50,7 @@ std::string Explain(Shortfall shortfall, const gyre::CoreThresholds& limits) {
 }
 
 void Fill(const gyre::VortexCoreResult& result, const std::string& velocityName, vtkPolyData* output) {
-  gyre::SetGeometry(result.positions, result.offsets, result.connectivity, result.areCentres, output);
+  gyre::SetGeometry(result.positions, result.offsets, result.connectivity, result.areCentres ? 0 : 1, output);
   vtkPointData* pointData = output->GetPointData();
   pointData->SetVectors(ToVtkArray(result.velocity, velocityName));
   pointData->SetScalars(ToVtkArray(result.swirlingStrength, "Swirling Strength"));

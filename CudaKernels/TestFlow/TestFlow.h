@@ -2,6 +2,7 @@
 
 #include "Exec/Dispatch.h"
 #include "Exec/HostMemory.h"
+#include "Mesh/HostGrid.h"
 
 #include <array>
 
@@ -38,18 +39,10 @@ struct TestFlowOptions {
   ScalarType type = ScalarType::Float64;
 };
 
-/// An image has only the velocities. Ids are 64-bit, as ParaView's readers give them.
-struct TestFlowResult {
-  HostArray points;
+/// An image has only the velocities.
+struct TestFlowResult : HostGrid {
   HostArray pointVelocity;
   HostArray cellVelocity;
-  /// Shape codes.
-  HostArray shapes;
-  HostArray offsets;
-  HostArray connectivity;
-  /// For polyhedra, laid out as in MeshInput.
-  HostArray faceStarts;
-  HostArray faceStream;
 };
 
 /// Throws Error where the piece is past Gyre's limits, or cannot fit in memory.

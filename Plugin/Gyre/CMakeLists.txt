@@ -12,8 +12,8 @@ foreach(part IN ITEMS Device Flow Mesh Steps Streamlines)
 endforeach()
 
 set(xml_files)
-foreach(proxy IN ITEMS GyreGradient GyreParticlePaths GyreStreamTracer GyreStreamTracerWithCustomSource
-    GyreTestFlow GyreVortexCores)
+foreach(proxy IN ITEMS GyreGradient GyreInterfaceReconstruction GyreParticlePaths GyreStreamTracer
+    GyreStreamTracerWithCustomSource GyreTestFlow GyreVolumeFractions GyreVortexCores)
   configure_file("${xml_dir}/${proxy}.xml" "${proxy}.xml" @ONLY)
   list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()

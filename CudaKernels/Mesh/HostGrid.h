@@ -1,0 +1,19 @@
+#pragma once
+
+#include "Exec/HostMemory.h"
+
+namespace gyre {
+
+/// An unstructured grid as a result. Ids are 64-bit, as ParaView's readers give them.
+struct HostGrid {
+  HostArray points;
+  /// Shape codes.
+  HostArray shapes;
+  HostArray offsets;
+  HostArray connectivity;
+  /// For polyhedra, laid out as in MeshInput.
+  HostArray faceStarts;
+  HostArray faceStream;
+};
+
+} // namespace gyre

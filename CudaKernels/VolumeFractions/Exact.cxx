@@ -1,0 +1,191 @@
+// A cell with many items is halved into boxes until each has few, and then each box is partitioned.
+#include "VolumeFractions/Partition.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// The most that a box should hold, in triangles.
+constexpr Index kMostLoad = 20;
+constexpr Index kLoadOfRound = 6;
+/// Halving cannot part shapes that coincide, and stops when it has only doubled the work this often.
+constexpr Index kMostFutileSplits = 6;
+/// Where rounds meet that are not parallel, boxes shrink to this share of the smaller radius.
+constexpr double kSkewShare = 1.0 / 32;
+/// Any number of triangles may meet at a point. A box this small beside its cell takes one material.
+constexpr double kNegligibleShare = 1e-17;
+/// Off the middle, where symmetric shapes have their edges.
+constexpr double kSplitAt = 0.4871;
+constexpr int kCost = 256;
+
+/// The part of a mixed cell inside a box. Boxes are relative to the cell's origin.
+struct Task {
+  Box box;
+  /// Of that part itself.
+  Box bounds;
+  Span<const Index> items;
+  Index mixed;
+  Index futileSplits;
+  /// When that count last started again.
+  Index earlierItems;
+  /// 1 where it is to be halved; wide so that the struct has no padding.
+  Index splits;
+};
+
+GYRE_COLD_FN Box BoundsInBox(const MeshView& mesh, const MixedCell& cell, const Box& box) {
+  Box bounds;
+  Polytope piece;
+  CellPart part;
+  for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
+    ClipToBox(part, box, piece);
+    bounds += Hull(cell.origin, piece.Corners(), piece.Count()).LocalBounds();
+  }
+  return bounds;
+}
+
+GYRE_FN bool HasSkewRounds(const SceneView& scene, const MixedCell& cell, const Task& task) {
+  Vec3 corners[8];
+  const Hull hull = Hull::Of(cell.origin, task.bounds, corners);
+  const Round* first = nullptr;
+  bool isSkew = false;
+  double smallest = kInfinity;
+  for (const Index item : task.items) {
+    const Solid& solid = scene.SolidOf(item);
+    if (solid.IsRound() && hull.SideOf(solid.round) == Side::Both) {
+      first = first == nullptr ? &solid.round : first;
+      isSkew = isSkew || !first->IsParallelTo(solid.round);
+      smallest = Min(smallest, solid.round.radius);
+    }
+  }
+  return isSkew && MaxAbs(task.bounds.high - task.bounds.low) > kSkewShare * smallest;
+}
+
+/// Boundaries that never meet add a piece each, and halving would only repeat them.
+GYRE_FN bool AreLayers(const Solid& a, const Solid& b) {
+  return a.planeCount == b.planeCount && a.round.IsParallelTo(b.round) &&
+         (a.planeCount == 1 || (a.IsRound() && b.IsRound() && a.round.IsNestedWith(b.round)));
+}
+
+GYRE_FN void Decide(const MeshView& mesh, const SceneView& scene, const MixedCell& cell, Task& task) {
+  const double extent = MaxAbs(task.bounds.high - task.bounds.low);
+  if (extent * extent * (mesh.dimension == 3 ? extent : 1) < kNegligibleShare * cell.size) {
+    task.items = {};
+  }
+  Index load = 0;
+  for (Index i = 0; i < task.items.Count() && load <= kMostLoad; ++i) {
+    const Solid& solid = scene.SolidOf(task.items[i]);
+    if (i == 0 || !AreLayers(solid, scene.SolidOf(task.items[i - 1]))) {
+      load += solid.IsRound() ? kLoadOfRound : Max(1, solid.planeCount / 2);
+    }
+  }
+  const bool isCrowded = load > kMostLoad && task.futileSplits < kMostFutileSplits;
+  task.splits = isCrowded || (load >= 2 * kLoadOfRound && HasSkewRounds(scene, cell, task)) ? 1 : 0;
+}
+
+Buffer<Task> StartTasks(const MeshView& mesh, const SceneView& scene, const Classification& cells) {
+  const Span<const MixedCell> mixed = cells.mixed.Read();
+  const ListsView<Index> items = cells.items.Read();
+  return Tabulate<Task>(
+      "start boxes", mixed.Count(), GYRE_LAMBDA(Index i) {
+        const Cell cell = mesh.CellAt(mixed[i].cell);
+        Task task{Box::Around({}, kInfinity), {}, items[i], i, 0, items[i].Count(), 0};
+        for (int k = 0; k < cell.CornerCount(); ++k) {
+          task.bounds += Box::Around(mesh.Position(cell[k]) - mixed[i].origin);
+        }
+        Decide(mesh, scene, mixed[i], task);
+        return task;
+      });
+}
+
+/// The halves of the parents, whose items `lists` must outlive.
+Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
+                   Span<const Task> parents, Lists<Index>& lists) {
+  Buffer<Task> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
+  const Span<Task> halves = buffer.Write();
+  ForEachLong(
+      "halve boxes", halves.Count(), kCost / 8, GYRE_LAMBDA(Index i) {
+        Task half = parents[i / 2];
+        const Vec3 sides = half.bounds.high - half.bounds.low;
+        const int axis = sides[0] >= Max(sides[1], sides[2]) ? 0 : (sides[1] >= sides[2] ? 1 : 2);
+        (i % 2 == 0 ? half.box.high : half.box.low)[axis] = half.bounds.low[axis] + kSplitAt * sides[axis];
+        half.bounds = BoundsInBox(mesh, mixed[half.mixed], half.box);
+        halves[i] = half;
+      });
+  lists = Expand<Index>(
+      "list shapes in boxes", halves.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+        Vec3 corners[8];
+        const Hull hull = Hull::Of(mixed[halves[i].mixed].origin, halves[i].bounds, corners);
+        for (const Index item : halves[i].items) {
+          if (IsFinite(corners[0]) && scene.Crosses(item, hull)) {
+            emit(item);
+          }
+        }
+      });
+  const ListsView<Index> items = lists.Read();
+  ForEach(
+      "weigh boxes", halves.Count(), GYRE_LAMBDA(Index i) {
+        Task& half = halves[i];
+        const auto keepsMost = [&](Index which, Index of) { return items[which].Count() > 0.9 * of; };
+        half.futileSplits += keepsMost(i, half.items.Count()) && keepsMost(i ^ 1, half.items.Count()) ? 1 : 0;
+        half.items = items[i];
+        if (!keepsMost(i, half.earlierItems)) {
+          half.futileSplits = 0;
+          half.earlierItems = half.items.Count();
+        }
+        Decide(mesh, scene, mixed[half.mixed], half);
+      });
+  return buffer;
+}
+
+Buffer<Task> KeepTasks(Span<const Task> tasks, Index splits) {
+  return KeepIf(
+      "sort boxes", tasks, GYRE_LAMBDA(const Task& task) { return task.splits == splits; });
+}
+
+void ClipTasks(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
+               Span<const Task> tasks, Tally tally, Span<Index> isInexact) {
+  ForEachLong(
+      "clip mixed cells", tasks.Count(), kCost, GYRE_LAMBDA(Index i) {
+        const Task task = tasks[i];
+        const MixedCell& cell = mixed[task.mixed];
+        Partition partition(scene, cell, task.mixed, task.items, tally);
+        CellPart part;
+        for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
+          if (!partition.Run(part, task.box) || (task.splits != 0 && HasSkewRounds(scene, cell, task))) {
+            AtomicStore(isInexact[task.mixed], 1);
+          }
+        }
+      });
+}
+
+} // namespace
+
+Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells, Tally tally) {
+  // Tasks of all depths run together: a GPU would wait as long for a few as for this many.
+  constexpr std::size_t kWorthRunning = kOnGpu ? 1 << 18 : 1;
+  const Span<const MixedCell> mixed = cells.mixed.Read();
+  Buffer<Index> inexactBuffer = Buffer<Index>::Zeros(mixed.Size());
+  const Span<Index> isInexact = inexactBuffer.Write();
+  // Far more than any shapes need that are apart or meet along curves.
+  const std::size_t mostParents = std::max<std::size_t>(1 << 22, cells.items.items.Size());
+  std::vector<Lists<Index>> heldLists;
+  Buffer<Task> ready;
+  for (Buffer<Task> tasks = StartTasks(mesh, scene, cells); !tasks.Empty();) {
+    ready = Concatenate(ready.Read(), KeepTasks(tasks.Read(), 0).Read());
+    Buffer<Task> parents = KeepTasks(tasks.Read(), 1);
+    if (parents.Size() > mostParents) {
+      ready = Concatenate(ready.Read(), std::exchange(parents, {}).Read());
+    }
+    Lists<Index> lists;
+    tasks = Halve(mesh, scene, mixed, parents.Read(), lists);
+    if (tasks.Empty() || ready.Size() >= kWorthRunning) {
+      ClipTasks(mesh, scene, mixed, ready.Read(), tally, isInexact);
+      ready = {};
+      heldLists.clear();
+    }
+    heldLists.push_back(std::move(lists));
+  }
+  return CountIf(
+      "count inexact cells", mixed.Count(), GYRE_LAMBDA(Index i) { return isInexact[i] != 0; });
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,97 @@
+#include "VolumeFractions/TreeBuilder.h"
+
+#include "Math/Morton.h"
+
+#include <algorithm>
+
+namespace gyre::on_cpu {
+namespace {
+
+using Keyed = std::vector<std::pair<std::uint64_t, Index>>;
+
+Keyed SortAlongCurve(const std::vector<Box>& boxes) {
+  constexpr int kBitsPerAxis = 21;
+  std::vector<Vec3> middles;
+  middles.reserve(boxes.size());
+  Box bounds;
+  for (const Box& box : boxes) {
+    Vec3& middle = middles.emplace_back((box.low + box.high) * 0.5);
+    for (double& x : middle.items) {
+      x = std::isfinite(x) ? x : 0;
+    }
+    bounds += Box::Around(middle);
+  }
+  const MortonCurve curve(bounds, kBitsPerAxis);
+  Keyed keyed(boxes.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    keyed[i] = {curve.KeyOf(middles[i]), static_cast<Index>(i)};
+  }
+  std::sort(keyed.begin(), keyed.end());
+  return keyed;
+}
+
+/// Where the highest bit in which the keys differ turns on, or else the middle.
+Index SplitOf(const Keyed& keyed, Index first, Index last) {
+  const std::uint64_t differing = keyed[first].first ^ keyed[last - 1].first;
+  if (differing == 0) {
+    return first + (last - first) / 2;
+  }
+  const std::uint64_t bit = std::uint64_t{1} << (63 - __builtin_clzll(differing));
+  const auto isLow = [bit](const Keyed::value_type& entry) { return (entry.first & bit) == 0; };
+  return static_cast<Index>(std::partition_point(keyed.begin() + first, keyed.begin() + last, isLow) -
+                            keyed.begin());
+}
+
+/// Its items are places in the sorted order, and its `top` counts the boxes as they came.
+std::vector<BoxNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
+  std::vector<BoxNode> nodes;
+  std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
+  while (!pending.empty()) {
+    const auto [first, last] = pending.back();
+    pending.pop_back();
+    const bool isLeaf = last - first <= leafSize;
+    nodes.push_back({Box(), static_cast<Index>(nodes.size() + 1), first, isLeaf ? last - first : 0, kNone});
+    if (!isLeaf) {
+      const Index split = SplitOf(keyed, first, last);
+      pending.insert(pending.end(), {{split, last}, {first, split}});
+    }
+  }
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+    for (Index i = node->first; i < node->first + node->count; ++i) {
+      node->box += boxes[keyed[i].second];
+      node->top = std::max(node->top, keyed[i].second);
+    }
+    for (int side = 0; side < 2 && node->count == 0; ++side) {
+      const BoxNode& child = nodes[node->after];
+      node->box += child.box;
+      node->top = std::max(node->top, child.top);
+      node->after = child.after;
+    }
+  }
+  return nodes;
+}
+
+} // namespace
+
+std::vector<BoxNode> BuildTreeOfBoxes(const std::vector<Box>& boxes) {
+  const Keyed keyed = SortAlongCurve(boxes);
+  std::vector<BoxNode> nodes = BuildTree(boxes, keyed, 1);
+  for (BoxNode& node : nodes) {
+    node.first = keyed[node.first].second;
+  }
+  return nodes;
+}
+
+std::vector<BoxNode> BuildTreeOfTriangles(std::vector<Triangle>& triangles) {
+  constexpr Index kLeafSize = 4;
+  std::vector<Box> boxes(triangles.size());
+  std::transform(triangles.begin(), triangles.end(), boxes.begin(), BoxAround);
+  const Keyed keyed = SortAlongCurve(boxes);
+  std::vector<Triangle> sorted(triangles.size());
+  std::transform(keyed.begin(), keyed.end(), sorted.begin(),
+                 [&](const Keyed::value_type& entry) { return triangles[entry.second]; });
+  triangles = std::move(sorted);
+  return BuildTree(boxes, keyed, kLeafSize);
+}
+
+} // namespace gyre::on_cpu

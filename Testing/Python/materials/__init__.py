@@ -1,0 +1,1 @@
+"""GyreVolumeFractions and GyreInterfaceReconstruction."""
