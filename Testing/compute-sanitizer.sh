@@ -15,7 +15,9 @@ shift 2
   contract.test_cells.TestSolids.test_{jittered,one_cell_thick,hexahedra_collapsed_onto_an_axis} \
   contract.test_partitions.TestWalls contract.test_arrays.TestGhostsAndBlanking \
   cores.test_centres cores.test_output cores.test_vortices.TestSeveral \
-  streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths
+  streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths \
+  materials.test_output.TestArrays materials.test_surfaces.TestComponents.test_overlapping_ones_unite \
+  materials.test_sampling.TestSampling.test_the_seed_shifts_the_pattern materials.test_reconstruction.TestInputs
 
 for tool in memcheck initcheck racecheck; do
   compute-sanitizer --tool "$tool" --error-exitcode 1 "$kernel_tests" --gtest_filter='*CUDA*' --gtest_brief=1

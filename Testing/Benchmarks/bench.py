@@ -16,7 +16,9 @@ from pathlib import Path
 from paraview import simple
 
 import lines
+import materials
 import measure
+import set_alpha_field
 from cases import CASES, MESHES, REFERENCE_MESH, REFERENCE_RESOLUTION
 from line_cases import line_cases
 from report import Row, tables
@@ -35,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--devices", nargs="+", choices=["CPU", "CUDA"], help="default: each one present")
     parser.add_argument("--meshes", nargs="+", choices=MESHES, default=[REFERENCE_MESH])
     parser.add_argument(
-        "--no-stock", action="store_true", help="leave out ParaView's filters, which are slow"
+        "--no-stock", action="store_true", help="leave out ParaView's and OpenFOAM's tools, which are slow"
     )
     parser.add_argument("--cases", default="", metavar="TEXT", help="only those whose label holds this")
     parser.add_argument(
@@ -107,19 +109,42 @@ def run_lines(devices: list[str], arguments: argparse.Namespace) -> list[lines.L
     return rows
 
 
+def run_materials(devices: list[str], arguments: argparse.Namespace) -> list[materials.MaterialRow]:
+    rows: list[materials.MaterialRow] = []
+    is_reference = arguments.resolution == REFERENCE_RESOLUTION
+    for case in materials.CASES:
+        if arguments.cases in case.label and measure.rank_count() == 1:
+            say(f"Timing {case.label}")
+            for row in materials.run_case(case, arguments.resolution, devices, arguments.repeats, is_reference):
+                say("  " + " | ".join(materials.cells_of(row)))
+                rows.append(row)
+    return rows
+
+
+def run_openfoam(arguments: argparse.Namespace) -> None:
+    is_wanted = arguments.cases in set_alpha_field.LABEL and not arguments.no_stock
+    if is_wanted and arguments.resolution == REFERENCE_RESOLUTION and measure.rank_count() == 1:
+        missing = "OpenFOAM is not installed, so setAlphaField is left out."
+        say("\n" + (set_alpha_field.table(arguments.repeats) if set_alpha_field.is_installed() else missing))
+
+
 def main() -> int:
     arguments = parse_arguments()
     simple.LoadPlugin(str(arguments.plugin.resolve()))
     devices = arguments.devices or devices_present()
     rows = [row for mesh in arguments.meshes for row in run_mesh(mesh, devices, arguments)]
     line_rows = run_lines(devices, arguments)
-    every: list[Row | lines.LineRow] = [*rows, *line_rows]
+    material_rows = run_materials(devices, arguments)
+    every: list[Row | lines.LineRow | materials.MaterialRow] = [*rows, *line_rows, *material_rows]
     if arguments.json and measure.rank() == 0:
         arguments.json.write_text(json.dumps([dataclasses.asdict(row) for row in every], indent=2) + "\n")
     if rows:
         say("\n" + tables(rows))
     if line_rows:
         say("\n" + lines.table(line_rows))
+    if material_rows:
+        say("\n" + materials.table(material_rows))
+    run_openfoam(arguments)
     return 0 if all(row.is_right for row in every) else 1
 
 

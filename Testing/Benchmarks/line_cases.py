@@ -15,7 +15,7 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData
 
 import exact
 from exact import Array
-from measure import output_of, proxies, rank, rank_count, temporary
+from measure import output_of, producer_of, proxies, rank, rank_count, temporary
 
 TORNADO_CELLS = 399
 DIPOLE_CELLS = 128
@@ -47,13 +47,6 @@ class LineCase:
             "MaximumStreamlineLength": 1e9,
             "ComputeVorticity": 0,
         }
-
-
-@contextlib.contextmanager
-def producer_of(data: Any) -> Iterator[Any]:
-    with temporary(simple.TrivialProducer) as producer:
-        producer.GetClientSideObject().SetOutput(data)
-        yield producer
 
 
 def as_points(positions: Array) -> Any:

@@ -5,8 +5,8 @@ from typing import Any
 
 import exact
 import measure
-from line_cases import LineCase, as_points, producer_of
-from measure import Timing
+from line_cases import LineCase, as_points
+from measure import Timing, producer_of
 from report import figure, markdown
 
 PROXY = "StreamTracerWithCustomSource"

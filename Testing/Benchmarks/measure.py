@@ -77,6 +77,13 @@ def temporary(factory: Any, **properties: object) -> Iterator[Any]:
         simple.Delete(proxy)
 
 
+@contextlib.contextmanager
+def producer_of(data: Any) -> Iterator[Any]:
+    with temporary(simple.TrivialProducer) as producer:
+        producer.GetClientSideObject().SetOutput(data)
+        yield producer
+
+
 def output_of(proxy: Any) -> Any:
     return proxy.GetClientSideObject().GetOutputDataObject(0)
 

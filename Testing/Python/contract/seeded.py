@@ -1,4 +1,4 @@
-"""Gives the filters that need seeds one in the middle of whatever data a test feeds them."""
+"""Gives the filters that need a seed or a shape one in the middle of whatever data a test feeds them."""
 
 import numpy as np
 from paraview import simple
@@ -6,6 +6,7 @@ from vtkmodules.vtkCommonDataModel import vtkCellTypes
 
 from ranks.common import gathered
 from support import datasets
+from support.materials import line
 from support.mesh import FIELD, POINTS
 from support.pipeline import SeededStage, Stage
 
@@ -15,26 +16,32 @@ _WEIGHTS = np.array([1, 1.3, 0.9, 1.1, 1.2, 0.8, 1.05, 4.5])
 INSIDE_TEST_FLOWS = (0.31, 0.27, 0.23)
 
 
-def middle_of(data):
-    """A lopsided mean of the outermost points, which follows a mesh that is cut or moved. Collective."""
-    if hasattr(data, "SMProxy"):
-        return INSIDE_TEST_FLOWS
+def _outermost(points):
+    reach = points @ _DIRECTIONS.T
+    return points[np.r_[reach.argmin(axis=0), reach.argmax(axis=0)]] if len(points) else points
 
-    def outermost(points):
-        reach = points @ _DIRECTIONS.T
-        return points[np.r_[reach.argmin(axis=0), reach.argmax(axis=0)]] if len(points) else points
+
+def ball_in(data):
+    """A lopsided mean of the outermost points, and a radius. Both follow a mesh that is cut or moved. Collective."""
+    if hasattr(data, "SMProxy"):
+        return INSIDE_TEST_FLOWS, 0.2
 
     def nearest(points):
         return points[np.linalg.norm(points - mean, axis=1).argsort()[:1]]
 
     own = _some_points(data)
-    corners = outermost(gathered(outermost(own)).reshape(-1, 3))
+    corners = _outermost(gathered(_outermost(own)).reshape(-1, 3))
     if len(corners) == 0:
-        return INSIDE_TEST_FLOWS
+        return INSIDE_TEST_FLOWS, 0.2
     mean = np.average(corners, axis=0, weights=_WEIGHTS)
+    radius = 0.4 * np.linalg.norm(corners - mean, axis=1).max()
     if gathered([all(map(_is_surface, datasets.leaves(data)))]).all():
-        return nearest(gathered(nearest(own)).reshape(-1, 3))[0]  # A surface may be curved.
-    return mean
+        return nearest(gathered(nearest(own)).reshape(-1, 3))[0], radius  # A surface may be curved.
+    return mean, radius
+
+
+def middle_of(data):
+    return ball_in(data)[0]
 
 
 def _is_surface(leaf):
@@ -73,8 +80,8 @@ class CentredStage(SeededStage):
 class WidgetStage(Stage):
     def __init__(self, name, data, **properties):
         super().__init__(name, data, **properties)
-        line, middle = self.proxy.SeedType, list(middle_of(data))
-        line.Point1, line.Point2, line.Resolution = middle, middle, 1
+        widget, middle = self.proxy.SeedType, list(middle_of(data))
+        widget.Point1, widget.Point2, widget.Resolution = middle, middle, 1
 
 
 class TimedStage(CentredStage):
@@ -88,3 +95,28 @@ class TimedStage(CentredStage):
     def __exit__(self, *_):
         super().__exit__()
         simple.Delete(self._steps)
+
+
+class BallStage(Stage):
+    """With a sphere of material 1."""
+
+    def __init__(self, name, data, **properties):
+        self.proxy = None
+        super().__init__(name, data, **{"Shapes": line("sphere", 1, *ball_in(data))} | properties)
+
+    def feed(self, data):
+        super().feed(data)
+        if self.proxy is not None:
+            self.set(Shapes=line("sphere", 1, *ball_in(data)))
+
+
+class FilledStage(Stage):
+    """Takes the fractions of that sphere."""
+
+    def __init__(self, name, data, **properties):
+        self._fractions = BallStage("GyreVolumeFractions", data, Device="CPU")
+        super().__init__(name, self._fractions.proxy, **properties)
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self._fractions.__exit__()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from contract.seeded import CentredStage, TimedStage, WidgetStage
+from contract.seeded import BallStage, CentredStage, FilledStage, TimedStage, WidgetStage
 from support import datasets, fields
 from support.mesh import CELLS, FIELD, POINTS
 from support.partition import original_ids
@@ -20,7 +20,7 @@ class Row:
     result: str  # The array to read,
     location: str  # and where it is.
     properties: dict = field(default_factory=dict)
-    # The property that selects the input array, and the association to select. A source has neither.
+    # The property that selects the input array, and the association to select. Not every filter has one.
     selector: str | None = None
     association: str | None = None
     # exact(jacobian, positions) is the result on a linear field. None where the method promises none.
@@ -41,18 +41,22 @@ class Row:
     # What runs the proxy, where it needs more than an input.
     runner: type = Stage
 
+    @property
+    def is_source(self):
+        return not self.selector and self.runner is Stage
+
     def __str__(self):
         reads = f" of {self.association}" if self.selector else ""
         return f"{self.proxy}{reads} {list(self.properties.values())}"
 
     def stage(self, data=None, **properties):
         """A source ignores the data."""
-        if not self.selector:
+        if self.is_source:
             return Stage(self.proxy, **{**self.properties, **properties})
         return self.runner(self.proxy, data, **{**self.select(FIELD), **self.properties, **properties})
 
     def select(self, name):
-        return {self.selector: [self.association, name]}
+        return {self.selector: [self.association, name]} if self.selector else {}
 
     def read(self, output):
         return datasets.values(output, self.location, self.result)
@@ -152,6 +156,21 @@ def _streamlines(association):
     )
 
 
+def _volume_fractions():
+    return Row(
+        proxy="GyreVolumeFractions",
+        result="VolumeFraction_1",
+        location=CELLS,
+        impossible=(
+            ({"Shapes": "sphere in 1 0 0 0 -1"}, "line 1: the radius"),
+            ({"Shapes": "circle in 1 0 0 1"}, "line 1: .*2D"),
+            ({"ShapesFile": "shapes.txt"}, "Both Shapes and ShapesFile"),
+            ({"Method": "Sampling", "SamplesPerCell": 0}, "SamplesPerCell"),
+        ),
+        runner=BallStage,
+    )
+
+
 def _test_flow(cell_type, location, large_resolution):
     return Row(
         proxy="GyreTestFlow",
@@ -181,18 +200,21 @@ ROWS = (
     _vortex_cores(CELLS),
     _streamlines(POINTS),
     _streamlines(CELLS),
+    _volume_fractions(),
     _test_flow("Tetrahedra", CELLS, 40),
     _test_flow("Polyhedra", POINTS, 40),
     _test_flow("Image", POINTS, 80),
 )
 
-FILTERS = tuple(row for row in ROWS if row.selector)
-SOURCES = tuple(row for row in ROWS if not row.selector)
+FILTERS = tuple(row for row in ROWS if not row.is_source)
+SOURCES = tuple(row for row in ROWS if row.is_source)
+FIELD_FILTERS = tuple(row for row in ROWS if row.selector)
 # Filters that give a value at each point or cell of the input, and those that extract a feature from it.
 MAPS = tuple(row for row in FILTERS if not row.aim)
 EXTRACTORS = tuple(row for row in FILTERS if row.aim)
 # A feature lies on both sides of a wall, and a line from a seed on one.
 FEATURES = tuple(row for row in EXTRACTORS if row.runner is Stage)
+FIELD_MAPS = tuple(row for row in MAPS if row.selector)
 EXACT_MAPS = tuple(row for row in MAPS if row.exact)
 # One row a proxy, for the checks that no option affects.
 PROXIES = (
@@ -200,4 +222,6 @@ PROXIES = (
     # These two trace as the rows above do.
     replace(_streamlines(POINTS), proxy="GyreStreamTracer", stock="StreamTracer", runner=WidgetStage),
     replace(_streamlines(POINTS), proxy="GyreParticlePaths", properties={}, stock=None, runner=TimedStage),
+    # Its cells are not the input's, and materials.test_reconstruction holds it to the rest.
+    Row("GyreInterfaceReconstruction", "Material", CELLS, runner=FilledStage),
 )

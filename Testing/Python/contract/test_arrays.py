@@ -7,7 +7,7 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkSOADataArrayTemplate
 
 from contract.common import blocks_of, smooth_blocks, smooth_mesh
-from contract.table import EXACT_MAPS, FILTERS, MAPS, ROWS
+from contract.table import EXACT_MAPS, FIELD_FILTERS, FIELD_MAPS, FILTERS, ROWS
 from support import datasets, fields, lattices, partition
 from support.checks import EXACT, ROUND_OFF, SINGLE, assert_close, assert_identical, for_each
 from support.mesh import CELLS, FIELD, POINTS, Mesh, attributes, set_array
@@ -57,11 +57,11 @@ def cube_unstructured():
 
 
 class TestTypes(unittest.TestCase):
-    @for_each(MAPS, UNSIGNED)
+    @for_each(FIELD_MAPS, UNSIGNED)
     def test_unsigned_integers_give_double(self, row, kind):
         self.check_integers(row, kind)
 
-    @for_each(FILTERS, SIGNED)
+    @for_each(FIELD_FILTERS, SIGNED)
     def test_signed_integers_give_double(self, row, kind):
         self.check_integers(row, kind)
 
@@ -74,7 +74,7 @@ class TestTypes(unittest.TestCase):
         self.assertEqual(result.dtype, np.float64)
         assert_close(result, row.compute(with_field(row, whole)), ROUND_OFF)
 
-    @for_each(FILTERS)
+    @for_each(FIELD_FILTERS)
     def test_float_gives_float_unless_double_is_asked(self, row):
         data = with_field(row, lambda values: values.astype(np.float32))
         expected = row.compute(with_field(row, lambda values: values.astype(np.float32).astype(float)))
@@ -90,7 +90,7 @@ class TestTypes(unittest.TestCase):
         self.assertEqual((single.dtype, double.dtype), (np.float32, np.float64))
         assert_close(single, double, SINGLE)
 
-    @for_each(FILTERS, (np.float32, np.float64))
+    @for_each(FIELD_FILTERS, (np.float32, np.float64))
     def test_structure_of_arrays(self, row, kind):
         mesh = smooth_mesh()
         data = mesh.grid()
@@ -110,7 +110,7 @@ class TestTypes(unittest.TestCase):
         self.assertTrue(narrow.GetCells().ConvertTo32BitStorage() and wide.GetCells().ConvertTo64BitStorage())
         assert_identical(row.compute(narrow), row.compute(wide))
 
-    @for_each(FILTERS)
+    @for_each(FIELD_FILTERS)
     def test_blocks_of_different_types(self, row):
         mesh = smooth_mesh().painted(lambda x: np.round(100 * fields.smooth(x)))
         parts = partition.split(mesh, partition.sectors(mesh, 3))
@@ -120,7 +120,7 @@ class TestTypes(unittest.TestCase):
             parts[index] = parts[index].with_array(row.association, FIELD, values.astype(kind))
         assert_close(row.compute(blocks_of(parts), Precision="Double"), expected, ROUND_OFF)
 
-    @for_each(FILTERS)
+    @for_each(FIELD_FILTERS)
     def test_two_components_are_a_vector_without_z(self, row):
         flat = row.compute(with_field(row, lambda values: values[:, :2]))
         assert_close(flat, row.compute(with_field(row, lambda values: values * [1, 1, 0])), ROUND_OFF)

@@ -13,7 +13,7 @@ from vtkmodules.vtkCommonCore import vtkStringArray
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData, vtkStructuredGrid, vtkUnstructuredGrid
 
 from contract.common import check_refused, smooth_mesh
-from contract.table import EXTRACTORS, FILTERS, MAPS, ROWS
+from contract.table import EXTRACTORS, FIELD_FILTERS, FIELD_MAPS, FILTERS, MAPS, ROWS
 from support import datasets, fields, lattices
 from support.cells import Cell
 from support.checks import ROUND_OFF, assert_close, assert_identical, for_each
@@ -59,11 +59,11 @@ class TestErrors(unittest.TestCase):
                 stage.feed(smooth_mesh().grid())
             assert_identical(row.read(stage.update(**good)), expected)
 
-    @for_each(FILTERS)
+    @for_each(FIELD_FILTERS)
     def test_missing_array(self, row):
         self.check_recovers(row, "Absent", **row.select("Absent"))
 
-    @for_each(FILTERS)
+    @for_each(FIELD_FILTERS)
     def test_a_smaller_image_after_an_error(self, row):
         # VTK's executive remembers the extent that was asked of an update that failed.
         small = datasets.paint(datasets.image(), fields.smooth)
@@ -73,7 +73,7 @@ class TestErrors(unittest.TestCase):
             stage.feed(small)
             assert_identical(row.read(stage.update()), expected)
 
-    @for_each(FILTERS, (-1, 1))
+    @for_each(FIELD_FILTERS, (-1, 1))
     def test_array_of_the_wrong_size(self, row, surplus):
         values = smooth_mesh().arrays[row.association, FIELD]
         wrong = smooth_mesh().with_array(
@@ -81,7 +81,7 @@ class TestErrors(unittest.TestCase):
         )
         self.check_recovers(row, FIELD, wrong.grid())
 
-    @for_each(FILTERS)
+    @for_each(FIELD_FILTERS)
     def test_array_of_text(self, row):
         data, text = smooth_mesh().grid(), vtkStringArray()
         text.SetName(FIELD)
@@ -169,7 +169,7 @@ class TestNotANumber(unittest.TestCase):
         assert_close(result[far], clean[far], ROUND_OFF)
         return result
 
-    @for_each(MAPS, (np.nan, np.inf))
+    @for_each(FIELD_MAPS, (np.nan, np.inf))
     def test_in_the_field(self, row, value):
         mesh = smooth_mesh(n=8)
         x = mesh.sites(row.association)

@@ -7,7 +7,7 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from contract import walls
 from contract.common import blocks_of, large_input, smooth_blocks, smooth_mesh
-from contract.table import FILTERS, MAPS, PROXIES
+from contract.table import FIELD_FILTERS, FIELD_MAPS, FILTERS, PROXIES
 from support import datasets, fields, lattices
 from support.cells import Cell
 from support.checks import ROUND_OFF, assert_close, assert_differs, assert_identical, for_each
@@ -101,7 +101,7 @@ CHANGES = (
 
 
 class TestReuse(unittest.TestCase):
-    @for_each(FILTERS, (unstructured, smooth_blocks, image))
+    @for_each(FIELD_FILTERS, (unstructured, smooth_blocks, image))
     def test_new_values_on_the_same_mesh(self, row, build):
         data = build()
         with row.stage(data) as stage:
@@ -155,7 +155,7 @@ class TestNeverStale(unittest.TestCase):
             assert_identical(row.read(stage.update()), expected)
             self.assertEqual(stage.info("LastMeshReused"), 0)
 
-    @for_each(MAPS)
+    @for_each(FIELD_MAPS)
     def test_options_that_change_the_topology(self, row):
         left, right = walls.sides_with_a_jump()
         right = right.moved(lambda x: x + 1e-8)

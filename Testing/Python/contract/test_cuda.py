@@ -61,7 +61,7 @@ class TestCuda(unittest.TestCase):
             expected, peak = row.read(stage.update()), stage.info("LastPeakMemory")
         assert_close(row.compute(data, DeviceMemoryLimit=int(peak) + 2, **row.large), expected, ROUND_OFF)
 
-    @for_each([row for row in PROXIES if row.selector])
+    @for_each([row for row in PROXIES if not row.is_source])
     def test_past_the_memory_limit_auto_falls_back_and_logs_why(self, row):
         data = large_input(64)
         with row.stage(data) as stage:

@@ -6,7 +6,7 @@ import numpy as np
 from vtkmodules.vtkCommonDataModel import vtkUnstructuredGrid
 
 from contract.common import blocks_of, check_linear, large_input, paint_smooth, smooth_mesh
-from contract.table import FILTERS, MAPS
+from contract.table import FIELD_FILTERS, FILTERS, MAPS
 from support import datasets, fields, lattices, partition
 from support.checks import ROUND_OFF, assert_close, for_each
 from support.mesh import CELLS, Mesh
@@ -130,7 +130,7 @@ class TestDatasets(unittest.TestCase):
         connectivity = 8 * 4
         self.assertLess(peaks["Image"], peaks["Hexahedra"] - connectivity, "bytes a cell")
 
-    @for_each(FILTERS)
+    @for_each(FIELD_FILTERS)
     def test_a_volume_block_without_the_array_is_left_out_with_a_warning(self, row):
         mesh = smooth_mesh()
         bare = Mesh(mesh.points + np.array([5, 0, 0]), mesh.cells)

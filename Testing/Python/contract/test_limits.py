@@ -39,7 +39,7 @@ class TestLimits(unittest.TestCase):
             expected = row.read(stage.update())
             # Past the proxy, since ParaView would scan every value for the arrays' ranges.
             connection = stage.algorithm.GetInputConnection(0, 0)
-            stage.algorithm.SetInputDataObject(huge_image(row.association))
+            stage.algorithm.SetInputDataObject(huge_image(row.association or CELLS))
             self.check_refused_cheaply(stage)
             stage.algorithm.SetInputConnection(connection)
             assert_identical(row.read(stage.update()), expected)

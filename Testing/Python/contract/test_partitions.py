@@ -6,7 +6,7 @@ import numpy as np
 
 from contract import walls
 from contract.common import blocks_of, smooth_mesh
-from contract.table import FEATURES, FILTERS, MAPS
+from contract.table import FEATURES, FIELD_FILTERS, FIELD_MAPS, FILTERS, MAPS
 from support import datasets, fields, lattices, partition
 from support.checks import ROUND_OFF, assert_close, assert_differs, for_each
 from support.mesh import CELLS, FIELD, join
@@ -91,14 +91,14 @@ class TestMergeOptions(unittest.TestCase):
         mesh, parts = halves_with_a_gap(2e-7)
         assert_close(row.compute(blocks_of(parts)), undivided(row, mesh, blocks_of(parts)), 1e-5)
 
-    @for_each(MAPS)
+    @for_each(FIELD_MAPS)
     def test_a_wider_gap_needs_a_wider_tolerance(self, row):
         mesh, parts = halves_with_a_gap(1e-5)
         data = blocks_of(parts)
         assert_close(row.compute(data), separately(row, parts), ROUND_OFF)
         assert_close(row.compute(data, MergeTolerance=1e-4), undivided(row, mesh, data), 1e-4)
 
-    @for_each(MAPS)
+    @for_each(FIELD_MAPS)
     def test_the_tolerance_follows_the_local_edge(self, row):
         # A tolerance from the bounds or the mean edge would melt the small mesh into one point.
         large = smooth_mesh()
@@ -111,7 +111,7 @@ class TestMergeOptions(unittest.TestCase):
 
 
 class TestWalls(unittest.TestCase):
-    @for_each(MAPS, SIDED, ("one block", "two blocks"), ("one patch", "a patch a side"))
+    @for_each(FIELD_MAPS, SIDED, ("one block", "two blocks"), ("one patch", "a patch a side"))
     def test_baffle_with_doubled_points(self, row, build, blocks, patches):
         sides = walls.sides_with_a_jump(build)
         volume = join(sides).grid() if blocks == "one block" else blocks_of(sides)
@@ -122,7 +122,7 @@ class TestWalls(unittest.TestCase):
         assert_close(row.compute(datasets.multiblock(volume, *covers))[: len(expected)], expected, ROUND_OFF)
         assert_differs(row.compute(volume), expected, 0.1)
 
-    @for_each([row for row in FILTERS if row.location == CELLS], SIDED)
+    @for_each([row for row in FIELD_FILTERS if row.location == CELLS], SIDED)
     def test_baffle_with_shared_points(self, row, build):
         mesh = walls.shared_points_with_a_jump(build)
         sides = split(mesh, walls.two_cubes(build)[1])
@@ -143,7 +143,7 @@ class TestWalls(unittest.TestCase):
         )
         assert_close(*(result[before] for result in results), ROUND_OFF)
 
-    @for_each(MAPS, ("multiblock", "collection"))
+    @for_each(FIELD_MAPS, ("multiblock", "collection"))
     def test_an_interface_is_crossed_and_its_values_ignored(self, row, container):
         mesh, owners = walls.two_cubes()
         mesh = mesh.painted(fields.smooth)

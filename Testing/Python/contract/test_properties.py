@@ -38,7 +38,7 @@ def help_text(item):
 class TestDefinitions(unittest.TestCase):
     def create(self, factory, row):
         """A proxy as a script gets it, with nothing set."""
-        if not row.selector:
+        if row.is_source:
             proxy = factory()
         else:
             source = simple.Wavelet()
@@ -54,11 +54,11 @@ class TestDefinitions(unittest.TestCase):
     @for_each(PROXIES)
     def test_shared_properties(self, row):
         proxy = self.create(pipeline.proxies[row.proxy], row)
-        for name, default in (SHARED | MERGING if row.selector else SHARED).items():
+        for name, default in (SHARED | MERGING if not row.is_source else SHARED).items():
             self.assertEqual(proxy.GetProperty(name).GetData(), default, name)
         for name, choices in CHOICES.items():
             self.assertEqual(list(proxy.GetProperty(name).Available), choices)
-        for name in (*INFORMATION, "LastMeshReused") if row.selector else INFORMATION:
+        for name in (*INFORMATION, "LastMeshReused") if not row.is_source else INFORMATION:
             self.assertTrue(proxy.SMProxy.GetProperty(name).GetInformationOnly(), name)
 
     @for_each(PROXIES)

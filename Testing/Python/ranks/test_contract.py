@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonDataModel import vtkUnstructuredGrid
 
 from contract import walls
 from contract.common import blocks_of, smooth_mesh
-from contract.table import FILTERS, MAPS, PROXIES, SOURCES
+from contract.table import FIELD_MAPS, FILTERS, PROXIES, SOURCES
 from contract.test_progress import watching
 from ranks.common import alone, gathered, matching, symmetric
 from support import datasets, fields, lattices, partition
@@ -98,7 +98,7 @@ class TestSeams(unittest.TestCase):
             whole, everywhere = compute()
         check_share(row, result, whole if row.aim else whole[matching(positions, everywhere)])
 
-    @for_each(MAPS, (0, 1, 2))
+    @for_each(FIELD_MAPS, (0, 1, 2))
     def test_paraviews_own_image_with_ghost_layers(self, row, layers):
         def compute():
             wavelet = simple.Wavelet(WholeExtent=[-4, 4] * 3)
@@ -153,7 +153,7 @@ class TestPatches(unittest.TestCase):
             places.append(original_ids(my_patch, row.location) + len(mesh.sites(row.location)))
         check_share(row, result, row.at(whole, np.concatenate(places)))
 
-    @for_each(MAPS, ("wall", "interface"))
+    @for_each(FIELD_MAPS, ("wall", "interface"))
     def test_a_baffle_between_ranks(self, row, kind):
         # With three ranks or more, the patch is on a rank that has no cells.
         sides = walls.sides_with_a_jump()
@@ -190,6 +190,8 @@ class TestTrouble(unittest.TestCase):
 
     @for_each(FILTERS, ("point id", "array size", "device"))
     def test_an_error_on_one_rank_reaches_all_and_the_next_update_works(self, row, fault):
+        if fault == "array size" and not row.selector:
+            self.skipTest("it reads no array")
         mesh = smooth_mesh(lattices.tetrahedra)
         good, bad = my_part(mesh).grid(), my_part(mesh).grid()
         with row.stage(good) as stage:
