@@ -77,7 +77,10 @@ private:
   /// A line at a smaller angle to the boundary runs along it, as on a symmetry plane in single precision.
   static constexpr double kGrazing = 1e-6;
   static constexpr int kMostParts = 16;
+  static constexpr int kMostRetries = 20;
   static constexpr int kMostCrossings = 64;
+  /// Among solids that overlap, a line can creep from seam to seam, and one such would hold up a whole GPU.
+  static constexpr int kMostSeamsInStep = 200;
 
   GYRE_FN bool IsSteady() const { return rules_.current.blend.IsSteady(); }
   GYRE_FN static constexpr bool IsOnSurface() { return std::is_same_v<Walker, SurfaceWalker>; }
@@ -163,7 +166,10 @@ private:
       traveller_.leftOfMove = ahead;
       course_.crossings = 0;
     }
-    if (++course_.crossings > kMostCrossings) {
+    if (!IsOnSurface() && ++traveller_.seamsInStep > kMostSeamsInStep) {
+      course_.retries = kMostRetries;
+      Retry(course_.attempt, Reason::OutOfDomain);
+    } else if (++course_.crossings > kMostCrossings) {
       // On a surface, the move has circled a corner.
       Retry(0.5 * course_.attempt, IsOnSurface() ? Reason::Stagnation : Reason::OutOfDomain);
     } else if (isBetween) {
@@ -238,7 +244,6 @@ private:
 
   /// Tries the part again, shorter. Where that has become hopeless, the line ends for `reason`.
   GYRE_FN void Retry(double attempt, Reason reason) {
-    constexpr int kMostRetries = 20;
     course_.attempt = attempt;
     course_.stage = 1;
     course_.crossings = 0;
@@ -350,6 +355,7 @@ private:
       // Rounding must not leave a sliver for one more step.
       course_.leftOfStep = course_.leftOfLine <= step * (1 + 1e-9) ? course_.leftOfLine : step;
       course_.parts = 0;
+      traveller_.seamsInStep = 0;
     }
     course_.attempt = course_.leftOfStep;
     course_.retries = 0;

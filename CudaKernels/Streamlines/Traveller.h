@@ -64,6 +64,8 @@ struct Traveller {
   /// it.
   Vec3 slide;
   double leftOfMove;
+  /// Wide so that the struct has no padding.
+  std::int64_t seamsInStep;
   Probe probe;
   /// The normal of the face from which the probe was sent.
   Vec3 outward;
