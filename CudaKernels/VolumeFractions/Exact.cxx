@@ -96,6 +96,32 @@ Buffer<Task> StartTasks(const MeshView& mesh, const SceneView& scene, const Clas
       });
 }
 
+/// Those of each task's items that cross its bounds. A task may have any number, so each gets a thread.
+Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, Span<const Task> tasks) {
+  Index total = 0;
+  const Buffer<Index> startBuffer = OffsetsFromCounts(
+      "count shapes in boxes", tasks.Count(), GYRE_LAMBDA(Index i) { return tasks[i].items.Count(); }, total);
+  const Span<const Index> starts = startBuffer.Read();
+  const Buffer<Index> keptBuffer = Tabulate<Index>(
+      "test shapes in boxes", total, GYRE_LAMBDA(Index pair) {
+        const Index& start = LastAtOrBefore(starts, pair, [](Index each) { return each; });
+        const Task& task = tasks[&start - starts.Data()];
+        Vec3 corners[8];
+        const Hull hull = Hull::Of(mixed[task.mixed].origin, task.bounds, corners);
+        const Index item = task.items[pair - start];
+        return IsFinite(corners[0]) && scene.Crosses(item, hull) ? item : kNone;
+      });
+  const ListsView<Index> kept{starts, keptBuffer.Read()};
+  return Expand<Index>(
+      "list shapes in boxes", tasks.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+        for (const Index item : kept[i]) {
+          if (item != kNone) {
+            emit(item);
+          }
+        }
+      });
+}
+
 /// The halves of the parents, whose items `lists` must outlive.
 Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
                    Span<const Task> parents, Lists<Index>& lists) {
@@ -110,16 +136,7 @@ Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const Mixe
         half.bounds = BoundsInBox(mesh, mixed[half.mixed], half.box);
         halves[i] = half;
       });
-  lists = Expand<Index>(
-      "list shapes in boxes", halves.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
-        Vec3 corners[8];
-        const Hull hull = Hull::Of(mixed[halves[i].mixed].origin, halves[i].bounds, corners);
-        for (const Index item : halves[i].items) {
-          if (IsFinite(corners[0]) && scene.Crosses(item, hull)) {
-            emit(item);
-          }
-        }
-      });
+  lists = ListCrossing(scene, mixed, halves);
   const ListsView<Index> items = lists.Read();
   ForEach(
       "weigh boxes", halves.Count(), GYRE_LAMBDA(Index i) {

@@ -11,7 +11,7 @@ constexpr Index kSamplesPerThread = 1024;
 /// Samples that are tested together share the loads of a test.
 constexpr int kBatch = 4;
 /// A cell with more items asks the trees instead.
-constexpr Index kMostTests = 128;
+constexpr Index kMostTests = 256;
 
 using Batch = Tuple<Vec3, kBatch>;
 using BatchOfIndices = Tuple<Index, kBatch>;
@@ -50,6 +50,40 @@ Lists<Test> ListTests(const SceneView& scene, const Classification& cells) {
       });
 }
 
+/// Holds all of a cell's triangles, which are mostly near one plane. To each side of it lies one material.
+struct Slab {
+  /// Zero where there is no slab.
+  Vec3 normal;
+  /// From the cell's inner point.
+  double low;
+  double high;
+};
+
+Buffer<Slab> FindSlabs(const SceneView& scene, const Classification& cells) {
+  const Span<const MixedCell> mixed = cells.mixed.Read();
+  const ListsView<Index> lists = cells.items.Read();
+  return Tabulate<Slab>(
+      "find slabs", mixed.Count(), GYRE_LAMBDA(Index i) {
+        Vec3 normal{};
+        for (const Index item : lists[i]) {
+          if (!scene.SolidOf(item).IsSurface()) {
+            return Slab{};
+          }
+          const Vec3 own = NormalOf(scene.triangles[item]);
+          normal += own * (Dot(own, normal) < 0 ? -1.0 : 1.0);
+        }
+        Slab slab{Normalized(normal), kInfinity, -kInfinity};
+        for (const Index item : lists[i]) {
+          for (const Vec3& corner : scene.triangles[item].items) {
+            const double height = Dot(slab.normal, corner - (mixed[i].origin + mixed[i].inner));
+            slab.low = Min(slab.low, height);
+            slab.high = Max(slab.high, height);
+          }
+        }
+        return slab;
+      });
+}
+
 /// Sorting its coordinates folds the cube into a simplex. In 2D the last is 0.
 GYRE_FN Vec3 Descending(const SobolSequence::Point& x) {
   const std::uint32_t high = Max(Max(x[0], x[1]), x[2]);
@@ -65,38 +99,50 @@ public:
       : scene_(scene), cell_(cell), inner_(cell.origin + cell.inner), mixed_(mixed), tests_(tests),
         tally_(tally) {}
 
-  GYRE_FN void Sample(const CellPart& part, const SobolSequence& sequence, Index first, Index last,
-                      double weight) {
+  /// Takes the samples from `first` up to `last`, at most kSamplesPerThread.
+  GYRE_FN void Sample(const CellPart& part, const SobolSequence& sequence, const Slab& slab, Index first,
+                      Index last, double weight) {
     const Vec3* x = part.corners;
     const Vec3 start = x[0] - (inner_ - cell_.origin);
     const Mat3 steps = Mat3{{x[1] - x[0], x[2] - x[1], x[part.count - 1] - x[2]}} * 0x1p-32;
-    // Most cells hold two materials, whose sums then stay in registers.
-    Bin bins[2] = {{kNone, {}}, {kNone, {}}};
+    const auto place = [&](const Vec3& u) {
+      return start + steps[0] * u[0] + steps[1] * u[1] + steps[2] * u[2];
+    };
     SobolSequence::Point inCube = sequence.At(first);
-    for (Index left = last - first; left > 0; left -= kBatch) {
-      Batch points;
-      GYRE_UNROLL
-      for (int k = 0; k < kBatch; ++k) {
-        const Vec3 u = Descending(inCube);
-        sequence.Advance(inCube, static_cast<std::uint32_t>(last - left) + k + 1);
-        points[k] = start + steps[0] * u[0] + steps[1] * u[1] + steps[2] * u[2];
-      }
-      const BatchOfIndices materials = tests_.Empty() ? AskTrees(points) : RunTests(points);
-      GYRE_UNROLL
-      for (int k = 0; k < kBatch; ++k) {
-        if (k < left && materials[k] != bins[0].material && materials[k] != bins[1].material) {
-          Empty(bins[1], weight);
-          bins[1] = bins[0];
-          bins[0] = {materials[k], {}};
-        }
-        GYRE_UNROLL
-        for (Bin& bin : bins) {
-          bin.mass += Mass{1, points[k]} * (k < left && materials[k] == bin.material ? 1.0 : 0.0);
-        }
+    auto index = static_cast<std::uint32_t>(first);
+    const auto next = [&] {
+      const Vec3 u = Descending(inCube);
+      sequence.Advance(inCube, ++index);
+      return u;
+    };
+    if (SquaredNorm(slab.normal) == 0) {
+      TestAll(last - first, weight, [&](Index) { return place(next()); });
+      return;
+    }
+    // Those in the slab wait, or each would hold up its warp.
+    std::uint16_t waiting[kSamplesPerThread];
+    Index waitingCount = 0;
+    const Vec3 slopes = steps * slab.normal;
+    const double base = Dot(slab.normal, start);
+    Mass sides[2] = {};
+    for (Index k = 0; k < last - first; ++k) {
+      const Vec3 u = next();
+      const double height = base + Dot(slopes, u);
+      sides[0] += Mass{1, u} * (height < slab.low ? 1.0 : 0.0);
+      sides[1] += Mass{1, u} * (height > slab.high ? 1.0 : 0.0);
+      if (height >= slab.low && height <= slab.high) {
+        waiting[waitingCount++] = static_cast<std::uint16_t>(k);
       }
     }
-    Empty(bins[0], weight);
-    Empty(bins[1], weight);
+    GYRE_UNROLL
+    for (const Mass& side : sides) {
+      if (side.size > 0) {
+        TestAll(1, weight * side.size, [&](Index) { return place(side.Centroid()); });
+      }
+    }
+    TestAll(waitingCount, weight, [&](Index k) {
+      return place(Descending(sequence.At(first + waiting[Min(k, waitingCount - 1)])));
+    });
   }
 
 private:
@@ -104,6 +150,35 @@ private:
     Index material;
     Mass mass;
   };
+
+  /// Calls pointAt(k) in order, and up to a batch past the count.
+  template <class PointAt>
+  GYRE_FN void TestAll(Index count, double weight, const PointAt& pointAt) const {
+    // Most cells hold two materials, whose sums then stay in registers.
+    Bin bins[2] = {{kNone, {}}, {kNone, {}}};
+    for (Index done = 0; done < count; done += kBatch) {
+      Batch points;
+      GYRE_UNROLL
+      for (int k = 0; k < kBatch; ++k) {
+        points[k] = pointAt(done + k);
+      }
+      const BatchOfIndices materials = tests_.Empty() ? AskTrees(points) : RunTests(points);
+      GYRE_UNROLL
+      for (int k = 0; k < kBatch; ++k) {
+        if (done + k < count && materials[k] != bins[0].material && materials[k] != bins[1].material) {
+          Empty(bins[1], weight);
+          bins[1] = bins[0];
+          bins[0] = {materials[k], {}};
+        }
+        GYRE_UNROLL
+        for (Bin& bin : bins) {
+          bin.mass += Mass{1, points[k]} * (done + k < count && materials[k] == bin.material ? 1.0 : 0.0);
+        }
+      }
+    }
+    Empty(bins[0], weight);
+    Empty(bins[1], weight);
+  }
 
   GYRE_FN void Empty(const Bin& bin, double weight) const {
     if (bin.material != kNone) {
@@ -170,6 +245,8 @@ void TallySamples(const MeshView& mesh, const SceneView& scene, const Classifica
   constexpr Index kMostThreads = 1 << 22;
   const Lists<Test> testLists = ListTests(scene, cells);
   const ListsView<Test> tests = testLists.Read();
+  const Buffer<Slab> slabBuffer = FindSlabs(scene, cells);
+  const Span<const Slab> slabs = slabBuffer.Read();
   const Span<const MixedCell> mixed = cells.mixed.Read();
   const SobolSequence sequence(mesh.dimension, seed);
   const auto threadsPerCell = static_cast<Index>(DivideRoundingUp(samplesPerCell, kSamplesPerThread));
@@ -194,7 +271,8 @@ void TallySamples(const MeshView& mesh, const SceneView& scene, const Classifica
         // Equal parts often end on a half, which devices would round differently.
         end = static_cast<Index>(Min(1.0, passed / total) * samplesPerCell + 0.4871);
         if (end > first) {
-          sampler.Sample(part, sequence, Max(start, first), Min(end, last), part.sign / samplesPerCell);
+          sampler.Sample(part, sequence, slabs[i], Max(start, first), Min(end, last),
+                         part.sign / samplesPerCell);
         }
       }
     };

@@ -97,9 +97,13 @@ std::vector<RimEdge> FindRims(const WeldedSurface& surface, const Patches& patch
   std::vector<RimEdge> rims;
   std::vector<int> net(partOfPatch.size());
   const auto partOf = [&](const HalfEdge& use) { return partOfPatch[patches.ofTriangles[use.side / 3]]; };
+  const auto ascends = [&](const HalfEdge& use) { return use.ascends != patches.isFlipped[use.side / 3]; };
   surface.ForEachEdge([&](Span<const HalfEdge> uses) {
+    if (uses.Size() == 2 && ascends(uses[0]) != ascends(uses[1])) {
+      return;
+    }
     for (const HalfEdge& use : uses) {
-      net[partOf(use)] += use.ascends != patches.isFlipped[use.side / 3] ? 1 : -1;
+      net[partOf(use)] += ascends(use) ? 1 : -1;
     }
     for (const HalfEdge& use : uses) {
       const int count = std::exchange(net[partOf(use)], 0);

@@ -11,12 +11,12 @@ namespace {
 /// A smaller share of a cell is what rounding leaves where a boundary touches it.
 constexpr double kSmallestShare = 4e-15;
 
-struct Slab {
+struct Heights {
   Box bounds;
   /// The least height in z of any cell.
   double thinnest = kInfinity;
 
-  GYRE_HOST_FN Slab& operator+=(const Slab& other) {
+  GYRE_HOST_FN Heights& operator+=(const Heights& other) {
     bounds += other.bounds;
     thinnest = Min(thinnest, other.thinnest);
     return *this;
@@ -30,20 +30,20 @@ Vec<2> HeightsForPlanarShapes(const MeshView& mesh, const ShapeList& shapes) {
   if (planar == shapes.statements.end()) {
     return {};
   }
-  const auto slabOf = GYRE_LAMBDA(Index c) {
+  const auto heightsOf = GYRE_LAMBDA(Index c) {
     const Cell cell = mesh.CellAt(c);
     const Box box = mesh.IsMesh(c) ? BoundsOf(mesh, cell, cell.CornerCount()) : Box();
-    return IsFinite(box.high - box.low) ? Slab{box, box.high[2] - box.low[2]} : Slab();
+    return IsFinite(box.high - box.low) ? Heights{box, box.high[2] - box.low[2]} : Heights();
   };
-  const Slab slab =
-      Ranks().AllReduce(Reduce("measure the mesh's height", mesh.cellCount, Slab(), slabOf, Plus()), Plus());
-  const Vec3 sides = slab.bounds.high - slab.bounds.low;
-  if (sides[2] - slab.thinnest > 1e-3 * sides[2] + 1e-6 * Min(sides[0], sides[1])) {
+  const Heights all = Ranks().AllReduce(
+      Reduce("measure the mesh's height", mesh.cellCount, Heights(), heightsOf, Plus()), Plus());
+  const Vec3 sides = all.bounds.high - all.bounds.low;
+  if (sides[2] - all.thinnest > 1e-3 * sides[2] + 1e-6 * Min(sides[0], sides[1])) {
     throw Error(shapes.At(planar->line) +
                 "this shape has 2D points, but the mesh is neither flat in z nor one cell " +
                 "thick in z. Give each point three coordinates, and use sphere or cylinder for circle.");
   }
-  return {slab.bounds.low[2] - MaxAbs(sides), slab.bounds.high[2] + 1.5 * MaxAbs(sides)};
+  return {all.bounds.low[2] - MaxAbs(sides), all.bounds.high[2] + 1.5 * MaxAbs(sides)};
 }
 
 /// Turns the tallies into fractions that lie in [0, 1] and sum to 1.

@@ -1,6 +1,7 @@
 #include "VolumeFractions/Weld.h"
 
 #include "Exec/DisjointSets.h"
+#include "Math/Hash.h"
 #include "VolumeFractions/TreeBuilder.h"
 
 #include <numeric>
@@ -11,18 +12,25 @@ namespace {
 /// A crack is closed where it is narrower than this share of the open edges beside it.
 constexpr double kWidestCrack = 0.02;
 
-/// For each value, the first that equals it.
+/// For each triple, the first that equals it. Open addressing is several times faster here than a sort or a
+/// map.
 template <class T>
-std::vector<Index> FirstOfEquals(const std::vector<T>& values) {
-  std::vector<std::pair<T, Index>> sorted(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    sorted[i] = {values[i], static_cast<Index>(i)};
+std::vector<Index> FirstOfEquals(const std::vector<std::array<T, 3>>& triples) {
+  std::size_t slots = 1;
+  while (slots < 2 * triples.size()) {
+    slots *= 2;
   }
-  std::sort(sorted.begin(), sorted.end());
-  std::vector<Index> firsts(values.size());
-  for (std::size_t i = 0, first = 0; i < sorted.size(); ++i) {
-    first = sorted[i].first == sorted[first].first ? first : i;
-    firsts[sorted[i].second] = sorted[first].second;
+  std::vector<Index> table(slots, kNone);
+  std::vector<Index> firsts(triples.size());
+  for (std::size_t i = 0; i < triples.size(); ++i) {
+    std::uint64_t slot = 0;
+    for (const T value : triples[i]) {
+      slot = Scramble(slot ^ std::hash<T>()(value));
+    }
+    for (slot &= slots - 1; table[slot] != kNone && triples[table[slot]] != triples[i];) {
+      slot = (slot + 1) & (slots - 1);
+    }
+    firsts[i] = table[slot] = table[slot] == kNone ? static_cast<Index>(i) : table[slot];
   }
   return firsts;
 }

@@ -183,8 +183,8 @@ class TestNotANumber(unittest.TestCase):
     def test_in_a_coordinate(self, row):
         mesh = smooth_mesh(n=8)
         points = mesh.points.copy()
-        points[0, 1] = np.nan
-        self.check_local(row, mesh, mesh.moved(lambda _: points), mesh.sites(POINTS)[0])
+        points[1, 1] = np.nan
+        self.check_local(row, mesh, mesh.moved(lambda _: points), mesh.sites(POINTS)[1])
 
     @for_each(EXTRACTORS, (np.nan, np.inf), ("value", "coordinate"))
     def test_away_from_a_feature(self, row, value, where):
