@@ -49,13 +49,6 @@ class TestHangingNodes(unittest.TestCase):
         assert_close(ends, seeds + times * axis, tolerance)
         assert_close(found.values("IntegrationTime")[found.last_ids], times, tolerance)
 
-
-def cube_surface(is_welded):
-    box = simple.Box(Center=[0.5] * 3)
-    mesh = Mesh.of(read(simple.Triangulate(Input=box))) if not is_welded else lattices.tetrahedra(3).patch()
-    simple.Delete(box)
-    return mesh
-
     def test_one_step_crosses_two_hundred_seams_and_no_more(self):
         layers = [lattices.extruded(lattices.quads(2 + k % 2), 1, 1 / 256) for k in range(256)]
         stack = join([layer.moved(lambda x, k=k: x + np.array([0, 0, k / 256])) for k, layer in enumerate(layers)])
@@ -63,6 +56,13 @@ def cube_surface(is_welded):
         found = trace(stack.painted(uniform([0, 0, 1])).grid(), [[0.4, 0.4, 0.001], [0.4, 0.4, 0.701]], **steps)
         self.assertEqual(found.of_cells("SeedIds"), [1])
         assert_close(found.ends, [[0.4, 0.4, 1]], 1e-9)
+
+
+def cube_surface(is_welded):
+    box = simple.Box(Center=[0.5] * 3)
+    mesh = Mesh.of(read(simple.Triangulate(Input=box))) if not is_welded else lattices.tetrahedra(3).patch()
+    simple.Delete(box)
+    return mesh
 
 
 class TestCreases(unittest.TestCase):
