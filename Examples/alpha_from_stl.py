@@ -1,4 +1,4 @@
-"""Sets an OpenFOAM phase fraction to 1 inside closed surfaces, and to each cell's exact share where they cut it.
+"""Sets an OpenFOAM phase fraction to each cell's exact share inside closed surfaces.
 
     pvpython alpha_from_stl.py --plugin Gyre.so CASE drop.stl
 
@@ -21,7 +21,9 @@ def fractions_inside(case: Path, surfaces: list[Path]) -> list[float]:
     marker = case / "case.foam"
     marker.touch()
     # Split polyhedra would add cells that OpenFOAM does not have.
-    mesh = simple.OpenFOAMReader(FileName=str(marker), Decomposepolyhedra=0, MeshRegions=["internalMesh"], CellArrays=[])
+    mesh = simple.OpenFOAMReader(
+        FileName=str(marker), Decomposepolyhedra=0, MeshRegions=["internalMesh"], CellArrays=[]
+    )
     fractions = simple.GyreVolumeFractions(
         Input=mesh,
         Surfaces=[simple.OpenDataFile(str(path)) for path in surfaces],

@@ -86,7 +86,7 @@ PolygonSoup GatherSurface(vtkDataObject* surface, int index) {
     }
     AppendPolygons(polygons, index, soup);
   }
-  return Ranks().Size() == 1 ? soup : JoinRanks(soup);
+  return Ranks().Size() == 1 ? std::move(soup) : JoinRanks(soup);
 }
 
 std::string ReadShapesFile(const std::string& path) {

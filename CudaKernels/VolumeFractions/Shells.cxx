@@ -228,6 +228,13 @@ ClosedSurface CloseSurface(const PolygonSoup& soup) {
   const Patches patches = FindPatches(surface);
   const std::vector<Index> shellOfPatch = GroupPatches(surface, patches);
   std::vector<Shell> shells(patches.count);
+  std::vector<std::size_t> sizes(patches.count);
+  for (const Index patch : patches.ofTriangles) {
+    ++sizes[shellOfPatch[patch]];
+  }
+  for (Index i = 0; i < patches.count; ++i) {
+    shells[i].triangles.reserve(sizes[i]);
+  }
   for (std::size_t t = 0; t < surface.triangles.size(); ++t) {
     Shell& shell = shells[shellOfPatch[patches.ofTriangles[t]]];
     Triangle& triangle = shell.triangles.emplace_back(surface.CornersOf(surface.triangles[t]));
@@ -251,6 +258,7 @@ ClosedSurface CloseSurface(const PolygonSoup& soup) {
   ClosedSurface closed;
   // A surface with one side has a rim where its winding turns, but no hole.
   surface.ForEachEdge([&](Span<const HalfEdge> uses) { closed.openEdges += uses.Count() % 2; });
+  closed.triangles.reserve(surface.triangles.size());
   for (const Shell& shell : shells) {
     const bool turns = (shell.volume > 0) != (shell.sense > 0);
     for (const Triangle& triangle : shell.triangles) {

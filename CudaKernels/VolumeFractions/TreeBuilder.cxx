@@ -45,6 +45,7 @@ Index SplitOf(const Keyed& keyed, Index first, Index last) {
 /// Its items are places in the sorted order, and its `top` counts the boxes as they came.
 std::vector<BoxNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
   std::vector<BoxNode> nodes;
+  nodes.reserve(keyed.size());
   std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
   while (!pending.empty()) {
     const auto [first, last] = pending.back();

@@ -54,6 +54,7 @@ Index AddHub(std::vector<Coordinates>& points, const Index* ids, Index size) {
 
 std::vector<TriangleIds> Triangulate(const std::vector<Index>& polygons, std::vector<Coordinates>& points) {
   std::vector<TriangleIds> triangles;
+  triangles.reserve(polygons.size() / 4);
   for (std::size_t at = 0; at < polygons.size(); at += 1 + polygons[at]) {
     const Index size = polygons[at];
     const Index* ids = polygons.data() + at + 1;
@@ -73,6 +74,7 @@ std::vector<TriangleIds> Triangulate(const std::vector<Index>& polygons, std::ve
 /// Drops the triangles that collapse, and folds those on the same points into one.
 void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
   std::vector<TriangleIds> sorted;
+  sorted.reserve(surface.triangles.size());
   for (TriangleIds& ids : surface.triangles) {
     sorted.push_back(ids = {newIds[ids[0]], newIds[ids[1]], newIds[ids[2]]});
     std::sort(sorted.back().begin(), sorted.back().end());
@@ -166,6 +168,7 @@ WeldedSurface Weld(const PolygonSoup& soup) {
   WeldedSurface surface;
   std::vector<Coordinates> points = soup.points;
   surface.triangles = Triangulate(soup.polygons, points);
+  surface.points.reserve(points.size());
   for (const Coordinates& point : points) {
     surface.points.push_back({point[0], point[1], point[2]});
   }

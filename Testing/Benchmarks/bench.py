@@ -115,7 +115,9 @@ def run_materials(devices: list[str], arguments: argparse.Namespace) -> list[mat
     for case in materials.CASES:
         if arguments.cases in case.label and measure.rank_count() == 1:
             say(f"Timing {case.label}")
-            for row in materials.run_case(case, arguments.resolution, devices, arguments.repeats, is_reference):
+            for row in materials.run_case(
+                case, arguments.resolution, devices, arguments.repeats, is_reference
+            ):
                 say("  " + " | ".join(materials.cells_of(row)))
                 rows.append(row)
     return rows

@@ -30,8 +30,12 @@ class MaterialCase:
 CASES = (
     MaterialCase("fractions, exact, 100,000 triangles", 1e-11, {}, targets={"new mesh": 400}),
     MaterialCase("fractions, exact, sphere", 1e-11, {"Shapes": SPHERE}),
-    MaterialCase("fractions, sampling, 100,000 triangles", 1e-3, {"Method": "Sampling"}, targets={"rate": 50}),
-    MaterialCase("fractions, sampling, sphere", 1e-3, {"Method": "Sampling", "Shapes": SPHERE}, targets={"rate": 50}),
+    MaterialCase(
+        "fractions, sampling, 100,000 triangles", 1e-3, {"Method": "Sampling"}, targets={"rate": 50}
+    ),
+    MaterialCase(
+        "fractions, sampling, sphere", 1e-3, {"Method": "Sampling", "Shapes": SPHERE}, targets={"rate": 50}
+    ),
     MaterialCase("interfaces, moment of fluid", 0.05, {}, INTERFACES),
     MaterialCase("interfaces, Youngs", 0.05, {"Method": "Youngs"}, INTERFACES),
 )
@@ -59,14 +63,18 @@ def _volume_inside(surface: Any) -> float:
 
 
 def _area_of(polygons: Any) -> float:
-    ids, offsets = map(vtk_to_numpy, (polygons.GetPolys().GetConnectivityArray(), polygons.GetPolys().GetOffsetsArray()))
+    ids, offsets = map(
+        vtk_to_numpy, (polygons.GetPolys().GetConnectivityArray(), polygons.GetPolys().GetOffsetsArray())
+    )
     x = vtk_to_numpy(polygons.GetPoints().GetData())[ids]
     following = np.arange(1, len(ids) + 1)
     following[offsets[1:] - 1] = offsets[:-1]
     return float(np.linalg.norm(np.add.reduceat(np.cross(x, x[following]), offsets[:-1]), axis=1).sum() / 2)
 
 
-def _measure(case: MaterialCase, source: Any, surface: Any, device: str, repeats: int, is_reference: bool) -> MaterialRow:
+def _measure(
+    case: MaterialCase, source: Any, surface: Any, device: str, repeats: int, is_reference: bool
+) -> MaterialRow:
     takes_surface = case.proxy == FRACTIONS and "Shapes" not in case.properties
 
     def fresh() -> Any:
@@ -76,7 +84,11 @@ def _measure(case: MaterialCase, source: Any, surface: Any, device: str, repeats
     def inspect(proxy: Any) -> tuple[str, float, float]:
         name = measure.information(proxy, "LastDevice")
         if case.proxy == INTERFACES:
-            return name, 0, _area_of(proxy.GetClientSideObject().GetOutputDataObject(1)) / (4 * math.pi * RADIUS**2)
+            return (
+                name,
+                0,
+                _area_of(proxy.GetClientSideObject().GetOutputDataObject(1)) / (4 * math.pi * RADIUS**2),
+            )
         # The cells are all of one size.
         volume = array_of(output_of(proxy), "CELLS", "VolumeFraction_1").mean() * (2 * math.pi) ** 3
         exact = _volume_inside(output_of(surface)) if takes_surface else 4 / 3 * math.pi * RADIUS**3
@@ -86,10 +98,14 @@ def _measure(case: MaterialCase, source: Any, surface: Any, device: str, repeats
     return MaterialRow(case, name, new_mesh, same_mesh, samples, abs(ratio - 1), is_reference)
 
 
-def run_case(case: MaterialCase, resolution: int, devices: list[str], repeats: int, is_reference: bool) -> list[MaterialRow]:
+def run_case(
+    case: MaterialCase, resolution: int, devices: list[str], repeats: int, is_reference: bool
+) -> list[MaterialRow]:
     with (
         temporary(proxies["GyreTestFlow"], Flow="ABC", CellType="Tetrahedra", Resolution=resolution) as mesh,
-        temporary(simple.Sphere, Center=CENTRE, Radius=RADIUS, ThetaResolution=250, PhiResolution=202) as surface,
+        temporary(
+            simple.Sphere, Center=CENTRE, Radius=RADIUS, ThetaResolution=250, PhiResolution=202
+        ) as surface,
     ):
         mesh.UpdatePipeline()
         surface.UpdatePipeline()

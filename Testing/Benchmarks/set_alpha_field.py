@@ -84,7 +84,7 @@ def table(repeats: int) -> str:
     ]
     return "\n\n".join(
         [
-            f"A sphere in {CELLS}^3 hexahedra. The two differ by up to {np.abs(theirs - ours).max():.1e} in a cell:",
+            f"A sphere in {CELLS}^3 hexahedra. Cells differ by up to {np.abs(theirs - ours).max():.1e}:",
             markdown(["tool", "update, ms", "with reading the mesh, ms", "error of the volume"], lines),
         ]
     )

@@ -41,7 +41,9 @@ def parse_arguments():
     parser.add_argument("--data", type=Path, default=HERE.parents[2] / "shared" / "data", help="real data")
     parser.add_argument("--cpu-only-build", action="store_true", help="the plugin was built without CUDA")
     parser.add_argument(
-        "names", nargs="*", default=["support", "contract", "gradient", "cores", "streamlines", "materials", "sources"]
+        "names",
+        nargs="*",
+        default=["support", "contract", "gradient", "cores", "streamlines", "materials", "sources"],
     )
     return parser.parse_args()
 

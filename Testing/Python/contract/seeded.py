@@ -22,7 +22,7 @@ def _outermost(points):
 
 
 def ball_in(data):
-    """A lopsided mean of the outermost points, and a radius. Both follow a mesh that is cut or moved. Collective."""
+    """A lopsided mean of the outermost points, and a radius, which follow any cut or move. Collective."""
     if hasattr(data, "SMProxy"):
         return INSIDE_TEST_FLOWS, 0.2
 

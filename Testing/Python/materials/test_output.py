@@ -25,17 +25,23 @@ class TestArrays(unittest.TestCase):
         found = fill(shaken(lattices.mixed), TWO)
         table = np.array(list(found.fractions.values()))
         self.assertEqual(found.values("MaterialCount")[:, 0].tolist(), (table > 0).sum(axis=0).tolist())
-        self.assertEqual(found.values("DominantMaterial")[:, 0].tolist(), np.take(found.ids, table.argmax(axis=0)).tolist())
+        self.assertEqual(
+            found.values("DominantMaterial")[:, 0].tolist(), np.take(found.ids, table.argmax(axis=0)).tolist()
+        )
 
     def test_centroids_balance_and_an_absent_material_has_the_cell_s(self):
         mesh = shaken(lattices.mixed)
         found = fill(mesh, TWO)
-        assert_close(sum(found.fractions[m][:, None] * found.centroids(m) for m in found.ids), mesh.sites(CELLS), FLAT)
+        assert_close(
+            sum(found.fractions[m][:, None] * found.centroids(m) for m in found.ids), mesh.sites(CELLS), FLAT
+        )
         absent = found.fractions[3] == 0
         assert_close(found.centroids(3)[absent], mesh.sites(CELLS)[absent], FLAT)
 
     def test_a_second_filter_replaces_the_first_s_materials(self):
-        found = fill(fill(shaken(lattices.mixed), TWO).output, line("sphere", 1, MIDDLE, 0.3), ComputeCentroids=0)
+        found = fill(
+            fill(shaken(lattices.mixed), TWO).output, line("sphere", 1, MIDDLE, 0.3), ComputeCentroids=0
+        )
         arrays = found.output.GetCellData()
         self.assertEqual(
             {arrays.GetArrayName(i) for i in range(arrays.GetNumberOfArrays())},
@@ -70,13 +76,19 @@ class TestFiles(unittest.TestCase):
             4: (0.3**3 / 6, [0.675, 0.675, 0.175]),
             5: block(*lid),
         }
-        found = check_totals(shaken(lattices.mixed), "", expected, surfaces=[box_surface(*lid)], ShapesFile=str(path))
+        found = check_totals(
+            shaken(lattices.mixed), "", expected, surfaces=[box_surface(*lid)], ShapesFile=str(path)
+        )
         self.assertEqual(found.ids, list(range(7)))
 
     def test_errors_name_the_file(self):
         (self.folder / "bad.txt").write_text("fill 0\nbox in 1 0 0 0\n")
         with ShapedStage(lattices.hexahedra(2).grid()) as stage:
-            for name, pattern in (("bad.txt", "bad.txt', line 2"), ("absent", "absent' cannot be read"), ("", "cannot be read")):
+            for name, pattern in (
+                ("bad.txt", "bad.txt', line 2"),
+                ("absent", "absent' cannot be read"),
+                ("", "cannot be read"),
+            ):
                 stage.set(ShapesFile=str(self.folder / name))
                 check_refused(self, stage, pattern)
 
@@ -87,13 +99,18 @@ class TestFiles(unittest.TestCase):
         shapes = "# 'one' & \"two\" <\\n>\nsurface in 1 1\t# first\r\nsurface in 2 0\n"
         surfaces = [simple.Sphere(Radius=0.4), simple.Box(Center=[0.3, 0, 0])]
         try:
-            with Stage("GyreTestFlow", Flow="Linear", Resolution=4) as source, ShapedStage(source.proxy, shapes, surfaces) as stage:
+            with (
+                Stage("GyreTestFlow", Flow="Linear", Resolution=4) as source,
+                ShapedStage(source.proxy, shapes, surfaces) as stage,
+            ):
                 simple.RenameSource("Saved", stage.proxy)
                 expected = Materials(stage.update())
                 save(path)
             delete_sources()
             load(path)
             simple.FindSource("Saved").UpdatePipeline()
-            assert_identical(Materials(output_of(simple.FindSource("Saved"))).fractions[1], expected.fractions[1])
+            assert_identical(
+                Materials(output_of(simple.FindSource("Saved"))).fractions[1], expected.fractions[1]
+            )
         finally:
             delete_sources()

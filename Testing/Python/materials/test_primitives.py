@@ -96,7 +96,9 @@ class TestFlatSides(unittest.TestCase):
 
     def test_a_hundred_layers_within_one_cell(self):
         tops = 0.5 + 1e-5 * np.arange(100, 0, -1)
-        shapes = "".join(line("halfspace", m + 1, [0.5, 0.5, top], [0.1, 0.2, 1]) for m, top in enumerate(tops))
+        shapes = "".join(
+            line("halfspace", m + 1, [0.5, 0.5, top], [0.1, 0.2, 1]) for m, top in enumerate(tops)
+        )
         found = fill(lattices.hexahedra(1), shapes)
         assert_close([found.fractions[m][0] for m in range(1, 100)], 1e-5, 1e-9)
 
@@ -117,7 +119,9 @@ class TestRounds(unittest.TestCase):
     def test_a_sphere_a_thousandth_of_a_cell(self, build):
         check_totals(shaken(build), line("sphere", 1, MIDDLE, 2e-4), {1: ball(MIDDLE, 2e-4)}, 1e-8)
 
-    @for_each(SOLIDS, ([0.5, 0.5, 0.5], [0.5, 0.5, 0.375], [0.5, 0.375, 0.375]), (0.125, 0.25, 0.125 * 2**0.5))
+    @for_each(
+        SOLIDS, ([0.5, 0.5, 0.5], [0.5, 0.5, 0.375], [0.5, 0.375, 0.375]), (0.125, 0.25, 0.125 * 2**0.5)
+    )
     def test_a_sphere_that_touches_nodes_edges_and_faces(self, build, centre, radius):
         check_totals(build(4), line("sphere", 1, centre, radius), {1: ball(centre, radius)}, ROUND)
 
@@ -182,7 +186,8 @@ class TestRounds(unittest.TestCase):
 
     def test_crossed_cylinders_leave_steinmetz_solid(self):
         shapes = "".join(
-            line("cylinder", 1, MIDDLE - axis, MIDDLE + axis, 0.25, side="out") for axis in lattices.ROTATION[:2]
+            line("cylinder", 1, MIDDLE - axis, MIDDLE + axis, 0.25, side="out")
+            for axis in lattices.ROTATION[:2]
         )
         check_totals(shaken(lattices.tetrahedra), shapes, {0: (16 / 3 * 0.25**3, MIDDLE)}, 1e-8)
 
@@ -193,7 +198,10 @@ class TestRounds(unittest.TestCase):
     def test_a_hundred_thousand_shapes_of_fifty_materials(self):
         rng = np.random.default_rng(0)
         centres = (np.indices((47, 47, 47)).reshape(3, -1).T[:100_000] + 0.5) / 47
-        centres, radii = centres + rng.uniform(-0.004, 0.004, centres.shape), rng.uniform(0.002, 0.006, 100_000)
+        centres, radii = (
+            centres + rng.uniform(-0.004, 0.004, centres.shape),
+            rng.uniform(0.002, 0.006, 100_000),
+        )
         shapes = [
             line("sphere", i % 50 + 1, x, r) if i % 2 else line("box", i % 50 + 1, x - r, x + r)
             for i, (x, r) in enumerate(zip(2 * centres - 1, 2 * radii, strict=True))

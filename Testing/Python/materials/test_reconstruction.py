@@ -16,7 +16,11 @@ from support.pipeline import Stage
 METHODS = ("Moment Of Fluid", "Youngs")
 KEPT = 1e-10
 # Ha's figure 10.
-PAPER = line("halfspace", 1, MIDDLE, [0.4, 0.3, 1]) + line("sphere", 2, MIDDLE, 0.35) + line("sphere", 3, MIDDLE, 0.2)
+PAPER = (
+    line("halfspace", 1, MIDDLE, [0.4, 0.3, 1])
+    + line("sphere", 2, MIDDLE, 0.35)
+    + line("sphere", 3, MIDDLE, 0.2)
+)
 
 
 class Rebuilt:
@@ -37,7 +41,10 @@ class Rebuilt:
         return mesh.points[mesh.used_points(np.flatnonzero(chosen))]
 
     def check_fractions(self, fractions, sizes, tolerance=KEPT):
-        volumes, cells, materials = np.abs(Mesh.of(self.pieces).sizes()), *map(self.of_pieces, ("OriginalCellId", "Material"))
+        volumes, cells, materials = (
+            np.abs(Mesh.of(self.pieces).sizes()),
+            *map(self.of_pieces, ("OriginalCellId", "Material")),
+        )
         if len(set(zip(cells, materials, strict=True))) != len(cells):
             raise AssertionError("a material has two pieces in one cell")
         for material, expected in fractions.items():
@@ -112,7 +119,9 @@ class TestAccuracy(unittest.TestCase):
     @for_each((*SOLIDS, lattices.polygons))
     def test_nested_cuts_recover_a_junction_and_a_thin_layer(self, build):
         is_flat = build is lattices.polygons
-        first, second = (n / np.linalg.norm(n) for n in np.array([[1, 0.3, 0.2], [-0.2, 1, 0.4]]) * [1, 1, not is_flat])
+        first, second = (
+            n / np.linalg.norm(n) for n in np.array([[1, 0.3, 0.2], [-0.2, 1, 0.4]]) * [1, 1, not is_flat]
+        )
         shapes = line("halfspace", 1, MIDDLE, second) + line("halfspace", 3, MIDDLE + 0.02 * first, first)
         found = fill(shaken(build, 4), shapes + line("halfspace", 2, MIDDLE, first))
         rebuilt = Rebuilt(found.output)
@@ -126,9 +135,15 @@ class TestAccuracy(unittest.TestCase):
         errors = []
         for n in (24, 48):
             data = pipeline.run("GyreTestFlow", Flow="Linear", CellType=cell_type, Resolution=n)
-            interfaces = Mesh.of(Rebuilt(fill(data, "sphere in 1  0.02 -0.03 0.01  0.6").output, method).interfaces)
+            interfaces = Mesh.of(
+                Rebuilt(fill(data, "sphere in 1  0.02 -0.03 0.01  0.6").output, method).interfaces
+            )
             off = np.abs(np.linalg.norm(interfaces.points - [0.02, -0.03, 0.01], axis=1) - 0.6)
-            errors.append(np.average([off[list(cell.ids)].mean() for cell in interfaces.cells], weights=interfaces.sizes()))
+            errors.append(
+                np.average(
+                    [off[list(cell.ids)].mean() for cell in interfaces.cells], weights=interfaces.sizes()
+                )
+            )
         self.assertGreater(np.log2(errors[0] / errors[1]), order)
         self.assertLess(errors[1], 0.05 * 2 / 48)
 
@@ -171,8 +186,12 @@ class TestInputs(unittest.TestCase):
         chosen.check_fractions({0: found[1] + found[2], 1: found[3], 2: found[0]}, mesh.sizes(), 1e-6)
 
     def test_a_cell_with_nan_stays_whole(self):
-        mesh = lattices.hexahedra(2).with_array(CELLS, "alpha", np.array([np.nan, 0.5, 0, 0, 1, 1, 1.001, -1e-4]))
-        self.assertEqual(Rebuilt(mesh.grid(), "Youngs").of_pieces("Material").tolist(), [-1, 0, 0, 1, 1, 1, 0, 0, 1])
+        mesh = lattices.hexahedra(2).with_array(
+            CELLS, "alpha", np.array([np.nan, 0.5, 0, 0, 1, 1, 1.001, -1e-4])
+        )
+        self.assertEqual(
+            Rebuilt(mesh.grid(), "Youngs").of_pieces("Material").tolist(), [-1, 0, 0, 1, 1, 1, 0, 0, 1]
+        )
 
     @for_each(METHODS, (False, True))
     def test_blocks_and_ghosts_do_not_show(self, method, ghosts):
@@ -183,7 +202,9 @@ class TestInputs(unittest.TestCase):
         places = zip(found.of_pieces("OriginalBlockId"), found.of_pieces("OriginalCellId"), strict=True)
         cells = [parts[block - 1].arrays[CELLS, partition.ORIGINAL_IDS][cell] for block, cell in places]
         order = np.lexsort([found.of_pieces("Material"), cells])
-        expected = Mesh.of(whole.pieces).sites(CELLS)[np.lexsort([*map(whole.of_pieces, ("Material", "OriginalCellId"))])]
+        expected = Mesh.of(whole.pieces).sites(CELLS)[
+            np.lexsort([*map(whole.of_pieces, ("Material", "OriginalCellId"))])
+        ]
         assert_close(Mesh.of(found.pieces).sites(CELLS)[order], expected, 1e-8)
 
     @for_each((([], "no cell array"), (["absent"], "'absent'.*not a cell array"), (["level"] * 2, "twice")))

@@ -37,7 +37,7 @@ def errors(found, exact):
 class TestSampling(unittest.TestCase):
     @for_each((*SOLIDS, lattices.polygons), SCENES)
     def test_converges_faster_than_random_points(self, build, scene):
-        mesh = shaken(build, 4).moved(lambda x: x + [0, 0, 0.3 * (build is lattices.polygons)])
+        mesh = shaken(build, 4).moved(lambda x: x + np.array([0, 0, 0.3]) * (build is lattices.polygons))
         exact = fill(mesh, *SCENES[scene])
         coarse, fine = (errors(sample(mesh, scene, count), exact) for count in (1000, 64_000))
         for order in np.log(np.divide(coarse, fine)) / np.log(64):
@@ -53,20 +53,26 @@ class TestSampling(unittest.TestCase):
     def test_the_same_on_any_device_and_partition(self, scene):
         mesh = shaken(lattices.mixed, 4)
         whole = sample(mesh, scene, 3001, Device="CPU", NumberOfThreads=1)
-        parts = datasets.multiblock(*(part.grid() for part in partition.split(mesh, partition.scattered(mesh, 3))))
+        parts = datasets.multiblock(
+            *(part.grid() for part in partition.split(mesh, partition.scattered(mesh, 3)))
+        )
         found, order = sample(parts, scene, 3001), partition.original_ids(parts, "CELLS")
         assert_close(found.fractions[1], whole.fractions[1][order], 1e-14)
         assert_close(found.centroids(1), whole.centroids(1)[order], 1e-12)
 
     def test_the_seed_shifts_the_pattern(self):
-        first, again, other = (sample(shaken(lattices.mixed), "sphere", 200, RandomSeed=seed) for seed in (3, 3, -4))
+        first, again, other = (
+            sample(shaken(lattices.mixed), "sphere", 200, RandomSeed=seed) for seed in (3, 3, -4)
+        )
         assert_identical(again.fractions[1], first.fractions[1])
         assert_differs(other.fractions[1], first.fractions[1])
 
     @for_each((1, 7, 1025))
     def test_only_mixed_cells_are_sampled(self, count):
         shapes = "halfspace in 1  0.6 0 0  1 0 0"
-        with ShapedStage(lattices.hexahedra(4).grid(), shapes, Method="Sampling", SamplesPerCell=count) as stage:
+        with ShapedStage(
+            lattices.hexahedra(4).grid(), shapes, Method="Sampling", SamplesPerCell=count
+        ) as stage:
             counts = datasets.values(stage.update(), "CELLS", "VolumeFraction_1") * count
             self.assertEqual(stage.info("LastSampleCount"), 16 * count)
         assert_close(counts, np.round(counts), 1e-12)

@@ -87,7 +87,9 @@ def as_strips(surface):
 
 def in_blocks(surface):
     count = len(surface.cells)
-    return datasets.multiblock(surface.subset(range(0, count, 2)).grid(), surface.subset(range(1, count, 2)).poly_data())
+    return datasets.multiblock(
+        surface.subset(range(0, count, 2)).grid(), surface.subset(range(1, count, 2)).poly_data()
+    )
 
 
 RESTATEMENTS = (
@@ -147,14 +149,21 @@ class TestClosedSurfaces(unittest.TestCase):
 
     def test_surfaces_are_materials_in_order(self):
         expected = {1: combined(block(*OUTER), without=[block(BESIDE[0], OUTER[1])]), 2: block(*BESIDE)}
-        check_totals(shaken(lattices.mixed), "", expected, surfaces=[box_surface(*OUTER), box_surface(*BESIDE, 5)])
+        check_totals(
+            shaken(lattices.mixed), "", expected, surfaces=[box_surface(*OUTER), box_surface(*BESIDE, 5)]
+        )
 
     def test_a_surface_among_other_shapes(self):
         centre = np.array([0.5, 0.5, 0.8])
         shapes = "surface in 4 1\n" + line("sphere", 2, centre, 0.15) + "surface out 9 0\n"
         dome = cap(centre, 0.15, [0, 0, 1], 0.07)
-        expected = {2: combined(ball(centre, 0.15), without=[dome]), 9: combined(block([0] * 3, [1] * 3), without=[block(*OUTER)])}
-        check_totals(shaken(lattices.mixed), shapes, expected, surfaces=[box_surface(*OUTER), box_surface(*INNER)])
+        expected = {
+            2: combined(ball(centre, 0.15), without=[dome]),
+            9: combined(block([0] * 3, [1] * 3), without=[block(*OUTER)]),
+        }
+        check_totals(
+            shaken(lattices.mixed), shapes, expected, surfaces=[box_surface(*OUTER), box_surface(*INNER)]
+        )
 
     def test_a_section_by_a_flat_mesh(self):
         surface = triangulated(box_surface([0.2, 0.3, -1], [0.7, 0.9, 2], 7))
@@ -175,7 +184,10 @@ class TestComponents(unittest.TestCase):
         union = combined(block(*OUTER), block(*BESIDE), without=[block(BESIDE[0], OUTER[1])])
         self.check([box_surface(*OUTER), restate(box_surface(*BESIDE, 2))], union)
 
-    @for_each(([0.5, 0.2, 0.2], [0.5, 0.5, 0.2], [0.5, 0.5, 0.5], [0.5, 0.3, 0.3]), (unwelded, inside_out, triangulated))
+    @for_each(
+        ([0.5, 0.2, 0.2], [0.5, 0.5, 0.2], [0.5, 0.5, 0.5], [0.5, 0.3, 0.3]),
+        (unwelded, inside_out, triangulated),
+    )
     def test_touching_ones_unite(self, low, restate):
         first, second = ([0.2, 0.2, 0.2], [0.5, 0.5, 0.5]), (low, np.where(np.equal(low, 0.2), 0.5, 0.8))
         surfaces = [box_surface(*first), restate(box_surface(*second))]
@@ -210,7 +222,9 @@ class TestHoles(unittest.TestCase):
     @for_each((unwelded, wound_at_random))
     def test_missing_triangles_are_counted_and_capped(self, restate):
         holed = Mesh(BUMPY.points, [cell for i, cell in enumerate(BUMPY.cells) if i not in (40, 200)])
-        found = check_totals(shaken(lattices.mixed), "", {1: enclosed(BUMPY)}, surfaces=[restate(holed)], warns=True)
+        found = check_totals(
+            shaken(lattices.mixed), "", {1: enclosed(BUMPY)}, surfaces=[restate(holed)], warns=True
+        )
         self.assertRegex("".join(found.warnings), "Surface 0 has 6 open edges")
 
     def test_the_propeller_tip(self):

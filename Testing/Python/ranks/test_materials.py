@@ -26,7 +26,9 @@ class TestMaterials(unittest.TestCase):
     def test_where_the_surface_lies_does_not_show(self, layout):
         surface = globe(MIDDLE, 0.33, ripple=0.3)
         every = range(len(surface.cells))
-        own = {"on every rank": every, "shared out": every[rank() :: rank_count()]}.get(layout, every if rank() == rank_count() - 1 else [])
+        own = {"on every rank": every, "shared out": every[rank() :: rank_count()]}.get(
+            layout, every if rank() == rank_count() - 1 else []
+        )
         found = fill(my_part(), surfaces=[surface.subset(own)])
         assert_close([gathered([found.fractions[1] @ my_part().sizes()]).sum()], enclosed(surface)[0], FLAT)
 
@@ -35,7 +37,9 @@ class TestMaterials(unittest.TestCase):
         found = fill(my_part(), PAPER, **options)
         with alone():
             whole = fill(MESH, PAPER, **options)
-        assert_close(found.fractions[2], whole.fractions[2][my_part().arrays[CELLS, partition.ORIGINAL_IDS]], 1e-14)
+        assert_close(
+            found.fractions[2], whole.fractions[2][my_part().arrays[CELLS, partition.ORIGINAL_IDS]], 1e-14
+        )
 
     @for_each(METHODS, (False, True))
     def test_pieces_are_the_same(self, method, ghosts):

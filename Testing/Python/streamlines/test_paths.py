@@ -85,6 +85,7 @@ class TestHardCases(unittest.TestCase):
             with series(lambda time: [painted(box(), time)]) as fresh:
                 fresh.UpdatePipeline(0.6)
                 assert_identical(left, datasets.values(datasets.leaves(output_of(fresh))[0], POINTS, "Clock"))
+
     def test_a_flow_that_starts_from_rest_and_leaves(self):
         with series(lambda time: [lattices.hexahedra(4).painted(uniform([time, 0, 0]))]) as reader:
             with paths(reader, [0.1, 0.5, 0.5]) as stage:

@@ -51,9 +51,13 @@ class TestHangingNodes(unittest.TestCase):
 
     def test_one_step_crosses_two_hundred_seams_and_no_more(self):
         layers = [lattices.extruded(lattices.quads(2 + k % 2), 1, 1 / 256) for k in range(256)]
-        stack = join([layer.moved(lambda x, k=k: x + np.array([0, 0, k / 256])) for k, layer in enumerate(layers)])
+        stack = join(
+            [layer.moved(lambda x, k=k: x + np.array([0, 0, k / 256])) for k, layer in enumerate(layers)]
+        )
         steps = {"IntegratorType": "Runge-Kutta 4", "IntegrationStepUnit": "Length", "InitialStepLength": 0.9}
-        found = trace(stack.painted(uniform([0, 0, 1])).grid(), [[0.4, 0.4, 0.001], [0.4, 0.4, 0.701]], **steps)
+        found = trace(
+            stack.painted(uniform([0, 0, 1])).grid(), [[0.4, 0.4, 0.001], [0.4, 0.4, 0.701]], **steps
+        )
         self.assertEqual(found.of_cells("SeedIds"), [1])
         assert_close(found.ends, [[0.4, 0.4, 1]], 1e-9)
 

@@ -64,7 +64,9 @@ class Materials:
 
 
 def fill(data, shapes="", surfaces=(), warns=False, **properties):
-    with ShapedStage(data.grid() if isinstance(data, Mesh) else data, shapes, surfaces, **properties) as stage:
+    with ShapedStage(
+        data.grid() if isinstance(data, Mesh) else data, shapes, surfaces, **properties
+    ) as stage:
         if not warns:
             return Materials(stage.update())
         messages = stage.attempt()
