@@ -13,6 +13,7 @@ add_library(gyre_kernels STATIC
   Streamlines/Parts.cxx
   Streamlines/Twist.cxx
   TestFlow/TestFlowSize.cxx
+  VolumeFractions/Holes.cxx
   VolumeFractions/PackedScene.cxx
   VolumeFractions/ShapeWords.cxx
   VolumeFractions/Shapes.cxx

@@ -167,7 +167,7 @@ public:
             connectivity[idStarts[i] + k] = cell[k];
           }
           for (Index k = entryStarts[i]; k < entryStarts[i + 1]; ++k) {
-            faceStream[k] = cell.faces[k - entryStarts[i]];
+            faceStream[k] = mesh.polyhedronFaces[cells[i]][k - entryStarts[i]];
           }
           if (!faceStarts.Empty()) {
             faceStarts[i] = cell.shape == Shape::Polyhedron ? entryStarts[i] : kNone;

@@ -12,7 +12,8 @@ struct Fragment {
   std::vector<Vec3> points;
   std::vector<Index> sizes;
   std::vector<Index> connectivity;
-  /// Where each polyhedron starts in the stream.
+  std::vector<Shape> shapes;
+  /// Where each polyhedron starts in the stream; kNone for other cells.
   std::vector<Index> faceStarts;
   std::vector<Index> faceStream;
   std::vector<Index> materials;
@@ -21,6 +22,49 @@ struct Fragment {
   /// Its place in the output.
   GridSize start;
 };
+
+/// ParaView's filters are far faster on tetrahedra, wedges and hexahedra than on polyhedra. Where the faces
+/// make one of those, this gives its corners in VTK's order.
+Shape FindPlainShape(const CellCutter::Faces& faces, std::vector<Index>& corners) {
+  int triangles = 0;
+  int quads = 0;
+  int others = 0;
+  corners.clear();
+  CellCutter::ForEachFace(faces, [&](const Index* ids, Index size) {
+    ++(size == 3 ? triangles : (size == 4 ? quads : others));
+    if (corners.empty() || size < static_cast<Index>(corners.size())) {
+      corners.assign(ids, ids + size);
+    }
+  });
+  const bool isWedge = triangles == 2 && quads == 3;
+  const bool isTetrahedron = triangles == 4 && quads == 0;
+  if (others > 0 || !(isWedge || isTetrahedron || (triangles == 0 && quads == 6))) {
+    return Shape::Polyhedron;
+  }
+  if (!isWedge) {
+    std::reverse(corners.begin(), corners.end());
+  }
+  const auto base = static_cast<std::ptrdiff_t>(corners.size());
+  corners.resize(2 * base, kNone);
+  CellCutter::ForEachFace(faces, [&](const Index* ids, Index size) {
+    const auto placeOf = [&](Index v) {
+      return std::find(corners.begin(), corners.begin() + base, v) - corners.begin();
+    };
+    for (Index i = 0; i < size; ++i) {
+      if (const Index next = ids[(i + 1) % size]; placeOf(ids[i]) < base && placeOf(next) == base) {
+        corners[base + placeOf(ids[i])] = next;
+      }
+    }
+  });
+  corners.resize(isTetrahedron ? 4 : 2 * base);
+  const bool isWhole = std::all_of(corners.begin(), corners.end(), [&](Index v) {
+    return v != kNone && std::count(corners.begin(), corners.end(), v) == 1;
+  });
+  if (!isWhole) {
+    return Shape::Polyhedron;
+  }
+  return isTetrahedron ? Shape::Tetrahedron : (isWedge ? Shape::Wedge : Shape::Hexahedron);
+}
 
 /// Cuts cells, and adds their pieces and interfaces to two fragments.
 class FragmentWriter {
@@ -54,7 +98,9 @@ private:
     return ~static_cast<Index>(fragment.points.size() - 1);
   }
 
-  void EndCell(Fragment& fragment, std::size_t firstId, const Portion& portion) const {
+  void EndCell(Fragment& fragment, Shape shape, std::size_t firstId, const Portion& portion) const {
+    fragment.shapes.push_back(shape);
+    fragment.faceStarts.resize(fragment.shapes.size(), kNone);
     fragment.sizes.push_back(static_cast<Index>(fragment.connectivity.size() - firstId));
     fragment.materials.push_back(static_cast<Index>(portion.material));
     fragment.origins.push_back(cell_);
@@ -73,6 +119,13 @@ private:
     std::vector<Index>& stream = pieces_.faceStream;
     const std::size_t firstId = listed.size();
     const bool isSolid = cells_.dimension == 3;
+    if (const Shape plain = isSolid ? FindPlainShape(faces, corners_) : Shape::Polyhedron;
+        plain != Shape::Polyhedron) {
+      std::transform(corners_.begin(), corners_.end(), std::back_inserter(listed),
+                     [&](Index v) { return pointOfVertex_[v]; });
+      EndCell(pieces_, plain, firstId, portion);
+      return;
+    }
     if (isSolid) {
       pieces_.faceStarts.push_back(static_cast<Index>(stream.size()));
       stream.push_back(0);
@@ -92,7 +145,7 @@ private:
         isListed_[*v] = isSolid;
       }
     });
-    EndCell(pieces_, firstId, portion);
+    EndCell(pieces_, isSolid ? Shape::Polyhedron : Shape::Polygon, firstId, portion);
   }
 
   void AddInterfaces(const Portion& portion, const Vec3& normal) {
@@ -101,7 +154,7 @@ private:
       std::transform(ids, ids + size, std::back_inserter(interfaces_.connectivity),
                      [&](Index v) { return AddPoint(interfaces_, v); });
       interfaces_.normals.push_back(normal);
-      EndCell(interfaces_, firstId, portion);
+      EndCell(interfaces_, size > 2 ? Shape::Polygon : Shape::Segment, firstId, portion);
     });
   }
 
@@ -113,6 +166,7 @@ private:
   Vec3 origin_{};
   std::vector<Index> pointOfVertex_;
   std::vector<bool> isListed_;
+  std::vector<Index> corners_;
 };
 
 void WriteVectors(const std::vector<Vec3>& vectors, const HostArray& array, std::size_t firstRow) {
@@ -124,7 +178,7 @@ void WriteVectors(const std::vector<Vec3>& vectors, const HostArray& array, std:
   }
 }
 
-void WriteFragment(const Fragment& fragment, Shape shape, const HostGrid& grid, const CellLabels& labels) {
+void WriteFragment(const Fragment& fragment, const HostGrid& grid, const CellLabels& labels) {
   const GridSize& start = fragment.start;
   // The stream's counts are never negative, so they pass unchanged.
   const auto place = [&](Index id) { return id >= 0 ? id : static_cast<std::int64_t>(start.points) + ~id; };
@@ -135,11 +189,13 @@ void WriteFragment(const Fragment& fragment, Shape shape, const HostGrid& grid, 
                  grid.faceStream.Values<std::int64_t>() + start.faceStream, place);
   auto end = static_cast<std::int64_t>(start.connectivity);
   for (std::size_t i = 0, row = start.cells; i < fragment.sizes.size(); ++i, ++row) {
-    grid.shapes.Values<Shape>()[row] = shape;
+    grid.shapes.Values<Shape>()[row] = fragment.shapes[i];
     grid.offsets.Values<std::int64_t>()[row + 1] = end += fragment.sizes[i];
-    if (shape == Shape::Polyhedron) {
+    if (grid.faceStarts) {
       grid.faceStarts.Values<std::int64_t>()[row] =
-          static_cast<std::int64_t>(start.faceStream) + fragment.faceStarts[i];
+          fragment.faceStarts[i] == kNone
+              ? kNone
+              : static_cast<std::int64_t>(start.faceStream) + fragment.faceStarts[i];
     }
     labels.materials.Values<Index>()[row] = fragment.materials[i];
     labels.origins.Values<std::int64_t>()[row] = fragment.origins[i];
@@ -147,7 +203,7 @@ void WriteFragment(const Fragment& fragment, Shape shape, const HostGrid& grid, 
 }
 
 /// The fragments come after `size` of other cells.
-void Join(std::vector<Fragment>& fragments, GridSize size, Shape shape, ScalarType type, HostGrid& grid,
+void Join(std::vector<Fragment>& fragments, GridSize size, ScalarType type, HostGrid& grid,
           CellLabels& labels) {
   for (Fragment& fragment : fragments) {
     fragment.start = size;
@@ -166,7 +222,7 @@ void Join(std::vector<Fragment>& fragments, GridSize size, Shape shape, ScalarTy
           size.faceStream > 0 ? ids(size.faceStream) : HostArray()};
   labels = {run.AllocateResult(size.cells, 1, ScalarType::Int32), ids(size.cells)};
   grid.offsets.Values<std::int64_t>()[0] = 0;
-  RunTasks(fragments.size(), [&](std::size_t i) { WriteFragment(fragments[i], shape, grid, labels); });
+  RunTasks(fragments.size(), [&](std::size_t i) { WriteFragment(fragments[i], grid, labels); });
 }
 
 } // namespace
@@ -185,10 +241,9 @@ gyre::Reconstruction gyre::BuildPieces(const CutCells& cells, const GridSize& un
     }
   });
   Reconstruction result;
-  const bool isSolid = cells.dimension == 3;
-  Join(pieces, uncut, isSolid ? Shape::Polyhedron : Shape::Polygon, type, result.pieces, result.ofPieces);
-  Join(interfaces, {}, isSolid ? Shape::Polygon : Shape::Segment, type, result.interfaces,
-       result.ofInterfaces);
+
+  Join(pieces, uncut, type, result.pieces, result.ofPieces);
+  Join(interfaces, {}, type, result.interfaces, result.ofInterfaces);
   result.normals = Run::Current().AllocateResult(result.interfaces.shapes.rows, 3, type);
   for (const Fragment& fragment : interfaces) {
     WriteVectors(fragment.normals, result.normals, fragment.start.cells);

@@ -97,10 +97,10 @@ public:
   /// Calls visit(loop). A polygon is its own one face.
   template <class Visit>
   GYRE_FN void ForEachFace(const Visit& visit) const {
-    std::uint8_t walked[kRoom];
+    std::uint8_t walked[kRoom] = {};
     std::uint8_t ids[kRoom];
     for (int v = 0; v < count_; ++v) {
-      walked[v] = 0;
+
       ids[v] = static_cast<std::uint8_t>(v);
     }
     for (int start = 0; start < (isFlat_ ? Min(count_, 1) : 4 * count_); ++start) {
@@ -171,6 +171,7 @@ private:
     for (int edge = 0; edge < 4 * old; edge += edge % 4 == 2 ? 2 : 1) {
       const int v = edge / 4;
       const int other = twins_[edge] / 4;
+      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): edges join corners that exist.
       if (heights[v] <= 0 && heights[other] > 0) {
         if (count_ == kRoom) {
           // Only a sliver whose corners all lie within rounding of the plane has this many crossings.

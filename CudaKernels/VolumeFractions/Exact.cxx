@@ -10,7 +10,7 @@ constexpr Index kLoadOfRound = 6;
 /// Halving cannot part shapes that coincide, and stops when it has only doubled the work this often.
 constexpr Index kMostFutileSplits = 6;
 /// Where rounds meet that are not parallel, boxes shrink to this share of the smaller radius.
-constexpr double kSkewShare = 1.0 / 32;
+constexpr double kSkewShare = 1.0 / 64;
 /// Any number of triangles may meet at a point. A box this small beside its cell takes one material.
 constexpr double kNegligibleShare = 1e-17;
 /// Off the middle, where symmetric shapes have their edges.

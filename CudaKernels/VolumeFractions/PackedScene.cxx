@@ -30,7 +30,10 @@ struct Faceted : ClosedSurface {
 };
 
 /// Rays run along x, so they never miss the lids that this leaves out.
-std::vector<Triangle> WallsOn(const std::vector<Coordinates>& outline, double bottom, double top) {
+std::vector<Triangle> WallsOn(const std::vector<Coordinates>& outline, const MeshPlace& mesh) {
+  const double margin = MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low));
+  const double bottom = mesh.low[2] - margin;
+  const double top = mesh.high[2] + 1.5 * margin;
   std::vector<Triangle> walls;
   for (std::size_t i = 0; i < outline.size(); ++i) {
     const Coordinates& a = outline[i];
@@ -41,9 +44,43 @@ std::vector<Triangle> WallsOn(const std::vector<Coordinates>& outline, double bo
   return walls;
 }
 
+/// A shape that stands on a flat mesh, or hangs from it, covers it. So what lies in the mesh's plane, within
+/// the rounding of a float, moves a hair to the far side.
+class FlatMesh {
+public:
+  explicit FlatMesh(const MeshPlace& mesh)
+      : axis_(mesh.flatAxis), level_(mesh.low[std::max(axis_, 0)]),
+        hair_(2e-13 * std::max(MaxAbs(ToVec3(mesh.low)), MaxAbs(ToVec3(mesh.high)))),
+        reach_(hair_ + std::min(std::numeric_limits<float>::epsilon() * std::fabs(level_),
+                                1e-6 * MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low)))) {}
+
+  /// `top` is the shape's highest point.
+  void PushThrough(Vec3& point, const Vec3& top) const {
+    if (axis_ != kNone && std::fabs(point[axis_] - level_) <= reach_) {
+      point[axis_] = level_ + (top[axis_] > level_ + reach_ ? -hair_ : hair_);
+    }
+  }
+
+  void PushThrough(std::vector<Triangle>& triangles) const {
+    Box box;
+    for (std::size_t t = 0; t < triangles.size() && axis_ != kNone; ++t) {
+      box += BoxAround(triangles[t]);
+    }
+    for (std::size_t t = 0; t < 3 * triangles.size() && axis_ != kNone; ++t) {
+      PushThrough(triangles[t / 3][static_cast<int>(t % 3)], box.high);
+    }
+  }
+
+private:
+  int axis_;
+  double level_;
+  double hair_;
+  double reach_;
+};
+
 /// The surfaces first, then one for each statement, empty unless it is a `poly`.
 std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
-                              double bottom, double top) {
+                              const MeshPlace& mesh) {
   std::vector<Faceted> all(surfaces.size() + shapes.statements.size());
   RunChunks(all.size(), 1 + all.size() / 1024, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
@@ -52,11 +89,11 @@ std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<Polygon
         closed = CloseSurface(surfaces[i]);
       } else if (const ShapeStatement& shape = shapes.statements[i - surfaces.size()];
                  shape.primitive == Primitive::Poly) {
-        closed = shape.isPlanar ? ClosedSurface{WallsOn(shape.poly.points, bottom, top)}
-                                : CloseSurface(shape.poly);
+        closed = shape.isPlanar ? ClosedSurface{WallsOn(shape.poly.points, mesh)} : CloseSurface(shape.poly);
       } else {
         continue;
       }
+      FlatMesh(mesh).PushThrough(closed.triangles);
       all[i].tree = BuildTreeOfTriangles(closed.triangles);
     }
   });
@@ -64,9 +101,16 @@ std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<Polygon
 }
 
 /// Sets the solid's geometry, and returns its bounds.
-Box ShapeSolid(const ShapeStatement& shape, Solid& solid) {
-  const Vec3 first = ToVec3(shape.first);
-  const Vec3 second = ToVec3(shape.second);
+Box ShapeSolid(const ShapeStatement& shape, const MeshPlace& mesh, Solid& solid) {
+  Vec3 first = ToVec3(shape.first);
+  Vec3 second = ToVec3(shape.second);
+  if (const int axis = mesh.flatAxis;
+      axis != kNone && !shape.isPlanar && first[axis] != second[axis] &&
+      (shape.primitive == Primitive::Box || shape.primitive == Primitive::Cylinder)) {
+    const Vec3 top = first[axis] > second[axis] ? first : second;
+    FlatMesh(mesh).PushThrough(first, top);
+    FlatMesh(mesh).PushThrough(second, top);
+  }
   solid.round = {first, {}, shape.radius};
   solid.far = second;
   Box box = Box::Around(first, shape.radius);
@@ -108,13 +152,12 @@ void WarnOfSurface(const Faceted& surface, std::size_t index, std::vector<std::s
   } else if (surface.openEdges > 0) {
     warnings.push_back(
         Text("Surface ", index, " has ", surface.openEdges,
-             " open edges. Each hole was capped from its rim; close them to choose the caps."));
+             " open edges. Each hole was closed across its rim; close them yourself to choose how."));
   }
 }
 
-PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces, double bottom,
-                 double top) {
-  const std::vector<Faceted> faceted = FacetAll(shapes, surfaces, bottom, top);
+PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces, const MeshPlace& mesh) {
+  const std::vector<Faceted> faceted = FacetAll(shapes, surfaces, mesh);
   const auto placeOf = [&](Index id) {
     return static_cast<Index>(std::lower_bound(shapes.materials.begin(), shapes.materials.end(), id) -
                               shapes.materials.begin());
@@ -154,7 +197,7 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
       }
       AppendBytes(scene.triangleTrees, tree);
     }
-    boxes.push_back(solid.IsSurface() ? items.tree[0].box : ShapeSolid(shape, solid));
+    boxes.push_back(solid.IsSurface() ? items.tree[0].box : ShapeSolid(shape, mesh, solid));
     if (shape.takesOutside) {
       scene.outsiders.push_back(index);
     }
@@ -168,7 +211,7 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
 } // namespace gyre::on_cpu
 
 gyre::PackedScene gyre::PackScene(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
-                                  double bottom, double top) {
+                                  const MeshPlace& mesh) {
   const ProfiledStep step("prepare shapes");
-  return on_cpu::Pack(shapes, surfaces, bottom, top);
+  return on_cpu::Pack(shapes, surfaces, mesh);
 }

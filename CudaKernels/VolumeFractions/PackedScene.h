@@ -17,8 +17,16 @@ struct PackedScene {
   std::vector<std::string> warnings;
 };
 
-/// Planar polygons become walls from `bottom` to `top`. Throws Error for a `poly` that is no solid.
-PackedScene PackScene(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces, double bottom,
-                      double top);
+/// Only 2D shapes and flat meshes need the bounds.
+struct MeshPlace {
+  Coordinates low{};
+  Coordinates high{};
+  /// The axis along which a 2D mesh has no extent, or kNone.
+  int flatAxis = kNone;
+};
+
+/// Throws Error for a `poly` that is no solid.
+PackedScene PackScene(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
+                      const MeshPlace& mesh);
 
 } // namespace gyre

@@ -1,11 +1,8 @@
 #include "VolumeFractions/Shells.h"
 
-#include "Exec/DisjointSets.h"
+#include "VolumeFractions/Holes.h"
 #include "VolumeFractions/TreeBuilder.h"
 #include "VolumeFractions/Weld.h"
-
-#include <map>
-#include <numeric>
 
 namespace gyre::on_cpu {
 namespace {
@@ -62,77 +59,55 @@ Patches FindPatches(const WeldedSurface& surface) {
   return patches;
 }
 
-/// A patch that came twice, and meets others along an edge, is the wall between two solids that touch.
-void RemoveInnerWalls(WeldedSurface& surface) {
+/// A patch that came twice, and meets others along an edge, belongs to two solids. It stays for both where
+/// its copies face the same way. Otherwise it is the wall between them, and goes.
+void ResolveSharedWalls(WeldedSurface& surface) {
   const auto [fewest, most] = std::minmax_element(surface.repeats.begin(), surface.repeats.end());
   if (surface.repeats.empty() || *fewest == *most) {
     return;
   }
   const Patches patches = FindPatches(surface);
   std::vector<bool> meetsOthers(patches.count);
-  std::vector<bool> isOuter(patches.count);
+  std::vector<bool> isOwn(patches.count);
+  std::vector<bool> facesBothWays(patches.count);
   surface.ForEachEdge([&, once = *fewest](Span<const HalfEdge> uses) {
     for (const HalfEdge& use : uses) {
       const Index patch = patches.ofTriangles[use.side / 3];
       meetsOthers[patch] = meetsOthers[patch] || uses.Size() > 2;
-      isOuter[patch] = isOuter[patch] || surface.repeats[use.side / 3] != 2 * once;
+      isOwn[patch] = isOwn[patch] || surface.repeats[use.side / 3] != 2 * once;
+      facesBothWays[patch] = facesBothWays[patch] || surface.netRepeats[use.side / 3] != 2 * once;
     }
   });
-  for (std::size_t t = 0; t < surface.repeats.size(); ++t) {
+  for (std::size_t t = 0; t < patches.ofTriangles.size(); ++t) {
     const Index patch = patches.ofTriangles[t];
-    surface.repeats[t] = meetsOthers[patch] && !isOuter[patch] ? 0 : surface.repeats[t];
+    if (meetsOthers[patch] && !isOwn[patch] && facesBothWays[patch]) {
+      surface.repeats[t] = 0;
+    } else if (meetsOthers[patch] && !isOwn[patch]) {
+      surface.triangles.push_back(surface.triangles[t]);
+    }
   }
+  surface.repeats.resize(surface.triangles.size(), 1);
+  surface.netRepeats.resize(surface.triangles.size(), 1);
   surface.Rebuild();
 }
 
-struct RimEdge {
-  Index from;
-  Index to;
-  Index part;
-};
-
-/// The edges that a part's triangles run along more often one way than the other.
-std::vector<RimEdge> FindRims(const WeldedSurface& surface, const Patches& patches,
-                              const std::vector<Index>& partOfPatch) {
+std::vector<RimEdge> FindRims(const WeldedSurface& surface, const Patches& patches) {
   std::vector<RimEdge> rims;
-  std::vector<int> net(partOfPatch.size());
-  const auto partOf = [&](const HalfEdge& use) { return partOfPatch[patches.ofTriangles[use.side / 3]]; };
-  const auto ascends = [&](const HalfEdge& use) { return use.ascends != patches.isFlipped[use.side / 3]; };
+  std::vector<int> net(patches.count);
   surface.ForEachEdge([&](Span<const HalfEdge> uses) {
-    if (uses.Size() == 2 && ascends(uses[0]) != ascends(uses[1])) {
-      return;
+    for (const HalfEdge& use : uses) {
+      net[patches.ofTriangles[use.side / 3]] += use.ascends != patches.isFlipped[use.side / 3] ? 1 : -1;
     }
     for (const HalfEdge& use : uses) {
-      net[partOf(use)] += ascends(use) ? 1 : -1;
-    }
-    for (const HalfEdge& use : uses) {
-      const int count = std::exchange(net[partOf(use)], 0);
-      rims.insert(rims.end(), std::abs(count),
-                  count > 0 ? RimEdge{use.Low(), use.High(), partOf(use)}
-                            : RimEdge{use.High(), use.Low(), partOf(use)});
+      const Index patch = patches.ofTriangles[use.side / 3];
+      if (const int count = std::exchange(net[patch], 0); count != 0) {
+        rims.insert(rims.end(), std::abs(count),
+                    count > 0 ? RimEdge{use.Low(), use.High(), patch}
+                              : RimEdge{use.High(), use.Low(), patch});
+      }
     }
   });
   return rims;
-}
-
-std::vector<Index> Singletons(std::size_t count) {
-  std::vector<Index> members(count);
-  std::iota(members.begin(), members.end(), 0);
-  return members;
-}
-
-/// Open patches whose rims meet are one shell. Returns each patch's shell, named by its first patch.
-std::vector<Index> GroupPatches(const WeldedSurface& surface, const Patches& patches) {
-  std::vector<Index> shells = Singletons(patches.count);
-  const DisjointSets sets{{shells.data(), shells.size()}};
-  std::map<Index, Index> patchAtPoint;
-  for (const RimEdge& edge : FindRims(surface, patches, shells)) {
-    sets.Join(edge.part, patchAtPoint.try_emplace(edge.from, edge.part).first->second);
-  }
-  for (Index patch = 0; patch < patches.count; ++patch) {
-    shells[patch] = sets.Root(patch);
-  }
-  return shells;
 }
 
 struct Shell {
@@ -150,26 +125,6 @@ struct Shell {
 
   bool IsClear() const { return unflippedArea >= kClearMajority * area; }
 };
-
-/// Closes each hole with a cone from its rim to the rim's mean.
-void CapHoles(const WeldedSurface& surface, const std::vector<RimEdge>& rims, std::vector<Shell>& shells) {
-  std::vector<Index> holes = Singletons(rims.empty() ? 0 : surface.points.size());
-  const DisjointSets sets{{holes.data(), holes.size()}};
-  for (const RimEdge& edge : rims) {
-    sets.Join(edge.from, edge.to);
-  }
-  std::map<Index, std::pair<Vec3, double>> sums;
-  for (const RimEdge& edge : rims) {
-    const Index hole = sets.Root(edge.from);
-    sums[hole].first += surface.points[edge.from] - surface.points[hole];
-    sums[hole].second += 1;
-  }
-  for (const RimEdge& edge : rims) {
-    const Index hole = sets.Root(edge.from);
-    const Vec3 apex = surface.points[hole] + sums[hole].first / sums[hole].second;
-    shells[edge.part].triangles.push_back({{apex, surface.points[edge.to], surface.points[edge.from]}});
-  }
-}
 
 void Measure(Shell& shell) {
   for (const Triangle& triangle : shell.triangles) {
@@ -224,9 +179,10 @@ void FindCavities(std::vector<Shell>& shells) {
 
 ClosedSurface CloseSurface(const PolygonSoup& soup) {
   WeldedSurface surface = Weld(soup);
-  RemoveInnerWalls(surface);
+  ResolveSharedWalls(surface);
   const Patches patches = FindPatches(surface);
-  const std::vector<Index> shellOfPatch = GroupPatches(surface, patches);
+  const Caps caps = CapHoles(surface.points, FindRims(surface, patches), patches.count);
+  const std::vector<Index>& shellOfPatch = caps.shellOfPatch;
   std::vector<Shell> shells(patches.count);
   std::vector<std::size_t> sizes(patches.count);
   for (const Index patch : patches.ofTriangles) {
@@ -246,7 +202,9 @@ ClosedSurface CloseSurface(const PolygonSoup& soup) {
       shell.unflippedArea += area;
     }
   }
-  CapHoles(surface, FindRims(surface, patches, shellOfPatch), shells);
+  for (std::size_t t = 0; t < caps.triangles.size(); ++t) {
+    shells[shellOfPatch[caps.patches[t]]].triangles.push_back(surface.CornersOf(caps.triangles[t]));
+  }
 
   std::for_each(shells.begin(), shells.end(), Measure);
   const auto isEmpty = [](const Shell& shell) { return shell.isFlat; };

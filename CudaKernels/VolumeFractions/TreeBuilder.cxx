@@ -83,6 +83,17 @@ std::vector<BoxNode> BuildTreeOfBoxes(const std::vector<Box>& boxes) {
   return nodes;
 }
 
+void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit) {
+  const std::vector<BoxNode> tree = BuildTreeOfBoxes(boxes);
+  for (Index j = 0; j < static_cast<Index>(boxes.size()); ++j) {
+    const auto enters = [&](const BoxNode& node) { return node.top > j && node.box.Overlaps(boxes[j]); };
+    FindInTree(AsSpan(tree), 0, enters, [&](Index i) {
+      visit(i, j);
+      return false;
+    });
+  }
+}
+
 std::vector<BoxNode> BuildTreeOfTriangles(std::vector<Triangle>& triangles) {
   constexpr Index kLeafSize = 4;
   std::vector<Box> boxes(triangles.size());

@@ -23,11 +23,12 @@ struct Heights {
   }
 };
 
-/// The heights between which planar shapes must stand. Throws Error unless every cell spans the mesh in z.
-Vec<2> HeightsForPlanarShapes(const MeshView& mesh, const ShapeList& shapes) {
+/// Throws Error for a 2D shape, unless every cell spans the mesh in z.
+MeshPlace PlaceOf(const MeshView& mesh, const ShapeList& shapes) {
   const auto planar = std::find_if(shapes.statements.begin(), shapes.statements.end(),
                                    [](const ShapeStatement& shape) { return shape.isPlanar; });
-  if (planar == shapes.statements.end()) {
+  const bool hasPlanar = planar != shapes.statements.end();
+  if (!hasPlanar && mesh.dimension == 3) {
     return {};
   }
   const auto heightsOf = GYRE_LAMBDA(Index c) {
@@ -38,12 +39,18 @@ Vec<2> HeightsForPlanarShapes(const MeshView& mesh, const ShapeList& shapes) {
   const Heights all = Ranks().AllReduce(
       Reduce("measure the mesh's height", mesh.cellCount, Heights(), heightsOf, Plus()), Plus());
   const Vec3 sides = all.bounds.high - all.bounds.low;
-  if (sides[2] - all.thinnest > 1e-3 * sides[2] + 1e-6 * Min(sides[0], sides[1])) {
+  if (hasPlanar && sides[2] - all.thinnest > 1e-3 * sides[2] + 1e-6 * Min(sides[0], sides[1])) {
     throw Error(shapes.At(planar->line) +
                 "this shape has 2D points, but the mesh is neither flat in z nor one cell " +
                 "thick in z. Give each point three coordinates, and use sphere or cylinder for circle.");
   }
-  return {all.bounds.low[2] - MaxAbs(sides), all.bounds.high[2] + 1.5 * MaxAbs(sides)};
+  MeshPlace place;
+  for (int axis = 0; axis < 3; ++axis) {
+    place.low[axis] = all.bounds.low[axis];
+    place.high[axis] = all.bounds.high[axis];
+    place.flatAxis = sides[axis] <= kRounding * MaxAbs(sides) ? axis : place.flatAxis;
+  }
+  return place;
 }
 
 /// Turns the tallies into fractions that lie in [0, 1] and sum to 1.
@@ -172,8 +179,7 @@ FractionResult Compute(DeviceMesh& deviceMesh, const ShapeList& shapes,
   const auto materialCount = static_cast<Index>(shapes.materials.size());
   RequireHostMemory(SizeOf(options.resultType) * (options.computesCentroids ? 4 : 1) * materialCount *
                     mesh.cellCount);
-  const Vec<2> heights = HeightsForPlanarShapes(mesh, shapes);
-  const PackedScene packed = PackScene(shapes, surfaces, heights[0], heights[1]);
+  const PackedScene packed = PackScene(shapes, surfaces, PlaceOf(mesh, shapes));
   const Scene scene(packed);
   const CellMeasuresView measures = deviceMesh.Derived<CellMeasures>().Read();
   const Classification cells = Classify(mesh, measures, scene.Read());

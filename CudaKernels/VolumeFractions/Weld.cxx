@@ -71,6 +71,11 @@ std::vector<TriangleIds> Triangulate(const std::vector<Index>& polygons, std::ve
   return triangles;
 }
 
+/// Whether some turn of it has its ids in order.
+bool Ascends(const TriangleIds& ids) {
+  return int{ids[0] < ids[1]} + int{ids[1] < ids[2]} + int{ids[2] < ids[0]} == 2;
+}
+
 /// Drops the triangles that collapse, and folds those on the same points into one.
 void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
   std::vector<TriangleIds> sorted;
@@ -82,6 +87,9 @@ void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
   const std::vector<Index> firsts = FirstOfEquals(sorted);
   for (std::size_t t = 0; t < sorted.size(); ++t) {
     const Index repeats = std::exchange(surface.repeats[t], 0);
+    const Index net = std::exchange(surface.netRepeats[t], 0);
+    surface.netRepeats[firsts[t]] +=
+        Ascends(surface.triangles[t]) == Ascends(surface.triangles[firsts[t]]) ? net : -net;
     surface.repeats[firsts[t]] += sorted[t][0] < sorted[t][1] && sorted[t][1] < sorted[t][2] ? repeats : 0;
   }
   surface.Rebuild();
@@ -105,24 +113,19 @@ void CloseCracks(WeldedSurface& surface) {
       boxes.push_back(Box::Around(surface.points[p], reach[p] / 2));
     }
   }
-  const std::vector<BoxNode> tree = BuildTreeOfBoxes(boxes);
+
   std::vector<Index> newIds(reach.size());
   std::iota(newIds.begin(), newIds.end(), 0);
   const DisjointSets sets{{newIds.data(), newIds.size()}};
   bool hasCrack = false;
-  for (std::size_t i = 0; i < rim.size(); ++i) {
-    const auto join = [&](Index other) {
-      const Index p = rim[i];
-      const Index q = rim[other];
-      if (p != q && Norm(surface.points[p] - surface.points[q]) <= std::min(reach[p], reach[q])) {
-        sets.Join(p, q);
-        hasCrack = true;
-      }
-      return false;
-    };
-    FindInTree(
-        AsSpan(tree), 0, [&](const BoxNode& node) { return node.box.Overlaps(boxes[i]); }, join);
-  }
+  ForEachOverlap(boxes, [&](Index i, Index j) {
+    const Index p = rim[i];
+    const Index q = rim[j];
+    if (Norm(surface.points[p] - surface.points[q]) <= std::min(reach[p], reach[q])) {
+      sets.Join(p, q);
+      hasCrack = true;
+    }
+  });
   if (hasCrack) {
     for (const Index p : rim) {
       newIds[p] = sets.Root(p);
@@ -138,10 +141,12 @@ void WeldedSurface::Rebuild() {
   for (std::size_t t = 0; t < triangles.size(); ++t) {
     triangles[kept] = triangles[t];
     repeats[kept] = repeats[t];
+    netRepeats[kept] = netRepeats[t];
     kept += repeats[t] > 0 ? 1 : 0;
   }
   triangles.resize(kept);
   repeats.resize(kept);
+  netRepeats.resize(kept);
 
   const auto halfEdgeOf = [&](std::size_t side) {
     const std::uint64_t from = triangles[side / 3][side % 3];
@@ -173,6 +178,7 @@ WeldedSurface Weld(const PolygonSoup& soup) {
     surface.points.push_back({point[0], point[1], point[2]});
   }
   surface.repeats.assign(surface.triangles.size(), 1);
+  surface.netRepeats = surface.repeats;
   Renumber(surface, FirstOfEquals(points));
   CloseCracks(surface);
   return surface;

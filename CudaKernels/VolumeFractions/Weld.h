@@ -21,8 +21,9 @@ struct HalfEdge {
 struct WeldedSurface {
   std::vector<Vec3> points;
   std::vector<TriangleIds> triangles;
-  /// How often each came, in either winding.
+  /// How often each came in either winding, and how much more often in its own than in the other.
   std::vector<Index> repeats;
+  std::vector<Index> netRepeats;
   /// Sorted by key.
   std::vector<HalfEdge> halfEdges;
 

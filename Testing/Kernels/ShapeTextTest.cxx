@@ -35,7 +35,7 @@ ShapeList Parse(std::string_view text, Index surfaces = 0) {
 std::string ErrorOf(std::string_view text, Index surfaces = 0) {
   try {
     const Run run({});
-    PackScene(Parse(text, surfaces), std::vector<PolygonSoup>(surfaces), -1, 1);
+    PackScene(Parse(text, surfaces), std::vector<PolygonSoup>(surfaces), {{0, 0, 0}, {1, 1, 0}, 2});
   } catch (const Error& error) {
     return error.what();
   }

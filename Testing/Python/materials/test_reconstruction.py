@@ -3,6 +3,8 @@
 import unittest
 
 import numpy as np
+from vtkmodules.util import vtkConstants as vtk
+from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
 
 from contract.common import check_refused
 from contract.test_cells import some_inverted
@@ -84,6 +86,19 @@ class TestFractionsAreKept(unittest.TestCase):
         centroids = mesh.sites(CELLS) + rng.normal(0, 0.1, (len(share), 3))
         data = mesh.with_array(CELLS, "VolumeFraction_5", share).with_array(CELLS, "Centroid_5", centroids)
         Rebuilt(data.grid(), method).check_fractions({5: share, 0: 1 - share}, mesh.sizes(), 1e-12)
+
+    @for_each(METHODS)
+    def test_pieces_of_tetrahedra_are_tetrahedra_and_wedges(self, method):
+        mesh = shaken(lattices.tetrahedra, 4)
+        found = fill(mesh, line("sphere", 1, MIDDLE, 0.35))
+        pieces = Rebuilt(found.output, method).pieces
+        self.assertEqual({cell.kind for cell in Mesh.of(pieces).cells}, {vtk.VTK_TETRA, vtk.VTK_WEDGE})
+        sizes = vtkCellSizeFilter()
+        sizes.SetInputData(pieces)
+        sizes.Update()
+        assert_close(
+            datasets.values(sizes.GetOutput(), CELLS, "Volume")[:, 0], Mesh.of(pieces).sizes(), 1e-12
+        )
 
     @for_each(METHODS)
     def test_an_image_with_planes_through_its_nodes(self, method):

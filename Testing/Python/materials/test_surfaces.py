@@ -169,6 +169,14 @@ class TestClosedSurfaces(unittest.TestCase):
         surface = triangulated(box_surface([0.2, 0.3, -1], [0.7, 0.9, 2], 7))
         check_totals(shaken(lattices.polygons), "", {1: (0.3, np.array([0.45, 0.6, 0]))}, surfaces=[surface])
 
+    @for_each((0, 0.7), (-1, 1), ("Exact", "Sampling"), ("surface", "box"))
+    def test_a_lid_in_the_plane_of_a_flat_mesh(self, level, height, method, kind):
+        mesh = shaken(lattices.quads).moved(lambda x: x + np.array([0, 0, np.float32(level)]))
+        box = [0.2, 0.3, level + min(height, 0)], [0.7, 0.9, level + max(height, 0)]
+        shapes, surfaces = ("", [box_surface(*box)]) if kind == "surface" else (line("box", 1, *box), [])
+        expected = {1: (0.3, np.array([0.45, 0.6, np.float32(level)]))}
+        check_totals(mesh, shapes, expected, FLAT if method == "Exact" else 1e-3, surfaces, Method=method)
+
     @for_each(("blob.stl", "flange.stl"), (lattices.tetrahedra, lattices.hexahedra, lattices.polyhedra))
     def test_real_files(self, name, build):
         surface = read_surface(name)
@@ -199,6 +207,11 @@ class TestComponents(unittest.TestCase):
         shells = [box_surface(*OUTER, 4), inside_out(box_surface(*INNER, 4)), box_surface(*island, 4)]
         self.check([restate(join(shells))], combined(block(*OUTER), block(*island), without=[block(*INNER)]))
 
+    @for_each((unwelded, inside_out, triangulated))
+    def test_overlapping_ones_that_share_an_outer_face(self, restate):
+        short, long = ([0.1, 0.2, 0.3], [0.5, 0.6, 0.7]), ([0.1, 0.2, 0.3], [0.9, 0.6, 0.7])
+        self.check([restate(join([box_surface(*short), box_surface(*long)]))], block(*long))
+
     def test_a_part_buried_in_another(self):
         self.check([box_surface(*OUTER), box_surface(*INNER)], block(*OUTER))
 
@@ -226,6 +239,47 @@ class TestHoles(unittest.TestCase):
             shaken(lattices.mixed), "", {1: enclosed(BUMPY)}, surfaces=[restate(holed)], warns=True
         )
         self.assertRegex("".join(found.warnings), "Surface 0 has 6 open edges")
+
+    def check_repaired(self, surface, expected, tolerance):
+        mesh = shaken(lattices.hexahedra, 8)
+        found = check_totals(mesh, "", {1: expected}, tolerance, [surface], warns=True)
+        self.assertRegex("".join(found.warnings), "open edges")
+        deep = np.abs(mesh.sites("CELLS") - 0.5).max(axis=1) < 0.1
+        self.assertEqual(found.fractions[1][deep].tolist(), [1] * 8)
+
+    def test_patches_that_have_drifted_apart(self):
+        whole = globe(np.full(3, 0.5), 0.4, 24, 48)
+        octants = np.sign(whole.sites("CELLS") - 0.5)
+        patches = [
+            whole.subset(np.flatnonzero((octants == side).all(axis=1))).moved(
+                lambda x, side=side: x + 1e-3 * side
+            )
+            for side in np.unique(octants, axis=0)
+        ]
+        # The gaps add three discs, 0.002 thick.
+        self.check_repaired(
+            join(patches), (enclosed(whole)[0] + 0.006 * np.pi * 0.4**2, np.full(3, 0.5)), 2e-3
+        )
+
+    def test_a_slit_around_most_of_a_sphere(self):
+        whole = globe(np.full(3, 0.5), 0.4, 49, 96)
+        x = whole.sites("CELLS") - 0.5
+        self.check_repaired(
+            whole.subset(np.flatnonzero((np.abs(x[:, 2]) > 0.01) | (x[:, 0] > 0.35))), enclosed(whole), 2e-3
+        )
+
+    def test_a_hole_on_a_seam_of_hanging_nodes(self):
+        sides = [triangulated(box_surface(*OUTER, n)) for n in (3, 4, 7)]
+        walls = [
+            side.subset(
+                np.flatnonzero(
+                    np.isclose(side.sites("CELLS")[:, [axis]], np.array(OUTER)[:, axis]).any(axis=1)
+                )
+            )
+            for axis, side in enumerate(sides)
+        ]
+        walls[2] = walls[2].subset(range(1, len(walls[2].cells)))
+        self.check_repaired(join(walls), block(*OUTER), 1e-3)
 
     def test_the_propeller_tip(self):
         tip = read_surface("propellerTip.obj")
