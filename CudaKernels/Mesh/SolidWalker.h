@@ -8,12 +8,7 @@ namespace gyre::GYRE_BACKEND {
 /// Walks through tetrahedra. Any other solid is one tetrahedron for each edge of each face, with corners at
 /// the cell's vertex mean, the face's, and the edge's two ends. None of them is stored.
 template <bool OnlyTetrahedra>
-struct SolidWalker {
-  MeshView mesh;
-  Passages passages;
-  /// Not read for tetrahedra.
-  Span<const CellFrame> frames;
-  bool usesShapeFunctions;
+struct SolidWalker : Walkway {
 
   struct Cursor {
     Spot spot;

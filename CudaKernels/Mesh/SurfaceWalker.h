@@ -7,11 +7,7 @@ namespace gyre::GYRE_BACKEND {
 
 /// Walks over a 2D mesh, flat or curved, and drops the end of each move onto it. A strip's pieces are its
 /// triangles; a polygon's are a fan about its vertex mean.
-struct SurfaceWalker {
-  MeshView mesh;
-  Passages passages;
-  Span<const CellFrame> frames;
-  bool usesShapeFunctions;
+struct SurfaceWalker : Walkway {
 
   struct Cursor {
     Spot spot;

@@ -11,12 +11,8 @@ Terrain::Terrain(DeviceMesh& mesh) : kinds_(mesh.Derived<CellKinds>()) {
                                            ? Span<const CellFrame>()
                                            : mesh.Derived<CellFrames>().frames.Read();
   const CellTree& tree = mesh.Derived<CellTree>();
-  locator_ = {tree.Read(),
-              tree.bounds,
-              {view, passages, frames, usesShapeFunctions},
-              {view, passages, frames, usesShapeFunctions},
-              {view, passages},
-              indexesDirectly};
+  const Walkway walkway{view, passages, frames, usesShapeFunctions};
+  locator_ = {tree.Read(), tree.bounds, {walkway}, {walkway}, {view, passages}, indexesDirectly};
   bounds_ = Ranks().AllReduce(tree.bounds, Plus());
   boundsOfRanks_ = Ranks().AllGather(tree.paddedBounds);
   std::vector<Box> foreign = boundsOfRanks_;

@@ -30,7 +30,7 @@ public:
     } else if (solids.mesh.dimension == 2) {
       use(locator_.surfaces);
     } else if (kinds_.onlyTetrahedra) {
-      use(SolidWalker<true>{solids.mesh, solids.passages, {}, false});
+      use(SolidWalker<true>{{solids.mesh, solids.passages, {}, false}});
     } else {
       use(solids);
     }

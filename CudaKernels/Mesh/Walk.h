@@ -181,4 +181,13 @@ struct Leeway {
   }
 };
 
+/// What the walkers of listed cells read.
+struct Walkway {
+  MeshView mesh;
+  Passages passages;
+  /// Not read for tetrahedra.
+  Span<const CellFrame> frames;
+  bool usesShapeFunctions;
+};
+
 } // namespace gyre::GYRE_BACKEND

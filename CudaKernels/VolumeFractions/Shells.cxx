@@ -62,19 +62,26 @@ Patches FindPatches(const WeldedSurface& surface) {
 /// A patch that came twice, and meets others along an edge, belongs to two solids. It stays for both where
 /// its copies face the same way. Otherwise it is the wall between them, and goes.
 void ResolveSharedWalls(WeldedSurface& surface) {
-  const auto [fewest, most] = std::minmax_element(surface.repeats.begin(), surface.repeats.end());
-  if (surface.repeats.empty() || *fewest == *most) {
+  // The whole surface may have come several times.
+  Index once = kMaxIndex;
+  Index most = 0;
+  for (std::size_t t = 0; t < surface.repeats.size(); ++t) {
+    once = surface.netRepeats[t] == 0 ? once : std::min(once, surface.repeats[t]);
+    most = std::max(most, surface.repeats[t]);
+  }
+  if (once == kMaxIndex || most == 1) {
     return;
   }
   const Patches patches = FindPatches(surface);
   std::vector<bool> meetsOthers(patches.count);
   std::vector<bool> isOwn(patches.count);
   std::vector<bool> facesBothWays(patches.count);
-  surface.ForEachEdge([&, once = *fewest](Span<const HalfEdge> uses) {
+  surface.ForEachEdge([&](Span<const HalfEdge> uses) {
     for (const HalfEdge& use : uses) {
       const Index patch = patches.ofTriangles[use.side / 3];
       meetsOthers[patch] = meetsOthers[patch] || uses.Size() > 2;
-      isOwn[patch] = isOwn[patch] || surface.repeats[use.side / 3] != 2 * once;
+      isOwn[patch] = isOwn[patch] ||
+                     (surface.netRepeats[use.side / 3] != 0 && surface.repeats[use.side / 3] != 2 * once);
       facesBothWays[patch] = facesBothWays[patch] || surface.netRepeats[use.side / 3] != 2 * once;
     }
   });

@@ -24,7 +24,7 @@ from materials.common import (
     shaken,
     triangulated,
 )
-from support import datasets, lattices, pipeline
+from support import datasets, lattices, partition, pipeline
 from support.cells import Cell
 from support.checks import for_each
 from support.materials import fill, line
@@ -146,6 +146,12 @@ class TestClosedSurfaces(unittest.TestCase):
     def test_a_volume_gives_its_outer_faces(self):
         volume = lattices.mixed(2).moved(lambda x: OUTER[0] + x * np.subtract(OUTER[1], OUTER[0]))
         check_totals(shaken(lattices.tetrahedra), "", {1: block(*OUTER)}, surfaces=[volume.grid()])
+
+    def test_a_volume_in_blocks_with_its_patch(self):
+        volume = lattices.hexahedra(4).moved(lambda x: OUTER[0] + x * np.subtract(OUTER[1], OUTER[0]))
+        blocks = [part.grid() for part in partition.split(volume, partition.sectors(volume, 4))]
+        data = datasets.multiblock(*blocks, volume.patch().poly_data())
+        check_totals(shaken(lattices.tetrahedra), "", {1: block(*OUTER)}, surfaces=[data])
 
     def test_surfaces_are_materials_in_order(self):
         expected = {1: combined(block(*OUTER), without=[block(BESIDE[0], OUTER[1])]), 2: block(*BESIDE)}
