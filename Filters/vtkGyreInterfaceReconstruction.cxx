@@ -90,6 +90,12 @@ void vtkGyreInterfaceReconstruction::Execute(vtkInformationVector** inputs, vtkI
   options.resultType = this->ResultType(false);
   const gyre::Reconstruction result = gyre::Reconstruct(*work.mesh, arrays.fields, options);
 
+  if (result.hasMisplacedCentroids) {
+    this->Warn(
+        "The centroids do not fit their cells, so Youngs' method was used. Compute the fractions after "
+        "moving the mesh, and in double precision.");
+  }
+
   const bool namesBlocks = input->IsA("vtkCompositeDataSet") != 0;
   vtkUnstructuredGrid* pieces = vtkUnstructuredGrid::GetData(outputs, 0);
   gyre::FillGrid(result.pieces, pieces);

@@ -57,6 +57,12 @@
         </Documentation>
       </StringVectorProperty>
 
+      <Property name="Refresh" command="Modified" panel_widget="command_button">
+        <Documentation>
+          Read ShapesFile again, after it was edited.
+        </Documentation>
+      </Property>
+
       <IntVectorProperty name="Method" command="SetMethod" number_of_elements="1" default_values="0">
         <EnumerationDomain name="enum">
           <Entry value="0" text="Exact"/>

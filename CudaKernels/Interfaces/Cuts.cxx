@@ -3,6 +3,7 @@
 #include "Gradient/Differentiate.h"
 #include "Interfaces/PlaneFit.h"
 #include "Mesh/CellParts.h"
+#include "Mesh/Walk.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -240,7 +241,40 @@ void CutOnce(const MeshView& mesh, const MixedCellsView& mixed, Span<const Index
       });
 }
 
+/// How far the materials' common centroid is from the cell's, over the cell's diagonal. Where some are not
+/// given, it is how far the others lie outside the cell's box, by their fractions.
+GYRE_FN double MisfitOfCentroids(const MeshView& mesh, const Cell& cell, Span<const Portion> portions) {
+  const Box box = BoundsOf(mesh, cell, cell.CornerCount());
+  const Vec3 centre = MeasureGeneralCell(mesh, cell).centroid;
+  const Vec3 axis = mesh.dimension == 2 ? CellAxis(mesh, cell) : Vec3{};
+  Vec3 moment{};
+  double outside = 0;
+  for (const Portion& portion : portions) {
+    const Vec3 centroid = GuideOf(portion) - axis * Dot(axis, GuideOf(portion) - centre);
+    moment += (centroid - centre) * portion.fraction;
+    for (int k = 0; k < 3 && IsFinite(centroid); ++k) {
+      outside = Max(outside, portion.fraction * Max(box.low[k] - centroid[k], centroid[k] - box.high[k]));
+    }
+  }
+  return (IsFinite(moment) ? Norm(moment) : outside) / Norm(box.high - box.low);
+}
+
 } // namespace
+
+bool AreCentroidsMisplaced(const MeshView& mesh, const MixedCellsView& mixed) {
+  // A solver's advected centroids, and sampled ones, fit only roughly.
+  constexpr double kMostMisfit = 0.05;
+  constexpr double kMostShareOfCells = 0.25;
+  const auto vote = GYRE_LAMBDA(Index i) {
+    const Index c = mixed.cells[i];
+    if (mixed.labels[c] != MaterialScan::kMixed) {
+      return 0.0;
+    }
+    const bool isMisplaced = MisfitOfCentroids(mesh, mesh.CellAt(c), mixed.PortionsOf(i)) > kMostMisfit;
+    return (isMisplaced ? 1 : 0) - kMostShareOfCells;
+  };
+  return Ranks().Sum(Reduce("check centroids", mixed.cells.Count(), 0.0, vote, Plus())) > 0;
+}
 
 void FindCuts(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<Index>& materials,
               ReconstructionMethod method) {

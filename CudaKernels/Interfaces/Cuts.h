@@ -17,6 +17,9 @@ struct MixedCellsView {
   }
 };
 
+/// Whether many cells' centroids cannot be theirs, as after a mesh was moved without them. Collective.
+bool AreCentroidsMisplaced(const MeshView& mesh, const MixedCellsView& mixed);
+
 /// Puts each cell's portions in the order in which they are cut off, and sets the cuts of all but the last.
 /// Collective.
 void FindCuts(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<Index>& materials,

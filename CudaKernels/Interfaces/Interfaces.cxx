@@ -100,7 +100,37 @@ DeviceResult HeadOf(HostArray array, std::size_t rows) {
   return DeviceResult(std::move(array));
 }
 
-/// The mesh's cells of one material, which pass as they are.
+GYRE_FN bool IsInverted(const MeshView& mesh, const Cell& cell) {
+  if (cell.shape != Shape::Tetrahedron) {
+    return HandednessOf(mesh, cell) < 0;
+  }
+  const auto edge = [&](int k) { return mesh.Position(cell[k]) - mesh.Position(cell[0]); };
+  return Dot(Cross(edge(1), edge(2)), edge(3)) < 0;
+}
+
+/// Reorders a solid's ids, so that it turns inside out.
+GYRE_FN void Invert(Shape shape, Span<std::int64_t> corners, Span<std::int64_t> faceStream) {
+  const auto swap = [](std::int64_t& a, std::int64_t& b) {
+    const std::int64_t kept = a;
+    a = b;
+    b = kept;
+  };
+  if (shape == Shape::Polyhedron) {
+    for (Index size = 1; size < faceStream.Count(); size += 1 + static_cast<Index>(faceStream[size])) {
+      for (Index a = size + 1, b = size + static_cast<Index>(faceStream[size]); a < b; ++a, --b) {
+        swap(faceStream[a], faceStream[b]);
+      }
+    }
+  } else if (shape == Shape::Tetrahedron || shape == Shape::Pyramid) {
+    swap(corners[0], corners[2]);
+  } else {
+    for (Index k = 0; k < corners.Count() / 2; ++k) {
+      swap(corners[k], corners[k + corners.Count() / 2]);
+    }
+  }
+}
+
+/// The mesh's cells of one material. They pass whole, and like the pieces face outwards.
 class UncutCells {
 public:
   UncutCells(const MeshView& mesh, Span<const Index> labels) : mesh_(mesh), labels_(labels) { Count(); }
@@ -169,6 +199,10 @@ public:
           for (Index k = entryStarts[i]; k < entryStarts[i + 1]; ++k) {
             faceStream[k] = mesh.polyhedronFaces[cells[i]][k - entryStarts[i]];
           }
+          if (mesh.dimension == 3 && IsInverted(mesh, cell)) {
+            Invert(cell.shape, connectivity.Slice(idStarts[i], cell.CornerCount()),
+                   faceStream.Slice(entryStarts[i], entryStarts[i + 1] - entryStarts[i]));
+          }
           if (!faceStarts.Empty()) {
             faceStarts[i] = cell.shape == Shape::Polyhedron ? entryStarts[i] : kNone;
           }
@@ -197,11 +231,14 @@ Reconstruction Compute(DeviceMesh& deviceMesh, const std::vector<MaterialField>&
   Buffer<Portion> portions = Upload(scan.portions);
   const MixedCellsView mixed{labels.Read(), cells.Read(), offsets.Read(), portions.Write()};
   SpareFlatCells(mesh, mixed, labels.Write());
-  FindCuts(deviceMesh, mixed, scan.materials, options.method);
+  const bool areMisplaced =
+      options.method == ReconstructionMethod::MomentOfFluid && AreCentroidsMisplaced(mesh, mixed);
+  FindCuts(deviceMesh, mixed, scan.materials, areMisplaced ? ReconstructionMethod::Youngs : options.method);
   scan.portions = Download(portions);
   const UncutCells uncut(mesh, labels.Read());
   Reconstruction result = BuildPieces(DescribeCutCells(mesh, mixed, scan), uncut.Size(), options.resultType);
   uncut.Write(result.pieces, result.ofPieces);
+  result.hasMisplacedCentroids = areMisplaced;
   return result;
 }
 

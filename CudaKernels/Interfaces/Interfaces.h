@@ -38,6 +38,8 @@ struct Reconstruction {
   HostGrid interfaces;
   CellLabels ofInterfaces;
   HostArray normals;
+  /// Moment of fluid gave way to Youngs' method, since the centroids do not belong to these cells.
+  bool hasMisplacedCentroids = false;
 };
 
 template <Device>

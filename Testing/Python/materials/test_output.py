@@ -81,6 +81,15 @@ class TestFiles(unittest.TestCase):
         )
         self.assertEqual(found.ids, list(range(7)))
 
+    def test_refresh_reads_an_edited_file(self):
+        path = self.folder / "shapes.txt"
+        with ShapedStage(lattices.hexahedra(1).grid(), ShapesFile=str(path)) as stage:
+            for level in (0.25, 0.75):
+                path.write_text(f"halfspace in 1  0 0 {level}  0 0 1")
+                stage.proxy.Refresh()
+                stage.proxy.UpdatePipeline()
+                assert_close(Materials(stage.output).fractions[1], level, 1e-14)
+
     def test_errors_name_the_file(self):
         (self.folder / "bad.txt").write_text("fill 0\nbox in 1 0 0 0\n")
         with ShapedStage(lattices.hexahedra(2).grid()) as stage:

@@ -100,6 +100,12 @@ class TestFractionsAreKept(unittest.TestCase):
             datasets.values(sizes.GetOutput(), CELLS, "Volume")[:, 0], Mesh.of(pieces).sizes(), 1e-12
         )
 
+    @for_each((*lattices.SOLIDS, partly_inverted))
+    def test_a_mirrored_mesh_gives_no_inverted_solid(self, build):
+        mesh = shaken(build, 4).moved(lambda x: x * [-1, 1, 1] + [1, 0, 0])
+        pieces = Rebuilt(fill(mesh, line("sphere", 1, MIDDLE, 0.35)).output).pieces
+        assert_close([Mesh.of(pieces).sizes().sum()], np.abs(mesh.sizes()).sum(), 1e-12)
+
     @for_each(METHODS)
     def test_an_image_with_planes_through_its_nodes(self, method):
         data = datasets.image((0, 4) * 3, (0.25, 0.25, 0.25))
@@ -188,6 +194,16 @@ class TestInputs(unittest.TestCase):
             self.assertRegex("".join(stage.attempt().warnings), "centroids.*Youngs")
             points = datasets.sites(stage.output, "POINTS")
         assert_close(points, datasets.sites(Rebuilt(data, "Youngs").pieces, "POINTS"), 0)
+
+    @for_each((lattices.mixed, lattices.polygons), ([], ["VolumeFraction_1"]))
+    def test_centroids_left_behind_by_a_move_are_not_trusted(self, build, arrays):
+        data = fill(shaken(build, 4), line("halfspace", 1, MIDDLE, [1, 0.3, 0])).output
+        moved = Mesh.of(data).moved(lambda x: np.add(x, [0, 5, 0])).grid()
+        moved.GetCellData().ShallowCopy(data.GetCellData())
+        with Stage("GyreInterfaceReconstruction", moved, FractionArrays=arrays) as stage:
+            self.assertRegex("".join(stage.attempt().warnings), "do not fit.*Youngs")
+            normals = datasets.values(stage.algorithm.GetOutputDataObject(1), CELLS, "Normals")
+        assert_close(normals, Rebuilt(data, "Youngs", FractionArrays=arrays).of_interfaces("Normals"), 1e-9)
 
     def test_phases_that_sum_to_one_leave_no_rest(self):
         mesh = shaken(lattices.hexahedra)
