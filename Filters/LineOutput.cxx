@@ -78,7 +78,10 @@ void FillLines(const SeededLines& traced, const LineNames& names, bool asVertice
     const std::array arrays{columns[TracedLines::kVorticity], twist.rotation, twist.angularVelocity,
                             twist.normals};
     for (std::size_t i = 0; i < arrays.size(); ++i) {
-      pointData->AddArray(ToVtkArray(arrays[i], kTwistNames[i]));
+      // Vortex lines follow an array named Vorticity, and keep it.
+      if (names.velocity != kTwistNames[i]) {
+        pointData->AddArray(ToVtkArray(arrays[i], kTwistNames[i]));
+      }
     }
   }
   if (pointData->HasArray(names.scalars.c_str()) != 0) {

@@ -18,10 +18,14 @@ static_assert(vtkGyreLineFilter::RUNGE_KUTTA45 == static_cast<int>(gyre::Integra
 
 namespace {
 
-void RequirePositive(const char* property, double value) {
-  if (!(value > 0 && std::isfinite(value))) {
-    throw gyre::Error(Text(property, " is ", value, ". Set it to a number above 0."));
+/// As in ParaView's tracer, a limit of 0 is the first step. An error of 0 fixes the steps.
+void ResolveZeros(gyre::StepOptions& steps) {
+  if (steps.mostError == 0) {
+    steps.least = steps.most = steps.initial;
+    steps.mostError = 1;
   }
+  steps.most = steps.most > 0 ? steps.most : std::max(steps.initial, steps.least);
+  steps.least = steps.least > 0 ? steps.least : std::min(steps.initial, steps.most);
 }
 
 } // namespace
@@ -49,12 +53,15 @@ gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
   RequireInRange("IntegrationStepUnit", this->IntegrationStepUnit, LENGTH_UNIT, CELL_LENGTH_UNIT);
   RequireInRange("MaximumSteps", this->MaximumNumberOfSteps, 1, VTK_INT_MAX);
   RequireInRange("GapTolerance", this->GapTolerance, 0, 0.5);
-  RequirePositive("InitialStepLength", this->InitialIntegrationStep);
+  if (!(this->InitialIntegrationStep > 0 && std::isfinite(this->InitialIntegrationStep))) {
+    throw gyre::Error(
+        Text("InitialStepLength is ", this->InitialIntegrationStep, ". Set it to a number above 0."));
+  }
   if (this->IntegratorType == RUNGE_KUTTA45) {
-    RequirePositive("MinimumStepLength", this->MinimumIntegrationStep);
-    RequirePositive("MaximumStepLength", this->MaximumIntegrationStep);
-    RequireInRange("MinimumStepLength", this->MinimumIntegrationStep, 0, this->MaximumIntegrationStep);
-    RequirePositive("MaximumError", this->MaximumError);
+    RequireInRange("MaximumStepLength", this->MaximumIntegrationStep, 0, VTK_DOUBLE_MAX);
+    RequireInRange("MinimumStepLength", this->MinimumIntegrationStep, 0,
+                   this->MaximumIntegrationStep > 0 ? this->MaximumIntegrationStep : VTK_DOUBLE_MAX);
+    RequireInRange("MaximumError", this->MaximumError, 0, VTK_DOUBLE_MAX);
   }
   gyre::TraceOptions options;
   options.steps = {static_cast<gyre::Integrator>(this->IntegratorType),
@@ -64,6 +71,7 @@ gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
                    this->MaximumIntegrationStep,
                    this->MaximumError,
                    this->MaximumNumberOfSteps};
+  ResolveZeros(options.steps);
   options.crossesSeams = this->MergesPoints();
   options.gapTolerance = this->GapTolerance;
   return options;

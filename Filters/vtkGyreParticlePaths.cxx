@@ -70,8 +70,8 @@ vtkMTimeType PipelineTimeOf(vtkAlgorithm* filter) {
 }
 
 /// Holds one flow still until `end`.
-gyre::Interval Frozen(const gyre::LoadedFlow& flow, double time, double end) {
-  return {&flow, time, time + std::max(1.0, std::fabs(time)), end};
+gyre::Passage Frozen(const gyre::LoadedFlow& flow, double time, double end) {
+  return {&flow, {&flow, time, time + std::max(1.0, std::fabs(time)), end}};
 }
 
 } // namespace
@@ -156,10 +156,9 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
                         false};
   gyre::Particles& particles = journey.particles;
   std::optional<Journey> reached = resumes ? std::optional(journey) : std::nullopt;
-  const auto advance = [&](const TimeStep& step, const gyre::Interval& interval) {
+  const auto advance = [&](const std::vector<gyre::Passage>& passages) {
     options.resultType = this->ResultType(journey.isSingle);
-    options.interval = interval;
-    particles.Advance(*step.flow, options);
+    particles.Advance(passages, options);
   };
 
   const double from = particles.Time();
@@ -169,7 +168,7 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
     return;
   }
   if (isInstant && earlier.time == schedule.end) {
-    advance(earlier, Frozen(*earlier.flow, earlier.time, schedule.end));
+    advance({Frozen(*earlier.flow, earlier.time, schedule.end)});
   }
   while (earlier.time < schedule.end) {
     const double next = schedule.StepAfter(earlier.time);
@@ -182,16 +181,13 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
           Text("The input has no mesh at time ", next, ". Stop before it, or set StartTime after it."));
     }
     if (later.mesh == earlier.mesh) {
-      advance(earlier, {later.flow.get(), earlier.time, later.time, end});
+      advance({{earlier.flow.get(), {later.flow.get(), earlier.time, later.time, end}}});
     } else {
-      // Values on different meshes cannot be blended, so each holds for the half that is nearer to it.
+      // Values on different meshes cannot be blended, so each holds for the half that is nearer to it. A
+      // moving wall is never quite where either mesh has it, so each also takes what the other cannot hold.
       const double middle = std::clamp(0.5 * (earlier.time + later.time), particles.Time(), end);
-      if (middle > particles.Time() || isInstant) {
-        advance(earlier, Frozen(*earlier.flow, earlier.time, middle));
-      }
-      if (end > middle) {
-        advance(later, Frozen(*later.flow, later.time, end));
-      }
+      advance({Frozen(*earlier.flow, earlier.time, middle), Frozen(*later.flow, later.time, end),
+               Frozen(*earlier.flow, earlier.time, end)});
     }
     earlier.flow.reset();
     earlier = std::move(later);

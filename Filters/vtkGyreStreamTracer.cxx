@@ -5,6 +5,7 @@
 #include "MeshWork.h"
 #include "Seeds.h"
 
+#include <vtkFieldData.h>
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
@@ -38,7 +39,9 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
         "MaximumStreamlineLength is not a number. Set it to a length, or to -1 for the mesh's.");
   }
   gyre::TraceOptions options = this->ChooseOptions();
-  const gyre::MeshWork work = this->PrepareFlowMesh(vtkDataObject::GetData(inputs[0]));
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject::GetData(outputs)->GetFieldData()->PassData(input->GetFieldData());
+  const gyre::MeshWork work = this->PrepareFlowMesh(input);
   if (work.mesh == nullptr) {
     return;
   }

@@ -13,14 +13,13 @@ Particles::Particles(std::vector<Seed> seeds, double startTime, int releases)
 
 void Particles::Release(double time) {
   for (const auto& [x, y, z] : seeds_) {
-    moving_.push_back(static_cast<Index>(particles_.size()));
-    particles_.push_back({time, 0, Reason::Length});
-    starts_.push_back({{x, y, z}, time, 1});
+    moving_.Add(static_cast<Index>(particles_.size()), {{x, y, z}, time, 1});
+    particles_.push_back({time, 0, Reason::NotStarted});
   }
 }
 
-void Particles::Advance(const LoadedFlow& earlier, TraceOptions options) {
-  const double end = options.interval->endTime;
+void Particles::Advance(const std::vector<Passage>& passages, TraceOptions options) {
+  const double end = passages.back().interval.endTime;
   CheckedIndex(static_cast<double>(particles_.size()) + static_cast<double>(seeds_.size()) * releases_,
                "particles");
   for (int ago = releases_ - 1; ago >= 0 && end > time_; --ago) {
@@ -28,38 +27,56 @@ void Particles::Advance(const LoadedFlow& earlier, TraceOptions options) {
   }
   options.onlyEnds = releases_ > 0;
   options.positionType = ScalarType::Float64;
-  const TracedLines traced = TraceFlow(earlier, starts_, options);
-  if (outside_ == kNone) {
-    outside_ = std::count(traced.reasons.begin(), traced.reasons.begin() + static_cast<Index>(seeds_.size()),
-                          Reason::NotStarted);
-  }
   if (options.onlyEnds) {
     parts_.clear();
   }
-  Part& part = parts_.emplace_back(Part{{}, traced.columns});
-  starts_.clear();
-  const std::vector<Index> moved = std::exchange(moving_, {});
-  for (std::size_t i = 0; i < moved.size(); ++i) {
-    Particle& particle = particles_[moved[i]];
-    particle.reason = traced.reasons[i] == Reason::NotStarted ? Reason::OutOfDomain : traced.reasons[i];
-    const Index last = traced.firstRows[i + 1];
-    // A pathline has its first point already, as the last of the interval before.
-    const Index first = traced.firstRows[i] + (particle.points > 0 && !options.onlyEnds ? 1 : 0);
-    for (Index row = first; row < last; ++row) {
-      traced.columns[TracedLines::kTimes].Values<double>()[row] -= particle.releaseTime;
-    }
-    if (first < last) {
-      part.stretches.push_back({Ranks().Rank(), moved[i], particle.points, last - first, first});
-      particle.points += last - first;
-    }
-    if (particle.reason == Reason::Length && traced.PointCount(i) > 0) {
-      const double* at =
-          traced.columns[TracedLines::kPositions].Values<double>() + std::size_t{3} * (last - 1);
-      moving_.push_back(moved[i]);
-      starts_.push_back({{at[0], at[1], at[2]}, end, 1});
-    }
+  Group underWay = std::exchange(moving_, {});
+  for (const Passage& passage : passages) {
+    options.interval = passage.interval;
+    underWay = Follow(underWay, TraceFlow(*passage.flow, underWay.starts, options), passage.interval, end);
+  }
+  if (outside_ == kNone) {
+    outside_ = std::count_if(particles_.begin(), particles_.begin() + static_cast<Index>(seeds_.size()),
+                             [](const Particle& particle) { return particle.reason == Reason::NotStarted; });
   }
   time_ = end;
+}
+
+Particles::Group Particles::Follow(const Group& group, const TracedLines& traced, const Interval& interval,
+                                   double end) {
+  Part& part = parts_.emplace_back(Part{{}, traced.columns});
+  double* times = traced.columns[TracedLines::kTimes].Values<double>();
+  Group unfinished;
+  for (std::size_t i = 0; i < group.numbers.size(); ++i) {
+    const Index number = group.numbers[i];
+    Particle& particle = particles_[number];
+    const Reason reason = traced.reasons[i];
+    const bool isLost = reason == Reason::NotStarted && particle.reason != Reason::NotStarted;
+    particle.reason = isLost ? Reason::OutOfDomain : reason;
+    const Index last = traced.firstRows[i + 1];
+    LineStart next = group.starts[i];
+    if (traced.PointCount(i) > 0) {
+      std::copy_n(traced.columns[TracedLines::kPositions].Values<double>() + std::size_t{3} * (last - 1), 3,
+                  next.position);
+      next.time = reason == Reason::Length ? std::max(next.time, interval.endTime) : times[last - 1];
+    }
+    // A pathline has its first point already, as the last of the passage before.
+    const Index first = traced.firstRows[i] + (particle.points > 0 && releases_ == 0 ? 1 : 0);
+    std::for_each(times + std::min(first, last), times + last,
+                  [&](double& time) { time -= particle.releaseTime; });
+    if (first < last) {
+      part.stretches.push_back({Ranks().Rank(), number, particle.points, last - first, first});
+      particle.points += last - first;
+    }
+    // Only at its own time is a mesh sure to be where it is.
+    const bool mayBeInside = reason == Reason::NotStarted && next.time != interval.earlierTime;
+    if (reason == Reason::Length && interval.endTime == end) {
+      moving_.Add(number, next);
+    } else if (reason == Reason::Length || reason == Reason::OutOfDomain || mayBeInside) {
+      unfinished.Add(number, next);
+    }
+  }
+  return unfinished;
 }
 
 SeededLines Particles::Lines(Index leastPoints) const {
@@ -77,8 +94,12 @@ SeededLines Particles::Lines(Index leastPoints) const {
     }
   } else {
     std::vector<Index> rowOf(particles_.size(), kNone);
-    for (const Stretch& stretch : std::exchange(parts[0].stretches, {})) {
-      rowOf[stretch.line] = particles_[stretch.line].reason == Reason::Length ? stretch.row : kNone;
+    std::vector<Part*> partOf(particles_.size());
+    for (Part& part : parts) {
+      for (const Stretch& stretch : std::exchange(part.stretches, {})) {
+        rowOf[stretch.line] = particles_[stretch.line].reason == Reason::Length ? stretch.row : kNone;
+        partOf[stretch.line] = &part;
+      }
     }
     for (std::size_t seed = 0; seed < seeds_.size(); ++seed) {
       bool isOpen = false;
@@ -89,9 +110,10 @@ SeededLines Particles::Lines(Index leastPoints) const {
             addLine(seed, 0, Reason::Length);
           }
           const auto line = static_cast<Index>(pointCounts.size() - 1);
-          parts[0].stretches.push_back({Ranks().Rank(), line, pointCounts.back()++, 1, rowOf[i]});
+          partOf[i]->stretches.push_back({Ranks().Rank(), line, pointCounts.back()++, 1, rowOf[i]});
         } else if (isOpen) {
-          result.lines.reasons.back() = particles_[i].reason;
+          const Reason reason = particles_[i].reason;
+          result.lines.reasons.back() = reason == Reason::NotStarted ? Reason::OutOfDomain : reason;
         }
         isOpen = rowOf[i] != kNone;
       }

@@ -14,6 +14,12 @@ struct SeededLines {
   std::vector<Index> seeds;
 };
 
+/// A flow, and the time through which it carries particles.
+struct Passage {
+  const LoadedFlow* flow;
+  Interval interval;
+};
+
 /// Particles from this rank's seeds, followed from one interval of time to the next. They are kept on the
 /// host and found anew each time, so the mesh and the device may change. A copy shares the points so far.
 class Particles {
@@ -26,8 +32,9 @@ public:
   /// The seeds that lay outside the mesh at the start.
   std::int64_t CountOutside() const { return outside_; }
 
-  /// Moves them on to the end of the options' interval. Collective.
-  void Advance(const LoadedFlow& earlier, TraceOptions options);
+  /// Moves them on to the end of the last passage. A particle that leaves the mesh of one passage, or that
+  /// is not in it, goes on in the next. Collective.
+  void Advance(const std::vector<Passage>& passages, TraceOptions options);
 
   /// A streakline runs from the seed to the oldest particle, and breaks where particles have left. Lines of
   /// fewer than `leastPoints` get no rows. Times are ages. Collective.
@@ -41,7 +48,20 @@ private:
     Reason reason;
   };
 
+  /// Particles, and where they go on from.
+  struct Group {
+    std::vector<Index> numbers;
+    std::vector<LineStart> starts;
+
+    void Add(Index number, const LineStart& start) {
+      numbers.push_back(number);
+      starts.push_back(start);
+    }
+  };
+
   void Release(double time);
+  /// Those that reach `end` join moving_. Returns those that another passage may take further.
+  Group Follow(const Group& group, const TracedLines& traced, const Interval& interval, double end);
 
   std::vector<Seed> seeds_;
   double time_;
@@ -49,9 +69,7 @@ private:
   std::int64_t outside_ = kNone;
   /// Release after release.
   std::vector<Particle> particles_;
-  /// Of the particles that move on, and their numbers.
-  std::vector<LineStart> starts_;
-  std::vector<Index> moving_;
+  Group moving_;
   std::vector<Part> parts_;
 };
 

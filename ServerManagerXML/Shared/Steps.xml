@@ -39,7 +39,7 @@
     <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="IntegratorType" value="2"/>
   </Hints>
   <Documentation>
-    The shortest step of Runge-Kutta 4-5. It is taken even where its error is too large.
+    The shortest step of Runge-Kutta 4-5; 0 is the initial step. It is taken even where its error is too large.
   </Documentation>
 </DoubleVectorProperty>
 
@@ -50,7 +50,7 @@
     <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="IntegratorType" value="2"/>
   </Hints>
   <Documentation>
-    The longest step of Runge-Kutta 4-5.
+    The longest step of Runge-Kutta 4-5; 0 is the initial step.
   </Documentation>
 </DoubleVectorProperty>
 
@@ -62,6 +62,7 @@
   </Hints>
   <Documentation>
     The error allowed in one step of Runge-Kutta 4-5, as a fraction of the mesh's diagonal.
+    With 0 the steps are fixed.
   </Documentation>
 </DoubleVectorProperty>
 

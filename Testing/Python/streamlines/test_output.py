@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 from paraview import simple
-from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 
 from cores.common import cube
 from streamlines.common import (
@@ -62,6 +62,31 @@ class TestStockArrays(unittest.TestCase):
             found = trace(data, [0, 0, 0], **limits, **fixed_steps(0.1))
             self.assertEqual(found.of_cells(REASON), [reason])
             assert_close(found.line[:, 0], x, EXACT)
+
+    @for_each(("MaximumError", "MaximumStepLength"))
+    def test_a_limit_of_zero_keeps_the_first_step(self, name):
+        steps = {
+            "IntegratorType": "Runge-Kutta 4-5",
+            "IntegrationStepUnit": "Length",
+            "InitialStepLength": 0.1,
+        }
+        found = trace(cube(uniform([1, 0, 0])), [0, 0, 0], MinimumStepLength=0, **steps, **{name: 0})
+        assert_close(found.line[:9, 0], 0.1 * np.arange(9), EXACT)
+
+    def test_vortex_lines_keep_the_vorticity_that_they_follow(self):
+        data = cube(rotation)
+        data.GetPointData().GetArray(FIELD).SetName("Vorticity")
+        found = trace(data, [0.5, 0, 0], array="Vorticity")
+        assert_close(found.values("Vorticity"), rotation(found.points), EXACT)
+        assert_close(found.values("AngularVelocity"), 0, EXACT, scale=1)
+
+    def test_field_data_passes(self):
+        data, stamp = cube(rotation), numpy_to_vtk(np.array([3.5]), deep=True)
+        stamp.SetName("TimeValue")
+        data.GetFieldData().AddArray(stamp)
+        self.assertEqual(
+            trace(data, [0.5, 0, 0]).output.GetFieldData().GetArray("TimeValue").GetValue(0), 3.5
+        )
 
     def test_a_negative_length_is_the_size_of_the_mesh(self):
         assert_close(

@@ -20,6 +20,10 @@ def seeds_of_points(found):
     return SEEDS[np.repeat(found.of_cells("SeedIds"), [len(ids) for ids in found.ids])]
 
 
+def drifting_box(time):
+    return [box().moved(lambda x: np.add(x, [time, 0, 0])).painted(uniform([1, 0, 0]))]
+
+
 class TestExactFlow(unittest.TestCase):
     def setUp(self):
         self.reader = self.enterContext(series(lambda time: [painted(box(), time)]))
@@ -107,6 +111,30 @@ class TestHardCases(unittest.TestCase):
                 return np.abs(lines_of(stage, 2).ends - carried(SEEDS, 0, 2)).max()
 
         assert_close([error(4) / error(8)], 4, 0.1)
+
+    @for_each((2, 1.1, 1.4))
+    def test_particles_stay_in_a_box_that_moves_with_them(self, end):
+        seeds = np.linspace([-0.95, 0.1, 0.2], [0.95, 0.1, 0.2], 20)
+        with series(drifting_box, (0, 1, 2)) as reader:
+            with paths(reader, seeds, InitialStepLength=0.03) as stage:
+                found = lines_of(stage, end)
+            self.assertEqual((found.of_cells(REASON), found.warnings), ([LENGTH] * 20, []))
+            for seed, ids in zip(seeds, found.ids, strict=True):
+                assert_close(
+                    found.points[ids], seed + found.values("IntegrationTime")[ids] * [1, 0, 0], EXACT
+                )
+            assert_close(found.ends, np.add(seeds, [end, 0, 0]), EXACT)
+
+    def test_a_moving_mesh_releases_no_more_streak_particles_and_leaves_seeds_behind(self):
+        seeds = [[0.9, 0.1, 0.2], [-0.7, 0.1, 0.2], [1.5, 0.1, 0.2]]
+        with (
+            series(drifting_box, (0, 1)) as reader,
+            paths(reader, seeds, LineType="Streaklines", ReleasesPerStep=2) as stage,
+        ):
+            found = lines_of(stage, 1)
+        self.assertEqual(found.of_cells("SeedIds"), [0, 1, 2])
+        assert_close(found.points[:, 0], [0.9, 1.4, 1.9, -0.2, 0.3, 1.5, 2], EXACT)
+        self.assertRegex(found.warnings[0], "1 of 3")
 
     def test_a_steady_input_says_what_to_use(self):
         with paths(painted(box(), 0).grid(), SEEDS) as stage:
