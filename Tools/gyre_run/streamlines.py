@@ -56,10 +56,17 @@ def scattered(flow: Flow) -> Floats:
     return np.array([vtk_to_numpy(block.GetCell(int(i)).GetPoints().GetData()).mean(axis=0) for i in chosen])
 
 
+def quiet_tracer(**properties: object) -> Proxy:
+    """Its warnings would ask the user to move seeds that the user did not place."""
+    tracer = simple.GyreStreamTracerWithCustomSource(**properties)
+    tracer.GetClientSideObject().AddObserver("WarningEvent", lambda *_: None)
+    return tracer
+
+
 def that_give_lines(seeds: Floats, flow: Flow) -> Floats:
-    """A ring may reach through a wall, which is not worth a warning."""
+    """A ring may reach through a wall, and a saved state should open without a warning."""
     source = simple.PolyPointSource(Points=seeds.ravel().tolist())
-    trial = simple.GyreStreamTracerWithCustomSource(
+    trial = quiet_tracer(
         Input=flow.velocity.source,
         SeedSource=source,
         Vectors=[flow.velocity.association, flow.velocity.name],
@@ -68,7 +75,6 @@ def that_give_lines(seeds: Floats, flow: Flow) -> Floats:
         ComputeVorticity=0,
         InterpolateArrays=0,
     )
-    trial.GetClientSideObject().AddObserver("WarningEvent", lambda *_: None)
     trial.UpdatePipeline(flow.time)
     ids = output_of(trial).GetCellData().GetArray("SeedIds")
     kept: Floats = seeds[np.unique(vtk_to_numpy(ids))] if ids is not None else seeds[:0]
@@ -96,7 +102,7 @@ def compute(flow: Flow, earlier: dict[str, Feature]) -> Feature:
     seeds, length = choose_seeds(flow, output_of(earlier["cores"].source))
     lines = run_filter(
         "streamlines",
-        simple.GyreStreamTracerWithCustomSource,
+        quiet_tracer,
         flow,
         SeedSource=simple.PolyPointSource(registrationName="Seeds", Points=seeds.ravel().tolist()),
         Vectors=[flow.velocity.association, flow.velocity.name],
