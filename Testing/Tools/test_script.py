@@ -79,6 +79,8 @@ class ScriptTest(unittest.TestCase):
 
         self.assertEqual(tested(), ["release"])
         self.assertEqual(tested("--full"), ["release", "release-full", "sanitize", "cpu"])
+        (self.root / "b.cxx").touch()
+        self.assertRegex(self.gyre("test", "--full")[-1], r"^clang-tidy (?!.*--checks).*b\.cxx$")
         self.mock("ctest", "exit 8")
         self.gyre("test", status=8)
 

@@ -96,7 +96,8 @@ class TestSeams(unittest.TestCase):
         result, positions = compute()
         with alone():
             whole, everywhere = compute()
-        check_share(row, result, whole if row.aim else whole[matching(positions, everywhere)])
+        expected = whole if row.aim else whole[matching(positions, everywhere)]
+        check_share(row, result, expected, scale=np.abs(whole).max())
 
     @for_each(FIELD_MAPS, (0, 1, 2))
     def test_paraviews_own_image_with_ghost_layers(self, row, layers):
