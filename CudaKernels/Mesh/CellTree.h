@@ -27,9 +27,11 @@ GYRE_FN Box PaddedBounds(const MeshView& mesh, Index c) {
 struct alignas(8) CoarseBox {
   std::uint8_t low[3];
   std::uint8_t high[3];
+  /// In place of padding, which is never written but would be loaded with the rest.
+  std::uint16_t unused;
 
   GYRE_FN static CoarseBox Of(const Box& box, const Box& larger) {
-    CoarseBox coarse;
+    CoarseBox coarse{};
     GYRE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const double scale = 256 / (larger.high[axis] - larger.low[axis]);
