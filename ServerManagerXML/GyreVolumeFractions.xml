@@ -69,7 +69,7 @@
           <Entry value="1" text="Sampling"/>
         </EnumerationDomain>
         <Documentation>
-          Exact clips each cell by the shapes, and is the faster. Sampling counts evenly spread points in it.
+          Exact clips each cell by the shapes. Sampling counts evenly spread points in it.
         </Documentation>
       </IntVectorProperty>
 
