@@ -3,7 +3,6 @@
 #include "Gradient/Differentiate.h"
 #include "Interfaces/PlaneFit.h"
 #include "Mesh/CellParts.h"
-#include "Mesh/Walk.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {

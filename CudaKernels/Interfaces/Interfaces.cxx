@@ -110,22 +110,17 @@ GYRE_FN bool IsInverted(const MeshView& mesh, const Cell& cell) {
 
 /// Reorders a solid's ids, so that it turns inside out.
 GYRE_FN void Invert(Shape shape, Span<std::int64_t> corners, Span<std::int64_t> faceStream) {
-  const auto swap = [](std::int64_t& a, std::int64_t& b) {
-    const std::int64_t kept = a;
-    a = b;
-    b = kept;
-  };
   if (shape == Shape::Polyhedron) {
     for (Index size = 1; size < faceStream.Count(); size += 1 + static_cast<Index>(faceStream[size])) {
       for (Index a = size + 1, b = size + static_cast<Index>(faceStream[size]); a < b; ++a, --b) {
-        swap(faceStream[a], faceStream[b]);
+        Swap(faceStream[a], faceStream[b]);
       }
     }
   } else if (shape == Shape::Tetrahedron || shape == Shape::Pyramid) {
-    swap(corners[0], corners[2]);
+    Swap(corners[0], corners[2]);
   } else {
     for (Index k = 0; k < corners.Count() / 2; ++k) {
-      swap(corners[k], corners[k + corners.Count() / 2]);
+      Swap(corners[k], corners[k + corners.Count() / 2]);
     }
   }
 }

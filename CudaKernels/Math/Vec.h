@@ -85,6 +85,14 @@ GYRE_HOST_FN T Max(T a, T b) {
   return b > a ? b : a;
 }
 
+/// std::swap is not callable in kernels before C++20.
+template <class T>
+GYRE_HOST_FN void Swap(T& a, T& b) {
+  const T kept = a;
+  a = b;
+  b = kept;
+}
+
 GYRE_HOST_FN double MaxAbs(const Vec3& a) {
   return Max(Max(std::fabs(a[0]), std::fabs(a[1])), std::fabs(a[2]));
 }

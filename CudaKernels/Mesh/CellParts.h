@@ -16,12 +16,6 @@ struct CellPart {
     const Vec3 normal = Cross(corners[1] - corners[0], corners[2] - corners[0]);
     return count == 3 ? Norm(normal) / 2 : Dot(normal, corners[3] - corners[0]) / 6;
   }
-
-  GYRE_FN void Swap(int a, int b) {
-    const Vec3 kept = corners[a];
-    corners[a] = corners[b];
-    corners[b] = kept;
-  }
 };
 
 /// Goes through a cell's parts, relative to `origin`, which must be the mean of its corners.
@@ -67,7 +61,7 @@ private:
     const Vec3* x = part.corners;
     part.sign = Dot(Cross(x[1] - x[0], x[2] - x[0]), part.count == 3 ? axis_ : x[3] - x[0]) < 0 ? -1 : 1;
     if (part.sign < 0) {
-      part.Swap(1, 2);
+      Swap(part.corners[1], part.corners[2]);
     }
   }
 
@@ -83,7 +77,7 @@ private:
     const Vec3* x = part.corners;
     part.sign = Dot(Cross(x[1] - x[0], x[3] - x[0]), x[4] - x[0]) < 0 ? -1 : 1;
     for (int k = 0; k < 4 && part.sign < 0; ++k) {
-      part.Swap(k, k + 4);
+      Swap(part.corners[k], part.corners[k + 4]);
     }
     for (int f = 0; f < 6; ++f) {
       const char* face = FaceTable(Shape::Hexahedron) + std::ptrdiff_t{4} * f;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Math/Box.h"
 #include "Math/Mat.h"
 #include "Mesh/MeshView.h"
 
@@ -16,6 +17,16 @@ GYRE_FN Vec3 VertexMean(const MeshView& mesh, const Ids& ids, int count) {
     sum += mesh.Position(ids[k]) - origin;
   }
   return origin + sum / count;
+}
+
+template <class Ids>
+GYRE_FN Box BoundsOf(const MeshView& mesh, const Ids& ids, int count) {
+  Box box;
+  for (int k = 0; k < count; ++k) {
+    const Vec3 position = mesh.Position(ids[k]);
+    box += Box{position, position};
+  }
+  return box;
 }
 
 /// Calls visit(a, b) with the offsets from `centre` of the ends of each edge of a face.

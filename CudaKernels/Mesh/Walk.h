@@ -1,6 +1,5 @@
 #pragma once
 
-#include "Math/Box.h"
 #include "Mesh/Adjacency.h"
 #include "Mesh/Geometry.h"
 #include "Mesh/Seams.h"
@@ -62,16 +61,6 @@ struct Passages {
 /// How far outside a cell of this size a point still counts as inside.
 GYRE_FN double RoundingAt(const Vec3& position, double size) {
   return 1e-13 * size + 1e-15 * MaxAbs(position);
-}
-
-template <class Ids>
-GYRE_FN Box BoundsOf(const MeshView& mesh, const Ids& ids, int count) {
-  Box box;
-  for (int k = 0; k < count; ++k) {
-    const Vec3 position = mesh.Position(ids[k]);
-    box += Box{position, position};
-  }
-  return box;
 }
 
 /// Tracks a move through simplices. A height is a point's unscaled barycentric coordinate.
