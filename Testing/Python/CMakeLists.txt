@@ -2,6 +2,12 @@
 
 set(GYRE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real data for the tests")
 
+set(timeout 300)
+if(GYRE_SANITIZE)
+  # Instrumented kernels take about ten times as long.
+  set(timeout 1800)
+endif()
+
 # Adds the test <name>.<device>, which runs a module through the launcher given after the named arguments.
 function(gyre_add_python_test name module device processors)
   add_test(NAME "${name}.${device}"
@@ -12,7 +18,7 @@ function(gyre_add_python_test name module device processors)
     LABELS "Python;${device}"
     PROCESSORS "${processors}"
     SKIP_RETURN_CODE 77
-    TIMEOUT 300)
+    TIMEOUT ${timeout})
 endfunction()
 
 set(build_options)
@@ -39,6 +45,12 @@ foreach(device IN ITEMS CPU CUDA)
       endforeach()
     endif()
   endforeach()
+  # It updates each filter some twenty times on a large mesh.
+  math(EXPR long_timeout "2 * ${timeout}")
+  set_tests_properties(contract.test_host_memory.${device} PROPERTIES TIMEOUT ${long_timeout})
+  if(NOT GYRE_SANITIZE)
+    set_property(TEST contract.test_host_memory.${device} APPEND PROPERTY LABELS full)
+  endif()
   if(GYRE_MPIEXEC)
     gyre_add_python_test(ranks.driven.np4 ranks.driven ${device} 4 ${mpirun} 4 "${GYRE_PVBATCH}" --dr)
     set_property(TEST ranks.test_contract.np1.${device} ranks.test_contract.np4.${device} APPEND PROPERTY LABELS full)

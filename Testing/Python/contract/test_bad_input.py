@@ -1,10 +1,6 @@
 """Point 7: bad input gets a clear error, and the next valid update works."""
 
-import os
-import subprocess
-import sys
 import unittest
-from pathlib import Path
 
 import numpy as np
 from vtkmodules.util import vtkConstants as vtk
@@ -129,22 +125,6 @@ class TestErrors(unittest.TestCase):
     @for_each(ROWS)
     def test_cuda_without_a_gpu(self, row):
         self.check_recovers(row, "(?s:CUDA.*(CPU|Auto))", Device="CUDA")
-
-    @unittest.skipUnless(settings.device == "CPU", "contract.test_cuda covers device memory")
-    def test_host_memory_running_out(self):
-        runner = Path(sys.argv[0]).resolve()
-        command = [os.readlink("/proc/self/exe"), "--no-mpi", runner, "--plugin", settings.plugin]
-        # Freed memory that malloc keeps would hide the limit.
-        environment = os.environ | {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "65536"}
-        child = subprocess.run(
-            [*command, "contract.starved"],
-            env=environment,
-            capture_output=True,
-            text=True,
-            timeout=200,
-            check=False,
-        )
-        self.assertEqual(child.returncode, 0, child.stdout + child.stderr)
 
 
 class TestNothing(unittest.TestCase):
