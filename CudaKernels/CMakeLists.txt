@@ -23,6 +23,16 @@ add_library(gyre_kernels STATIC
 
 gyre_add_device_sources(gyre_kernels
   Exec/Fetcher.cxx
+  FrontTracking/Chords.cxx
+  FrontTracking/Crossings.cxx
+  FrontTracking/Editor.cxx
+  FrontTracking/FrontData.cxx
+  FrontTracking/FrontMesh.cxx
+  FrontTracking/FrontTracking.cxx
+  FrontTracking/Motion.cxx
+  FrontTracking/Rebuild.cxx
+  FrontTracking/Remesh.cxx
+  FrontTracking/Topology.cxx
   Gradient/CellData.cxx
   Gradient/CellFiniteVolume.cxx
   Gradient/CellGreenGauss.cxx
@@ -49,12 +59,18 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Skin.cxx
   Mesh/SkinMatch.cxx
   Mesh/Terrain.cxx
+  Streamlines/Carry.cxx
   Streamlines/DeviceFlow.cxx
   Streamlines/Legs.cxx
   Streamlines/Recorder.cxx
   Streamlines/Routing.cxx
   Streamlines/Streamlines.cxx
   Streamlines/Walls.cxx
+  Surface/Curvature.cxx
+  Surface/Orient.cxx
+  Surface/Soup.cxx
+  Surface/TriangleMesh.cxx
+  SurfaceCurvature/SurfaceCurvature.cxx
   TestFlow/TestFlow.cxx
   VolumeFractions/Classify.cxx
   VolumeFractions/Exact.cxx

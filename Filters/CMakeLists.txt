@@ -3,12 +3,14 @@ vtk_module_add_module(Gyre::Filters
   FORCE_STATIC
   CLASSES
     vtkGyreAlgorithm
+    vtkGyreFrontTracking
     vtkGyreGradient
     vtkGyreInterfaceReconstruction
     vtkGyreLineFilter
     vtkGyreMeshFilter
     vtkGyreParticlePaths
     vtkGyreStreamTracer
+    vtkGyreSurfaceCurvature
     vtkGyreTestFlow
     vtkGyreVolumeFractions
     vtkGyreVortexCores
@@ -20,7 +22,9 @@ vtk_module_add_module(Gyre::Filters
     ControllerCommunicator.cxx
     DeviceChoice.cxx
     FieldSelection.cxx
+    FlowTimeline.cxx
     FractionArrays.cxx
+    FrontJourney.cxx
     LineOutput.cxx
     MeshCache.cxx
     MeshIdentity.cxx
@@ -28,6 +32,8 @@ vtk_module_add_module(Gyre::Filters
     NodeShare.cxx
     ResultArrays.cxx
     Seeds.cxx
-    ShapeInputs.cxx)
+    ShapeInputs.cxx
+    SurfaceOutput.cxx
+    TimeSteps.cxx)
 
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>")

@@ -3,6 +3,7 @@
 #include "ArrayColumns.h"
 #include "Exec/HostThreads.h"
 #include "Exec/Run.h"
+#include "ResultArrays.h"
 
 #include <vtkDataSetAttributes.h>
 
@@ -132,7 +133,7 @@ CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
   return common.value_or(CarriedList());
 }
 
-FieldInput MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks) {
+CarriedField MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks) {
   FieldInput input{carried.location, HostColumn<double>(carried.components), HostColumn<std::uint8_t>()};
   for (const Block& block : blocks) {
     vtkDataArray* array = block.Attributes(carried.location)->GetArray(carried.name.c_str());
@@ -144,7 +145,19 @@ FieldInput MarshalCarried(const CarriedArray& carried, const std::vector<Block>&
       input.values.AppendConstant(rows, carried.IsReal() ? std::numeric_limits<double>::quiet_NaN() : 0);
     }
   }
-  return input;
+  return {std::move(input), !carried.IsReal(),
+          carried.type == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64};
+}
+
+vtkSmartPointer<vtkDataArray> InOwnType(const HostArray& column, const CarriedArray& carried) {
+  vtkSmartPointer<vtkDataArray> array = ToVtkArray(column, carried.name);
+  if (carried.IsReal()) {
+    return array;
+  }
+  auto converted = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(carried.type));
+  converted->DeepCopy(array);
+  converted->SetName(carried.name.c_str());
+  return converted;
 }
 
 void CarryArrays(const std::vector<Block>& blocks, int dimension, const SampledPlaces& places,

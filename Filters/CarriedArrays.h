@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Blocks.h"
+#include "Exec/HostMemory.h"
 #include "Mesh/MeshInput.h"
 #include "Mesh/SampledPlaces.h"
 
@@ -21,7 +22,10 @@ struct CarriedArray {
 std::vector<CarriedArray> AgreeOnArrays(const std::vector<Block>& blocks, int dimension);
 
 /// A block that lacks the array gives NaN, or 0 for integers. The blocks must outlive the result.
-FieldInput MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks);
+CarriedField MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks);
+
+/// What a kernel made of such a field, with the name and the type that the input gave it.
+vtkSmartPointer<vtkDataArray> InOwnType(const HostArray& column, const CarriedArray& carried);
 
 /// Adds to `target` each of AgreeOnArrays(), sampled at the places. Point
 /// arrays are interpolated, and cell arrays give their cell's value; integers are labels, and take the

@@ -44,17 +44,6 @@ void FillCells(const SeededLines& traced, bool asVertices, vtkPolyData* output) 
   output->GetCellData()->AddArray(ToVtkArray(seeds, "SeedIds"));
 }
 
-vtkSmartPointer<vtkDataArray> InOwnType(const HostArray& column, const CarriedArray& carried) {
-  vtkSmartPointer<vtkDataArray> array = ToVtkArray(column, carried.name);
-  if (carried.IsReal()) {
-    return array;
-  }
-  auto converted = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(carried.type));
-  converted->DeepCopy(array);
-  converted->SetName(carried.name.c_str());
-  return converted;
-}
-
 } // namespace
 
 bool LineNames::Has(const std::string& name, bool withVorticity) const {

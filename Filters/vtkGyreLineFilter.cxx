@@ -106,8 +106,7 @@ std::unique_ptr<gyre::LoadedFlow> vtkGyreLineFilter::LoadFlow(const gyre::MeshWo
   std::vector<gyre::CarriedField> carried;
   carried.reserve(names.carried.size());
   for (const gyre::CarriedArray& array : names.carried) {
-    carried.push_back({gyre::MarshalCarried(array, work.blocks), !array.IsReal(),
-                       array.type == VTK_FLOAT ? gyre::ScalarType::Float32 : gyre::ScalarType::Float64});
+    carried.push_back(gyre::MarshalCarried(array, work.blocks));
   }
   options.useBoundaryValues = this->UseBoundaryValues;
   auto flow = gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), carried, options);

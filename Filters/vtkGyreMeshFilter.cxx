@@ -20,9 +20,10 @@ constexpr double kLargestTolerance = 0.49;
 
 /// The data as its producer holds it. ParaView hands each filter a fresh shallow copy on every update, whose
 /// time stamps say nothing about the mesh.
-vtkDataObject* OriginalInputOf(vtkAlgorithm* filter) {
-  vtkAlgorithm* producer = filter->GetInputAlgorithm();
-  return (producer->IsA("vtkPVPostFilter") != 0 ? producer : filter)->GetInputDataObject(0, 0);
+vtkDataObject* OriginalInputOf(vtkAlgorithm* filter, int port) {
+  vtkAlgorithm* producer = filter->GetInputAlgorithm(port, 0);
+  return producer->IsA("vtkPVPostFilter") != 0 ? producer->GetInputDataObject(0, 0)
+                                               : filter->GetInputDataObject(port, 0);
 }
 
 bool MakesGeometry(vtkAlgorithm* filter) {
@@ -70,13 +71,15 @@ int vtkGyreMeshFilter::RequestInformation(vtkInformation* /*request*/, vtkInform
 
 int vtkGyreMeshFilter::RequestUpdateExtent(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                            vtkInformationVector* /*outputs*/) {
-  // A filter downstream may want only part of a grid, whose cut edges would then act as walls.
+  RequestWholeExtent(inputs[0]->GetInformationObject(0));
+  return 1;
+}
+
+void vtkGyreMeshFilter::RequestWholeExtent(vtkInformation* input) {
   using Pipeline = vtkStreamingDemandDrivenPipeline;
-  vtkInformation* input = inputs[0]->GetInformationObject(0);
   if (input->Has(Pipeline::WHOLE_EXTENT()) != 0) {
     input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
   }
-  return 1;
 }
 
 double vtkGyreMeshFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
@@ -99,29 +102,21 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* 
                       ". Blocks without it are left out of the mesh, and get no results."));
     }
   }
-  return this->AddMesh(std::move(work));
+  return this->AddMesh(std::move(work), this->FieldPort());
 }
 
 gyre::MeshWork vtkGyreMeshFilter::PrepareCells(vtkDataObject* input) {
-  gyre::MeshWork work = this->AddMesh({gyre::ListBlocks(input), {}, nullptr, nullptr});
+  gyre::MeshWork work = this->AddMesh({gyre::ListBlocks(input), {}, nullptr, nullptr}, 0);
   if (work.mesh != nullptr && work.mesh->Dimension() < 2) {
     throw gyre::Error("The input has only lines, which hold no volume or area. Give it 2D or 3D cells.");
   }
   return work;
 }
 
-gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work) {
-  RequireInRange("MergeTolerance", this->MergeTolerance, 0, kLargestTolerance);
-  gyre::Run::Current().BeginStage(0.5);
-  this->LastMeshReused = false;
-  std::vector<Block>& blocks = work.blocks;
-  if (!Ranks().Any(!blocks.empty())) {
-    this->HeldMesh.reset();
-    return work;
-  }
+void vtkGyreMeshFilter::MarkInterfaces(gyre::MeshWork& work) {
   for (const std::string& name : this->InterfaceBlocks) {
     bool isFound = false;
-    for (Block& block : blocks) {
+    for (Block& block : work.blocks) {
       if (block.IsNamed(name)) {
         isFound = block.isInterface = true;
       }
@@ -130,13 +125,28 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work) {
       this->Warn(Text("InterfaceBlocks names '", name, "', but the input has no such block."));
     }
   }
+}
+
+gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int port) {
+  std::shared_ptr<gyre::CachedMesh>& held = this->HeldMeshes[port];
+  RequireInRange("MergeTolerance", this->MergeTolerance, 0, kLargestTolerance);
+  gyre::Run::Current().BeginStage(0.5);
+  this->LastMeshReused = false;
+  std::vector<Block>& blocks = work.blocks;
+  if (!Ranks().Any(!blocks.empty())) {
+    held.reset();
+    return work;
+  }
+  if (port == this->FieldPort()) {
+    this->MarkInterfaces(work);
+  }
   gyre::NumberBlocks(blocks);
   gyre::MarshalledMesh wanted = gyre::MarshalMesh(blocks, {this->MergePoints, this->MergeTolerance});
-  for (vtkDataSet* original : vtkCompositeDataSet::GetDataSets(OriginalInputOf(this))) {
+  for (vtkDataSet* original : vtkCompositeDataSet::GetDataSets(OriginalInputOf(this, port))) {
     wanted.identity.AddOwner(original);
   }
-  this->LastMeshReused = gyre::AcquireMesh(wanted, this->GetController(), this->HeldMesh);
-  const gyre::Mesh& mesh = *this->HeldMesh->mesh;
+  this->LastMeshReused = gyre::AcquireMesh(wanted, this->GetController(), held);
+  const gyre::Mesh& mesh = *held->mesh;
   if (mesh.Dimension() < 1) {
     this->Warn("The input has points but no cells that join them, so there is no result. Give it cells, for "
                "example with Delaunay 3D.");
@@ -147,8 +157,8 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work) {
                     " cells of lower dimension do not lie on the mesh's faces or points, and ",
                     "are not part of it. To work on them, extract their block."));
   }
-  work.mesh = this->HeldMesh->mesh.get();
-  work.holder = this->HeldMesh;
+  work.mesh = held->mesh.get();
+  work.holder = held;
   gyre::Run::Current().BeginStage(1);
   return work;
 }

@@ -62,6 +62,10 @@ protected:
                           vtkInformationVector* outputs) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
   bool MergesPoints() const { return this->MergePoints; }
+  /** The input that has the field, and the blocks that InterfaceBlocks names. */
+  virtual int FieldPort() const { return 0; }
+  /** A filter downstream may want only part of a grid, whose cut edges would then act as walls. */
+  static void RequestWholeExtent(vtkInformation* input);
 
 #ifndef __VTK_WRAP__
   /**
@@ -69,7 +73,7 @@ protected:
    * has no mesh where no rank has cells. Collective.
    */
   gyre::MeshWork PrepareMesh(vtkDataObject* input, const char* arrayProperty, gyre::FieldKind kind);
-  /** The same for a filter that divides 2D or 3D cells, and selects no field. */
+  /** The same for the 2D or 3D cells of input 0, without a field. */
   gyre::MeshWork PrepareCells(vtkDataObject* input);
 #endif
 
@@ -79,9 +83,11 @@ private:
   std::vector<std::string> InterfaceBlocks;
   bool LastMeshReused = false;
 #ifndef __VTK_WRAP__
-  std::shared_ptr<gyre::CachedMesh> HeldMesh;
+  /** That of input 0, and that of another FieldPort(). */
+  std::shared_ptr<gyre::CachedMesh> HeldMeshes[2];
 
-  gyre::MeshWork AddMesh(gyre::MeshWork work);
+  gyre::MeshWork AddMesh(gyre::MeshWork work, int port);
+  void MarkInterfaces(gyre::MeshWork& work);
 #endif
 };
 

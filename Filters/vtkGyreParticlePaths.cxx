@@ -4,8 +4,8 @@
 #include "LineOutput.h"
 #include "MeshWork.h"
 #include "Seeds.h"
+#include "TimeSteps.h"
 
-#include <vtkAlgorithmOutput.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -27,60 +27,26 @@ struct vtkGyreParticlePaths::Journey {
   bool isSingle;
 };
 
-struct vtkGyreParticlePaths::TimeStep {
-  double time;
-  std::shared_ptr<gyre::CachedMesh> mesh;
-  /// Null where the input has no mesh.
-  std::unique_ptr<gyre::LoadedFlow> flow;
-};
-
 /// The input's time steps, and the span of them to cover.
-class vtkGyreParticlePaths::Schedule {
+class vtkGyreParticlePaths::Schedule : public gyre::TimeSteps {
 public:
-  Schedule(vtkInformation* input, vtkInformation* output, double startTime) {
-    if (input->Has(Pipeline::TIME_STEPS()) != 0) {
-      const double* first = input->Get(Pipeline::TIME_STEPS());
-      times_.assign(first, first + input->Length(Pipeline::TIME_STEPS()));
-    }
+  Schedule(vtkInformation* input, vtkInformation* output, double startTime) : TimeSteps(input) {
     if (IsUnsteady()) {
-      start = std::max(times_.front(), startTime);
+      start = std::max(First(), startTime);
       const bool isAsked = output->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
-      end = std::clamp(isAsked ? output->Get(Pipeline::UPDATE_TIME_STEP()) : times_.back(), times_.front(),
-                       times_.back());
+      end = std::clamp(isAsked ? output->Get(Pipeline::UPDATE_TIME_STEP()) : Last(), First(), Last());
     }
   }
-
-  bool IsUnsteady() const { return times_.size() > 1; }
-  double StepAtOrBefore(double time) const {
-    return *(std::upper_bound(times_.begin(), times_.end(), time) - 1);
-  }
-  double StepAfter(double time) const { return *std::upper_bound(times_.begin(), times_.end(), time); }
 
   double start = 0;
   double end = 0;
-
-private:
-  std::vector<double> times_;
 };
-
-namespace {
-
-vtkMTimeType PipelineTimeOf(vtkAlgorithm* filter) {
-  return Pipeline::SafeDownCast(filter->GetExecutive())->GetPipelineMTime();
-}
-
-/// Holds one flow still until `end`.
-gyre::Passage Frozen(const gyre::LoadedFlow& flow, double time, double end) {
-  return {&flow, {&flow, time, time + std::max(1.0, std::fabs(time)), end}};
-}
-
-} // namespace
 
 vtkGyreParticlePaths::vtkGyreParticlePaths() = default;
 vtkGyreParticlePaths::~vtkGyreParticlePaths() = default;
 
 bool vtkGyreParticlePaths::CanResume(const Schedule& schedule) {
-  return this->Checkpoint && this->Checkpoint->pipelineTime == PipelineTimeOf(this) &&
+  return this->Checkpoint && this->Checkpoint->pipelineTime == gyre::PipelineTimeOf(this) &&
          this->Checkpoint->particles.Time() <= schedule.end;
 }
 
@@ -90,24 +56,14 @@ int vtkGyreParticlePaths::RequestUpdateExtent(vtkInformation* request, vtkInform
   const Schedule schedule(input, outputs->GetInformationObject(0), this->StartTime);
   if (schedule.IsUnsteady()) {
     const double from = this->CanResume(schedule) ? this->Checkpoint->particles.Time() : schedule.start;
-    input->Set(Pipeline::UPDATE_TIME_STEP(), schedule.StepAtOrBefore(from));
+    input->Set(Pipeline::UPDATE_TIME_STEP(), schedule.AtOrBefore(from));
     inputs[1]->GetInformationObject(0)->Set(Pipeline::UPDATE_TIME_STEP(), schedule.start);
   }
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 
-void vtkGyreParticlePaths::UpdateInput(double time) {
-  // A reader may talk to its other ranks, so none may have left.
-  Ranks().Agree();
-  vtkAlgorithmOutput* connection = this->GetInputConnection(0, 0);
-  this->GetInputInformation()->Set(Pipeline::UPDATE_TIME_STEP(), time);
-  if (connection->GetProducer()->GetExecutive()->Update(connection->GetIndex()) == 0) {
-    throw gyre::Error(Text("The input failed at time ", time, "."));
-  }
-}
-
-vtkGyreParticlePaths::TimeStep vtkGyreParticlePaths::LoadTimeStep(double time, Journey& journey) {
-  this->UpdateInput(time);
+gyre::FlowStep vtkGyreParticlePaths::LoadTimeStep(double time, Journey& journey) {
+  gyre::UpdateInputAt(this, 0, time);
   const gyre::MeshWork work = this->PrepareFlowMesh(this->GetInputDataObject(0, 0));
   if (work.mesh == nullptr) {
     return {time, nullptr, nullptr};
@@ -151,31 +107,31 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
   Journey journey =
       resumes ? *checkpoint
               : Journey{{{seeds.data() + share.first, seeds.data() + share.last}, schedule.start, releases},
-                        PipelineTimeOf(this),
+                        gyre::PipelineTimeOf(this),
                         {},
                         false};
   gyre::Particles& particles = journey.particles;
   std::optional<Journey> reached = resumes ? std::optional(journey) : std::nullopt;
-  const auto advance = [&](const std::vector<gyre::Passage>& passages) {
+  const auto advance = [&](const std::vector<gyre::Spell>& spells) {
     options.resultType = this->ResultType(journey.isSingle);
-    particles.Advance(passages, options);
+    particles.Advance(spells, options);
   };
 
   const double from = particles.Time();
   gyre::Run::Current().BeginRound(0, 0);
-  TimeStep earlier = this->LoadTimeStep(schedule.StepAtOrBefore(from), journey);
+  gyre::FlowStep earlier = this->LoadTimeStep(schedule.AtOrBefore(from), journey);
   if (!earlier.flow) {
     return;
   }
   if (isInstant && earlier.time == schedule.end) {
-    advance({Frozen(*earlier.flow, earlier.time, schedule.end)});
+    advance({gyre::Frozen(*earlier.flow, earlier.time, schedule.end)});
   }
   while (earlier.time < schedule.end) {
-    const double next = schedule.StepAfter(earlier.time);
+    const double next = schedule.After(earlier.time);
     const double end = std::min(next, schedule.end);
     const double span = isInstant ? 1 : schedule.end - from;
     gyre::Run::Current().BeginRound((particles.Time() - from) / span, (end - from) / span);
-    TimeStep later = this->LoadTimeStep(next, journey);
+    gyre::FlowStep later = this->LoadTimeStep(next, journey);
     if (!later.flow) {
       throw gyre::Error(
           Text("The input has no mesh at time ", next, ". Stop before it, or set StartTime after it."));
@@ -186,19 +142,19 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
       // Values on different meshes cannot be blended, so each holds for the half that is nearer to it. A
       // moving wall is never quite where either mesh has it, so each also takes what the other cannot hold.
       const double middle = std::clamp(0.5 * (earlier.time + later.time), particles.Time(), end);
-      advance({Frozen(*earlier.flow, earlier.time, middle), Frozen(*later.flow, later.time, end),
-               Frozen(*earlier.flow, earlier.time, end)});
+      advance({gyre::Frozen(*earlier.flow, earlier.time, middle), gyre::Frozen(*later.flow, later.time, end),
+               gyre::Frozen(*earlier.flow, earlier.time, end)});
     }
     earlier.flow.reset();
     earlier = std::move(later);
     if (earlier.time <= schedule.end &&
-        (earlier.time == schedule.end || schedule.StepAfter(earlier.time) > schedule.end)) {
+        (earlier.time == schedule.end || schedule.After(earlier.time) > schedule.end)) {
       reached = journey;
     }
   }
 
   // Whatever else reads the input expects it at the pipeline's time.
-  this->UpdateInput(schedule.end);
+  gyre::UpdateInputAt(this, 0, schedule.end);
 
   gyre::SeededLines traced = particles.Lines(isInstant ? 1 : 2);
   for (gyre::Index& seed : traced.seeds) {

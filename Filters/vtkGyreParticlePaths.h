@@ -3,6 +3,12 @@
 
 #include "vtkGyreLineFilter.h"
 
+#ifndef __VTK_WRAP__
+namespace gyre {
+struct FlowStep;
+}
+#endif
+
 /**
  * @class vtkGyreParticlePaths
  * @brief Pathlines or streaklines from StartTime to the time that is asked for, or else to the last.
@@ -50,14 +56,12 @@ protected:
 private:
 #ifndef __VTK_WRAP__
   struct Journey;
-  struct TimeStep;
   class Schedule;
 
   /** Whether the last update's particles can go on to this schedule's end. */
   bool CanResume(const Schedule& schedule);
   /** Updates the input to this time, and loads its flow. The journey's first step chooses its arrays. */
-  void UpdateInput(double time);
-  TimeStep LoadTimeStep(double time, Journey& journey);
+  gyre::FlowStep LoadTimeStep(double time, Journey& journey);
 
   /** At the last time step that the last update reached. */
   std::unique_ptr<Journey> Checkpoint;

@@ -165,6 +165,24 @@ Buffer<T> KeepIf(const char* label, Span<const T> items, const Test& test) {
   return Expand<T>(label, items.Count(), produce).items;
 }
 
+template <class T>
+struct Sorted {
+  Buffer<std::uint64_t> keys;
+  Buffer<T> items;
+};
+
+/// The items in the order of the low `bits` bits of keyOf(item). Those with equal keys keep their order.
+template <class T, class KeyOf>
+Sorted<T> SortBy(Span<const T> items, int bits, const KeyOf& keyOf) {
+  Buffer<std::uint64_t> keys = Tabulate<std::uint64_t>(
+      "make keys", items.Count(), GYRE_LAMBDA(Index i) { return keyOf(items[i]); });
+  const Buffer<Index> originBuffer = SortKeys(keys, bits);
+  const Span<const Index> origins = originBuffer.Read();
+  return {std::move(keys),
+          Tabulate<T>(
+              "follow keys", items.Count(), GYRE_LAMBDA(Index i) { return items[origins[i]]; })};
+}
+
 /// The indices that pass the test, ascending.
 template <class Test>
 Buffer<Index> Select(const char* label, Index count, const Test& test) {

@@ -31,6 +31,16 @@ Buffer<T> Upload(const std::vector<T>& values) {
   return Upload(column);
 }
 
+/// One list after the other.
+template <class T>
+Buffer<T> UploadJoined(const std::vector<std::vector<T>>& lists) {
+  HostColumn<T> column;
+  for (const std::vector<T>& list : lists) {
+    column.AppendInPlace(list.size(), list.data());
+  }
+  return Upload(column);
+}
+
 template <class T>
 std::vector<T> Download(Span<const T> values) {
   std::vector<T> host(values.Size());

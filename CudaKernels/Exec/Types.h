@@ -29,4 +29,13 @@ constexpr std::size_t DivideRoundingUp(std::size_t count, std::size_t unit) {
   return (count + unit - 1) / unit;
 }
 
+/// The bits that the numbers below `count` need.
+constexpr int BitsFor(std::uint64_t count) {
+  int bits = 0;
+  while (bits < 64 && std::uint64_t{1} << bits < count) {
+    ++bits;
+  }
+  return bits;
+}
+
 } // namespace gyre

@@ -38,6 +38,17 @@ public:
     return *static_cast<const T*>(entry.get());
   }
 
+  /// The same for what build(mesh) makes collectively. Where any rank lacks it, all build it again.
+  template <class T>
+  T& DerivedOnAllRanks(T (*build)(DeviceMesh&)) {
+    std::shared_ptr<void>& entry = derived_[typeid(T)];
+    if (Ranks().Any(!entry)) {
+      entry.reset();
+      entry = std::make_shared<T>(build(*this));
+    }
+    return *static_cast<T*>(entry.get());
+  }
+
 private:
   CellStore store_;
   std::vector<GridBlock> grids_;

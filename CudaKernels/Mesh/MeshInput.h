@@ -90,6 +90,14 @@ struct FieldInput {
   HostColumn<std::uint8_t> carried;
 };
 
+/// An array that a filter takes along onto its own geometry.
+struct CarriedField {
+  FieldInput input;
+  /// A label takes the nearest point's value, or the nearest time's, and is never blended.
+  bool isLabel = false;
+  ScalarType resultType = ScalarType::Float64;
+};
+
 /// A mesh on a device, with its links, walls and seams. It outlives the run that built it.
 class Mesh {
 public:

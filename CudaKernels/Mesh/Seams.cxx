@@ -100,11 +100,7 @@ Buffer<Address> ListGroups(const MeshView& mesh, const SkinView& skin, Span<cons
   }
   Buffer<std::uint64_t> keys = Tabulate<std::uint64_t>(
       "key sites", roots.Count(), GYRE_LAMBDA(Index s) { return skin.sites[s].address.Key(); });
-  int rankBits = 0;
-  while ((Ranks().Size() - 1) >> rankBits != 0) {
-    ++rankBits;
-  }
-  const Buffer<Index> orderBuffer = SortKeys(keys, 32 + rankBits);
+  const Buffer<Index> orderBuffer = SortKeys(keys, 32 + BitsFor(Ranks().Size()));
   const Span<const Index> byAddress = orderBuffer.Read();
 
   groups.groupOfPoint = Buffer<Index>::AllBitsSet(mesh.pointCount);

@@ -40,6 +40,24 @@ void Pack(Span<const Footprint> scratch, Leg& leg) {
 
 } // namespace
 
+TraceRules MakeRules(const DeviceFlow& flow, const TraceOptions& options) {
+  // Of the top speed.
+  constexpr double kStagnantShare = 1e-12;
+  const Terrain& terrain = flow.Ground();
+  const DeviceFlow& later = options.interval ? DeviceFlow::From(*options.interval->later) : flow;
+  return {{flow.Velocity(), later.Velocity(), TimeBlend::Of(options.interval), later.SolidWalls()},
+          terrain.Locate(),
+          terrain.ForeignBounds(),
+          TableauOf(options.steps.integrator),
+          options.steps,
+          options.steps.mostError * Norm(terrain.Bounds().high - terrain.Bounds().low),
+          options.terminalSpeed > 0 ? options.terminalSpeed : kStagnantShare * flow.TopSpeed(),
+          options.gapTolerance,
+          Ranks().Rank(),
+          options.crossesSeams,
+          options.onlyEnds};
+}
+
 Buffer<Index> ListUnderWay(Span<const Traveller> travellers, const Box& bounds) {
   constexpr Index kWorthSorting = 1024;
   constexpr int kBitsPerAxis = 8;
@@ -49,15 +67,11 @@ Buffer<Index> ListUnderWay(Span<const Traveller> travellers, const Box& bounds) 
   if (listed.Count() < kWorthSorting) {
     return listed;
   }
-  const Span<const Index> unsorted = listed.Read();
   const MortonCurve curve(bounds, kBitsPerAxis);
-  Buffer<std::uint64_t> keys = Tabulate<std::uint64_t>(
-      "key lines", unsorted.Count(),
-      GYRE_LAMBDA(Index i) { return curve.KeyOf(travellers[unsorted[i]].course.at); });
-  const Buffer<Index> originBuffer = SortKeys(keys, curve.Bits());
-  const Span<const Index> origins = originBuffer.Read();
-  return Tabulate<Index>(
-      "order lines", unsorted.Count(), GYRE_LAMBDA(Index i) { return unsorted[origins[i]]; });
+  const auto placeOnCurve = GYRE_LAMBDA(Index i) {
+    return curve.KeyOf(travellers[i].course.at);
+  };
+  return SortBy(listed.Read(), curve.Bits(), placeOnCurve).items;
 }
 
 Leg RunLeg(const Terrain& terrain, const TraceRules& rules, Span<Traveller> travellers,

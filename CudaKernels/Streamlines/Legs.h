@@ -26,6 +26,8 @@ struct Leg {
   }
 };
 
+TraceRules MakeRules(const DeviceFlow& flow, const TraceOptions& options);
+
 /// The travellers that can go on here, in an order that keeps neighbours together.
 Buffer<Index> ListUnderWay(Span<const Traveller> travellers, const Box& bounds);
 

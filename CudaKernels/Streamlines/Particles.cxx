@@ -18,8 +18,8 @@ void Particles::Release(double time) {
   }
 }
 
-void Particles::Advance(const std::vector<Passage>& passages, TraceOptions options) {
-  const double end = passages.back().interval.endTime;
+void Particles::Advance(const std::vector<Spell>& spells, TraceOptions options) {
+  const double end = spells.back().interval.endTime;
   CheckedIndex(static_cast<double>(particles_.size()) + static_cast<double>(seeds_.size()) * releases_,
                "particles");
   for (int ago = releases_ - 1; ago >= 0 && end > time_; --ago) {
@@ -31,9 +31,12 @@ void Particles::Advance(const std::vector<Passage>& passages, TraceOptions optio
     parts_.clear();
   }
   Group underWay = std::exchange(moving_, {});
-  for (const Passage& passage : passages) {
-    options.interval = passage.interval;
-    underWay = Follow(underWay, TraceFlow(*passage.flow, underWay.starts, options), passage.interval, end);
+  for (const Spell& spell : spells) {
+    options.interval = spell.interval;
+    underWay = Follow(underWay, TraceFlow(*spell.flow, underWay.starts, options), spell.interval, end);
+    if (&spell != &spells.back() && !Ranks().Any(!underWay.numbers.empty())) {
+      break;
+    }
   }
   if (outside_ == kNone) {
     outside_ = std::count_if(particles_.begin(), particles_.begin() + static_cast<Index>(seeds_.size()),
@@ -60,7 +63,7 @@ Particles::Group Particles::Follow(const Group& group, const TracedLines& traced
                   next.position);
       next.time = reason == Reason::Length ? std::max(next.time, interval.endTime) : times[last - 1];
     }
-    // A pathline has its first point already, as the last of the passage before.
+    // A pathline has its first point already, as the last of the spell before.
     const Index first = traced.firstRows[i] + (particle.points > 0 && releases_ == 0 ? 1 : 0);
     std::for_each(times + std::min(first, last), times + last,
                   [&](double& time) { time -= particle.releaseTime; });

@@ -14,12 +14,6 @@ struct SeededLines {
   std::vector<Index> seeds;
 };
 
-/// A flow, and the time through which it carries particles.
-struct Passage {
-  const LoadedFlow* flow;
-  Interval interval;
-};
-
 /// Particles from this rank's seeds, followed from one interval of time to the next. They are kept on the
 /// host and found anew each time, so the mesh and the device may change. A copy shares the points so far.
 class Particles {
@@ -32,9 +26,9 @@ public:
   /// The seeds that lay outside the mesh at the start.
   std::int64_t CountOutside() const { return outside_; }
 
-  /// Moves them on to the end of the last passage. A particle that leaves the mesh of one passage, or that
+  /// Moves them on to the end of the last spell. A particle that leaves the mesh of one spell, or that
   /// is not in it, goes on in the next. Collective.
-  void Advance(const std::vector<Passage>& passages, TraceOptions options);
+  void Advance(const std::vector<Spell>& spells, TraceOptions options);
 
   /// A streakline runs from the seed to the oldest particle, and breaks where particles have left. Lines of
   /// fewer than `leastPoints` get no rows. Times are ages. Collective.
@@ -60,7 +54,7 @@ private:
   };
 
   void Release(double time);
-  /// Those that reach `end` join moving_. Returns those that another passage may take further.
+  /// Those that reach `end` join moving_. Returns those that another spell may take further.
   Group Follow(const Group& group, const TracedLines& traced, const Interval& interval, double end);
 
   std::vector<Seed> seeds_;

@@ -50,12 +50,7 @@ Buffer<Traveller> Route(const Terrain& terrain, Buffer<Traveller> travellers) {
     }
     outgoing[rank].push_back(traveller);
   }
-  const std::vector<std::vector<Traveller>> incoming = Ranks().Exchange(std::move(outgoing));
-  HostColumn<Traveller> arrivals;
-  for (const std::vector<Traveller>& ofRank : incoming) {
-    arrivals.AppendInPlace(ofRank.size(), ofRank.data());
-  }
-  return Upload(arrivals);
+  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
 }
 
 } // namespace gyre::GYRE_BACKEND

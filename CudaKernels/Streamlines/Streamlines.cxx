@@ -6,9 +6,6 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Of the top speed.
-constexpr double kStagnantShare = 1e-12;
-
 struct Ending {
   Address owner;
   Index points;
@@ -36,22 +33,6 @@ struct Batching {
             std::clamp(room / 8 / (sizeof(Footprint) + rowBytes), 64 * kShortestLeg, kMostScratchRows)) {}
 };
 
-TraceRules MakeRules(const DeviceFlow& flow, const TraceOptions& options) {
-  const Terrain& terrain = flow.Ground();
-  const DeviceFlow& later = options.interval ? DeviceFlow::From(*options.interval->later) : flow;
-  return {{flow.Velocity(), later.Velocity(), TimeBlend::Of(options.interval), later.SolidWalls()},
-          terrain.Locate(),
-          terrain.ForeignBounds(),
-          TableauOf(options.steps.integrator),
-          options.steps,
-          options.steps.mostError * Norm(terrain.Bounds().high - terrain.Bounds().low),
-          options.terminalSpeed > 0 ? options.terminalSpeed : kStagnantShare * flow.TopSpeed(),
-          options.gapTolerance,
-          Ranks().Rank(),
-          options.crossesSeams,
-          options.onlyEnds};
-}
-
 Buffer<Traveller> MakeTravellers(const std::vector<LineStart>& allStarts, Index first, Index count,
                                  const TraceOptions& options, const Box& bounds) {
   HostColumn<LineStart> column;
@@ -66,16 +47,9 @@ Buffer<Traveller> MakeTravellers(const std::vector<LineStart>& allStarts, Index 
   return Tabulate<Traveller>(
       "start lines", count, GYRE_LAMBDA(Index i) {
         const LineStart start = starts[i];
-        Traveller traveller{};
-        traveller.owner = {rank, first + i};
-        traveller.probe.point = {start.position[0], start.position[1], start.position[2]};
-        traveller.course.time = start.time;
-        traveller.course.direction = start.direction;
-        traveller.course.wish = wish;
-        traveller.course.leftOfLine = isSteady ? end : end - start.time;
-        traveller.course.status = Status::Seeking;
-        traveller.course.isStepDone = true;
-        return traveller;
+        return Traveller::Leaving({rank, first + i},
+                                  {start.position[0], start.position[1], start.position[2]}, start.time,
+                                  start.direction, wish, isSteady ? end : end - start.time);
       });
 }
 

@@ -3,18 +3,11 @@
 #include "Exec/HostMemory.h"
 #include "Mesh/MeshInput.h"
 
+#include <cmath>
 #include <optional>
 
 /// Lines through a velocity field. docs/streamlines.md describes the method.
 namespace gyre {
-
-/// An array to be sampled along the lines.
-struct CarriedField {
-  FieldInput input;
-  /// A label takes the nearest point's value, or the nearest time's, and is never blended.
-  bool isLabel = false;
-  ScalarType resultType = ScalarType::Float64;
-};
 
 struct FlowOptions {
   bool useBoundaryValues = true;
@@ -55,6 +48,17 @@ struct Interval {
   double laterTime = 0;
   double endTime = 0;
 };
+
+/// A flow, and the time through which it carries particles.
+struct Spell {
+  const LoadedFlow* flow;
+  Interval interval;
+};
+
+/// Holds the flow of one time still until `end`.
+inline Spell Frozen(const LoadedFlow& flow, double time, double end) {
+  return {&flow, {&flow, time, time + std::max(1.0, std::fabs(time)), end}};
+}
 
 struct TraceOptions {
   StepOptions steps;

@@ -77,6 +77,21 @@ struct Traveller {
   /// The rank that gave the start, and its number there.
   Address owner;
 
+  /// One that has yet to find its first cell.
+  GYRE_FN static Traveller Leaving(Address owner, const Vec3& position, double time, double direction,
+                                   double wish, double leftOfLine) {
+    Traveller traveller{};
+    traveller.owner = owner;
+    traveller.probe.point = position;
+    traveller.course.time = time;
+    traveller.course.direction = direction;
+    traveller.course.wish = wish;
+    traveller.course.leftOfLine = leftOfLine;
+    traveller.course.status = Status::Seeking;
+    traveller.course.isStepDone = true;
+    return traveller;
+  }
+
   /// Takes the answer to its probe.
   GYRE_HOST_FN void Receive(const Found& found) {
     course.status = found.Exists() ? Status::Running : Status::Blocked;

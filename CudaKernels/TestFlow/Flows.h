@@ -50,9 +50,11 @@ GYRE_FN Vec3 LambOseenVelocity(double x, double y) {
 }
 
 GYRE_FN Vec3 DeformationVelocity(double x, double y, double z) {
-  const Vec3 wave{std::sin(2 * kPi * x), std::sin(2 * kPi * y), std::sin(2 * kPi * z)};
-  return {2 * Square(std::sin(kPi * x)) * wave[1] * wave[2], -wave[0] * Square(std::sin(kPi * y)) * wave[2],
-          -wave[0] * wave[1] * Square(std::sin(kPi * z))};
+  const Vec3 sines{std::sin(kPi * x), std::sin(kPi * y), std::sin(kPi * z)};
+  const Vec3 wave{2 * sines[0] * std::cos(kPi * x), 2 * sines[1] * std::cos(kPi * y),
+                  2 * sines[2] * std::cos(kPi * z)};
+  return {2 * Square(sines[0]) * wave[1] * wave[2], -wave[0] * Square(sines[1]) * wave[2],
+          -wave[0] * wave[1] * Square(sines[2])};
 }
 
 GYRE_FN Vec3 ShearVelocity(double x, double y) {

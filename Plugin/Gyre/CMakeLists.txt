@@ -12,8 +12,9 @@ foreach(part IN ITEMS Device Flow Mesh Steps Streamlines)
 endforeach()
 
 set(xml_files)
-foreach(proxy IN ITEMS GyreGradient GyreInterfaceReconstruction GyreParticlePaths GyreStreamTracer
-    GyreStreamTracerWithCustomSource GyreTestFlow GyreVolumeFractions GyreVortexCores)
+foreach(proxy IN ITEMS GyreFrontTracking GyreGradient GyreInterfaceReconstruction GyreParticlePaths
+    GyreStreamTracer GyreStreamTracerWithCustomSource GyreSurfaceCurvature GyreTestFlow GyreVolumeFractions
+    GyreVortexCores)
   configure_file("${xml_dir}/${proxy}.xml" "${proxy}.xml" @ONLY)
   list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()

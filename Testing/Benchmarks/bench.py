@@ -15,6 +15,7 @@ from pathlib import Path
 
 from paraview import simple
 
+import fronts
 import lines
 import materials
 import measure
@@ -123,9 +124,29 @@ def run_materials(devices: list[str], arguments: argparse.Namespace) -> list[mat
     return rows
 
 
+def run_fronts(devices: list[str], arguments: argparse.Namespace) -> list[fronts.FrontRow]:
+    rows: list[fronts.FrontRow] = []
+    for case in fronts.CASES:
+        if arguments.cases in case.label and is_full_size_and_serial(arguments):
+            for row in fronts.run_case(case, devices, arguments.repeats):
+                say("  " + " | ".join(fronts.cells_of(row)))
+                rows.append(row)
+    return rows
+
+
+def run_curvature(devices: list[str], arguments: argparse.Namespace) -> list[fronts.CurvatureRow]:
+    if arguments.cases in fronts.CURVATURE and is_full_size_and_serial(arguments):
+        return fronts.run_curvature(devices, arguments.repeats, not arguments.no_stock)
+    return []
+
+
+def is_full_size_and_serial(arguments: argparse.Namespace) -> bool:
+    return bool(arguments.resolution == REFERENCE_RESOLUTION) and measure.rank_count() == 1
+
+
 def run_openfoam(arguments: argparse.Namespace) -> None:
     is_wanted = arguments.cases in set_alpha_field.LABEL and not arguments.no_stock
-    if is_wanted and arguments.resolution == REFERENCE_RESOLUTION and measure.rank_count() == 1:
+    if is_wanted and is_full_size_and_serial(arguments):
         missing = "OpenFOAM is not installed, so setAlphaField is left out."
         say("\n" + (set_alpha_field.table(arguments.repeats) if set_alpha_field.is_installed() else missing))
 
@@ -137,7 +158,15 @@ def main() -> int:
     rows = [row for mesh in arguments.meshes for row in run_mesh(mesh, devices, arguments)]
     line_rows = run_lines(devices, arguments)
     material_rows = run_materials(devices, arguments)
-    every: list[Row | lines.LineRow | materials.MaterialRow] = [*rows, *line_rows, *material_rows]
+    front_rows = run_fronts(devices, arguments)
+    curvature_rows = run_curvature(devices, arguments)
+    every: list[Row | lines.LineRow | materials.MaterialRow | fronts.FrontRow | fronts.CurvatureRow] = [
+        *rows,
+        *line_rows,
+        *material_rows,
+        *front_rows,
+        *curvature_rows,
+    ]
     if arguments.json and measure.rank() == 0:
         arguments.json.write_text(json.dumps([dataclasses.asdict(row) for row in every], indent=2) + "\n")
     if rows:
@@ -146,6 +175,10 @@ def main() -> int:
         say("\n" + lines.table(line_rows))
     if material_rows:
         say("\n" + materials.table(material_rows))
+    if front_rows:
+        say("\n" + fronts.table(front_rows))
+    if curvature_rows:
+        say("\n" + fronts.curvature_table(curvature_rows))
     run_openfoam(arguments)
     return 0 if all(row.is_right for row in every) else 1
 

@@ -97,6 +97,10 @@ class TimedStage(CentredStage):
         simple.Delete(self._steps)
 
 
+class SurfaceStage(Stage):
+    """Needs nothing more: the boundary of any mesh is a surface."""
+
+
 class BallStage(Stage):
     """With a sphere of material 1."""
 

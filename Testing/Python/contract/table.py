@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from contract.seeded import BallStage, CentredStage, FilledStage, TimedStage, WidgetStage
+from contract.seeded import BallStage, CentredStage, FilledStage, SurfaceStage, TimedStage, WidgetStage
 from support import datasets, fields
 from support.mesh import CELLS, FIELD, POINTS
 from support.partition import original_ids
@@ -201,6 +201,8 @@ ROWS = (
     _streamlines(POINTS),
     _streamlines(CELLS),
     _volume_fractions(),
+    # The normals, since a flat surface has no curvature to compare.
+    Row("GyreSurfaceCurvature", "Normals", POINTS, runner=SurfaceStage),
     _test_flow("Tetrahedra", CELLS, 40),
     _test_flow("Polyhedra", POINTS, 40),
     _test_flow("Image", POINTS, 80),
@@ -224,4 +226,8 @@ PROXIES = (
     replace(_streamlines(POINTS), proxy="GyreParticlePaths", properties={}, stock=None, runner=TimedStage),
     # Its cells are not the input's, and materials.test_reconstruction holds it to the rest.
     Row("GyreInterfaceReconstruction", "Material", CELLS, runner=FilledStage),
+    # Likewise fronts.test_contract.
+    Row(
+        "GyreFrontTracking", "Normals", POINTS, {"NormalSpeed": 0.1, "RemeshInterval": 0}, runner=SurfaceStage
+    ),
 )

@@ -1,0 +1,71 @@
+#include "FrontTracking/Crossings.h"
+
+#include "Math/Hash.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+GYRE_FN void EmitCrossings(const Grid& grid, const Triangle& triangle, Index t, Emit<GridCrossing>& emit) {
+  const Box box = BoxAround(triangle);
+  const Node low = grid.CellAt(box.low);
+  const Node high = grid.CellAt(box.high);
+  GYRE_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    const int u = (axis + 1) % 3;
+    const int v = (axis + 2) % 3;
+    Node node{};
+    for (node[u] = low[u] + 1; node[u] <= high[u]; ++node[u]) {
+      for (node[v] = low[v] + 1; node[v] <= high[v]; ++node[v]) {
+        const Vec3 on = grid.Position(node);
+        Vec3 weights;
+        GYRE_UNROLL
+        for (int k = 0; k < 3; ++k) {
+          weights[k] = Cross(triangle[(k + 1) % 3] - on, triangle[(k + 2) % 3] - on)[axis];
+        }
+        const int positives = int{weights[0] > 0} + int{weights[1] > 0} + int{weights[2] > 0};
+        const double sum = weights[0] + weights[1] + weights[2];
+        if (positives % 3 == 0 && sum != 0) {
+          const double rise =
+              weights[1] * (triangle[1] - triangle[0])[axis] + weights[2] * (triangle[2] - triangle[0])[axis];
+          emit({grid.LineKey(node, axis), triangle[0][axis] + rise / sum, t, positives == 0 ? 1 : -1});
+        }
+      }
+    }
+  }
+}
+
+} // namespace
+
+Grid::Grid(const Box& bounds, double spacing, std::uint64_t seed)
+    : spacing_(spacing), perSpacing_(1 / spacing) {
+  // A region reaches this many cells beyond the front, at most.
+  constexpr int kMargin = 4;
+  constexpr int kMostBits = 20;
+  for (int axis = 0; axis < 3; ++axis) {
+    origin_[axis] = bounds.low[axis] - spacing * (kMargin + UniformFrom(3 * seed + axis));
+  }
+  const double nodes = MaxAbs(bounds.high - origin_) / spacing + kMargin + 2;
+  if (!(nodes < 1 << kMostBits)) {
+    throw Error(
+        "The front is over a million edges wide, too wide to change its topology. Raise EdgeLength, or "
+        "turn AllowTopologyChanges off.");
+  }
+  bits_ = BitsFor(static_cast<std::uint64_t>(nodes));
+}
+
+GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Components& components,
+                                const Grid& grid) {
+  const ComponentsView pieces(components);
+  const auto list = GYRE_LAMBDA(Index t, Emit<GridCrossing> & emit) {
+    if (mesh.From(3 * t) != kNone && pieces.IsClosedAt(mesh.From(3 * t))) {
+      EmitCrossings(grid, mesh.TriangleAt(3 * t), t, emit);
+    }
+  };
+  const Buffer<GridCrossing> found = Expand<GridCrossing>("find crossings", mesh.TriangleCount(), list).items;
+  const auto lineOf = GYRE_LAMBDA(const GridCrossing& crossing) {
+    return crossing.line;
+  };
+  return {grid, SortBy(found.Read(), grid.LineKeyBits(), lineOf)};
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,286 @@
+#include "FrontTracking/FrontTracking.h"
+
+#include "FrontTracking/Editor.h"
+#include "FrontTracking/FrontData.h"
+#include "FrontTracking/Motion.h"
+#include "FrontTracking/Timed.h"
+#include "FrontTracking/Topology.h"
+#include "Streamlines/Carry.h"
+#include "Surface/Curvature.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// In a flow's mesh the riders end with these labels: where each point or its parent was before remeshing,
+/// and whether it has stopped.
+constexpr Index kMeshFlowColumns = 4;
+constexpr double kAreaOfUnitTriangle = 0.43301270189221932;
+
+void MarkOrigins(FrontMesh& front) {
+  const Span<const Vec3> points = front.View().points;
+  const RidersView riders = front.Riders();
+  ForEach(
+      "mark origins", points.Count(), GYRE_LAMBDA(Index p) {
+        for (int k = 0; k < 3; ++k) {
+          riders.At(p, riders.width - kMeshFlowColumns + k) = points[p][k];
+        }
+      });
+}
+
+Buffer<Vec3> ReadOrigins(FrontMesh& front) {
+  const RidersView riders = front.Riders();
+  return Tabulate<Vec3>(
+      "read origins", front.surface.pointCount, GYRE_LAMBDA(Index p) {
+        const double* origin = &riders.At(p, riders.width - kMeshFlowColumns);
+        return Vec3{origin[0], origin[1], origin[2]};
+      });
+}
+
+void MarkStops(const RidersView& riders, Span<const Reason> reasons) {
+  ForEach(
+      "mark stops", reasons.Count(),
+      GYRE_LAMBDA(Index p) { riders.At(p, riders.width - 1) = reasons[p] == Reason::Length ? 0 : 1; });
+}
+
+Index CountOutside(Span<const Reason> reasons) {
+  return CountIf(
+      "count points outside", reasons.Count(),
+      GYRE_LAMBDA(Index p) { return reasons[p] == Reason::NotStarted; });
+}
+
+/// Long enough to leave a regular surface as it is, and short enough to resolve a coarse one.
+double ChooseEdgeLength(const TriangleMeshView& mesh, const FrontMeasures& measures) {
+  constexpr double kOverUsualEdge = 1.5;
+  constexpr double kEdgesAcross = 32;
+  if (!(measures.area > 0)) {
+    return 0;
+  }
+  const Box bounds = BoundsOf(mesh);
+  return std::min(kOverUsualEdge * std::sqrt(measures.area / (measures.triangles * kAreaOfUnitTriangle)),
+                  Norm(bounds.high - bounds.low) / kEdgesAcross);
+}
+
+/// Down to one of four values in each octave, so that round-off seldom changes a step.
+double Rounded(double step) {
+  int exponent = 0;
+  const double mantissa = std::frexp(step, &exponent);
+  return std::ldexp(std::floor(8 * mantissa) / 8, exponent);
+}
+
+/// All of a front but its mesh.
+struct FrontState {
+  FrontOptions options;
+  std::vector<RiderColumns> columns;
+  double dx = 0;
+  double time = 0;
+  /// The step that the flow allowed last.
+  double wish = kInfinity;
+  std::int64_t steps = 0;
+  std::int64_t settlings = 0;
+  /// kNone before the first settling.
+  int stepsSinceSettling = kNone;
+};
+
+class DeviceFront : public Front {
+public:
+  DeviceFront(FrontMesh mesh, FrontState state, const FrontLog& log = {})
+      : mesh_(std::move(mesh)), now_(std::move(state)), log_(log) {}
+
+  std::unique_ptr<Front> Copy() override { return std::make_unique<DeviceFront>(mesh_.Copy(), now_, log_); }
+  double Time() const override { return now_.time; }
+  FrontLog TakeLog() override { return std::exchange(log_, {}); }
+
+  void Advance(double stop, double until, const Spell* spell) override {
+    while (now_.time < stop) {
+      const double left = stop - now_.time;
+      // Rounding must not leave a sliver for one more step.
+      const double count = std::ceil(left / LongestStep() * (1 - 1e-9));
+      const double end = count > 1 ? now_.time + left / count : stop;
+      if (end > until) {
+        return;
+      }
+      if (!(end > now_.time) || count > kMostSteps) {
+        throw Error(Text("The front would need ", count, " steps to reach time ", stop,
+                         ". Raise EdgeLength or TimeStep, or check the speeds and times."));
+      }
+      if (Step(end, spell)) {
+        now_.time = end;
+        ++now_.steps;
+        ++log_.steps;
+        if (Remeshes() && ++now_.stepsSinceSettling >= now_.options.remeshInterval) {
+          Settle(spell);
+        }
+      }
+    }
+  }
+
+  void Settle(const Spell* spell) override {
+    constexpr int kSettlingsBetweenSorts = 16;
+    if (!Remeshes() || now_.stepsSinceSettling == 0) {
+      return;
+    }
+    const FrontOptions& options = now_.options;
+    const Spacing spacing{now_.dx, !MovesAlongNormals(), options.mostTriangles};
+    FrontTimings& timings = log_.timings;
+    Timed(timings.remeshing, [&] {
+      if (spell != nullptr) {
+        MarkOrigins(mesh_);
+      }
+      Remesh(mesh_, spacing);
+    });
+    // The input is shown as it is tangled.
+    if (options.allowsTopologyChanges && now_.steps > 0) {
+      const TangleRules rules{static_cast<std::uint64_t>(now_.settlings), MovesAlongNormals(),
+                              spell != nullptr ? mesh_.width - 1 : kNone};
+      Timed(timings.topology, [&] { Untangle(mesh_, spacing, rules); });
+    }
+    Timed(timings.remeshing, [&] {
+      (now_.settlings % kSettlingsBetweenSorts == 0 ? Reorder : Compact)(mesh_);
+      if (spell != nullptr) {
+        Confine(*spell->flow, ReadOrigins(mesh_).Read(), mesh_.View().points);
+      }
+    });
+    ++now_.settlings;
+    now_.stepsSinceSettling = 0;
+  }
+
+  FrontMeasures Measure() override {
+    FrontMeasures measures{};
+    Timed(log_.timings.geometry, [&] { measures = MeasureFront(mesh_.View()); });
+    measures.time = now_.time;
+    return Ranks().AllGather(measures)[0];
+  }
+
+  FrontSurface Deliver(ScalarType type) override {
+    Buffer<Curvature> curvatures;
+    Timed(log_.timings.geometry, [&] { curvatures = FitCurvatures(mesh_.View(), Stencil::TwoRing); });
+    FrontSurface surface = DeliverFront(mesh_, now_.columns, type);
+    surface.curvatures = DeliverCurvatures(curvatures.Read(), type);
+    return surface;
+  }
+
+private:
+  static constexpr double kMostSteps = 1e8;
+
+  bool Remeshes() const { return now_.options.remeshInterval > 0; }
+  bool MovesAlongNormals() const {
+    return now_.options.normalSpeed != 0 || now_.options.curvatureCoefficient != 0;
+  }
+
+  double LongestStep() const {
+    // The test fields vary on lengths and times near 1, and the points take no smaller steps of their own
+    // there.
+    constexpr double kLongestInTestField = 0.01;
+    const FrontOptions& options = now_.options;
+    if (options.timeStep > 0) {
+      return options.timeStep;
+    }
+    const bool isTestField = options.velocity == Velocity::Deformation || options.velocity == Velocity::Shear;
+    return std::min({now_.wish, LongestNormalStep(options, now_.dx),
+                     isTestField ? kLongestInTestField * std::min(1.0, options.period) : kInfinity});
+  }
+
+  /// Strang's splitting where there are two motions. Returns false, with the front as it was, if the flow
+  /// strained it too much.
+  bool Step(double end, const Spell* spell) {
+    const double duration = end - now_.time;
+    if (now_.options.velocity == Velocity::None) {
+      FollowNormals(duration, spell);
+      return true;
+    }
+    const Span<Vec3> points = mesh_.View().points;
+    const Buffer<Vec3> start = GYRE_BACKEND::Copy<Vec3>(points);
+    FollowNormals(duration / 2, spell);
+    const Buffer<Vec3> halfway = GYRE_BACKEND::Copy<Vec3>(MovesAlongNormals() ? points : Span<Vec3>());
+    bool stands = true;
+    Timed(log_.timings.propagation, [&] {
+      FollowFlow(end, spell);
+      stands =
+          now_.options.timeStep > 0 || Adapt(duration, MovesAlongNormals() ? halfway.Read() : start.Read());
+    });
+    if (stands) {
+      FollowNormals(duration / 2, spell);
+    } else {
+      CopyBytes(points.Data(), start.Read().Data(), points.Size() * sizeof(Vec3));
+    }
+    return stands;
+  }
+
+  /// Sets the next step by this one's strain, and returns whether this one stands.
+  bool Adapt(double duration, Span<const Vec3> before) {
+    const double strain = Ranks().Max(StrainOf(mesh_.View(), before, now_.dx));
+    const bool stands = strain <= 2;
+    const double allowed = strain > 0 ? Rounded(duration / strain) : kInfinity;
+    now_.wish = std::min(allowed,
+                         2 * (stands && std::isfinite(now_.wish) ? std::max(now_.wish, duration) : duration));
+    return stands;
+  }
+
+  void FollowFlow(double end, const Spell* spell) {
+    constexpr double kStepInCells = 0.25;
+    if (spell == nullptr) {
+      MoveInTestField(mesh_.View().points, now_.options, now_.time, end - now_.time);
+      return;
+    }
+    TraceOptions tracing;
+    tracing.steps = {Integrator::RungeKutta4, StepUnit::CellLength, kStepInCells};
+    tracing.steps.mostSteps = kMaxIndex;
+    tracing.interval = spell->interval;
+    tracing.interval->endTime = end;
+    tracing.crossesSeams = now_.options.crossesSeams;
+    const Buffer<Reason> reasons = Carry(*spell->flow, mesh_.View().points, now_.time, tracing);
+    MarkStops(mesh_.Riders(), reasons.Read());
+    if (now_.steps == 0) {
+      log_.outside = CountOutside(reasons.Read());
+      log_.pointsThen = reasons.Count();
+    }
+  }
+
+  void FollowNormals(double duration, const Spell* spell) {
+    if (!MovesAlongNormals()) {
+      return;
+    }
+    const TriangleMeshView mesh = mesh_.View();
+    const Buffer<Vec3> origins = GYRE_BACKEND::Copy<Vec3>(spell != nullptr ? mesh.points : Span<Vec3>());
+    MoveAlongNormals(mesh, now_.options, now_.dx, duration, log_.timings);
+    if (spell != nullptr) {
+      Timed(log_.timings.propagation, [&] { Confine(*spell->flow, origins.Read(), mesh.points); });
+    }
+  }
+
+  FrontMesh mesh_;
+  FrontState now_;
+  FrontLog log_;
+};
+
+std::unique_ptr<Front> Start(DeviceMesh& surface, const std::vector<CarriedField>& carried,
+                             const FrontOptions& options) {
+  FrontState state{options};
+  state.time = options.startTime;
+  FrontMesh front =
+      LoadFront(surface, carried, options.velocity == Velocity::Flow ? kMeshFlowColumns : 0, state.columns);
+  if (options.remeshInterval > 0) {
+    // From here on, nothing depends on how the input was numbered or divided.
+    Reorder(front);
+  }
+  const FrontMeasures measures = MeasureFront(front.View());
+  const double automatic = Ranks().Max(ChooseEdgeLength(front.View(), measures));
+  if (automatic == 0) {
+    return nullptr;
+  }
+  state.dx = options.edgeLength > 0 ? options.edgeLength : automatic;
+  const double fewest = measures.area / (kAreaOfUnitTriangle * state.dx * state.dx);
+  RequireTriangles(options.remeshInterval > 0 ? fewest : measures.triangles, options.mostTriangles);
+  HollowCavities(front.View(), std::min(state.dx, automatic));
+  return std::make_unique<DeviceFront>(std::move(front), std::move(state));
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+std::unique_ptr<gyre::Front>
+gyre::StartFrontOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& surface, const std::vector<CarriedField>& carried,
+                                                    const FrontOptions& options) {
+  return GYRE_BACKEND::Start(GYRE_BACKEND::DeviceMesh::From(surface), carried, options);
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "FrontTracking/FrontMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+
+struct Spacing {
+  /// The longest edge.
+  double dx;
+  /// Whether an edge across a sharp bend may be half as long as the others. The rim of a thin sheet then
+  /// keeps its shape, which matters where a flow widens it again.
+  bool sparesBends;
+  Index mostTriangles;
+
+  GYRE_HOST_FN double Shortest() const { return dx / 3; }
+  GYRE_HOST_FN double ShortestAtBend() const { return sparesBends ? dx / 6 : dx / 3; }
+};
+
+/// Redistributes the points by the rules of Bo and Grove, with flips. No edge is then longer than dx, and one
+/// is too short only where its collapse would tear or fold the surface. Gaps are left for Compact().
+void Remesh(FrontMesh& front, const Spacing& spacing);
+
+} // namespace gyre::GYRE_BACKEND

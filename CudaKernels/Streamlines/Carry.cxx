@@ -1,0 +1,153 @@
+#include "Streamlines/Carry.h"
+
+#include "Streamlines/Legs.h"
+#include "Streamlines/Routing.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+struct Arrival {
+  Vec3 position;
+  Address owner;
+  /// A Reason; wide so that the struct has no padding.
+  std::int64_t reason;
+};
+
+/// Of the lines that have ended, on whichever rank, those that began here.
+Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool& hasWaiting) {
+  const auto list = GYRE_LAMBDA(Index i, Emit<Arrival> & emit) {
+    const Course& course = travellers[i].course;
+    if (course.status == Status::Ended) {
+      emit({course.at, travellers[i].owner, static_cast<std::int64_t>(course.reason)});
+    }
+  };
+  Buffer<Arrival> arrivals = Expand<Arrival>("list arrivals", travellers.Count(), list).items;
+  hasWaiting = arrivals.Size() < travellers.Size();
+  if (Ranks().Size() == 1) {
+    return arrivals;
+  }
+  std::vector<std::vector<Arrival>> outgoing(Ranks().Size());
+  for (const Arrival& arrival : Download(arrivals)) {
+    outgoing[arrival.owner.rank].push_back(arrival);
+  }
+  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
+}
+
+void CarryBatch(const Terrain& terrain, const TraceRules& rules, Buffer<Traveller> travellers,
+                Span<Vec3> points, Span<Reason> reasons) {
+  for (bool hasWaiting = true; Ranks().Any(hasWaiting);) {
+    travellers = Route(terrain, std::move(travellers));
+    if (const Buffer<Index> order = ListUnderWay(travellers.Read(), terrain.Bounds()); !order.Empty()) {
+      Buffer<Footprint> ends(order.Size());
+      RunLeg(terrain, rules, travellers.Write(), order.Read(), ends.Write());
+    }
+    const Buffer<Arrival> arrivalBuffer = CollectArrivals(travellers.Read(), hasWaiting);
+    const Span<const Arrival> arrivals = arrivalBuffer.Read();
+    ForEach(
+        "take arrivals", arrivals.Count(), GYRE_LAMBDA(Index i) {
+          const Index p = arrivals[i].owner.id;
+          reasons[p] = static_cast<Reason>(arrivals[i].reason);
+          points[p] = reasons[p] == Reason::NotStarted ? points[p] : arrivals[i].position;
+        });
+  }
+}
+
+/// 1 for each point that some rank's cells hold. One that lies just outside does not count unless
+/// `isLenient`.
+Buffer<std::uint8_t> FindInside(const Terrain& terrain, Span<const Vec3> points, bool isLenient) {
+  const double mostMiss = isLenient ? kInfinity : 0;
+  if (Ranks().Size() == 1) {
+    constexpr int kCost = 16;
+    const Locator locator = terrain.Locate();
+    Buffer<std::uint8_t> result(points.Size());
+    const Span<std::uint8_t> isInside = result.Write();
+    ForEachLong(
+        "find points", points.Count(), kCost, GYRE_LAMBDA(Index i) {
+          const Found found = locator.Find({points[i]});
+          isInside[i] = found.Exists() && found.miss <= mostMiss;
+        });
+    return result;
+  }
+  std::vector<Probe> probes;
+  for (const Vec3& point : Download(points)) {
+    probes.push_back({point});
+  }
+  std::vector<std::uint8_t> isInside;
+  for (const FoundOnRank& answer : terrain.FindOnAllRanks(probes)) {
+    isInside.push_back(answer.found.Exists() && answer.found.miss <= mostMiss ? 1 : 0);
+  }
+  return Upload(isInside);
+}
+
+/// Those of the listed points for which FindInside() gives `wanted`.
+Buffer<Index> KeepWhere(const Terrain& terrain, Span<const Index> listed, Span<const Vec3> points,
+                        bool wanted) {
+  const Buffer<Vec3> asked = Tabulate<Vec3>(
+      "pick points", listed.Count(), GYRE_LAMBDA(Index i) { return points[listed[i]]; });
+  const Buffer<std::uint8_t> answerBuffer = FindInside(terrain, asked.Read(), wanted);
+  const Span<const std::uint8_t> answers = answerBuffer.Read();
+  const auto keep = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+    if ((answers[i] != 0) == wanted) {
+      emit(listed[i]);
+    }
+  };
+  return Expand<Index>("sort out points", listed.Count(), keep).items;
+}
+
+} // namespace
+
+Buffer<Reason> Carry(const LoadedFlow& loaded, Span<Vec3> points, double time, const TraceOptions& options) {
+  constexpr std::size_t kMostInBatch = 1 << 19;
+  const DeviceFlow& flow = DeviceFlow::From(loaded);
+  TraceRules rules = MakeRules(flow, options);
+  rules.onlyEnds = true;
+  const double duration = options.interval->endTime - time;
+  const double wish = options.steps.initial;
+  const Index rank = Ranks().Rank();
+  Buffer<Reason> reasons(points.Size());
+  for (Index first = 0; Ranks().Any(first < points.Count());) {
+    const auto count = static_cast<Index>(std::min(kMostInBatch, points.Size() - first));
+    const auto start = GYRE_LAMBDA(Index i) {
+      return Traveller::Leaving({rank, first + i}, points[first + i], time, 1, wish, duration);
+    };
+    CarryBatch(flow.Ground(), rules, Tabulate<Traveller>("start points", count, start), points,
+               reasons.Write());
+    first += count;
+  }
+  return reasons;
+}
+
+void Confine(const LoadedFlow& flow, Span<const Vec3> origins, Span<Vec3> points) {
+  constexpr int kHalvings = 24;
+  const Terrain& terrain = DeviceFlow::From(flow).Ground();
+  const Buffer<Index> moved = Select(
+      "list moved points", points.Count(),
+      GYRE_LAMBDA(Index p) { return MaxAbs(points[p] - origins[p]) > 0; });
+  const Buffer<Index> strayBuffer =
+      KeepWhere(terrain, KeepWhere(terrain, moved.Read(), points, false).Read(), origins, true);
+  const Span<const Index> strays = strayBuffer.Read();
+  if (!Ranks().Any(!strays.Empty())) {
+    return;
+  }
+  Buffer<Vec3> stepBuffer(strays.Size());
+  const Span<Vec3> steps = stepBuffer.Write();
+  Buffer<Vec3> trialBuffer = Tabulate<Vec3>(
+      "go back", strays.Count(), GYRE_LAMBDA(Index i) {
+        steps[i] = (points[strays[i]] - origins[strays[i]]) * 0.5;
+        points[strays[i]] = origins[strays[i]];
+        return origins[strays[i]] + steps[i];
+      });
+  const Span<Vec3> trials = trialBuffer.Write();
+  for (int halving = 0; halving < kHalvings; ++halving) {
+    const Buffer<std::uint8_t> answerBuffer = FindInside(terrain, trials, false);
+    const Span<const std::uint8_t> isInside = answerBuffer.Read();
+    ForEach(
+        "near the boundary", strays.Count(), GYRE_LAMBDA(Index i) {
+          Vec3& point = points[strays[i]];
+          point = isInside[i] != 0 ? trials[i] : point;
+          trials[i] = point + (steps[i] *= 0.5);
+        });
+  }
+}
+
+} // namespace gyre::GYRE_BACKEND

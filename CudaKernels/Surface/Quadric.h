@@ -1,0 +1,210 @@
+#pragma once
+
+#include "Surface/Stencil.h"
+#include "Surface/TriangleMesh.h"
+
+/// The least-squares fit of Bo and Grove, with the weights and scaled columns of Jiao and Zha (2008).
+namespace gyre::GYRE_BACKEND {
+
+/// What the triangles around a point say about it.
+struct PointFrame {
+  /// Of unit length, or zero without area.
+  Vec3 normal;
+  /// The longest edge. Axes along it keep the columns apart where the triangles are stretched.
+  Vec3 along;
+  /// The mean over the edges.
+  double squaredSpacing;
+};
+
+GYRE_FN PointFrame FrameAt(const TriangleMeshView& mesh, Index p) {
+  PointFrame frame{};
+  int count = 0;
+  mesh.ForEachSpoke(p, [&](Index side) {
+    const Vec3 edge = mesh.Along(side);
+    frame.normal += NormalOf(mesh.TriangleAt(side));
+    frame.along = SquaredNorm(edge) > SquaredNorm(frame.along) ? edge : frame.along;
+    frame.squaredSpacing += SquaredNorm(edge);
+    ++count;
+  });
+  frame.normal = Normalized(frame.normal);
+  frame.squaredSpacing /= count;
+  return frame;
+}
+
+/// The height over a point's tangent plane: a x^2 + b x y + c y^2 + d x + e y.
+struct Quadric {
+  Vec3 xAxis;
+  Vec3 yAxis;
+  Vec3 up;
+  double a, b, c, d, e;
+  /// How fast the mean curvature rises as the point alone moves along its normal.
+  double stiffness;
+
+  GYRE_FN Vec3 Normal() const { return Normalized(up - xAxis * d - yAxis * e); }
+
+  /// Positive where the surface bends away from its normal, as a sphere does.
+  GYRE_FN double MeanCurvature() const {
+    const double metric = 1 + d * d + e * e;
+    return -(a * (1 + e * e) - b * d * e + c * (1 + d * d)) / (metric * std::sqrt(metric));
+  }
+
+  GYRE_FN double GaussCurvature() const {
+    const double metric = 1 + d * d + e * e;
+    return (4 * a * c - b * b) / (metric * metric);
+  }
+
+  /// From the middle of a chord to the surface through its ends.
+  GYRE_FN Vec3 BulgeOver(const Vec3& chord) const {
+    const double x = Dot(chord, xAxis);
+    const double y = Dot(chord, yAxis);
+    return up * (-0.25 * (a * x * x + b * x * y + c * y * y));
+  }
+};
+
+class QuadricFit {
+public:
+  GYRE_FN QuadricFit(const TriangleMeshView& mesh, Span<const PointFrame> frames, Index p)
+      : mesh_(mesh), frames_(frames), p_(p), origin_(mesh.points[p]) {
+    const PointFrame& frame = frames[p];
+    fitted_.up = frame.normal;
+    fitted_.yAxis = Normalized(Cross(frame.normal, frame.along));
+    fitted_.xAxis = Cross(fitted_.yAxis, frame.normal);
+    softening_ = kSoftening * frame.squaredSpacing;
+  }
+
+  /// A stencil that cannot fix all five coefficients, as on a rim, grows. If even three rings cannot, as on a
+  /// strip one triangle wide, the curvature that they leave open is zero.
+  GYRE_FN Quadric Fit(Stencil stencil) {
+    const bool isHalf = stencil == Stencil::OneAndAHalfRing && !mesh_.IsOnRim(p_);
+    for (int reach = isHalf ? kOneAndAHalf : kTwo;; ++reach) {
+      Gather(reach);
+      if (Solve(0) && (count_ >= kFewestPoints || reach == kThree)) {
+        return fitted_;
+      }
+      if (reach == kThree) {
+        Solve(kDamping);
+        return fitted_;
+      }
+    }
+  }
+
+private:
+  enum Reach : std::uint8_t { kOneAndAHalf, kTwo, kThree };
+  static constexpr int kTerms = 5;
+  static constexpr int kFewestPoints = 7;
+  /// Of the squared spacing. It keeps a point that all but coincides from deciding the fit.
+  static constexpr double kSoftening = 0.01;
+  /// The least that a neighbour's normal counts as agreeing, so that a thin neck still has its curvature.
+  static constexpr double kNeighbourAgreement = 0.3;
+  /// A column is lost where no more than this share of it is its own.
+  static constexpr double kLeastPivot = 1e-4;
+  static constexpr double kDamping = 1e-3;
+
+  GYRE_FN void Gather(int reach) {
+    matrix_ = {};
+    heights_ = ones_ = {};
+    count_ = 0;
+    mesh_.ForEachNeighbour(p_, [&](Index q, Index side) {
+      const bool leaves = mesh_.From(side) == p_;
+      const Index twin = leaves ? mesh_.twins[side] : side;
+      // In the two triangles at this edge: their third corners, and the points across from p.
+      const Index left = leaves ? mesh_.Apex(side) : kNone;
+      const Index acrossLeft = leaves ? mesh_.Opposite(NextSide(side)) : kNone;
+      const Index right = twin == kNone ? kNone : mesh_.Apex(twin);
+      const Index acrossRight = twin == kNone ? kNone : mesh_.Opposite(PreviousSide(twin));
+      Add(q, kNeighbourAgreement);
+      if (acrossLeft != kNone) {
+        Add(acrossLeft, 0);
+      }
+      if (reach == kOneAndAHalf) {
+        return;
+      }
+      mesh_.ForEachNeighbour(q, [&](Index r, Index) {
+        if (r != p_ && r != left && r != right && r != acrossLeft && r != acrossRight) {
+          Add(r, 0);
+        }
+        if (r != p_ && reach == kThree) {
+          mesh_.ForEachNeighbour(r, [&](Index s, Index) { Add(s, 0); });
+        }
+      });
+    });
+  }
+
+  GYRE_FN void Add(Index q, double leastAgreement) {
+    const Vec3 offset = mesh_.points[q] - origin_;
+    const double agreement = Max(leastAgreement, Dot(frames_[q].normal, fitted_.up));
+    const double root = agreement / (SquaredNorm(offset) + softening_);
+    const double weight = root * root;
+    const double x = Dot(offset, fitted_.xAxis);
+    const double y = Dot(offset, fitted_.yAxis);
+    const double z = Dot(offset, fitted_.up);
+    const Vec<kTerms> row{x, y, x * x, y * y, x * y};
+    GYRE_UNROLL
+    for (int i = 0; i < kTerms; ++i) {
+      const double weighted = weight * row[i];
+      GYRE_UNROLL
+      for (int j = 0; j <= i; ++j) {
+        matrix_[i][j] += weighted * row[j];
+      }
+      heights_[i] += weighted * z;
+      ones_[i] += weighted;
+    }
+    count_ += agreement > 0 ? 1 : 0;
+  }
+
+  /// By L D L^T, whose pivots are judged against their own columns. Returns whether all were sound.
+  GYRE_FN bool Solve(double damping) {
+    const double ridge = damping * (matrix_[2][2] + matrix_[3][3] + 2 * matrix_[4][4]);
+    Tuple<Vec<kTerms>, kTerms> lower = matrix_;
+    lower[2][2] += ridge;
+    lower[3][3] += ridge;
+    lower[4][4] += ridge / 2;
+    Tuple<Vec<2>, kTerms> unknowns;
+    Vec<kTerms> inverses;
+    bool isSound = true;
+    GYRE_UNROLL
+    for (int i = 0; i < kTerms; ++i) {
+      unknowns[i] = {heights_[i], ones_[i]};
+      GYRE_UNROLL
+      for (int j = 0; j <= i; ++j) {
+        GYRE_UNROLL
+        for (int k = 0; k < j; ++k) {
+          lower[i][j] -= lower[i][k] * lower[j][k] * inverses[k];
+        }
+        unknowns[i] -= j < i ? unknowns[j] * (lower[i][j] * inverses[j]) : Vec<2>{};
+      }
+      const bool isLost = lower[i][i] <= kLeastPivot * matrix_[i][i];
+      inverses[i] = isLost ? 0 : 1 / lower[i][i];
+      isSound = isSound && !isLost;
+    }
+    GYRE_UNROLL
+    for (int i = kTerms - 1; i >= 0; --i) {
+      GYRE_UNROLL
+      for (int j = i + 1; j < kTerms; ++j) {
+        unknowns[i] -= unknowns[j] * lower[j][i];
+      }
+      unknowns[i] *= inverses[i];
+    }
+    fitted_.d = unknowns[0][0];
+    fitted_.e = unknowns[1][0];
+    fitted_.a = unknowns[2][0];
+    fitted_.c = unknowns[3][0];
+    fitted_.b = unknowns[4][0];
+    fitted_.stiffness = unknowns[2][1] + unknowns[3][1];
+    return isSound;
+  }
+
+  const TriangleMeshView& mesh_;
+  Span<const PointFrame> frames_;
+  Index p_;
+  Vec3 origin_;
+  double softening_;
+  Quadric fitted_{};
+  /// The normal equations' lower half, and their right sides for the heights and for heights of 1.
+  Tuple<Vec<kTerms>, kTerms> matrix_{};
+  Vec<kTerms> heights_{};
+  Vec<kTerms> ones_{};
+  int count_ = 0;
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,139 @@
+#include "Surface/Soup.h"
+
+#include "Exec/Invert.h"
+#include "Mesh/Adjacency.h"
+#include "Surface/Triangulate.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+template <class Ids>
+GYRE_FN void EmitPolygon(const MeshView& mesh, const Ids& ids, int size, Emit<Corners>& emit) {
+  if (size == 3) {
+    emit({ids[0], ids[1], ids[2]});
+    return;
+  }
+  const auto at = [&](int k) { return mesh.Position(ids[k]); };
+  Triangulator<decltype(at)>(size, at).Cut([&](int i, int j, int k) { emit({ids[i], ids[j], ids[k]}); });
+}
+
+Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh) {
+  const MeshView mesh = deviceMesh.View();
+  const ContactsView contacts = deviceMesh.WallsAndSeams().Read();
+  const AdjacencyView adjacency =
+      mesh.dimension == 3 ? deviceMesh.Derived<Adjacency>().Read() : AdjacencyView();
+  const auto list = GYRE_LAMBDA(Index c, Emit<Corners> & emit) {
+    if (!mesh.IsMesh(c)) {
+      return;
+    }
+    const Cell cell = mesh.CellAt(c);
+    const bool isSolid = mesh.dimension == 3;
+    const int count = isSolid ? FaceCount(cell) : PieceCount(cell);
+    for (int f = 0; f < count; ++f) {
+      const Face face = isSolid ? FaceOf(cell, f) : PieceOf(cell, f);
+      const Index contact = isSolid ? contacts.Find(c, f) : kNone;
+      const bool isSeam = contact != kNone && !contacts.all[contact].isWall;
+      if (!isSolid || (!isSeam && adjacency.Neighbour(mesh, c, f, face) == kNone)) {
+        EmitPolygon(mesh, face, face.size, emit);
+      }
+    }
+  };
+  return Expand<Corners>("list triangles", mesh.cellCount, list).items;
+}
+
+/// The corners, and every merged point: the copy that stands for the others need be no corner on its own
+/// rank.
+Buffer<Index> ListGiven(const DeviceMesh& mesh, Span<const Corners> triangles) {
+  Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(mesh.View().pointCount);
+  const Span<std::uint8_t> isCorner = marks.Write();
+  ForEach(
+      "mark corners", triangles.Count(), GYRE_LAMBDA(Index t) {
+        for (const Index p : triangles[t].items) {
+          AtomicStore<std::uint8_t>(isCorner[p], 1);
+        }
+      });
+  const Span<const Index> groups = mesh.Groups().groupOfPoint.Read();
+  return Select(
+      "list surface points", isCorner.Count(),
+      GYRE_LAMBDA(Index p) { return isCorner[p] != 0 || (!groups.Empty() && groups[p] != kNone); });
+}
+
+Buffer<Index> NumberPoints(const DeviceMesh& mesh, Span<const Index> given) {
+  double total = 0;
+  Index first = 0;
+  const std::vector<Index> counts = Ranks().AllGather(given.Count());
+  for (int rank = 0; rank < Ranks().Size(); ++rank) {
+    first = rank == Ranks().Rank() ? static_cast<Index>(total) : first;
+    CheckedIndex(total += counts[rank], "surface points");
+  }
+  Buffer<Index> numberBuffer = Buffer<Index>::AllBitsSet(mesh.View().pointCount);
+  const Span<Index> numbers = numberBuffer.Write();
+  ForEach(
+      "number surface points", given.Count(), GYRE_LAMBDA(Index i) { numbers[given[i]] = first + i; });
+  const PointGroups& groups = mesh.Groups();
+  const Buffer<Index> fetched = groups.members.Fetch<Index>(
+      "read merged numbers", GYRE_LAMBDA(Index p) { return numbers[p]; });
+  const ListsView<Index> copies{groups.memberOffsets.Read(), fetched.Read()};
+  const Span<const Index> groupOfPoint = groups.groupOfPoint.Read();
+  ForEach(
+      "merge numbers", groupOfPoint.Count(), GYRE_LAMBDA(Index p) {
+        if (groupOfPoint[p] != kNone) {
+          numbers[p] = copies[groupOfPoint[p]][0];
+        }
+      });
+  return numberBuffer;
+}
+
+GYRE_FN Corners Ascending(Corners ids) {
+  for (const int k : {0, 1, 0}) {
+    if (ids[k] > ids[k + 1]) {
+      Swap(ids[k], ids[k + 1]);
+    }
+  }
+  return ids;
+}
+
+Buffer<Corners> DropRepeats(Span<const Corners> triangles, Index pointCount) {
+  // Filed under the middle id, which the hub of a large fan seldom is.
+  const Lists<Index> lists = Invert(
+      "file triangles", pointCount, triangles.Count(),
+      GYRE_LAMBDA(Index t, const FileUnder& file) { file(Ascending(triangles[t])[1]); });
+  const ListsView<Index> filed = lists.Read();
+  const auto keep = GYRE_LAMBDA(Index t, Emit<Corners> & emit) {
+    const Corners ids = Ascending(triangles[t]);
+    bool isNew = ids[0] < ids[1] && ids[1] < ids[2];
+    for (const Index other : filed[ids[1]]) {
+      const Corners others = Ascending(triangles[other]);
+      isNew = isNew && !(other < t && others[0] == ids[0] && others[2] == ids[2]);
+    }
+    if (isNew) {
+      emit(triangles[t]);
+    }
+  };
+  return Expand<Corners>("drop repeated triangles", triangles.Count(), keep).items;
+}
+
+} // namespace
+
+Soup GatherSoup(DeviceMesh& deviceMesh) {
+  const MeshView mesh = deviceMesh.View();
+  Buffer<Corners> own = ListTriangles(deviceMesh);
+  Soup soup;
+  soup.given = ListGiven(deviceMesh, own.Read());
+  soup.numbers = NumberPoints(deviceMesh, soup.given.Read());
+  const Span<const Index> given = soup.given.Read();
+  const Span<const Index> numbers = soup.numbers.Read();
+  const Span<Corners> triangles = own.Write();
+  ForEach(
+      "renumber corners", triangles.Count(), GYRE_LAMBDA(Index t) {
+        for (Index& p : triangles[t].items) {
+          p = numbers[p];
+        }
+      });
+  soup.points = GatherOnFirstRank(Tabulate<Vec3>(
+      "read surface points", given.Count(), GYRE_LAMBDA(Index i) { return mesh.Position(given[i]); }));
+  soup.triangles = DropRepeats(GatherOnFirstRank(std::move(own)).Read(), soup.points.Count());
+  return soup;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "Mesh/DeviceMesh.h"
+#include "Surface/TriangleMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// The 2D cells of a mesh, or the outer faces of its solids, as triangles on merged points. The first rank
+/// has those of all ranks.
+struct Soup {
+  Buffer<Vec3> points;
+  /// In any winding. None repeats a point, or another triangle.
+  Buffer<Corners> triangles;
+  /// For each point of this rank's mesh, its number in the soup or kNone.
+  Buffer<Index> numbers;
+  /// The points of this rank's mesh that it gave, in order.
+  Buffer<Index> given;
+};
+
+/// Collective.
+Soup GatherSoup(DeviceMesh& mesh);
+
+/// The first rank gets all ranks' items, in rank order, and the others none. Collective.
+template <class T>
+Buffer<T> GatherOnFirstRank(Buffer<T> own) {
+  if (Ranks().Size() == 1) {
+    return own;
+  }
+  std::vector<std::vector<T>> outgoing(Ranks().Size());
+  outgoing[0] = Download(own);
+  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "Exec/Types.h"
+#include "Math/Triangle.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Cuts a polygon into triangles between its own corners. A fan about a new middle point would flatten a
+/// curved surface there. at(k) is where corner k lies.
+template <class At>
+class Triangulator {
+public:
+  GYRE_FN Triangulator(int size, const At& at) : size_(size), at_(at) {
+    for (int k = 2; k < size; ++k) {
+      normal_ += NormalOf({{at(0), at(k - 1), at(k)}});
+    }
+  }
+
+  /// Calls emit(i, j, k) for each triangle.
+  template <class Emit>
+  GYRE_FN void Cut(const Emit& emit) const {
+    bool isConvex = true;
+    for (int k = 0; k < size_; ++k) {
+      isConvex = isConvex && TurnsLeft(k, (k + 1) % size_, (k + 2) % size_);
+    }
+    if (!isConvex && size_ <= kMostEars) {
+      ClipEars(emit);
+      return;
+    }
+    for (int low = 1, high = size_; low + 1 < high;) {
+      const bool rises = (low + size_ - high) % 2 == 1;
+      emit(high % size_, low, rises ? low + 1 : high - 1);
+      low += rises ? 1 : 0;
+      high -= rises ? 0 : 1;
+    }
+  }
+
+private:
+  static constexpr int kMostEars = 1024;
+
+  /// The sine of the turn at j, times the length of the normal.
+  GYRE_FN double Turn(int i, int j, int k) const {
+    return Dot(Cross(Normalized(at_(j) - at_(i)), Normalized(at_(k) - at_(j))), normal_);
+  }
+  GYRE_FN bool TurnsLeft(int i, int j, int k) const { return Turn(i, j, k) > 1e-6 * Norm(normal_); }
+
+  GYRE_FN bool Covers(int i, int j, int k, int other) const {
+    const double slack = -1e-6 * Norm(normal_);
+    const auto isCorner = [&](int corner) { return MaxAbs(at_(corner) - at_(other)) == 0; };
+    return Turn(i, j, other) >= slack && Turn(j, k, other) >= slack && Turn(k, i, other) >= slack &&
+           !isCorner(i) && !isCorner(j) && !isCorner(k);
+  }
+
+  template <class Emit>
+  GYRE_FN void ClipEars(const Emit& emit) const {
+    std::uint32_t clipped[kMostEars / 32] = {};
+    const auto after = [&](int k) {
+      do {
+        k = (k + 1) % size_;
+      } while ((clipped[k / 32] >> k % 32 & 1) != 0);
+      return k;
+    };
+    for (int i = 0, left = size_, refusals = 0; left > 2;) {
+      const int j = after(i);
+      const int k = after(j);
+      bool isEar = TurnsLeft(i, j, k);
+      for (int other = after(k); isEar && other != i; other = after(other)) {
+        isEar = !Covers(i, j, k, other);
+      }
+      // A polygon that is flat, or that crosses itself, may have no ear.
+      if (isEar || ++refusals > left) {
+        emit(i, j, k);
+        clipped[j / 32] |= 1U << j % 32;
+        --left;
+        refusals = 0;
+        i = k;
+      } else {
+        i = j;
+      }
+    }
+  }
+
+  int size_;
+  const At& at_;
+  Vec3 normal_{};
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,104 @@
+#include "SurfaceCurvature/SurfaceCurvature.h"
+
+#include "Surface/Curvature.h"
+#include "Surface/Orient.h"
+#include "Surface/Soup.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// A mesh's surface on the first rank, and the way back to each rank's points. It stays with the mesh.
+struct WholeSurface {
+  TriangleMesh mesh;
+  /// For each point of the soup, the first that came of it, or kNone.
+  Buffer<Index> heirs;
+  /// This rank's points that are in the soup, and their places there.
+  Buffer<Index> members;
+  Fetcher places;
+};
+
+WholeSurface GatherSurface(DeviceMesh& mesh) {
+  Soup soup = GatherSoup(mesh);
+  ConnectedMesh connected = ConnectOutward(soup.points.Read(), soup.triangles.Write());
+  const Span<const Index> origins = connected.origins.Read();
+  Buffer<Index> heirBuffer = Buffer<Index>::AllBitsSet(soup.points.Size());
+  const Span<Index> heirs = heirBuffer.Write();
+  ForEach(
+      "find heirs", origins.Count(), GYRE_LAMBDA(Index p) {
+        if (p == 0 || origins[p] != origins[p - 1]) {
+          heirs[origins[p]] = p;
+        }
+      });
+  const Span<const Index> given = soup.given.Read();
+  const Span<const Index> numbers = soup.numbers.Read();
+  const Buffer<Address> places = Tabulate<Address>(
+      "address surface points", given.Count(), GYRE_LAMBDA(Index i) {
+        return Address{0, numbers[given[i]]};
+      });
+  return {std::move(connected.mesh), std::move(heirBuffer), std::move(soup.given), Fetcher(places.Read())};
+}
+
+/// A node of a higher-order cell lies between the two nearest corners, and is zero unless both are on the
+/// surface.
+GYRE_FN Curvature BetweenCorners(const MeshView& mesh, const Cell& cell, Index node,
+                                 Span<const Curvature> known) {
+  Index nearest[2] = {cell[0], cell[0]};
+  double distances[2] = {kInfinity, kInfinity};
+  for (int k = 0; k < cell.CornerCount(); ++k) {
+    const double distance = Norm(mesh.Position(cell[k]) - mesh.Position(node));
+    if (distance < distances[1]) {
+      nearest[1] = cell[k];
+      distances[1] = distance;
+    }
+    if (distances[1] < distances[0]) {
+      Swap(nearest[0], nearest[1]);
+      Swap(distances[0], distances[1]);
+    }
+  }
+  const Curvature& near = known[nearest[0]];
+  const Curvature& far = known[nearest[1]];
+  if (SquaredNorm(near.normal) == 0 || SquaredNorm(far.normal) == 0) {
+    return {};
+  }
+  const double share = distances[0] > 0 ? distances[0] / (distances[0] + distances[1]) : 0;
+  return {Normalized(near.normal + (far.normal - near.normal) * share),
+          near.mean + (far.mean - near.mean) * share, near.gauss + (far.gauss - near.gauss) * share, 0};
+}
+
+CurvatureArrays Compute(DeviceMesh& deviceMesh, const CurvatureOptions& options) {
+  WholeSurface& surface = deviceMesh.DerivedOnAllRanks(GatherSurface);
+  const Buffer<Curvature> fitBuffer = FitCurvatures(surface.mesh.View(), options.stencil);
+  const Span<const Curvature> fits = fitBuffer.Read();
+  const Span<const Index> heirs = surface.heirs.Read();
+  const Buffer<Curvature> fetchedBuffer = surface.places.Fetch<Curvature>(
+      "read curvatures", GYRE_LAMBDA(Index i) { return heirs[i] == kNone ? Curvature{} : fits[heirs[i]]; });
+
+  const MeshView mesh = deviceMesh.View();
+  const Span<const Curvature> fetched = fetchedBuffer.Read();
+  const Span<const Index> members = surface.members.Read();
+  Buffer<Curvature> result = Buffer<Curvature>::Zeros(mesh.pointCount);
+  const Span<Curvature> atPoints = result.Write();
+  ForEach(
+      "place curvatures", members.Count(), GYRE_LAMBDA(Index i) { atPoints[members[i]] = fetched[i]; });
+  ForEach(
+      "fill higher-order nodes", mesh.listedPointCount, GYRE_LAMBDA(Index p) {
+        const Index c = SquaredNorm(atPoints[p].normal) == 0 ? mesh.FirstCellAround(p) : kNone;
+        if (c != kNone && mesh.CellAt(c).Find(p) >= mesh.CellAt(c).CornerCount()) {
+          atPoints[p] = BetweenCorners(mesh, mesh.CellAt(c), p, atPoints);
+        }
+      });
+  deviceMesh.CopiesAt(Location::Points)
+      .Apply<Curvature>(
+          GYRE_LAMBDA(Index p) { return atPoints[p]; },
+          GYRE_LAMBDA(Index p, const Curvature& value) { atPoints[p] = value; });
+  return DeliverCurvatures(atPoints, options.resultType);
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::CurvatureArrays
+gyre::ComputeCurvatureOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh, const CurvatureOptions& options) {
+  return GYRE_BACKEND::Compute(GYRE_BACKEND::DeviceMesh::From(mesh), options);
+}

@@ -1,0 +1,44 @@
+#include "TimeSteps.h"
+
+#include "Exec/Error.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkAlgorithmOutput.h>
+#include <vtkInformation.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+namespace gyre {
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+TimeSteps::TimeSteps(vtkInformation* input) {
+  if (input != nullptr && input->Has(Pipeline::TIME_STEPS()) != 0) {
+    const double* first = input->Get(Pipeline::TIME_STEPS());
+    times_.assign(first, first + input->Length(Pipeline::TIME_STEPS()));
+  }
+}
+
+double TimeSteps::AtOrBefore(double time) const {
+  return *(std::upper_bound(times_.begin() + 1, times_.end(), time) - 1);
+}
+
+double TimeSteps::After(double time) const {
+  const auto after = std::upper_bound(times_.begin(), times_.end(), time);
+  return after == times_.end() ? std::numeric_limits<double>::infinity() : *after;
+}
+
+void UpdateInputAt(vtkAlgorithm* filter, int port, double time) {
+  // A reader may talk to its other ranks, so none may have left.
+  Ranks().Agree();
+  vtkAlgorithmOutput* connection = filter->GetInputConnection(port, 0);
+  filter->GetInputInformation(port, 0)->Set(Pipeline::UPDATE_TIME_STEP(), time);
+  if (connection->GetProducer()->GetExecutive()->Update(connection->GetIndex()) == 0) {
+    throw Error(Text("The input failed at time ", time, "."));
+  }
+}
+
+vtkMTimeType PipelineTimeOf(vtkAlgorithm* filter) {
+  return Pipeline::SafeDownCast(filter->GetExecutive())->GetPipelineMTime();
+}
+
+} // namespace gyre

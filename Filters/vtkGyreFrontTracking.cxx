@@ -1,0 +1,268 @@
+#include "vtkGyreFrontTracking.h"
+
+#include "Exec/Error.h"
+#include "FrontJourney.h"
+#include "MeshWork.h"
+#include "SurfaceOutput.h"
+
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkTable.h>
+
+using gyre::Ranks;
+using gyre::Text;
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+vtkStandardNewMacro(vtkGyreFrontTracking);
+
+static_assert(vtkGyreFrontTracking::NONE == static_cast<int>(gyre::Velocity::None));
+
+namespace {
+
+constexpr int kFlowPort = 1;
+constexpr int kMostFrames = 1000000;
+
+void RequireFinite(const char* property, double value) {
+  if (!std::isfinite(value)) {
+    throw gyre::Error(Text(property, " is ", value, ". Set it to a finite number."));
+  }
+}
+
+} // namespace
+
+struct vtkGyreFrontTracking::Journey {
+  gyre::FrontJourney course;
+  std::vector<gyre::CarriedArray> carried;
+  vtkMTimeType pipelineTime;
+  int gpuIndex;
+};
+
+vtkGyreFrontTracking::vtkGyreFrontTracking() {
+  this->SetNumberOfInputPorts(2);
+  this->SetNumberOfOutputPorts(2);
+}
+
+vtkGyreFrontTracking::~vtkGyreFrontTracking() = default;
+
+int vtkGyreFrontTracking::FillInputPortInformation(int port, vtkInformation* information) {
+  if (port == kFlowPort) {
+    information->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  }
+  return this->Superclass::FillInputPortInformation(port, information);
+}
+
+int vtkGyreFrontTracking::FillOutputPortInformation(int port, vtkInformation* information) {
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkPolyData" : "vtkTable");
+  return 1;
+}
+
+vtkInformation* vtkGyreFrontTracking::FlowInformation() {
+  const bool isUsed = this->Velocity == FLOW && this->GetNumberOfInputConnections(kFlowPort) > 0;
+  return isUsed ? this->GetInputInformation(kFlowPort, 0) : nullptr;
+}
+
+gyre::Frames vtkGyreFrontTracking::ChooseFrames() {
+  double end = this->EndTime;
+  if (this->HasAutomaticEnd()) {
+    const gyre::TimeSteps steps(this->FlowInformation());
+    const bool isTestField = this->Velocity == DEFORMATION || this->Velocity == SHEAR;
+    end = steps.IsUnsteady() && steps.Last() > this->StartTime
+              ? steps.Last()
+              : this->StartTime + (isTestField ? this->Period : 1);
+  }
+  return {this->StartTime, end, this->NumberOfFrames};
+}
+
+int vtkGyreFrontTracking::RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                                             vtkInformationVector* outputs) {
+  // Execute() explains what is wrong with other values.
+  const gyre::Frames frames = this->ChooseFrames();
+  const bool moves =
+      frames.end > frames.start && std::isfinite(frames.end - frames.start) && frames.count <= kMostFrames;
+  std::vector<double> times{std::isfinite(frames.start) ? frames.start : 0};
+  for (int frame = 1; moves && frame < frames.count; ++frame) {
+    times.push_back(frames.TimeOf(frame));
+  }
+  const double range[2] = {times.front(), times.back()};
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    outputs->GetInformationObject(port)->Set(Pipeline::TIME_STEPS(), times.data(),
+                                             static_cast<int>(times.size()));
+    outputs->GetInformationObject(port)->Set(Pipeline::TIME_RANGE(), range, 2);
+  }
+  return this->Superclass::RequestInformation(request, inputs, outputs);
+}
+
+int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                                              vtkInformationVector* outputs) {
+  vtkInformation* asking =
+      outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
+  this->AskedTime = asking->Has(Pipeline::UPDATE_TIME_STEP()) != 0
+                        ? std::optional(asking->Get(Pipeline::UPDATE_TIME_STEP()))
+                        : std::nullopt;
+  inputs[0]->GetInformationObject(0)->Set(Pipeline::UPDATE_TIME_STEP(), this->StartTime);
+  if (vtkInformation* flow = this->FlowInformation()) {
+    RequestWholeExtent(flow);
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
+/// That of all frames, whichever is asked for, so that Auto keeps to the device that has the front.
+double vtkGyreFrontTracking::EstimateCoreSeconds(vtkInformationVector** inputs) {
+  constexpr double kUsualSeconds = 20;
+  return kUsualSeconds + this->Superclass::EstimateCoreSeconds(inputs) * this->NumberOfFrames;
+}
+
+gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
+  RequireInRange("Velocity", this->Velocity, FLOW, NONE);
+  RequireInRange("CurvatureCoefficient", this->CurvatureCoefficient, 0, VTK_DOUBLE_MAX);
+  RequireInRange("TimeStep", this->TimeStep, 0, VTK_DOUBLE_MAX);
+  RequireInRange("EdgeLength", this->EdgeLength, 0, VTK_DOUBLE_MAX);
+  RequireInRange("RemeshInterval", this->RemeshInterval, 0, VTK_INT_MAX);
+  RequireInRange("MaximumTriangles", this->MaximumTriangles, 1, VTK_INT_MAX);
+  RequireInRange("NumberOfFrames", this->NumberOfFrames, 1, kMostFrames);
+  RequireFinite("NormalSpeed", this->NormalSpeed);
+  RequireFinite("StartTime", this->StartTime);
+  RequireFinite("EndTime", this->EndTime);
+  if (!this->HasAutomaticEnd() && this->EndTime < this->StartTime) {
+    throw gyre::Error(
+        Text("EndTime (", this->EndTime, ") is before StartTime (", this->StartTime, "). Raise it."));
+  }
+  if ((this->Velocity == DEFORMATION || this->Velocity == SHEAR) &&
+      !(this->Period > 0 && std::isfinite(this->Period))) {
+    throw gyre::Error(Text("Period is ", this->Period, ". Set it to a number above 0."));
+  }
+  gyre::FrontOptions options;
+  options.velocity = static_cast<gyre::Velocity>(
+      this->Velocity == FLOW && this->FlowInformation() == nullptr ? NONE : this->Velocity);
+  options.period = this->Period;
+  options.normalSpeed = this->NormalSpeed;
+  options.curvatureCoefficient = this->CurvatureCoefficient;
+  options.startTime = this->StartTime;
+  options.timeStep = this->TimeStep;
+  options.edgeLength = this->EdgeLength;
+  options.remeshInterval = this->RemeshInterval;
+  options.allowsTopologyChanges = this->AllowTopologyChanges;
+  options.mostTriangles = this->MaximumTriangles;
+  options.crossesSeams = this->MergesPoints();
+  return options;
+}
+
+std::unique_ptr<vtkGyreFrontTracking::Journey>
+vtkGyreFrontTracking::StartJourney(vtkDataObject* input, const gyre::FrontOptions& options) {
+  const gyre::MeshWork work = this->PrepareCells(input);
+  if (work.mesh == nullptr) {
+    return nullptr;
+  }
+  std::vector<gyre::CarriedArray> arrays;
+  std::vector<gyre::CarriedField> fields;
+  for (const gyre::CarriedArray& array : gyre::AgreeOnArrays(work.blocks, work.mesh->Dimension())) {
+    if (array.location == gyre::Location::Points && !gyre::IsCurvatureArray(array.name)) {
+      arrays.push_back(array);
+      fields.push_back(gyre::MarshalCarried(array, work.blocks));
+    }
+  }
+  std::unique_ptr<gyre::Front> front = gyre::StartFront(*work.mesh, fields, options);
+  if (!front) {
+    this->Warn("There is no front: the input's cells have no area.");
+    return nullptr;
+  }
+  return std::make_unique<Journey>(Journey{{std::move(front), this->ChooseFrames()},
+                                           std::move(arrays),
+                                           gyre::PipelineTimeOf(this),
+                                           gyre::Run::Current().GpuIndex()});
+}
+
+gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
+  if (time) {
+    gyre::UpdateInputAt(this, kFlowPort, *time);
+  }
+  const gyre::MeshWork work =
+      this->PrepareMesh(this->GetInputDataObject(kFlowPort, 0), "Vectors", gyre::FieldKind::Vector);
+  if (work.mesh == nullptr || work.mesh->Dimension() < 2) {
+    throw gyre::Error(Text("Flow has no 2D or 3D cells", time ? Text(" at time ", *time) : "",
+                           ". Give it a mesh, or set Velocity to None."));
+  }
+  gyre::FlowOptions loading;
+  loading.useBoundaryValues = this->UseBoundaryValues;
+  loading.ownsValues = true;
+  auto flow = gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), {}, loading);
+  if (flow->HasSplitPolyhedra()) {
+    this->Warn(gyre::SplitPolyhedraWarning(work.field));
+  }
+  return {time.value_or(0), work.holder, std::move(flow)};
+}
+
+void vtkGyreFrontTracking::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  this->LastStepCount = 0;
+  std::unique_ptr<Journey> journey = std::move(this->Checkpoint);
+  const gyre::FrontOptions options = this->ChooseOptions();
+  const gyre::Frames frames = this->ChooseFrames();
+  const double asked = this->AskedTime.value_or(frames.start);
+  RequireFinite("The time", asked);
+  const double time =
+      frames.Snapped(std::clamp(asked, frames.start, this->HasAutomaticEnd() ? VTK_DOUBLE_MAX : frames.end));
+
+  gyre::Run& run = gyre::Run::Current();
+  const bool canResume = journey && journey->pipelineTime == gyre::PipelineTimeOf(this) &&
+                         journey->gpuIndex == run.GpuIndex() && journey->course.CanReach(time);
+  run.BeginRound(0, 0);
+  if (Ranks().Any(!canResume)) {
+    journey.reset();
+    journey = this->StartJourney(vtkDataObject::GetData(inputs[0]), options);
+  }
+  if (!journey) {
+    return;
+  }
+
+  gyre::FrontJourney::Flow flow{gyre::TimeSteps(this->FlowInformation()), {}};
+  if (options.velocity == gyre::Velocity::Flow) {
+    flow.load = [&](double step) {
+      return this->LoadFlowStep(flow.steps.IsUnsteady() ? std::optional(step) : std::nullopt);
+    };
+  }
+  const gyre::FrontView view = journey->course.GoTo(time, flow, this->ResultType(false));
+  if (flow.steps.IsUnsteady()) {
+    // Whatever else reads the flow expects it at the pipeline's time.
+    gyre::UpdateInputAt(this, kFlowPort, asked);
+  }
+
+  gyre::FillFront(view.surface, journey->carried, vtkPolyData::GetData(outputs, 0));
+  gyre::FillFrontTable(view.rows, vtkTable::GetData(outputs, 1));
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    vtkDataObject::GetData(outputs, port)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
+  }
+  this->Report(view, options);
+  this->Checkpoint = std::move(journey);
+}
+
+void vtkGyreFrontTracking::Report(const gyre::FrontView& view, const gyre::FrontOptions& options) {
+  const gyre::FrontLog& log = view.log;
+  this->LastStepCount = log.steps;
+  const auto [geometry, propagation, remeshing, topology] = log.timings;
+  std::copy_n(std::array{geometry, propagation, remeshing, topology}.begin(), 4, this->LastFrontTimings);
+  if (log.outside > 0) {
+    this->Warn(Text(log.outside, " of the front's ", log.pointsThen,
+                    " points start outside the mesh of Flow, which ", "does not move them there."));
+  }
+  if (view.rows.back().triangles == 0) {
+    this->Warn("The front has vanished: none of its pieces is wider than EdgeLength.");
+  } else if (log.steps > 0 && this->Velocity == FLOW && options.velocity == gyre::Velocity::None &&
+             options.normalSpeed == 0 && options.curvatureCoefficient == 0) {
+    this->Warn(
+        "Nothing moves the front. Give it a Flow, or set Velocity, NormalSpeed or CurvatureCoefficient.");
+  }
+}
+
+void vtkGyreFrontTracking::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Velocity: " << this->Velocity << "\n";
+  os << indent << "NormalSpeed: " << this->NormalSpeed << "\n";
+  os << indent << "CurvatureCoefficient: " << this->CurvatureCoefficient << "\n";
+  os << indent << "StartTime: " << this->StartTime << "\n";
+  os << indent << "EndTime: " << this->EndTime << "\n";
+  os << indent << "EdgeLength: " << this->EdgeLength << "\n";
+  os << indent << "AllowTopologyChanges: " << this->AllowTopologyChanges << "\n";
+}

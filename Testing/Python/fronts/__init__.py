@@ -1,0 +1,1 @@
+"""Curvature, and surfaces that move."""
