@@ -15,7 +15,7 @@ constexpr double kSkewShare = 1.0 / 64;
 constexpr double kNegligibleShare = 1e-17;
 /// Off the middle, where symmetric shapes have their edges.
 constexpr double kSplitAt = 0.4871;
-constexpr int kCost = 256;
+constexpr int kCostOfCell = 256;
 
 /// The part of a mixed cell inside a box. Boxes are relative to the cell's origin.
 struct Task {
@@ -128,7 +128,7 @@ Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const Mixe
   Buffer<Task> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
   const Span<Task> halves = buffer.Write();
   ForEachLong(
-      "halve boxes", halves.Count(), kCost / 8, GYRE_LAMBDA(Index i) {
+      "halve boxes", halves.Count(), kCostOfCell / 8, GYRE_LAMBDA(Index i) {
         Task half = parents[i / 2];
         const Vec3 sides = half.bounds.high - half.bounds.low;
         const int axis = sides[0] >= Max(sides[1], sides[2]) ? 0 : (sides[1] >= sides[2] ? 1 : 2);
@@ -161,7 +161,7 @@ Buffer<Task> KeepTasks(Span<const Task> tasks, Index splits) {
 void ClipTasks(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
                Span<const Task> tasks, Tally tally, Span<Index> isInexact) {
   ForEachLong(
-      "clip mixed cells", tasks.Count(), kCost, GYRE_LAMBDA(Index i) {
+      "clip mixed cells", tasks.Count(), kCostOfCell, GYRE_LAMBDA(Index i) {
         const Task task = tasks[i];
         const MixedCell& cell = mixed[task.mixed];
         Partition partition(scene, cell, task.mixed, task.items, tally);
