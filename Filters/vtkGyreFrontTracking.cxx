@@ -102,11 +102,17 @@ int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInform
   this->AskedTime = asking->Has(Pipeline::UPDATE_TIME_STEP()) != 0
                         ? std::optional(asking->Get(Pipeline::UPDATE_TIME_STEP()))
                         : std::nullopt;
-  inputs[0]->GetInformationObject(0)->Set(Pipeline::UPDATE_TIME_STEP(), this->StartTime);
-  if (vtkInformation* flow = this->FlowInformation()) {
-    RequestWholeExtent(flow);
+  // Both inputs may come from one reader, which can be at only one time.
+  const bool keepsTime = gyre::TimeSteps(this->FlowInformation()).IsUnsteady();
+  for (int port = 0; port < this->GetNumberOfInputPorts(); ++port) {
+    if (vtkInformation* input = inputs[port]->GetInformationObject(0)) {
+      RequestWholeExtent(input);
+      if (!keepsTime) {
+        input->Set(Pipeline::UPDATE_TIME_STEP(), this->StartTime);
+      }
+    }
   }
-  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+  return 1;
 }
 
 /// That of all frames, whichever is asked for, so that Auto keeps to the device that has the front.
@@ -150,9 +156,28 @@ gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
   return options;
 }
 
+double vtkGyreFrontTracking::ChooseTime() {
+  // Another source may hold the animation at a time that has nothing to do with this one, such as an
+  // iteration.
+  constexpr double kMostSpans = 10;
+  const gyre::Frames frames = this->ChooseFrames();
+  const double asked = std::max(this->AskedTime.value_or(frames.start), frames.start);
+  RequireFinite("The time", asked);
+  if (!this->HasAutomaticEnd()) {
+    return frames.Snapped(std::min(asked, frames.end));
+  }
+  if (asked - frames.start > kMostSpans * (frames.end - frames.start)) {
+    this->Warn(Text("The time ", asked, " is far past the last frame, so the front is shown at ", frames.end,
+                    ". Set EndTime."));
+    return frames.end;
+  }
+  return frames.Snapped(asked);
+}
+
 std::unique_ptr<vtkGyreFrontTracking::Journey>
-vtkGyreFrontTracking::StartJourney(vtkDataObject* input, const gyre::FrontOptions& options) {
-  const gyre::MeshWork work = this->PrepareCells(input);
+vtkGyreFrontTracking::StartJourney(const gyre::FrontOptions& options) {
+  gyre::UpdateInputAt(this, 0, this->StartTime);
+  const gyre::MeshWork work = this->PrepareCells(this->GetInputDataObject(0, 0));
   if (work.mesh == nullptr) {
     return nullptr;
   }
@@ -195,15 +220,11 @@ gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
   return {time.value_or(0), work.holder, std::move(flow)};
 }
 
-void vtkGyreFrontTracking::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+void vtkGyreFrontTracking::Execute(vtkInformationVector** /*inputs*/, vtkInformationVector* outputs) {
   this->LastStepCount = 0;
   std::unique_ptr<Journey> journey = std::move(this->Checkpoint);
   const gyre::FrontOptions options = this->ChooseOptions();
-  const gyre::Frames frames = this->ChooseFrames();
-  const double asked = this->AskedTime.value_or(frames.start);
-  RequireFinite("The time", asked);
-  const double time =
-      frames.Snapped(std::clamp(asked, frames.start, this->HasAutomaticEnd() ? VTK_DOUBLE_MAX : frames.end));
+  const double time = this->ChooseTime();
 
   gyre::Run& run = gyre::Run::Current();
   const bool canResume = journey && journey->pipelineTime == gyre::PipelineTimeOf(this) &&
@@ -211,7 +232,7 @@ void vtkGyreFrontTracking::Execute(vtkInformationVector** inputs, vtkInformation
   run.BeginRound(0, 0);
   if (Ranks().Any(!canResume)) {
     journey.reset();
-    journey = this->StartJourney(vtkDataObject::GetData(inputs[0]), options);
+    journey = this->StartJourney(options);
   }
   if (!journey) {
     return;
@@ -226,7 +247,7 @@ void vtkGyreFrontTracking::Execute(vtkInformationVector** inputs, vtkInformation
   const gyre::FrontView view = journey->course.GoTo(time, flow, this->ResultType(false));
   if (flow.steps.IsUnsteady()) {
     // Whatever else reads the flow expects it at the pipeline's time.
-    gyre::UpdateInputAt(this, kFlowPort, asked);
+    gyre::UpdateInputAt(this, kFlowPort, this->AskedTime.value_or(time));
   }
 
   gyre::FillFront(view.surface, journey->carried, vtkPolyData::GetData(outputs, 0));

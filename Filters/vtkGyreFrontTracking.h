@@ -126,8 +126,9 @@ private:
   }
   gyre::Frames ChooseFrames();
   gyre::FrontOptions ChooseOptions();
+  double ChooseTime();
   /** Null where the input has no surface. */
-  std::unique_ptr<Journey> StartJourney(vtkDataObject* input, const gyre::FrontOptions& options);
+  std::unique_ptr<Journey> StartJourney(const gyre::FrontOptions& options);
   gyre::FlowStep LoadFlowStep(std::optional<double> time);
   void Report(const gyre::FrontView& view, const gyre::FrontOptions& options);
 

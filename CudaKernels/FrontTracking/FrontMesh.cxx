@@ -98,10 +98,11 @@ Buffer<double> PickRows(const RidersView& riders, Span<const Index> rows) {
 
 void Compact(FrontMesh& front) {
   const TriangleMeshView mesh = front.View();
-  const Buffer<Index> points = ListLivePoints(mesh);
-  if (points.Count() < mesh.PointCount()) {
-    Renumber(front, points.Read(), PlacesIn(points.Read(), mesh.PointCount()).Read(),
-             ListLiveTriangles(mesh).Read());
+  const Buffer<Index> sides = ListLiveTriangles(mesh);
+  // Points go only with triangles, but a split of a rim leaves a gap too.
+  if (sides.Count() < mesh.TriangleCount()) {
+    const Buffer<Index> points = ListLivePoints(mesh);
+    Renumber(front, points.Read(), PlacesIn(points.Read(), mesh.PointCount()).Read(), sides.Read());
   }
 }
 

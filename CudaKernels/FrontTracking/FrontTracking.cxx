@@ -99,8 +99,10 @@ public:
       if (end > until) {
         return;
       }
-      if (!(end > now_.time) || count > kMostSteps) {
-        throw Error(Text("The front would need ", count, " steps to reach time ", stop,
+      // Within a longer step, the motion along the normals takes its own.
+      const double most = std::max(count, std::ceil(left / LongestNormalStep(now_.options, now_.dx)));
+      if (!(end > now_.time) || most > kMostSteps) {
+        throw Error(Text("The front would need ", most, " steps to reach time ", stop,
                          ". Raise EdgeLength or TimeStep, or check the speeds and times."));
       }
       if (Step(end, spell)) {
@@ -160,7 +162,7 @@ public:
   }
 
 private:
-  static constexpr double kMostSteps = 1e8;
+  static constexpr double kMostSteps = 1e7;
 
   bool Remeshes() const { return now_.options.remeshInterval > 0; }
   bool MovesAlongNormals() const {

@@ -58,10 +58,13 @@ struct NormalLaw {
 
 /// Moves the points to the next stage, or after the last to the end of the step.
 void TakeStage(const TriangleMeshView& mesh, const NormalLaw& law, Span<const Curvature> curvatures,
-               int stage, double step, Span<const Vec3> starts, Span<Vec3> sums) {
+               int stage, double step, Span<Vec3> starts, Span<Vec3> sums) {
+  // The points move while their neighbours are read.
+  TriangleMeshView before = mesh;
+  before.points = starts;
   ForEach(
       "move along normals", mesh.PointCount(), GYRE_LAMBDA(Index p) {
-        const Vec3 move = law.VelocityAt(mesh, curvatures, p) * step;
+        const Vec3 move = law.VelocityAt(before, curvatures, p) * step;
         sums[p] = (stage == 0 ? Vec3{} : sums[p]) + move * WeightOf(stage);
         mesh.points[p] = starts[p] + (stage + 1 == kStages ? sums[p] : move * LeadAfter(stage));
       });
@@ -118,14 +121,14 @@ void MoveAlongNormals(const TriangleMeshView& mesh, const FrontOptions& options,
   const NormalLaw law{options.normalSpeed, options.curvatureCoefficient, mostStiffness, dx};
   Buffer<Vec3> sums(mesh.PointCount());
   for (double left = duration; left > 0 && mesh.PointCount() > 0;) {
-    const Buffer<Vec3> starts = Copy<Vec3>(mesh.points);
+    Buffer<Vec3> starts = Copy<Vec3>(mesh.points);
     double step = 0;
     for (int stage = 0; stage < kStages; ++stage) {
       Buffer<Curvature> curvatures;
       Timed(timings.geometry, [&] { curvatures = FitCurvatures(mesh, Stencil::OneAndAHalfRing); });
       Timed(timings.propagation, [&] {
         step = stage > 0 ? step : left / std::max(1.0, std::ceil(left / StableStep(law, curvatures.Read())));
-        TakeStage(mesh, law, curvatures.Read(), stage, step, starts.Read(), sums.Write());
+        TakeStage(mesh, law, curvatures.Read(), stage, step, starts.Write(), sums.Write());
       });
     }
     left -= step;

@@ -190,7 +190,7 @@ bool Rebuild(FrontMesh& front, const GridCrossingsView& crossings, const GridReg
   const Buffer<Link> links = ListLinks(cut, isKept.Read(), chords.Read(), region.grid);
   const Buffer<Corners> triangles = FillLoops(cut, isKept.Read(), links.Read());
   ConnectedMesh rebuilt = Connect(cut.View().points, triangles.Read());
-  if (CountRimSides(rebuilt.mesh.View()) != rimSides) {
+  if (CountRimSides(rebuilt.mesh.View()) > rimSides) {
     return false;
   }
   front.riders = PickRows(cut.Riders(), rebuilt.origins.Read());

@@ -6,8 +6,8 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// Reverses the triangles that disagree with the first of their piece, and returns 1 for each of them.
-Buffer<std::uint8_t> WindAlike(Span<Corners> triangles, Index pointCount) {
-  const Buffer<Index> mateBuffer = PairSides(triangles, pointCount);
+Buffer<std::uint8_t> WindAlike(Span<const Vec3> points, Span<Corners> triangles) {
+  const Buffer<Index> mateBuffer = PairSides(points, triangles);
   const Span<const Index> mates = mateBuffer.Read();
   // Members 2 t and 2 t + 1 are the front and the back of a triangle.
   const auto joinFaces = GYRE_LAMBDA(Index side, const DisjointSets& sets) {
@@ -88,7 +88,7 @@ Buffer<std::uint8_t> CountVotes(const Ballot& ballot) {
 } // namespace
 
 ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles) {
-  const Buffer<std::uint8_t> wasTurned = WindAlike(triangles, points.Count());
+  const Buffer<std::uint8_t> wasTurned = WindAlike(points, triangles);
   ConnectedMesh connected = Connect(points, triangles);
   const TriangleMeshView mesh = connected.mesh.View();
   const Components pieces(mesh);

@@ -10,6 +10,44 @@ GYRE_FN Index CornerAt(Span<const Corners> triangles, Index side) {
   return triangles[side / 3][side % 3];
 }
 
+/// Calls visit(other) for the other sides between the same two points.
+template <class Visit>
+GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& leaving, Index side,
+                         const Visit& visit) {
+  Index near = CornerAt(triangles, side);
+  Index far = CornerAt(triangles, NextSide(side));
+  if (leaving[far].Size() < leaving[near].Size()) {
+    Swap(near, far);
+  }
+  for (const Index spoke : leaving[near]) {
+    const bool leads = CornerAt(triangles, NextSide(spoke)) == far;
+    if (spoke / 3 != side / 3 && (leads || CornerAt(triangles, PreviousSide(spoke)) == far)) {
+      visit(leads ? spoke : PreviousSide(spoke));
+    }
+  }
+}
+
+/// Of the sides that run the other way, the first that its triangle meets on turning inward about the edge.
+GYRE_COLD_FN Index NearestMateBehind(Span<const Vec3> points, Span<const Corners> triangles,
+                                     ListsView<Index> leaving, Index side) {
+  const Index from = CornerAt(triangles, side);
+  const Vec3 axis = Normalized(points[CornerAt(triangles, NextSide(side))] - points[from]);
+  const auto normalOf = [&](Index other) {
+    return Cross(axis, points[CornerAt(triangles, PreviousSide(other))] - points[from]);
+  };
+  Index nearest = kNone;
+  double least = kInfinity;
+  ForEachMate(triangles, leaving, side, [&](Index other) {
+    const double angle =
+        std::atan2(Dot(Cross(normalOf(side), normalOf(other)), axis), -Dot(normalOf(side), normalOf(other)));
+    if (CornerAt(triangles, other) != from && angle < least) {
+      nearest = other;
+      least = angle;
+    }
+  });
+  return nearest;
+}
+
 Buffer<std::uint8_t> MarkOpenPieces(const TriangleMeshView& mesh, Span<const Index> roots) {
   Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(roots.Size());
   const Span<std::uint8_t> isOpen = marks.Write();
@@ -35,36 +73,33 @@ Buffer<Index> FindPieces(const TriangleMeshView& mesh) {
 
 } // namespace
 
-Buffer<Index> PairSides(Span<const Corners> triangles, Index pointCount) {
+Buffer<Index> PairSides(Span<const Vec3> points, Span<const Corners> triangles) {
   const Index sideCount = CheckedIndex(3.0 * triangles.Count(), "triangle sides");
   const Lists<Index> lists = Invert(
-      "list sides at points", pointCount, sideCount,
+      "list sides at points", points.Count(), sideCount,
       GYRE_LAMBDA(Index side, const FileUnder& file) { file(CornerAt(triangles, side)); });
   const ListsView<Index> leaving = lists.Read();
-  return Tabulate<Index>(
-      "pair sides", sideCount, GYRE_LAMBDA(Index side) {
-        Index near = CornerAt(triangles, side);
-        Index far = CornerAt(triangles, NextSide(side));
-        if (leaving[far].Size() < leaving[near].Size()) {
-          Swap(near, far);
-        }
+  const Buffer<Index> choiceBuffer = Tabulate<Index>(
+      "choose mates", sideCount, GYRE_LAMBDA(Index side) {
         Index mate = kNone;
         int mates = 0;
-        for (const Index spoke : leaving[near]) {
-          const bool leads = CornerAt(triangles, NextSide(spoke)) == far;
-          if (spoke / 3 != side / 3 && (leads || CornerAt(triangles, PreviousSide(spoke)) == far)) {
-            mate = leads ? spoke : PreviousSide(spoke);
-            ++mates;
-          }
-        }
-        return mates == 1 ? mate : kNone;
+        ForEachMate(triangles, leaving, side, [&](Index other) {
+          mate = other;
+          ++mates;
+        });
+        return mates > 1 ? NearestMateBehind(points, triangles, leaving, side) : mate;
+      });
+  const Span<const Index> choices = choiceBuffer.Read();
+  return Tabulate<Index>(
+      "pair sides", sideCount, GYRE_LAMBDA(Index side) {
+        return choices[side] != kNone && choices[choices[side]] == side ? choices[side] : kNone;
       });
 }
 
 ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles) {
   ConnectedMesh result;
   TriangleMesh& mesh = result.mesh;
-  mesh.twins = PairSides(triangles, points.Count());
+  mesh.twins = PairSides(points, triangles);
   const Span<Index> twins = mesh.twins.Write();
   const auto joinFan = GYRE_LAMBDA(Index side, const DisjointSets& sets) {
     if (twins[side] != kNone && CornerAt(triangles, twins[side]) == CornerAt(triangles, side)) {

@@ -111,9 +111,10 @@ struct ConnectedMesh {
   Buffer<Index> origins;
 };
 
-/// For each side, the other one between the same points, whichever way it runs. kNone where an edge does not
-/// have exactly two.
-Buffer<Index> PairSides(Span<const Corners> triangles, Index pointCount);
+/// For each side, the other one between the same points, whichever way it runs, or kNone. Where there are
+/// more, as between solids that touch along an edge, each triangle goes with the one that closes its own
+/// solid.
+Buffer<Index> PairSides(Span<const Vec3> points, Span<const Corners> triangles);
 
 /// Joins triangles that are wound alike, and cuts the surface at all other edges. A point at which several
 /// fans meet becomes one for each, and unused points go. No triangle may repeat a point.

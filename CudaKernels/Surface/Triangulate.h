@@ -6,19 +6,31 @@
 namespace gyre::GYRE_BACKEND {
 
 /// Cuts a polygon into triangles between its own corners. A fan about a new middle point would flatten a
-/// curved surface there. at(k) is where corner k lies.
-template <class At>
+/// curved surface there. The cuts are the same from whichever corner it is listed, and in whichever
+/// direction.
+template <class PositionOf>
 class Triangulator {
 public:
-  GYRE_FN Triangulator(int size, const At& at) : size_(size), at_(at) {
+  GYRE_FN Triangulator(int size, const PositionOf& positionOf) : size_(size), positionOf_(positionOf) {
+    const auto isBefore = [&](int i, int j) {
+      // No edge of a regular mesh is square to this direction.
+      return Dot(positionOf(i) - positionOf(j), {0.6173, 0.3547, 0.7021}) < 0;
+    };
+    for (int k = 1; k < size; ++k) {
+      first_ = isBefore(k, first_) ? k : first_;
+    }
+    runsBack_ = isBefore((first_ + size - 1) % size, (first_ + 1) % size);
     for (int k = 2; k < size; ++k) {
-      normal_ += NormalOf({{at(0), at(k - 1), at(k)}});
+      normal_ += NormalOf({{At(0), At(k - 1), At(k)}});
     }
   }
 
-  /// Calls emit(i, j, k) for each triangle.
+  /// Calls emitAsListed(i, j, k) for each triangle, wound as the polygon is.
   template <class Emit>
-  GYRE_FN void Cut(const Emit& emit) const {
+  GYRE_FN void Cut(const Emit& emitAsListed) const {
+    const auto emit = [&](int i, int j, int k) {
+      emitAsListed(Listed(i), Listed(runsBack_ ? k : j), Listed(runsBack_ ? j : k));
+    };
     bool isConvex = true;
     for (int k = 0; k < size_; ++k) {
       isConvex = isConvex && TurnsLeft(k, (k + 1) % size_, (k + 2) % size_);
@@ -38,15 +50,18 @@ public:
 private:
   static constexpr int kMostEars = 1024;
 
+  GYRE_FN int Listed(int k) const { return (first_ + (runsBack_ ? size_ - k : k)) % size_; }
+  GYRE_FN Vec3 At(int k) const { return positionOf_(Listed(k)); }
+
   /// The sine of the turn at j, times the length of the normal.
   GYRE_FN double Turn(int i, int j, int k) const {
-    return Dot(Cross(Normalized(at_(j) - at_(i)), Normalized(at_(k) - at_(j))), normal_);
+    return Dot(Cross(Normalized(At(j) - At(i)), Normalized(At(k) - At(j))), normal_);
   }
   GYRE_FN bool TurnsLeft(int i, int j, int k) const { return Turn(i, j, k) > 1e-6 * Norm(normal_); }
 
   GYRE_FN bool Covers(int i, int j, int k, int other) const {
     const double slack = -1e-6 * Norm(normal_);
-    const auto isCorner = [&](int corner) { return MaxAbs(at_(corner) - at_(other)) == 0; };
+    const auto isCorner = [&](int corner) { return MaxAbs(At(corner) - At(other)) == 0; };
     return Turn(i, j, other) >= slack && Turn(j, k, other) >= slack && Turn(k, i, other) >= slack &&
            !isCorner(i) && !isCorner(j) && !isCorner(k);
   }
@@ -81,7 +96,9 @@ private:
   }
 
   int size_;
-  const At& at_;
+  const PositionOf& positionOf_;
+  int first_ = 0;
+  bool runsBack_ = false;
   Vec3 normal_{};
 };
 

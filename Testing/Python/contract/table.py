@@ -31,6 +31,8 @@ class Row:
     # The result scales as length ** length_power * speed ** speed_power.
     length_power: int = 0
     speed_power: int = 0
+    # Whether it changes sign when most cells of an open surface are reversed.
+    faces_with_most_cells: bool = False
     # Pairs of properties that cannot work and a pattern that the error must match.
     impossible: tuple = ()
     # For a source, properties for a run of some tens of MiB, and for one past the limits.
@@ -202,7 +204,14 @@ ROWS = (
     _streamlines(CELLS),
     _volume_fractions(),
     # The normals, since a flat surface has no curvature to compare.
-    Row("GyreSurfaceCurvature", "Normals", POINTS, runner=SurfaceStage),
+    Row(
+        "GyreSurfaceCurvature",
+        "Normals",
+        POINTS,
+        faces_with_most_cells=True,
+        impossible=(({"MergeTolerance": 0.7}, "MergeTolerance"),),
+        runner=SurfaceStage,
+    ),
     _test_flow("Tetrahedra", CELLS, 40),
     _test_flow("Polyhedra", POINTS, 40),
     _test_flow("Image", POINTS, 80),

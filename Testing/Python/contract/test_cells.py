@@ -214,7 +214,8 @@ class TestLowerDimensions(unittest.TestCase):
     def test_winding_of_a_surface_does_not_show(self, row):
         mesh = lattices.triangles(6).moved(wavy).painted(fields.smooth)
         flipped = mesh.with_cells(lambda cell: cell._replace(ids=cell.ids[::-1]) if cell.ids[0] % 3 else cell)
-        assert_close(row.compute(flipped.poly_data()), row.compute(mesh.poly_data()), ROUND_OFF)
+        sign = -1 if row.faces_with_most_cells else 1
+        assert_close(sign * row.compute(flipped.poly_data()), row.compute(mesh.poly_data()), ROUND_OFF)
 
     @for_each(FILTERS)
     def test_slice(self, row):

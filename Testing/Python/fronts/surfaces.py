@@ -98,6 +98,7 @@ class Surface:
         """No side comes twice, so the winding is consistent, and one fan surrounds each point."""
         sides = self.sides()
         keys = self._keys(sides)
+        assert (sides >= 0).all(), "a triangle has been removed"
         assert (sides[:, 0] != sides[:, 1]).all(), "a triangle repeats a point"
         assert len(np.unique(keys)) == len(keys), "two sides run the same way"
         assert not closed or len(self.rim()) == 0, "the surface is open"

@@ -93,6 +93,8 @@ class TestBadInput(unittest.TestCase):
             self.assertLess(tracker.info("HeldMemory"), 1)
             tracker.set(EdgeLength=0.05, TimeStep=1e-15)
             self.assertRegex(tracker.attempt(1).errors[0], "steps.*TimeStep")
+            tracker.set(TimeStep=0.1, CurvatureCoefficient=1e20)
+            self.assertRegex(tracker.attempt(1).errors[0], "steps.*speeds")
 
     def test_a_point_that_is_not_a_number(self):
         points = BALL.points.copy()
@@ -102,10 +104,9 @@ class TestBadInput(unittest.TestCase):
 
     def test_nan_in_the_flow_stops_only_the_points_that_meet_it(self):
         flow = image_of(lambda x: np.where(x[:, :1] > 0.6, np.nan, [0, 0, 1.0]))
-        moves = (
-            tracked(sphere(2, 0.3, 0.35), 0.2, flow, RemeshInterval=0).points - sphere(2, 0.3, 0.35).points
-        )
-        assert_close(moves[:, 2], 0.2 * (sphere(2, 0.3, 0.35).points[:, 0] < 0.5), 1e-9)
+        ball = sphere(2, 0.3, 0.36)
+        moves = tracked(ball, 0.2, flow, RemeshInterval=0).points - ball.points
+        assert_close(moves[:, 2], 0.2 * (ball.points[:, 0] < 0.5), 1e-9)
 
     def test_a_flow_without_the_array_or_without_cells(self):
         with Tracker(BALL, image_of(stretching), Vectors=[POINTS, "Absent"]) as tracker:

@@ -124,16 +124,14 @@ class TestBadMeshes(unittest.TestCase):
         extra = np.concatenate([triangles, triangles[::3, ::-1], triangles[:9, [0, 1, 1]]])
         assert_close(curved(Surface(self.SURFACE.points, extra))[MEAN], curved(self.SURFACE)[MEAN], ROUND_OFF)
 
-    def test_a_fin_on_a_sphere_spoils_only_what_is_near(self):
+    def test_a_fin_on_a_sphere_does_not_show(self):
         ball = sphere(3)
         a, b = ball.triangles[0, :2]
         finned = Surface(
             np.vstack([ball.points, 2 * ball.points[a]]),
             np.vstack([ball.triangles, [a, b, len(ball.points)]]),
         )
-        assert_close(
-            curved(finned)[MEAN][:-1][np.linalg.norm(ball.points - ball.points[a], axis=1) > 0.2], 1, 0.02
-        )
+        assert_close(curved(finned)[MEAN][:-1], 1, 0.02)
 
     def test_a_band_with_one_side(self):
         def twisted(x):

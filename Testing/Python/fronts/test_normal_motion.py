@@ -5,9 +5,10 @@ import unittest
 import numpy as np
 
 from fronts.common import Tracker, tracked
-from fronts.surfaces import TORUS_RADIUS, TUBE_RADIUS, dumbbell, sheet, sphere, torus, uv_sphere
+from fronts.surfaces import TORUS_RADIUS, TUBE_RADIUS, Surface, dumbbell, sheet, sphere, torus, uv_sphere
 from support import lattices
 from support.checks import assert_close, for_each
+from support.mesh import CELLS
 
 
 def radius_after(radius, a, b, time, steps=2000):
@@ -54,10 +55,20 @@ class TestLaws(unittest.TestCase):
         decayed = 0.005 * np.exp(-0.03 * (2 * np.pi) ** 2 / 2) * np.cos(2 * np.pi * front.points[:, 0])
         assert_close(front.points[:, 2], decayed, 0.15)
 
+    def test_the_order_of_the_points_does_not_show_at_a_rim(self):
+        ring = torus(12, 0.2)
+        half = ring.where(ring.centres()[:, 0] > 0)
+        backwards = Surface(half.points[::-1], len(half.points) - 1 - half.triangles)
+        found, expected = (
+            tracked(one, 0.02, CurvatureCoefficient=1, RemeshInterval=0) for one in (backwards, half)
+        )
+        assert_close(found.points[::-1], expected.points, 1e-12)
+
     def test_an_open_cap_grows(self):
         whole = uv_sphere(32, 16)
-        front = tracked(whole.where(whole.centres()[:, 2] > 0), 0.5, NormalSpeed=1, EdgeLength=0.15)
-        front.check_manifold(closed=False)
+        cap = whole.where(whole.centres()[:, 2] > 0)
+        with Tracker(cap, NormalSpeed=1, EdgeLength=0.15, NumberOfFrames=21, EndTime=0.5) as tracker:
+            front = dict(tracker.play(closed=False))[0.5]
         assert_close(radii(front), 1.5, 3e-3)
         assert_close([front.area()], 2 * np.pi * 1.5**2, 0.02)
 
@@ -122,6 +133,17 @@ class TestTopology(unittest.TestCase):
             self.assertLess(radii(front, 1).max(), 0.6)
             self.assertEqual(len(tracker.at(1.2, warning="vanished").points), 0)
             self.assertEqual(tracker.table()["Volume"][-1], 0)
+
+    def test_solids_that_touch_along_an_edge_are_closed_and_grow_together(self):
+        cubes = lattices.hexahedra(2)
+        centres = cubes.sites(CELLS)
+        touching = cubes.subset(np.flatnonzero((centres[:, 0] < 0.5) == (centres[:, 1] < 0.5)))
+        with Tracker(
+            touching.grid(), NormalSpeed=1, EdgeLength=0.1, EndTime=0.1, NumberOfFrames=2
+        ) as tracker:
+            start, end = (front for _, front in tracker.play())
+        assert_close([start.volume()], 0.5, 1e-3)
+        self.assertEqual((start.pieces(), end.pieces(), end.euler()), (2, 1, 2))
 
     def test_a_sphere_within_a_sphere_is_a_cavity(self):
         with Tracker(

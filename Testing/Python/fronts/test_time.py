@@ -9,6 +9,7 @@ from fronts.common import Tracker
 from fronts.surfaces import sphere
 from streamlines import unsteady
 from support.checks import assert_close, assert_identical, for_each
+from support.mesh import FIELD
 
 BALL = sphere(2, 0.15, 0.35)
 DEFORMED = {"Velocity": "Deformation", "EdgeLength": 0.04, "EndTime": 1, "NumberOfFrames": 5}
@@ -38,6 +39,18 @@ class TestPlaying(unittest.TestCase):
     def test_the_same_in_an_unsteady_flow(self):
         with unsteady.series(lambda time: [unsteady.painted(unsteady.box(n=2), time)]) as reader:
             self.check_any_order(BALL, reader, EdgeLength=0.06, NumberOfFrames=4)
+
+    def test_a_surface_from_the_flows_own_reader_is_taken_at_the_start(self):
+        with unsteady.series(lambda time: [unsteady.painted(unsteady.box(), time)]) as reader:
+            level = simple.Calculator(Input=reader, Function="mag(coords) - 0.1 * Clock")
+            surface = simple.Contour(Input=level, ContourBy=["POINTS", "Result"], Isosurfaces=[0.5])
+            flow = simple.PassArrays(Input=reader, PointDataArrays=[FIELD])
+            with Tracker(surface, flow, RemeshInterval=0, NumberOfFrames=3) as tracker:
+                late, start = tracker.at(1.25), tracker.at(0)
+            for proxy in (surface, level, flow):
+                simple.Delete(proxy)
+        assert_close(start.arrays["Clock"], 0, 0, scale=1)
+        assert_close(late.points, unsteady.carried(start.points, 0, 1.25), 1e-4)
 
     def test_playing_forward_takes_no_step_twice(self):
         with Tracker(BALL, TimeStep=0.025, **DEFORMED) as tracker:
@@ -79,6 +92,10 @@ class TestFrames(unittest.TestCase):
                 return np.linalg.norm(tracker.at(time).points, axis=1).mean()
 
         assert_close([radius_at(0), radius_at(4, EndTime=2), radius_at(4)], [1, 1.1, 1.3], 1e-3)
+
+    def test_a_time_far_past_an_automatic_end_gives_the_last_frame(self):
+        with Tracker(sphere(3), NormalSpeed=0.1, NumberOfFrames=2, EdgeLength=0.3) as tracker:
+            assert_close(np.linalg.norm(tracker.at(283, warning="Set EndTime").points, axis=1), 1.1, 1e-3)
 
     def test_the_table_has_each_frame_so_far_and_the_time_asked_for(self):
         with Tracker(BALL, **DEFORMED) as tracker:
