@@ -2,51 +2,16 @@
 
 #include "FrontTracking/Editor.h"
 #include "FrontTracking/FrontData.h"
+#include "FrontTracking/MeshFlow.h"
 #include "FrontTracking/Motion.h"
 #include "FrontTracking/Timed.h"
 #include "FrontTracking/Topology.h"
-#include "Streamlines/Carry.h"
 #include "Surface/Curvature.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// In a flow's mesh the riders end with these labels: where each point or its parent was before remeshing,
-/// and whether it has stopped.
-constexpr Index kMeshFlowColumns = 4;
 constexpr double kAreaOfUnitTriangle = 0.43301270189221932;
-
-void MarkOrigins(FrontMesh& front) {
-  const Span<const Vec3> points = front.View().points;
-  const RidersView riders = front.Riders();
-  ForEach(
-      "mark origins", points.Count(), GYRE_LAMBDA(Index p) {
-        for (int k = 0; k < 3; ++k) {
-          riders.At(p, riders.width - kMeshFlowColumns + k) = points[p][k];
-        }
-      });
-}
-
-Buffer<Vec3> ReadOrigins(FrontMesh& front) {
-  const RidersView riders = front.Riders();
-  return Tabulate<Vec3>(
-      "read origins", front.surface.pointCount, GYRE_LAMBDA(Index p) {
-        const double* origin = &riders.At(p, riders.width - kMeshFlowColumns);
-        return Vec3{origin[0], origin[1], origin[2]};
-      });
-}
-
-void MarkStops(const RidersView& riders, Span<const Reason> reasons) {
-  ForEach(
-      "mark stops", reasons.Count(),
-      GYRE_LAMBDA(Index p) { riders.At(p, riders.width - 1) = reasons[p] == Reason::Length ? 0 : 1; });
-}
-
-Index CountOutside(Span<const Reason> reasons) {
-  return CountIf(
-      "count points outside", reasons.Count(),
-      GYRE_LAMBDA(Index p) { return reasons[p] == Reason::NotStarted; });
-}
 
 /// Long enough to leave a regular surface as it is, and short enough to resolve a coarse one.
 double ChooseEdgeLength(const TriangleMeshView& mesh, const FrontMeasures& measures) {
@@ -75,6 +40,8 @@ struct FrontState {
   double time = 0;
   /// The step that the flow allowed last.
   double wish = kInfinity;
+  /// The time step of the flow whose cells the points last lay in.
+  double flowTime = kNotANumber;
   std::int64_t steps = 0;
   std::int64_t settlings = 0;
   /// kNone before the first settling.
@@ -139,7 +106,7 @@ public:
     Timed(timings.remeshing, [&] {
       (now_.settlings % kSettlingsBetweenSorts == 0 ? Reorder : Compact)(mesh_);
       if (spell != nullptr) {
-        Confine(*spell->flow, ReadOrigins(mesh_).Read(), mesh_.View().points);
+        KeepInMesh(mesh_, *spell->flow);
       }
     });
     ++now_.settlings;
@@ -219,22 +186,18 @@ private:
   }
 
   void FollowFlow(double end, const Spell* spell) {
-    constexpr double kStepInCells = 0.25;
     if (spell == nullptr) {
       MoveInTestField(mesh_.View().points, now_.options, now_.time, end - now_.time);
       return;
     }
-    TraceOptions tracing;
-    tracing.steps = {Integrator::RungeKutta4, StepUnit::CellLength, kStepInCells};
-    tracing.steps.mostSteps = kMaxIndex;
-    tracing.interval = spell->interval;
-    tracing.interval->endTime = end;
-    tracing.crossesSeams = now_.options.crossesSeams;
-    const Buffer<Reason> reasons = Carry(*spell->flow, mesh_.View().points, now_.time, tracing);
-    MarkStops(mesh_.Riders(), reasons.Read());
+    Spell part = *spell;
+    part.interval.endTime = end;
+    const bool isSameMesh =
+        std::exchange(now_.flowTime, part.interval.earlierTime) == part.interval.earlierTime;
+    const Index outside = FollowMeshFlow(mesh_, part, now_.time, now_.options.crossesSeams, isSameMesh);
     if (now_.steps == 0) {
-      log_.outside = CountOutside(reasons.Read());
-      log_.pointsThen = reasons.Count();
+      log_.outside = outside;
+      log_.pointsThen = mesh_.surface.pointCount;
     }
   }
 
@@ -242,11 +205,12 @@ private:
     if (!MovesAlongNormals()) {
       return;
     }
-    const TriangleMeshView mesh = mesh_.View();
-    const Buffer<Vec3> origins = GYRE_BACKEND::Copy<Vec3>(spell != nullptr ? mesh.points : Span<Vec3>());
-    MoveAlongNormals(mesh, now_.options, now_.dx, duration, log_.timings);
     if (spell != nullptr) {
-      Timed(log_.timings.propagation, [&] { Confine(*spell->flow, origins.Read(), mesh.points); });
+      MarkOrigins(mesh_);
+    }
+    MoveAlongNormals(mesh_.View(), now_.options, now_.dx, duration, log_.timings);
+    if (spell != nullptr) {
+      Timed(log_.timings.propagation, [&] { KeepInMesh(mesh_, *spell->flow); });
     }
   }
 

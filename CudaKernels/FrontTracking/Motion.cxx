@@ -143,9 +143,9 @@ double StrainOf(const TriangleMeshView& mesh, Span<const Vec3> before, double dx
     const Index q = mesh.To(side);
     const Vec3 moveOfP = mesh.points[p] - before[p];
     const Vec3 moveOfQ = mesh.points[q] - before[q];
-    return Min(SquaredNorm(moveOfP - moveOfQ) / (kChangeOfEdge * kChangeOfEdge),
-               Max(SquaredNorm(moveOfP), SquaredNorm(moveOfQ)) / (kMoveInEdges * kMoveInEdges)) /
-           Max(dx * dx, SquaredNorm(before[p] - before[q]));
+    const double squaredLength = Max(dx * dx, SquaredNorm(before[p] - before[q]));
+    return Min(SquaredNorm(moveOfP - moveOfQ) / (Square(kChangeOfEdge) * squaredLength),
+               Max(SquaredNorm(moveOfP), SquaredNorm(moveOfQ)) / Square(kMoveInEdges * dx));
   };
   return std::sqrt(Reduce("measure the strain", mesh.corners.Count(), 0.0, squaredAt, Greatest()));
 }

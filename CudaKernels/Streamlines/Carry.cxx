@@ -7,18 +7,17 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 struct Arrival {
-  Vec3 position;
+  Cargo cargo;
   Address owner;
-  /// A Reason; wide so that the struct has no padding.
-  std::int64_t reason;
 };
 
 /// Of the lines that have ended, on whichever rank, those that began here.
 Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool& hasWaiting) {
+  const Index rank = Ranks().Rank();
   const auto list = GYRE_LAMBDA(Index i, Emit<Arrival> & emit) {
     const Course& course = travellers[i].course;
     if (course.status == Status::Ended) {
-      emit({course.at, travellers[i].owner, static_cast<std::int64_t>(course.reason)});
+      emit({{course.at, course.spot, rank, static_cast<Index>(course.reason)}, travellers[i].owner});
     }
   };
   Buffer<Arrival> arrivals = Expand<Arrival>("list arrivals", travellers.Count(), list).items;
@@ -34,7 +33,7 @@ Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool& hasWaiti
 }
 
 void CarryBatch(const Terrain& terrain, const TraceRules& rules, Buffer<Traveller> travellers,
-                Span<Vec3> points, Span<Reason> reasons) {
+                Span<Cargo> cargo) {
   for (bool hasWaiting = true; Ranks().Any(hasWaiting);) {
     travellers = Route(terrain, std::move(travellers));
     if (const Buffer<Index> order = ListUnderWay(travellers.Read(), terrain.Bounds()); !order.Empty()) {
@@ -45,9 +44,10 @@ void CarryBatch(const Terrain& terrain, const TraceRules& rules, Buffer<Travelle
     const Span<const Arrival> arrivals = arrivalBuffer.Read();
     ForEach(
         "take arrivals", arrivals.Count(), GYRE_LAMBDA(Index i) {
-          const Index p = arrivals[i].owner.id;
-          reasons[p] = static_cast<Reason>(arrivals[i].reason);
-          points[p] = reasons[p] == Reason::NotStarted ? points[p] : arrivals[i].position;
+          const Cargo& arrived = arrivals[i].cargo;
+          Cargo& item = cargo[arrivals[i].owner.id];
+          const bool wasFound = static_cast<Reason>(arrived.reason) != Reason::NotStarted;
+          item = wasFound ? arrived : Cargo{item.position, {}, kNone, arrived.reason};
         });
   }
 }
@@ -96,7 +96,7 @@ Buffer<Index> KeepWhere(const Terrain& terrain, Span<const Index> listed, Span<c
 
 } // namespace
 
-Buffer<Reason> Carry(const LoadedFlow& loaded, Span<Vec3> points, double time, const TraceOptions& options) {
+void Carry(const LoadedFlow& loaded, Span<Cargo> cargo, double time, const TraceOptions& options) {
   constexpr std::size_t kMostInBatch = 1 << 19;
   const DeviceFlow& flow = DeviceFlow::From(loaded);
   TraceRules rules = MakeRules(flow, options);
@@ -104,17 +104,22 @@ Buffer<Reason> Carry(const LoadedFlow& loaded, Span<Vec3> points, double time, c
   const double duration = options.interval->endTime - time;
   const double wish = options.steps.initial;
   const Index rank = Ranks().Rank();
-  Buffer<Reason> reasons(points.Size());
-  for (Index first = 0; Ranks().Any(first < points.Count());) {
-    const auto count = static_cast<Index>(std::min(kMostInBatch, points.Size() - first));
+  for (Index first = 0; Ranks().Any(first < cargo.Count());) {
+    const auto count = static_cast<Index>(std::min(kMostInBatch, cargo.Size() - first));
     const auto start = GYRE_LAMBDA(Index i) {
-      return Traveller::Leaving({rank, first + i}, points[first + i], time, 1, wish, duration);
+      const Cargo& item = cargo[first + i];
+      Traveller traveller = Traveller::Leaving({rank, first + i}, item.position, time, 1, wish, duration);
+      if (item.rank != kNone) {
+        traveller.course.at = item.position;
+        traveller.course.spot = item.spot;
+        traveller.course.homeRank = item.rank;
+        traveller.course.status = item.rank == rank ? Status::Running : Status::Returning;
+      }
+      return traveller;
     };
-    CarryBatch(flow.Ground(), rules, Tabulate<Traveller>("start points", count, start), points,
-               reasons.Write());
+    CarryBatch(flow.Ground(), rules, Tabulate<Traveller>("start points", count, start), cargo);
     first += count;
   }
-  return reasons;
 }
 
 void Confine(const LoadedFlow& flow, Span<const Vec3> origins, Span<Vec3> points) {

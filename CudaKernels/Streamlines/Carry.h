@@ -7,9 +7,18 @@
 /// own points, which may lie in any rank's cells.
 namespace gyre::GYRE_BACKEND {
 
-/// Takes the points from `time` to the end of the options' interval, and returns why each ended. One that lay
-/// outside the mesh stays where it is.
-Buffer<Reason> Carry(const LoadedFlow& flow, Span<Vec3> points, double time, const TraceOptions& options);
+struct Cargo {
+  Vec3 position;
+  /// Where it lies, on which rank. Without a rank it is searched for.
+  Spot spot;
+  Index rank;
+  /// The Reason for which it ended; wide so that the struct has no padding.
+  Index reason;
+};
+
+/// Takes the cargo from `time` to the end of the options' interval. What lay outside the mesh stays where it
+/// is, without a rank.
+void Carry(const LoadedFlow& flow, Span<Cargo> cargo, double time, const TraceOptions& options);
 
 /// Takes each point that has left the flow's mesh back to where it did so, on the straight way from its
 /// origin.

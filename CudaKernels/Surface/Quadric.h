@@ -19,9 +19,11 @@ struct PointFrame {
 GYRE_FN PointFrame FrameAt(const TriangleMeshView& mesh, Index p) {
   PointFrame frame{};
   int count = 0;
-  mesh.ForEachSpoke(p, [&](Index side) {
-    const Vec3 edge = mesh.Along(side);
-    frame.normal += NormalOf(mesh.TriangleAt(side));
+  mesh.ForEachNeighbour(p, [&](Index q, Index side) {
+    const Vec3 edge = mesh.points[q] - mesh.points[p];
+    if (mesh.From(side) == p) {
+      frame.normal += Cross(edge, mesh.points[mesh.Apex(side)] - mesh.points[p]);
+    }
     frame.along = SquaredNorm(edge) > SquaredNorm(frame.along) ? edge : frame.along;
     frame.squaredSpacing += SquaredNorm(edge);
     ++count;

@@ -4,6 +4,9 @@
 #include "Mesh/Adjacency.h"
 #include "Surface/Triangulate.h"
 
+#include <cstring>
+#include <numeric>
+
 namespace gyre::GYRE_BACKEND {
 namespace {
 
@@ -58,14 +61,32 @@ Buffer<Index> ListGiven(const DeviceMesh& mesh, Span<const Corners> triangles) {
       GYRE_LAMBDA(Index p) { return isCorner[p] != 0 || (!groups.Empty() && groups[p] != kNone); });
 }
 
-Buffer<Index> NumberPoints(const DeviceMesh& mesh, Span<const Index> given) {
-  double total = 0;
-  Index first = 0;
-  const std::vector<Index> counts = Ranks().AllGather(given.Count());
-  for (int rank = 0; rank < Ranks().Size(); ++rank) {
-    first = rank == Ranks().Rank() ? static_cast<Index>(total) : first;
-    CheckedIndex(total += counts[rank], "surface points");
+/// The number of this rank's first point. Ranks that each hold a copy of the same surface get the same
+/// numbers.
+Index FirstNumber(const MeshView& mesh, Span<const Index> given) {
+  if (Ranks().Size() == 1) {
+    return 0;
   }
+  const auto hashAt = GYRE_LAMBDA(Index i) {
+    std::uint64_t hash = i;
+    const Vec3 position = mesh.Position(given[i]);
+    for (const double x : position.items) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &x, sizeof(bits));
+      hash = Scramble(hash ^ bits);
+    }
+    return hash;
+  };
+  const std::uint64_t own = Reduce<std::uint64_t>("hash surface points", given.Count(), 0, hashAt, Plus());
+  const std::vector<std::uint64_t> hashes = Ranks().AllGather(own);
+  const std::vector<Index> counts = Ranks().AllGather(given.Count());
+  CheckedIndex(std::accumulate(counts.begin(), counts.end(), 0.0), "surface points");
+  const auto holder = std::find(hashes.begin(), hashes.end(), own) - hashes.begin();
+  return std::accumulate(counts.begin(), counts.begin() + holder, 0);
+}
+
+Buffer<Index> NumberPoints(const DeviceMesh& mesh, Span<const Index> given) {
+  const Index first = FirstNumber(mesh.View(), given);
   Buffer<Index> numberBuffer = Buffer<Index>::AllBitsSet(mesh.View().pointCount);
   const Span<Index> numbers = numberBuffer.Write();
   ForEach(

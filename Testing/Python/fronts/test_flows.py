@@ -1,24 +1,24 @@
 """Fronts in flows that are given as data."""
 
+import itertools
 import unittest
-from pathlib import Path
 
 import numpy as np
 from paraview import simple
 
 from contract.common import blocks_of
+from cores.test_files import DELTA_WING
 from fronts.common import Tracker, tracked
 from fronts.surfaces import Surface, sheet, sphere
 from streamlines import unsteady
 from streamlines.common import rotation, turned, uniform
 from support import datasets, lattices, partition
 from support.checks import assert_close, for_each
-from support.mesh import CELLS, FIELD, POINTS
+from support.mesh import CELLS, FIELD, POINTS, point_positions
 from support.pipeline import read
 
 CENTRE = np.array([0.4, 0.1, 0])
 BALL = sphere(2, 0.25, CENTRE)
-SAMPLE = Path(__file__).resolve().parents[3] / "Data" / "DeltaWing" / "DeltaWing.vtm"
 
 
 def image_of(function):
@@ -138,10 +138,16 @@ class TestUnsteady(unittest.TestCase):
 
 
 class TestDeltaWing(unittest.TestCase):
-    def test_a_sphere_ahead_of_it_rolls_up_into_both_vortices(self):
-        ball = sphere(3, 0.03, np.array([-0.05, 0, 0.003]))
-        flow = read(simple.XMLMultiBlockDataReader(FileName=[str(SAMPLE)]))
-        marked = Surface(ball.points, ball.triangles)
-        front = tracked(marked, 0.7, flow, Vectors=[CELLS, "U"], EdgeLength=0.012, AllowTopologyChanges=0)
+    def test_a_sphere_ahead_of_it_rolls_up_round_both_pressure_minima(self):
+        flow = read(simple.OpenDataFile(str(DELTA_WING)))
+        ball = sphere(2, 0.03, np.array([-0.03, 0, -0.025]))
+        front = tracked(ball, 0.5, flow, Vectors=[CELLS, "U"], EdgeLength=0.012, AllowTopologyChanges=0)
         front.check_manifold()
-        self.assertGreater(front.area(), 5 * ball.area())
+        centres = datasets.leaves(read(simple.CellCenters(Input=simple.OpenDataFile(str(DELTA_WING)))))[0]
+        x, pressure = point_positions(centres), datasets.values(centres, POINTS, "p")[:, 0]
+        for side, station in itertools.product((-1, 1), (0.35, 0.5)):
+            slab = np.flatnonzero((np.abs(x[:, 0] - station) < 0.01) & (side * x[:, 1] > 0))
+            offsets = front.points - x[slab[pressure[slab].argmin()]]
+            around = offsets[(np.abs(offsets[:, 0]) < 0.02) & (np.hypot(*offsets[:, 1:].T) < 0.05)]
+            sectors = np.histogram(np.arctan2(around[:, 2], around[:, 1]), 12, (-np.pi, np.pi))[0]
+            self.assertGreater(sectors.min(), 0, f"it surrounds the vortex at x = {station}")

@@ -5,7 +5,7 @@ import unittest
 import numpy as np
 from paraview import simple
 
-from fronts.common import Tracker, tracked
+from fronts.common import Tracker, curved, tracked
 from fronts.surfaces import sphere, torus
 from ranks.common import alone, gathered, symmetric
 from streamlines import unsteady
@@ -49,6 +49,12 @@ class TestFronts(unittest.TestCase):
             [whole.area(), whole.volume()],
             5e-3,
         )
+
+    def test_an_open_surface_that_every_rank_holds_counts_once(self):
+        half = RING.where(RING.centres()[:, 0] > 0)
+        found = curved(half)["Mean_Curvature"]
+        with alone():
+            assert_close(found, curved(half)["Mean_Curvature"], 1e-12)
 
     def test_an_unsteady_flow(self):
         def parts_at(time):
