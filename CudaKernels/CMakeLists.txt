@@ -29,6 +29,7 @@ gyre_add_device_sources(gyre_kernels
   FrontTracking/FrontData.cxx
   FrontTracking/FrontMesh.cxx
   FrontTracking/FrontTracking.cxx
+  FrontTracking/Grooves.cxx
   FrontTracking/MeshFlow.cxx
   FrontTracking/Motion.cxx
   FrontTracking/Rebuild.cxx

@@ -188,6 +188,7 @@
 
       <Hints>
         <ShowInMenu category="Gyre"/>
+        <View type="None" port="1"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

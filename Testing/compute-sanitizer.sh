@@ -17,7 +17,9 @@ shift 2
   cores.test_centres cores.test_output cores.test_vortices.TestSeveral \
   streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths \
   materials.test_output.TestArrays materials.test_surfaces.TestComponents.test_overlapping_ones_unite \
-  materials.test_sampling.TestSampling.test_the_seed_shifts_the_pattern materials.test_reconstruction.TestInputs
+  materials.test_sampling.TestSampling.test_the_seed_shifts_the_pattern materials.test_reconstruction.TestInputs \
+  fronts.test_curvature.TestBadMeshes fronts.test_curvature.TestCells fronts.test_flows.TestBoundaries \
+  fronts.test_normal_motion.TestTopology.test_{a_growing_torus_closes_its_hole,a_sphere_within_a_sphere_is_a_cavity}
 
 for tool in memcheck initcheck racecheck; do
   compute-sanitizer --tool "$tool" --error-exitcode 1 "$kernel_tests" --gtest_filter='*CUDA*' --gtest_brief=1

@@ -2,6 +2,7 @@
 
 #include "FrontTracking/Editor.h"
 #include "FrontTracking/FrontData.h"
+#include "FrontTracking/Grooves.h"
 #include "FrontTracking/MeshFlow.h"
 #include "FrontTracking/Motion.h"
 #include "FrontTracking/Timed.h"
@@ -36,6 +37,7 @@ double Rounded(double step) {
 struct FrontState {
   FrontOptions options;
   std::vector<RiderColumns> columns;
+  bool hasRim = false;
   double dx = 0;
   double time = 0;
   /// The step that the flow allowed last.
@@ -209,6 +211,10 @@ private:
       MarkOrigins(mesh_);
     }
     MoveAlongNormals(mesh_.View(), now_.options, now_.dx, duration, log_.timings);
+    if (now_.hasRim && now_.options.normalSpeed != 0 && Remeshes()) {
+      Timed(log_.timings.topology,
+            [&] { RoundGrooves(mesh_.View(), std::copysign(1.0, now_.options.normalSpeed), now_.dx); });
+    }
     if (spell != nullptr) {
       Timed(log_.timings.propagation, [&] { KeepInMesh(mesh_, *spell->flow); });
     }
@@ -237,6 +243,7 @@ std::unique_ptr<Front> Start(DeviceMesh& surface, const std::vector<CarriedField
   state.dx = options.edgeLength > 0 ? options.edgeLength : automatic;
   const double fewest = measures.area / (kAreaOfUnitTriangle * state.dx * state.dx);
   RequireTriangles(options.remeshInterval > 0 ? fewest : measures.triangles, options.mostTriangles);
+  state.hasRim = CountRimSides(front.View()) > 0;
   HollowCavities(front.View(), std::min(state.dx, automatic));
   return std::make_unique<DeviceFront>(std::move(front), std::move(state));
 }

@@ -170,12 +170,6 @@ Buffer<Corners> FillLoops(FrontMesh& front, Span<const std::uint8_t> isKept, Spa
   return Expand<Corners>("fill loops", triangleCount + links.Count(), list).items;
 }
 
-Index CountRimSides(const TriangleMeshView& mesh) {
-  return CountIf(
-      "count rim sides", mesh.corners.Count(),
-      GYRE_LAMBDA(Index side) { return mesh.From(side) != kNone && mesh.twins[side] == kNone; });
-}
-
 } // namespace
 
 bool Rebuild(FrontMesh& front, const GridCrossingsView& crossings, const GridRegion& region,

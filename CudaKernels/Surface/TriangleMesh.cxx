@@ -158,6 +158,12 @@ void TurnOver(const TriangleMeshView& mesh, const Components& pieces, Span<const
       });
 }
 
+Index CountRimSides(const TriangleMeshView& mesh) {
+  return CountIf(
+      "count rim sides", mesh.corners.Count(),
+      GYRE_LAMBDA(Index side) { return mesh.From(side) != kNone && mesh.twins[side] == kNone; });
+}
+
 Box BoundsOf(const TriangleMeshView& mesh) {
   return Reduce(
       "bound the surface", mesh.PointCount(), Box(),

@@ -142,6 +142,7 @@ struct ComponentsView {
 /// Reverses the pieces at whose root `turns` is not zero.
 void TurnOver(const TriangleMeshView& mesh, const Components& pieces, Span<const std::uint8_t> turns);
 
+Index CountRimSides(const TriangleMeshView& mesh);
 Box BoundsOf(const TriangleMeshView& mesh);
 
 } // namespace gyre::GYRE_BACKEND

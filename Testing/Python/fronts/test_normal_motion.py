@@ -72,6 +72,22 @@ class TestLaws(unittest.TestCase):
         assert_close(radii(front), 1.5, 3e-3)
         assert_close([front.area()], 2 * np.pi * 1.5**2, 0.02)
 
+    @for_each(((0.3, 0, 1), (0.6, 0, -1), (0.2, 1, 1)))
+    def test_an_open_flame_forms_cusps_and_does_not_pass_through_itself(self, case):
+        height, waves_along_y, speed = case
+
+        def wavy(x):
+            rise = speed * height * np.cos(2 * np.pi * x[:, 0]) * np.cos(2 * np.pi * waves_along_y * x[:, 1])
+            return x + np.outer(rise, [0, 0, 1])
+
+        front = tracked(sheet(32).moved(wavy), 0.6, NormalSpeed=speed, EdgeLength=0.05)
+        front.check_manifold(closed=False)
+        self.assertTrue((front.normals()[:, 2] > 0).all())
+        # By Huygens' principle, each point is as far from the start as the front has gone.
+        start = sheet(120).moved(wavy).points
+        distances = [np.linalg.norm(start - point, axis=1).min() for point in front.points[::5]]
+        assert_close(distances, 0.6, 0.5, scale=0.05)
+
     def test_a_growing_cube_gets_round_edges(self):
         front = tracked(lattices.hexahedra(1).grid(), 0.3, NormalSpeed=1, EdgeLength=0.08)
         assert_close([front.volume()], 1 + 6 * 0.3 + 3 * np.pi * 0.3**2 + 4 / 3 * np.pi * 0.3**3, 0.02)
