@@ -11,10 +11,13 @@ import dataclasses
 import json
 import math
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from paraview import simple
 
+import front_scenes
 import fronts
 import lines
 import materials
@@ -134,6 +137,15 @@ def run_fronts(devices: list[str], arguments: argparse.Namespace) -> list[fronts
     return rows
 
 
+def run_scenes(devices: list[str], arguments: argparse.Namespace) -> list[front_scenes.SceneRow]:
+    return [
+        row
+        for scene in front_scenes.SCENES
+        if arguments.cases in scene.label and is_full_size_and_serial(arguments)
+        for row in front_scenes.run_scene(scene, devices, arguments.repeats)
+    ]
+
+
 def run_curvature(devices: list[str], arguments: argparse.Namespace) -> list[fronts.CurvatureRow]:
     if arguments.cases in fronts.CURVATURE and is_full_size_and_serial(arguments):
         return fronts.run_curvature(devices, arguments.repeats, not arguments.no_stock)
@@ -155,30 +167,20 @@ def main() -> int:
     arguments = parse_arguments()
     simple.LoadPlugin(str(arguments.plugin.resolve()))
     devices = arguments.devices or devices_present()
-    rows = [row for mesh in arguments.meshes for row in run_mesh(mesh, devices, arguments)]
-    line_rows = run_lines(devices, arguments)
-    material_rows = run_materials(devices, arguments)
-    front_rows = run_fronts(devices, arguments)
-    curvature_rows = run_curvature(devices, arguments)
-    every: list[Row | lines.LineRow | materials.MaterialRow | fronts.FrontRow | fronts.CurvatureRow] = [
-        *rows,
-        *line_rows,
-        *material_rows,
-        *front_rows,
-        *curvature_rows,
+    sections: list[tuple[list[Any], Callable[[list[Any]], str]]] = [
+        ([row for mesh in arguments.meshes for row in run_mesh(mesh, devices, arguments)], tables),
+        (run_lines(devices, arguments), lines.table),
+        (run_materials(devices, arguments), materials.table),
+        (run_fronts(devices, arguments), fronts.table),
+        (run_scenes(devices, arguments), front_scenes.table),
+        (run_curvature(devices, arguments), fronts.curvature_table),
     ]
+    every = [row for rows, _ in sections for row in rows]
     if arguments.json and measure.rank() == 0:
         arguments.json.write_text(json.dumps([dataclasses.asdict(row) for row in every], indent=2) + "\n")
-    if rows:
-        say("\n" + tables(rows))
-    if line_rows:
-        say("\n" + lines.table(line_rows))
-    if material_rows:
-        say("\n" + materials.table(material_rows))
-    if front_rows:
-        say("\n" + fronts.table(front_rows))
-    if curvature_rows:
-        say("\n" + fronts.curvature_table(curvature_rows))
+    for rows, table in sections:
+        if rows:
+            say("\n" + table(rows))
     run_openfoam(arguments)
     return 0 if all(row.is_right for row in every) else 1
 

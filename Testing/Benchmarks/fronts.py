@@ -1,6 +1,5 @@
 """Times GyreFrontTracking and GyreSurfaceCurvature, and holds the fronts to the tables of Bo and Grove."""
 
-import statistics
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -109,16 +108,12 @@ def _track(case: FrontCase, ball: Any, device: str) -> FrontRow:
 
 
 def run_case(case: FrontCase, devices: list[str], repeats: int) -> list[FrontRow]:
-    """The run of median time on each device."""
     resolutions = {"ThetaResolution": case.size, "PhiResolution": case.size // 2 + 2}
-    rows = []
     with temporary(simple.Sphere, Center=CENTRES[case.field], Radius=RADIUS, **resolutions) as ball:
         ball.UpdatePipeline()
-        for device in devices:
-            runs = [_track(case, ball, device) for _ in range(repeats)]
-            middle = statistics.median_low(run.update_ms for run in runs)
-            rows.append(next(run for run in runs if run.update_ms == middle))
-    return rows
+        return [
+            measure.median_run([_track(case, ball, device) for _ in range(repeats)]) for device in devices
+        ]
 
 
 def run_curvature(devices: list[str], repeats: int, with_stock: bool) -> list[CurvatureRow]:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from paraview import simple
@@ -18,6 +18,13 @@ from vtkmodules.vtkParallelCore import vtkMultiProcessController
 from cases import Case
 from exact import array_of
 
+
+class HasTime(Protocol):
+    @property
+    def update_ms(self) -> float: ...
+
+
+Run = TypeVar("Run", bound=HasTime)
 Seen = TypeVar("Seen")
 
 MIB = 2**20
@@ -111,6 +118,11 @@ def _timed(proxy: Any, reused: bool) -> list[float]:
 def _medians(runs: list[list[float]]) -> Timing:
     update, *phases = (statistics.median(column) for column in zip(*runs, strict=True))
     return Timing(update, dict(zip(PHASES, phases, strict=True)))
+
+
+def median_run(runs: list[Run]) -> Run:
+    """The one whose time is the median."""
+    return sorted(runs, key=lambda run: run.update_ms)[(len(runs) - 1) // 2]
 
 
 def _status_bytes(name: str) -> int | None:
