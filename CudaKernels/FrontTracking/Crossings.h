@@ -67,6 +67,6 @@ struct GridCrossings {
   GridCrossingsView Read() const { return {grid, byLine.keys.Read(), byLine.items.Read()}; }
 };
 
-GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Components& pieces, const Grid& grid);
+GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Components& components, const Grid& grid);
 
 } // namespace gyre::GYRE_BACKEND

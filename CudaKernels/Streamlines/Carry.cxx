@@ -96,10 +96,10 @@ Buffer<Index> KeepWhere(const Terrain& terrain, Span<const Index> listed, Span<c
 
 } // namespace
 
-void Carry(const LoadedFlow& loaded, Span<Cargo> cargo, double time, const TraceOptions& options) {
+void Carry(const LoadedFlow& flow, Span<Cargo> cargo, double time, const TraceOptions& options) {
   constexpr std::size_t kMostInBatch = 1 << 19;
-  const DeviceFlow& flow = DeviceFlow::From(loaded);
-  TraceRules rules = MakeRules(flow, options);
+  const DeviceFlow& loaded = DeviceFlow::From(flow);
+ TraceRules rules = MakeRules(loaded, options);
   rules.onlyEnds = true;
   const double duration = options.interval->endTime - time;
   const double wish = options.steps.initial;
@@ -117,13 +117,12 @@ void Carry(const LoadedFlow& loaded, Span<Cargo> cargo, double time, const Trace
       }
       return traveller;
     };
-    CarryBatch(flow.Ground(), rules, Tabulate<Traveller>("start points", count, start), cargo);
+    CarryBatch(loaded.Ground(), rules, Tabulate<Traveller>("start points", count, start), cargo);
     first += count;
   }
 }
 
 void Confine(const LoadedFlow& flow, Span<const Vec3> origins, Span<Vec3> points) {
-  constexpr int kHalvings = 24;
   const Terrain& terrain = DeviceFlow::From(flow).Ground();
   const Buffer<Index> moved = Select(
       "list moved points", points.Count(),
@@ -134,23 +133,33 @@ void Confine(const LoadedFlow& flow, Span<const Vec3> origins, Span<Vec3> points
   if (!Ranks().Any(!strays.Empty())) {
     return;
   }
-  Buffer<Vec3> stepBuffer(strays.Size());
-  const Span<Vec3> steps = stepBuffer.Write();
-  Buffer<Vec3> trialBuffer = Tabulate<Vec3>(
+  // A GPU, or a round between ranks, takes as long for many searches as for one.
+  constexpr int kHalvings = 16;
+  const int halvingsAtOnce = kOnGpu || Ranks().Size() > 1 ? 4 : 1;
+  const int trials = (1 << halvingsAtOnce) - 1;
+  Buffer<Vec3> stepBuffer = Tabulate<Vec3>(
       "go back", strays.Count(), GYRE_LAMBDA(Index i) {
-        steps[i] = (points[strays[i]] - origins[strays[i]]) * 0.5;
+        const Vec3 move = points[strays[i]] - origins[strays[i]];
         points[strays[i]] = origins[strays[i]];
-        return origins[strays[i]] + steps[i];
+        return move / (trials + 1);
       });
-  const Span<Vec3> trials = trialBuffer.Write();
-  for (int halving = 0; halving < kHalvings; ++halving) {
-    const Buffer<std::uint8_t> answerBuffer = FindInside(terrain, trials, false);
+  const Span<Vec3> steps = stepBuffer.Write();
+  for (int halvings = 0; halvings < kHalvings; halvings += halvingsAtOnce) {
+    const auto trialAt = GYRE_LAMBDA(Index i) {
+      return points[strays[i / trials]] + steps[i / trials] * (1 + i % trials);
+    };
+    const Index count = CheckedIndex(static_cast<double>(trials) * strays.Count(), "trial points");
+    const Buffer<std::uint8_t> answerBuffer =
+        FindInside(terrain, Tabulate<Vec3>("place trials", count, trialAt).Read(), false);
     const Span<const std::uint8_t> isInside = answerBuffer.Read();
     ForEach(
         "near the boundary", strays.Count(), GYRE_LAMBDA(Index i) {
-          Vec3& point = points[strays[i]];
-          point = isInside[i] != 0 ? trials[i] : point;
-          trials[i] = point + (steps[i] *= 0.5);
+          int taken = 0;
+          while (taken < trials && isInside[i * trials + taken] != 0) {
+            ++taken;
+          }
+          points[strays[i]] += steps[i] * taken;
+          steps[i] = steps[i] / (trials + 1);
         });
   }
 }
