@@ -100,7 +100,14 @@ class ScriptTest(unittest.TestCase):
         self.assertIn("STDThread", self.printed)
 
     def test_lint_runs_every_check_and_names_those_that_fail(self):
-        for name in ("Tools/lint-requirements.txt", "build/lint-venv/installed.txt", "Tools/a.py", "b.cxx"):
+        sources = (
+            "b.cxx",
+            "Filters/c.cxx",
+            "Filters/d.cxx",
+            "CudaKernels/Exec/e.cxx",
+            "CudaKernels/Exec/f.cxx",
+        )
+        for name in ("Tools/lint-requirements.txt", "build/lint-venv/installed.txt", "Tools/a.py", *sources):
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
             (self.root / name).touch()
         (self.root / "build/generated.cxx").touch()
@@ -109,6 +116,8 @@ class ScriptTest(unittest.TestCase):
         calls = self.gyre("lint")
         self.assertEqual({call.split()[0] for call in calls}, {"cmake", "ruff", "mypy", *LINTERS})
         self.assertIn("shellcheck ./gyre", calls)
+        batches = [re.findall(r"(\w)\.cxx", call) for call in calls if call.startswith("clang-tidy")]
+        self.assertEqual(sorted(batches), [["b"], ["c", "d"], ["e"], ["f"]])
         self.assertNotIn("generated", "".join(calls))
         self.mock("clang-format", "exit 1")
         self.mock("clang-tidy", "exit 1")
