@@ -99,7 +99,7 @@ Buffer<Index> KeepWhere(const Terrain& terrain, Span<const Index> listed, Span<c
 void Carry(const LoadedFlow& flow, Span<Cargo> cargo, double time, const TraceOptions& options) {
   constexpr std::size_t kMostInBatch = 1 << 19;
   const DeviceFlow& loaded = DeviceFlow::From(flow);
- TraceRules rules = MakeRules(loaded, options);
+  TraceRules rules = MakeRules(loaded, options);
   rules.onlyEnds = true;
   const double duration = options.interval->endTime - time;
   const double wish = options.steps.initial;
