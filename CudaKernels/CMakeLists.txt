@@ -9,6 +9,7 @@ add_library(gyre_kernels STATIC
   Interfaces/CellCutter.cxx
   Interfaces/MaterialScan.cxx
   Interfaces/Pieces.cxx
+  Poisson/GridAxis.cxx
   Streamlines/Particles.cxx
   Streamlines/Parts.cxx
   Streamlines/Twist.cxx
@@ -43,8 +44,16 @@ gyre_add_device_sources(gyre_kernels
   Gradient/Gradient.cxx
   Gradient/PointData.cxx
   Gradient/SplitPolyhedra.cxx
+  Himeno/Himeno.cxx
   Interfaces/Cuts.cxx
   Interfaces/Interfaces.cxx
+  Linear/Aggregation.cxx
+  Linear/AlgebraicMultigrid.cxx
+  Linear/DenseInverse.cxx
+  Linear/Halo.cxx
+  Linear/Iteration.cxx
+  Linear/RowSums.cxx
+  Linear/Sparse.cxx
   Mesh/Adjacency.cxx
   Mesh/CellFrames.cxx
   Mesh/CellMeasures.cxx
@@ -61,6 +70,23 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Skin.cxx
   Mesh/SkinMatch.cxx
   Mesh/Terrain.cxx
+  Poisson/BoxNodes.cxx
+  Poisson/CellLinks.cxx
+  Poisson/FloatingRegions.cxx
+  Poisson/GridLevels.cxx
+  Poisson/GridMultigrid.cxx
+  Poisson/Helmholtz.cxx
+  Poisson/Inputs.cxx
+  Poisson/Network.cxx
+  Poisson/PointLinks.cxx
+  Poisson/Poisson.cxx
+  Poisson/Potential.cxx
+  Poisson/Pressure.cxx
+  Poisson/Problem.cxx
+  Poisson/ProblemCache.cxx
+  Poisson/Relaxation.cxx
+  Poisson/Rim.cxx
+  Poisson/SkewFlux.cxx
   Streamlines/Carry.cxx
   Streamlines/DeviceFlow.cxx
   Streamlines/Legs.cxx

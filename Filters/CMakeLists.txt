@@ -5,10 +5,15 @@ vtk_module_add_module(Gyre::Filters
     vtkGyreAlgorithm
     vtkGyreFrontTracking
     vtkGyreGradient
+    vtkGyreHelmholtzDecomposition
+    vtkGyreHimeno
     vtkGyreInterfaceReconstruction
     vtkGyreLineFilter
     vtkGyreMeshFilter
     vtkGyreParticlePaths
+    vtkGyrePoisson
+    vtkGyrePoissonFilter
+    vtkGyrePressureFromVelocity
     vtkGyreStreamTracer
     vtkGyreSurfaceCurvature
     vtkGyreTestFlow
@@ -21,6 +26,7 @@ vtk_module_add_module(Gyre::Filters
     CellTypes.cxx
     ControllerCommunicator.cxx
     DeviceChoice.cxx
+    FieldRate.cxx
     FieldSelection.cxx
     FlowTimeline.cxx
     FractionArrays.cxx

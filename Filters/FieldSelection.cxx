@@ -20,8 +20,18 @@ bool IsUsable(vtkDataArray* array) {
          std::string(array->GetName()) != vtkDataSetAttributes::GhostArrayName();
 }
 
-bool IsVector(int components) {
-  return components == 2 || components == 3;
+bool IsOfKind(int components, FieldKind kind) {
+  return kind == FieldKind::Any ||
+         (kind == FieldKind::Scalar ? components == 1 : components == 2 || components == 3);
+}
+
+void RequireKind(const FieldSelection& field, const char* property, FieldKind kind) {
+  if (field.components > 0 && !IsOfKind(field.components, kind)) {
+    const bool wantsScalar = kind == FieldKind::Scalar;
+    throw Error(Text(property, wantsScalar ? " needs one component" : " needs a vector of 2 or 3 components",
+                     ", but '", field.name, "' has ", field.components, ". Set it to a ",
+                     wantsScalar ? "scalar." : "vector."));
+  }
 }
 
 vtkDataArray* DefaultArray(vtkDataSetAttributes* attributes, FieldKind kind) {
@@ -30,7 +40,7 @@ vtkDataArray* DefaultArray(vtkDataSetAttributes* attributes, FieldKind kind) {
     candidates.push_back(attributes->GetArray(i));
   }
   const auto found = std::find_if(candidates.begin(), candidates.end(), [kind](vtkDataArray* array) {
-    return IsUsable(array) && (kind == FieldKind::Any || IsVector(array->GetNumberOfComponents()));
+    return IsUsable(array) && IsOfKind(array->GetNumberOfComponents(), kind);
   });
   return found != candidates.end() ? *found : nullptr;
 }
@@ -135,17 +145,23 @@ FieldSelection SelectField(const std::vector<Block>& blocks, vtkInformation* req
     Survey(field, blocks);
   }
   if (field.components == 0 && !isNamed) {
-    throw Error(Text("The input has no point or cell ", kind == FieldKind::Any ? "array" : "vector",
+    throw Error(Text("The input has no point or cell ",
+                     kind == FieldKind::Any ? "array" : (kind == FieldKind::Scalar ? "scalar" : "vector"),
                      ". Load or compute one, and set ", property, " to it."));
   }
   if (field.components == 0) {
     throw Error(Text("The input has no numeric ", Adjective(field.location), " array named '", name,
                      "'. Set ", property, " to one of its arrays", ListArrays(blocks), "."));
   }
-  if (kind == FieldKind::Vector && !IsVector(field.components)) {
-    throw Error(Text(property, " needs a vector of 2 or 3 components, but '", field.name, "' has ",
-                     field.components, ". Set it to the velocity."));
-  }
+  RequireKind(field, property, kind);
+  return field;
+}
+
+FieldSelection FindField(const std::vector<Block>& blocks, const std::string& name, Location location,
+                         const char* property, FieldKind kind) {
+  FieldSelection field{name, location};
+  Survey(field, blocks);
+  RequireKind(field, property, kind);
   return field;
 }
 

@@ -7,7 +7,7 @@ class vtkInformation;
 
 namespace gyre {
 
-enum class FieldKind : std::uint8_t { Any, Vector };
+enum class FieldKind : std::uint8_t { Any, Scalar, Vector };
 
 /// The array that a filter was told to process, as all ranks agree on it.
 struct FieldSelection {
@@ -27,6 +27,11 @@ struct FieldSelection {
 /// missing or ill-sized array. Collective.
 FieldSelection SelectField(const std::vector<Block>& blocks, vtkInformation* request, const char* property,
                            FieldKind kind);
+
+/// The array of this name, with no components where no block has it. Throws Error for one of another kind.
+/// Collective.
+FieldSelection FindField(const std::vector<Block>& blocks, const std::string& name, Location location,
+                         const char* property, FieldKind kind);
 
 /// Removes the blocks that lack the field and are no boundary of those that have it, and returns their
 /// labels. Collective.

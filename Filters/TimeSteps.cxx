@@ -7,6 +7,8 @@
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
+#include <cmath>
+
 namespace gyre {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
@@ -25,6 +27,15 @@ double TimeSteps::AtOrBefore(double time) const {
 double TimeSteps::After(double time) const {
   const auto after = std::upper_bound(times_.begin(), times_.end(), time);
   return after == times_.end() ? std::numeric_limits<double>::infinity() : *after;
+}
+
+std::vector<double> TimeSteps::Around(double time) const {
+  const auto nearest = std::min_element(times_.begin(), times_.end(), [time](double a, double b) {
+    return std::fabs(a - time) < std::fabs(b - time);
+  });
+  const std::ptrdiff_t count = std::min<std::ptrdiff_t>(times_.end() - times_.begin(), 3);
+  const auto first = std::min(nearest - (nearest == times_.begin() ? 0 : 1), times_.end() - count);
+  return {first, first + count};
 }
 
 void UpdateInputAt(vtkAlgorithm* filter, int port, double time) {

@@ -26,6 +26,8 @@ public:
   double AtOrBefore(double time) const;
   /// Infinite after the last.
   double After(double time) const;
+  /// The nearest step and its two neighbours, or at either end the next two; both, if there are only two.
+  std::vector<double> Around(double time) const;
 
 private:
   std::vector<double> times_;

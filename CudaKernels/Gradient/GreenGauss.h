@@ -49,37 +49,36 @@ GYRE_FN void ShareOutHexahedron(const MeshView& mesh, const Cell& cell, const Ve
   }
 }
 
-template <class Visit>
-GYRE_FN void ShareOutFaces(const MeshView& mesh, const Cell& cell, const Vec3& origin, const Visit& visit) {
-  const Vec3 axis = cell.Dimension() < 3 ? CellAxis(mesh, cell) : Vec3{};
-  ForEachFace(cell, [&](int f, const Face& face) {
-    // One pass finds the face's centre and area; the next gives each corner its part of the triangles beside
-    // it.
-    Vec3 centre{};
-    Vec3 area{};
-    Vec3 previous = mesh.Position(face[face.size - 1]) - origin;
-    for (int i = 0; i < face.size; ++i) {
-      const Vec3 x = mesh.Position(face[i]) - origin;
-      centre += x;
-      area += Cross(previous, x);
-      previous = x;
-    }
-    centre = centre / face.size;
-    Vec3 x = mesh.Position(face[0]) - origin;
-    Vec3 common = area / (6 * face.size);
-    if (face.size < 3) {
-      common = face.size == 2 ? Cross(previous - x, axis) * 0.5 : axis * (f == 0 ? -1.0 : 1.0);
-    }
-    for (int i = 0; i < face.size; ++i) {
-      const Vec3 next = mesh.Position(face.Next(i)) - origin;
-      visit(face[i], x, common + Cross(x - centre, next - previous) * (1.0 / 6));
-      previous = x;
-      x = next;
-    }
-  });
-}
-
 } // namespace detail
+
+/// ForEachAreaShare() for one face. `axis` is the CellAxis() of a cell of one or two dimensions.
+template <class Visit>
+GYRE_FN void ShareOutFace(const MeshView& mesh, int f, const Face& face, const Vec3& origin, const Vec3& axis,
+                          const Visit& visit) {
+  // One pass finds the face's centre and area; the next gives each corner its part of the triangles beside
+  // it.
+  Vec3 centre{};
+  Vec3 area{};
+  Vec3 previous = mesh.Position(face[face.size - 1]) - origin;
+  for (int i = 0; i < face.size; ++i) {
+    const Vec3 x = mesh.Position(face[i]) - origin;
+    centre += x;
+    area += Cross(previous, x);
+    previous = x;
+  }
+  centre = centre / face.size;
+  Vec3 x = mesh.Position(face[0]) - origin;
+  Vec3 common = area / (6 * face.size);
+  if (face.size < 3) {
+    common = face.size == 2 ? Cross(previous - x, axis) * 0.5 : axis * (f == 0 ? -1.0 : 1.0);
+  }
+  for (int i = 0; i < face.size; ++i) {
+    const Vec3 next = mesh.Position(face.Next(i)) - origin;
+    visit(face[i], x, common + Cross(x - centre, next - previous) * (1.0 / 6));
+    previous = x;
+    x = next;
+  }
+}
 
 /// Calls visit(point, offset from origin, share) so that the surface integral of a field that is linear on
 /// each fan triangle is the sum of value times share. A point may be visited more than once.
@@ -98,7 +97,8 @@ GYRE_FN void ForEachAreaShare(const MeshView& mesh, const Cell& cell, const Vec3
   } else if (cell.shape == Shape::Hexahedron) {
     detail::ShareOutHexahedron(mesh, cell, origin, visit);
   } else {
-    detail::ShareOutFaces(mesh, cell, origin, visit);
+    const Vec3 axis = cell.Dimension() < 3 ? CellAxis(mesh, cell) : Vec3{};
+    ForEachFace(cell, [&](int f, const Face& face) { ShareOutFace(mesh, f, face, origin, axis, visit); });
   }
 }
 

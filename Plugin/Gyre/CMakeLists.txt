@@ -4,7 +4,7 @@ set(xml_dir "${PROJECT_SOURCE_DIR}/ServerManagerXML")
 set(GYRE_HIDDEN
   [[<Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device" value="-1"/></Hints>]])
 # Shared/Name.xml replaces @GYRE_NAME_PROPERTIES@.
-foreach(part IN ITEMS Device Flow Mesh Steps Streamlines)
+foreach(part IN ITEMS Device Flow Mesh Solver Steps Streamlines)
   string(TOUPPER "GYRE_${part}_PROPERTIES" properties)
   file(READ "${xml_dir}/Shared/${part}.xml" text)
   string(CONFIGURE "${text}" ${properties} @ONLY)
@@ -12,9 +12,9 @@ foreach(part IN ITEMS Device Flow Mesh Steps Streamlines)
 endforeach()
 
 set(xml_files)
-foreach(proxy IN ITEMS GyreFrontTracking GyreGradient GyreInterfaceReconstruction GyreParticlePaths
-    GyreStreamTracer GyreStreamTracerWithCustomSource GyreSurfaceCurvature GyreTestFlow GyreVolumeFractions
-    GyreVortexCores)
+foreach(proxy IN ITEMS GyreFrontTracking GyreGradient GyreHelmholtzDecomposition GyreHimeno
+    GyreInterfaceReconstruction GyreParticlePaths GyrePoisson GyrePressureFromVelocity GyreStreamTracer
+    GyreStreamTracerWithCustomSource GyreSurfaceCurvature GyreTestFlow GyreVolumeFractions GyreVortexCores)
   configure_file("${xml_dir}/${proxy}.xml" "${proxy}.xml" @ONLY)
   list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()

@@ -19,9 +19,11 @@ from paraview import simple
 
 import front_scenes
 import fronts
+import himeno
 import lines
 import materials
 import measure
+import poisson_cases
 import set_alpha_field
 from cases import CASES, MESHES, REFERENCE_MESH, REFERENCE_RESOLUTION
 from line_cases import line_cases
@@ -41,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--devices", nargs="+", choices=["CPU", "CUDA"], help="default: each one present")
     parser.add_argument("--meshes", nargs="+", choices=MESHES, default=[REFERENCE_MESH])
     parser.add_argument(
-        "--no-stock", action="store_true", help="leave out ParaView's and OpenFOAM's tools, which are slow"
+        "--no-stock", action="store_true", help="leave out ParaView's, OpenFOAM's and hypre's slow runs"
     )
     parser.add_argument("--cases", default="", metavar="TEXT", help="only those whose label holds this")
     parser.add_argument(
@@ -152,6 +154,21 @@ def run_curvature(devices: list[str], arguments: argparse.Namespace) -> list[fro
     return []
 
 
+def run_poisson(devices: list[str], arguments: argparse.Namespace) -> list[poisson_cases.PoissonRow]:
+    rows: list[poisson_cases.PoissonRow] = []
+    for case in poisson_cases.CASES:
+        if arguments.cases in case.label and is_full_size_and_serial(arguments):
+            for row in poisson_cases.run_case(case, devices, arguments.repeats, not arguments.no_stock):
+                say("  " + " | ".join(poisson_cases.cells_of(row)))
+                rows.append(row)
+    return rows
+
+
+def run_himeno(devices: list[str], arguments: argparse.Namespace) -> list[himeno.HimenoRow]:
+    is_wanted = arguments.cases in himeno.LABEL and is_full_size_and_serial(arguments)
+    return himeno.run(devices, arguments.repeats) if is_wanted else []
+
+
 def is_full_size_and_serial(arguments: argparse.Namespace) -> bool:
     return bool(arguments.resolution == REFERENCE_RESOLUTION) and measure.rank_count() == 1
 
@@ -174,6 +191,8 @@ def main() -> int:
         (run_fronts(devices, arguments), fronts.table),
         (run_scenes(devices, arguments), front_scenes.table),
         (run_curvature(devices, arguments), fronts.curvature_table),
+        (run_poisson(devices, arguments), poisson_cases.table),
+        (run_himeno(devices, arguments), himeno.table),
     ]
     every = [row for rows, _ in sections for row in rows]
     if arguments.json and measure.rank() == 0:

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Linear/Sparse.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Interpolation by smoothed aggregation (Vanek, Mandel and Brezina, 1996). No aggregate crosses ranks, but
+/// the smoothing does. `coarse` becomes the layout of the columns, still to be connected. Collective.
+Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, int depth, Halo& coarse);
+
+} // namespace gyre::GYRE_BACKEND

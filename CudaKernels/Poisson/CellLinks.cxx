@@ -1,0 +1,67 @@
+// Finite volumes: one link for each face between two live cells.
+#include "Poisson/LiveMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// On a bent surface or line, two cells disagree on their face's normal. That of the chord suits both.
+GYRE_FN Vec3 AlongChord(const MeshView& mesh, const Face& face, const Vec3& area, const Vec3& offset) {
+  Vec3 across = offset;
+  if (mesh.dimension == 2) {
+    const Vec3 edge = Normalized(mesh.Position(face[1]) - mesh.Position(face[0]));
+    across -= edge * Dot(edge, offset);
+  }
+  return Normalized(across) * Norm(area);
+}
+
+} // namespace
+
+void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
+  const MeshView mesh = live.mesh;
+  const CellMeasuresView measures = deviceMesh.Derived<CellMeasures>().Read();
+  network.layout.Connect();
+  network.positions = network.layout.Tabulate<Vec3>(
+      "place nodes",
+      GYRE_LAMBDA(Index c) { return live.IsLive(c) ? measures.Of(mesh, c).centroid : Vec3{}; });
+  network.volumes = Tabulate<double>(
+      "size nodes", mesh.cellCount,
+      GYRE_LAMBDA(Index c) { return live.IsLive(c) ? measures.Of(mesh, c).size : 0; });
+
+  // Until it is measured, a link's value is the number of its face.
+  const auto listFaces = GYRE_LAMBDA(Index c, RowWriter & write) {
+    if (live.IsLive(c)) {
+      ForEachFace(mesh.CellAt(c), [&](int f, const Face& face) {
+        const Index other = live.Behind(c, f, face);
+        if (other != kNone) {
+          write(other, f);
+        }
+      });
+    }
+  };
+  network.conductances = ListRows("link cells", mesh.cellCount, listFaces);
+  network.skews = Buffer<Vec3>(network.conductances.columns.Size());
+  const SparseView links = network.conductances.Read();
+  const Span<double> values = network.conductances.values.Write();
+  const Span<Vec3> skews = network.skews.Write();
+  const Span<const Vec3> centres = network.positions.Read();
+  ForEach(
+      "measure links", mesh.cellCount, GYRE_LAMBDA(Index c) {
+        if (links.offsets[c] == links.offsets[c + 1]) {
+          return;
+        }
+        const Cell cell = mesh.CellAt(c);
+        const int handedness = HandednessOfAny(mesh, cell);
+        for (Index entry = links.offsets[c]; entry < links.offsets[c + 1]; ++entry) {
+          const auto f = static_cast<int>(values[entry]);
+          const Face face = FaceOf(cell, f);
+          const Vec3 offset = centres[links.columns[entry]] - centres[c];
+          Vec3 area = GeometryOfFace(mesh, cell, f, face).area;
+          area = mesh.dimension == 3 ? area * OutwardSign(handedness, area, offset)
+                                     : AlongChord(mesh, face, area, offset);
+          values[entry] = ConductanceOf(area, offset, mesh.dimension);
+          skews[entry] = area - offset * values[entry];
+        }
+      });
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,70 @@
+#include "Poisson/NodeResults.h"
+#include "Poisson/Potential.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+Buffer<Vec3> GradientsOf(const Network& network, const Potential& potential) {
+  const NetworkView view = network.Read();
+  const ScalarAt valueAt{potential.values.Read()};
+  const RimData<1> rim{potential.rimKinds, potential.rimValues.Read()};
+  return network.layout.Tabulate<Vec3>(
+      "differentiate potential", GYRE_LAMBDA(Index i) {
+        Vec3 gradient = view.Has(i) ? GradientAt(view, rim, valueAt, i)[0] : Vec3{};
+        // At a point of the rim the slope is known, where a one-sided difference is only of first order.
+        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
+          if (piece.face == kNone && !rim.values.Empty()) {
+            const Vec3 normal = Normalized(piece.area);
+            gradient += normal * (rim[p][0] - Dot(gradient, normal));
+          }
+        });
+        return gradient;
+      });
+}
+
+Buffer<Vec3> Difference(Span<const Vec3> a, Span<const Vec3> b) {
+  return Tabulate<Vec3>(
+      "subtract vectors", a.Count(), GYRE_LAMBDA(Index i) { return a[i] - b[i]; });
+}
+
+/// The stream function's gradient is the velocity turned to the left.
+NodeVectors TurnedAbout(const Vec3& normal, Span<const Vec3> vectors) {
+  return {Tabulate<Vec3>(
+      "turn vectors", vectors.Count(), GYRE_LAMBDA(Index i) { return Cross(normal, vectors[i]); })};
+}
+
+HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, const SolveOptions& options) {
+  Run::Current().BeginRound(0.3, 0.5);
+  const DeviceField field(input.vectors.values, mesh.Groups());
+  const auto network =
+      NetworkAroundHoles(mesh, {field.Where(), PartialOf(field), {}, {}}, input.vectors.validMask);
+  const NodeVectors vectors = ReadVectors(mesh, *network, field);
+  const bool isPlane = SquaredNorm(network->planeNormal) > 0;
+
+  Run::Current().BeginRound(0.5, isPlane ? 0.75 : 1);
+  const Potential potential = FindPotential(mesh, *network, vectors, input.keepsThroughFlow, options);
+  const Buffer<Vec3> irrotational = GradientsOf(*network, potential);
+  const Buffer<Vec3> solenoidal = Difference(vectors.atNodes.Read(), irrotational.Read());
+  HelmholtzResult result{
+      DeliverNodes(mesh, *network, AsField(solenoidal), options.resultType),
+      DeliverNodes(mesh, *network, AsField(irrotational), options.resultType),
+      {DeliverScalars(mesh, *network, potential.values, options.resultType), potential.report}};
+  if (isPlane) {
+    Run::Current().BeginRound(0.75, 1);
+    const Potential stream =
+        FindPotential(mesh, *network, TurnedAbout(network->planeNormal, solenoidal.Read()), false, options);
+    result.streamFunction = {DeliverScalars(mesh, *network, stream.values, options.resultType),
+                             stream.report};
+  }
+  return result;
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::HelmholtzResult gyre::DecomposeOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh,
+                                                                         const HelmholtzInput& input,
+                                                                         const SolveOptions& options) {
+  return GYRE_BACKEND::DecomposeOnMesh(GYRE_BACKEND::DeviceMesh::From(mesh), input, options);
+}

@@ -1,0 +1,53 @@
+#include "Poisson/Inputs.h"
+
+#include "Poisson/ProblemCache.h"
+
+namespace gyre::GYRE_BACKEND {
+
+DeviceOptional::DeviceOptional(const OptionalField& input, const PointGroups& groups) {
+  if (input.onPoints) {
+    onPoints_.emplace(*input.onPoints, groups);
+  }
+  if (input.onCells) {
+    onCells_.emplace(*input.onCells, groups);
+  }
+}
+
+std::shared_ptr<const Network> NetworkAroundHoles(DeviceMesh& deviceMesh, const HoleSources& holes,
+                                                  const OptionalField& validMask) {
+  const MeshView mesh = deviceMesh.View();
+  const DeviceOptional mask(validMask, deviceMesh.Groups());
+  const PartialField pointMask = mask.At(Location::Points);
+  const PartialField cellMask = mask.At(Location::Cells);
+  const auto isHole = GYRE_LAMBDA(Location location, Index row) {
+    const PartialField& valid = location == Location::Points ? pointMask : cellMask;
+    return (valid.Has(row) && !valid.IsSet(row)) ||
+           (location == holes.location &&
+            !(holes.field.IsFiniteAt(row) && holes.secondField.IsFiniteAt(row)) && !holes.excused.IsSet(row));
+  };
+  const auto hasHoles = [&](Location location) { return mask.Exists() || location == holes.location; };
+  const auto isPointHole = GYRE_LAMBDA(Index p) {
+    return isHole(Location::Points, p);
+  };
+  const auto isCellHole = GYRE_LAMBDA(Index c) {
+    return isHole(Location::Cells, c);
+  };
+  const bool atPoints =
+      hasHoles(Location::Points) && CountIf("look for holes", mesh.pointCount, isPointHole) > 0;
+  const bool inCells = hasHoles(Location::Cells) && CountIf("look for holes", mesh.cellCount, isCellHole) > 0;
+  const auto isLive = GYRE_LAMBDA(Index c) {
+    bool live = mesh.IsMesh(c) && !isCellHole(c);
+    if (live && atPoints) {
+      const Cell cell = mesh.CellAt(c);
+      for (int k = 0; k < cell.CornerCount(); ++k) {
+        live = live && !isPointHole(cell[k]);
+      }
+    }
+    return live;
+  };
+  const bool isWhole = !atPoints && !inCells && mesh.roles.Empty();
+  return NetworkOf(deviceMesh, holes.location,
+                   Tabulate<std::uint8_t>("find live cells", isWhole ? 0 : mesh.cellCount, isLive));
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "Mesh/Adjacency.h"
+#include "Mesh/CellMeasures.h"
+#include "Mesh/Sheet.h"
+#include "Poisson/Network.h"
+
+/// The steps of BuildNetwork(). All are collective.
+namespace gyre::GYRE_BACKEND {
+
+/// The cells that holes leave of a mesh.
+struct LiveMesh {
+  MeshView mesh;
+  Span<const std::uint8_t> liveCells;
+  AdjacencyView adjacency;
+  ContactsView contacts;
+  /// For each contact, the live cell behind it, or kNone. For cell data it is that cell's node.
+  Span<const Index> behindContacts;
+
+  GYRE_FN bool IsLive(Index c) const { return liveCells.Empty() || liveCells[c] != 0; }
+
+  GYRE_FN Index Behind(Index c, int f, const Face& face) const {
+    const Index contact = contacts.Find(c, f);
+    if (contact != kNone) {
+      return behindContacts[contact];
+    }
+    const Index neighbour = adjacency.Neighbour(mesh, c, f, face);
+    return neighbour != kNone && IsLive(neighbour) ? neighbour : kNone;
+  }
+
+  /// Calls visit(c) once for each, though a collapsed cell may repeat the point.
+  template <class Visit>
+  GYRE_FN void ForEachLiveCellAround(Index p, const Visit& visit) const {
+    Index previous = kNone;
+    mesh.ForEachCellAround(p, [&](Index c) {
+      if (c != previous && IsLive(c)) {
+        visit(c);
+      }
+      previous = c;
+    });
+  }
+};
+
+/// A face at this angle or less to the line between two centres gets the conductance of that angle.
+constexpr double kLeastCosine = 0.05;
+
+/// Over-relaxed (Jasak, 1996), which keeps the skew rest of the flux a small correction.
+GYRE_FN double ConductanceOf(const Vec3& area, const Vec3& offset, int dimension) {
+  const double size = Norm(area);
+  const double shortest = dimension == 1 ? 0 : 1e-9 * (dimension == 3 ? std::sqrt(size) : size);
+  const double across = Max(Dot(area, offset), size * Max(kLeastCosine * Norm(offset), shortest));
+  return across > 0 ? size * size / across : 0;
+}
+
+/// Turns a face's area vector outwards. A flat cell has no inside, and goes by the direction given.
+GYRE_FN double OutwardSign(int handedness, const Vec3& area, const Vec3& outwards) {
+  return handedness != 0 ? handedness : std::copysign(1.0, Dot(area, outwards));
+}
+
+GYRE_FN int HandednessOfAny(const MeshView& mesh, const Cell& cell) {
+  return cell.Dimension() == 3 ? HandednessOf(mesh, cell) : 1;
+}
+
+/// Both set the conductances, positions and volumes, and connect the layout.
+void LinkPoints(DeviceMesh& mesh, const LiveMesh& live, Network& network);
+void LinkCells(DeviceMesh& mesh, const LiveMesh& live, Network& network);
+
+/// The front and back of a mesh that is one cell thick are no part of it.
+Lists<RimPiece> FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer,
+                        const Network& network);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,109 @@
+#include "Poisson/Network.h"
+
+#include "Math/SymmetricEigen.h"
+#include "Poisson/LiveMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+Buffer<Index> PlaceCellsBehindContacts(const Contacts& contacts, const LiveMesh& live, Halo& cells) {
+  const int rank = Ranks().Rank();
+  const auto addressOf = GYRE_LAMBDA(Index c) {
+    return live.IsLive(c) ? Address{rank, c} : Address{};
+  };
+  return cells.PlacesOf(contacts.across.Fetch<Address>("find cells behind seams", addressOf).Read());
+}
+
+void MeasureBox(Network& network) {
+  const BoxNodesView box = network.Read().box;
+  network.volumes = Tabulate<double>(
+      "size nodes", CountOf(box.size), GYRE_LAMBDA(Index i) { return box.VolumeAt(Unflatten(i, box.size)); });
+}
+
+Buffer<std::uint8_t> MarkNodes(const Network& network, const LiveMesh& live) {
+  const Span<const double> volumes = network.volumes.Read();
+  const bool onPoints = network.location == Location::Points;
+  return network.layout.Tabulate<std::uint8_t>(
+      "mark nodes", GYRE_LAMBDA(Index i) { return onPoints ? volumes[i] != 0 : live.IsLive(i); });
+}
+
+/// The one direction that all normals have, with its largest component positive; or zero.
+GYRE_FN Vec3 CommonNormal(const Mat3& moments) {
+  constexpr double kLargestSquaredAngle = 1e-6;
+  const SymmetricEigen eigen = EigenOfSymmetric(moments);
+  if (!(eigen.values[1] < kLargestSquaredAngle * eigen.values[0])) {
+    return {};
+  }
+  const Vec3 normal = eigen.vectors[0];
+  const double largest = MaxAbs(normal) * (1 - 1e-6);
+  const double leading =
+      std::fabs(normal[2]) > largest ? normal[2] : (std::fabs(normal[1]) > largest ? normal[1] : normal[0]);
+  return normal * std::copysign(1.0, leading);
+}
+
+Vec3 FindPlaneNormal(const MeshView& mesh, const SheetView& layer) {
+  const auto momentsOf = GYRE_LAMBDA(Index c) {
+    if (!mesh.IsMesh(c)) {
+      return Mat3{};
+    }
+    const Cell cell = mesh.CellAt(c);
+    return mesh.dimension == 2 ? NormalProjector(mesh, cell) * MeasureCell(mesh, cell).size
+                               : Outer(layer.normals[cell[0]], layer.normals[cell[0]]);
+  };
+  const Mat3 moments = Ranks().Sum(Reduce("sum normals", mesh.cellCount, Mat3{}, momentsOf, Plus()));
+  return DownloadOne(Tabulate<Vec3>(
+      "find the plane", 1, GYRE_LAMBDA(Index) { return CommonNormal(moments); }));
+}
+
+/// Drops the skews of an orthogonal mesh, whose matrix is then the whole operator.
+void SurveySkews(Network& network) {
+  const NetworkView view = network.Read();
+  const auto isSkew = GYRE_LAMBDA(Index i) {
+    constexpr double kNegligibleSquared = 1e-22;
+    bool found = false;
+    view.ForEachLink(i, [&](const NodeLink& link) {
+      found = found || SquaredNorm(link.skew) > kNegligibleSquared * SquaredNorm(link.Area());
+    });
+    view.ForEachRimPiece(i, [&](Index, const RimPiece& piece) {
+      found = found || SquaredNorm(piece.Skew()) > kNegligibleSquared * SquaredNorm(piece.area);
+    });
+    return found;
+  };
+  network.isSkew = Ranks().Any(CountIf("find skew faces", network.layout.Owned(), isSkew) > 0);
+  if (!network.isSkew) {
+    network.skews = {};
+  }
+}
+
+} // namespace
+
+Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells) {
+  const MeshView view = mesh.View();
+  const bool onPoints = location == Location::Points;
+  Network network{location, view.dimension, std::move(liveCells),
+                  Halo(onPoints ? view.pointCount : view.cellCount), BoxNodes::Of(mesh, location)};
+  LiveMesh live{
+      view, network.liveCells.Read(), mesh.Derived<Adjacency>().Read(), mesh.WallsAndSeams().Read(), {}};
+  Halo cells(view.cellCount);
+  const Buffer<Index> behindContacts =
+      PlaceCellsBehindContacts(mesh.WallsAndSeams(), live, onPoints ? cells : network.layout);
+  live.behindContacts = behindContacts.Read();
+  if (network.box) {
+    MeasureBox(network);
+  } else {
+    (onPoints ? LinkPoints : LinkCells)(mesh, live, network);
+  }
+  network.present = MarkNodes(network, live);
+
+  const Sheet layer = view.dimension == 3 ? FindSheet(mesh) : Sheet();
+  network.rim = FindRim(mesh, live, layer.Read(), network);
+  if (view.dimension == 2 || layer.exists) {
+    network.planeNormal = FindPlaneNormal(view, layer.Read());
+  }
+  if (!onPoints && !network.box) {
+    SurveySkews(network);
+  }
+  return network;
+}
+
+} // namespace gyre::GYRE_BACKEND

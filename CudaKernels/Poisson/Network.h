@@ -1,0 +1,107 @@
+#pragma once
+
+#include "Linear/Sparse.h"
+#include "Poisson/BoxNodes.h"
+
+/// The discrete Laplacian as a network. Its nodes are the mesh's points or cells, each with a control volume,
+/// and the flux along a link is its conductance times the difference of the values at its ends.
+namespace gyre::GYRE_BACKEND {
+
+struct NodeLink {
+  Index other;
+  double conductance;
+  Vec3 offset;
+  /// The part of a face's area vector that conductance times offset leaves out. Zero for point data.
+  Vec3 skew;
+
+  GYRE_FN Vec3 Area() const { return offset * conductance + skew; }
+};
+
+/// A face of a cell on the boundary or at a hole, or a point's share of such faces.
+struct RimPiece {
+  /// Outwards.
+  Vec3 area;
+  /// From the node to the face's centroid. It and the conductance are zero for point data.
+  Vec3 offset;
+  double conductance;
+  Index node;
+  /// kNone for point data.
+  Index face;
+
+  GYRE_FN Vec3 Skew() const { return area - offset * conductance; }
+};
+
+struct NetworkView {
+  int dimension;
+  BoxNodesView box;
+  /// These three are empty for a box, and the skews also where all are zero.
+  SparseView conductances;
+  Span<const Vec3> positions;
+  Span<const Vec3> skews;
+  Span<const double> volumes;
+  Span<const std::uint8_t> present;
+  ListsView<RimPiece> rim;
+
+  GYRE_FN bool Has(Index node) const { return present[node] != 0; }
+
+  template <class Visit>
+  GYRE_FN void ForEachLink(Index node, const Visit& visit) const {
+    if (box.dimension > 0) {
+      box.ForEachNeighbour(Unflatten(node, box.size), [&](int axis, int side, double conductance,
+                                                          double length) {
+        visit(NodeLink{
+            node + side * StrideOf(axis, box.size), conductance, box.directions[axis] * (side * length), {}});
+      });
+      return;
+    }
+    for (Index entry = conductances.offsets[node], end = conductances.offsets[node + 1]; entry < end;
+         ++entry) {
+      const Index other = conductances.columns[entry];
+      visit(NodeLink{other, conductances.values[entry], positions[other] - positions[node],
+                     skews.Empty() ? Vec3{} : skews[entry]});
+    }
+  }
+
+  /// Calls visit(index, piece).
+  template <class Visit>
+  GYRE_FN void ForEachRimPiece(Index node, const Visit& visit) const {
+    for (Index piece = rim.offsets[node], end = rim.offsets[node + 1]; piece < end; ++piece) {
+      visit(piece, rim.items[piece]);
+    }
+  }
+};
+
+struct Network {
+  Location location = Location::Points;
+  int dimension = 0;
+  /// Empty where the mesh has neither holes nor cells that are no part of it.
+  Buffer<std::uint8_t> liveCells;
+  /// A node has the number of its point or cell.
+  Halo layout;
+  std::optional<BoxNodes> box;
+  Sparse conductances;
+  Buffer<Vec3> positions;
+  Buffer<Vec3> skews;
+  /// Whether any link or rim piece on any rank is skew.
+  bool isSkew = false;
+  Buffer<double> volumes;
+  /// 0 where a point or cell is no node.
+  Buffer<std::uint8_t> present;
+  /// The node that stands for each point. Empty where no points are merged.
+  Buffer<Index> nodeOfPoint;
+  Lists<RimPiece> rim;
+  /// The unit normal of a mesh that is plane or one flat layer; otherwise zero.
+  Vec3 planeNormal{};
+
+  NetworkView Read() const {
+    return {dimension,           box ? box->Read(liveCells.Read()) : BoxNodesView(),
+            conductances.Read(), positions.Read(),
+            skews.Read(),        volumes.Read(),
+            present.Read(),      rim.Read()};
+  }
+};
+
+/// Collective.
+Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells);
+
+} // namespace gyre::GYRE_BACKEND

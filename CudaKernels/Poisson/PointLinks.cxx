@@ -1,0 +1,118 @@
+// Assembles the elements around each point. Merged points are one node: the first of their group.
+#include "Linear/RowSums.h"
+#include "Poisson/Element.h"
+#include "Poisson/LiveMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+struct MergedNodes {
+  /// The node of each group.
+  std::vector<Index> leaders;
+  /// The other members of the groups that this rank leads, and each group's stretch of them.
+  std::vector<Address> followers;
+  std::vector<Index> followerOffsets{0};
+};
+
+MergedNodes FindLeaders(const PointGroups& groups, Halo& layout) {
+  const int rank = Ranks().Rank();
+  const std::vector<Address> members = Download(groups.members.Fetch<Address>(
+      "address merged points", GYRE_LAMBDA(Index p) {
+        return Address{rank, p};
+      }));
+  const std::vector<Index> offsets = Download(groups.memberOffsets);
+  MergedNodes merged;
+  for (Index group = 0; group < groups.Count(); ++group) {
+    const Address leader = members[offsets[group]];
+    merged.leaders.push_back(layout.PlaceOf(leader));
+    if (leader.rank == rank) {
+      merged.followers.insert(merged.followers.end(), members.begin() + offsets[group] + 1,
+                              members.begin() + offsets[group + 1]);
+    }
+    merged.followerOffsets.push_back(static_cast<Index>(merged.followers.size()));
+  }
+  return merged;
+}
+
+Buffer<Index> NodesOfPoints(Span<const Index> groupOfPoint, const std::vector<Index>& leadersOnHost) {
+  const Buffer<Index> leaderBuffer = Upload(leadersOnHost);
+  const Span<const Index> leaders = leaderBuffer.Read();
+  return Tabulate<Index>(
+      "number nodes", groupOfPoint.Count(),
+      GYRE_LAMBDA(Index p) { return groupOfPoint[p] == kNone ? p : leaders[groupOfPoint[p]]; });
+}
+
+Index GuessLinksPerPoint(const MeshView& mesh) {
+  if (mesh.storedCellCount == 0 || mesh.dimension < 3) {
+    return 9;
+  }
+  return mesh.uniformShape == Shape::Tetrahedron ? 17 : 30;
+}
+
+/// Each point's links within its block. The entry of its own node is its volume.
+Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
+  const auto addElements = GYRE_LAMBDA(Index p, RowSum & sum) {
+    const auto add = [&](Index q, double value) { sum(nodeOfPoint.Empty() ? q : nodeOfPoint[q], value); };
+    live.ForEachLiveCellAround(p, [&](Index c) { AddElement(live.mesh, c, p, add); });
+  };
+  return SumRows("assemble elements", live.mesh.pointCount, GuessLinksPerPoint(live.mesh), addElements);
+}
+
+Sparse MergeRows(const SparseView& parts, Span<const Index> groupOfPoint, const MergedNodes& merged,
+                 Index guess, Network& network) {
+  const Sparse fetched = FetchRows(parts, network.layout, merged.followers);
+  const Buffer<Index> offsetBuffer = Upload(merged.followerOffsets);
+  const SparseView followers = fetched.Read();
+  const Span<const Index> offsets = offsetBuffer.Read();
+  const Span<const Index> nodeOfPoint = network.nodeOfPoint.Read();
+  const auto addRows = GYRE_LAMBDA(Index p, RowSum & sum) {
+    const auto add = [&](Index column, double value) { sum(column, value); };
+    const Index group = groupOfPoint.Empty() ? kNone : groupOfPoint[p];
+    if (group == kNone) {
+      parts.ForEachInRow(p, add);
+    } else if (nodeOfPoint[p] == p) {
+      parts.ForEachInRow(p, add);
+      for (Index row = offsets[group]; row < offsets[group + 1]; ++row) {
+        followers.ForEachInRow(row, add);
+      }
+    }
+  };
+  return SumRows("merge rows", parts.Rows(), guess, addRows);
+}
+
+/// Takes the volumes out of the rows, and the links that are zero but for round-off.
+void SplitRows(const SparseView& rows, Network& network) {
+  network.volumes = DiagonalOf(rows);
+  const Span<const double> volumes = network.volumes.Read();
+  const Span<const Vec3> positions = network.positions.Read();
+  const auto keepLinks = GYRE_LAMBDA(Index p, RowWriter & write) {
+    constexpr double kNegligible = 1e-11;
+    rows.ForEachInRow(p, [&](Index q, double conductance) {
+      const double squaredLength = SquaredNorm(positions[q] - positions[p]);
+      if (q != p &&
+          (squaredLength == 0 || std::fabs(conductance) * squaredLength > kNegligible * volumes[p])) {
+        write(q, conductance);
+      }
+    });
+  };
+  network.conductances = ListRows("keep links", rows.Rows(), keepLinks);
+}
+
+} // namespace
+
+void LinkPoints(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
+  const MeshView mesh = live.mesh;
+  const PointGroups& groups = deviceMesh.Groups();
+  const MergedNodes merged = FindLeaders(groups, network.layout);
+  network.nodeOfPoint = NodesOfPoints(groups.groupOfPoint.Read(), merged.leaders);
+  Sparse rows = AssembleElements(live, network.nodeOfPoint.Read());
+  if (Ranks().Any(groups.Count() > 0)) {
+    rows = MergeRows(rows.Read(), groups.groupOfPoint.Read(), merged, GuessLinksPerPoint(mesh), network);
+  }
+  network.layout.Connect();
+  network.positions = network.layout.Tabulate<Vec3>(
+      "place nodes", GYRE_LAMBDA(Index p) { return mesh.Position(p); });
+  SplitRows(rows.Read(), network);
+}
+
+} // namespace gyre::GYRE_BACKEND

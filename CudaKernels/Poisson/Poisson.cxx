@@ -1,0 +1,145 @@
+#include "Poisson/Inputs.h"
+#include "Poisson/NodeResults.h"
+#include "Poisson/ProblemCache.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// A boundary array on the rim: for point data at the point; for cell data from the boundary block, or else
+/// from the face's corners.
+template <int N>
+struct RimArray {
+  MeshView mesh;
+  Span<const RimPiece> rim;
+  Span<const WallValue<N>> walls;
+  PartialField onPoints;
+  PartialField onCells;
+
+  GYRE_FN Vec<N> operator[](Index i) const {
+    const RimPiece& piece = rim[i];
+    if (piece.face == kNone) {
+      return onPoints.At<N>(piece.node);
+    }
+    if (walls[i].exists != 0) {
+      return walls[i].value;
+    }
+    const Cell cell = mesh.CellAt(piece.node);
+    const Face face = FaceOf(cell, piece.face);
+    if (!onPoints.Has(face[0])) {
+      return onCells.At<N>(piece.node);
+    }
+    // The corners' shares of the area make a linear field exact at the centroid.
+    Vec<N> sum{};
+    double total = 0;
+    const auto take = [&](Index p, const Vec3&, const Vec3& share) {
+      sum += onPoints.At<N>(p) * Dot(share, piece.area);
+      total += Dot(share, piece.area);
+    };
+    ShareOutFace(mesh, piece.face, face, mesh.Position(face[0]),
+                 mesh.dimension < 3 ? CellAxis(mesh, cell) : Vec3{}, take);
+    return total != 0 ? sum / total : Vec<N>{};
+  }
+
+  /// As a mask on a face, which needs all its corners.
+  GYRE_FN bool IsSet(Index i) const {
+    if (rim[i].face == kNone || walls[i].exists != 0) {
+      return std::fabs(walls[i].value[0]) > 0;
+    }
+    const Face face = FaceOf(mesh.CellAt(rim[i].node), rim[i].face);
+    bool isSet = true;
+    for (int k = 0; k < face.size; ++k) {
+      isSet = isSet && onPoints.IsSet(face[k]);
+    }
+    return isSet;
+  }
+};
+
+template <int N>
+class RimReader {
+public:
+  RimReader(const DeviceMesh& mesh, const Network& network, const DeviceOptional& array)
+      : walls_(ReadWalls<N>(mesh, network, array.At(Location::Cells))), view_{mesh.View(),
+                                                                              network.rim.items.Read(),
+                                                                              walls_.Read(),
+                                                                              array.At(Location::Points),
+                                                                              array.At(Location::Cells)} {}
+
+  RimArray<N> Read() const { return view_; }
+
+private:
+  Buffer<WallValue<N>> walls_;
+  RimArray<N> view_;
+};
+
+Conditions ReadConditions(const DeviceMesh& mesh, const Network& network, bool isDirichlet,
+                          const DeviceOptional& fixedMask) {
+  const PartialField onNodes = fixedMask.At(network.location);
+  const RimReader<1> reader(mesh, network, fixedMask);
+  const RimArray<1> onRim = reader.Read();
+  return MakeConditions(
+      network, isDirichlet, GYRE_LAMBDA(Index node) { return onNodes.IsSet(node); },
+      GYRE_LAMBDA(Index piece) { return onRim.IsSet(piece); });
+}
+
+Buffer<Vec<1>> ReadRimValues(const DeviceMesh& mesh, const PoissonProblem& problem,
+                             const DeviceOptional& values, const DeviceOptional& gradient) {
+  const RimReader<1> valueReader(mesh, problem.Nodes(), values);
+  const RimReader<3> gradientReader(mesh, problem.Nodes(), gradient);
+  const RimArray<1> valueAt = valueReader.Read();
+  const RimArray<3> gradientAt = gradientReader.Read();
+  const Span<const RimKind> kinds = problem.Held().rimKinds;
+  return Tabulate<Vec<1>>(
+      "read rim values", kinds.Count(), GYRE_LAMBDA(Index i) {
+        return kinds[i] == RimKind::Value ? valueAt[i]
+                                          : Vec<1>{Dot(gradientAt[i], Normalized(valueAt.rim[i].area))};
+      });
+}
+
+Buffer<double> ReadFixedValues(const PoissonProblem& problem, const PartialField& values) {
+  const Span<const NodeState> states = problem.Held().states;
+  return problem.Nodes().layout.Tabulate<double>(
+      "read fixed values",
+      GYRE_LAMBDA(Index i) { return states[i] == NodeState::Fixed ? values.At<1>(i)[0] : 0; });
+}
+
+Buffer<double> IntegrateSource(const Network& network, FieldView<1> source) {
+  const Span<const double> volumes = network.volumes.Read();
+  return network.layout.Tabulate<double>(
+      "integrate source", GYRE_LAMBDA(Index i) { return source[i][0] * volumes[i]; });
+}
+
+PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const SolveOptions& options) {
+  Run::Current().BeginRound(0.3, 0.5);
+  const DeviceField source(input.source.values, mesh.Groups());
+  const DeviceOptional fixedMask(input.fixedMask, mesh.Groups());
+  const Location location = source.Where();
+  const auto network = NetworkAroundHoles(mesh, {location, PartialOf(source), {}, fixedMask.At(location)},
+                                          input.source.validMask);
+  PoissonProblem& problem = ProblemOf(mesh, location, input.isDirichlet,
+                                      ReadConditions(mesh, *network, input.isDirichlet, fixedMask));
+
+  const DeviceOptional values(input.boundaryValues, mesh.Groups());
+  const DeviceOptional gradient(input.boundaryGradient, mesh.Groups());
+  const Buffer<double> fixedValues =
+      values.Exists() ? ReadFixedValues(problem, values.At(location)) : Buffer<double>();
+  const Buffer<Vec<1>> rimValues = values.Exists() || gradient.Exists()
+                                       ? ReadRimValues(mesh, problem, values, gradient)
+                                       : Buffer<Vec<1>>();
+  Run::Current().BeginRound(0.5, 1);
+  PoissonResult result;
+  const Buffer<double> solution =
+      problem.Solve({IntegrateSource(*network, source.Components<1>()), fixedValues.Read(), rimValues.Read()},
+                    options, result.report);
+  result.solution = DeliverScalars(mesh, *network, solution, options.resultType);
+  return result;
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::PoissonResult gyre::SolvePoissonOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh,
+                                                                          const PoissonInput& input,
+                                                                          const SolveOptions& options) {
+  return GYRE_BACKEND::SolveOnMesh(GYRE_BACKEND::DeviceMesh::From(mesh), input, options);
+}

@@ -1,0 +1,133 @@
+#include "Poisson/Problem.h"
+
+#include "Linear/AlgebraicMultigrid.h"
+#include "Linear/Tune.h"
+#include "Poisson/GridMultigrid.h"
+#include "Poisson/Relaxation.h"
+#include "Poisson/SkewFlux.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Minus the Laplacian times the volumes, among the unknowns and without the skew fluxes.
+Sparse AssembleMatrix(const Network& network, const ConditionsView& conditions) {
+  const NetworkView view = network.Read();
+  const auto writeRow = GYRE_LAMBDA(Index i, RowWriter & write) {
+    if (conditions.IsFree(i)) {
+      double diagonal = conditions.RimConductanceAt(view, i);
+      view.ForEachLink(i, [&](const NodeLink& link) {
+        diagonal += link.conductance;
+        if (conditions.IsFree(link.other)) {
+          write(link.other, -link.conductance);
+        }
+      });
+      write(i, diagonal);
+    }
+  };
+  return ListRows("assemble matrix", network.layout.Owned(), writeRow);
+}
+
+/// Turns the source into the right-hand side of that matrix.
+void MakeLoad(const Network& network, const ConditionsView& conditions, ProblemData& data) {
+  const NetworkView view = network.Read();
+  const Span<double> load = data.source.Write();
+  const Span<const double> fixedValues = data.fixedValues;
+  const Span<const Vec<1>> rimValues = data.rimValues;
+  ForEach(
+      "make load", network.layout.Owned(), GYRE_LAMBDA(Index i) {
+        double sum = -load[i];
+        if (!fixedValues.Empty()) {
+          view.ForEachLink(i,
+                           [&](const NodeLink& link) { sum += link.conductance * fixedValues[link.other]; });
+        }
+        if (!rimValues.Empty()) {
+          view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
+            sum += rimValues[p][0] *
+                   (conditions.rimKinds[p] == RimKind::Value ? piece.conductance : Norm(piece.area));
+          });
+        }
+        load[i] = conditions.IsFree(i) ? sum : 0;
+      });
+}
+
+double SumOfMagnitudes(const Halo& layout, Span<const double> values) {
+  return layout.Sum<double>(
+      "weigh load", GYRE_LAMBDA(Index i) { return std::fabs(values[i]); });
+}
+
+void AddFixedValues(Span<const double> fixedValues, Span<double> x) {
+  ForEach(
+      "add fixed values", fixedValues.Count(), GYRE_LAMBDA(Index i) { x[i] += fixedValues[i]; });
+}
+
+} // namespace
+
+PoissonProblem::PoissonProblem(std::shared_ptr<const Network> network, Conditions conditions)
+    : network_(std::move(network)), conditions_(std::move(conditions)), regions_(*network_, Held()),
+      multigrid_(network_->box
+                     ? BuildGridMultigrid(*network_, Held())
+                     : BuildAlgebraicMultigrid(AssembleMatrix(*network_, Held()), network_->layout)) {}
+
+LinearMap PoissonProblem::MakePreconditioner() {
+  // Coarse grids cannot see thin walls. Where a mask has many, algebraic cycles take over after these.
+  constexpr int kMostGridCycles = 20;
+  return [this, cycle = multigrid_->MakeCycle(), count = 0](Span<double> load, Span<double> x) mutable {
+    if (network_->box && count++ == kMostGridCycles) {
+      if (!standby_) {
+        standby_ = BuildAlgebraicMultigrid(AssembleMatrix(*network_, Held()), network_->layout);
+      }
+      cycle = standby_->MakeCycle();
+    }
+    cycle(load, x);
+  };
+}
+
+Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& options, SolveReport& report) {
+  const Network& network = *network_;
+  const Halo& layout = network.layout;
+  const Span<double> load = data.source.Write();
+  Buffer<double> solution = Buffer<double>::Zeros(layout.Size());
+  MakeLoad(network, Held(), data);
+  std::optional<SkewFlux> skewFlux;
+  if (network.isSkew) {
+    skewFlux.emplace(network, Held());
+    skewFlux->Add(1, data.fixedValues.Empty() ? solution.Read() : data.fixedValues, data.rimValues, load);
+  }
+  const double magnitude = SumOfMagnitudes(layout, load);
+  if (!std::isfinite(magnitude)) {
+    throw Error(
+        "The boundary data or the mesh's coordinates are NaN or infinite where the solution depends on "
+        "them. Replace those values, or mask them out with ValidMask.");
+  }
+
+  const FloatingRegions::Removed removed = regions_.Balance(load);
+  for (Index region = 0; region < regions_.Count(); ++region) {
+    report.removedSources.push_back(0 - removed.densities[region]);
+    report.removedShare = std::max(report.removedShare, removed.shares[region]);
+  }
+  report.reusedHierarchy = std::exchange(isUsed_, true);
+
+  const auto apply = [&](Span<double> in, Span<double> out) {
+    multigrid_->Apply(in, out);
+    if (skewFlux) {
+      skewFlux->Add(-1, in, {}, out);
+    }
+  };
+  const LinearSystem system{layout, apply, load, options.tolerance, options.maximumIterations};
+  const Span<double> x = solution.Write();
+  constexpr double kRoundOffShare = 1e-15;
+  if (regions_.Count() > 0 && SumOfMagnitudes(layout, load) <= kRoundOffShare * magnitude) {
+    report.residuals = {0};
+  } else if (options.solver != PoissonSolver::Multigrid) {
+    report.residuals = SolveByRelaxation(network, Held(), regions_.Count() > 0, options.solver, system, x);
+  } else {
+    report.residuals = (skewFlux && Tune("BI", 1) != 0 ? StabilisedBiconjugateGradients
+                                                       : ConjugateGradients)(system, MakePreconditioner(), x);
+  }
+  regions_.Centre(x);
+  AddFixedValues(data.fixedValues, x);
+  layout.Fill(x);
+  return solution;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "Poisson/Problem.h"
+
+/// Networks and problems stay with their mesh, for as long as the holes and the conditions do not change.
+/// Both are collective.
+namespace gyre::GYRE_BACKEND {
+
+std::shared_ptr<const Network> NetworkOf(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells);
+
+/// On the network that NetworkOf() last gave for this location. One problem of each kind is kept.
+PoissonProblem& ProblemOf(DeviceMesh& mesh, Location location, bool isDirichlet, Conditions conditions);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,130 @@
+#include "Gradient/GreenGauss.h"
+#include "Mesh/PointSums.h"
+#include "Poisson/LiveMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+struct RimFace {
+  Index cell;
+  Index face;
+};
+
+GYRE_FN bool IsFrontOrBack(const SheetView& layer, const Face& face) {
+  const Index partner = layer.PartnerOf(face[0]);
+  bool hasPartner = false;
+  for (int i = 0; i < face.size; ++i) {
+    hasPartner = hasPartner || face[i] == partner;
+  }
+  return !hasPartner;
+}
+
+GYRE_FN bool IsInsideSolidBox(const BoxNodesView& box, Index c) {
+  if (box.dimension == 0 || !box.liveCells.Empty()) {
+    return false;
+  }
+  const Index3 at = Unflatten(c, box.cells);
+  bool isInside = true;
+  GYRE_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    isInside = isInside && (axis >= box.dimension || (at[axis] > 0 && at[axis] + 1 < box.cells[axis]));
+  }
+  return isInside;
+}
+
+Lists<RimFace> ListRimFaces(const LiveMesh& live, const SheetView& layer, const BoxNodesView& box) {
+  const auto facesOf = GYRE_LAMBDA(Index c, Emit<RimFace> & emit) {
+    if (!live.IsLive(c) || IsInsideSolidBox(box, c)) {
+      return;
+    }
+    ForEachFace(live.mesh.CellAt(c), [&](int f, const Face& face) {
+      if (live.Behind(c, f, face) == kNone && FaceKey(face, face.size, live.mesh.dimension) != 0 &&
+          !IsFrontOrBack(layer, face)) {
+        emit({c, f});
+      }
+    });
+  };
+  return Expand<RimFace>("list rim faces", live.mesh.cellCount, facesOf);
+}
+
+Lists<RimPiece> RimOfCells(const MeshView& mesh, const CellMeasuresView& measures, Lists<RimFace> faceLists) {
+  const Span<const RimFace> faces = faceLists.items.Read();
+  const auto measure = GYRE_LAMBDA(Index i) {
+    const auto [c, f] = faces[i];
+    const Cell cell = mesh.CellAt(c);
+    const FaceGeometry face = GeometryOfFace(mesh, cell, f, FaceOf(cell, f));
+    const Vec3 offset = face.centroid - measures.Of(mesh, c).centroid;
+    const Vec3 area = face.area * OutwardSign(HandednessOfAny(mesh, cell), face.area, offset);
+    return RimPiece{area, offset, ConductanceOf(area, offset, mesh.dimension), c, f};
+  };
+  return {std::move(faceLists.offsets), Tabulate<RimPiece>("measure rim faces", faces.Count(), measure)};
+}
+
+/// A point's share of the rim's area vector, and in the last place how many faces give to it.
+struct RimAroundPoint {
+  LiveMesh live;
+  ListsView<RimFace> faces;
+  /// Of each face's cell.
+  Span<const double> signs;
+  Span<const std::uint8_t> isOnRim;
+
+  GYRE_FN Vec<4> operator()(Index p) const { return isOnRim[p] != 0 ? Sum(p) : Vec<4>{}; }
+
+  GYRE_COLD_FN Vec<4> Sum(Index p) const {
+    const MeshView& mesh = live.mesh;
+    Vec<4> sum{};
+    live.ForEachLiveCellAround(p, [&](Index c) {
+      for (Index i = faces.offsets[c]; i < faces.offsets[c + 1]; ++i) {
+        const Cell cell = mesh.CellAt(c);
+        const int f = faces.items[i].face;
+        const auto take = [&](Index corner, const Vec3&, const Vec3& share) {
+          if (corner == p) {
+            sum += {share[0] * signs[i], share[1] * signs[i], share[2] * signs[i], 1};
+          }
+        };
+        ShareOutFace(mesh, f, FaceOf(cell, f), mesh.Position(p),
+                     mesh.dimension < 3 ? CellAxis(mesh, cell) : Vec3{}, take);
+      }
+    });
+    return sum;
+  }
+};
+
+Lists<RimPiece> RimOfPoints(const PointGroups& groups, const LiveMesh& live, ListsView<RimFace> faces,
+                            Span<const std::uint8_t> present) {
+  const MeshView mesh = live.mesh;
+  Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(mesh.pointCount);
+  const Span<std::uint8_t> isOnRim = marks.Write();
+  const Buffer<double> signs = Tabulate<double>(
+      "mark rim points", faces.items.Count(), GYRE_LAMBDA(Index i) {
+        const Cell cell = mesh.CellAt(faces.items[i].cell);
+        const Face face = FaceOf(cell, faces.items[i].face);
+        for (int k = 0; k < face.size; ++k) {
+          AtomicStore<std::uint8_t>(isOnRim[face[k]], 1);
+        }
+        return static_cast<double>(HandednessOfAny(mesh, cell));
+      });
+  const auto sums = SumAroundPoints<Vec<4>>("share out the rim", groups,
+                                            RimAroundPoint{live, faces, signs.Read(), isOnRim});
+  const auto sumAt = sums.Read();
+  const auto pieceOf = GYRE_LAMBDA(Index p, Emit<RimPiece> & emit) {
+    const Vec<4> sum = present[p] != 0 ? sumAt(p) : Vec<4>{};
+    if (sum[3] > 0) {
+      emit({{sum[0], sum[1], sum[2]}, {}, 0, p, kNone});
+    }
+  };
+  return Expand<RimPiece>("list rim points", mesh.pointCount, pieceOf);
+}
+
+} // namespace
+
+Lists<RimPiece> FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer,
+                        const Network& network) {
+  Lists<RimFace> faces = ListRimFaces(live, layer, network.Read().box);
+  if (network.location == Location::Cells) {
+    return RimOfCells(live.mesh, mesh.Derived<CellMeasures>().Read(), std::move(faces));
+  }
+  return RimOfPoints(mesh.Groups(), live, faces.Read(), network.present.Read());
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "Mesh/MeshInput.h"
+
+#include <optional>
+
+class vtkAlgorithm;
+
+namespace gyre {
+
+/// A vector's derivative in time, in the mesh's numbering.
+struct FieldRate {
+  /// Nothing for a steady input, or one whose mesh has changed. The same on all ranks.
+  std::optional<Location> location;
+  std::vector<double> values;
+  bool hasMeshChanged = false;
+
+  /// It reads `values` in place.
+  std::optional<FieldInput> AsInput() const;
+};
+
+/// Differentiates a filter's input array 0 through the three time steps nearest to the input's time, or
+/// through two if that is all. It is NaN where one of them is masked out. The input ends at the time that it
+/// started at. Collective.
+FieldRate DifferentiateInTime(vtkAlgorithm* filter, const char* property, const std::string& maskName);
+
+} // namespace gyre

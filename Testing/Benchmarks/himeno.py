@@ -1,0 +1,84 @@
+"""Times GyreHimeno against the bound that the device's copy rate sets."""
+
+import ctypes
+import statistics
+import time
+from dataclasses import dataclass
+
+import measure
+from measure import output_of, proxies, temporary
+from report import figure, markdown
+
+LABEL = "Himeno"
+FLOPS_A_POINT, BYTES_A_POINT = 34, 56
+TARGET_PERCENT = 75
+# The size, its short side, and the iterations to time.
+RUNS = {"CUDA": ("XL", 512, 100), "CPU": ("L", 256, 20)}
+
+
+@dataclass
+class HimenoRow:
+    size: str
+    device: str
+    iteration_ms: float
+    points: int
+    copy_rate: float | None  # Bytes a second, read and written.
+    is_right: bool
+
+
+def gpu_copy_rate() -> float:
+    driver, size, copies = ctypes.CDLL("libcuda.so.1"), ctypes.c_size_t(2**31), 20
+    context, buffers = ctypes.c_void_p(), [ctypes.c_uint64(), ctypes.c_uint64()]
+    statuses = [driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0), driver.cuCtxSetCurrent(context)]
+    statuses += [driver.cuMemAlloc_v2(ctypes.byref(buffer), size) for buffer in buffers]
+    seconds = []
+    for _ in range(3):
+        start = time.perf_counter()
+        statuses += [driver.cuMemcpyDtoD_v2(*buffers, size) for _ in range(copies)]
+        statuses.append(driver.cuCtxSynchronize())
+        seconds.append(time.perf_counter() - start)
+    statuses += [driver.cuMemFree_v2(buffer) for buffer in buffers]
+    if any(statuses):
+        raise RuntimeError(f"the CUDA driver failed with {max(statuses)}")
+    return 2 * size.value * copies / min(seconds)
+
+
+def _run(device: str, repeats: int) -> HimenoRow:
+    size, side, iterations = RUNS[device]
+    with temporary(proxies["GyreHimeno"], Device=device, Size="S", Iterations=3) as source:
+        source.UpdatePipeline()
+        is_right = abs(output_of(source).GetFieldData().GetArray("Gosa").GetValue(0) - 3.296794e-3) < 1e-9
+        source.Size = size
+
+        def compute_ms(count: int) -> float:
+            source.Iterations = count
+            source.UpdatePipeline()
+            return float(1e3 * measure.information(source, "LastTimings")[2])
+
+        compute_ms(2)
+        # The difference leaves out the filling of the arrays.
+        each = [(compute_ms(1 + iterations) - compute_ms(1)) / iterations for _ in range(repeats)]
+        name = measure.information(source, "LastDevice")
+    points = (side - 2) ** 2 * (2 * side - 2)
+    return HimenoRow(size, name, statistics.median(each), points, gpu_copy_rate() if device == "CUDA" else None, is_right)
+
+
+def run(devices: list[str], repeats: int) -> list[HimenoRow]:
+    return [_run(device, repeats) for device in devices]
+
+
+def _cells_of(row: HimenoRow) -> list[str]:
+    rate = 1e3 * row.points / row.iteration_ms
+    return [
+        row.size + ("" if row.is_right else " WRONG"),
+        row.device,
+        f"{row.iteration_ms:.2f}",
+        figure(rate * FLOPS_A_POINT / 1e9),
+        figure(row.copy_rate / 1e9 if row.copy_rate else None),
+        figure(100 * rate * BYTES_A_POINT / row.copy_rate if row.copy_rate else None, TARGET_PERCENT, at_least=True),
+    ]
+
+
+def table(rows: list[HimenoRow]) -> str:
+    header = ["size", "device", "ms an iteration", "GFLOP/s", "copy rate, GB/s", "% of the bound"]
+    return "\n\n".join(["GyreHimeno, in single precision:", markdown(header, [_cells_of(row) for row in rows])])

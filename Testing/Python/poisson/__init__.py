@@ -1,0 +1,1 @@
+"""Tests of the Poisson solver, the filters that use it, and the Himeno benchmark."""
