@@ -62,6 +62,7 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Copies.cxx
   Mesh/DeviceField.cxx
   Mesh/DeviceMesh.cxx
+  Mesh/Exposure.cxx
   Mesh/PointVolumes.cxx
   Mesh/Polyhedra.cxx
   Mesh/Seams.cxx
@@ -72,6 +73,7 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Terrain.cxx
   Poisson/BoxNodes.cxx
   Poisson/CellLinks.cxx
+  Poisson/Element.cxx
   Poisson/FloatingRegions.cxx
   Poisson/GridLevels.cxx
   Poisson/GridMultigrid.cxx

@@ -8,6 +8,7 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 constexpr int kArrayCount = 12;
+constexpr std::size_t kStagger = 80;
 constexpr double kRelaxation = 0.8;
 
 /// A fused multiply-add would change Gosa in its fourth digit.
@@ -163,8 +164,10 @@ HimenoResult RunIn(const HimenoOptions& options) {
   std::vector<Buffer<Real>> arrays;
   HimenoKernel<Real> kernel{{}, side};
   for (const double value : {a[0], a[1], a[2], a[3], b[0], b[1], b[2], c[0], c[1], c[2], source, boundary}) {
-    arrays.push_back(Filled<Real>(count, value));
-    kernel.arrays[arrays.size() - 1] = arrays.back().Read().Data();
+    // Aligned alike, all arrays would compete for the same sets of a CPU's cache.
+    const auto shift = static_cast<Index>(kOnGpu ? 0 : kStagger * (arrays.size() + 1));
+    arrays.push_back(Filled<Real>(count + shift, value));
+    kernel.arrays[arrays.size() - 1] = arrays.back().Read().Data() + shift;
   }
   Buffer<Real> pressure = StartPressure<Real>(options, size, slab.first - 1);
   Buffer<Real> next = Copy(pressure.Read());

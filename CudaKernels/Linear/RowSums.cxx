@@ -7,6 +7,7 @@ namespace {
 constexpr Index kMostSlots = 1 << 24;
 /// A CPU thread looks for an abort between lanes.
 constexpr Index kRowsPerCpuLane = 2048;
+constexpr Index kStretchesPerLane = 32;
 
 template <class T>
 Buffer<T> Enlarged(Span<const T> values, std::size_t size) {
@@ -23,7 +24,8 @@ RowPile::RowPile(Index rows, Index entriesPerRow)
       tally_(Buffer<Tally>::Zeros(1)), tableBits_(BitsFor(std::uint64_t{4} * std::max(entriesPerRow, 8))) {}
 
 RowPile::View RowPile::Write() {
-  return {columns_.Write(), values_.Write(), starts_.Write(), counts_.Write(), tally_.Write()};
+  const Word spare = kOnGpu ? 0 : columns_.Size() / kStretchesPerLane / LaneCount();
+  return {columns_.Write(), values_.Write(), starts_.Write(), counts_.Write(), tally_.Write(), spare};
 }
 
 Index RowPile::LaneCount() const {
@@ -39,9 +41,9 @@ bool RowPile::GrowForMissingRows() {
     return false;
   }
   tableBits_ += tally.rowsTooLong > 0 ? 2 : 0;
-  // The row that straddled the end left a gap, which is shorter than a table.
-  const double wanted = static_cast<double>(tally.entries) +
-                        static_cast<double>(tally.rowsTooLong + 1) * (1 << (tableBits_ - 1));
+  // The rows that were too long will fill up to half a table each, and reserving leaves gaps.
+  const double wanted = 1.25 * static_cast<double>(tally.entries) +
+                        static_cast<double>(tally.rowsTooLong) * (1 << (tableBits_ - 1));
   if (wanted > static_cast<double>(room)) {
     CheckedIndex(static_cast<double>(tally.entries), "matrix entries");
     const auto size = static_cast<std::size_t>(std::min<double>(wanted, kMaxIndex));
@@ -57,12 +59,20 @@ Sparse RowPile::InOrder() const {
   const Span<const Index> counts = counts_.Read();
   const Span<const Index> columns = columns_.Read();
   const Span<const double> values = values_.Read();
-  const auto copyRow = GYRE_LAMBDA(Index row, RowWriter & write) {
-    for (Index entry = starts[row], end = entry + counts[row]; entry < end; ++entry) {
-      write(columns[entry], values[entry]);
-    }
-  };
-  return ListRows("order rows", starts.Count(), copyRow);
+  Index total = 0;
+  Sparse matrix{OffsetsFromCounts(
+                    "order rows", starts.Count(), GYRE_LAMBDA(Index row) { return counts[row]; }, total),
+                Buffer<Index>(total), Buffer<double>(total)};
+  const Span<const Index> offsets = matrix.offsets.Read();
+  const RowWriter storage{matrix.columns.Write(), matrix.values.Write()};
+  ForEach(
+      "order rows", starts.Count(), GYRE_LAMBDA(Index row) {
+        RowWriter write{storage.columns, storage.values, offsets[row]};
+        for (Index entry = starts[row], end = entry + counts[row]; entry < end; ++entry) {
+          write(columns[entry], values[entry]);
+        }
+      });
+  return matrix;
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -56,6 +56,12 @@ public:
     Word rowsTooLong;
   };
 
+  /// What is left of the room that a lane has reserved.
+  struct Stretch {
+    Word next = 0;
+    Word end = 0;
+  };
+
   struct View {
     Span<Index> columns;
     Span<double> values;
@@ -63,18 +69,25 @@ public:
     Span<Index> starts;
     Span<Index> counts;
     Span<Tally> tally;
+    /// Reserved beyond a row, because CPU threads would fight over the tally.
+    Word spare;
 
-    GYRE_FN void Take(Index row, RowSum& sum) const {
+    GYRE_FN void Take(Index row, RowSum& sum, Stretch& reserved) const {
       RowWriter write{};
       if (sum.IsFull()) {
         AtomicAdd<Word>(tally[0].rowsTooLong, 1);
       } else {
-        const Word start = sum.Count() == 0 ? 0 : AtomicAdd<Word>(tally[0].entries, sum.Count());
-        if (start + sum.Count() <= columns.Size()) {
-          write = {columns, values, static_cast<Index>(start)};
+        if (reserved.next + sum.Count() > reserved.end) {
+          const Word length = sum.Count() + spare;
+          reserved.next = AtomicAdd(tally[0].entries, length);
+          reserved.end = reserved.next + length;
+        }
+        if (reserved.next + sum.Count() <= columns.Size()) {
+          write = {columns, values, static_cast<Index>(reserved.next)};
           starts[row] = write.next;
           counts[row] = sum.Count();
         }
+        reserved.next += sum.Count();
       }
       sum.MoveTo(write);
     }
@@ -120,11 +133,12 @@ Sparse SumRows(const char* label, Index rows, Index entriesPerRow, const Produce
         label, lanes, 1 << 15, GYRE_LAMBDA(Index lane) {
           const std::size_t first = static_cast<std::size_t>(lane) << bits;
           RowSum sum(columns + first, values + first, used + first / 2, bits);
+          RowPile::Stretch reserved;
           for (std::int64_t step = 0; step < length; ++step) {
             const std::int64_t row = kOnGpu ? step * lanes + lane : lane * length + step;
             if (row < rows && out.starts[row] == kNone) {
               produce(static_cast<Index>(row), sum);
-              out.Take(static_cast<Index>(row), sum);
+              out.Take(static_cast<Index>(row), sum, reserved);
             }
           }
         });

@@ -5,13 +5,19 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// On a bent surface or line, two cells disagree on their face's normal. That of the chord suits both.
-GYRE_FN Vec3 AlongChord(const MeshView& mesh, const Face& face, const Vec3& area, const Vec3& offset) {
-  Vec3 across = offset;
-  if (mesh.dimension == 2) {
-    const Vec3 edge = Normalized(mesh.Position(face[1]) - mesh.Position(face[0]));
-    across -= edge * Dot(edge, offset);
+GYRE_FN Vec3 AlongChord(const MeshView& mesh, const Face& face, const Vec3& offset) {
+  if (mesh.dimension == 1) {
+    return Normalized(offset);
   }
-  return Normalized(across) * Norm(area);
+  const Vec3 edge = mesh.Position(face[1]) - mesh.Position(face[0]);
+  return Cross(edge, Normalized(Cross(offset, edge)));
+}
+
+GYRE_FN Vec3 AreaOfPolygon(const MeshView& mesh, const Face& face) {
+  Vec3 area{};
+  ForEachFanTriangle(mesh, face, mesh.Position(face[0]),
+                     [&](const Vec3& a, const Vec3& b) { area += Cross(a, b); });
+  return area * 0.5;
 }
 
 } // namespace
@@ -55,9 +61,8 @@ void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
           const auto f = static_cast<int>(values[entry]);
           const Face face = FaceOf(cell, f);
           const Vec3 offset = centres[links.columns[entry]] - centres[c];
-          Vec3 area = GeometryOfFace(mesh, cell, f, face).area;
-          area = mesh.dimension == 3 ? area * OutwardSign(handedness, area, offset)
-                                     : AlongChord(mesh, face, area, offset);
+          Vec3 area = mesh.dimension == 3 ? AreaOfPolygon(mesh, face) : AlongChord(mesh, face, offset);
+          area *= mesh.dimension == 3 ? OutwardSign(handedness, area, offset) : 1;
           values[entry] = ConductanceOf(area, offset, mesh.dimension);
           skews[entry] = area - offset * values[entry];
         }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "Gradient/GreenGauss.h"
-#include "Mesh/CellMeasures.h"
+#include "Mesh/Geometry.h"
 
 /// What one cell gives to the links of one of its corners. Each function calls add(q, conductance) for other
 /// corners q, and add(p, volume) for the corner's own control volume.
@@ -57,109 +56,137 @@ GYRE_FN void AddBoxCell(const MeshView& mesh, const GridPlace& place, Index p, c
   }
 }
 
-/// Calls visit(from, to, vector, weight) for each edge: in a solid, once from each of its two faces.
-template <class Visit>
-GYRE_FN void ForEachWeightedEdge(const MeshView& mesh, const Cell& cell, const Vec3& centre,
-                                 const Visit& visit) {
-  ForEachFace(cell, [&](int, const Face& face) {
-    const bool isPolygon = face.size > 2;
-    const Vec3 hub = isPolygon ? VertexMean(mesh, face, face.size) - centre : Vec3{};
-    for (int i = 0; i < (isPolygon ? face.size : face.size - 1); ++i) {
-      const Vec3 start = mesh.Position(face[i]) - centre;
-      const Vec3 edge = mesh.Position(face.Next(i)) - centre - start;
-      const Vec3 middle = start + edge * 0.5;
-      const double squaredDual = isPolygon ? 0.25 * SquaredNorm(Cross(middle, hub)) : SquaredNorm(middle);
-      if (face[i] != face.Next(i) && squaredDual > 0) {
-        visit(face[i], face.Next(i), edge,
-              std::sqrt(squaredDual / Max(SquaredNorm(edge), 1e-18 * SquaredNorm(middle))));
-      }
+/// A triangle or a segment, of which `ids` are the corners.
+template <class Add>
+GYRE_FN void AddFlatSimplex(const MeshView& mesh, const Index* ids, int corner, const Add& add) {
+  const Vec3 origin = mesh.points[ids[corner]];
+  if (mesh.dimension == 1) {
+    if (const double length = Norm(mesh.points[ids[1 - corner]] - origin); length > 0) {
+      add(ids[corner], length / 2);
+      add(ids[1 - corner], 1 / length);
     }
-  });
+    return;
+  }
+  const Index next = ids[(corner + 1) % 3];
+  const Index last = ids[(corner + 2) % 3];
+  const Vec3 a = mesh.points[next] - origin;
+  const Vec3 b = mesh.points[last] - origin;
+  const Vec3 normal = Cross(a, b);
+  const double twiceArea = Norm(normal);
+  const Vec3 axis = Normalized(normal);
+  if (!IsFlat(mesh, twiceArea, Abs(Cross(a, axis)) + Abs(Cross(b, axis)), origin,
+              Max(MaxAbs(a), MaxAbs(b)))) {
+    add(ids[corner], twiceArea / 6);
+    add(next, Dot(b, b - a) / (2 * twiceArea));
+    add(last, Dot(a, a - b) / (2 * twiceArea));
+  }
 }
 
-/// What a cell's corners have in common.
-struct ElementShape {
+/// The weight of a face's i-th edge. In a solid, an edge has one from each of its two faces.
+GYRE_FN double WeightOfEdge(const MeshView& mesh, const Face& face, int i, const Vec3& faceCentre,
+                            const Vec3& centre) {
+  const Vec3 start = mesh.Position(face[i]) - centre;
+  const Vec3 edge = mesh.Position(face.Next(i)) - centre - start;
+  const Vec3 middle = start + edge * 0.5;
+  const double squaredDual =
+      face.size > 2 ? 0.25 * SquaredNorm(Cross(middle, faceCentre - centre)) : SquaredNorm(middle);
+  const bool isEdge = face[i] != face.Next(i) && squaredDual > 0;
+  return isEdge ? std::sqrt(squaredDual / Max(SquaredNorm(edge), 1e-18 * SquaredNorm(middle))) : 0;
+}
+
+GYRE_FN int EdgeCount(const Face& face) {
+  return face.size > 2 ? face.size : face.size - 1;
+}
+
+/// What the corners of a cell that is neither a box nor made of simplices have in common.
+struct PolytopeBody {
   Vec3 centroid;
-  /// From the mean of the corners to the centroid.
-  Vec3 bulge;
-  /// Negative for an inverted cell, and 0 for a flat one.
-  double signedSize;
   /// The size, plus the weighted second moments of the edges.
   Mat3 stiffness;
 };
 
-GYRE_COLD_FN ElementShape ShapeOfElement(const MeshView& mesh, const Cell& cell) {
-  const CellMeasure measure = MeasureCell(mesh, cell);
-  const int handedness = cell.Dimension() == 3 ? HandednessOf(mesh, cell) : 1;
-  ElementShape shape{measure.centroid, measure.centroid - VertexMean(mesh, cell, cell.CornerCount()),
-                     measure.size * handedness, Identity() * measure.size};
-  ForEachWeightedEdge(mesh, cell, shape.centroid, [&](Index, Index, const Vec3& edge, double weight) {
-    shape.stiffness += Outer(edge, edge * weight);
-  });
-  return shape;
+/// For the field that is 1 at this corner and 0 at the others. All zero in a flat cell, and for a repeated
+/// corner.
+struct PolytopeCorner {
+  Vec3 gradient;
+  /// The weighted sum of the edges times its rise along them.
+  Vec3 edgeSum;
+  double volume;
+};
+
+GYRE_FN bool IsBoxCell(const MeshView& mesh, Index c) {
+  return c >= mesh.storedCellCount && mesh.PlaceOfCell(c).grid->isBox;
 }
 
-template <class Add>
-GYRE_COLD_FN void AddPolytope(const MeshView& mesh, const Cell& cell, Index p, const Add& add) {
-  const ElementShape shape = ShapeOfElement(mesh, cell);
-  if (shape.signedSize == 0) {
-    return;
-  }
-  const Vec3 origin = mesh.Position(cell[0]);
-  Vec3 gradient{};
-  ForEachAreaShare(mesh, cell, origin, [&](Index q, const Vec3&, const Vec3& share) {
-    gradient += share * (q == p ? 1 / shape.signedSize : 0);
-  });
-  Vec3 flux = shape.stiffness * gradient;
-  ForEachWeightedEdge(mesh, cell, shape.centroid, [&](Index from, Index to, const Vec3& edge, double weight) {
-    const double rise = (to == p ? 1 : 0) - (from == p ? 1 : 0);
-    const double missed = weight * (rise - Dot(gradient, edge));
-    flux -= edge * (weight * rise);
-    if (to != p) {
-      add(to, -missed);
-    }
-    if (from != p) {
-      add(from, missed);
-    }
-  });
-  ForEachAreaShare(mesh, cell, origin, [&](Index q, const Vec3&, const Vec3& share) {
-    if (q != p) {
-      add(q, -Dot(share, flux) / shape.signedSize);
-    }
-  });
-  // These volumes integrate linear fields exactly.
-  int repeats = 0;
-  for (int k = 0; k < cell.CornerCount(); ++k) {
-    repeats += cell[k] == p ? 1 : 0;
-  }
-  add(p, std::fabs(shape.signedSize) *
-             (static_cast<double>(repeats) / cell.CornerCount() + Dot(shape.bulge, gradient)));
+GYRE_FN bool IsMadeOfSimplices(const Cell& cell) {
+  return cell.ids != nullptr && (cell.Dimension() == 1 || cell.shape == Shape::Triangle ||
+                                 cell.shape == Shape::Strip || cell.shape == Shape::Tetrahedron);
 }
 
-template <class Add>
-GYRE_FN void AddElement(const MeshView& mesh, Index c, Index p, const Add& add) {
-  if (c >= mesh.storedCellCount && mesh.PlaceOfCell(c).grid->isBox) {
-    AddBoxCell(mesh, mesh.PlaceOfCell(c), p, add);
-    return;
+struct ElementsView {
+  MeshView mesh;
+  Span<const PolytopeBody> polytopes;
+  ListsView<PolytopeCorner> corners;
+
+  template <class Add>
+  GYRE_FN void AddCell(Index c, Index p, const Add& add) const {
+    if (IsBoxCell(mesh, c)) {
+      AddBoxCell(mesh, mesh.PlaceOfCell(c), p, add);
+      return;
+    }
+    const Cell cell = mesh.CellAt(c);
+    const int corner = cell.Find(p);
+    if (corner >= cell.CornerCount()) {
+      return;
+    }
+    if (cell.shape == Shape::Tetrahedron) {
+      AddTetrahedron(mesh, cell.ids, corner, add);
+    } else if (IsMadeOfSimplices(cell)) {
+      for (int first = Max(corner - mesh.dimension, 0); first < PieceCount(cell); ++first) {
+        const int place = Cell{cell.shape, mesh.dimension + 1, cell.ids + first}.Find(p);
+        if (place != kNone) {
+          AddFlatSimplex(mesh, cell.ids + first, place, add);
+        }
+      }
+    } else if (corners[c][corner].volume != 0) {
+      AddPolytope(c, cell, corner, add);
+    }
   }
-  const Cell cell = mesh.CellAt(c);
-  const int corner = cell.Find(p);
-  if (corner >= cell.CornerCount()) {
-    return;
-  }
-  if (cell.shape == Shape::Tetrahedron) {
-    AddTetrahedron(mesh, cell.ids, corner, add);
-  } else if (cell.shape == Shape::Strip || cell.shape == Shape::PolyLine) {
-    for (int first = 0; first < PieceCount(cell); ++first) {
-      const Cell piece{cell.shape == Shape::Strip ? Shape::Triangle : Shape::Segment, cell.Dimension() + 1,
-                       cell.ids + first};
-      if (piece.Find(p) != kNone) {
-        AddPolytope(mesh, piece, p, add);
+
+private:
+  template <class Add>
+  GYRE_FN void AddPolytope(Index c, const Cell& cell, int corner, const Add& add) const {
+    const Index p = cell[corner];
+    const Span<const PolytopeCorner> all = corners[c];
+    const PolytopeCorner own = all[corner];
+    const Vec3 flux = polytopes[c].stiffness * own.gradient - own.edgeSum;
+    add(p, own.volume);
+    for (int k = 0; k < all.Count(); ++k) {
+      if (cell[k] != p) {
+        add(cell[k], Dot(all[k].edgeSum, own.gradient) - Dot(all[k].gradient, flux));
       }
     }
-  } else {
-    AddPolytope(mesh, cell, p, add);
+    ForEachFace(cell, [&](int, const Face& face) {
+      for (int i = 0; i < EdgeCount(face); ++i) {
+        if ((face[i] == p) != (face.Next(i) == p)) {
+          add(face[i] == p ? face.Next(i) : face[i],
+              WeightOfEdge(mesh, face, i, VertexMean(mesh, face, face.size), polytopes[c].centroid));
+        }
+      }
+    });
   }
-}
+};
+
+/// Measures each polytope once, rather than once for each corner.
+class Elements {
+public:
+  explicit Elements(const MeshView& mesh);
+  ElementsView Read() const { return {mesh_, polytopes_.Read(), corners_.Read()}; }
+
+private:
+  MeshView mesh_;
+  Buffer<PolytopeBody> polytopes_;
+  Lists<PolytopeCorner> corners_;
+};
 
 } // namespace gyre::GYRE_BACKEND

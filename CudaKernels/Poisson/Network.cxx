@@ -82,8 +82,11 @@ Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> l
   const bool onPoints = location == Location::Points;
   Network network{location, view.dimension, std::move(liveCells),
                   Halo(onPoints ? view.pointCount : view.cellCount), BoxNodes::Of(mesh, location)};
-  LiveMesh live{
-      view, network.liveCells.Read(), mesh.Derived<Adjacency>().Read(), mesh.WallsAndSeams().Read(), {}};
+  LiveMesh live{view,
+                network.liveCells.Read(),
+                onPoints ? AdjacencyView() : mesh.Derived<Adjacency>().Read(),
+                mesh.WallsAndSeams().Read(),
+                {}};
   Halo cells(view.cellCount);
   const Buffer<Index> behindContacts =
       PlaceCellsBehindContacts(mesh.WallsAndSeams(), live, onPoints ? cells : network.layout);

@@ -46,14 +46,16 @@ Index GuessLinksPerPoint(const MeshView& mesh) {
   if (mesh.storedCellCount == 0 || mesh.dimension < 3) {
     return 9;
   }
-  return mesh.uniformShape == Shape::Tetrahedron ? 17 : 30;
+  return mesh.uniformShape == Shape::Tetrahedron ? 17 : (mesh.polyhedronFaces.Empty() ? 30 : 60);
 }
 
 /// Each point's links within its block. The entry of its own node is its volume.
 Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
+  const Elements measured(live.mesh);
+  const ElementsView elements = measured.Read();
   const auto addElements = GYRE_LAMBDA(Index p, RowSum & sum) {
     const auto add = [&](Index q, double value) { sum(nodeOfPoint.Empty() ? q : nodeOfPoint[q], value); };
-    live.ForEachLiveCellAround(p, [&](Index c) { AddElement(live.mesh, c, p, add); });
+    live.ForEachLiveCellAround(p, [&](Index c) { elements.AddCell(c, p, add); });
   };
   return SumRows("assemble elements", live.mesh.pointCount, GuessLinksPerPoint(live.mesh), addElements);
 }

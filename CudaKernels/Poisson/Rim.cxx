@@ -1,4 +1,5 @@
 #include "Gradient/GreenGauss.h"
+#include "Mesh/Exposure.h"
 #include "Mesh/PointSums.h"
 #include "Poisson/LiveMesh.h"
 
@@ -19,22 +20,34 @@ GYRE_FN bool IsFrontOrBack(const SheetView& layer, const Face& face) {
   return !hasPartner;
 }
 
-GYRE_FN bool IsInsideSolidBox(const BoxNodesView& box, Index c) {
-  if (box.dimension == 0 || !box.liveCells.Empty()) {
-    return false;
-  }
-  const Index3 at = Unflatten(c, box.cells);
-  bool isInside = true;
-  GYRE_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    isInside = isInside && (axis >= box.dimension || (at[axis] > 0 && at[axis] + 1 < box.cells[axis]));
-  }
-  return isInside;
+/// Those on a face with no live cell of the same block behind it.
+Buffer<std::uint8_t> MarkPointsAtEdges(const LiveMesh& live) {
+  const Buffer<Role> roles = Tabulate<Role>(
+      "blank holes", live.liveCells.Empty() ? 0 : live.mesh.listedCellCount,
+      GYRE_LAMBDA(Index c) { return live.IsLive(c) ? Role::Mesh : Role::Blank; });
+  MeshView withHoles = live.mesh;
+  withHoles.roles = roles.Read();
+  return MarkExposedPoints(withHoles);
 }
 
-Lists<RimFace> ListRimFaces(const LiveMesh& live, const SheetView& layer, const BoxNodesView& box) {
+GYRE_FN bool MayTouchRim(const LiveMesh& live, Span<const std::uint8_t> isAtEdge, Index c) {
+  if (c >= live.mesh.listedCellCount) {
+    return !live.liveCells.Empty() || !IsInsideGrid(live.mesh, c);
+  }
+  const Cell cell = live.mesh.CellAt(c);
+  int cornersAtEdges = 0;
+  for (int k = 0; k < cell.CornerCount(); ++k) {
+    cornersAtEdges += isAtEdge[cell[k]];
+  }
+  return cornersAtEdges >= live.mesh.dimension ||
+         (!live.contacts.all.Empty() && !live.contacts.ofCell[c].Empty());
+}
+
+Lists<RimFace> ListRimFaces(const LiveMesh& live, const SheetView& layer) {
+  const Buffer<std::uint8_t> marks = MarkPointsAtEdges(live);
+  const Span<const std::uint8_t> isAtEdge = marks.Read();
   const auto facesOf = GYRE_LAMBDA(Index c, Emit<RimFace> & emit) {
-    if (!live.IsLive(c) || IsInsideSolidBox(box, c)) {
+    if (!live.IsLive(c) || !MayTouchRim(live, isAtEdge, c)) {
       return;
     }
     ForEachFace(live.mesh.CellAt(c), [&](int f, const Face& face) {
@@ -120,7 +133,7 @@ Lists<RimPiece> RimOfPoints(const PointGroups& groups, const LiveMesh& live, Lis
 
 Lists<RimPiece> FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer,
                         const Network& network) {
-  Lists<RimFace> faces = ListRimFaces(live, layer, network.Read().box);
+  Lists<RimFace> faces = ListRimFaces(live, layer);
   if (network.location == Location::Cells) {
     return RimOfCells(live.mesh, mesh.Derived<CellMeasures>().Read(), std::move(faces));
   }
