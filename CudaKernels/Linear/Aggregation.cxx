@@ -1,24 +1,26 @@
 #include "Linear/Aggregation.h"
 
 #include "Linear/RowSums.h"
-#include "Linear/Tune.h"
 #include "Math/Vec.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
+
+/// Of a row's strongest coupling.
+constexpr double kStrongShare = 0.18;
+constexpr double kDamping = 0.82;
 
 /// Tells the couplings along which the error is smooth from the rest. Thin cells couple across only.
 struct Strength {
   SparseView matrix;
   /// The most negative entry of each row, negated.
   Span<const double> pulls;
-  double threshold;
 
   GYRE_FN bool ForRow(Index i, Index j, double value) const {
-    return j != i && -value > threshold * pulls[i];
+    return j != i && -value > kStrongShare * pulls[i];
   }
   GYRE_FN bool ForBoth(Index i, Index j, double value) const {
-    return j != i && value < 0 && value * value > threshold * threshold * pulls[i] * pulls[j];
+    return j != i && value < 0 && value * value > kStrongShare * kStrongShare * pulls[i] * pulls[j];
   }
 };
 
@@ -126,17 +128,17 @@ Buffer<Index> NumberAggregates(const Strength& strength, const Halo& fine, Halo&
 
 } // namespace
 
-Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, int depth, Halo& coarse) {
+Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, Halo& coarse) {
   const Buffer<double> pulls = fine.Tabulate<double>(
       "find strongest couplings", GYRE_LAMBDA(Index i) {
         double pull = 0;
         matrix.ForEachInRow(i, [&](Index j, double value) { pull = j == i ? pull : Max(pull, -value); });
         return pull;
       });
-  const Strength strength{matrix, pulls.Read(), depth == 0 ? Tune("TH0", 0.2) : Tune("TH1", 0.1)};
+  const Strength strength{matrix, pulls.Read()};
   const Buffer<Index> aggregateBuffer = NumberAggregates(strength, fine, coarse);
   const Span<const Index> aggregates = aggregateBuffer.Read();
-  const double damping = Tune("DAMP", 0.7);
+
   // One Jacobi step with the weak couplings moved to the diagonal, which keeps constants and a short stencil.
   const auto smooth = GYRE_LAMBDA(Index i, RowSum & add) {
     if (aggregates[i] == kNone) {
@@ -148,7 +150,7 @@ Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, int
     double diagonal = 0;
     double kept = 0;
     matrix.ForEachInRow(i, [&](Index j, double value) { (isKept(j, value) ? kept : diagonal) += value; });
-    const double step = kept == 0 ? 0 : damping / Max(diagonal, -kept);
+    const double step = kept == 0 ? 0 : kDamping / Max(diagonal, -kept);
     add(aggregates[i], 1 - step * diagonal);
     matrix.ForEachInRow(i, [&](Index j, double value) {
       if (isKept(j, value)) {

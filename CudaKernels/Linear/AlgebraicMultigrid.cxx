@@ -2,9 +2,9 @@
 
 #include "Linear/Aggregation.h"
 #include "Linear/DenseInverse.h"
-#include "Linear/Tune.h"
 #include "Math/Vec.h"
 
+#include <array>
 #include <deque>
 
 namespace gyre::GYRE_BACKEND {
@@ -65,17 +65,17 @@ Buffer<double> CoarsenScales(const Level& fine) {
 }
 
 /// Galerkin's coarse matrix. Sets the transfers of `fine`, and the layout.
-Level Coarsen(Level& fine, int depth, Halo& layout) {
+Level Coarsen(Level& fine, bool isFinest, Halo& layout) {
   const auto ghostRowsOf = [&](const Sparse& rows) {
     return layout.IsShared() ? FetchRows(rows.Read(), layout, fine.layout->Ghosts()) : Sparse();
   };
-  fine.prolongation = InterpolateFromAggregates(fine.matrix.Read(), *fine.layout, depth, layout);
+  fine.prolongation = InterpolateFromAggregates(fine.matrix.Read(), *fine.layout, layout);
   const Sparse ghostProlongation = ghostRowsOf(fine.prolongation);
   const StackedRows prolongation{fine.prolongation.Read(), ghostProlongation.Read()};
   fine.restriction = Transpose(prolongation, layout.Owned());
-  const Sparse half = Multiply(fine.matrix.Read(), prolongation, depth == 0 ? 14 : 32);
+  const Sparse half = Multiply(fine.matrix.Read(), prolongation, isFinest ? 14 : 32);
   const Sparse ghostHalf = ghostRowsOf(half);
-  Sparse matrix = Multiply(fine.restriction.Read(), {half.Read(), ghostHalf.Read()}, depth == 0 ? 64 : 128);
+  Sparse matrix = Multiply(fine.restriction.Read(), {half.Read(), ghostHalf.Read()}, isFinest ? 64 : 128);
   layout.Connect();
   return {std::move(matrix), &layout, CoarsenScales(fine)};
 }
@@ -115,15 +115,11 @@ void Smooth(const Level& level, double weight, Span<const double> load, Span<dou
       });
 }
 
-/// Jacobi steps with these weights make the Chebyshev polynomial that is least on the upper spectrum.
-std::vector<double> ChebyshevWeights(int degree) {
-  const double low = Tune("LOW", 0.12);
-  const double high = Tune("HIGH", 1.0);
-  std::vector<double> weights;
-  for (int k = 0; k < degree; ++k) {
-    weights.push_back(2 / (high + low + (high - low) * std::cos(kPi * (k + 0.5) / degree)));
-  }
-  return weights;
+/// Two Jacobi steps with these weights make the Chebyshev polynomial that is least on the upper spectrum.
+std::array<double, 2> ChebyshevWeights() {
+  constexpr double kLowest = 0.12;
+  const double spread = (1 - kLowest) * std::cos(kPi / 4);
+  return {2 / (1 + kLowest + spread), 2 / (1 + kLowest - spread)};
 }
 
 class AlgebraicCycle {
@@ -162,7 +158,7 @@ private:
     const Level& level = levels_[depth];
     Span<double> spare = vectors_[depth].spare.Write();
     for (const bool isBefore : {true, false}) {
-      for (const double weight : depth == 0 ? weights_ : coarseWeights_) {
+      for (const double weight : ChebyshevWeights()) {
         if (!isZero) {
           level.layout->Fill(x);
         }
@@ -192,8 +188,6 @@ private:
 
   const std::vector<Level>& levels_;
   std::vector<Vectors> vectors_;
-  std::vector<double> weights_ = ChebyshevWeights(Tune("DEG0", 2));
-  std::vector<double> coarseWeights_ = ChebyshevWeights(Tune("DEG1", 2));
 };
 
 class AlgebraicMultigrid : public Multigrid {
@@ -203,10 +197,6 @@ public:
     levels_.push_back({std::move(matrix), &layout, std::move(diagonal)});
     while (AddLevel()) {
     }
-    if (Tune("SHOW", 0) != 0)
-      for (auto& l : levels_)
-        std::fprintf(stderr, "level %d rows %d nnz P %d visits %d\n", l.matrix.Rows(),
-                     l.matrix.columns.Count(), l.prolongation.columns.Count(), l.visits);
   }
 
   void Apply(Span<double> in, Span<double> out) const override {
@@ -239,13 +229,13 @@ private:
     if (isStalled) {
       return false;
     }
-    Level coarse = Coarsen(last, coarsenings_++, layouts_.emplace_back());
+    Level coarse = Coarsen(last, coarsenings_++ == 0, layouts_.emplace_back());
     rowsAbove_ = rows;
     // A W-cycle keeps the rate of a deep hierarchy, where the next level is cheap enough to visit twice.
     const auto entries = [&](const Level& level) {
       return layout.Total(static_cast<double>(level.matrix.columns.Size()));
     };
-    const bool isCheap = entries(coarse) < Tune("WSHARE", 0.35) * entries(last);
+    const bool isCheap = entries(coarse) < (coarsenings_ == 1 ? 0.8 : 0.4) * entries(last);
     last.visits = isCheap && layout.Total<std::int64_t>(coarse.matrix.Rows()) > kDenseRows ? 2 : 1;
     levels_.push_back(std::move(coarse));
     return true;

@@ -25,6 +25,15 @@ public:
     return Last() > Goal() && std::isfinite(Last()) &&
            residuals_.size() <= static_cast<std::size_t>(system_.maximumIterations);
   }
+  /// Whether the last `count` iterations have failed to halve the least residual before them.
+  bool HasStalled(std::size_t count) const {
+    if (residuals_.size() <= count + 1) {
+      return false;
+    }
+    const auto split = residuals_.end() - static_cast<std::ptrdiff_t>(count);
+    return *std::min_element(split, residuals_.end()) >
+           0.5 * *std::min_element(residuals_.begin() + 1, split);
+  }
   std::vector<double> Residuals() const { return residuals_; }
 
 private:
@@ -73,20 +82,6 @@ double Advance(const Halo& layout, double step, Span<const double> direction, Sp
       });
 }
 
-/// The residual that iterate() updates drifts from the true one. So it starts again from the true one, for as
-/// long as that gains something.
-template <class Iterate>
-std::vector<double> WithRestarts(const LinearSystem& system, Span<double> x, const Iterate& iterate) {
-  History history(system, InnerProduct(system.layout, system.load, system.load));
-  Buffer<double> residual = Copy(system.load);
-  for (double before = kInfinity; history.GoesOn() && history.Last() < 0.5 * before;) {
-    before = history.Last();
-    iterate(history, residual.Write());
-    history.Correct(ComputeResidual(system, x, residual.Write()));
-  }
-  return history.Residuals();
-}
-
 /// direction = fresh + factor (direction - shift image)
 void Turn(Index count, Span<const double> fresh, double factor, double shift, Span<const double> image,
           Span<double> direction) {
@@ -96,70 +91,112 @@ void Turn(Index count, Span<const double> fresh, double factor, double shift, Sp
       });
 }
 
-bool IsUsableStep(double step) {
-  return step != 0 && std::isfinite(step);
-}
+class Krylov {
+public:
+  Krylov(const LinearSystem& system, const LinearMap& precondition, Span<double> x)
+      : system_(system), layout_(system.layout), precondition_(precondition), x_(x),
+        history_(system, InnerProduct(layout_, system.load, system.load)), residual_(Copy(system.load)),
+        smoothed_(Zeros()), direction_(Zeros()), image_(Zeros()) {}
+
+  std::vector<double> Solve() {
+    // The updated residual drifts from the true one. So it starts again from that, while this gains
+    // something.
+    bool isFirst = true;
+    for (double before = kInfinity; history_.GoesOn() && history_.Last() < 0.5 * before; isFirst = false) {
+      before = isFirst ? kInfinity : history_.Last();
+      Balance();
+      if (system_.isSymmetric || isFirst) {
+        RunConjugateGradients();
+      } else {
+        RunBiconjugateGradients();
+      }
+      history_.Correct(ComputeResidual(system_, x_, residual_.Write()));
+    }
+    return history_.Residuals();
+  }
+
+private:
+  /// The iterations without progress after which conjugate gradients give up on a matrix that is not
+  /// symmetric.
+  static constexpr std::size_t kPatience = 4;
+
+  Buffer<double> Zeros() const { return Buffer<double>::Zeros(layout_.Size()); }
+
+  /// Near round-off, the part of the residual that no step can remove would make the iteration diverge.
+  void Balance() {
+    constexpr double kNearRoundOff = 1e-7;
+    if (history_.Last() < kNearRoundOff) {
+      system_.balance(residual_.Write());
+    }
+  }
+
+  /// Returns whether to go on.
+  bool Step(double step, const Buffer<double>& direction, const Buffer<double>& image) {
+    if (step == 0 || !std::isfinite(step)) {
+      return false;
+    }
+    history_.Add(Advance(layout_, step, direction.Read(), image.Read(), x_, residual_.Write()));
+    if (history_.GoesOn()) {
+      Balance();
+    }
+    return history_.GoesOn();
+  }
+
+  void RunConjugateGradients() {
+    Vec<2> products{};
+    double energy = 0;
+    do {
+      precondition_(residual_.Write(), smoothed_.Write());
+      products = InnerProducts(layout_, smoothed_.Read(), residual_.Read(), image_.Read());
+      Turn(layout_.Owned(), smoothed_.Read(), energy == 0 ? 0 : -products[1] / energy, 0, {},
+           direction_.Write());
+      system_.apply(direction_.Write(), image_.Write());
+      energy = InnerProduct(layout_, direction_.Read(), image_.Read());
+    } while (energy > 0 && Step(products[0] / energy, direction_, image_) &&
+             (system_.isSymmetric || !history_.HasStalled(kPatience)));
+  }
+
+  void RunBiconjugateGradients() {
+    // The residual itself, the usual shadow, can be all but orthogonal to its own image.
+    Buffer<double> shadow = Zeros();
+    Buffer<double> secondImage = Zeros();
+    precondition_(residual_.Write(), shadow.Write());
+    double overlap = 1;
+    double step = 0;
+    double secondStep = 1;
+    do {
+      const double before = std::exchange(overlap, InnerProduct(layout_, shadow.Read(), residual_.Read()));
+      Turn(layout_.Owned(), residual_.Read(), overlap / before * (step / secondStep), secondStep,
+           image_.Read(), direction_.Write());
+      precondition_(direction_.Write(), smoothed_.Write());
+      system_.apply(smoothed_.Write(), image_.Write());
+      step = overlap / InnerProduct(layout_, shadow.Read(), image_.Read());
+      if (!Step(step, smoothed_, image_)) {
+        return;
+      }
+      precondition_(residual_.Write(), smoothed_.Write());
+      system_.apply(smoothed_.Write(), secondImage.Write());
+      const Vec<2> products =
+          InnerProducts(layout_, secondImage.Read(), residual_.Read(), secondImage.Read());
+      secondStep = products[0] / products[1];
+    } while (Step(secondStep, smoothed_, secondImage));
+  }
+
+  const LinearSystem& system_;
+  const Halo& layout_;
+  const LinearMap& precondition_;
+  Span<double> x_;
+  History history_;
+  Buffer<double> residual_;
+  Buffer<double> smoothed_;
+  Buffer<double> direction_;
+  Buffer<double> image_;
+};
 
 } // namespace
 
-std::vector<double> ConjugateGradients(const LinearSystem& system, const LinearMap& precondition,
-                                       Span<double> x) {
-  const Halo& layout = system.layout;
-  Buffer<double> smoothed = Buffer<double>::Zeros(layout.Size());
-  Buffer<double> direction = Buffer<double>::Zeros(layout.Size());
-  Buffer<double> image = Buffer<double>::Zeros(layout.Size());
-  return WithRestarts(system, x, [&](History& history, Span<double> residual) {
-    for (double energy = 0; history.GoesOn();) {
-      precondition(residual, smoothed.Write());
-      const Vec<2> products = InnerProducts(layout, smoothed.Read(), residual, image.Read());
-      Turn(layout.Owned(), smoothed.Read(), energy == 0 ? 0 : -products[1] / energy, 0, {},
-           direction.Write());
-      system.apply(direction.Write(), image.Write());
-      energy = InnerProduct(layout, direction.Read(), image.Read());
-      const double step = products[0] / energy;
-      if (energy <= 0 || !IsUsableStep(step)) {
-        return;
-      }
-      history.Add(Advance(layout, step, direction.Read(), image.Read(), x, residual));
-    }
-  });
-}
-
-std::vector<double> StabilisedBiconjugateGradients(const LinearSystem& system, const LinearMap& precondition,
-                                                   Span<double> x) {
-  const Halo& layout = system.layout;
-  Buffer<double> smoothed = Buffer<double>::Zeros(layout.Size());
-  Buffer<double> direction = Buffer<double>::Zeros(layout.Size());
-  Buffer<double> image = Buffer<double>::Zeros(layout.Size());
-  Buffer<double> secondImage = Buffer<double>::Zeros(layout.Size());
-  return WithRestarts(system, x, [&](History& history, Span<double> residual) {
-    // The residual itself, the usual choice, can be all but orthogonal to its own image.
-    Buffer<double> shadow = Buffer<double>::Zeros(layout.Size());
-    precondition(residual, shadow.Write());
-    for (double overlap = 1, step = 0, secondStep = 1; history.GoesOn();) {
-      const double before = std::exchange(overlap, InnerProduct(layout, shadow.Read(), residual));
-      Turn(layout.Owned(), residual, overlap / before * (step / secondStep), secondStep, image.Read(),
-           direction.Write());
-      precondition(direction.Write(), smoothed.Write());
-      system.apply(smoothed.Write(), image.Write());
-      step = overlap / InnerProduct(layout, shadow.Read(), image.Read());
-      if (!IsUsableStep(step)) {
-        return;
-      }
-      history.Add(Advance(layout, step, smoothed.Read(), image.Read(), x, residual));
-      if (!history.GoesOn()) {
-        return;
-      }
-      precondition(residual, smoothed.Write());
-      system.apply(smoothed.Write(), secondImage.Write());
-      const Vec<2> products = InnerProducts(layout, secondImage.Read(), residual, secondImage.Read());
-      secondStep = products[0] / products[1];
-      if (!IsUsableStep(secondStep)) {
-        return;
-      }
-      history.Add(Advance(layout, secondStep, smoothed.Read(), secondImage.Read(), x, residual));
-    }
-  });
+std::vector<double> SolveByKrylov(const LinearSystem& system, const LinearMap& precondition, Span<double> x) {
+  return Krylov(system, precondition, x).Solve();
 }
 
 std::vector<double> Relax(const LinearSystem& system, Span<const double> steps,

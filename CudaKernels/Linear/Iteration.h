@@ -16,15 +16,15 @@ struct LinearSystem {
   Span<const double> load;
   double tolerance;
   int maximumIterations;
+  bool isSymmetric;
+  /// Takes from a residual what round-off has put outside the matrix's range.
+  std::function<void(Span<double>)> balance;
 };
 
-/// Flexible, so the preconditioner need not be quite symmetric.
-std::vector<double> ConjugateGradients(const LinearSystem& system, const LinearMap& precondition,
-                                       Span<double> x);
-
-/// For a system that is not symmetric. Each use of the preconditioner counts as an iteration.
-std::vector<double> StabilisedBiconjugateGradients(const LinearSystem& system, const LinearMap& precondition,
-                                                   Span<double> x);
+/// Flexible conjugate gradients, which bear a matrix and a preconditioner that are nearly symmetric. Where
+/// the matrix is too far from that, BiCGStab takes over. Each use of the preconditioner counts as an
+/// iteration.
+std::vector<double> SolveByKrylov(const LinearSystem& system, const LinearMap& precondition, Span<double> x);
 
 /// Adds steps[i] times the residual to x[i], one colour after the other. Without colours it is Jacobi's
 /// method.

@@ -91,7 +91,9 @@ GYRE_FN double WeightOfEdge(const MeshView& mesh, const Face& face, int i, const
   const double squaredDual =
       face.size > 2 ? 0.25 * SquaredNorm(Cross(middle, faceCentre - centre)) : SquaredNorm(middle);
   const bool isEdge = face[i] != face.Next(i) && squaredDual > 0;
-  return isEdge ? std::sqrt(squaredDual / Max(SquaredNorm(edge), 1e-18 * SquaredNorm(middle))) : 0;
+  // Any weight suits an edge of no length, and a huge one would cost digits.
+  const bool isCollapsed = SquaredNorm(edge) <= 1e-18 * SquaredNorm(middle);
+  return isEdge ? std::sqrt(squaredDual / SquaredNorm(isCollapsed ? middle : edge)) : 0;
 }
 
 GYRE_FN int EdgeCount(const Face& face) {

@@ -25,16 +25,16 @@ std::shared_ptr<const Network> NetworkAroundHoles(DeviceMesh& deviceMesh, const 
            (location == holes.location &&
             !(holes.field.IsFiniteAt(row) && holes.secondField.IsFiniteAt(row)) && !holes.excused.IsSet(row));
   };
-  const auto hasHoles = [&](Location location) { return mask.Exists() || location == holes.location; };
+
   const auto isPointHole = GYRE_LAMBDA(Index p) {
-    return isHole(Location::Points, p);
+    return isHole(Location::Points, p) || (p < mesh.points.Count() && !IsFinite(mesh.points[p]));
   };
   const auto isCellHole = GYRE_LAMBDA(Index c) {
     return isHole(Location::Cells, c);
   };
-  const bool atPoints =
-      hasHoles(Location::Points) && CountIf("look for holes", mesh.pointCount, isPointHole) > 0;
-  const bool inCells = hasHoles(Location::Cells) && CountIf("look for holes", mesh.cellCount, isCellHole) > 0;
+  const bool atPoints = CountIf("look for holes", mesh.pointCount, isPointHole) > 0;
+  const bool inCells = (mask.Exists() || holes.location == Location::Cells) &&
+                       CountIf("look for holes", mesh.cellCount, isCellHole) > 0;
   const auto isLive = GYRE_LAMBDA(Index c) {
     bool live = mesh.IsMesh(c) && !isCellHole(c);
     if (live && atPoints) {

@@ -28,6 +28,13 @@ GYRE_FN Vec3 ReachOf(const RimPiece& piece, RimKind kind) {
   return normal * Dot(normal, piece.offset);
 }
 
+/// Less than the conductance where the face is skew. Were the fit to pass through the face's value, the flux
+/// would no longer hold the cell to it.
+GYRE_FN double WeightOf(const RimPiece& piece) {
+  const double squared = SquaredNorm(piece.offset);
+  return squared > 0 ? Max(Dot(piece.area, piece.offset), 0.0) / squared : 0;
+}
+
 /// The gradient is TrendAt() times this.
 GYRE_FN Mat3 InverseSpreadAt(const NetworkView& network, Span<const RimKind> kinds, Index node) {
   Mat3 spread{};
@@ -36,7 +43,7 @@ GYRE_FN Mat3 InverseSpreadAt(const NetworkView& network, Span<const RimKind> kin
   });
   network.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
     const Vec3 reach = ReachOf(piece, kinds[i]);
-    spread += Outer(reach, reach * piece.conductance);
+    spread += Outer(reach, reach * WeightOf(piece));
   });
   return network.dimension == 3 && IsWellConditioned(spread)
              ? Inverse(spread)
@@ -56,7 +63,7 @@ GYRE_FN Mat<N> TrendAt(const NetworkView& network, const RimData<N>& rim, const 
     const Vec3 reach = ReachOf(piece, rim.kinds[i]);
     const Vec<N> rise =
         rim.kinds[i] == RimKind::Slope ? rim[i] * Dot(reach, Normalized(piece.area)) : rim[i] - own;
-    trend += Outer(rise, reach * piece.conductance);
+    trend += Outer(rise, reach * WeightOf(piece));
   });
   return trend;
 }

@@ -54,7 +54,13 @@ Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
   const Elements measured(live.mesh);
   const ElementsView elements = measured.Read();
   const auto addElements = GYRE_LAMBDA(Index p, RowSum & sum) {
-    const auto add = [&](Index q, double value) { sum(nodeOfPoint.Empty() ? q : nodeOfPoint[q], value); };
+    const auto add = [&](Index q, double value) {
+      if (nodeOfPoint.Empty()) {
+        sum(q, value);
+      } else if (q == p || nodeOfPoint[q] != nodeOfPoint[p]) {
+        sum(nodeOfPoint[q], value);
+      }
+    };
     live.ForEachLiveCellAround(p, [&](Index c) { elements.AddCell(c, p, add); });
   };
   return SumRows("assemble elements", live.mesh.pointCount, GuessLinksPerPoint(live.mesh), addElements);

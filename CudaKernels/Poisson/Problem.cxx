@@ -1,7 +1,7 @@
 #include "Poisson/Problem.h"
 
 #include "Linear/AlgebraicMultigrid.h"
-#include "Linear/Tune.h"
+
 #include "Poisson/GridMultigrid.h"
 #include "Poisson/Relaxation.h"
 #include "Poisson/SkewFlux.h"
@@ -96,8 +96,8 @@ Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& optio
   const double magnitude = SumOfMagnitudes(layout, load);
   if (!std::isfinite(magnitude)) {
     throw Error(
-        "The boundary data or the mesh's coordinates are NaN or infinite where the solution depends on "
-        "them. Replace those values, or mask them out with ValidMask.");
+        "The boundary data is NaN or infinite where the solution depends on it. Replace those values, or "
+        "mask them out with ValidMask.");
   }
 
   const FloatingRegions::Removed removed = regions_.Balance(load);
@@ -113,7 +113,13 @@ Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& optio
       skewFlux->Add(-1, in, {}, out);
     }
   };
-  const LinearSystem system{layout, apply, load, options.tolerance, options.maximumIterations};
+  const LinearSystem system{layout,
+                            apply,
+                            load,
+                            options.tolerance,
+                            options.maximumIterations,
+                            !skewFlux,
+                            [&](Span<double> residual) { regions_.Balance(residual); }};
   const Span<double> x = solution.Write();
   constexpr double kRoundOffShare = 1e-15;
   if (regions_.Count() > 0 && SumOfMagnitudes(layout, load) <= kRoundOffShare * magnitude) {
@@ -121,8 +127,7 @@ Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& optio
   } else if (options.solver != PoissonSolver::Multigrid) {
     report.residuals = SolveByRelaxation(network, Held(), regions_.Count() > 0, options.solver, system, x);
   } else {
-    report.residuals = (skewFlux && Tune("BI", 1) != 0 ? StabilisedBiconjugateGradients
-                                                       : ConjugateGradients)(system, MakePreconditioner(), x);
+    report.residuals = SolveByKrylov(system, MakePreconditioner(), x);
   }
   regions_.Centre(x);
   AddFixedValues(data.fixedValues, x);

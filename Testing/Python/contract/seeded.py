@@ -101,6 +101,19 @@ class SurfaceStage(Stage):
     """Needs nothing more: the boundary of any mesh is a surface."""
 
 
+class ScalarStage(Stage):
+    """Takes a component of the field as its source."""
+
+    def __init__(self, name, data, **properties):
+        super().__init__(name, data, **properties)
+        self._component = simple.Calculator(Input=self.proxy.Input, Function=f"{FIELD}_X")
+        self.set(Input=self._component, SourceArray=[POINTS, "Result"])
+
+    def __exit__(self, *_):
+        super().__exit__()
+        simple.Delete(self._component)
+
+
 class BallStage(Stage):
     """With a sphere of material 1."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from contract.seeded import BallStage, CentredStage, FilledStage, SurfaceStage, TimedStage, WidgetStage
+from contract.seeded import BallStage, CentredStage, FilledStage, ScalarStage, SurfaceStage, TimedStage, WidgetStage
 from support import datasets, fields
 from support.mesh import CELLS, FIELD, POINTS
 from support.partition import original_ids
@@ -31,6 +31,8 @@ class Row:
     # The result scales as length ** length_power * speed ** speed_power.
     length_power: int = 0
     speed_power: int = 0
+    # Whether each value depends on its surroundings alone, as that of an elliptic solve does not.
+    is_local: bool = True
     # Whether it changes sign when most cells of an open surface are reversed.
     faces_with_most_cells: bool = False
     # Pairs of properties that cannot work and a pattern that the error must match.
@@ -173,6 +175,25 @@ def _volume_fractions():
     )
 
 
+def _solver(proxy, result, association, **scaling):
+    return Row(
+        proxy=proxy,
+        result=result,
+        location=association,
+        properties={"Tolerance": 1e-12},  # So that two solutions agree to round-off.
+        selector="Vectors",
+        association=association,
+        impossible=(
+            ({"Vectors": [association, "Scalar"]}, "component"),
+            ({"Tolerance": -1}, "Tolerance"),
+            ({"MaximumIterations": -1}, "MaximumIterations"),
+            ({"ValidMask": [association, "Absent"]}, "Absent.*ValidMask"),
+        ),
+        is_local=False,
+        **scaling,
+    )
+
+
 def _test_flow(cell_type, location, large_resolution):
     return Row(
         proxy="GyreTestFlow",
@@ -203,6 +224,8 @@ ROWS = (
     _streamlines(POINTS),
     _streamlines(CELLS),
     _volume_fractions(),
+    _solver("GyreHelmholtzDecomposition", "Potential", POINTS, length_power=1, speed_power=1),
+    _solver("GyrePressureFromVelocity", "Pressure", CELLS, speed_power=2),
     # The normals, since a flat surface has no curvature to compare.
     Row(
         "GyreSurfaceCurvature",
@@ -233,6 +256,10 @@ PROXIES = (
     # These two trace as the rows above do.
     replace(_streamlines(POINTS), proxy="GyreStreamTracer", stock="StreamTracer", runner=WidgetStage),
     replace(_streamlines(POINTS), proxy="GyreParticlePaths", properties={}, stock=None, runner=TimedStage),
+    # It takes a scalar, and solves as the two solvers above do.
+    Row("GyrePoisson", "Solution", POINTS, runner=ScalarStage),
+    # It has no size past the limits, and is single by default.
+    Row("GyreHimeno", "Pressure", POINTS, {"Size": "XS"}),
     # Its cells are not the input's, and materials.test_reconstruction holds it to the rest.
     Row("GyreInterfaceReconstruction", "Material", CELLS, runner=FilledStage),
     # Likewise fronts.test_contract.

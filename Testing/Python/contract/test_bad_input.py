@@ -146,7 +146,8 @@ class TestNotANumber(unittest.TestCase):
     def check_local(self, row, mesh, spoiled, where):
         result, clean = row.compute(spoiled.grid()), row.compute(mesh.grid())
         far = np.abs(mesh.sites(row.location) - where).max(axis=1) > 3.5 / 8
-        assert_close(result[far], clean[far], ROUND_OFF)
+        # To an elliptic solve the bad value is a small hole, which moves the whole solution a little.
+        assert_close(result[far], clean[far], ROUND_OFF if row.is_local else 0.02)
         return result
 
     @for_each(FIELD_MAPS, (np.nan, np.inf))

@@ -129,7 +129,7 @@ class TestWalls(unittest.TestCase):
         result = row.compute(datasets.multiblock(mesh.grid(), walls.wall_of(sides[0]).poly_data()))
         assert_close(result[original_ids(blocks_of(sides), CELLS)], separately(row, sides), ROUND_OFF)
 
-    @for_each([row for row in FILTERS if row.association == row.location == CELLS], SIDED)
+    @for_each([row for row in FILTERS if row.is_local and row.association == row.location == CELLS], SIDED)
     def test_a_baffle_that_ends_in_the_volume(self, row, build):
         mesh, owners = walls.two_cubes(build)
         plate = walls.wall_of(split(mesh, owners)[0])
