@@ -39,7 +39,7 @@ HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, c
   const auto network =
       NetworkAroundHoles(mesh, {field.Where(), PartialOf(field), {}, {}}, input.vectors.validMask);
   const NodeVectors vectors = ReadVectors(mesh, *network, field);
-  const bool isPlane = SquaredNorm(network->planeNormal) > 0;
+  const bool isPlane = network->IsPlane();
 
   Run::Current().BeginRound(0.5, isPlane ? 0.75 : 1);
   const Potential potential = FindPotential(mesh, *network, vectors, input.keepsThroughFlow, options);

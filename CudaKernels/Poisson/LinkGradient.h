@@ -35,8 +35,7 @@ GYRE_FN double WeightOf(const RimPiece& piece) {
   return squared > 0 ? Max(Dot(piece.area, piece.offset), 0.0) / squared : 0;
 }
 
-/// The gradient is TrendAt() times this.
-GYRE_FN Mat3 InverseSpreadAt(const NetworkView& network, Span<const RimKind> kinds, Index node) {
+GYRE_FN Mat3 SpreadAt(const NetworkView& network, Span<const RimKind> kinds, Index node) {
   Mat3 spread{};
   network.ForEachLink(node, [&](const NodeLink& link) {
     spread += Outer(link.offset, link.offset * std::fabs(link.conductance));
@@ -45,6 +44,12 @@ GYRE_FN Mat3 InverseSpreadAt(const NetworkView& network, Span<const RimKind> kin
     const Vec3 reach = ReachOf(piece, kinds[i]);
     spread += Outer(reach, reach * WeightOf(piece));
   });
+  return spread;
+}
+
+/// The gradient is TrendAt() times this.
+GYRE_FN Mat3 InverseSpreadAt(const NetworkView& network, Span<const RimKind> kinds, Index node) {
+  const Mat3 spread = SpreadAt(network, kinds, node);
   return network.dimension == 3 && IsWellConditioned(spread)
              ? Inverse(spread)
              : PseudoInverse(spread, network.dimension, 1e-7 * Trace(spread));

@@ -93,6 +93,9 @@ struct Network {
   /// The unit normal of a mesh that is plane or one flat layer; otherwise zero.
   Vec3 planeNormal{};
 
+  bool IsPlane() const { return SquaredNorm(planeNormal) > 0; }
+  int SpannedDimension() const { return IsPlane() ? 2 : dimension; }
+
   NetworkView Read() const {
     return {dimension,           box ? box->Read(liveCells.Read()) : BoxNodesView(),
             conductances.Read(), positions.Read(),

@@ -94,11 +94,15 @@ void SplitRows(const SparseView& rows, Network& network) {
   const Span<const double> volumes = network.volumes.Read();
   const Span<const Vec3> positions = network.positions.Read();
   const auto keepLinks = GYRE_LAMBDA(Index p, RowWriter & write) {
-    constexpr double kNegligible = 1e-11;
+    double strongest = 0;
     rows.ForEachInRow(p, [&](Index q, double conductance) {
-      const double squaredLength = SquaredNorm(positions[q] - positions[p]);
+      strongest = q == p ? strongest : Max(strongest, conductance);
+    });
+    rows.ForEachInRow(p, [&](Index q, double conductance) {
+      // Along a thin cell a link is weak but long, and across a flat one strong but short.
+      const double size = std::fabs(conductance);
       if (q != p &&
-          (squaredLength == 0 || std::fabs(conductance) * squaredLength > kNegligible * volumes[p])) {
+          (size > 1e-6 * strongest || size * SquaredNorm(positions[q] - positions[p]) > 1e-11 * volumes[p])) {
         write(q, conductance);
       }
     });

@@ -1,4 +1,5 @@
 // The momentum equation gives the pressure's gradient at every node, so the pressure is its potential.
+#include "Gradient/Differentiate.h"
 #include "Poisson/NodeResults.h"
 #include "Poisson/Potential.h"
 
@@ -40,37 +41,107 @@ GYRE_FN Diffusion DiffusionAt(const NetworkView& network, Span<const Vec3> veloc
   return {flux, network.volumes[i]};
 }
 
-/// The flux through the rim is only of first order, which would make the Laplacian there wrong by up to a
-/// half. So it is averaged over inner nodes, and carried outwards from them. The volume stays 0 where none is
-/// near.
+/// 1 for a node with a rim piece whose velocity is unknown.
+Buffer<std::uint8_t> MarkOpenNodes(const Network& network, Span<const RimKind> kinds) {
+  const NetworkView view = network.Read();
+  return network.layout.Tabulate<std::uint8_t>(
+      "mark open nodes", GYRE_LAMBDA(Index i) {
+        bool isOpen = false;
+        view.ForEachRimPiece(
+            i, [&](Index p, const RimPiece&) { isOpen = isOpen || kinds[p] != RimKind::Value; });
+        return isOpen;
+      });
+}
+
+Buffer<Diffusion> AverageOverLinks(const Network& network, Span<const Diffusion> values) {
+  const NetworkView view = network.Read();
+  return network.layout.Tabulate<Diffusion>(
+      "average diffusion", GYRE_LAMBDA(Index i) {
+        Diffusion sum{};
+        double total = 0;
+        view.ForEachLink(i, [&](const NodeLink& link) {
+          const double weight = std::fabs(link.conductance) * SquaredNorm(link.offset);
+          sum.Add(values[i], weight).Add(values[link.other], weight);
+          total += weight;
+        });
+        return total > 0 ? Diffusion{}.Add(sum, 1 / total) : sum;
+      });
+}
+
+/// Where the rim has no value, the flux through it is of first order, and the Laplacian wrong by up to a
+/// half. So that is carried outwards from the inner nodes. The volume stays 0 where none is near.
 Buffer<Diffusion> DiffuseFromInside(const Network& network, const NodeVectors& velocity,
                                     Span<const Mat3> gradients) {
   const NetworkView view = network.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
   const RimData<3> rim = velocity.Rim();
+  const Buffer<std::uint8_t> marks = MarkOpenNodes(network, rim.kinds);
+  const Span<const std::uint8_t> isOpen = marks.Read();
+  const bool isSkew = network.isSkew;
   Buffer<Diffusion> sums = network.layout.Tabulate<Diffusion>(
       "diffuse momentum", GYRE_LAMBDA(Index i) {
-        return view.rim[i].Empty() ? DiffusionAt(view, values, rim, gradients, i) : Diffusion{};
+        // Skew fluxes take the neighbours' gradients.
+        bool isInner = isOpen[i] == 0;
+        view.ForEachLink(
+            i, [&](const NodeLink& link) { isInner = isInner && !(isSkew && isOpen[link.other] != 0); });
+        return isInner ? DiffusionAt(view, values, rim, gradients, i) : Diffusion{};
       });
-  // A corner of a solid is three links from the inside.
-  for (int ring = 0; ring < network.dimension; ++ring) {
-    const Span<const Diffusion> before = sums.Read();
-    sums = network.layout.Tabulate<Diffusion>(
-        "carry diffusion outwards", GYRE_LAMBDA(Index i) {
-          if (ring > 0 && before[i].volume > 0) {
-            return before[i];
-          }
-          Diffusion sum{};
-          double total = 0;
-          view.ForEachLink(i, [&](const NodeLink& link) {
-            const double weight = std::fabs(link.conductance) * SquaredNorm(link.offset);
-            sum.Add(before[i], weight).Add(before[link.other], weight);
-            total += weight;
-          });
-          return total > 0 ? Diffusion{}.Add(sum, 1 / total) : sum;
-        });
+  // On irregular cells, one node's Laplacian is right only on average with its neighbours'.
+  for (int pass = isSkew ? 4 : (network.location == Location::Points ? 1 : 0); pass > 0; --pass) {
+    sums = AverageOverLinks(network, sums.Read());
   }
-  return sums;
+  // A corner of a solid is three links from the inside, or more among tetrahedra.
+  Buffer<Diffusion> carried = AverageOverLinks(network, sums.Read());
+  for (int ring = 1; ring < network.dimension * (isSkew ? 4 : 1); ++ring) {
+    carried = AverageOverLinks(network, carried.Read());
+  }
+  const Span<const Diffusion> own = sums.Read();
+  const Span<Diffusion> result = carried.Write();
+  ForEach(
+      "keep inner diffusion", network.layout.Owned(), GYRE_LAMBDA(Index i) {
+        if (own[i].volume > 0) {
+          result[i] = own[i];
+        }
+      });
+  return carried;
+}
+
+/// A cell in a corner may have too few neighbours to see every direction. It takes the rest from those that
+/// do.
+Buffer<Mat3> VelocityGradients(const Network& network, const NodeVectors& velocity) {
+  const NetworkView view = network.Read();
+  const VectorAt valueAt{velocity.atNodes.Read()};
+  const RimData<3> rim = velocity.Rim();
+  Buffer<Mat3> gradientBuffer = network.layout.Tabulate<Mat3>(
+      "differentiate velocity",
+      GYRE_LAMBDA(Index i) { return view.Has(i) ? GradientAt(view, rim, valueAt, i) : Mat3{}; });
+  const Span<Mat3> gradients = gradientBuffer.Write();
+  const auto seenFrom = GYRE_LAMBDA(Index i) {
+    return SpreadAt(view, rim.kinds, i) * InverseSpreadAt(view, rim.kinds, i);
+  };
+  const double directions = network.SpannedDimension() - 0.5;
+  Buffer<std::uint8_t> blindBuffer = network.layout.Tabulate<std::uint8_t>(
+      "find blind nodes",
+      GYRE_LAMBDA(Index i) { return !view.rim[i].Empty() && Trace(seenFrom(i)) < directions; });
+  for (int ring = 1; ring < network.dimension; ++ring) {
+    const Span<const std::uint8_t> isBlind = blindBuffer.Read();
+    blindBuffer = network.layout.Tabulate<std::uint8_t>(
+        "lend gradients", GYRE_LAMBDA(Index i) {
+          if (isBlind[i] == 0) {
+            return false;
+          }
+          GradientSum<3> around{};
+          view.ForEachLink(i, [&](const NodeLink& link) {
+            if (isBlind[link.other] == 0) {
+              around += {gradients[link.other], 1};
+            }
+          });
+          gradients[i] += around.Mean() * (Identity() - seenFrom(i));
+          return around.weight == 0;
+        });
+    network.layout.Fill(gradients);
+  }
+  return gradientBuffer;
 }
 
 Buffer<Vec3> PressureGradients(const Network& network, const NodeVectors& velocity, const PartialField& rate,
@@ -78,9 +149,7 @@ Buffer<Vec3> PressureGradients(const Network& network, const NodeVectors& veloci
   const NetworkView view = network.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
   const RimData<3> rim = velocity.Rim();
-  const Buffer<Mat3> gradientBuffer = network.layout.Tabulate<Mat3>(
-      "differentiate velocity",
-      GYRE_LAMBDA(Index i) { return view.Has(i) ? GradientAt(view, rim, VectorAt{values}, i) : Mat3{}; });
+  const Buffer<Mat3> gradientBuffer = VelocityGradients(network, velocity);
   const Span<const Mat3> gradients = gradientBuffer.Read();
   const Buffer<Diffusion> diffusionBuffer =
       viscosity > 0 ? DiffuseFromInside(network, velocity, gradients) : Buffer<Diffusion>();

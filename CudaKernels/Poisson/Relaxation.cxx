@@ -66,9 +66,9 @@ double OverRelaxation(const Network& network) {
     return 1;
   }
   const NetworkView view = network.Read();
-  const int dimension = SquaredNorm(network.planeNormal) > 0 ? 2 : network.dimension;
+
   const auto nodes = static_cast<double>(network.layout.Total<std::int64_t>(network.layout.Owned()));
-  double jacobiRate = std::cos(kPi / (1 + std::pow(nodes, 1.0 / dimension)));
+  double jacobiRate = std::cos(kPi / (1 + std::pow(nodes, 1.0 / network.SpannedDimension())));
   if (network.box) {
     Vec<2> mean{};
     for (int axis = 0; axis < view.dimension; ++axis) {

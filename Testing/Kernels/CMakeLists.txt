@@ -1,5 +1,5 @@
 add_executable(gyre_kernel_tests CommunicatorTest.cxx ShapeTextTest.cxx)
-gyre_add_device_sources(gyre_kernel_tests ExecTest.cxx MeshTest.cxx StreamlinesTest.cxx
+gyre_add_device_sources(gyre_kernel_tests ExecTest.cxx HimenoTest.cxx MeshTest.cxx StreamlinesTest.cxx
   VelocityGradientTest.cxx VortexCoresTest.cxx)
 target_include_directories(gyre_kernel_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gyre_kernel_tests PRIVATE gyre_kernels GTest::gmock GTest::gtest_main)

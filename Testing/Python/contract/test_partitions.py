@@ -107,7 +107,8 @@ class TestMergeOptions(unittest.TestCase):
         data = blocks_of(split(small, sectors(small, 2)))
         result = row.compute(datasets.multiblock(data, far.grid()))
         expected = undivided(row, small, data)
-        assert_close(row.at(result, slice(len(expected))), expected, ROUND_OFF)
+        # A solver's tolerance is on the whole residual, of which the small mesh has next to none.
+        assert_close(row.at(result, slice(len(expected))), expected, ROUND_OFF if row.is_local else 1e-9)
 
 
 class TestWalls(unittest.TestCase):

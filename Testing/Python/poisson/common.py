@@ -52,7 +52,8 @@ def planes_of(data):
 
 def sites(data, location):
     """As datasets.sites(), but fast enough for large grids and for the cubes of `lattice`."""
-    if data.IsA("vtkImageData") or data.IsA("vtkRectilinearGrid"):
+    is_plain_image = data.IsA("vtkImageData") and data.GetDirectionMatrix().IsIdentity() and not any(data.GetExtent()[::2])
+    if is_plain_image or data.IsA("vtkRectilinearGrid"):
         axes = [(x[1:] + x[:-1]) / 2 if location == CELLS and len(x) > 1 else x for x in planes_of(data)]
         return np.column_stack([x.ravel() for x in np.meshgrid(*axes[::-1], indexing="ij")[::-1]])
     if location == CELLS and data.GetCellData().HasArray("Centroid"):
