@@ -73,6 +73,7 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Terrain.cxx
   Poisson/BoxNodes.cxx
   Poisson/CellLinks.cxx
+  Poisson/Collapse.cxx
   Poisson/Element.cxx
   Poisson/FloatingRegions.cxx
   Poisson/GridLevels.cxx

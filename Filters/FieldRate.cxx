@@ -4,6 +4,8 @@
 #include "TimeSteps.h"
 
 #include <vtkAlgorithm.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkIdList.h>
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
@@ -47,33 +49,98 @@ std::vector<double> ReadWhole(const HostColumn<double>& column) {
   return values;
 }
 
-/// One time step's vectors, NaN where they are masked out.
+bool AreAlike(const std::vector<double>& a, const std::vector<double>& b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+}
+
+/// Whether each point or cell is neither masked out nor blanked.
+std::vector<bool> ValidRows(const Block& block, Location location, const std::string& maskName) {
+  vtkDataArray* mask = block.Attributes(location)->GetArray(maskName.c_str());
+  vtkDataArray* ghosts = block.Attributes(location)->GetArray(vtkDataSetAttributes::GhostArrayName());
+  const int hidden = location == Location::Points ? int{vtkDataSetAttributes::HIDDENPOINT}
+                                                  : int{vtkDataSetAttributes::HIDDENCELL};
+  std::vector<bool> valid(block.Count(location), true);
+  for (vtkDataArray* array : {mask, ghosts}) {
+    for (vtkIdType row = 0;
+         array != nullptr && row < std::min(array->GetNumberOfTuples(), block.Count(location)); ++row) {
+      const double value = array->GetComponent(row, 0);
+      valid[row] =
+          valid[row] && (array == mask ? std::fabs(value) > 0 : (static_cast<int>(value) & hidden) == 0);
+    }
+  }
+  return valid;
+}
+
+/// A cell needs all its points, and a point one of its cells.
+std::vector<bool> UsableRows(const Block& block, Location location, const std::string& maskName) {
+  const bool onPoints = location == Location::Points;
+  std::vector<bool> usable = ValidRows(block, location, maskName);
+  const std::vector<bool> others = ValidRows(block, onPoints ? Location::Cells : Location::Points, maskName);
+  if (block.Attributes(location)->HasArray(maskName.c_str()) != 0 ||
+      std::find(others.begin(), others.end(), false) == others.end()) {
+    return usable;
+  }
+  std::vector<bool> isSupported(usable.size(), !onPoints);
+  vtkNew<vtkIdList> points;
+  for (vtkIdType c = 0; c < block.Count(Location::Cells); ++c) {
+    block.data->GetCellPoints(c, points);
+    for (const vtkIdType p : *points) {
+      if (p >= 0 && p < block.Count(Location::Points) && (onPoints ? others[c] : !others[p])) {
+        isSupported[onPoints ? p : c] = onPoints;
+      }
+    }
+  }
+  std::transform(usable.begin(), usable.end(), isSupported.begin(), usable.begin(), std::logical_and<>());
+  return usable;
+}
+
+/// One time step's vectors, NaN in its holes.
 struct Snapshot {
-  Location location = Location::Points;
   std::vector<double> vectors;
   std::vector<double> fingerprint;
 };
 
-Snapshot TakeSnapshot(vtkAlgorithm* filter, const char* property, const std::string& maskName) {
-  std::vector<Block> blocks = ListBlocks(filter->GetInputDataObject(0, 0));
-  if (!Ranks().Any(!blocks.empty())) {
-    return {};
-  }
-  const FieldSelection field =
-      SelectField(blocks, filter->GetInputArrayInformation(0), property, FieldKind::Vector);
+Snapshot TakeSnapshot(const FieldSelection& field, std::vector<Block> blocks, const std::string& maskName) {
   DropBlocksWithout(field, blocks);
   NumberBlocks(blocks);
-  Snapshot snapshot{field.location, ReadWhole(MarshalField(field, blocks).values), FingerprintOf(blocks)};
-  const FieldSelection mask = FindField(blocks, maskName, field.location, "ValidMask", FieldKind::Scalar);
+  Snapshot snapshot{ReadWhole(MarshalField(field, blocks).values), FingerprintOf(blocks)};
   for (const Block& block : blocks) {
-    vtkDataArray* valid = mask.In(block);
-    for (vtkIdType row = 0; valid != nullptr && row < block.Count(field.location); ++row) {
-      if (!(std::fabs(valid->GetComponent(row, 0)) > 0)) {
-        snapshot.vectors[3 * (block.First(field.location) + row)] = std::nan("");
+    const std::vector<bool> usable = UsableRows(block, field.location, maskName);
+    for (std::size_t row = 0; row < usable.size(); ++row) {
+      if (!usable[row]) {
+        std::fill_n(&snapshot.vectors[3 * (block.First(field.location) + row)], 3, std::nan(""));
       }
     }
   }
   return snapshot;
+}
+
+/// A step other than the current one.
+struct OtherStep {
+  double interval;
+  /// In the derivative through all steps.
+  double weight;
+  std::vector<double> vectors;
+};
+
+/// Where some step has a hole, the nearest that has none gives a difference of first order.
+std::vector<double> RatesOf(std::vector<double> values, std::vector<OtherStep> others) {
+  std::sort(others.begin(), others.end(), [](const OtherStep& a, const OtherStep& b) {
+    return std::fabs(a.interval) < std::fabs(b.interval);
+  });
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    // The weights add up to zero, so differences from the current step do, and steady flow gives exactly 0.
+    double rate = 0;
+    for (const OtherStep& other : others) {
+      rate += other.weight * (other.vectors[i] - values[i]);
+    }
+    for (auto other = others.begin(); other != others.end() && !std::isfinite(rate); ++other) {
+      rate = (other->vectors[i] - values[i]) / other->interval;
+    }
+    values[i] = rate;
+  }
+  return values;
 }
 
 } // namespace
@@ -102,31 +169,41 @@ FieldRate DifferentiateInTime(vtkAlgorithm* filter, const char* property, const 
   const double given =
       stamp->Has(vtkDataObject::DATA_TIME_STEP()) != 0 ? stamp->Get(vtkDataObject::DATA_TIME_STEP()) : asked;
   const double now = std::clamp(Ranks().AllGather(given)[0], steps.First(), steps.Last());
-  const Snapshot current = TakeSnapshot(filter, property, maskName);
+  const std::vector<Block> blocks = ListBlocks(filter->GetInputDataObject(0, 0));
+  if (!Ranks().Any(!blocks.empty())) {
+    return {};
+  }
+  const FieldSelection field =
+      SelectField(blocks, filter->GetInputArrayInformation(0), property, FieldKind::Vector);
+  Snapshot current = TakeSnapshot(field, blocks, maskName);
 
-  FieldRate rate{current.location, std::vector<double>(current.vectors.size())};
+  std::vector<OtherStep> others;
+  bool hasMeshChanged = false;
   const std::vector<double> times = steps.Around(now);
   try {
-    for (std::size_t k = 0; k < times.size() && !rate.hasMeshChanged; ++k) {
-      // The weights add up to zero, so differences from the current step do, and steady flow gives exactly 0.
+    for (std::size_t k = 0; k < times.size() && !hasMeshChanged; ++k) {
       if (times[k] == now) {
         continue;
       }
       UpdateInputAt(filter, 0, times[k]);
-      const Snapshot other = TakeSnapshot(filter, property, maskName);
-      rate.hasMeshChanged =
-          Ranks().Any(other.fingerprint != current.fingerprint || other.location != current.location);
-      const double weight = SlopeWeight(times, k, now);
-      for (std::size_t i = 0; i < rate.values.size() && !rate.hasMeshChanged; ++i) {
-        rate.values[i] += weight * (other.vectors[i] - current.vectors[i]);
-      }
+      const std::vector<Block> then = ListBlocks(filter->GetInputDataObject(0, 0));
+      const bool hasField =
+          FindField(then, field.name, field.location, property, FieldKind::Vector).components > 0;
+      Snapshot other =
+          hasField ? TakeSnapshot(field, then, maskName)
+                   : Snapshot{std::vector<double>(current.vectors.size(), std::nan("")), current.fingerprint};
+      hasMeshChanged = Ranks().Any(!AreAlike(other.fingerprint, current.fingerprint));
+      others.push_back({times[k] - now, SlopeWeight(times, k, now), std::move(other.vectors)});
     }
   } catch (...) {
     request->Set(Pipeline::UPDATE_TIME_STEP(), asked);
     throw;
   }
   UpdateInputAt(filter, 0, asked);
-  return rate.hasMeshChanged ? FieldRate{std::nullopt, {}, true} : rate;
+  if (hasMeshChanged) {
+    return {std::nullopt, {}, true};
+  }
+  return {field.location, RatesOf(std::move(current.vectors), std::move(others))};
 }
 
 } // namespace gyre

@@ -20,7 +20,7 @@ struct FieldRate {
 };
 
 /// Differentiates a filter's input array 0 through the three time steps nearest to the input's time, or
-/// through two if that is all. It is NaN where one of them is masked out. The input ends at the time that it
+/// through two if that is all. It is NaN where all the others have a hole. The input ends at the time that it
 /// started at. Collective.
 FieldRate DifferentiateInTime(vtkAlgorithm* filter, const char* property, const std::string& maskName);
 

@@ -22,10 +22,10 @@ void vtkGyreHelmholtzDecomposition::Execute(vtkInformationVector** inputs, vtkIn
   AddResult(work, targets, result.solenoidal, "Solenoidal");
   AddResult(work, targets, result.irrotational, "Irrotational");
   AddResult(work, targets, result.potential.solution, "Potential");
-  this->CheckConvergence(result.potential.report, "Potential");
+  this->WarnOfTrouble(result.potential.report, "Potential");
   if (result.streamFunction) {
     AddResult(work, targets, result.streamFunction->solution, "Stream Function");
-    this->CheckConvergence(result.streamFunction->report, "Stream Function");
+    this->WarnOfTrouble(result.streamFunction->report, "Stream Function");
   }
 }
 

@@ -101,7 +101,7 @@ void vtkGyrePoisson::Execute(vtkInformationVector** inputs, vtkInformationVector
   const auto [solution, report] = gyre::SolvePoisson(*work.mesh, problem, options);
 
   this->LastHierarchyReused = report.reusedHierarchy;
-  this->CheckConvergence(report, "Solution");
+  this->WarnOfTrouble(report, "Solution");
   AddResult(work, targets, solution, "Solution");
   if (report.removedSources.empty()) {
     output->GetFieldData()->RemoveArray("RemovedSource");

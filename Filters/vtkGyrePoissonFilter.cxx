@@ -54,6 +54,15 @@ gyre::OptionalField vtkGyrePoissonFilter::ReadOptional(const gyre::MeshWork& wor
     throw gyre::Error(Text("The input has no ", needsPoints ? "point " : "", "array named '", name, "'. Set ",
                            property, " to one that it has, or to None."));
   }
+  const auto isOnMesh = [&](const gyre::Block& block) {
+    return block.Attributes(Location::Points)->HasArray(name.c_str()) != 0 &&
+           block.Dimension() == work.mesh->Dimension();
+  };
+  if (found.onPoints && !found.onCells && gyre::Ranks().Any(work.blocks.size() > 1) &&
+      !gyre::Ranks().Any(std::any_of(work.blocks.begin(), work.blocks.end(), isOnMesh))) {
+    throw gyre::Error(Text("The point array '", name, "' is on boundary blocks only, which give ", property,
+                           " through their cell data alone. Put it on the mesh's own points."));
+  }
   return found;
 }
 
@@ -65,7 +74,18 @@ gyre::MaskedField vtkGyrePoissonFilter::ReadMasked(const gyre::MeshWork& work) {
   return {gyre::MarshalField(work.field, work.blocks), std::move(mask)};
 }
 
-void vtkGyrePoissonFilter::CheckConvergence(const gyre::SolveReport& report, const char* array) {
+void vtkGyrePoissonFilter::WarnOfTrouble(const gyre::SolveReport& report, const char* array) {
+  if (report.isAllHoles) {
+    this->Warn(
+        "Every cell is masked out or has a NaN value, so the result is NaN. Check ValidMask and the input.");
+  }
+  if (report.unpairedFaces > 0) {
+    this->Warn(
+        Text(report.unpairedFaces,
+             " faces inside the mesh do not match exactly one other, as where a reader splits polyhedra or "
+             "three cells meet. "
+             "Cell data does not cross them rightly. Turn off Decompose polyhedra, or use point data."));
+  }
   const double reached = report.residuals.back();
   const std::size_t iterations = report.residuals.size() - 1;
   if (reached <= this->Tolerance) {

@@ -63,8 +63,8 @@ protected:
   /** The field and its mask. Collective. */
   gyre::MaskedField ReadMasked(const gyre::MeshWork& work);
 
-  /** Warns if the solve for this array missed the tolerance. */
-  void CheckConvergence(const gyre::SolveReport& report, const char* array);
+  /** Warns if the solve for this array missed the tolerance, or its mesh is unfit. */
+  void WarnOfTrouble(const gyre::SolveReport& report, const char* array);
   static void AddResult(const gyre::MeshWork& work, const std::vector<vtkDataSet*>& targets,
                         const gyre::HostArray& result, const char* name);
 

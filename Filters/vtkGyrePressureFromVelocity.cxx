@@ -32,7 +32,7 @@ void vtkGyrePressureFromVelocity::Execute(vtkInformationVector** inputs, vtkInfo
       *work.mesh, {this->ReadMasked(work), rate.AsInput(), this->Density, this->Viscosity},
       this->OptionsFor(work));
   this->LastHierarchyReused = report.reusedHierarchy;
-  this->CheckConvergence(report, "Pressure");
+  this->WarnOfTrouble(report, "Pressure");
   AddResult(work, targets, pressure, "Pressure");
 }
 

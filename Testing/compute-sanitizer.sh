@@ -18,6 +18,8 @@ shift 2
   streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths \
   materials.test_output.TestArrays materials.test_surfaces.TestComponents.test_overlapping_ones_unite \
   materials.test_sampling.TestSampling.test_the_seed_shifts_the_pattern materials.test_reconstruction.TestInputs \
+  poisson.test_cut_meshes poisson.test_conditions.TestFloatingRegions poisson.test_pressure.TestUnsteady \
+  poisson.test_conditions.TestMasks poisson.test_convergence.TestReuse poisson.test_himeno.TestHimeno.test_defaults \
   fronts.test_curvature.TestBadMeshes fronts.test_curvature.TestCells fronts.test_flows.TestBoundaries \
   fronts.test_normal_motion.TestTopology.test_{a_growing_torus_closes_its_hole,a_sphere_within_a_sphere_is_a_cavity}
 

@@ -17,6 +17,20 @@ void MergeComponents(const PointGroups& groups, Span<double> values, int width, 
       groups, GYRE_LAMBDA(Index p) { return field[p]; }, set);
 }
 
+/// The mean on a seam has counted a zero for each block without the array.
+void LeaveOutMissing(const PointGroups& groups, Span<double> values, int width, Span<std::uint8_t> carried) {
+  const auto set = GYRE_LAMBDA(Index p, double share) {
+    for (int i = 0; i < width && share > 0; ++i) {
+      values[static_cast<std::size_t>(p) * width + i] /= share;
+    }
+    if (!carried.Empty()) {
+      carried[p] = share > 0;
+    }
+  };
+  AverageOverSeams<double>(
+      groups, GYRE_LAMBDA(Index p) { return carried.Empty() ? 1.0 : carried[p]; }, set);
+}
+
 } // namespace
 
 DeviceField::DeviceField(const FieldInput& input, const PointGroups& groups)
@@ -31,6 +45,9 @@ DeviceField::DeviceField(const FieldInput& input, const PointGroups& groups)
   }
   for (; first < width_; ++first) {
     MergeComponents<1>(groups, values_.Write(), width_, first);
+  }
+  if (Ranks().Any(!carried_.Empty())) {
+    LeaveOutMissing(groups, values_.Write(), width_, carried_.Write());
   }
 }
 

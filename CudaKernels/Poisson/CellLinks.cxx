@@ -13,13 +13,6 @@ GYRE_FN Vec3 AlongChord(const MeshView& mesh, const Face& face, const Vec3& offs
   return Cross(edge, Normalized(Cross(offset, edge)));
 }
 
-GYRE_FN Vec3 AreaOfPolygon(const MeshView& mesh, const Face& face) {
-  Vec3 area{};
-  ForEachFanTriangle(mesh, face, mesh.Position(face[0]),
-                     [&](const Vec3& a, const Vec3& b) { area += Cross(a, b); });
-  return area * 0.5;
-}
-
 } // namespace
 
 void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
@@ -28,14 +21,14 @@ void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
   network.layout.Connect();
   network.positions = network.layout.Tabulate<Vec3>(
       "place nodes",
-      GYRE_LAMBDA(Index c) { return live.IsLive(c) ? measures.Of(mesh, c).centroid : Vec3{}; });
+      GYRE_LAMBDA(Index c) { return live.IsNode(c) ? measures.Of(mesh, c).centroid : Vec3{}; });
   network.volumes = Tabulate<double>(
       "size nodes", mesh.cellCount,
-      GYRE_LAMBDA(Index c) { return live.IsLive(c) ? measures.Of(mesh, c).size : 0; });
+      GYRE_LAMBDA(Index c) { return live.IsNode(c) ? measures.Of(mesh, c).size : 0; });
 
   // Until it is measured, a link's value is the number of its face.
   const auto listFaces = GYRE_LAMBDA(Index c, RowWriter & write) {
-    if (live.IsLive(c)) {
+    if (live.IsNode(c)) {
       ForEachFace(mesh.CellAt(c), [&](int f, const Face& face) {
         const Index other = live.Behind(c, f, face);
         if (other != kNone) {

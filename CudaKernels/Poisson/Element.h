@@ -150,20 +150,12 @@ struct ElementsView {
           AddFlatSimplex(mesh, cell.ids + first, place, add);
         }
       }
-    } else {
+    } else if (corners[c][corner].volume != 0) {
       AddPolytope(c, cell, corner, add);
     }
   }
 
 private:
-  /// A cell of no thickness conducts without limit. Stiffer than this, it would cost too many digits.
-  GYRE_FN double TieAcrossFlatCell(Index c, Index p, Index q) const {
-    constexpr double kStiffness = 1e4;
-    const double reach = Norm(mesh.Position(p) - polytopes[c].centroid);
-    const bool isAcross = kStiffness * Norm(mesh.Position(q) - mesh.Position(p)) < reach;
-    return isAcross ? kStiffness * (mesh.dimension == 3 ? reach : 1) : 0;
-  }
-
   template <class Add>
   GYRE_FN void AddPolytope(Index c, const Cell& cell, int corner, const Add& add) const {
     const Index p = cell[corner];
@@ -179,10 +171,8 @@ private:
     ForEachFace(cell, [&](int, const Face& face) {
       for (int i = 0; i < EdgeCount(face); ++i) {
         if ((face[i] == p) != (face.Next(i) == p)) {
-          const Index q = face[i] == p ? face.Next(i) : face[i];
-          add(q, own.volume != 0
-                     ? WeightOfEdge(mesh, face, i, VertexMean(mesh, face, face.size), polytopes[c].centroid)
-                     : TieAcrossFlatCell(c, p, q));
+          add(face[i] == p ? face.Next(i) : face[i],
+              WeightOfEdge(mesh, face, i, VertexMean(mesh, face, face.size), polytopes[c].centroid));
         }
       }
     });

@@ -3,7 +3,7 @@
 #include "Math/SymmetricEigen.h"
 #include "Poisson/Network.h"
 
-/// The gradient at a node, by least squares over its links with their conductances as weights. It is exact
+/// The gradient at a node, by least squares over its links with FitWeight(). It is exact
 /// for a linear field, sees nothing beyond a hole's edge, and is central differences on an image.
 namespace gyre::GYRE_BACKEND {
 
@@ -28,21 +28,21 @@ GYRE_FN Vec3 ReachOf(const RimPiece& piece, RimKind kind) {
   return normal * Dot(normal, piece.offset);
 }
 
-/// Less than the conductance where the face is skew. Were the fit to pass through the face's value, the flux
-/// would no longer hold the cell to it.
-GYRE_FN double WeightOf(const RimPiece& piece) {
-  const double squared = SquaredNorm(piece.offset);
-  return squared > 0 ? Max(Dot(piece.area, piece.offset), 0.0) / squared : 0;
+/// The conductance, or less where a face is skew. Were the fit to pass through the value behind such a face,
+/// the flux would no longer hold the cell to it, and slivers would take any value.
+GYRE_FN double FitWeight(const Vec3& area, const Vec3& offset) {
+  const double squared = SquaredNorm(offset);
+  return squared > 0 ? std::fabs(Dot(area, offset)) / squared : 0;
 }
 
 GYRE_FN Mat3 SpreadAt(const NetworkView& network, Span<const RimKind> kinds, Index node) {
   Mat3 spread{};
   network.ForEachLink(node, [&](const NodeLink& link) {
-    spread += Outer(link.offset, link.offset * std::fabs(link.conductance));
+    spread += Outer(link.offset, link.offset * FitWeight(link.Area(), link.offset));
   });
   network.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
     const Vec3 reach = ReachOf(piece, kinds[i]);
-    spread += Outer(reach, reach * WeightOf(piece));
+    spread += Outer(reach, reach * FitWeight(piece.area, piece.offset));
   });
   return spread;
 }
@@ -62,13 +62,13 @@ GYRE_FN Mat<N> TrendAt(const NetworkView& network, const RimData<N>& rim, const 
   const Vec<N> own = valueAt(node);
   Mat<N> trend{};
   network.ForEachLink(node, [&](const NodeLink& link) {
-    trend += Outer(valueAt(link.other) - own, link.offset * std::fabs(link.conductance));
+    trend += Outer(valueAt(link.other) - own, link.offset * FitWeight(link.Area(), link.offset));
   });
   network.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
     const Vec3 reach = ReachOf(piece, rim.kinds[i]);
     const Vec<N> rise =
         rim.kinds[i] == RimKind::Slope ? rim[i] * Dot(reach, Normalized(piece.area)) : rim[i] - own;
-    trend += Outer(rise, reach * WeightOf(piece));
+    trend += Outer(rise, reach * FitWeight(piece.area, piece.offset));
   });
   return trend;
 }

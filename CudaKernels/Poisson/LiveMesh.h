@@ -8,6 +8,24 @@
 /// The steps of BuildNetwork(). All are collective.
 namespace gyre::GYRE_BACKEND {
 
+GYRE_FN Vec3 AreaOfPolygon(const MeshView& mesh, const Face& face) {
+  Vec3 area{};
+  ForEachFanTriangle(mesh, face, mesh.Position(face[0]),
+                     [&](const Vec3& a, const Vec3& b) { area += Cross(a, b); });
+  return area * 0.5;
+}
+
+/// Whether a face of a cell without size has more area than rounding would give it.
+GYRE_FN bool IsRealFace(const MeshView& mesh, const Cell& cell, const Face& face) {
+  const Box bounds = BoundsOf(mesh, cell, cell.CornerCount());
+  const double extent = MaxAbs(bounds.high - bounds.low);
+  const double noise = 1e-6 * extent + 4 * mesh.roundoff * MaxAbs(bounds.low);
+  if (face.size > 2) {
+    return Norm(AreaOfPolygon(mesh, face)) > noise * extent;
+  }
+  return face.size == 1 || Norm(mesh.Position(face[1]) - mesh.Position(face[0])) > noise;
+}
+
 /// The cells that holes leave of a mesh.
 struct LiveMesh {
   MeshView mesh;
@@ -17,7 +35,14 @@ struct LiveMesh {
   /// For each contact, the live cell behind it, or kNone. For cell data it is that cell's node.
   Span<const Index> behindContacts;
 
+  /// From Collapse.h. Those of the other location are empty.
+  Span<const std::uint8_t> passages;
+  Span<const Index> rootOfPoint;
+  ListsView<Index> clusters;
+
   GYRE_FN bool IsLive(Index c) const { return liveCells.Empty() || liveCells[c] != 0; }
+  GYRE_FN bool IsPassage(Index c) const { return !passages.Empty() && passages[c] != 0; }
+  GYRE_FN bool IsNode(Index c) const { return IsLive(c) && !IsPassage(c); }
 
   GYRE_FN Index Behind(Index c, int f, const Face& face) const {
     const Index contact = contacts.Find(c, f);
@@ -25,7 +50,38 @@ struct LiveMesh {
       return behindContacts[contact];
     }
     const Index neighbour = adjacency.Neighbour(mesh, c, f, face);
-    return neighbour != kNone && IsLive(neighbour) ? neighbour : kNone;
+    if (neighbour == kNone || !IsLive(neighbour)) {
+      return kNone;
+    }
+    return IsPassage(neighbour) ? BeyondPassages(neighbour, FaceKey(face, face.size, mesh.dimension))
+                                : neighbour;
+  }
+
+  /// The first node on the way that enters a passage by the face with this key.
+  GYRE_COLD_FN Index BeyondPassages(Index c, std::uint64_t entrance) const {
+    constexpr int kLongestWay = 64;
+    for (int step = 0; step < kLongestWay && c != kNone && IsPassage(c); ++step) {
+      const Cell cell = mesh.CellAt(c);
+      const int entered = FindFace(cell, entrance);
+      const bool isOpen = entered != kNone && IsRealFace(mesh, cell, FaceOf(cell, entered));
+      Index next = kNone;
+      ForEachFace(cell, [&](int f, const Face& face) {
+        if (isOpen && f != entered && IsRealFace(mesh, cell, face)) {
+          next = adjacency.Neighbour(mesh, c, f, face);
+          entrance = FaceKey(face, face.size, mesh.dimension);
+        }
+      });
+      c = next;
+    }
+    return c != kNone && IsNode(c) ? c : kNone;
+  }
+
+  /// Calls visit(q) for the points that this one stands for within its block.
+  template <class Visit>
+  GYRE_FN void ForEachInCluster(Index p, const Visit& visit) const {
+    for (const Index q : clusters.Empty() ? Span<const Index>(&p, 1) : clusters[p]) {
+      visit(q);
+    }
   }
 
   /// Calls visit(c) once for each, though a collapsed cell may repeat the point.
@@ -75,8 +131,7 @@ GYRE_FN int HandednessOfAny(const MeshView& mesh, const Cell& cell) {
 void LinkPoints(DeviceMesh& mesh, const LiveMesh& live, Network& network);
 void LinkCells(DeviceMesh& mesh, const LiveMesh& live, Network& network);
 
-/// The front and back of a mesh that is one cell thick are no part of it.
-Lists<RimPiece> FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer,
-                        const Network& network);
+/// Sets the rim, and counts the cracks. Neither they nor the front and back of one layer of cells are rim.
+void FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer, Network& network);
 
 } // namespace gyre::GYRE_BACKEND

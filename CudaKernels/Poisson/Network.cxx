@@ -1,7 +1,7 @@
 #include "Poisson/Network.h"
 
 #include "Math/SymmetricEigen.h"
-#include "Poisson/LiveMesh.h"
+#include "Poisson/Collapse.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -24,7 +24,30 @@ Buffer<std::uint8_t> MarkNodes(const Network& network, const LiveMesh& live) {
   const Span<const double> volumes = network.volumes.Read();
   const bool onPoints = network.location == Location::Points;
   return network.layout.Tabulate<std::uint8_t>(
-      "mark nodes", GYRE_LAMBDA(Index i) { return onPoints ? volumes[i] != 0 : live.IsLive(i); });
+      "mark nodes", GYRE_LAMBDA(Index i) { return onPoints ? volumes[i] != 0 : live.IsNode(i); });
+}
+
+Index CountNodes(const Network& network) {
+  const Span<const std::uint8_t> present = network.present.Read();
+  return CountIf(
+      "count nodes", network.layout.Owned(), GYRE_LAMBDA(Index i) { return present[i] != 0; });
+}
+
+/// As where three cells share a face.
+Index CountOneWayLinks(const Network& network) {
+  const SparseView links = network.conductances.Read();
+  const auto countFrom = GYRE_LAMBDA(Index i) {
+    Index count = 0;
+    links.ForEachInRow(i, [&](Index other, double) {
+      bool leadsBack = other >= links.Rows();
+      if (!leadsBack) {
+        links.ForEachInRow(other, [&](Index back, double) { leadsBack = leadsBack || back == i; });
+      }
+      count += leadsBack ? 0 : 1;
+    });
+    return count;
+  };
+  return Reduce<Index>("count one-way links", links.Rows(), 0, countFrom, Plus());
 }
 
 /// The one direction that all normals have, with its largest component positive; or zero.
@@ -91,20 +114,29 @@ Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> l
   const Buffer<Index> behindContacts =
       PlaceCellsBehindContacts(mesh.WallsAndSeams(), live, onPoints ? cells : network.layout);
   live.behindContacts = behindContacts.Read();
+  const PointClusters clusters =
+      onPoints ? ClusterPoints(live, mesh.Groups().groupOfPoint.Read()) : PointClusters();
+  const Buffer<std::uint8_t> passages =
+      onPoints ? Buffer<std::uint8_t>() : MarkPassages(live, mesh.Derived<CellMeasures>().Read());
+  live.passages = passages.Read();
+  live.rootOfPoint = clusters.rootOfPoint.Read();
+  live.clusters = clusters.members.Read();
   if (network.box) {
     MeasureBox(network);
   } else {
     (onPoints ? LinkPoints : LinkCells)(mesh, live, network);
   }
   network.present = MarkNodes(network, live);
+  network.isEmpty = !Ranks().Any(CountNodes(network) > 0);
 
   const Sheet layer = view.dimension == 3 ? FindSheet(mesh) : Sheet();
-  network.rim = FindRim(mesh, live, layer.Read(), network);
+  FindRim(mesh, live, layer.Read(), network);
   if (view.dimension == 2 || layer.exists) {
     network.planeNormal = FindPlaneNormal(view, layer.Read());
   }
   if (!onPoints && !network.box) {
     SurveySkews(network);
+    network.unpairedFaces = Ranks().Sum(network.unpairedFaces + CountOneWayLinks(network));
   }
   return network;
 }

@@ -90,6 +90,10 @@ struct Network {
   /// The node that stands for each point. Empty where no points are merged.
   Buffer<Index> nodeOfPoint;
   Lists<RimPiece> rim;
+  /// For cell data, on all ranks: the faces inside the mesh that do not have one other face to match.
+  std::int64_t unpairedFaces = 0;
+  /// Whether holes leave no node on any rank.
+  bool isEmpty = false;
   /// The unit normal of a mesh that is plane or one flat layer; otherwise zero.
   Vec3 planeNormal{};
 

@@ -25,35 +25,75 @@ struct NodeValues {
 private:
   GYRE_FN Index NodeOf(Index row) const { return nodeOfPoint.Empty() ? row : nodeOfPoint[row]; }
 
-  /// NaN in a hole, and zero outside the mesh. What is left are higher-order nodes, and corners of flat
-  /// cells.
+  GYRE_FN bool IsLive(Index c) const { return liveCells.Empty() || liveCells[c] != 0; }
+
+  /// NaN in a hole, and zero outside the mesh. What is left are higher-order nodes, and cells without size.
   GYRE_COLD_FN Vec<N> WithoutNode(Index row) const {
-    Index live = kNone;
-    if (onPoints) {
-      mesh.ForEachCellAround(
-          row, [&](Index c) { live = live == kNone && (liveCells.Empty() || liveCells[c] != 0) ? c : live; });
+    if (!onPoints) {
+      return IsLive(row) ? NearCell(mesh.CellAt(row)) : Vec<N>{} * (mesh.IsMesh(row) ? kNotANumber : 0);
     }
+    Index live = kNone;
+    mesh.ForEachCellAround(row, [&](Index c) { live = live == kNone && IsLive(c) ? c : live; });
     if (live != kNone) {
       return WithinCell(mesh.CellAt(live), mesh.Position(row));
     }
-    const bool isHole = onPoints ? mesh.FirstCellAround(row) != kNone : mesh.IsMesh(row);
-    return Vec<N>{} * (isHole ? kNotANumber : 0);
+    return Vec<N>{} * (mesh.FirstCellAround(row) != kNone ? kNotANumber : 0);
   }
 
-  GYRE_FN Vec<N> WithinCell(const Cell& cell, const Vec3& position) const {
-    Sample<N> sum{};
+  /// The mean of the nodes around its corners, or failing that, around theirs.
+  GYRE_FN Vec<N> NearCell(const Cell& cell) const {
+    Vec<N> sum{};
     int count = 0;
-    for (int k = 0; k < cell.CornerCount(); ++k) {
-      if (present[NodeOf(cell[k])] != 0) {
-        sum.position += mesh.Position(cell[k]) - position;
-        sum.value += values[NodeOf(cell[k])];
-        ++count;
+    const auto forEachTouching = [&](const Cell& middle, const auto& visit) {
+      for (int k = 0; k < middle.CornerCount(); ++k) {
+        mesh.ForEachCellAround(middle[k], visit);
       }
+    };
+    const auto take = [&](Index c) {
+      sum += present[c] != 0 ? values[c] : Vec<N>{};
+      count += present[c];
+    };
+    forEachTouching(cell, take);
+    if (count == 0) {
+      forEachTouching(cell, [&](Index c) { forEachTouching(mesh.CellAt(c), take); });
     }
-    const GreenGauss<N> sums = IntegrateOverCell<N>(mesh, cell, [&](Index p) {
-      return Sample<N>{mesh.Position(p), values[NodeOf(p)]};
+    return sum / count;
+  }
+
+  /// From the ends of the edge that the point is on, or else from the corners of its face, or of the cell. So
+  /// a wall's value holds all over it.
+  GYRE_FN Vec<N> WithinCell(const Cell& cell, const Vec3& position) const {
+    const auto sampleAt = [&](Index p) { return Sample<N>{mesh.Position(p) - position, values[NodeOf(p)]}; };
+    const Mat<N> gradient = IntegrateOverCell<N>(mesh, cell, sampleAt).ofValues;
+    const auto fromMeanOf = [&](const auto& ids, int count) {
+      Vec<N> sum{};
+      for (int k = 0; k < count; ++k) {
+        sum += sampleAt(ids[k]).value - gradient * sampleAt(ids[k]).position;
+      }
+      return sum / count;
+    };
+    constexpr double kNear = 0.01;
+    const Vec3 inwards = VertexMean(mesh, cell, cell.CornerCount()) - position;
+    Vec<N> value = fromMeanOf(cell, cell.CornerCount());
+    bool isOnEdge = false;
+    ForEachFace(cell, [&](int, const Face& face) {
+      const Vec3 normal = face.size > 2 ? GeometryOfPolygon(mesh, face).area : Vec3{};
+      if (!isOnEdge &&
+          std::fabs(Dot(normal, sampleAt(face[0]).position)) < kNear * std::fabs(Dot(normal, inwards))) {
+        value = fromMeanOf(face, face.size);
+      }
+      for (int i = 0; i < face.size; ++i) {
+        const Sample<N> a = sampleAt(face[i]);
+        const Sample<N> b = sampleAt(face.Next(i));
+        const Vec3 edge = b.position - a.position;
+        if (Norm(Cross(a.position, edge)) < kNear * Norm(Cross(inwards, edge))) {
+          const double share = -Dot(a.position, edge) / SquaredNorm(edge);
+          value = a.value + (b.value - a.value) * share - gradient * (a.position + edge * share);
+          isOnEdge = true;
+        }
+      }
     });
-    return (sum.value - sums.ofValues * sum.position) / Max(count, 1);
+    return value;
   }
 };
 

@@ -34,12 +34,15 @@ MergedNodes FindLeaders(const PointGroups& groups, Halo& layout) {
   return merged;
 }
 
-Buffer<Index> NodesOfPoints(Span<const Index> groupOfPoint, const std::vector<Index>& leadersOnHost) {
+Buffer<Index> NodesOfPoints(Span<const Index> rootOfPoint, Span<const Index> groupOfPoint,
+                            const std::vector<Index>& leadersOnHost) {
   const Buffer<Index> leaderBuffer = Upload(leadersOnHost);
   const Span<const Index> leaders = leaderBuffer.Read();
   return Tabulate<Index>(
-      "number nodes", groupOfPoint.Count(),
-      GYRE_LAMBDA(Index p) { return groupOfPoint[p] == kNone ? p : leaders[groupOfPoint[p]]; });
+      "number nodes", std::max(rootOfPoint.Count(), groupOfPoint.Count()), GYRE_LAMBDA(Index p) {
+        const Index root = rootOfPoint.Empty() ? p : rootOfPoint[p];
+        return groupOfPoint.Empty() || groupOfPoint[root] == kNone ? root : leaders[groupOfPoint[root]];
+      });
 }
 
 Index GuessLinksPerPoint(const MeshView& mesh) {
@@ -53,15 +56,17 @@ Index GuessLinksPerPoint(const MeshView& mesh) {
 Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
   const Elements measured(live.mesh);
   const ElementsView elements = measured.Read();
-  const auto addElements = GYRE_LAMBDA(Index p, RowSum & sum) {
-    const auto add = [&](Index q, double value) {
-      if (nodeOfPoint.Empty()) {
-        sum(q, value);
-      } else if (q == p || nodeOfPoint[q] != nodeOfPoint[p]) {
-        sum(nodeOfPoint[q], value);
-      }
-    };
-    live.ForEachLiveCellAround(p, [&](Index c) { elements.AddCell(c, p, add); });
+  const auto addElements = GYRE_LAMBDA(Index root, RowSum & sum) {
+    live.ForEachInCluster(root, [&](Index p) {
+      const auto add = [&](Index q, double value) {
+        if (nodeOfPoint.Empty()) {
+          sum(q, value);
+        } else if (q == p || nodeOfPoint[q] != nodeOfPoint[p]) {
+          sum(nodeOfPoint[q], value);
+        }
+      };
+      live.ForEachLiveCellAround(p, [&](Index c) { elements.AddCell(c, p, add); });
+    });
   };
   return SumRows("assemble elements", live.mesh.pointCount, GuessLinksPerPoint(live.mesh), addElements);
 }
@@ -99,7 +104,7 @@ void SplitRows(const SparseView& rows, Network& network) {
       strongest = q == p ? strongest : Max(strongest, conductance);
     });
     rows.ForEachInRow(p, [&](Index q, double conductance) {
-      // Along a thin cell a link is weak but long, and across a flat one strong but short.
+      // Along a thin cell a link is weak but long, and across a sliver strong but short.
       const double size = std::fabs(conductance);
       if (q != p &&
           (size > 1e-6 * strongest || size * SquaredNorm(positions[q] - positions[p]) > 1e-11 * volumes[p])) {
@@ -116,7 +121,7 @@ void LinkPoints(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) 
   const MeshView mesh = live.mesh;
   const PointGroups& groups = deviceMesh.Groups();
   const MergedNodes merged = FindLeaders(groups, network.layout);
-  network.nodeOfPoint = NodesOfPoints(groups.groupOfPoint.Read(), merged.leaders);
+  network.nodeOfPoint = NodesOfPoints(live.rootOfPoint, groups.groupOfPoint.Read(), merged.leaders);
   Sparse rows = AssembleElements(live, network.nodeOfPoint.Read());
   if (Ranks().Any(groups.Count() > 0)) {
     rows = MergeRows(rows.Read(), groups.groupOfPoint.Read(), merged, GuessLinksPerPoint(mesh), network);

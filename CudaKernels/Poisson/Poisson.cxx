@@ -54,6 +54,42 @@ struct RimArray {
   }
 };
 
+/// A scalar at the nodes. A cell without a value of its own takes its corners'.
+struct NodeArray {
+  MeshView mesh;
+  PartialField own;
+  /// For cell data.
+  PartialField onCorners;
+
+  NodeArray(const DeviceMesh& deviceMesh, Location location, const DeviceOptional& array)
+      : mesh(deviceMesh.View()), own(array.At(location)),
+        onCorners(location == Location::Cells ? array.At(Location::Points) : PartialField()) {}
+
+  GYRE_FN double operator[](Index node) const {
+    return onCorners.values != nullptr && !own.Has(node)
+               ? MeanOverCorners(node, [&](Index p) { return onCorners.At<1>(p)[0]; })
+               : own.At<1>(node)[0];
+  }
+
+  /// As a mask. The corners count only where no block has it on cells, and all must be set.
+  GYRE_FN bool IsSet(Index node) const {
+    return onCorners.values != nullptr && own.values == nullptr
+               ? MeanOverCorners(node, [&](Index p) { return onCorners.IsSet(p) ? 0.0 : 1.0; }) == 0
+               : own.IsSet(node);
+  }
+
+private:
+  template <class ValueAt>
+  GYRE_FN double MeanOverCorners(Index c, const ValueAt& valueAt) const {
+    const Cell cell = mesh.CellAt(c);
+    double sum = 0;
+    for (int k = 0; k < cell.CornerCount(); ++k) {
+      sum += valueAt(cell[k]);
+    }
+    return sum / cell.CornerCount();
+  }
+};
+
 template <int N>
 class RimReader {
 public:
@@ -73,7 +109,7 @@ private:
 
 Conditions ReadConditions(const DeviceMesh& mesh, const Network& network, bool isDirichlet,
                           const DeviceOptional& fixedMask) {
-  const PartialField onNodes = fixedMask.At(network.location);
+  const NodeArray onNodes(mesh, network.location, fixedMask);
   const RimReader<1> reader(mesh, network, fixedMask);
   const RimArray<1> onRim = reader.Read();
   return MakeConditions(
@@ -95,11 +131,10 @@ Buffer<Vec<1>> ReadRimValues(const DeviceMesh& mesh, const PoissonProblem& probl
       });
 }
 
-Buffer<double> ReadFixedValues(const PoissonProblem& problem, const PartialField& values) {
+Buffer<double> ReadFixedValues(const PoissonProblem& problem, const NodeArray& values) {
   const Span<const NodeState> states = problem.Held().states;
   return problem.Nodes().layout.Tabulate<double>(
-      "read fixed values",
-      GYRE_LAMBDA(Index i) { return states[i] == NodeState::Fixed ? values.At<1>(i)[0] : 0; });
+      "read fixed values", GYRE_LAMBDA(Index i) { return states[i] == NodeState::Fixed ? values[i] : 0; });
 }
 
 Buffer<double> IntegrateSource(const Network& network, FieldView<1> source) {
@@ -121,7 +156,7 @@ PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const Sol
   const DeviceOptional values(input.boundaryValues, mesh.Groups());
   const DeviceOptional gradient(input.boundaryGradient, mesh.Groups());
   const Buffer<double> fixedValues =
-      values.Exists() ? ReadFixedValues(problem, values.At(location)) : Buffer<double>();
+      values.Exists() ? ReadFixedValues(problem, {mesh, location, values}) : Buffer<double>();
   const Buffer<Vec<1>> rimValues = values.Exists() || gradient.Exists()
                                        ? ReadRimValues(mesh, problem, values, gradient)
                                        : Buffer<Vec<1>>();

@@ -25,6 +25,9 @@ struct SolveReport {
   /// The largest of them, as a share of all that flows in and out of its region.
   double removedShare = 0;
   bool reusedHierarchy = false;
+  /// Inside a mesh with cell data: those that not exactly one other face matches.
+  std::int64_t unpairedFaces = 0;
+  bool isAllHoles = false;
 };
 
 /// An array that the input may have on its points, on its cells, on both, or not at all.

@@ -121,8 +121,7 @@ Buffer<Mat3> VelocityGradients(const Network& network, const NodeVectors& veloci
   };
   const double directions = network.SpannedDimension() - 0.5;
   Buffer<std::uint8_t> blindBuffer = network.layout.Tabulate<std::uint8_t>(
-      "find blind nodes",
-      GYRE_LAMBDA(Index i) { return !view.rim[i].Empty() && Trace(seenFrom(i)) < directions; });
+      "find blind nodes", GYRE_LAMBDA(Index i) { return view.Has(i) && Trace(seenFrom(i)) < directions; });
   for (int ring = 1; ring < network.dimension; ++ring) {
     const Span<const std::uint8_t> isBlind = blindBuffer.Read();
     blindBuffer = network.layout.Tabulate<std::uint8_t>(

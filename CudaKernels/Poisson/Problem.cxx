@@ -105,6 +105,8 @@ Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& optio
     report.removedSources.push_back(0 - removed.densities[region]);
     report.removedShare = std::max(report.removedShare, removed.shares[region]);
   }
+  report.unpairedFaces = network.unpairedFaces;
+  report.isAllHoles = network.isEmpty;
   report.reusedHierarchy = std::exchange(isUsed_, true);
 
   const auto apply = [&](Span<double> in, Span<double> out) {

@@ -11,20 +11,19 @@ struct RimFace {
   Index face;
 };
 
-GYRE_FN bool IsFrontOrBack(const SheetView& layer, const Face& face) {
-  const Index partner = layer.PartnerOf(face[0]);
-  bool hasPartner = false;
-  for (int i = 0; i < face.size; ++i) {
-    hasPartner = hasPartner || face[i] == partner;
+GYRE_FN bool Contains(const Face& face, Index p) {
+  bool found = false;
+  for (int k = 0; k < face.size; ++k) {
+    found = found || face[k] == p;
   }
-  return !hasPartner;
+  return found;
 }
 
 /// Those on a face with no live cell of the same block behind it.
 Buffer<std::uint8_t> MarkPointsAtEdges(const LiveMesh& live) {
   const Buffer<Role> roles = Tabulate<Role>(
-      "blank holes", live.liveCells.Empty() ? 0 : live.mesh.listedCellCount,
-      GYRE_LAMBDA(Index c) { return live.IsLive(c) ? Role::Mesh : Role::Blank; });
+      "blank holes", live.liveCells.Empty() && live.passages.Empty() ? 0 : live.mesh.listedCellCount,
+      GYRE_LAMBDA(Index c) { return live.IsNode(c) ? Role::Mesh : Role::Blank; });
   MeshView withHoles = live.mesh;
   withHoles.roles = roles.Read();
   return MarkExposedPoints(withHoles);
@@ -32,7 +31,7 @@ Buffer<std::uint8_t> MarkPointsAtEdges(const LiveMesh& live) {
 
 GYRE_FN bool MayTouchRim(const LiveMesh& live, Span<const std::uint8_t> isAtEdge, Index c) {
   if (c >= live.mesh.listedCellCount) {
-    return !live.liveCells.Empty() || !IsInsideGrid(live.mesh, c);
+    return !live.liveCells.Empty() || !live.passages.Empty() || !IsInsideGrid(live.mesh, c);
   }
   const Cell cell = live.mesh.CellAt(c);
   int cornersAtEdges = 0;
@@ -47,17 +46,55 @@ Lists<RimFace> ListRimFaces(const LiveMesh& live, const SheetView& layer) {
   const Buffer<std::uint8_t> marks = MarkPointsAtEdges(live);
   const Span<const std::uint8_t> isAtEdge = marks.Read();
   const auto facesOf = GYRE_LAMBDA(Index c, Emit<RimFace> & emit) {
-    if (!live.IsLive(c) || !MayTouchRim(live, isAtEdge, c)) {
+    if (!live.IsNode(c) || !MayTouchRim(live, isAtEdge, c)) {
       return;
     }
     ForEachFace(live.mesh.CellAt(c), [&](int f, const Face& face) {
       if (live.Behind(c, f, face) == kNone && FaceKey(face, face.size, live.mesh.dimension) != 0 &&
-          !IsFrontOrBack(layer, face)) {
+          Contains(face, layer.PartnerOf(face[0]))) {
         emit({c, f});
       }
     });
   };
   return Expand<RimFace>("list rim faces", live.mesh.cellCount, facesOf);
+}
+
+/// A face that is split differently for its two cells leaves a crack: faces that seem exposed, but have
+/// at each corner another that looks straight back at them.
+Lists<RimFace> WithoutCracks(const LiveMesh& live, ListsView<RimFace> faces) {
+  const MeshView mesh = live.mesh;
+  const Buffer<Vec3> normalBuffer = Tabulate<Vec3>(
+      "orient rim faces", faces.items.Count(), GYRE_LAMBDA(Index i) {
+        const auto [c, f] = faces.items[i];
+        const Cell cell = mesh.CellAt(c);
+        const bool mayBeCrack = c < mesh.listedCellCount && live.contacts.Find(c, f) == kNone;
+        return mayBeCrack ? Normalized(AreaOfPolygon(mesh, FaceOf(cell, f))) * HandednessOfAny(mesh, cell)
+                          : Vec3{};
+      });
+  const Span<const Vec3> normals = normalBuffer.Read();
+  const auto isFacedAt = GYRE_LAMBDA(Index i, Index p) {
+    bool isFaced = false;
+    live.ForEachLiveCellAround(p, [&](Index c) {
+      for (Index j = faces.offsets[c]; j < faces.offsets[c + 1]; ++j) {
+        isFaced = isFaced || (Dot(normals[i], normals[j]) < -0.99 && c != faces.items[i].cell &&
+                              Contains(FaceOf(mesh.CellAt(c), faces.items[j].face), p));
+      }
+    });
+    return isFaced;
+  };
+  const auto keepExposed = GYRE_LAMBDA(Index c, Emit<RimFace> & emit) {
+    for (Index i = faces.offsets[c]; i < faces.offsets[c + 1]; ++i) {
+      const Face face = FaceOf(mesh.CellAt(c), faces.items[i].face);
+      bool isCrack = SquaredNorm(normals[i]) > 0;
+      for (int k = 0; isCrack && k < face.size; ++k) {
+        isCrack = isFacedAt(i, face[k]);
+      }
+      if (!isCrack) {
+        emit(faces.items[i]);
+      }
+    }
+  };
+  return Expand<RimFace>("leave out cracks", mesh.cellCount, keepExposed);
 }
 
 Lists<RimPiece> RimOfCells(const MeshView& mesh, const CellMeasuresView& measures, Lists<RimFace> faceLists) {
@@ -81,7 +118,11 @@ struct RimAroundPoint {
   Span<const double> signs;
   Span<const std::uint8_t> isOnRim;
 
-  GYRE_FN Vec<4> operator()(Index p) const { return isOnRim[p] != 0 ? Sum(p) : Vec<4>{}; }
+  GYRE_FN Vec<4> operator()(Index root) const {
+    Vec<4> sum{};
+    live.ForEachInCluster(root, [&](Index p) { sum += isOnRim[p] != 0 ? Sum(p) : Vec<4>{}; });
+    return sum;
+  }
 
   GYRE_COLD_FN Vec<4> Sum(Index p) const {
     const MeshView& mesh = live.mesh;
@@ -131,13 +172,18 @@ Lists<RimPiece> RimOfPoints(const PointGroups& groups, const LiveMesh& live, Lis
 
 } // namespace
 
-Lists<RimPiece> FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer,
-                        const Network& network) {
+void FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer, Network& network) {
   Lists<RimFace> faces = ListRimFaces(live, layer);
-  if (network.location == Location::Cells) {
-    return RimOfCells(live.mesh, mesh.Derived<CellMeasures>().Read(), std::move(faces));
+  const Index unmatched = faces.items.Count();
+  if (live.mesh.dimension == 3 && live.mesh.listedCellCount > 0) {
+    faces = WithoutCracks(live, faces.Read());
   }
-  return RimOfPoints(mesh.Groups(), live, faces.Read(), network.present.Read());
+  if (network.location == Location::Cells) {
+    network.unpairedFaces = unmatched - faces.items.Count();
+    network.rim = RimOfCells(live.mesh, mesh.Derived<CellMeasures>().Read(), std::move(faces));
+  } else {
+    network.rim = RimOfPoints(mesh.Groups(), live, faces.Read(), network.present.Read());
+  }
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -60,7 +60,9 @@ def _run(device: str, repeats: int) -> HimenoRow:
         each = [(compute_ms(1 + iterations) - compute_ms(1)) / iterations for _ in range(repeats)]
         name = measure.information(source, "LastDevice")
     points = (side - 2) ** 2 * (2 * side - 2)
-    return HimenoRow(size, name, statistics.median(each), points, gpu_copy_rate() if device == "CUDA" else None, is_right)
+    return HimenoRow(
+        size, name, statistics.median(each), points, gpu_copy_rate() if device == "CUDA" else None, is_right
+    )
 
 
 def run(devices: list[str], repeats: int) -> list[HimenoRow]:
@@ -75,10 +77,16 @@ def _cells_of(row: HimenoRow) -> list[str]:
         f"{row.iteration_ms:.2f}",
         figure(rate * FLOPS_A_POINT / 1e9),
         figure(row.copy_rate / 1e9 if row.copy_rate else None),
-        figure(100 * rate * BYTES_A_POINT / row.copy_rate if row.copy_rate else None, TARGET_PERCENT, at_least=True),
+        figure(
+            100 * rate * BYTES_A_POINT / row.copy_rate if row.copy_rate else None,
+            TARGET_PERCENT,
+            at_least=True,
+        ),
     ]
 
 
 def table(rows: list[HimenoRow]) -> str:
     header = ["size", "device", "ms an iteration", "GFLOP/s", "copy rate, GB/s", "% of the bound"]
-    return "\n\n".join(["GyreHimeno, in single precision:", markdown(header, [_cells_of(row) for row in rows])])
+    return "\n\n".join(
+        ["GyreHimeno, in single precision:", markdown(header, [_cells_of(row) for row in rows])]
+    )

@@ -2,8 +2,9 @@
 
     mpirun -n RANKS python3 hypre_solve.py CELLS TOLERANCE
 
-On an image, and on GyreTestFlow's tetrahedra without jitter, that is the seven-point Laplacian. The first rank
-prints, as JSON, the milliseconds of set-up and solve, the iterations and the error, for the fastest settings.
+On an image, and on GyreTestFlow's tetrahedra without jitter, that is the seven-point Laplacian. The first
+rank prints, as JSON, the milliseconds of set-up and solve, the iterations and the error: for hypre's default
+settings, and for the fastest.
 """
 
 import ctypes
@@ -55,7 +56,9 @@ class Slab:
 
     def _matrix(self, places: Any, side: int) -> c_void_p:
         steps = [(axis, sign) for axis in range(3) for sign in (-1, 1)]
-        columns = np.column_stack([self.rows, *(self.rows + sign * side ** (2 - axis) for axis, sign in steps)])
+        columns = np.column_stack(
+            [self.rows, *(self.rows + sign * side ** (2 - axis) for axis, sign in steps)]
+        )
         inside = [(places[axis] + sign) % (side + 1) < side for axis, sign in steps]
         kept = np.column_stack([self.rows >= 0, *inside])
         values = np.broadcast_to([6.0, *[-1.0] * 6], kept.shape)[kept]
@@ -64,7 +67,9 @@ class Slab:
         self.hypre.HYPRE_IJMatrixCreate(self.world, *ends, *ends, byref(matrix))
         self.hypre.HYPRE_IJMatrixSetObjectType(matrix, PARCSR)
         self.hypre.HYPRE_IJMatrixInitialize(matrix)
-        self.hypre.HYPRE_IJMatrixSetValues(matrix, len(self.rows), *map(pointer, (counts, self.rows, columns, values)))
+        self.hypre.HYPRE_IJMatrixSetValues(
+            matrix, len(self.rows), *map(pointer, (counts, self.rows, columns, values))
+        )
         self.hypre.HYPRE_IJMatrixAssemble(matrix)
         self.hypre.HYPRE_IJMatrixGetObject(matrix, byref(assembled))
         return assembled

@@ -43,7 +43,17 @@ def parse_arguments():
     parser.add_argument(
         "names",
         nargs="*",
-        default=["support", "contract", "gradient", "cores", "streamlines", "materials", "fronts", "poisson", "sources"],
+        default=[
+            "support",
+            "contract",
+            "gradient",
+            "cores",
+            "streamlines",
+            "materials",
+            "fronts",
+            "poisson",
+            "sources",
+        ],
     )
     return parser.parse_args()
 

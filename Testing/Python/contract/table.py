@@ -5,7 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from contract.seeded import BallStage, CentredStage, FilledStage, ScalarStage, SurfaceStage, TimedStage, WidgetStage
+from contract.seeded import (
+    BallStage,
+    CentredStage,
+    FilledStage,
+    ScalarStage,
+    SurfaceStage,
+    TimedStage,
+    WidgetStage,
+)
 from support import datasets, fields
 from support.mesh import CELLS, FIELD, POINTS
 from support.partition import original_ids

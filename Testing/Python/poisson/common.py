@@ -45,14 +45,18 @@ def box(counts, lengths=(1, 1, 1)):
 
 def planes_of(data):
     if data.IsA("vtkRectilinearGrid"):
-        return [vtk_to_numpy(x) for x in (data.GetXCoordinates(), data.GetYCoordinates(), data.GetZCoordinates())]
+        return [
+            vtk_to_numpy(x) for x in (data.GetXCoordinates(), data.GetYCoordinates(), data.GetZCoordinates())
+        ]
     axes = zip(data.GetOrigin(), data.GetSpacing(), data.GetDimensions(), strict=True)
     return [start + step * np.arange(count) for start, step, count in axes]
 
 
 def sites(data, location):
     """As datasets.sites(), but fast enough for large grids and for the cubes of `lattice`."""
-    is_plain_image = data.IsA("vtkImageData") and data.GetDirectionMatrix().IsIdentity() and not any(data.GetExtent()[::2])
+    is_plain_image = (
+        data.IsA("vtkImageData") and data.GetDirectionMatrix().IsIdentity() and not any(data.GetExtent()[::2])
+    )
     if is_plain_image or data.IsA("vtkRectilinearGrid"):
         axes = [(x[1:] + x[:-1]) / 2 if location == CELLS and len(x) > 1 else x for x in planes_of(data)]
         return np.column_stack([x.ravel() for x in np.meshgrid(*axes[::-1], indexing="ij")[::-1]])
@@ -63,7 +67,9 @@ def sites(data, location):
 
 def lattice(cell_type, resolution, jitter=0.3):
     """GyreTestFlow's cube, moved onto [0, 1]^3. Its linear flow gives the centroids away."""
-    data = datasets.copy_of(run("GyreTestFlow", Flow="Linear", CellType=cell_type, Resolution=resolution, Jitter=jitter))
+    data = datasets.copy_of(
+        run("GyreTestFlow", Flow="Linear", CellType=cell_type, Resolution=resolution, Jitter=jitter)
+    )
     points = vtk_to_numpy(data.GetPoints().GetData())
     points[:] = (points + 1) / 2
     at_points, in_cells = (datasets.values(data, location, "Velocity") for location in LOCATIONS)

@@ -8,7 +8,20 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from contract.test_cells import higher_order, some_inverted, with_a_flat_layer
 from poisson.common import (
-    CONDITIONS, LOCATIONS, TIGHT, box, error, exact, grid, laplacian, lattice, manufactured, planes_of, sites, solve, with_arrays,
+    CONDITIONS,
+    LOCATIONS,
+    TIGHT,
+    box,
+    error,
+    exact,
+    grid,
+    laplacian,
+    lattice,
+    manufactured,
+    planes_of,
+    sites,
+    solve,
+    with_arrays,
 )
 from support import datasets, lattices
 from support.checks import assert_close, for_each
@@ -48,9 +61,11 @@ class TestOrder(unittest.TestCase):
             for mesh in meshes:
                 solution = solve(manufactured(mesh, location, dimension), location, **properties).solution
                 expected = exact(sites(mesh, location))
-                # Over all points, the share of those that are fixed would fall with the spacing and bend the order.
+                # The share of fixed points falls with the spacing, and would bend the order.
                 free = np.abs(solution - expected) > 1e-13
-                errors.append(error(solution[free], expected[free], condition == "Neumann") * expected[free].std())
+                errors.append(
+                    error(solution[free], expected[free], condition == "Neumann") * expected[free].std()
+                )
             self.assertGreater(np.log(errors[0] / errors[1]) / np.log(4), 1.85, condition)
             self.assertLess(errors[1], 0.01, condition)
 
@@ -67,12 +82,12 @@ class TestOrder(unittest.TestCase):
 
 
 class TestLinearFields(unittest.TestCase):
-    def check(self, data, location, condition="Dirichlet", where=slice(None), within=1e-9):
+    def check(self, data, location, condition="Dirichlet", where=slice(None)):
         with_arrays(data, POINTS, g=lambda x: x @ SLOPE, slope=lambda x: 0 * x + SLOPE)
         with_arrays(data, location, f=lambda x: 0 * x[:, 0])
-        solution = solve(data, location, **CONDITIONS[condition], Tolerance=within / 1000).solution
+        solution = solve(data, location, **CONDITIONS[condition], Tolerance=1e-12).solution
         expected = sites(data, location) @ SLOPE
-        self.assertLess(error(solution[where], expected[where], condition == "Neumann"), within)
+        self.assertLess(error(solution[where], expected[where], condition == "Neumann"), 1e-9)
 
     @for_each(lattices.SOLIDS, LOCATIONS, ("Dirichlet", "Neumann"))
     def test_warped_and_inverted_cells(self, build, location, condition):
@@ -90,10 +105,7 @@ class TestLinearFields(unittest.TestCase):
     @for_each(LOCATIONS)
     def test_cells_without_volume(self, location):
         mesh = with_a_flat_layer()
-        if location == CELLS:
-            self.check(mesh.grid(), location, where=mesh.sizes() > 1e-12)
-        else:  # Points are tied across them by a finite conductance.
-            self.check(mesh.grid(), location, within=1e-5)
+        self.check(mesh.grid(), location, where=mesh.sizes() > 1e-12 if location == CELLS else slice(None))
 
     @for_each((24, 25))
     def test_higher_order_nodes_are_interpolated(self, kind):
@@ -111,7 +123,10 @@ def seven_points(u, planes):
     widths = np.meshgrid(*[(x[2:] - x[:-2]) / 2 for x in planes[::-1]], indexing="ij", sparse=True)
     for axis, x in enumerate(planes[::-1]):
         slopes = np.diff(u, axis=axis) / np.diff(x).reshape([-1 if a == axis else 1 for a in range(3)])
-        total = total + np.diff(slopes, axis=axis)[(*inner[:axis], slice(None), *inner[axis + 1 :])] / widths[axis]
+        total = (
+            total
+            + np.diff(slopes, axis=axis)[(*inner[:axis], slice(None), *inner[axis + 1 :])] / widths[axis]
+        )
     return total, widths[0] * widths[1] * widths[2]
 
 
@@ -130,7 +145,9 @@ class TestResiduals(unittest.TestCase):
         x = sites(data, POINTS)
         inner = ((x > x.min(axis=0) + 1e-9) & (x < x.max(axis=0) - 1e-9)).all(axis=1)
         assert_close(solved.solution[~inner], exact(x)[~inner], 1e-14)
-        last, first = (np.linalg.norm(residual_of(u, inner)) for u in (solved.solution, np.where(inner, 0, exact(x))))
+        last, first = (
+            np.linalg.norm(residual_of(u, inner)) for u in (solved.solution, np.where(inner, 0, exact(x)))
+        )
         self.assertLess(last / first, CHECKED)
         self.assertAlmostEqual(last / first / solved.residuals[-1], 1, delta=0.01)
         self.assertEqual(solved.residuals[0], 1)
@@ -150,7 +167,12 @@ class TestResiduals(unittest.TestCase):
     def test_linear_elements(self, solver):
         data = lattice("Tetrahedra", 10)
         source = laplacian(sites(data, POINTS))
-        self.check(data, lambda u, inner: finite_elements(data, u, source)[inner], Solver=solver, MaximumIterations=5000)
+        self.check(
+            data,
+            lambda u, inner: finite_elements(data, u, source)[inner],
+            Solver=solver,
+            MaximumIterations=5000,
+        )
 
     def test_cells_of_an_image(self):
         data = with_arrays(box([14, 9, 11]), CELLS, f=laplacian)

@@ -3,8 +3,22 @@
 import unittest
 
 import numpy as np
+from paraview import servermanager
 
-from poisson.common import CONDITIONS, LOCATIONS, TIGHT, box, grid, laplacian, lattice, manufactured, poisson, read, solve, with_arrays
+from poisson.common import (
+    CONDITIONS,
+    LOCATIONS,
+    TIGHT,
+    box,
+    grid,
+    laplacian,
+    lattice,
+    manufactured,
+    poisson,
+    read,
+    solve,
+    with_arrays,
+)
 from support import datasets, files, lattices
 from support.checks import assert_close, assert_identical, for_each
 from support.mesh import CELLS, POINTS, set_array
@@ -36,7 +50,9 @@ def distance(x, centre):
 class TestGrids(unittest.TestCase):
     @for_each((33, 48, 65, 66, 129), LOCATIONS, BOTH)
     def test_cubes(self, side, location, condition):
-        self.assertLessEqual(iterations(with_noise(box([side] * 3), location), location, BoundaryCondition=condition), 10)
+        self.assertLessEqual(
+            iterations(with_noise(box([side] * 3), location), location, BoundaryCondition=condition), 10
+        )
 
     def test_the_largest_cube(self):
         self.assertLessEqual(iterations(with_noise(box([257] * 3), POINTS), POINTS), 10)
@@ -83,7 +99,9 @@ class TestMeshes(unittest.TestCase):
 
     @for_each(LOCATIONS)
     def test_a_boundary_layer(self, location):
-        mesh = lattices.wedges(16).moved(lambda x: np.column_stack([x[:, :2], np.expm1(9 * x[:, 2]) / np.expm1(9)]))
+        mesh = lattices.wedges(16).moved(
+            lambda x: np.column_stack([x[:, :2], np.expm1(9 * x[:, 2]) / np.expm1(9)])
+        )
         self.assertLessEqual(iterations(with_noise(mesh.grid(), location), location), 25)
 
     @for_each(("motorBike", "pitzDaily", "cavityPoly"))
@@ -103,9 +121,13 @@ class TestRelaxation(unittest.TestCase):
     def test_the_rates_of_theory(self):
         """Young's, for 32 intervals a side."""
         data = with_arrays(box([33, 33]), POINTS, f=lambda x: 1 + 0 * x[:, 0])
-        jacobi, sor = (solve(data, Solver=name, MaximumIterations=6000).residuals for name in ("Jacobi", "SOR"))
+        jacobi, sor = (
+            solve(data, Solver=name, MaximumIterations=6000).residuals for name in ("Jacobi", "SOR")
+        )
         self.assertAlmostEqual((jacobi[1100] / jacobi[1000]) ** 0.01, np.cos(np.pi / 32), places=5)
-        self.assertAlmostEqual((sor[120] / sor[80]) ** (1 / 40), 2 / (1 + np.sin(np.pi / 32)) - 1, delta=0.012)
+        self.assertAlmostEqual(
+            (sor[120] / sor[80]) ** (1 / 40), 2 / (1 + np.sin(np.pi / 32)) - 1, delta=0.012
+        )
 
     @for_each(("SOR", "Jacobi"), ("Image", "Mixed"), LOCATIONS, ("Neumann", "mixed"))
     def test_they_reach_the_same_solution(self, solver, mesh, location, condition):
@@ -144,6 +166,15 @@ class TestStopping(unittest.TestCase):
             self.assertEqual([table.GetValue(row, 0).ToInt() for row in rows], list(rows))
 
 
+class TestViews(unittest.TestCase):
+    def test_the_table_prefers_a_chart(self):
+        with poisson(with_noise(box([9, 9]), POINTS), POINTS) as stage:
+            stage.update()
+            controller = servermanager.vtkSMParaViewPipelineControllerWithRendering()
+            views = [controller.GetPreferredViewType(stage.proxy.SMProxy, port) for port in (0, 1)]
+        self.assertEqual(views, [None, "XYChartView"])
+
+
 class TestReuse(unittest.TestCase):
     @for_each(("Image", "Mixed"), LOCATIONS)
     def test_the_hierarchy_stays_until_the_problem_changes(self, mesh, location):
@@ -169,7 +200,10 @@ class TestReuse(unittest.TestCase):
 
     def test_the_filters_share_it(self):
         data = lattice("Hexahedra", 6)
-        with Stage("GyrePressureFromVelocity", data) as first, Stage("GyreHelmholtzDecomposition", data) as second:
+        with (
+            Stage("GyrePressureFromVelocity", data) as first,
+            Stage("GyreHelmholtzDecomposition", data) as second,
+        ):
             for stage in (first, second):
                 stage.update(Vectors=[CELLS, "Velocity"])
             self.assertEqual([stage.info("LastHierarchyReused") for stage in (first, second)], [0, 1])

@@ -26,7 +26,9 @@ def stream_function(x):
 
 
 def decompose(data, location, flow, **properties):
-    output = run("GyreHelmholtzDecomposition", painted(data, location, flow), Vectors=[location, FIELD], **properties)
+    output = run(
+        "GyreHelmholtzDecomposition", painted(data, location, flow), Vectors=[location, FIELD], **properties
+    )
     arrays = attributes(output, location)
     names = [arrays.GetArrayName(i) for i in range(arrays.GetNumberOfArrays())]
     return {name: datasets.values(output, location, name) for name in names}
@@ -52,15 +54,21 @@ class TestParts(unittest.TestCase):
         data = box([41, 41])
         x = sites(data, location)
         stream = np.array([2.0, 0.5, 0])
-        assert_close(decompose(data, location, lambda x: stream + 0 * x)["Irrotational"], 0 * x + stream, 1e-7)
+        assert_close(
+            decompose(data, location, lambda x: stream + 0 * x)["Irrotational"], 0 * x + stream, 1e-7
+        )
 
         def bump(x):
             a, b = np.pi * x[:, 0], np.pi * x[:, 1]
-            return np.column_stack([np.sin(2 * a) * np.sin(b) ** 2, np.sin(a) ** 2 * np.sin(2 * b), 0 * a]) / 4
+            return (
+                np.column_stack([np.sin(2 * a) * np.sin(b) ** 2, np.sin(a) ** 2 * np.sin(2 * b), 0 * a]) / 4
+            )
 
         parts = decompose(data, location, lambda x: stream + bump(x), ThroughFlow="Solenoidal")
         assert_close(parts["Solenoidal"], 0 * x + stream, 0.01)
-        self.assertLess(error(parts["Stream Function"], 2 * x[:, 1] - 0.5 * x[:, 0], up_to_a_constant=True), 1e-3)
+        self.assertLess(
+            error(parts["Stream Function"], 2 * x[:, 1] - 0.5 * x[:, 0], up_to_a_constant=True), 1e-3
+        )
 
     def test_a_tilted_plane_has_a_stream_function(self):
         flat = lattices.triangles(24)

@@ -11,7 +11,12 @@ from support.mesh import POINTS
 from support.pipeline import Stage, run
 
 # Size S, summed in double.
-GOSA = {("Auto", 3): 3.296794e-03, ("Auto", 503): 9.675111e-04, ("Double", 3): 3.295448e-03, ("Double", 503): 9.672885e-04}
+GOSA = {
+    ("Auto", 3): 3.296794e-03,
+    ("Auto", 503): 9.675111e-04,
+    ("Double", 3): 3.295448e-03,
+    ("Double", 503): 9.672885e-04,
+}
 
 
 def gosa_of(output):

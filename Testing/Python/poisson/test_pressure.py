@@ -31,20 +31,28 @@ class TestSteady(unittest.TestCase):
         for location in LOCATIONS:
             x = sites(data, location)
             with self.subTest("Taylor-Green", location=location):
-                found = pressure(painted(data, location, taylor_green), location, Density=DENSITY, Viscosity=1)
+                found = pressure(
+                    painted(data, location, taylor_green), location, Density=DENSITY, Viscosity=1
+                )
                 self.assertLess(worst(found, DENSITY * taylor_green_pressure(x)), WITHIN)
             with self.subTest("Poiseuille", location=location):
                 painted(data, location, lambda x: np.outer(x[:, 1] * (1 - x[:, 1]), [4, 0, 0]))
                 self.assertLess(worst(pressure(data, location, Viscosity=0.3), -8 * 0.3 * x[:, 0]), WITHIN)
             with self.subTest("rotation about an island", location=location):
                 is_valid = np.linalg.norm(x[:, :2] - [0.35, 0.6], axis=1) > 0.15
-                painted(data, location, lambda x, ok=is_valid: np.where(ok[:, None], np.cross([0, 0, 3], x - 0.5), 1e3))
+                painted(
+                    data,
+                    location,
+                    lambda x, ok=is_valid: np.where(ok[:, None], np.cross([0, 0, 3], x - 0.5), 1e3),
+                )
                 with_arrays(data, location, valid=lambda _, ok=is_valid: ok)
                 found = pressure(data, location, Density=DENSITY, ValidMask=[location, "valid"])
                 self.assertTrue(np.isnan(found[~is_valid]).all())
                 self.assertGreater(np.isfinite(found[is_valid]).mean(), 0.99)
                 known = np.isfinite(found)
-                self.assertLess(worst(found[known], DENSITY * 4.5 * ((x[known, :2] - 0.5) ** 2).sum(axis=1)), WITHIN / 10)
+                self.assertLess(
+                    worst(found[known], DENSITY * 4.5 * ((x[known, :2] - 0.5) ** 2).sum(axis=1)), WITHIN / 10
+                )
 
     @for_each(LOCATIONS)
     def test_second_order(self, location):
@@ -54,7 +62,9 @@ class TestSteady(unittest.TestCase):
         errors = []
         for data in (box([33, 33]), box([65, 65])):
             found = pressure(painted(data, location, flow), location)
-            errors.append(error(found, taylor_green_pressure(sites(data, location) + 0.1), up_to_a_constant=True))
+            errors.append(
+                error(found, taylor_green_pressure(sites(data, location) + 0.1), up_to_a_constant=True)
+            )
         self.assertGreater(errors[0] / errors[1], 3.5)
 
     @for_each(LOCATIONS)
@@ -90,7 +100,12 @@ class TestUnsteady(unittest.TestCase):
         def parts_at(time):
             return [mesh_at(time).painted(lambda x: np.tile([time**2, 0.0, 0.0], (len(x), 1)))]
 
-        with series(parts_at, times) as reader, Stage("GyrePressureFromVelocity", reader, Vectors=[location, FIELD], Density=3, **properties) as stage:
+        with (
+            series(parts_at, times) as reader,
+            Stage(
+                "GyrePressureFromVelocity", reader, Vectors=[location, FIELD], Density=3, **properties
+            ) as stage,
+        ):
             for time in times:
                 messages = stage.attempt(time)
                 assert_close(datasets.values(stage.output, location, FIELD), [time**2, 0, 0], 0, scale=1)
@@ -108,6 +123,31 @@ class TestUnsteady(unittest.TestCase):
         for _, _, found in self.pressures(lambda _: mesh, POINTS, (1, 3)):
             assert_close(found, -3 * 4 * (mesh.points[:, 0] - 0.5), 1e-7)
 
+    @for_each(LOCATIONS, ("NaN", POINTS, CELLS, "no array"))
+    def test_a_hole_in_the_next_step_leaves_a_difference_from_the_last(self, location, kind):
+        mesh = lattices.quads(6)
+
+        def parts_at(time):
+            def flow(x):
+                is_spoiled = (time == 2) & (x[:, :1] > 0.51)
+                return np.where(is_spoiled, np.nan if kind == "NaN" else 99, [time, 0.0, 0.0])
+
+            if time < 2 or kind == "NaN":
+                return [mesh.painted(flow)]
+            if kind == "no array":
+                return [mesh]
+            return [mesh.painted(flow).with_array(kind, "ValidMask", 1.0 * (mesh.sites(kind)[:, 0] < 0.51))]
+
+        with (
+            series(parts_at, (0, 1, 2)) as reader,
+            Stage("GyrePressureFromVelocity", reader, Vectors=[location, FIELD]) as stage,
+        ):
+            assert_close(
+                datasets.values(stage.update(1), location, "Pressure")[:, 0],
+                0.5 - mesh.sites(location)[:, 0],
+                1e-7,
+            )
+
     def test_it_can_be_left_out(self):
         for _, _, found in self.pressures(lambda _: lattices.quads(4), POINTS, IncludeTimeDerivative=0):
             assert_close(found, 0, 0, scale=1)
@@ -115,7 +155,11 @@ class TestUnsteady(unittest.TestCase):
     @for_each(("moves", "is refined"))
     def test_a_mesh_that_changes_gives_a_warning(self, change):
         def mesh_at(time):
-            return lattices.quads(4).moved(lambda x: x + time) if change == "moves" else lattices.quads(4 + int(4 * time))
+            return (
+                lattices.quads(4).moved(lambda x: x + time)
+                if change == "moves"
+                else lattices.quads(4 + int(4 * time))
+            )
 
         for _, messages, found in self.pressures(mesh_at, POINTS):
             self.assertRegex(messages.warnings[0], "mesh changes")

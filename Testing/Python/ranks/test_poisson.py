@@ -35,7 +35,10 @@ class TestPoisson(unittest.TestCase):
         def solve_both_ways():
             resolution = 22 if (cell_type, location) == ("Tetrahedra", CELLS) else 38
             flow = {"Flow": "Shear", "CellType": cell_type, "Resolution": resolution, "Jitter": 0.3}
-            with Stage("GyreTestFlow", **flow) as source, Stage("GyreHelmholtzDecomposition", source.proxy) as parts:
+            with (
+                Stage("GyreTestFlow", **flow) as source,
+                Stage("GyreHelmholtzDecomposition", source.proxy) as parts,
+            ):
                 output = parts.update(Vectors=[location, "Velocity"], Tolerance=1e-11, MaximumIterations=35)
                 places = datasets.sites(output, POINTS) if location == POINTS else cell_middles(output)
                 return places, datasets.values(output, location, "Potential")
@@ -45,7 +48,10 @@ class TestPoisson(unittest.TestCase):
             everywhere, whole = solve_both_ways()
         assert_close(piece, whole[matching(places, everywhere)], AGREE, scale=np.abs(whole).max())
 
-    @for_each(LOCATIONS, ((sectors, "mixed", "Multigrid"), (scattered, "Neumann", "Multigrid"), (sectors, "Dirichlet", "SOR")))
+    @for_each(
+        LOCATIONS,
+        ((sectors, "mixed", "Multigrid"), (scattered, "Neumann", "Multigrid"), (sectors, "Dirichlet", "SOR")),
+    )
     def test_conditions_and_solvers(self, location, case):
         owners, condition, solver = case
         mesh, properties = lattices.mixed(6), {**CONDITIONS[condition], "Solver": solver}
@@ -60,7 +66,10 @@ class TestPoisson(unittest.TestCase):
     @for_each(LOCATIONS)
     def test_regions_that_span_ranks_and_a_rank_with_nothing(self, location):
         def prepared(data):
-            arrays = {"f": lambda x: 1 + x[:, 0] ** 2, "ValidMask": lambda x: np.abs(x[:, 1] * 3 % 1 - 0.5) > 0.1}
+            arrays = {
+                "f": lambda x: 1 + x[:, 0] ** 2,
+                "ValidMask": lambda x: np.abs(x[:, 1] * 3 % 1 - 0.5) > 0.1,
+            }
             return with_arrays(data, location, **arrays)
 
         mesh = lattices.quads(18)
@@ -106,4 +115,8 @@ class TestHimeno(unittest.TestCase):
         ends = gathered([first, last])
         self.assertEqual([ends[0], ends[-1], *ends[1:-1:2]], [0, 63, *ends[2::2]])
         self.assertLessEqual(last - first, 64 // rank_count() + 1)
-        assert_close(datasets.values(output, POINTS, "Pressure")[:, 0], relaxed(32, 25)[first : last + 1].ravel(), 1e-14)
+        assert_close(
+            datasets.values(output, POINTS, "Pressure")[:, 0],
+            relaxed(32, 25)[first : last + 1].ravel(),
+            1e-14,
+        )
