@@ -9,9 +9,15 @@ constexpr Index kMostSlots = 1 << 24;
 constexpr Index kRowsPerCpuLane = 2048;
 constexpr Index kStretchesPerLane = 32;
 
+/// Growing copies the pile with its gaps, which compute-sanitizer would report as unset.
+template <class T>
+Buffer<T> PileOf(std::size_t size) {
+  return kOnGpu ? Buffer<T>::Zeros(size) : Buffer<T>(size);
+}
+
 template <class T>
 Buffer<T> Enlarged(Span<const T> values, std::size_t size) {
-  Buffer<T> larger(size);
+  Buffer<T> larger = PileOf<T>(size);
   CopyBytes(larger.Write().Data(), values.Data(), values.Size() * sizeof(T));
   return larger;
 }
@@ -19,8 +25,8 @@ Buffer<T> Enlarged(Span<const T> values, std::size_t size) {
 } // namespace
 
 RowPile::RowPile(Index rows, Index entriesPerRow)
-    : columns_(std::min<std::size_t>(std::size_t{1} * rows * entriesPerRow, kMaxIndex)),
-      values_(columns_.Size()), starts_(Buffer<Index>::AllBitsSet(rows)), counts_(rows),
+    : columns_(PileOf<Index>(std::min<std::size_t>(std::size_t{1} * rows * entriesPerRow, kMaxIndex))),
+      values_(PileOf<double>(columns_.Size())), starts_(Buffer<Index>::AllBitsSet(rows)), counts_(rows),
       tally_(Buffer<Tally>::Zeros(1)), tableBits_(BitsFor(std::uint64_t{4} * std::max(entriesPerRow, 8))) {}
 
 RowPile::View RowPile::Write() {

@@ -11,7 +11,7 @@ template <class Visit>
 GYRE_FN void ForEachCollapsedEdge(const LiveMesh& live, Index c, const Visit& visit) {
   const MeshView& mesh = live.mesh;
   const Cell cell = mesh.CellAt(c);
-  if (!live.IsLive(c)) {
+  if (!live.IsLive(c) || (cell.shape == Shape::Tetrahedron && IsPlump(EdgesFrom(mesh, cell.ids, 0)))) {
     return;
   }
   const Box bounds = BoundsOf(mesh, cell, cell.CornerCount());

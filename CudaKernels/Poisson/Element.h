@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Mesh/Geometry.h"
+#include "Poisson/Tetrahedron.h"
 
 /// What one cell gives to the links of one of its corners. Each function calls add(q, conductance) for other
 /// corners q, and add(p, volume) for the corner's own control volume.
@@ -13,13 +13,12 @@ namespace gyre::GYRE_BACKEND {
 
 template <class Add>
 GYRE_FN void AddTetrahedron(const MeshView& mesh, const Index* ids, int corner, const Add& add) {
-  const Vec3 origin = mesh.points[ids[corner]];
-  const Mat3 edges{{mesh.points[ids[corner ^ 1]] - origin, mesh.points[ids[corner ^ 2]] - origin,
-                    mesh.points[ids[corner ^ 3]] - origin}};
+  const Mat3 edges = EdgesFrom(mesh, ids, corner);
   const Mat3 areas = Cofactors(edges);
   const Vec3 opposite = areas[0] + areas[1] + areas[2];
   const double determinant = std::fabs(Dot(edges[0], areas[0]));
-  if (IsFlat(mesh, determinant, Abs(areas[0]) + Abs(areas[1]) + Abs(areas[2]), origin, MaxAbs(edges))) {
+  if (!IsPlump(edges) && IsFlat(mesh, determinant, Abs(areas[0]) + Abs(areas[1]) + Abs(areas[2]),
+                                mesh.points[ids[corner]], MaxAbs(edges))) {
     return;
   }
   const double factor = 1 / (6 * determinant);
@@ -132,6 +131,11 @@ struct ElementsView {
 
   template <class Add>
   GYRE_FN void AddCell(Index c, Index p, const Add& add) const {
+    if (c < mesh.listedCellCount && mesh.uniformShape == Shape::Tetrahedron && mesh.uniformSize == 4) {
+      const Index* ids = mesh.connectivity.Data() + std::size_t{4} * c;
+      AddTetrahedron(mesh, ids, ids[0] == p ? 0 : (ids[1] == p ? 1 : (ids[2] == p ? 2 : 3)), add);
+      return;
+    }
     if (IsBoxCell(mesh, c)) {
       AddBoxCell(mesh, mesh.PlaceOfCell(c), p, add);
       return;

@@ -4,6 +4,7 @@
 #include "Mesh/CellMeasures.h"
 #include "Mesh/Sheet.h"
 #include "Poisson/Network.h"
+#include "Poisson/Tetrahedron.h"
 
 /// The steps of BuildNetwork(). All are collective.
 namespace gyre::GYRE_BACKEND {
@@ -115,13 +116,8 @@ GYRE_FN double OutwardSign(int handedness, const Vec3& area, const Vec3& outward
 
 GYRE_FN int HandednessOfAny(const MeshView& mesh, const Cell& cell) {
   if (cell.shape == Shape::Tetrahedron) {
-    const Vec3 origin = mesh.points[cell.ids[0]];
-    const Mat3 edges{{mesh.points[cell.ids[1]] - origin, mesh.points[cell.ids[2]] - origin,
-                      mesh.points[cell.ids[3]] - origin}};
-    const double extent = MaxAbs(edges);
-    // Only a nearly flat one needs the long test.
-    if (const double volume = Determinant(edges); std::fabs(volume) > 1e-2 * extent * extent * extent) {
-      return volume > 0 ? 1 : -1;
+    if (const Mat3 edges = EdgesFrom(mesh, cell.ids, 0); IsPlump(edges)) {
+      return Determinant(edges) > 0 ? 1 : -1;
     }
   }
   return cell.Dimension() == 3 ? HandednessOf(mesh, cell) : 1;

@@ -4,13 +4,13 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-constexpr Index kSide = 32;
-constexpr double kInnerPoints = (kSide - 2.0) * (kSide - 2) * (2 * kSide - 2);
+constexpr Index kShortSide = 32;
+constexpr double kInnerPoints = (kShortSide - 2.0) * (kShortSide - 2) * (2 * kShortSide - 2);
 /// The second difference of the first pressure along i.
-constexpr double kCurvature = 2.0 / ((kSide - 1) * (kSide - 1));
+constexpr double kCurvature = 2.0 / ((kShortSide - 1) * (kShortSide - 1));
 
 HimenoResult IterateOnceWith(const HimenoCoefficients& coefficients) {
-  return RunHimeno({kSide, 1, ScalarType::Float64, coefficients});
+  return RunHimeno({kShortSide, 1, ScalarType::Float64, coefficients});
 }
 
 // The mixed difference of i j is 4 in that plane, and 0 in the other two.
@@ -37,8 +37,9 @@ GYRE_DEVICE_TEST(Himeno, EveryArrayHasItsPlace) {
                      0.8 * p(5, 8, 40) + 0.9 * p(5, 9, 39) + 4 * (0.4 * 0.02 - 0.5 * 0.03 - 0.6 * 0.05) +
                      0.25;
   const HimenoResult result = IterateOnceWith(given);
-  EXPECT_NEAR(static_cast<const double*>(result.pressure.memory.get())[5 + kSide * (9 + kSide * 40)],
-              p(5, 9, 40) + 0.8 * 0.5 * (0.15 * sum - p(5, 9, 40)), 1e-13);
+  EXPECT_NEAR(
+      static_cast<const double*>(result.pressure.memory.get())[5 + kShortSide * (9 + kShortSide * 40)],
+      p(5, 9, 40) + 0.8 * 0.5 * (0.15 * sum - p(5, 9, 40)), 1e-13);
 }
 
 } // namespace
