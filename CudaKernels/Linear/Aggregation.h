@@ -4,7 +4,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Interpolation by smoothed aggregation (Vanek, Mandel and Brezina, 1996). No aggregate crosses ranks, but
+/// Interpolation by smoothed aggregation. No aggregate crosses ranks, but
 /// the smoothing does. `coarse` becomes the layout of the columns, still to be connected. Collective.
 Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, Halo& coarse);
 

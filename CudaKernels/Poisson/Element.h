@@ -6,7 +6,7 @@
 /// corners q, and add(p, volume) for the corner's own control volume.
 ///
 /// A cell's energy is its size times its Green-Gauss gradient squared, plus, for each edge, the square of
-/// what that gradient misses along it, times the edge's dual area over its length (Bonelle and Ern, 2014).
+/// what that gradient misses along it, times the edge's dual area over its length.
 /// That is linear finite elements on simplices, the seven-point stencil on boxes, and exact for linear fields
 /// on any polyhedron.
 namespace gyre::GYRE_BACKEND {

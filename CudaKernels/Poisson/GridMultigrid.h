@@ -5,7 +5,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Red-black V-cycles with no matrix, for a network that is a box (Aoki, "Poisson and flow solvers").
+/// Red-black V-cycles with no matrix, for a network that is a box.
 std::unique_ptr<Multigrid> BuildGridMultigrid(const Network& network, const ConditionsView& conditions);
 
 } // namespace gyre::GYRE_BACKEND

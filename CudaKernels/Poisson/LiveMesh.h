@@ -101,7 +101,7 @@ struct LiveMesh {
 /// A face at this angle or less to the line between two centres gets the conductance of that angle.
 constexpr double kLeastCosine = 0.05;
 
-/// Over-relaxed (Jasak, 1996), which keeps the skew rest of the flux a small correction.
+/// Over-relaxed, which keeps the skew rest of the flux a small correction.
 GYRE_FN double ConductanceOf(const Vec3& area, const Vec3& offset, int dimension) {
   const double size = Norm(area);
   const double shortest = dimension == 1 ? 0 : 1e-9 * (dimension == 3 ? std::sqrt(size) : size);

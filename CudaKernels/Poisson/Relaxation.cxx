@@ -60,7 +60,7 @@ int CountColours(const Halo& layout, Span<const std::uint8_t> colours) {
                  Greatest()));
 }
 
-/// The best weight for a box whose sides are held (Young, 1954), and a guess from the node count otherwise.
+/// The best weight for a box whose sides are held, and a guess from the node count otherwise.
 double OverRelaxation(const Network& network) {
   if (network.isSkew) {
     return 1;

@@ -34,3 +34,15 @@ class TestDriven(unittest.TestCase):
         result, theirs = (datasets.values(volume, CELLS, name) for name in ("Gradient", "grad(U)"))
         self.assertEqual(len(result), 8000)
         self.assertLess(relative_l2(result, files.as_vtk_gradient(theirs)), 1e-5)
+
+    def test_the_client_gets_one_table_of_residuals(self):
+        with (
+            Stage("GyreHimeno", Size="XS") as source,
+            Stage("GyrePoisson", source.proxy, SourceArray=[POINTS, "Pressure"]) as stage,
+        ):
+            stage.update()
+            table = servermanager.Fetch(stage.proxy, idx=1)
+            self.assertEqual(stage.proxy.GetDataInformation().GetNumberOfCells(), 31 * 31 * 63)
+        rows = range(table.GetNumberOfRows())
+        self.assertEqual([table.GetValueByName(row, "Iteration").ToInt() for row in rows], list(rows))
+        self.assertLess(table.GetValueByName(rows[-1], "Residual").ToDouble(), 1e-8)
