@@ -103,12 +103,14 @@ class TestSeams(unittest.TestCase):
     def test_paraviews_own_image_with_ghost_layers(self, row, layers):
         def compute():
             wavelet = simple.Wavelet(WholeExtent=[-4, 4] * 3)
-            cells = simple.PointDatatoCellData(Input=wavelet, PassPointData=1)
-            with row.stage(cells, Precision="Double", **row.select("RTData")) as stage:
+            vectors = simple.Calculator(Input=wavelet, Function="RTData*iHat + sqrt(RTData)*jHat")
+            cells = simple.PointDatatoCellData(Input=vectors, PassPointData=1)
+            name = "Result" if row.selector == "Vectors" else "RTData"
+            with row.stage(cells, Precision="Double", **row.select(name)) as stage:
                 stage.algorithm.UpdatePiece(rank(), rank_count(), layers)
                 output = stage.output
-            simple.Delete(cells)
-            simple.Delete(wavelet)
+            for proxy in (cells, vectors, wavelet):
+                simple.Delete(proxy)
             return row.read(output), datasets.sites(output, row.location)
 
         result, positions = compute()
