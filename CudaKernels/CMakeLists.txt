@@ -4,6 +4,8 @@ add_library(gyre_kernels STATIC
   Exec/Cpu/Primitives.cxx
   Exec/HostMemory.cxx
   Exec/HostThreads.cxx
+  Exec/LongTasks.cxx
+  Exec/MachineMemory.cxx
   Exec/MemoryLedger.cxx
   Exec/Run.cxx
   Interfaces/CellCutter.cxx

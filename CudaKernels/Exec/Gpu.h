@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 /// The machine's GPUs, as code outside the CUDA backend sees them. Nothing touches the driver until asked.
@@ -10,7 +11,19 @@ struct Inventory {
   std::string whyNone;
 };
 
+struct Card {
+  std::string name;
+  /// The same in every process, whatever index the GPU has there.
+  std::string identity;
+  std::size_t totalBytes = 0;
+  /// Of all processes together. Asking would start a context, so it is unknown until there is one.
+  std::optional<std::size_t> freeBytes;
+  /// In this process's buffers, or idle in its pool.
+  std::size_t pooledBytes = 0;
+};
+
 const Inventory& Probe();
+Card Describe(int index);
 std::string Name(int index);
 /// Whether the context exists already (on any GPU, for kNone). Starting one takes a few tenths of a second.
 bool IsStarted(int index);

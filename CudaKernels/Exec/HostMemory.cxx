@@ -1,12 +1,12 @@
 #include "Exec/HostMemory.h"
 
 #include "Exec/Error.h"
+#include "Exec/MachineMemory.h"
 
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
 namespace gyre {
 namespace {
@@ -26,16 +26,8 @@ void RequireHostMemory(std::size_t bytes) {
   if (bytes < kWorthChecking) {
     return;
   }
-  std::ifstream table("/proc/meminfo");
-  std::size_t available = 0;
-  std::string name;
-  std::string unit;
-  for (std::size_t kibibytes = 0; table >> name >> kibibytes && std::getline(table, unit);) {
-    if (name == "MemAvailable:" || name == "SwapFree:") {
-      available += kibibytes * 1024;
-    }
-  }
-  if (available > 0 && bytes > available) {
+  const MachineMemory state = ReadMachineMemory();
+  if (state.total > 0 && bytes > state.available + state.freeSwap) {
     ThrowOutOfMemory(bytes);
   }
 }

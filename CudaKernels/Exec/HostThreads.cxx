@@ -3,7 +3,9 @@
 #include "Exec/Run.h"
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
+#include <thread>
 
 namespace gyre {
 
@@ -17,11 +19,15 @@ void RunTasks(std::size_t count, const std::function<void(std::size_t)>& task) {
     return;
   }
   std::exception_ptr failure;
+  std::atomic<bool> hasFailed{false};
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
   for (std::size_t i = 0; i < count; ++i) {
     try {
-      task(i);
+      if (!hasFailed.load(std::memory_order_relaxed)) {
+        task(i);
+      }
     } catch (...) {
+      hasFailed = true;
 #pragma omp critical(gyre_task_failure)
       failure = std::current_exception();
     }
@@ -33,17 +39,15 @@ void RunTasks(std::size_t count, const std::function<void(std::size_t)>& task) {
 
 void RunChunks(std::size_t count, std::size_t chunk,
                const std::function<void(std::size_t, std::size_t)>& work) {
-  constexpr std::size_t kChunksPerThreadBetweenPolls = 16;
   Run& run = Run::Current();
-  const std::size_t slab = chunk * kChunksPerThreadBetweenPolls * run.Threads();
-  for (std::size_t start = 0; start < count; start += slab) {
-    run.Poll();
-    const std::size_t end = std::min(count, start + slab);
-    RunTasks(DivideRoundingUp(end - start, chunk), [&](std::size_t task) {
-      const std::size_t first = start + task * chunk;
-      work(first, std::min(end, first + chunk));
-    });
-  }
+  const std::thread::id caller = std::this_thread::get_id();
+  RunTasks(DivideRoundingUp(count, chunk), [&](std::size_t task) {
+    // VTK's progress and abort belong to the thread that runs the filter.
+    if (std::this_thread::get_id() == caller) {
+      run.Poll();
+    }
+    work(task * chunk, std::min(count, (task + 1) * chunk));
+  });
 }
 
 } // namespace gyre

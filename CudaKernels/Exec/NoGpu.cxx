@@ -9,6 +9,10 @@ const Inventory& Probe() {
   return none;
 }
 
+Card Describe(int /*index*/) {
+  return {};
+}
+
 std::string Name(int /*index*/) {
   return {};
 }

@@ -3,6 +3,14 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+GYRE_FN bool IsAmong(Index id, Span<const Index> ids) {
+  bool isFound = false;
+  for (const Index other : ids) {
+    isFound |= other == id;
+  }
+  return isFound;
+}
+
 /// The face streams as the input has them.
 struct RawFaces {
   Span<const Index> starts;
@@ -13,7 +21,7 @@ struct RawFaces {
     return LastAtOrBefore(parts, c, [](const FaceStreamPart& part) { return part.firstCell; });
   }
 
-  GYRE_FN bool IsSound(Index c) const {
+  GYRE_FN bool IsSound(Index c, Span<const Index> points) const {
     if (starts.Empty() || starts[c] < 0) {
       return false;
     }
@@ -25,7 +33,7 @@ struct RawFaces {
         return false;
       }
       for (const Index id : stream.Slice(at + 1, stream[at])) {
-        if (id < 0 || id >= part.pointCount) {
+        if (id < 0 || id >= part.pointCount || !IsAmong(part.firstPoint + id, points)) {
           return false;
         }
       }
@@ -161,14 +169,15 @@ void LoadPolyhedra(const MeshInput& input, CellStore& store) {
   const ListsView<Index> cells{store.offsets.Read(), store.connectivity.Read()};
 
   const auto brokenCell = GYRE_LAMBDA(Index c) {
-    return shapes[c] == Shape::Polyhedron && !raw.IsSound(c) ? c : kNone;
+    return shapes[c] == Shape::Polyhedron && !raw.IsSound(c, cells[c]) ? c : kNone;
   };
   const Index broken = Reduce("check face streams", shapes.Count(), kNone, brokenCell, Greatest());
   if (broken != kNone) {
     throw Error(
         Text(input.describeCell(broken),
              " is a polyhedron with a broken face stream: its faces are missing, run past the stream's "
-             "end, have under three points, or have a point id out of range. Repair the mesh's faces."));
+             "end, have under three points, or have a point that the cell does not list. Repair the mesh's "
+             "faces."));
   }
 
   const auto facesOf = GYRE_LAMBDA(Index c, Emit<Index> & emit) {

@@ -1,10 +1,25 @@
 #include "Streamlines/Particles.h"
 
 #include "Exec/Error.h"
+#include "Exec/MachineMemory.h"
 
 #include <utility>
 
 namespace gyre {
+
+void RequireRoomForSeeds(double count, const char* what, const char* wayOut) {
+  // What a line takes before its first step, at the least.
+  constexpr double kBytesPerSeed = 200;
+  constexpr double kSurelyFits = 1e6;
+  if (count > kMaxIndex) {
+    throw Error(
+        Text("This needs ", count, " ", what, ", past the limit of 2^31 - 1 (", kMaxIndex, "). ", wayOut));
+  }
+  const MachineMemory memory = count > kSurelyFits ? ReadMachineMemory() : MachineMemory();
+  if (memory.total > 0 && count * kBytesPerSeed > static_cast<double>(memory.available + memory.freeSwap)) {
+    throw Error(Text("There is not enough host memory for ", count, " ", what, ". ", wayOut));
+  }
+}
 
 Particles::Particles(std::vector<Seed> seeds, double startTime, int releases)
     : seeds_(std::move(seeds)), time_(startTime), releases_(releases) {
@@ -20,8 +35,8 @@ void Particles::Release(double time) {
 
 void Particles::Advance(const std::vector<Spell>& spells, TraceOptions options) {
   const double end = spells.back().interval.endTime;
-  CheckedIndex(static_cast<double>(particles_.size()) + static_cast<double>(seeds_.size()) * releases_,
-               "particles");
+  RequireRoomForSeeds(static_cast<double>(particles_.size()) + static_cast<double>(seeds_.size()) * releases_,
+                      "particles", "Use fewer seeds, or lower ReleasesPerStep.");
   for (int ago = releases_ - 1; ago >= 0 && end > time_; --ago) {
     Release(end - (end - time_) * ago / releases_);
   }

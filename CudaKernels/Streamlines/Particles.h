@@ -8,6 +8,9 @@ namespace gyre {
 
 using Seed = std::array<double, 3>;
 
+/// Throws Error for more seeds than can be traced. The count is a double, so that it cannot wrap.
+void RequireRoomForSeeds(double count, const char* what, const char* wayOut);
+
 /// Lines, and the seed from which each came.
 struct SeededLines {
   TracedLines lines;

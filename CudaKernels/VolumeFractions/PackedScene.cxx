@@ -2,6 +2,8 @@
 
 #include "Exec/Error.h"
 #include "Exec/HostThreads.h"
+#include "Exec/LongTasks.h"
+#include "Exec/Run.h"
 #include "VolumeFractions/Shells.h"
 #include "VolumeFractions/Solid.h"
 #include "VolumeFractions/TreeBuilder.h"
@@ -82,19 +84,28 @@ private:
 std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
                               const MeshPlace& mesh) {
   std::vector<Faceted> all(surfaces.size() + shapes.statements.size());
+  const auto facet = [&](std::size_t i) {
+    ClosedSurface& closed = all[i];
+    if (i < surfaces.size()) {
+      closed = CloseSurface(surfaces[i]);
+    } else if (const ShapeStatement& shape = shapes.statements[i - surfaces.size()];
+               shape.primitive == Primitive::Poly) {
+      closed = shape.isPlanar ? ClosedSurface{WallsOn(shape.poly.points, mesh)} : CloseSurface(shape.poly);
+    } else {
+      return;
+    }
+    FlatMesh(mesh).PushThrough(closed.triangles);
+    all[i].tree = BuildTreeOfTriangles(closed.triangles);
+  };
+  // Smaller ones are done too soon to be worth new threads.
+  const auto isLarge = [](const PolygonSoup& soup) { return soup.polygons.size() > 1000000; };
+  if (std::any_of(surfaces.begin(), surfaces.end(), isLarge)) {
+    RunLongTasks(all.size(), facet);
+    return all;
+  }
   RunChunks(all.size(), 1 + all.size() / 1024, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
-      ClosedSurface& closed = all[i];
-      if (i < surfaces.size()) {
-        closed = CloseSurface(surfaces[i]);
-      } else if (const ShapeStatement& shape = shapes.statements[i - surfaces.size()];
-                 shape.primitive == Primitive::Poly) {
-        closed = shape.isPlanar ? ClosedSurface{WallsOn(shape.poly.points, mesh)} : CloseSurface(shape.poly);
-      } else {
-        continue;
-      }
-      FlatMesh(mesh).PushThrough(closed.triangles);
-      all[i].tree = BuildTreeOfTriangles(closed.triangles);
+      facet(i);
     }
   });
   return all;
@@ -188,6 +199,7 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
     solid.root = kNone;
     scene.owners.resize(CheckedIndex(1.0 * solid.firstItem + solid.itemCount, "triangles"), index);
     AppendBytes(scene.triangles, items.triangles);
+    Run::Current().Poll();
     if (isSurface || shape.primitive == Primitive::Poly) {
       solid.root = static_cast<Index>(scene.triangleTrees.size() / sizeof(BoxNode));
       std::vector<BoxNode> tree = items.tree;

@@ -19,6 +19,8 @@ struct ShapeWord {
 
   /// Whatever the letter case.
   bool Is(std::string_view lowerCase) const;
+  /// Whether it starts a statement.
+  bool IsKeyword() const;
   /// Only a finite number that is the whole word, in any locale.
   std::optional<double> Number() const;
   /// Short and printable, for messages.

@@ -39,10 +39,6 @@ const Form* FormOf(const ShapeWord& word) {
   return form == std::end(kForms) ? nullptr : form;
 }
 
-bool IsKeyword(const ShapeWord& word) {
-  return FormOf(word) != nullptr || word.Is("nmats") || word.Is("fill") || word.Is("end");
-}
-
 /// A statement runs from its keyword to the next one, over any number of lines.
 class Parser {
 public:
@@ -73,10 +69,10 @@ private:
 
   void ReadStatement() {
     keyword_ = &words_[at_++];
-    if (!IsKeyword(*keyword_)) {
+    if (!keyword_->IsKeyword()) {
       FailOnUnknown(*keyword_);
     }
-    for (end_ = at_; end_ < words_.size() && !IsKeyword(words_[end_]);) {
+    for (end_ = at_; end_ < words_.size() && !words_[end_].IsKeyword();) {
       ++end_;
     }
     if (const Form* form = FormOf(*keyword_)) {
@@ -296,6 +292,10 @@ private:
 };
 
 } // namespace
+
+bool ShapeWord::IsKeyword() const {
+  return FormOf(*this) != nullptr || Is("nmats") || Is("fill") || Is("end");
+}
 
 std::string ShapeList::At(Index line) const {
   return Text(source, ", line ", line, ": ");

@@ -40,6 +40,7 @@ Patches FindPatches(const WeldedSurface& surface) {
     patches.ofTriangles[seed] = patches.count;
     double vote = 0;
     for (std::size_t next = 0; next < members.size(); ++next) {
+      StopIfAbandoned(next);
       const Index t = members[next];
       vote += Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) * (patches.isFlipped[t] ? -1 : 1);
       for (Index side = 3 * t; side < 3 * t + 3; ++side) {
@@ -151,6 +152,7 @@ bool LiesIn(const Shell& inner, Shell& outer) {
   }
   const Vec3 middle = (inner.box.low + inner.box.high) * 0.5;
   return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](const Triangle& triangle) {
+    StopIfAbandoned();
     return std::all_of(triangle.items, triangle.items + 3, [&](const Vec3& corner) {
       return WindingNumber(AsSpan(outer.tree), 0, AsSpan(outer.triangles),
                            corner + (middle - corner) * kInset) != 0;
@@ -199,6 +201,7 @@ ClosedSurface CloseSurface(const PolygonSoup& soup) {
     shells[i].triangles.reserve(sizes[i]);
   }
   for (std::size_t t = 0; t < surface.triangles.size(); ++t) {
+    StopIfAbandoned(t);
     Shell& shell = shells[shellOfPatch[patches.ofTriangles[t]]];
     Triangle& triangle = shell.triangles.emplace_back(surface.CornersOf(surface.triangles[t]));
     const double area = Norm(NormalOf(triangle));

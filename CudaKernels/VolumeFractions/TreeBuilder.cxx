@@ -1,5 +1,6 @@
 #include "VolumeFractions/TreeBuilder.h"
 
+#include "Exec/LongTasks.h"
 #include "Math/Morton.h"
 
 #include <algorithm>
@@ -26,7 +27,11 @@ Keyed SortAlongCurve(const std::vector<Box>& boxes) {
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     keyed[i] = {curve.KeyOf(middles[i]), static_cast<Index>(i)};
   }
-  std::sort(keyed.begin(), keyed.end());
+  std::size_t comparisons = 0;
+  std::sort(keyed.begin(), keyed.end(), [&comparisons](const auto& a, const auto& b) {
+    StopIfAbandoned(comparisons++);
+    return a < b;
+  });
   return keyed;
 }
 
@@ -48,6 +53,7 @@ std::vector<BoxNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed
   nodes.reserve(keyed.size());
   std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
   while (!pending.empty()) {
+    StopIfAbandoned(nodes.size());
     const auto [first, last] = pending.back();
     pending.pop_back();
     const bool isLeaf = last - first <= leafSize;
@@ -86,6 +92,7 @@ std::vector<BoxNode> BuildTreeOfBoxes(const std::vector<Box>& boxes) {
 void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit) {
   const std::vector<BoxNode> tree = BuildTreeOfBoxes(boxes);
   for (Index j = 0; j < static_cast<Index>(boxes.size()); ++j) {
+    StopIfAbandoned(j);
     const auto enters = [&](const BoxNode& node) { return node.top > j && node.box.Overlaps(boxes[j]); };
     FindInTree(AsSpan(tree), 0, enters, [&](Index i) {
       visit(i, j);

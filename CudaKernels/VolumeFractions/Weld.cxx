@@ -23,6 +23,7 @@ std::vector<Index> FirstOfEquals(const std::vector<std::array<T, 3>>& triples) {
   std::vector<Index> table(slots, kNone);
   std::vector<Index> firsts(triples.size());
   for (std::size_t i = 0; i < triples.size(); ++i) {
+    StopIfAbandoned(i);
     std::uint64_t slot = 0;
     for (const T value : triples[i]) {
       slot = Scramble(slot ^ std::hash<T>()(value));
@@ -161,9 +162,11 @@ void WeldedSurface::Rebuild() {
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   halfEdges.resize(3 * kept);
   for (std::size_t side = 0; side < 3 * kept; ++side) {
+    StopIfAbandoned(side);
     halfEdges[ends[halfEdgeOf(side).Low()]++] = halfEdgeOf(side);
   }
   for (std::size_t p = 0; p < points.size(); ++p) {
+    StopIfAbandoned(p);
     std::sort(halfEdges.begin() + (p == 0 ? 0 : ends[p - 1]), halfEdges.begin() + ends[p],
               [](const HalfEdge& a, const HalfEdge& b) { return a.key < b.key; });
   }

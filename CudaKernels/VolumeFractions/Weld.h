@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Exec/LongTasks.h"
 #include "VolumeFractions/Facets.h"
 #include "VolumeFractions/Shapes.h"
 
@@ -37,10 +38,11 @@ struct WeldedSurface {
   /// Calls visit(uses) with the half edges of each edge.
   template <class Visit>
   void ForEachEdge(const Visit& visit) const {
-    for (std::size_t first = 0, last = 0; first < halfEdges.size(); first = last) {
+    for (std::size_t first = 0, last = 0, edge = 0; first < halfEdges.size(); first = last) {
       while (last < halfEdges.size() && halfEdges[last].key == halfEdges[first].key) {
         ++last;
       }
+      StopIfAbandoned(edge++);
       visit(Span<const HalfEdge>(&halfEdges[first], last - first));
     }
   }

@@ -54,13 +54,34 @@ const Inventory& Probe() {
   return inventory;
 }
 
+Card Describe(int index) {
+  const char* what = "describing the GPU";
+  cudaDeviceProp properties{};
+  on_cuda::Check(cudaGetDeviceProperties(&properties, index), what);
+  Card card{properties.name,
+            {std::begin(properties.uuid.bytes), std::end(properties.uuid.bytes)},
+            properties.totalGlobalMem};
+  if (IsStarted(index)) {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    const int previous = Activate(index);
+    const cudaError_t status = cudaMemGetInfo(&free, &total);
+    Restore(previous);
+    on_cuda::Check(status, what);
+    std::uint64_t reserved = 0;
+    on_cuda::Check(
+        cudaMemPoolGetAttribute(contexts[index]->pool, cudaMemPoolAttrReservedMemCurrent, &reserved), what);
+    card.freeBytes = free;
+    card.pooledBytes = reserved;
+  }
+  return card;
+}
+
 std::string Name(int index) {
   // Reading the properties takes as long as a small update.
   static std::array<std::string, kMostGpus> names;
   if (names.at(index).empty()) {
-    cudaDeviceProp properties{};
-    on_cuda::Check(cudaGetDeviceProperties(&properties, index), "reading the GPU's name");
-    names[index] = properties.name;
+    names[index] = Describe(index).name;
   }
   return names[index];
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace gyre {
+
+/// As RunTasks(), for serial tasks that may take seconds each. The calling thread takes none, and so stays
+/// free to report progress and to see an abort.
+void RunLongTasks(std::size_t count, const std::function<void(std::size_t)>& task);
+
+/// Ends a long task if the work has been given up. Elsewhere it does nothing.
+void StopIfAbandoned();
+
+/// The same on every so many steps of a tight loop.
+inline void StopIfAbandoned(std::size_t step) {
+  if (step % 65536 == 0) {
+    StopIfAbandoned();
+  }
+}
+
+} // namespace gyre
