@@ -3,6 +3,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Gyre VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GYRE_BUILD_TESTS "Build the tests" ON)
+option(GYRE_GUI "Build GyreUI, the icons and the help pages, where ParaView has Qt" ON)
+option(GYRE_VTK_ONLY "Build only the filters and their C++ tests, against a VTK without ParaView" OFF)
 option(GYRE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 set(GYRE_CUDA AUTO CACHE STRING "Build the CUDA backend: AUTO (where nvcc is found), ON or OFF")
 set_property(CACHE GYRE_CUDA PROPERTY STRINGS AUTO ON OFF)
@@ -26,10 +28,16 @@ include(GyreCompilers)
 include(GyreKernels)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(ParaView REQUIRED)
-
 add_subdirectory(CudaKernels)
-add_subdirectory(Plugin)
+if(GYRE_VTK_ONLY)
+  include(GyreVtkOnly)
+else()
+  include(GyreParaView)
+  # That keeps out ParaView's install rules, which would add static libraries. GyreInstall has its own.
+  add_subdirectory(Plugin EXCLUDE_FROM_ALL)
+  add_custom_target(gyre_plugins ALL DEPENDS ${GYRE_PLUGINS})
+  include(GyreInstall)
+endif()
 
 if(GYRE_BUILD_TESTS)
   enable_testing()

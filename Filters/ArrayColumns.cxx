@@ -44,7 +44,8 @@ void AppendNarrowed(HostColumn<Index>& column, const void* values, std::size_t r
 } // namespace
 
 const void* ContiguousValues(vtkDataArray* array) {
-  return array->GetArrayType() == vtkAbstractArray::AoSDataArrayTemplate ? array->GetVoidPointer(0) : nullptr;
+  return array->HasStandardMemoryLayout() && array->GetDataType() != VTK_BIT ? array->GetVoidPointer(0)
+                                                                             : nullptr;
 }
 
 void AppendReals(HostColumn<double>& column, vtkDataArray* array, std::size_t rows) {

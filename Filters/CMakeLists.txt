@@ -3,6 +3,7 @@ vtk_module_add_module(Gyre::Filters
   FORCE_STATIC
   CLASSES
     vtkGyreAlgorithm
+    vtkGyreDevices
     vtkGyreFrontTracking
     vtkGyreGradient
     vtkGyreHelmholtzDecomposition
@@ -26,6 +27,7 @@ vtk_module_add_module(Gyre::Filters
     CellTypes.cxx
     ControllerCommunicator.cxx
     DeviceChoice.cxx
+    FaceLists.cxx
     FieldRate.cxx
     FieldSelection.cxx
     FlowTimeline.cxx
@@ -37,9 +39,12 @@ vtk_module_add_module(Gyre::Filters
     MeshMarshaller.cxx
     NodeShare.cxx
     ResultArrays.cxx
+    SeedPlan.cxx
     Seeds.cxx
     ShapeInputs.cxx
     SurfaceOutput.cxx
-    TimeSteps.cxx)
+    TimeSteps.cxx
+    VelocityName.cxx
+    VtkStorage.cxx)
 
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>")

@@ -1,5 +1,6 @@
 #include "DeviceChoice.h"
 
+#include "Exec/Error.h"
 #include "Exec/Gpu.h"
 #include "Exec/Types.h"
 
@@ -28,6 +29,14 @@ bool GpuPays(double coreSeconds, int threads) {
 
 void NoteCpuUpdate(double seconds) {
   cpuSecondsSpent += seconds > kOverheadSeconds ? seconds : 0;
+}
+
+std::string CpuLabel(int threads) {
+  return Text("CPU (", threads, threads == 1 ? " thread)" : " threads)");
+}
+
+std::string GpuLabel(const std::string& card) {
+  return Text("CUDA (", card, ")");
 }
 
 } // namespace gyre

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace gyre {
 
 /// Whether Device "Auto" should take the GPU for work that would take this long on one CPU core.
@@ -10,5 +12,9 @@ bool GpuPays(double coreSeconds, int threads);
 
 /// Counts an update that Auto ran on the CPU, towards starting CUDA.
 void NoteCpuUpdate(double seconds);
+
+/// What users see a device called.
+std::string CpuLabel(int threads);
+std::string GpuLabel(const std::string& card);
 
 } // namespace gyre

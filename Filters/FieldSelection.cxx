@@ -2,11 +2,13 @@
 
 #include "ArrayColumns.h"
 #include "Exec/Error.h"
+#include "VelocityName.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 
 #include <set>
+#include <utility>
 
 namespace gyre {
 namespace {
@@ -34,34 +36,41 @@ void RequireKind(const FieldSelection& field, const char* property, FieldKind ki
   }
 }
 
-vtkDataArray* DefaultArray(vtkDataSetAttributes* attributes, FieldKind kind) {
-  std::vector<vtkDataArray*> candidates{attributes->GetVectors(), attributes->GetScalars()};
-  for (int i = 0; i < attributes->GetNumberOfArrays(); ++i) {
-    candidates.push_back(attributes->GetArray(i));
-  }
-  const auto found = std::find_if(candidates.begin(), candidates.end(), [kind](vtkDataArray* array) {
-    return IsUsable(array) && IsOfKind(array->GetNumberOfComponents(), kind);
-  });
-  return found != candidates.end() ? *found : nullptr;
+/// Normals and their like are the velocity only if they were made the active vectors, or nothing else is
+/// there.
+char MeritOf(vtkDataArray* array, vtkDataSetAttributes* attributes, FieldKind kind) {
+  const bool isUnlikely = kind == FieldKind::Vector && array != attributes->GetVectors() &&
+                          OddsOfVelocity(array->GetName()) == VelocityOdds::Excluded;
+  return isUnlikely ? 0 : 1;
 }
 
-/// The first rank with a proposal decides. Each is a location's digit followed by a name.
+/// The first proposal of the highest merit wins. Each is a merit, a location and a name.
 FieldSelection AgreeOnDefault(const std::vector<Block>& blocks, FieldKind kind) {
-  std::string proposal;
+  std::string best;
+  const auto consider = [&best](const std::string& proposal) {
+    if (!proposal.empty() && (best.empty() || proposal[0] > best[0])) {
+      best = proposal;
+    }
+  };
   for (const Location location : {Location::Points, Location::Cells}) {
     for (const Block& block : blocks) {
-      vtkDataArray* array = DefaultArray(block.Attributes(location), kind);
-      if (proposal.empty() && array != nullptr) {
-        proposal = Text(static_cast<int>(location), array->GetName());
+      vtkDataSetAttributes* attributes = block.Attributes(location);
+      std::vector<vtkDataArray*> candidates{attributes->GetVectors(), attributes->GetScalars()};
+      for (int i = 0; i < attributes->GetNumberOfArrays(); ++i) {
+        candidates.push_back(attributes->GetArray(i));
+      }
+      for (vtkDataArray* array : candidates) {
+        if (IsUsable(array) && IsOfKind(array->GetNumberOfComponents(), kind)) {
+          consider(Text(MeritOf(array, attributes, kind), static_cast<char>(location), array->GetName()));
+        }
       }
     }
   }
-  for (const Bytes& text : Ranks().AllGatherLists(Bytes(proposal.begin(), proposal.end()))) {
-    if (!text.empty()) {
-      return {std::string(text.begin() + 1, text.end()), static_cast<Location>(text[0] - '0')};
-    }
+  const std::string own = std::exchange(best, {});
+  for (const Bytes& text : Ranks().AllGatherLists(Bytes(own.begin(), own.end()))) {
+    consider({text.begin(), text.end()});
   }
-  return {};
+  return best.empty() ? FieldSelection() : FieldSelection{best.substr(2), static_cast<Location>(best[1])};
 }
 
 std::string ListArrays(const std::vector<Block>& blocks) {

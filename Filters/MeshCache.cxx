@@ -54,7 +54,12 @@ std::uint64_t FingerprintOf(const MeshIdentity& identity) {
 
 } // namespace
 
-bool AcquireMesh(const MarshalledMesh& wanted, const void* controller, std::shared_ptr<CachedMesh>& held) {
+std::recursive_mutex& DeviceMutex() {
+  static std::recursive_mutex mutex;
+  return mutex;
+}
+
+bool AcquireMesh(MarshalledMesh& wanted, const void* controller, std::shared_ptr<CachedMesh>& held) {
   const std::uint64_t fingerprint = FingerprintOf(wanted.identity);
   // On a miss this lets the old mesh go before the new one needs the memory.
   held = FindOnAllRanks(fingerprint, controller);
@@ -63,6 +68,7 @@ bool AcquireMesh(const MarshalledMesh& wanted, const void* controller, std::shar
     return true;
   }
   lastBuild = Ranks().Max(lastBuild) + 1;
+  wanted.addFaces(wanted.input);
   held = std::make_shared<CachedMesh>(CachedMesh{BuildMesh(wanted.input, wanted.options),
                                                  Run::Current().GpuIndex(), lastBuild, controller,
                                                  wanted.identity.Stamps(), fingerprint});
@@ -76,6 +82,14 @@ bool DropCachedMeshes(int gpuIndex) {
     entry->mesh.reset();
   }
   return !meshes.empty();
+}
+
+void DropAllCachedMeshes() {
+  for (const auto& weak : registry) {
+    if (const std::shared_ptr<CachedMesh> entry = weak.lock()) {
+      entry->mesh.reset();
+    }
+  }
 }
 
 } // namespace gyre

@@ -3,8 +3,12 @@
 #include "MeshMarshaller.h"
 
 #include <memory>
+#include <mutex>
 
 namespace gyre {
+
+/// The pinned buffers and this cache are shared, so a process runs one update at a time.
+std::recursive_mutex& DeviceMutex();
 
 /// A device mesh, shared by the filters that last ran on it. It goes when the last of them lets go.
 struct CachedMesh {
@@ -21,9 +25,10 @@ struct CachedMesh {
 
 /// Points `held` at this mesh on the current run's device, building it unless some filter has it already.
 /// Returns whether it was reused. Collective.
-bool AcquireMesh(const MarshalledMesh& wanted, const void* controller, std::shared_ptr<CachedMesh>& held);
+bool AcquireMesh(MarshalledMesh& wanted, const void* controller, std::shared_ptr<CachedMesh>& held);
 
 /// Frees every cached mesh on a GPU, and returns whether there was any.
 bool DropCachedMeshes(int gpuIndex);
+void DropAllCachedMeshes();
 
 } // namespace gyre

@@ -59,6 +59,41 @@ bool IsStrictlyMonotonic(const std::vector<double>& values) {
          std::adjacent_find(values.begin(), values.end(), std::less_equal<>()) == values.end();
 }
 
+/// The column keeps the array, which may be a conversion that nothing else holds.
+void AppendKept(HostColumn<Index>& column, const vtkSmartPointer<vtkDataArray>& array, std::size_t rows,
+                std::size_t bound, Index base) {
+  HostColumn<Index> ids;
+  AppendIds(ids, array, rows, bound, base);
+  column.Append(
+      rows, [array, ids](std::size_t first, std::size_t count, Index* out) { ids.Read(first, count, out); });
+}
+
+void AddFaces(const std::vector<Block>& blocks, MeshInput& input) {
+  const auto skipTo = [&](std::size_t cell) {
+    input.faceStarts.AppendConstant(cell - input.faceStarts.Rows(), kNone);
+  };
+  for (const Block& block : blocks) {
+    auto* grid = vtkUnstructuredGrid::SafeDownCast(block.geometry);
+    const FaceArrays faces = grid != nullptr ? FacesOf(grid) : FaceArrays();
+    const vtkIdType located =
+        faces.starts ? std::min(faces.starts->GetNumberOfTuples(), block.Count(Location::Cells)) : 0;
+    const vtkIdType length = located > 0 ? faces.stream->GetNumberOfTuples() : 0;
+    if (length == 0) {
+      continue;
+    }
+    const auto base = static_cast<Index>(input.faceStream.Rows());
+    const Index end = CheckedIndex(static_cast<double>(base + length), "face entries");
+    skipTo(block.firstCell);
+    AppendKept(input.faceStarts, faces.starts, located, length, base);
+    AppendKept(input.faceStream, faces.stream, length, kMaxIndex, 0);
+    input.faceParts.push_back(
+        {block.firstCell, block.firstPoint, static_cast<Index>(block.Count(Location::Points)), end});
+  }
+  if (!input.faceParts.empty()) {
+    skipTo(input.shapes.Rows());
+  }
+}
+
 class Marshaller {
 public:
   explicit Marshaller(MarshalledMesh& mesh) : input_(mesh.input), identity_(mesh.identity) {}
@@ -115,9 +150,6 @@ public:
   void Finish() {
     input_.offsets.AppendConstant(input_.shapes.Rows() > 0 ? 1 : 0,
                                   static_cast<Index>(input_.connectivity.Rows()));
-    if (input_.faceStream.Rows() == 0) {
-      input_.faceStarts = HostColumn<Index>();
-    }
   }
 
 private:
@@ -150,8 +182,8 @@ private:
     if (count <= 0) {
       return 0;
     }
-    vtkDataArray* offsets = OffsetsOf(cells);
-    vtkDataArray* ids = ConnectivityOf(cells);
+    vtkDataArray* offsets = cells->GetOffsetsArray();
+    vtkDataArray* ids = cells->GetConnectivityArray();
     const double used = offsets->GetComponent(count, 0);
     if (offsets->GetComponent(0, 0) != 0 || used < 0 ||
         used > static_cast<double>(ids->GetNumberOfTuples())) {
@@ -177,21 +209,9 @@ private:
     RequireTuples(block, types, count, "the array of cell types");
     identity_.AddArray(types);
     AppendLookedUp(input_.shapes, types, count, ShapeCodes());
-
-    const FaceArrays faces = FacesOf(grid);
-    identity_.AddArray(faces.starts);
-    identity_.AddArray(faces.stream);
-    const vtkIdType located = faces.starts ? std::min(faces.starts->GetNumberOfTuples(), count) : 0;
-    if (located > 0) {
-      const auto base = static_cast<Index>(input_.faceStream.Rows());
-      const vtkIdType length = faces.stream->GetNumberOfTuples();
-      const Index end = CheckedIndex(static_cast<double>(base + length), "face entries");
-      AppendIds(input_.faceStarts, faces.starts, located, length, base);
-      AppendIds(input_.faceStream, faces.stream, length, kMaxIndex, 0);
-      input_.faceParts.push_back(
-          {block.firstCell, block.firstPoint, static_cast<Index>(block.Count(Location::Points)), end});
+    for (vtkDataArray* faces : StoredFacesOf(grid)) {
+      identity_.AddArray(faces);
     }
-    input_.faceStarts.AppendConstant(count - located, kNone);
   }
 
   void AddPolyData(const Block& block, vtkPolyData* surface) {
@@ -202,7 +222,6 @@ private:
     for (const auto& [cells, shape] : kinds) {
       const vtkIdType count = AddCellArray(block, cells);
       input_.shapes.AppendConstant(count, static_cast<std::uint8_t>(shape));
-      input_.faceStarts.AppendConstant(count, kNone);
     }
   }
 
@@ -290,6 +309,7 @@ MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& 
   marshaller.AddFlags(blocks, Location::Cells);
   marshaller.AddFlags(blocks, Location::Points);
   marshaller.Finish();
+  mesh.addFaces = [&blocks](MeshInput& input) { AddFaces(blocks, input); };
   mesh.identity.AddNumber(options.mergePoints ? 1 : 0);
   mesh.identity.AddNumber(options.mergeTolerance);
   mesh.identity.AddNumber(mesh.input.roundoff);

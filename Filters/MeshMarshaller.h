@@ -10,6 +10,8 @@ struct MarshalledMesh {
   MeshInput input;
   MeshOptions options;
   MeshIdentity identity;
+  /// Completes `input`. Faces may need converting, which a mesh that is cached should not pay for.
+  std::function<void(MeshInput&)> addFaces;
 };
 
 /// Describes numbered blocks as one mesh. It reads no bulk data: that happens during the upload, if there is

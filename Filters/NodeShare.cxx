@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
@@ -13,7 +12,7 @@ namespace gyre {
 namespace {
 
 struct Placement {
-  std::array<char, 64> host;
+  HostName host;
   cpu_set_t cores;
 };
 
@@ -36,7 +35,7 @@ NodeShare FindNodeShare(Communicator& ranks) {
   const bool isKnown = sched_getaffinity(0, sizeof(mine.cores), &mine.cores) == 0;
   const int cores = isKnown ? CPU_COUNT(&mine.cores) : static_cast<int>(std::thread::hardware_concurrency());
 
-  NodeShare share;
+  NodeShare share{mine.host};
   int onNode = 0;
   int onMyCores = 0;
   const std::vector<Placement> all = ranks.AllGather(mine);

@@ -2,10 +2,15 @@
 
 #include "Exec/Communicator.h"
 
+#include <array>
+
 namespace gyre {
+
+using HostName = std::array<char, 64>;
 
 /// This rank's part of the machine that it shares with other ranks.
 struct NodeShare {
+  HostName host{};
   /// Its number among the ranks on this machine.
   int localRank = 0;
   int threads = 1;

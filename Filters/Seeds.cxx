@@ -14,7 +14,8 @@ std::vector<Seed> GatherSeeds(vtkDataObject* source) {
   std::vector<Seed> own;
   for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(source)) {
     const std::size_t first = own.size();
-    own.resize(CheckedIndex(static_cast<double>(first + block->GetNumberOfPoints()), "seeds"));
+    RequireRoomForSeeds(static_cast<double>(first + block->GetNumberOfPoints()), "seeds", "Use fewer.");
+    own.resize(first + block->GetNumberOfPoints());
     for (std::size_t i = first; i < own.size(); ++i) {
       block->GetPoint(static_cast<vtkIdType>(i - first), own[i].data());
     }

@@ -2,10 +2,12 @@
 
 #include "Exec/Error.h"
 #include "Exec/Run.h"
+#include "MeshMarshaller.h"
+#include "VtkStorage.h"
 
 #include <vtkCellArray.h>
-#include <vtkCellArrayIterator.h>
 #include <vtkCompositeDataSet.h>
+#include <vtkDataArrayRange.h>
 #include <vtkDataSetSurfaceFilter.h>
 #include <vtkPolyData.h>
 
@@ -15,6 +17,46 @@
 
 namespace gyre {
 namespace {
+
+void RequireSoundOffsets(vtkCellArray* cells, int index) {
+  if (!cells->IsValid()) {
+    throw Error(Text("Surface ", index, " has offsets outside its connectivity array. Mend its cells."));
+  }
+}
+
+bool HasConvexPointSets(vtkDataArray* types) {
+  const auto values = vtk::DataArrayValueRange<1>(types);
+  return std::find(values.begin(), values.end(), VTK_CONVEX_POINT_SET) != values.end();
+}
+
+/// VTK's surface filter trusts the cells, so they first pass the checks that any mesh does.
+void RequireSoundCells(vtkUnstructuredGrid* grid, int index) {
+  RequireSoundOffsets(grid->GetCells(), index);
+  // The checks refuse convex point sets, which that filter takes. They are checked as polygons.
+  vtkNew<vtkUnstructuredGrid> copy;
+  copy->CopyStructure(grid);
+  vtkDataArray* types = CellTypesOf(grid);
+  if (types != nullptr && HasConvexPointSets(types)) {
+    copy->SetCells(VTK_POLYGON, grid->GetCells());
+  }
+  Run& outer = Run::Current();
+  RunOptions onTheHost;
+  onTheHost.threads = outer.Threads();
+  onTheHost.progress = [&outer](double /*fraction*/) {
+    outer.Poll();
+    return true;
+  };
+  const Run alone(onTheHost);
+  try {
+    std::vector<Block> blocks = ListBlocks(copy);
+    NumberBlocks(blocks);
+    MarshalledMesh mesh = MarshalMesh(blocks, {false, 0});
+    mesh.addFaces(mesh.input);
+    BuildMesh(mesh.input, mesh.options);
+  } catch (const Error& cause) {
+    throw Error(Text("Surface ", index, " is broken. ", cause.what()));
+  }
+}
 
 void AppendPolygons(vtkPolyData* data, int index, PolygonSoup& soup) {
   const auto first = static_cast<vtkIdType>(soup.points.size());
@@ -34,13 +76,17 @@ void AppendPolygons(vtkPolyData* data, int index, PolygonSoup& soup) {
     }
     soup.polygons.push_back(static_cast<Index>(first + p));
   };
+  vtkNew<vtkIdList> scratch;
   for (const bool areStrips : {false, true}) {
-    const auto cells =
-        vtk::TakeSmartPointer((areStrips ? data->GetStrips() : data->GetPolys())->NewIterator());
-    for (cells->GoToFirstCell(); !cells->IsDoneWithTraversal(); cells->GoToNextCell()) {
+    vtkCellArray* cells = areStrips ? data->GetStrips() : data->GetPolys();
+    RequireSoundOffsets(cells, index);
+    for (vtkIdType cell = 0; cell < cells->GetNumberOfCells(); ++cell) {
+      if (cell % 65536 == 0) {
+        Run::Current().Poll();
+      }
       vtkIdType size = 0;
       const vtkIdType* ids = nullptr;
-      cells->GetCurrentCell(size, ids);
+      cells->GetCellAtId(cell, size, ids, scratch);
       if (!areStrips) {
         soup.polygons.push_back(static_cast<Index>(size));
         std::for_each(ids, ids + size, addPoint);
@@ -78,6 +124,10 @@ PolygonSoup GatherSurface(vtkDataObject* surface, int index) {
   PolygonSoup soup;
   for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(surface)) {
     vtkSmartPointer<vtkPolyData> polygons = vtkPolyData::SafeDownCast(block);
+    if (auto* grid = vtkUnstructuredGrid::SafeDownCast(block);
+        grid != nullptr && grid->GetNumberOfCells() > 0) {
+      RequireSoundCells(grid, index);
+    }
     if (polygons == nullptr) {
       vtkNew<vtkDataSetSurfaceFilter> extract;
       extract->SetInputData(block);

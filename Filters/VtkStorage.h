@@ -1,25 +1,18 @@
 #pragma once
 
-// Every use of VTK's cell storage that differs between ParaView versions. This is the form of 5.11 and 5.12.
+// Every use of VTK's cell storage that differs between versions.
 
 #include <vtkCellArray.h>
 #include <vtkIdTypeArray.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 
+#include <vector>
+
 namespace gyre {
 
-inline vtkDataArray* OffsetsOf(vtkCellArray* cells) {
-  return cells->GetOffsetsArray();
-}
-
-inline vtkDataArray* ConnectivityOf(vtkCellArray* cells) {
-  return cells->GetConnectivityArray();
-}
-
-inline vtkDataArray* CellTypesOf(vtkUnstructuredGrid* grid) {
-  return grid->GetCellTypesArray();
-}
+/// From VTK 9.6 on this may be an implicit array, or null.
+vtkDataArray* CellTypesOf(vtkUnstructuredGrid* grid);
 
 /// As MeshInput lays them out; both null without polyhedra.
 struct FaceArrays {
@@ -27,16 +20,16 @@ struct FaceArrays {
   vtkSmartPointer<vtkDataArray> stream;
 };
 
-inline FaceArrays FacesOf(vtkUnstructuredGrid* grid) {
-  if (grid->GetFaces() == nullptr || grid->GetFaceLocations() == nullptr) {
-    return {};
-  }
-  return {grid->GetFaceLocations(), grid->GetFaces()};
-}
+/// The arrays in which the grid itself keeps its polyhedra's faces.
+std::vector<vtkDataArray*> StoredFacesOf(vtkUnstructuredGrid* grid);
 
-inline void SetCells(vtkUnstructuredGrid* grid, vtkUnsignedCharArray* types, vtkCellArray* cells,
-                     vtkIdTypeArray* faceStarts, vtkIdTypeArray* faceStream) {
-  grid->SetCells(types, cells, faceStarts, faceStream);
-}
+/// From ParaView 5.13 on this reads and converts all faces.
+FaceArrays FacesOf(vtkUnstructuredGrid* grid);
+
+void SetCells(vtkUnstructuredGrid* grid, vtkUnsignedCharArray* types, vtkCellArray* cells,
+              vtkIdTypeArray* faceStarts, vtkIdTypeArray* faceStream);
+
+/// Takes wedges whose first triangle faces away from the second, and turns them where VTK wants the opposite.
+void WindWedges(vtkUnstructuredGrid* grid);
 
 } // namespace gyre

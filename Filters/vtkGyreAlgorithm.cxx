@@ -15,7 +15,6 @@
 #include <vtkMultiProcessController.h>
 #include <vtkSmartPointer.h>
 
-#include <mutex>
 #include <optional>
 
 using gyre::Outcome;
@@ -24,9 +23,6 @@ using gyre::Text;
 namespace {
 
 constexpr int kMostThreads = 1024;
-
-/// The pinned buffers and the mesh cache are shared, so a process runs one update at a time.
-std::recursive_mutex updateMutex;
 
 struct RankReport {
   double timings[5];
@@ -44,9 +40,9 @@ struct vtkGyreAlgorithm::Internals {
 };
 
 /// One RequestData(): attempts until all ranks are done, or one has failed.
-class vtkGyreAlgorithm::Update {
+class vtkGyreAlgorithm::Request {
 public:
-  Update(vtkGyreAlgorithm& algorithm, vtkInformationVector** inputs, vtkInformationVector* outputs)
+  Request(vtkGyreAlgorithm& algorithm, vtkInformationVector** inputs, vtkInformationVector* outputs)
       : algorithm_(algorithm), state_(*algorithm.State), inputs_(inputs), outputs_(outputs),
         ranks_(algorithm.GetController()) {}
 
@@ -155,10 +151,10 @@ private:
                static_cast<double>(run.PeakBytes()) / gyre::kMebibyte};
     state_.lastResults = run.Results();
     if (run.OnDevice() == gyre::Device::Cuda) {
-      algorithm_.LastDevice = Text("CUDA (", gyre::gpu::Name(gpuIndex_), ")");
+      algorithm_.LastDevice = gyre::GpuLabel(gyre::gpu::Name(gpuIndex_));
       return;
     }
-    algorithm_.LastDevice = Text("CPU (", run.Threads(), run.Threads() == 1 ? " thread)" : " threads)");
+    algorithm_.LastDevice = gyre::CpuLabel(run.Threads());
     if (algorithm_.Device == DEVICE_AUTO) {
       gyre::NoteCpuUpdate(watch.Seconds());
     }
@@ -236,7 +232,7 @@ private:
 vtkGyreAlgorithm::vtkGyreAlgorithm() : State(std::make_unique<Internals>()) {}
 
 vtkGyreAlgorithm::~vtkGyreAlgorithm() {
-  const std::lock_guard lock(updateMutex);
+  const std::lock_guard lock(gyre::DeviceMutex());
   gyre::gpu::ReleaseIdleMemory();
 }
 
@@ -256,10 +252,10 @@ double vtkGyreAlgorithm::GetHeldMemory() const {
 
 int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                   vtkInformationVector* outputs) {
-  const std::lock_guard lock(updateMutex);
+  const std::lock_guard lock(gyre::DeviceMutex());
   bool succeeded = false;
   try {
-    succeeded = Update(*this, inputs, outputs).Run();
+    succeeded = Request(*this, inputs, outputs).Run();
   } catch (const std::exception& cause) {
     vtkErrorMacro(<< cause.what());
   }

@@ -108,7 +108,7 @@ protected:
 #endif
 
 private:
-  class Update;
+  class Request;
   struct Internals;
   std::unique_ptr<Internals> State;
 

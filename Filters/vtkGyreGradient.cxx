@@ -93,6 +93,11 @@ void vtkGyreGradient::Execute(vtkInformationVector** inputs, vtkInformationVecto
       }
     }
   }
+  int main = gyre::kQuantityCount - 1;
+  while (!options.wanted[main]) {
+    --main;
+  }
+  this->SetMainResult(targets, location, names[main]);
 }
 
 void vtkGyreGradient::PrintSelf(ostream& os, vtkIndent indent) {

@@ -20,6 +20,7 @@ void vtkGyreHelmholtzDecomposition::Execute(vtkInformationVector** inputs, vtkIn
       *work.mesh, {this->ReadMasked(work), this->ThroughFlow == SOLENOIDAL}, this->OptionsFor(work));
   this->LastHierarchyReused = result.potential.report.reusedHierarchy;
   AddResult(work, targets, result.solenoidal, "Solenoidal");
+  this->SetMainResult(targets, work.field.location, "Solenoidal");
   AddResult(work, targets, result.irrotational, "Irrotational");
   AddResult(work, targets, result.potential.solution, "Potential");
   this->WarnOfTrouble(result.potential.report, "Potential");

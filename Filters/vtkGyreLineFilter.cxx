@@ -3,6 +3,7 @@
 #include "Exec/Error.h"
 #include "LineOutput.h"
 #include "MeshWork.h"
+#include "SeedPlan.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -17,6 +18,8 @@ static_assert(vtkGyreLineFilter::RUNGE_KUTTA45 == static_cast<int>(gyre::Integra
               vtkGyreLineFilter::CELL_LENGTH_UNIT == static_cast<int>(gyre::StepUnit::CellLength));
 
 namespace {
+
+constexpr int kSeedPort = 1;
 
 /// As in ParaView's tracer, a limit of 0 is the first step. An error of 0 fixes the steps.
 void ResolveZeros(gyre::StepOptions& steps) {
@@ -39,16 +42,25 @@ int vtkGyreLineFilter::FillOutputPortInformation(int /*port*/, vtkInformation* i
   return 1;
 }
 
+int vtkGyreLineFilter::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                                           vtkInformationVector* outputs) {
+  this->SeedRefusal = gyre::HoldBackInfeasibleSeeds(this, kSeedPort);
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
 double vtkGyreLineFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
   constexpr double kSecondsPerStep = 5e-7;
   constexpr int kUsualSteps = 400;
-  const auto seeds = vtkDataObject::GetData(inputs[1])->GetNumberOfElements(vtkDataObject::POINT);
+  const auto seeds = vtkDataObject::GetData(inputs[kSeedPort])->GetNumberOfElements(vtkDataObject::POINT);
   return this->Superclass::EstimateCoreSeconds(inputs) +
          kSecondsPerStep * static_cast<double>(seeds) *
              std::clamp(this->MaximumNumberOfSteps, 0, kUsualSteps);
 }
 
 gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
+  if (!this->SeedRefusal.empty()) {
+    throw gyre::Error(this->SeedRefusal);
+  }
   RequireInRange("IntegratorType", this->IntegratorType, RUNGE_KUTTA2, RUNGE_KUTTA45);
   RequireInRange("IntegrationStepUnit", this->IntegrationStepUnit, LENGTH_UNIT, CELL_LENGTH_UNIT);
   RequireInRange("MaximumSteps", this->MaximumNumberOfSteps, 1, VTK_INT_MAX);

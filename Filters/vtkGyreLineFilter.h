@@ -97,10 +97,12 @@ protected:
   ~vtkGyreLineFilter() override = default;
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
 
 #ifndef __VTK_WRAP__
-  /** Throws gyre::Error for an impossible property. */
+  /** Throws gyre::Error for an impossible property, or number of seeds. */
   gyre::TraceOptions ChooseOptions() const;
 
   /** As PrepareMesh(), but there is no mesh either where its cells are lines. */
@@ -128,6 +130,7 @@ private:
   double GapTolerance = 1e-3;
   bool UseBoundaryValues = true;
   bool InterpolateArrays = true;
+  std::string SeedRefusal;
 };
 
 #endif

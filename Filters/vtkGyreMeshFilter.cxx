@@ -5,6 +5,7 @@
 #include "MeshWork.h"
 
 #include <vtkCompositeDataSet.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -111,6 +112,18 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareCells(vtkDataObject* input) {
     throw gyre::Error("The input has only lines, which hold no volume or area. Give it 2D or 3D cells.");
   }
   return work;
+}
+
+void vtkGyreMeshFilter::SetMainResult(const std::vector<vtkDataSet*>& targets, gyre::Location location,
+                                      const std::string& name) const {
+  if (!this->ActivateResult) {
+    return;
+  }
+  for (vtkDataSet* target : targets) {
+    // A view prefers point scalars to cell scalars.
+    gyre::AttributesOf(target, gyre::Location::Points)->SetActiveAttribute(-1, vtkDataSetAttributes::SCALARS);
+    gyre::AttributesOf(target, location)->SetActiveScalars(name.c_str());
+  }
 }
 
 void vtkGyreMeshFilter::MarkInterfaces(gyre::MeshWork& work) {

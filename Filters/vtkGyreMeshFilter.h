@@ -5,11 +5,14 @@
 
 #include <vector>
 
+class vtkDataSet;
+
 #ifndef __VTK_WRAP__
 namespace gyre {
 struct CachedMesh;
 struct MeshWork;
 enum class FieldKind : std::uint8_t;
+enum class Location : std::uint8_t;
 } // namespace gyre
 #endif
 
@@ -40,6 +43,12 @@ public:
   /** The boundary blocks, by name, that are not walls. */
   void AddInterfaceBlock(const char* name);
   void ClearInterfaceBlocks();
+  ///@}
+
+  ///@{
+  /** Whether a filter that adds arrays makes its main one the active scalars. Off by default. */
+  vtkSetMacro(ActivateResult, bool);
+  vtkGetMacro(ActivateResult, bool);
   ///@}
 
   /** Whether the last update found its mesh on the device already. */
@@ -75,12 +84,16 @@ protected:
   gyre::MeshWork PrepareMesh(vtkDataObject* input, const char* arrayProperty, gyre::FieldKind kind);
   /** The same for the 2D or 3D cells of input 0, without a field. */
   gyre::MeshWork PrepareCells(vtkDataObject* input);
+  /** Names the array that ActivateResult is about. */
+  void SetMainResult(const std::vector<vtkDataSet*>& targets, gyre::Location location,
+                     const std::string& name) const;
 #endif
 
 private:
   bool MergePoints = true;
   double MergeTolerance = 1e-6;
   std::vector<std::string> InterfaceBlocks;
+  bool ActivateResult = false;
   bool LastMeshReused = false;
 #ifndef __VTK_WRAP__
   /** That of input 0, and that of another FieldPort(). */

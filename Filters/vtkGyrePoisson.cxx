@@ -103,6 +103,7 @@ void vtkGyrePoisson::Execute(vtkInformationVector** inputs, vtkInformationVector
   this->LastHierarchyReused = report.reusedHierarchy;
   this->WarnOfTrouble(report, "Solution");
   AddResult(work, targets, solution, "Solution");
+  this->SetMainResult(targets, work.field.location, "Solution");
   if (report.removedSources.empty()) {
     output->GetFieldData()->RemoveArray("RemovedSource");
   } else {

@@ -34,6 +34,7 @@ void vtkGyrePressureFromVelocity::Execute(vtkInformationVector** inputs, vtkInfo
   this->LastHierarchyReused = report.reusedHierarchy;
   this->WarnOfTrouble(report, "Pressure");
   AddResult(work, targets, pressure, "Pressure");
+  this->SetMainResult(targets, work.field.location, "Pressure");
 }
 
 void vtkGyrePressureFromVelocity::PrintSelf(ostream& os, vtkIndent indent) {

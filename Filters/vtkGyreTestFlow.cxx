@@ -2,6 +2,7 @@
 
 #include "ResultArrays.h"
 #include "TestFlow/TestFlow.h"
+#include "VtkStorage.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
@@ -107,7 +108,11 @@ void vtkGyreTestFlow::Execute(vtkInformationVector** /*inputs*/, vtkInformationV
     image->SetOrigin(information->Get(vtkDataObject::ORIGIN()));
     image->SetSpacing(information->Get(vtkDataObject::SPACING()));
   } else {
-    gyre::FillGrid(result, vtkUnstructuredGrid::SafeDownCast(output));
+    auto* grid = vtkUnstructuredGrid::SafeDownCast(output);
+    gyre::FillGrid(result, grid);
+    if (this->CellType == MIXED) {
+      gyre::WindWedges(grid);
+    }
   }
   output->GetPointData()->SetVectors(gyre::ToVtkArray(result.pointVelocity, "Velocity"));
   output->GetCellData()->SetVectors(gyre::ToVtkArray(result.cellVelocity, "Velocity"));

@@ -111,6 +111,9 @@ void vtkGyreVolumeFractions::Execute(vtkInformationVector** inputs, vtkInformati
   for (std::size_t b = 0; b < work.blocks.size(); ++b) {
     AddArrays(result, shapes.materials, work.blocks[b], targets[b]->GetCellData());
   }
+  const bool isOneBody = shapes.materials.size() == 2;
+  this->SetMainResult(targets, gyre::Location::Cells,
+                      isOneBody ? gyre::FractionName(shapes.materials[1]) : "DominantMaterial");
 }
 
 void vtkGyreVolumeFractions::PrintSelf(ostream& os, vtkIndent indent) {

@@ -16,12 +16,14 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh" axes="2"/>
         <Documentation>
           The surface at StartTime, closed or open, or solids whose boundary it is. Its point arrays ride along.
         </Documentation>
       </InputProperty>
 
-      <InputProperty name="Flow" command="SetInputConnection" port_index="1" null_on_empty="1">
+      <InputProperty name="Flow" command="SetInputConnection" port_index="1" null_on_empty="1"
+          panel_widget="input_selector">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>
@@ -32,6 +34,7 @@
         <InputArrayDomain name="input_array" number_of_components="2,3"/>
         <Hints>
           <Optional/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Velocity" value="0"/>
         </Hints>
         <Documentation>
           Any dataset with a velocity, steady or with time steps. The front stops at its boundary.
@@ -55,11 +58,11 @@
 
       <StringVectorProperty name="SelectInputVectors" label="Vectors" command="SetInputArrayToProcess"
           number_of_elements="5" element_types="0 0 0 0 2">
-        <ArrayListDomain name="array_list" attribute_type="Vectors" input_domain_name="input_array">
+        <GyreVelocityDomain name="array_list" attribute_type="Vectors" input_domain_name="input_array">
           <RequiredProperties>
             <Property function="Input" name="Flow"/>
           </RequiredProperties>
-        </ArrayListDomain>
+        </GyreVelocityDomain>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Velocity" value="0"/>
         </Hints>
@@ -154,6 +157,9 @@
       <IntVectorProperty name="UseBoundaryValues" command="SetUseBoundaryValues"
           panel_visibility="advanced" number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Velocity" value="0"/>
+        </Hints>
         <Documentation>
           The flow's boundary blocks that carry the velocity, such as OpenFOAM's patches, give its values on
           the faces they cover, and keep the front from running into walls.
@@ -183,11 +189,36 @@
         </Documentation>
       </DoubleVectorProperty>
 
+      <PropertyGroup label="Motion">
+        <Property name="Velocity"/>
+        <Property name="Flow"/>
+        <Property name="SelectInputVectors"/>
+        <Property name="UseBoundaryValues"/>
+        <Property name="Period"/>
+        <Property name="NormalSpeed"/>
+        <Property name="CurvatureCoefficient"/>
+      </PropertyGroup>
+
+      <PropertyGroup label="Time">
+        <Property name="StartTime"/>
+        <Property name="EndTime"/>
+        <Property name="NumberOfFrames"/>
+        <Property name="TimeStep"/>
+      </PropertyGroup>
+
+      <PropertyGroup label="Remeshing">
+        <Property name="EdgeLength"/>
+        <Property name="AllowTopologyChanges"/>
+        <Property name="RemeshInterval"/>
+        <Property name="MaximumTriangles"/>
+      </PropertyGroup>
+
       @GYRE_MESH_PROPERTIES@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/FrontTracking.svg"/>
+        <InitializationHelper class="vtkSMGyreMenuDefaults"/>
         <View type="None" port="1"/>
       </Hints>
     </SourceProxy>

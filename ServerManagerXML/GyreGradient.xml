@@ -16,6 +16,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh"/>
         <InputArrayDomain name="input_array"/>
         <Documentation>
           Any dataset, or a collection of them. The cells of the highest dimension are the mesh, and lower
@@ -25,11 +26,11 @@
 
       <StringVectorProperty name="SelectInputScalars" label="Scalar Array" command="SetInputArrayToProcess"
           number_of_elements="5" element_types="0 0 0 0 2">
-        <ArrayListDomain name="array_list" attribute_type="Scalars">
+        <GyreVelocityDomain name="array_list" attribute_type="Scalars">
           <RequiredProperties>
             <Property function="Input" name="Input"/>
           </RequiredProperties>
-        </ArrayListDomain>
+        </GyreVelocityDomain>
         <Documentation>
           The point or cell array to differentiate, with any number of components. Two components are a
           vector with z = 0.
@@ -275,11 +276,31 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="HTGMode" panel_visibility="never" number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Unlimited"/>
+          <Entry value="1" text="Unstructured"/>
+        </EnumerationDomain>
+        <Documentation>
+          Accepted for scripts written for ParaView 6's Gradient, and ignored: it is for hyper tree grids.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="ExtensiveComputation" panel_visibility="never"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Accepted for scripts written for ParaView 6's Gradient, and ignored: it is for hyper tree grids.
+        </Documentation>
+      </IntVectorProperty>
+
+      @GYRE_RESULT_PROPERTIES@
       @GYRE_MESH_PROPERTIES@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/Gradient.svg"/>
+        <InitializationHelper class="vtkSMGyreMenuDefaults"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -33,7 +33,7 @@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/Himeno.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

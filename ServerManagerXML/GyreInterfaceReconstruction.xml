@@ -16,6 +16,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh" axes="2"/>
         <InputArrayDomain name="input_array" attribute_type="cell" number_of_components="1"/>
         <Documentation>
           A mesh of 2D or 3D cells, with volume fractions as cell arrays.
@@ -38,6 +39,9 @@
 
       <StringVectorProperty name="FractionArrays" command="AddFractionArray" clean_command="ClearFractionArrays"
           repeat_command="1" number_of_elements_per_command="1" number_of_elements="0">
+        <Hints>
+          <ShowLabel/>
+        </Hints>
         <Documentation>
           The names of the cell arrays that hold the fractions, as materials 1, 2 and so on; material 0 takes
           the rest. Left empty, it takes all VolumeFraction_ arrays, or else alpha.water and its like.
@@ -57,7 +61,7 @@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/InterfaceReconstruction.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -53,12 +53,18 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Particles">
+        <Property name="LineType"/>
+        <Property name="StartTime"/>
+        <Property name="ReleasesPerStep"/>
+      </PropertyGroup>
+
       @GYRE_STEPS_PROPERTIES@
       @GYRE_MESH_PROPERTIES@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/ParticlePaths.svg"/>
         <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>

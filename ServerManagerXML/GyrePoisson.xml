@@ -16,6 +16,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh"/>
         <InputArrayDomain name="scalars" number_of_components="1"/>
         <InputArrayDomain name="vectors" number_of_components="2,3" optional="1"/>
         <Documentation>
@@ -80,6 +81,9 @@
             <Property function="Input" name="Input"/>
           </RequiredProperties>
         </ArrayListDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="BoundaryCondition" value="1"/>
+        </Hints>
         <Documentation>
           A vector whose outward component is the Neumann flux. With None, an array named BoundaryGradient is
           used, or else zero.
@@ -97,15 +101,24 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Boundary">
+        <Property name="BoundaryCondition"/>
+        <Property name="BoundaryValues"/>
+        <Property name="FixedMask"/>
+        <Property name="BoundaryGradient"/>
+      </PropertyGroup>
+
       <OutputPort index="0" name="Output"/>
       <OutputPort index="1" name="Residuals"/>
 
+      @GYRE_RESULT_PROPERTIES@
       @GYRE_SOLVER_PROPERTIES@
       @GYRE_MESH_PROPERTIES@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/Poisson.svg"/>
+        <InitializationHelper class="vtkSMGyreMenuDefaults"/>
         <View port="1" type="XYChartView"/>
       </Hints>
     </SourceProxy>

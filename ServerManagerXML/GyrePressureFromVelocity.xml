@@ -16,6 +16,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh"/>
         <InputArrayDomain name="vectors" number_of_components="2,3"/>
         <InputArrayDomain name="scalars" number_of_components="1" optional="1"/>
         <Documentation>
@@ -26,11 +27,11 @@
 
       <StringVectorProperty name="Vectors" label="Vectors" command="SetInputArrayToProcess"
           number_of_elements="5" element_types="0 0 0 0 2">
-        <ArrayListDomain name="array_list" attribute_type="Vectors" input_domain_name="vectors">
+        <GyreVelocityDomain name="array_list" attribute_type="Vectors" input_domain_name="vectors">
           <RequiredProperties>
             <Property function="Input" name="Input"/>
           </RequiredProperties>
-        </ArrayListDomain>
+        </GyreVelocityDomain>
         <Documentation>
           The velocity, as a point or cell array. Two components are a vector with z = 0.
         </Documentation>
@@ -61,12 +62,20 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Fluid">
+        <Property name="Density"/>
+        <Property name="Viscosity"/>
+        <Property name="IncludeTimeDerivative"/>
+      </PropertyGroup>
+
+      @GYRE_RESULT_PROPERTIES@
       @GYRE_SOLVER_PROPERTIES@
       @GYRE_MESH_PROPERTIES@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/PressureFromVelocity.svg"/>
+        <InitializationHelper class="vtkSMGyreMenuDefaults"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -30,7 +30,7 @@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/StreamTracer.svg"/>
         <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>

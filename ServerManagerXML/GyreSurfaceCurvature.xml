@@ -15,6 +15,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh" axes="2"/>
         <Documentation>
           A surface, or solids, whose boundary is then the surface.
         </Documentation>
@@ -35,7 +36,7 @@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/SurfaceCurvature.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -46,16 +46,25 @@
 
       <DoubleVectorProperty name="Jitter" command="SetJitter" number_of_elements="1" default_values="0">
         <DoubleRangeDomain name="range" min="0" max="0.5"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="CellType" value="4" inverse="1"/>
+        </Hints>
         <Documentation>
           Moves each coordinate at random within an interval this many cube edges wide, the same way on
           every run and partition. Up to 0.3, no cell inverts. An image ignores it.
         </Documentation>
       </DoubleVectorProperty>
 
+      <PropertyGroup label="Mesh">
+        <Property name="CellType"/>
+        <Property name="Resolution"/>
+        <Property name="Jitter"/>
+      </PropertyGroup>
+
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/TestFlow.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -15,6 +15,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh" axes="2"/>
         <Documentation>
           The mesh: any dataset of 2D or 3D cells, or a collection of them.
         </Documentation>
@@ -38,7 +39,8 @@
         </Documentation>
       </InputProperty>
 
-      <StringVectorProperty name="Shapes" command="SetShapes" number_of_elements="1" default_values="">
+      <StringVectorProperty name="Shapes" command="SetShapes" number_of_elements="1" default_values=""
+          panel_widget="gyre_shapes">
         <Hints>
           <Widget type="multi_line"/>
         </Hints>
@@ -58,6 +60,9 @@
       </StringVectorProperty>
 
       <Property name="Refresh" command="Modified" panel_widget="command_button">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="ShapesFile" value="" inverse="1"/>
+        </Hints>
         <Documentation>
           Read ShapesFile again, after it was edited.
         </Documentation>
@@ -109,11 +114,26 @@
         </Documentation>
       </DoubleVectorProperty>
 
+      <PropertyGroup label="Materials">
+        <Property name="Shapes"/>
+        <Property name="ShapesFile"/>
+        <Property name="Refresh"/>
+      </PropertyGroup>
+
+      <PropertyGroup label="Fractions">
+        <Property name="Method"/>
+        <Property name="SamplesPerCell"/>
+        <Property name="RandomSeed"/>
+        <Property name="ComputeCentroids"/>
+      </PropertyGroup>
+
+      @GYRE_RESULT_PROPERTIES@
       @GYRE_MESH_PROPERTIES@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/VolumeFractions.svg"/>
+        <InitializationHelper class="vtkSMGyreMenuDefaults"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

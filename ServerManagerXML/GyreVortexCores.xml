@@ -16,6 +16,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
+        <GyreMeshDomain name="mesh" axes="2"/>
         <InputArrayDomain name="input_array" number_of_components="2,3"/>
         <Documentation>
           Any dataset with a velocity, or a collection of them. The cells of the highest dimension are the
@@ -25,11 +26,11 @@
 
       <StringVectorProperty name="SelectInputArray" label="Vector Field" command="SetInputArrayToProcess"
           number_of_elements="5" element_types="0 0 0 0 2">
-        <ArrayListDomain name="array_list" attribute_type="Vectors" input_domain_name="input_array">
+        <GyreVelocityDomain name="array_list" attribute_type="Vectors" input_domain_name="input_array">
           <RequiredProperties>
             <Property function="Input" name="Input"/>
           </RequiredProperties>
-        </ArrayListDomain>
+        </GyreVelocityDomain>
         <Documentation>
           The velocity, as a point or cell array. Two components are a vector with z = 0.
         </Documentation>
@@ -160,6 +161,16 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Criterion">
+        <Property name="Criterion"/>
+        <Property name="FirstVector"/>
+        <Property name="SecondVector"/>
+        <Property name="UseHigherOrderMethod"/>
+        <Property name="ReferenceVelocity"/>
+        <Property name="PreFilter"/>
+        <Property name="UseBoundaryValues"/>
+      </PropertyGroup>
+
       <PropertyGroup label="Thresholds">
         <Property name="MinimumStrength"/>
         <Property name="MaximumAngle"/>
@@ -171,7 +182,8 @@
       @GYRE_DEVICE_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="Gyre"/>
+        <ShowInMenu category="Gyre" icon=":/Gyre/VortexCores.svg"/>
+        <Visibility replace_input="2"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

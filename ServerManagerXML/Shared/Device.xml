@@ -15,6 +15,9 @@
 <IntVectorProperty name="DeviceIndex" command="SetDeviceIndex"
     panel_visibility="advanced" number_of_elements="1" default_values="-1">
   <IntRangeDomain name="range" min="-1"/>
+  <Hints>
+    <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device" value="1" inverse="1"/>
+  </Hints>
   <Documentation>
     The GPU to use. -1 shares the GPUs out: each MPI rank takes its number on its node, modulo the
     visible GPUs.

@@ -20,6 +20,10 @@
 
 <StringVectorProperty name="InterfaceBlocks" command="AddInterfaceBlock" clean_command="ClearInterfaceBlocks"
     repeat_command="1" number_of_elements_per_command="1" number_of_elements="0" panel_visibility="advanced">
+  <Hints>
+    <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="MergePoints" value="1"/>
+    <ShowLabel/>
+  </Hints>
   <Documentation>
     The names of the boundary blocks that are not walls, such as interfaces between zones. The mesh
     is merged through the faces they cover. A group's name stands for all its blocks.

@@ -38,3 +38,8 @@
     1 if the last update found its multigrid hierarchy on the device already.
   </Documentation>
 </IntVectorProperty>
+
+<PropertyGroup label="Convergence">
+  <Property name="Tolerance"/>
+  <Property name="MaximumIterations"/>
+</PropertyGroup>

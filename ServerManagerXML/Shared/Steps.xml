@@ -111,3 +111,9 @@
     most 0.5. They never cross a face that a boundary block covers, unless InterfaceBlocks names it.
   </Documentation>
 </DoubleVectorProperty>
+
+<PropertyGroup label="Sampling">
+  <Property name="InterpolateArrays"/>
+  <Property name="UseBoundaryValues"/>
+  <Property name="GapTolerance"/>
+</PropertyGroup>

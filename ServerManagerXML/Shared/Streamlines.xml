@@ -68,3 +68,10 @@
     Accepted for scripts written for StreamTracer, and ignored: all ranks' seeds are used, each once.
   </Documentation>
 </IntVectorProperty>
+
+<PropertyGroup label="Lines">
+  <Property name="IntegrationDirection"/>
+  <Property name="MaximumPropagation"/>
+  <Property name="TerminalSpeed"/>
+  <Property name="ComputeVorticity"/>
+</PropertyGroup>

@@ -71,4 +71,6 @@ def bring_forward(display: Proxy, view: Proxy, mesh: Mesh) -> None:
     if mesh.flat_axis is not None:
         towards_camera = unit(np.subtract(view.CameraPosition, view.CameraFocalPoint))
         size = np.ptp(mesh.bounds, axis=0)
-        display.Position = (towards_camera * (size[mesh.flat_axis] + 1e-3 * size.max())).tolist()
+        shift = towards_camera * (size[mesh.flat_axis] + 1e-3 * size.max())
+        name = "Translation" if "Translation" in display.ListProperties() else "Position"  # before ParaView 6
+        setattr(display, name, shift.tolist())

@@ -24,6 +24,7 @@ def start(options: Options, arguments: list[str]) -> None:
         raise GyreError("paraview is not on the PATH")
     environment = {"XDG_CONFIG_DIRS": "/etc/xdg", **os.environ, ARGUMENTS: json.dumps(arguments)}
     for variable, folder in (
+        ("PV_PLUGIN_PATH", options.plugin.parent.with_name("GyreUI")),
         ("PV_PLUGIN_PATH", options.plugin.parent),
         ("PYTHONPATH", TOOLS),
         ("XDG_CONFIG_DIRS", TOOLS / "GuiDefaults"),

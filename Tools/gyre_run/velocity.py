@@ -56,7 +56,11 @@ def list_arrays(source: Proxy) -> list[Array]:
 
 def describe(arrays: list[Array]) -> str:
     names = [a.name if a.components == 1 else f"{a.name} ({a.components} components)" for a in arrays]
-    return "the arrays are " + ", ".join(dict.fromkeys(names)) if names else "the file has no arrays"
+    return (
+        "the arrays are " + ", ".join(sorted(set(names), key=str.lower))
+        if names
+        else "the file has no arrays"
+    )
 
 
 def first_named(arrays: list[Array], keys: tuple[str, ...]) -> Array | None:
