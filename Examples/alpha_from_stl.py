@@ -20,10 +20,10 @@ def fractions_inside(case: Path, surfaces: list[Path]) -> list[float]:
     """In the order of OpenFOAM's cells."""
     marker = case / "case.foam"
     marker.touch()
-    # Split polyhedra would add cells that OpenFOAM does not have.
-    mesh = simple.OpenFOAMReader(
-        FileName=str(marker), Decomposepolyhedra=0, MeshRegions=["internalMesh"], CellArrays=[]
-    )
+    mesh = simple.OpenFOAMReader(FileName=str(marker), MeshRegions=["internalMesh"], CellArrays=[])
+    # Split polyhedra would add cells that OpenFOAM does not have. ParaView 6 never splits them.
+    if "Decomposepolyhedra" in mesh.ListProperties():
+        mesh.Decomposepolyhedra = 0
     fractions = simple.GyreVolumeFractions(
         Input=mesh,
         Surfaces=[simple.OpenDataFile(str(path)) for path in surfaces],

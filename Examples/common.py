@@ -1,0 +1,26 @@
+"""Loads Gyre for the examples, unless ParaView has found it by itself."""
+
+from pathlib import Path
+from typing import Any
+
+from paraview import simple
+
+HERE = Path(__file__).resolve().parent
+# In a checkout, and in an installed tree.
+PLACES = ("../build/release/lib/Gyre/Gyre.so", "../../../../lib/gyre/Gyre/Gyre.so")
+
+
+def load_gyre() -> None:
+    if hasattr(simple, "GyreGradient"):
+        return
+    for place in PLACES:
+        if (HERE / place).exists():
+            simple.LoadPlugin(str((HERE / place).resolve()))
+            return
+    raise SystemExit("Gyre was not found. Run ./gyre build, or set PV_PLUGIN_PATH to the folder of Gyre.so.")
+
+
+def integral(source: Any, name: str) -> float:
+    """Of a cell array over the mesh. "Length", "Area" and "Volume" measure the mesh itself."""
+    total = simple.servermanager.Fetch(simple.IntegrateVariables(Input=source))
+    return float(total.GetCellData().GetArray(name).GetValue(0))
