@@ -12,6 +12,7 @@ plugin=$2
 shift 2
 # Enough to reach every kind of cell, wall and error. The checkers are too slow for the whole suite.
 (($# > 0)) || set -- contract.test_cells.TestLowerDimensions contract.test_bad_input.TestErrors \
+  reliability.test_corruption \
   contract.test_cells.TestSolids.test_{jittered,one_cell_thick,hexahedra_collapsed_onto_an_axis} \
   contract.test_partitions.TestWalls contract.test_arrays.TestGhostsAndBlanking \
   cores.test_centres cores.test_output cores.test_vortices.TestSeveral \
@@ -26,7 +27,7 @@ shift 2
 for tool in memcheck initcheck racecheck; do
   compute-sanitizer --tool "$tool" --error-exitcode 1 "$kernel_tests" --gtest_filter='*CUDA*' --gtest_brief=1
 done
-for tool in memcheck initcheck; do
+for tool in memcheck initcheck racecheck; do
   compute-sanitizer --tool "$tool" --error-exitcode 1 \
     pvpython "$(dirname "$0")/Python/run.py" --plugin "$plugin" --device CUDA "$@"
 done

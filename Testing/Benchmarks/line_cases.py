@@ -81,7 +81,9 @@ def _dipole_in_slabs(axis: int) -> Iterator[Any]:
 
 @contextlib.contextmanager
 def _motorbike(case: Path, as_tetrahedra: bool) -> Iterator[Any]:
-    with temporary(simple.OpenFOAMReader, FileName=str(case), Decomposepolyhedra=0) as reader:
+    with temporary(simple.OpenFOAMReader, FileName=str(case)) as reader:
+        if "Decomposepolyhedra" in reader.ListProperties():
+            reader.Decomposepolyhedra = 0
         reader.UpdatePipeline(reader.TimestepValues[-1])
         with temporary(simple.Tetrahedralize if as_tetrahedra else simple.PassArrays, Input=reader) as last:
             last.UpdatePipeline(reader.TimestepValues[-1])

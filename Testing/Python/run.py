@@ -3,8 +3,8 @@
     pvpython run.py --plugin Gyre.so --device CPU [NAME...]
     mpirun -n 4 --oversubscribe --bind-to none pvbatch --symmetric run.py --plugin Gyre.so --device CPU ranks
 
-A NAME is a folder (contract), a module (contract.test_cells), a class or one test. Without any, all but the
-MPI tests run. The exit status is 77 when the device is absent or every test was skipped.
+A NAME is a folder (contract), a module (contract.test_cells), a class or one test. Without any, all run but
+those in ranks and remote. The exit status is 77 when the device is absent or every test was skipped.
 """
 
 import argparse
@@ -37,6 +37,7 @@ class Result(unittest.TextTestResult):
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--plugin", type=Path, required=True, help="the path of Gyre.so")
+    parser.add_argument("--client-plugin", type=Path, help="a Gyre.so without CUDA, to drive a server with")
     parser.add_argument("--device", choices=["CPU", "CUDA"], default="CPU")
     parser.add_argument("--data", type=Path, default=HERE.parents[2] / "shared" / "data", help="real data")
     parser.add_argument("--cpu-only-build", action="store_true", help="the plugin was built without CUDA")
@@ -53,6 +54,7 @@ def parse_arguments():
             "fronts",
             "poisson",
             "sources",
+            "reliability",
         ],
     )
     return parser.parse_args()
@@ -78,6 +80,7 @@ def main():
     die_plainly_on_signals()
     arguments = parse_arguments()
     settings.plugin = arguments.plugin.resolve()
+    settings.client_plugin = (arguments.client_plugin or settings.client_plugin).resolve()
     settings.device = arguments.device
     settings.data = arguments.data
     settings.cpu_only_build = arguments.cpu_only_build

@@ -17,3 +17,7 @@ gyre_add_tool_test(RunErrors test_run_errors)
 gyre_add_tool_test(RunSharedData test_run_shared full)
 gyre_add_tool_test(Gui test_gui full)
 gyre_add_tool_test(OpenFoamExample test_openfoam_example full)
+gyre_add_tool_test(Install test_install.TestInstall)
+gyre_add_tool_test(Packages test_install.TestPackages full)
+# It builds from nothing, for every generation of GPU.
+set_tests_properties(Tools.Packages PROPERTIES TIMEOUT 5400 RUN_SERIAL ON)

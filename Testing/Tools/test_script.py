@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-MOCKED = ("apt-get", "sudo", "cmake", "ctest", "pvpython", "xvfb-run")
+MOCKED = ("apt-get", "sudo", "cmake", "cpack", "ctest", "pvpython", "xvfb-run")
 LINTERS = ("clang-format", "clang-tidy", "shellcheck")
 
 
@@ -78,11 +78,19 @@ class ScriptTest(unittest.TestCase):
             return [call.split()[-1] for call in self.gyre("test", *arguments) if call.startswith("ctest")]
 
         self.assertEqual(tested(), ["release"])
-        self.assertEqual(tested("--full"), ["release", "release-full", "sanitize", "cpu"])
+        self.mock("conda-environment", folder="Tools")
+        others = ["cpu", "sanitize", "paraview6", "vtk", "paraview6-gui"]
+        self.assertEqual(tested("--full"), ["release", "release-full", *others])
+        self.assertIn("conda-environment paraview6", self.log.read_text())
         (self.root / "b.cxx").touch()
         self.assertRegex(self.gyre("test", "--full")[-1], r"^clang-tidy (?!.*--checks).*b\.cxx$")
         self.mock("ctest", "exit 8")
         self.gyre("test", status=8)
+
+    def test_package_has_a_build_of_its_own(self):
+        *_, build, pack = self.gyre("package")
+        self.assertEqual(build, "cmake --build --preset package")
+        self.assertRegex(pack, "^cpack --config .*/build/package/CPackConfig.cmake")
 
     def test_run_makes_a_display_only_where_there_is_none(self):
         self.assertRegex(self.gyre("run", "a.vtu")[-1], r"^xvfb-run .*pvpython .* run .*Gyre\.so a\.vtu$")

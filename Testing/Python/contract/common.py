@@ -76,9 +76,9 @@ def check_linear(test, row, data, seen=None, layer=None):
         test.assertTrue(row.read(output).any())
 
 
-def check_refused(test, stage, pattern):
+def check_refused(test, stage, pattern, time=None):
     """An update gives an error that matches the pattern, and an empty output."""
-    messages = stage.attempt()
+    messages = stage.attempt(time)
     test.assertRegex("\n".join(messages.errors), f"(?i){pattern}", f"got {messages}")
     test.assertEqual(datasets.leaves(stage.output), [])
 

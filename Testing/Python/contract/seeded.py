@@ -134,6 +134,9 @@ class FilledStage(Stage):
         self._fractions = BallStage("GyreVolumeFractions", data, Device="CPU")
         super().__init__(name, self._fractions.proxy, **properties)
 
+    def feed(self, data):
+        self._fractions.feed(data)
+
     def __exit__(self, *_):
         super().__exit__()
         self._fractions.__exit__()

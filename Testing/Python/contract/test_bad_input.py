@@ -16,17 +16,19 @@ from support.checks import ROUND_OFF, assert_close, assert_identical, for_each
 from support.mesh import FIELD, POINTS, Mesh, attributes
 from support.pipeline import Stage
 from support.settings import settings
+from support.storage import face_arrays, has_face_lists
 
 # The last is a valid id once it is narrowed to 32 bits.
 BAD_IDS = (-1, 10**6, 2**32 + 1)
-# Positions in the face stream of a polyhedron, and what to write there.
+# Which of a polyhedron's numbers to overwrite, and with what.
 BAD_FACES = {
-    "too many faces": (0, 10**6),
-    "negative face count": (0, -3),
-    "face too long": (1, 10**6),
-    "negative face length": (1, -2),
-    "point out of range": (2, 10**6),
-    "negative point": (2, -1),
+    "too many faces": ("face count", 10**6),
+    "negative face count": ("face count", -3),
+    "face too long": ("face length", 10**6),
+    "negative face length": ("face length", -2),
+    "point out of range": ("point", 10**6),
+    "negative point": ("point", -1),
+    "another cell's point": ("point", 124),
 }
 EMPTY = (vtkUnstructuredGrid, vtkPolyData, vtkImageData, vtkStructuredGrid, datasets.multiblock)
 
@@ -106,8 +108,13 @@ class TestErrors(unittest.TestCase):
     @for_each(FILTERS, BAD_FACES)
     def test_broken_face_stream(self, row, fault):
         data = smooth_mesh(lattices.polyhedra).grid()
-        position, value = BAD_FACES[fault]
-        vtk_to_numpy(data.GetFaces())[data.GetFaceLocations().GetValue(7) + position] = value
+        number, value = BAD_FACES[fault]
+        arrays = [vtk_to_numpy(array) for array in face_arrays(data)]
+        if has_face_lists(data):
+            places = {"face count": (0, 1), "face length": (2, 1), "point": (3, 0)}
+        else:
+            places = {"face count": (1, 0), "face length": (1, 1), "point": (1, 2)}
+        arrays[places[number][0]][places[number][1]] = value
         self.check_recovers(row, "face|polyhedr", data)
 
     @for_each(ROWS)

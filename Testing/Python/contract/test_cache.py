@@ -13,6 +13,7 @@ from support.cells import Cell
 from support.checks import ROUND_OFF, assert_close, assert_differs, assert_identical, for_each
 from support.mesh import CELLS, FIELD, Mesh, attributes
 from support.partition import GHOSTS, HIDDEN_CELL
+from support.storage import face_arrays
 
 
 def unstructured():
@@ -56,7 +57,7 @@ def only_polyhedron_faces_change():
         return smooth_mesh(lattices.hexahedra).with_cells(cut).grid()
 
     data = cut_faces(0)
-    return data, lambda: overwrite(data.GetFaces(), cut_faces(1).GetFaces())
+    return data, lambda: overwrite(face_arrays(data)[-1], face_arrays(cut_faces(1))[-1])
 
 
 def a_cell_is_blanked():

@@ -61,15 +61,18 @@ class TestCuda(unittest.TestCase):
             expected, peak = row.read(stage.update()), stage.info("LastPeakMemory")
         assert_close(row.compute(data, DeviceMemoryLimit=int(peak) + 2, **row.large), expected, ROUND_OFF)
 
-    @for_each([row for row in PROXIES if not row.is_source])
+    @for_each(PROXIES)
     def test_past_the_memory_limit_auto_falls_back_and_logs_why(self, row):
-        data = large_input(64)
-        with row.stage(data) as stage:
+        data, size = (
+            large_input(64),
+            {"GyreTestFlow": {"Resolution": 64}, "GyreHimeno": {"Size": "M"}}.get(row.proxy, {}),
+        )
+        with row.stage(data, **size) as stage:
             expected = row.read(stage.update())
             stage.update(Device="Auto")
             self.assertRegex(stage.info("LastDevice"), "^CUDA", "a started GPU pays at this size")
         with (
-            row.stage(data, Device="Auto", DeviceMemoryLimit=1) as stage,
+            row.stage(data, Device="Auto", DeviceMemoryLimit=1, **size) as stage,
             tempfile.TemporaryDirectory() as folder,
         ):
             log = Path(folder, "log")

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from paraview import simple, smstate
 
+from contract import stored_state
 from contract.table import PROXIES
 from support.checks import assert_identical, for_each
-from support.pipeline import Stage, output_of
+from support.pipeline import Stage, listening, output_of
 
 
 def save_python(path):
@@ -42,5 +43,19 @@ class TestStates(unittest.TestCase):
             loaded.UpdatePipeline()
             self.assertEqual(loaded.NumberOfThreads, 3)
             assert_identical(row.read(output_of(loaded)), expected)
+        finally:
+            delete_sources()
+
+    def test_the_stored_states_have_every_proxy(self):
+        self.assertEqual(set(stored_state.PROPERTIES), {row.proxy for row in PROXIES})
+
+    @for_each(sorted(path.name for path in stored_state.STORED.glob("*.p*")))
+    def test_a_released_state_opens_whole(self, name):
+        _, load = FORMATS[name.rpartition(".")[2]]
+        try:
+            with listening() as messages:
+                load(str(stored_state.STORED / name))
+                differences = stored_state.differences()
+            self.assertEqual((differences, messages.errors), ([], []))
         finally:
             delete_sources()

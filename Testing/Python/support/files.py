@@ -1,5 +1,7 @@
 """Readers for the real data. Each skips the calling test if its file is missing."""
 
+import unittest
+
 from paraview import simple
 
 from support.pipeline import read
@@ -10,8 +12,11 @@ def openfoam_reader(case, patches=True, whole_polyhedra=True):
     reader = simple.OpenFOAMReader(FileName=settings.data_file(f"openfoam/{case}/{case}.foam"))
     if case.endswith("_decomposed"):
         reader.CaseType = "Decomposed Case"
-    if whole_polyhedra:
-        reader.Decomposepolyhedra = 0
+    if "Decomposepolyhedra" in reader.ListProperties():
+        reader.Decomposepolyhedra = int(not whole_polyhedra)
+    elif not whole_polyhedra:
+        simple.Delete(reader)
+        raise unittest.SkipTest("this ParaView's reader never splits polyhedra")
     reader.UpdatePipelineInformation()
     if patches:
         reader.MeshRegions = [name for name in reader.MeshRegions.Available if not name.startswith("group/")]

@@ -187,3 +187,11 @@ def run(name, data=None, **properties):
     """The output of one clean update of a fresh proxy."""
     with Stage(name, data, **properties) as stage:
         return stage.update()
+
+
+def survey_devices():
+    """The proxy GyreDevices, with its lists filled."""
+    devices = servermanager.misc.GyreDevices()
+    devices.Survey()
+    devices.UpdatePropertyInformation()
+    return devices

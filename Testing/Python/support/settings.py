@@ -8,6 +8,7 @@ from pathlib import Path
 
 class Settings:
     plugin = Path()
+    client_plugin = Path("absent")
     device = "CPU"
     data = Path()
     cpu_only_build = False

@@ -1,0 +1,1 @@
+"""The real ParaView under Xvfb."""

@@ -1,0 +1,86 @@
+"""Undo, tracing and states."""
+
+import runpy
+from pathlib import Path
+
+from paraview import simple, smstate, smtrace
+
+from contract import stored_state
+from gui import window
+from gui.menu import flow, made_from_the_menu
+from gui.window import JOB, WindowTest, apply, choose, create
+from support.checks import for_each
+
+
+def step(action):
+    window.find(f"actionEdit{action}").trigger()
+    window.settle()
+
+
+def summary(proxy):
+    proxy.UpdatePipeline(simple.GetAnimationScene().AnimationTime)
+    arrays = [
+        (array.Name, array.GetRange(-1)) for data in (proxy.PointData, proxy.CellData) for array in data
+    ]
+    return proxy.GetDataInformation().GetNumberOfCells(), arrays
+
+
+class TestHistory(WindowTest):
+    def test_undo_and_redo(self):
+        cores = create("GyreVortexCores", flow())
+        apply()
+        first = summary(cores)
+        choose("Criterion", "Levy")
+        apply()
+        second = summary(cores)
+        self.assertNotEqual(first, second)
+        step("Undo")
+        self.assertEqual((cores.Criterion, summary(cores)), ("Sujudi-Haimes", first))
+        step("Redo")
+        self.assertEqual((cores.Criterion, summary(cores)), ("Levy", second))
+        del cores
+        for _ in range(3):
+            step("Undo")
+        self.assertIsNone(simple.FindSource("GyreVortexCores1"))
+        for _ in range(2):
+            step("Redo")
+        self.assertEqual(summary(simple.FindSource("GyreVortexCores1")), first)
+
+    @for_each(stored_state.PROPERTIES)
+    def test_a_trace_repeats_what_the_menu_did(self, name):
+        self.tearDown()
+        made_from_the_menu(name)
+        apply()
+        expected = summary(simple.GetActiveSource())
+        source = getattr(simple.GetActiveSource(), "Input", None)
+        simple.Delete(simple.GetActiveSource())
+
+        smtrace.start_trace()
+        create(
+            name,
+            source,
+            "Seeds" if name in ("GyreStreamTracerWithCustomSource", "GyreParticlePaths") else None,
+        )
+        apply()
+        script = smtrace.stop_trace()
+        simple.Delete(simple.FindSource(f"{name}1"))
+        exec(script, {})
+        self.assertEqual(summary(simple.FindSource(f"{name}1")), expected, script)
+
+    @for_each(("0.1.pvsm", "0.1.py"), ("pvsm", "py"))
+    def test_a_stored_state_opens_and_is_saved_again(self, stored, extension):
+        def load(path):
+            window.delete_all()
+            (simple.LoadState if path.suffix == ".pvsm" else runpy.run_path)(str(path))
+            if not simple.GetViews():
+                simple.AssignViewToLayout(simple.CreateRenderView())
+            window.settle()
+            self.assertEqual(stored_state.differences(), [])
+
+        load(stored_state.STORED / stored)
+        for proxy in simple.GetSources().values():
+            simple.SetActiveSource(proxy)  # Opening its panel must change nothing.
+            window.settle()
+        again = Path(JOB["folder"], f"state.{extension}")
+        simple.SaveState(str(again)) if extension == "pvsm" else again.write_text(smstate.get_state())
+        load(again)

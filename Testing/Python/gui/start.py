@@ -1,0 +1,26 @@
+"""What ParaView's GUI runs for test_paraview.py."""
+
+import os
+import sys
+import traceback
+import unittest
+
+
+def leave(status):
+    sys.__stderr__.flush()
+    os._exit(status)  # The GUI would swallow SystemExit and stay open.
+
+
+def fail(*exception):
+    traceback.print_exception(*exception, file=sys.__stderr__)
+    leave(1)
+
+
+sys.excepthook = fail
+try:
+    from gui.window import JOB
+
+    suite = unittest.defaultTestLoader.loadTestsFromNames(JOB["suites"])
+    leave(int(not unittest.TextTestRunner(sys.__stderr__, verbosity=2).run(suite).wasSuccessful()))
+except Exception as error:
+    fail(error)

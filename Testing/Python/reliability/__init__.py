@@ -1,0 +1,1 @@
+"""Random inputs, corrupt ones, long use, absurd requests and abort."""

@@ -1,0 +1,1 @@
+"""Every proxy through pvserver and pvbatch, as users start them."""

@@ -1,0 +1,3 @@
+add_executable(gyre_ui_tests ShapeDocumentTest.cxx)
+target_link_libraries(gyre_ui_tests PRIVATE gyre_shape_document GTest::gtest_main)
+gtest_discover_tests(gyre_ui_tests TEST_PREFIX ui. DISCOVERY_MODE PRE_TEST)
