@@ -54,7 +54,9 @@ public:
       state_.warnings = fallbackNotes_;
       outcome = Attempt();
     }
-    if (algorithm_.DeviceMemoryLimit > 0 || outcome != Outcome::Done || !fallbackNotes_.empty()) {
+    // Releasing waits for the GPU, which an abort must not do.
+    if (outcome != Outcome::Aborted &&
+        (algorithm_.DeviceMemoryLimit > 0 || outcome != Outcome::Done || !fallbackNotes_.empty())) {
       gyre::gpu::ReleaseIdleMemory();
     }
     if (outcome == Outcome::Done) {

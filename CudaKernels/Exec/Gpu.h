@@ -31,6 +31,7 @@ bool IsStarted(int index);
 /// Makes this GPU the calling thread's current one, and returns the previous one. Throws GpuUnavailable.
 int Activate(int index);
 void Restore(int previous) noexcept;
+/// Waits for the queued work, reporting progress. An abort does not wait: the GPU finishes on its own.
 void Synchronize();
 
 /// What the current GPU can still give, idle pooled memory included.

@@ -1,4 +1,5 @@
 // Ha's method, with Sobol's points folded into each of a cell's simplices.
+#include "Exec/Gpu.h"
 #include "Math/Sobol.h"
 #include "Mesh/CellParts.h"
 #include "VolumeFractions/Tally.h"
@@ -277,6 +278,9 @@ void TallySamples(const MeshView& mesh, const SceneView& scene, const Classifica
       }
     };
     ForEachLong("test samples", count * threadsPerCell, kSamplesPerThread, sample);
+    if constexpr (kOnGpu) {
+      gpu::Synchronize();
+    }
   }
 }
 

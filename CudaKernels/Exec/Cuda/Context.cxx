@@ -9,6 +9,8 @@ namespace gyre {
 namespace {
 
 constexpr int kMostGpus = 64;
+/// Up to twice as many are queued, and still run after an abort.
+constexpr unsigned kLaunchesPerMilestone = 32;
 std::array<on_cuda::Context*, kMostGpus> contexts{};
 
 gpu::Inventory TakeInventory() {
@@ -42,7 +44,25 @@ on_cuda::Context* StartContext(int index) {
   // Freed memory stays in the pool until ReleaseIdleMemory(): asking the driver again costs milliseconds.
   std::uint64_t keepAll = UINT64_MAX;
   CheckStart(cudaMemPoolSetAttribute(context.pool, cudaMemPoolAttrReleaseThreshold, &keepAll), index);
+  CheckStart(cudaEventCreateWithFlags(&context.milestone, cudaEventDisableTiming), index);
   return new on_cuda::Context(context);
+}
+
+/// Spins, as CUDA's own waits do.
+template <class Query>
+void PollUntilReady(const Query& query) {
+  cudaError_t status = query();
+  for (; status == cudaErrorNotReady; status = query()) {
+    Run::Current().Poll();
+  }
+  on_cuda::Check(status, "waiting for the GPU");
+}
+
+void KeepQueueShort(on_cuda::Context& context) {
+  if (++context.launches % kLaunchesPerMilestone == 0) {
+    PollUntilReady([&] { return cudaEventQuery(context.milestone); });
+    on_cuda::Check(cudaEventRecord(context.milestone, context.stream), "marking the queue");
+  }
 }
 
 } // namespace
@@ -120,7 +140,7 @@ void Restore(int previous) noexcept {
 }
 
 void Synchronize() {
-  on_cuda::Check(cudaStreamSynchronize(on_cuda::Stream()), "waiting for the GPU");
+  PollUntilReady([stream = on_cuda::Stream()] { return cudaStreamQuery(stream); });
 }
 
 std::size_t FreeMemory() {
@@ -171,6 +191,7 @@ void Check(cudaError_t status, const char* what) {
 
 Launch::Launch(const char* label) : label_(label), step_(label) {
   Run::Current().Poll();
+  KeepQueueShort(ContextOf(Run::Current().GpuIndex()));
   nvtxRangePushA(label);
 }
 

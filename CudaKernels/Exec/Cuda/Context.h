@@ -23,6 +23,9 @@ struct Context {
   cudaStream_t stream = nullptr;
   cudaMemPool_t pool = nullptr;
   std::vector<Lane> lanes;
+  /// Marks the queue every few launches, so that the host cannot run far ahead of the GPU.
+  cudaEvent_t milestone = nullptr;
+  unsigned launches = 0;
 };
 
 Context& ContextOf(int gpuIndex);
