@@ -8,15 +8,17 @@ The exit status is 1 if a result is wrong. A missed target is only marked, since
 
 import argparse
 import dataclasses
+import itertools
 import json
-import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from paraview import simple
 
+import auto_choice
+import copy_rates
 import front_scenes
 import fronts
 import himeno
@@ -24,10 +26,18 @@ import lines
 import materials
 import measure
 import poisson_cases
+import report
 import set_alpha_field
+import studies
+import vtk_peer
 from cases import CASES, MESHES, REFERENCE_MESH, REFERENCE_RESOLUTION
 from line_cases import line_cases
-from report import Row, tables
+from measure import Timing
+from meshes import Mesh
+from report import Row
+
+Section = tuple[list[Any], Callable[[list[Any]], str]]  # Rows, and what makes their table.
+STUDIES = ("growth", "order", "threads", "sizes", "auto", "vtk")
 
 
 def positive(text: str) -> int:
@@ -42,9 +52,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--resolution", type=positive, default=REFERENCE_RESOLUTION, help="cubes a side")
     parser.add_argument("--devices", nargs="+", choices=["CPU", "CUDA"], help="default: each one present")
     parser.add_argument("--meshes", nargs="+", choices=MESHES, default=[REFERENCE_MESH])
+    parser.add_argument("--precisions", nargs="+", choices=["Double", "Single"], default=["Double"])
+    parser.add_argument("--orders", nargs="+", choices=["Ordered", "Shuffled"], default=["Ordered"])
     parser.add_argument(
-        "--no-stock", action="store_true", help="leave out ParaView's, OpenFOAM's and hypre's slow runs"
+        "--studies", nargs="+", choices=STUDIES, help="run these in place of the usual tables"
     )
+    parser.add_argument("--no-stock", action="store_true", help="leave out the slow runs of other programs")
     parser.add_argument("--cases", default="", metavar="TEXT", help="only those whose label holds this")
     parser.add_argument(
         "--data", type=Path, default=Path(__file__).resolve().parents[3] / "shared" / "data", help="real data"
@@ -61,7 +74,7 @@ def say(text: str) -> None:
 
 
 def devices_present() -> list[str]:
-    if not measure.has_gpu():
+    if not copy_rates.has_gpu():
         return ["CPU"]
     with measure.temporary(measure.proxies["GyreTestFlow"], Resolution=2, Device="CUDA") as probe:
         probe.UpdatePipeline()
@@ -71,31 +84,37 @@ def devices_present() -> list[str]:
     return ["CPU"]
 
 
-def run_mesh(mesh: str, devices: list[str], arguments: argparse.Namespace) -> list[Row]:
-    resolution: int = arguments.resolution
-    is_reference = (mesh, resolution) == (REFERENCE_MESH, REFERENCE_RESOLUTION)
-    step = 2 * math.pi / resolution
+def meshes_of(arguments: argparse.Namespace) -> list[Mesh]:
+    choices = itertools.product(arguments.meshes, arguments.precisions, arguments.orders)
+    return [
+        Mesh(cell_type, arguments.resolution, precision, order == "Shuffled")
+        for cell_type, precision, order in choices
+        if (cell_type, order) != ("Image", "Shuffled")
+    ]
+
+
+def run_mesh(mesh: Mesh, devices: list[str], arguments: argparse.Namespace) -> list[Row]:
     rows: list[Row] = []
     cases = [case for case in CASES if arguments.cases in case.label]
     if not cases or measure.rank_count() > 1:
         return rows
-    say(f"Making {mesh} at resolution {resolution}")
-    flow = {"Flow": "ABC", "CellType": mesh, "Resolution": resolution}
-    with measure.temporary(measure.proxies["GyreTestFlow"], **flow) as source:
-        threads = measure.cpu_threads(source)
+    say(f"Making {mesh.label} at resolution {mesh.resolution}")
+    with mesh.source() as source:
         cells = measure.output_of(source).GetNumberOfCells()
         for case in cases:
             for device in devices:
                 measured = measure.measure(case, source, device, arguments.repeats)
-                targets = case.targets if is_reference else None
-                rows.append(Row(case.label, mesh, cells, measured, case.tolerance * step, targets))
+                targets = case.targets if mesh == Mesh() else None
+                rows.append(Row(case.label, mesh.label, cells, measured, case.tolerance * mesh.step, targets))
                 times = f"{measured.new_mesh.update:.1f} ms, unchanged {measured.same_mesh.update:.1f} ms"
                 say(f"  {case.label}, {measured.device}: {times}")
         # Last, so that its threads and the links that it leaves on the mesh touch no figure of Gyre's.
         for case in cases:
             if case.stock and not arguments.no_stock:
-                elapsed = measure.stock_ms(case.stock, case.stock_properties, source, threads)
-                say(f"  {case.label}, ParaView's {case.stock} ({threads} threads): {elapsed:.0f} ms")
+                elapsed = measure.stock_ms(case.stock, case.stock_properties, source)
+                say(
+                    f"  {case.label}, ParaView's {case.stock} ({measure.cpu_threads()} threads): {elapsed:.0f} ms"
+                )
                 for row in rows:
                     if row.case == case.label:
                         row.stock_ms = elapsed
@@ -174,18 +193,38 @@ def is_full_size_and_serial(arguments: argparse.Namespace) -> bool:
 
 
 def run_openfoam(arguments: argparse.Namespace) -> None:
-    is_wanted = arguments.cases in set_alpha_field.LABEL and not arguments.no_stock
+    is_wanted = arguments.cases in set_alpha_field.LABEL and not arguments.no_stock and not arguments.studies
     if is_wanted and is_full_size_and_serial(arguments):
         missing = "OpenFOAM is not installed, so setAlphaField is left out."
         say("\n" + (set_alpha_field.table(arguments.repeats) if set_alpha_field.is_installed() else missing))
 
 
-def main() -> int:
-    arguments = parse_arguments()
-    simple.LoadPlugin(str(arguments.plugin.resolve()))
-    devices = arguments.devices or devices_present()
-    sections: list[tuple[list[Any], Callable[[list[Any]], str]]] = [
-        ([row for mesh in arguments.meshes for row in run_mesh(mesh, devices, arguments)], tables),
+def run_studies(
+    names: list[str], devices: list[str], arguments: argparse.Namespace
+) -> list[studies.Comparison]:
+    if "vtk" in names and not vtk_peer.PYTHON.exists():
+        say(vtk_peer.MISSING)
+        names = [name for name in names if name != "vtk"]
+    by_name: dict[str, Callable[[studies.Plan], Iterator[studies.Comparison]]] = {
+        "growth": studies.growth,
+        "order": studies.order,
+        "threads": studies.threads,
+        "sizes": studies.paper_sizes,
+        "auto": lambda plan: auto_choice.study(plan, arguments.plugin.resolve()),
+        "vtk": vtk_peer.study,
+    }
+    plan = studies.Plan(Mesh(resolution=arguments.resolution), devices, arguments.repeats, arguments.cases)
+    rows = []
+    for name in names if measure.rank_count() == 1 else []:
+        for row in by_name[name](plan):
+            say("  " + " | ".join(studies.cells_of(row)))
+            rows.append(row)
+    return rows
+
+
+def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Section]:
+    return [
+        ([row for mesh in meshes_of(arguments) for row in run_mesh(mesh, devices, arguments)], report.table),
         (run_lines(devices, arguments), lines.table),
         (run_materials(devices, arguments), materials.table),
         (run_fronts(devices, arguments), fronts.table),
@@ -193,10 +232,42 @@ def main() -> int:
         (run_curvature(devices, arguments), fronts.curvature_table),
         (run_poisson(devices, arguments), poisson_cases.table),
         (run_himeno(devices, arguments), himeno.table),
+        (run_studies([] if arguments.no_stock else ["vtk"], devices, arguments), studies.table),
     ]
+
+
+def updates_of(rows: list[Any]) -> Iterator[tuple[str, str, Timing, Timing]]:
+    for row in rows:
+        if isinstance(row, Row):
+            yield (
+                f"{row.case}, {row.mesh}",
+                row.measured.device,
+                row.measured.new_mesh,
+                row.measured.same_mesh,
+            )
+        elif isinstance(row, lines.LineRow):
+            yield row.case, row.device, row.new_mesh, row.same_mesh
+        elif isinstance(row, materials.MaterialRow | poisson_cases.PoissonRow):
+            yield row.case.label, row.device, row.new_mesh, row.same_mesh
+        elif isinstance(row, fronts.CurvatureRow) and row.timings:
+            yield fronts.CURVATURE, row.device, *row.timings
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    simple.LoadPlugin(str(arguments.plugin.resolve()))
+    devices = arguments.devices or devices_present()
+    if measure.rank_count() == 1:
+        say(copy_rates.describe(devices))
+    if arguments.studies:
+        sections: list[Section] = [(run_studies(arguments.studies, devices, arguments), studies.table)]
+    else:
+        sections = usual_sections(devices, arguments)
     every = [row for rows, _ in sections for row in rows]
     if arguments.json and measure.rank() == 0:
         arguments.json.write_text(json.dumps([dataclasses.asdict(row) for row in every], indent=2) + "\n")
+    if updates := list(updates_of(every)):
+        say("\n" + report.details_table(updates))
     for rows, table in sections:
         if rows:
             say("\n" + table(rows))

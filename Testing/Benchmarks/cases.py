@@ -1,6 +1,7 @@
 """What bench.py times. A new filter adds its cases to CASES."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,7 +29,6 @@ class Case:
     label: str
     proxy: str
     properties: dict[str, object]
-    association: str  # Of the array that it reads.
     error: Callable[[Any], float]  # Of an output, relative to the exact solution.
     tolerance: float  # The error allowed, in units of the grid's step.
     targets: Targets | None
@@ -36,6 +36,11 @@ class Case:
     stock_properties: dict[str, object] = field(default_factory=dict)
     # A property that the updates on an unchanged mesh scale a little, as a user would.
     edited: str | None = None
+    # The filter's inputs by property, given the mesh.
+    inputs: Callable[[Any], AbstractContextManager[dict[str, object]]] = lambda mesh: nullcontext(
+        {"Input": mesh}
+    )
+    port: int = 0  # Of the output that `error` takes.
 
 
 def _gradient(association: str, location: str, targets: Targets) -> Case:
@@ -44,7 +49,6 @@ def _gradient(association: str, location: str, targets: Targets) -> Case:
         label=f"gradient, {association[:-1].lower()} data to {location.lower()}",
         proxy="GyreGradient",
         properties={**selection, "ResultLocation": location.title()},
-        association=association,
         error=lambda output: exact.gradient_error(output, location),
         tolerance=0.5,  # What a one-sided difference gives.
         targets=targets,
@@ -59,7 +63,6 @@ def _cores(label: str, association: str, targets: Targets | None, **properties: 
         label=f"vortex cores, {label}",
         proxy="GyreVortexCores",
         properties={**selection, **properties},
-        association=association,
         error=exact.core_error,
         tolerance=0.5,
         targets=targets,
@@ -69,11 +72,32 @@ def _cores(label: str, association: str, targets: Targets | None, **properties: 
     )
 
 
+POINT_GRADIENT = _gradient("POINTS", "POINTS", Targets(25, 8, bytes_a_cell=200, cpu_speedup=20))
+CELL_GRADIENT = _gradient("CELLS", "CELLS", Targets(50, 40, bytes_a_cell=200, cpu_speedup=5))
+CORES = _cores("point data", "POINTS", Targets(35, 20, cpu_speedup=20))
+PRESSURE = Case(
+    "pressure from velocity",
+    "GyrePressureFromVelocity",
+    {"Vectors": ["POINTS", "Velocity"]},
+    exact.pressure_error,
+    tolerance=0.5,
+    targets=None,
+)
+HELMHOLTZ = Case(
+    "Helmholtz decomposition",
+    "GyreHelmholtzDecomposition",
+    {"Vectors": ["POINTS", "Velocity"], "ThroughFlow": "Solenoidal"},
+    exact.solenoidal_error,
+    tolerance=0.5,
+    targets=None,
+)
 CASES = (
-    _gradient("POINTS", "POINTS", Targets(45, 12, bytes_a_cell=200, cpu_speedup=20)),
+    POINT_GRADIENT,
     _gradient("POINTS", "CELLS", Targets(55, 35, bytes_a_cell=200)),
-    _gradient("CELLS", "CELLS", Targets(80, 40, bytes_a_cell=200, cpu_speedup=5)),
-    _cores("point data", "POINTS", Targets(70, 20, cpu_speedup=20)),
+    CELL_GRADIENT,
+    CORES,
     _cores("point data, no pre-filter", "POINTS", None, PreFilter=0),
     _cores("cell data", "CELLS", None),
+    PRESSURE,
+    HELMHOLTZ,
 )

@@ -39,12 +39,16 @@ def gradient(positions: Array) -> Array:
     return np.column_stack([component for row in rows for component in row])
 
 
+def _relative_error(result: Array, expected: Array) -> float:
+    return float(np.linalg.norm(result - expected) / np.linalg.norm(expected))
+
+
 def gradient_error(data: Any, location: str) -> float:
     """The relative L2 error on a sample. Without jitter a cell's vertex mean stands for its centroid."""
     result = array_of(data, location, "Gradient")
     if not np.isfinite(result).all():
         return float("inf")
-    chosen = np.random.default_rng(0).integers(len(result), size=SAMPLES)
+    chosen = np.random.default_rng(0).choice(len(result), min(SAMPLES, len(result)), replace=False)
     ids = vtkIdList()
 
     def position(index: int) -> Any:
@@ -54,7 +58,7 @@ def gradient_error(data: Any, location: str) -> float:
         return np.mean([data.GetPoint(ids.GetId(i)) for i in range(ids.GetNumberOfIds())], axis=0)
 
     expected = gradient(np.array([position(int(index)) for index in chosen]))
-    return float(np.linalg.norm(result[chosen] - expected) / np.linalg.norm(expected))
+    return _relative_error(result[chosen], expected)
 
 
 def core_error(data: Any) -> float:
@@ -66,6 +70,24 @@ def core_error(data: Any) -> float:
     axes = vectors[np.arange(len(values)), :, np.abs(values.imag).argmin(axis=1)].real
     u = velocity(positions)
     return float(np.linalg.norm(np.cross(u, axes)) / np.linalg.norm(u))
+
+
+def _sampled_points(data: Any, name: str) -> tuple[Array, Array]:
+    """An array's values at some points, and the exact velocity there."""
+    chosen = np.random.default_rng(0).integers(data.GetNumberOfPoints(), size=SAMPLES)
+    return array_of(data, "POINTS", name)[chosen], velocity(np.array([data.GetPoint(i) for i in chosen]))
+
+
+def pressure_error(data: Any) -> float:
+    """The flow's vorticity is its velocity, so p + u^2 / 2 is the same everywhere."""
+    pressure, u = _sampled_points(data, "Pressure")
+    expected = -(u**2).sum(axis=1) / 2
+    return _relative_error(pressure - pressure.mean(), expected - expected.mean())
+
+
+def solenoidal_error(data: Any) -> float:
+    """The flow has no divergence, so all of it is solenoidal."""
+    return _relative_error(*_sampled_points(data, "Solenoidal"))
 
 
 def line_error(data: Any, name: str, flow: Callable[[Array], Array] | None) -> float:

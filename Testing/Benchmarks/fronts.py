@@ -11,7 +11,7 @@ from vtkmodules.vtkFiltersSources import vtkSphereSource
 
 import measure
 from exact import array_of
-from measure import information, output_of, proxies, temporary
+from measure import Timing, information, output_of, proxies, temporary
 from report import figure, markdown
 
 RADIUS = 0.15
@@ -77,6 +77,7 @@ class CurvatureRow:
     new_mesh_ms: float
     same_mesh_ms: float | None
     error: float
+    timings: tuple[Timing, Timing] | None = None
 
     @property
     def is_right(self) -> bool:
@@ -127,7 +128,7 @@ def run_curvature(devices: list[str], repeats: int, with_stock: bool) -> list[Cu
         (name, error), new_mesh, same_mesh = measure.time_updates(
             lambda: proxies["GyreSurfaceCurvature"](Input=ball, Device=device), inspect, repeats
         )
-        return CurvatureRow(name, new_mesh.update, same_mesh.update, error)
+        return CurvatureRow(name, new_mesh.update, same_mesh.update, error, (new_mesh, same_mesh))
 
     source = vtkSphereSource()
     source.SetRadius(1)

@@ -1,10 +1,9 @@
 """Times GyreHimeno against the bound that the device's copy rate sets."""
 
-import ctypes
 import statistics
-import time
 from dataclasses import dataclass
 
+import copy_rates
 import measure
 from measure import output_of, proxies, temporary
 from report import figure, markdown
@@ -22,25 +21,8 @@ class HimenoRow:
     device: str
     iteration_ms: float
     points: int
-    copy_rate: float | None  # Bytes a second, read and written.
+    copy_rate: float  # Bytes a second, read and written.
     is_right: bool
-
-
-def gpu_copy_rate() -> float:
-    driver, size, copies = ctypes.CDLL("libcuda.so.1"), ctypes.c_size_t(2**31), 20
-    context, buffers = ctypes.c_void_p(), [ctypes.c_uint64(), ctypes.c_uint64()]
-    statuses = [driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0), driver.cuCtxSetCurrent(context)]
-    statuses += [driver.cuMemAlloc_v2(ctypes.byref(buffer), size) for buffer in buffers]
-    seconds = []
-    for _ in range(3):
-        start = time.perf_counter()
-        statuses += [driver.cuMemcpyDtoD_v2(*buffers, size) for _ in range(copies)]
-        statuses.append(driver.cuCtxSynchronize())
-        seconds.append(time.perf_counter() - start)
-    statuses += [driver.cuMemFree_v2(buffer) for buffer in buffers]
-    if any(statuses):
-        raise RuntimeError(f"the CUDA driver failed with {max(statuses)}")
-    return 2 * size.value * copies / min(seconds)
 
 
 def _run(device: str, repeats: int) -> HimenoRow:
@@ -60,9 +42,8 @@ def _run(device: str, repeats: int) -> HimenoRow:
         each = [(compute_ms(1 + iterations) - compute_ms(1)) / iterations for _ in range(repeats)]
         name = measure.information(source, "LastDevice")
     points = (side - 2) ** 2 * (2 * side - 2)
-    return HimenoRow(
-        size, name, statistics.median(each), points, gpu_copy_rate() if device == "CUDA" else None, is_right
-    )
+    copy_rate = copy_rates.gpu_rates().within if device == "CUDA" else copy_rates.host_rate()
+    return HimenoRow(size, name, statistics.median(each), points, copy_rate, is_right)
 
 
 def run(devices: list[str], repeats: int) -> list[HimenoRow]:
@@ -76,10 +57,10 @@ def _cells_of(row: HimenoRow) -> list[str]:
         row.device,
         f"{row.iteration_ms:.2f}",
         figure(rate * FLOPS_A_POINT / 1e9),
-        figure(row.copy_rate / 1e9 if row.copy_rate else None),
+        figure(row.copy_rate / 1e9),
         figure(
-            100 * rate * BYTES_A_POINT / row.copy_rate if row.copy_rate else None,
-            TARGET_PERCENT,
+            100 * rate * BYTES_A_POINT / row.copy_rate,
+            TARGET_PERCENT if row.device.startswith("CUDA") else None,
             at_least=True,
         ),
     ]

@@ -92,18 +92,22 @@ def _motorbike(case: Path, as_tetrahedra: bool) -> Iterator[Any]:
         yield producer
 
 
-def line_cases(resolution: int, is_reference: bool, data: Path) -> list[LineCase]:
-    """Away from the reference resolution, only the first."""
-    abc = LineCase(
+def abc_lines(resolution: int, is_reference: bool) -> LineCase:
+    return LineCase(
         "streamlines, ABC flow",
         partial(_test_flow, "ABC", "Tetrahedra", resolution),
         _scatter(100_000 if is_reference else 1000, 0, 2 * np.pi),
         steps=200,
         step=0.02,
         flow=exact.velocity,
-        targets={"new mesh": 250, "speed-up": 5} if is_reference else {},
+        targets={"new mesh": 150, "speed-up": 5} if is_reference else {},
         has_stock=True,
     )
+
+
+def line_cases(resolution: int, is_reference: bool, data: Path) -> list[LineCase]:
+    """Away from the reference resolution, only the first."""
+    abc = abc_lines(resolution, is_reference)
     if not is_reference:
         return [abc]
     tornado = partial(_test_flow, "Tornado", "Image", TORNADO_CELLS, "Single")

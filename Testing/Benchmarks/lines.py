@@ -51,7 +51,7 @@ def run_case(case: LineCase, devices: list[str], repeats: int, with_stock: bool)
         rows = [_measure(case, source, seeds, device, repeats) for device in devices]
         if with_stock and case.has_stock and measure.rank_count() == 1:
             properties = {**case.stock_properties(), "SeedSource": seeds}
-            elapsed = measure.stock_ms(PROXY, properties, source, measure.cpu_threads(source))
+            elapsed = measure.stock_ms(PROXY, properties, source)
             for row in rows:
                 row.stock_ms = elapsed
         return rows

@@ -1,6 +1,8 @@
 """Times volume fractions and interface reconstruction on the reference mesh, on one rank."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -72,6 +74,26 @@ def _area_of(polygons: Any) -> float:
     return float(np.linalg.norm(np.add.reduceat(np.cross(x, x[following]), offsets[:-1]), axis=1).sum() / 2)
 
 
+def area_ratio(interfaces: Any) -> float:
+    return _area_of(interfaces) / (4 * math.pi * RADIUS**2)
+
+
+def volume_ratio(fractions: Any, exact: float = 4 / 3 * math.pi * RADIUS**3) -> float:
+    """The cells must be all of one size."""
+    return float(array_of(fractions, "CELLS", "VolumeFraction_1").mean() * (2 * math.pi) ** 3 / exact)
+
+
+@contextlib.contextmanager
+def filled_with_sphere(mesh: Any) -> Iterator[Any]:
+    with temporary(proxies[FRACTIONS], Input=mesh, Shapes=SPHERE) as fractions:
+        fractions.UpdatePipeline()
+        filled = output_of(fractions)
+    # Its filter would keep the mesh on the device.
+    del fractions
+    with measure.producer_of(filled) as producer:
+        yield producer
+
+
 def _measure(
     case: MaterialCase, source: Any, surface: Any, device: str, repeats: int, is_reference: bool
 ) -> MaterialRow:
@@ -84,15 +106,14 @@ def _measure(
     def inspect(proxy: Any) -> tuple[str, float, float]:
         name = measure.information(proxy, "LastDevice")
         if case.proxy == INTERFACES:
-            return (
-                name,
-                0,
-                _area_of(proxy.GetClientSideObject().GetOutputDataObject(1)) / (4 * math.pi * RADIUS**2),
-            )
-        # The cells are all of one size.
-        volume = array_of(output_of(proxy), "CELLS", "VolumeFraction_1").mean() * (2 * math.pi) ** 3
-        exact = _volume_inside(output_of(surface)) if takes_surface else 4 / 3 * math.pi * RADIUS**3
-        return name, measure.information(proxy, "LastSampleCount"), float(volume / exact)
+            return name, 0, area_ratio(proxy.GetClientSideObject().GetOutputDataObject(1))
+        output = output_of(proxy)
+        ratio = (
+            volume_ratio(output, _volume_inside(output_of(surface)))
+            if takes_surface
+            else volume_ratio(output)
+        )
+        return name, measure.information(proxy, "LastSampleCount"), ratio
 
     (name, samples, ratio), new_mesh, same_mesh = measure.time_updates(fresh, inspect, repeats)
     return MaterialRow(case, name, new_mesh, same_mesh, samples, abs(ratio - 1), is_reference)
@@ -111,13 +132,7 @@ def run_case(
         surface.UpdatePipeline()
         if case.proxy == FRACTIONS:
             return [_measure(case, mesh, surface, device, repeats, is_reference) for device in devices]
-        with temporary(proxies[FRACTIONS], Input=mesh, Shapes=SPHERE) as fractions:
-            fractions.UpdatePipeline()
-            filled = output_of(fractions).NewInstance()
-            filled.ShallowCopy(output_of(fractions))
-        # Its filter would keep the mesh on the device.
-        del fractions
-        with measure.producer_of(filled) as producer:
+        with filled_with_sphere(mesh) as producer:
             return [_measure(case, producer, surface, device, repeats, is_reference) for device in devices]
 
 

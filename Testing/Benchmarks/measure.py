@@ -1,12 +1,11 @@
 """Times one case on one device, through ParaView's proxies as a script would."""
 
 import contextlib
-import ctypes
+import os
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -15,8 +14,9 @@ from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkSMPTools
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
+import floor
+import resident
 from cases import Case
-from exact import array_of
 
 
 class HasTime(Protocol):
@@ -39,6 +39,11 @@ class Timing:
 
     update: float
     phases: dict[str, float]
+    peak_mib: float  # Of Gyre's buffers on the device that ran it.
+    floor_ms: float | None = None  # On one rank.
+    host_mib: float | None = None  # How far the process grew, results included. On a new mesh.
+    field_mib: float = 0
+    result_mib: float = 0
 
 
 @dataclass(frozen=True)
@@ -66,13 +71,10 @@ def total(count: int) -> int:
     return int(vtk_to_numpy(everyone).sum())
 
 
-def has_gpu() -> bool:
-    try:
-        driver = ctypes.CDLL("libcuda.so.1")
-    except OSError:
-        return False
-    count = ctypes.c_int(0)
-    return bool(driver.cuInit(0) == 0 and driver.cuDeviceGetCount(ctypes.byref(count)) == 0 and count.value)
+def plain_environment() -> dict[str, str]:
+    """For a child process. This one's own MPI variables would make it try to join the job."""
+    own = {name: value for name, value in os.environ.items() if not name.startswith(("OMPI_", "PMIX_"))}
+    return own | {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 
 @contextlib.contextmanager
@@ -100,7 +102,7 @@ def information(proxy: Any, name: str) -> Any:
     return getattr(proxy, name)
 
 
-def _update_ms(proxy: Any) -> float:
+def update_ms(proxy: Any) -> float:
     proxy.GetClientSideObject().Modified()
     proxy.MarkModified(proxy)
     start = time.perf_counter()
@@ -109,45 +111,28 @@ def _update_ms(proxy: Any) -> float:
 
 
 def _timed(proxy: Any, reused: bool) -> list[float]:
-    elapsed = _update_ms(proxy)
+    elapsed = update_ms(proxy)
     if information(proxy, "LastMeshReused") != int(reused):
         raise RuntimeError(f"expected LastMeshReused to be {int(reused)}, so this time would mislead")
-    return [elapsed, *(1e3 * seconds for seconds in information(proxy, "LastTimings"))]
+    phases = (1e3 * seconds for seconds in information(proxy, "LastTimings"))
+    return [elapsed, information(proxy, "LastPeakMemory"), *phases]
 
 
-def _medians(runs: list[list[float]]) -> Timing:
-    update, *phases = (statistics.median(column) for column in zip(*runs, strict=True))
-    return Timing(update, dict(zip(PHASES, phases, strict=True)))
+def _medians(runs: list[list[float]], traffic: floor.Traffic, on_gpu: bool, is_new_mesh: bool) -> Timing:
+    update, peak, *phases = (statistics.median(column) for column in zip(*runs, strict=True))
+    return Timing(
+        update,
+        dict(zip(PHASES, phases, strict=True)),
+        peak,
+        traffic.floor_ms(on_gpu, is_new_mesh) if rank_count() == 1 else None,
+        field_mib=traffic.field.stored / MIB,
+        result_mib=traffic.results.stored / MIB,
+    )
 
 
 def median_run(runs: list[Run]) -> Run:
     """The one whose time is the median."""
     return sorted(runs, key=lambda run: run.update_ms)[(len(runs) - 1) // 2]
-
-
-def _status_bytes(name: str) -> int | None:
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next((int(line.split()[1]) * 1024 for line in lines if line.startswith(f"{name}:")), None)
-
-
-def _reset_peak_rss() -> int | None:
-    """Returns the resident bytes now, or None where the kernel cannot restart its count of the peak."""
-    ctypes.CDLL(None).malloc_trim(0)  # Freed pages that stay resident would be reused unseen.
-    try:
-        Path("/proc/self/clear_refs").write_text("5")
-    except OSError:
-        return None
-    return _status_bytes("VmRSS")
-
-
-def _new_bytes(output: Any, source: Any) -> int:
-    """Of the arrays that the output does not share with the input."""
-    total = 0
-    for kind in (output.POINT, output.CELL):
-        arrays, inputs = output.GetAttributes(kind), source.GetAttributes(kind)
-        for array in map(arrays.GetArray, range(arrays.GetNumberOfArrays())):
-            total += 0 if array is inputs.GetArray(array.GetName()) else vtk_to_numpy(array).nbytes
-    return total
 
 
 def time_updates(
@@ -156,7 +141,11 @@ def time_updates(
     """What inspect() sees after a first update, and the times on a new mesh and on an unchanged one."""
     # This update is not timed: it starts the CUDA context and loads the kernels.
     proxy = fresh()
+    resident_before = resident.restart_peak()
     _timed(proxy, reused=False)
+    grown = resident.growth_since(resident_before)
+    on_gpu = information(proxy, "LastDevice").startswith("CUDA")
+    traffic = floor.traffic_of(proxy.GetClientSideObject())
     seen = inspect(proxy)
     same_mesh = []
     for _ in range(repeats):
@@ -170,43 +159,46 @@ def time_updates(
         proxy = fresh()
         new_mesh.append(_timed(proxy, reused=False))
     simple.Delete(proxy)
-    return seen, _medians(new_mesh), _medians(same_mesh)
+    first = replace(
+        _medians(new_mesh, traffic, on_gpu, True), host_mib=None if grown is None else grown / MIB
+    )
+    return seen, first, _medians(same_mesh, traffic, on_gpu, False)
 
 
-def measure(case: Case, source: Any, device: str, repeats: int) -> Measurement:
-    def fresh() -> Any:
-        return proxies[case.proxy](Input=source, Device=device, **case.properties)
+def measure(case: Case, source: Any, device: str, repeats: int, **properties: object) -> Measurement:
+    def inspect(proxy: Any) -> tuple[str, float]:
+        output = proxy.GetClientSideObject().GetOutputDataObject(case.port)
+        return information(proxy, "LastDevice"), case.error(output)
 
-    def inspect(proxy: Any) -> tuple[str, float, float | None, float]:
-        peak = _status_bytes("VmHWM")
-        data = output_of(proxy)
-        cells = output_of(source).GetNumberOfCells()
-        output_bytes = _new_bytes(data, output_of(source))
-        own_bytes = information(proxy, "LastPeakMemory") * MIB
-        if device == "CUDA":
-            own_bytes -= output_bytes + array_of(output_of(source), case.association, "Velocity").nbytes
-        rss = (peak - resident - output_bytes) / cells if device == "CPU" and peak and resident else None
-        return information(proxy, "LastDevice"), own_bytes / cells, rss, case.error(data)
+    with case.inputs(source) as inputs:
+        (name, error), new_mesh, same_mesh = time_updates(
+            lambda: proxies[case.proxy](**inputs, Device=device, **case.properties, **properties),
+            inspect,
+            repeats,
+            case.edited,
+        )
+    bytes_a_mib = MIB / output_of(source).GetNumberOfCells()
+    own, host = new_mesh.peak_mib, new_mesh.host_mib
+    if device == "CUDA":
+        own -= new_mesh.field_mib + new_mesh.result_mib
+    rss = (host - new_mesh.result_mib) * bytes_a_mib if device == "CPU" and host is not None else None
+    return Measurement(name, new_mesh, same_mesh, own * bytes_a_mib, rss, error)
 
-    resident = _reset_peak_rss()
-    (name, own, rss, error), new_mesh, same_mesh = time_updates(fresh, inspect, repeats, case.edited)
-    return Measurement(name, new_mesh, same_mesh, own, rss, error)
 
-
-def cpu_threads(source: Any) -> int:
+def cpu_threads() -> int:
     """The number of threads that Gyre takes by default."""
-    source.Device = "CPU"
-    source.UpdatePipeline()
-    return int(information(source, "LastDevice").removeprefix("CPU (").split()[0])
+    with temporary(proxies["GyreTestFlow"], Resolution=2, Device="CPU") as probe:
+        probe.UpdatePipeline()
+        return int(information(probe, "LastDevice").removeprefix("CPU (").split()[0])
 
 
-def stock_ms(name: str, properties: dict[str, object], source: Any, threads: int) -> float:
+def stock_ms(name: str, properties: dict[str, object], source: Any) -> float:
     """One update of ParaView's own filter, which is sequential unless told otherwise."""
     if not vtkSMPTools.SetBackend("STDThread"):
         raise RuntimeError("this ParaView has no STDThread backend; use --no-stock")
-    vtkSMPTools.Initialize(threads)
+    vtkSMPTools.Initialize(cpu_threads())
     with temporary(getattr(simple, name), Input=source, **properties) as proxy:
-        elapsed = _update_ms(proxy)
+        elapsed = update_ms(proxy)
         if output_of(proxy).GetNumberOfPoints() == 0:
             raise RuntimeError(f"ParaView's {name} gave no output")
     return elapsed

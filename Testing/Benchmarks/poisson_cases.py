@@ -3,7 +3,6 @@
 import ctypes.util
 import json
 import math
-import os
 import statistics
 import subprocess
 from dataclasses import dataclass
@@ -120,11 +119,7 @@ def _hypre(case: PoissonCase, device: str) -> dict[str, list[float]] | None:
         str(case.cells),
         str(case.tolerance),
     ]
-    # This process's own MPI variables would make mpirun think that it is nested.
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith(("OMPI_", "PMIX_"))
-    }
-    environment |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    environment = measure.plain_environment()
     printed = subprocess.run(launcher + script, env=environment, capture_output=True, check=True).stdout
     return dict(json.loads(printed))
 

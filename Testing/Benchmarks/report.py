@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cases import Targets
-from measure import PHASES, Measurement
+from measure import PHASES, Measurement, Timing
 
 
 @dataclass
@@ -58,19 +58,38 @@ def _summary(row: Row) -> list[str]:
     ]
 
 
-def tables(rows: list[Row]) -> str:
-    names = ["case", "mesh, cells", "device"]
-    phases = [
-        [*_names(row), state, *(figure(timing.phases[phase]) for phase in PHASES)]
-        for row in rows
-        for state, timing in (("new", row.measured.new_mesh), ("unchanged", row.measured.same_mesh))
-    ]
+def table(rows: list[Row]) -> str:
     figures = ["new mesh, ms", "unchanged, ms", "stock, ms", "speed-up", "bytes a cell", "by RSS", "error"]
     return "\n\n".join(
         [
-            "LastTimings in ms (phases may overlap):",
-            markdown([*names, "mesh", *PHASES], phases),
             "Whole UpdatePipeline(), medians. Memory is beyond input and output. Targets are in brackets:",
-            markdown([*names, *figures], [_summary(row) for row in rows]),
+            markdown(["case", "mesh, cells", "device", *figures], [_summary(row) for row in rows]),
+        ]
+    )
+
+
+def _details(device: str, timing: Timing) -> list[str]:
+    return [
+        figure(timing.update),
+        *(figure(timing.phases[phase]) for phase in PHASES[:-1]),
+        figure(timing.host_mib),
+        figure(timing.peak_mib if device.startswith("CUDA") else None),
+        figure(timing.floor_ms),
+        figure(100 * timing.floor_ms / timing.update if timing.floor_ms else None),
+    ]
+
+
+def details_table(updates: list[tuple[str, str, Timing, Timing]]) -> str:
+    """Takes each case, its device, and its times on a new and on an unchanged mesh."""
+    figures = ["update", *PHASES[:-1], "host MiB", "GPU MiB", "floor", "% of it reached"]
+    lines = [
+        [case, device, state, *_details(device, timing)]
+        for case, device, *timings in updates
+        for state, timing in zip(("new", "unchanged"), timings, strict=True)
+    ]
+    return "\n\n".join(
+        [
+            "Where the time goes, in ms, and peak memory. On a GPU, convert is a part of upload:",
+            markdown(["case", "device", "mesh", *figures], lines),
         ]
     )
