@@ -25,7 +25,7 @@ vtkSmartPointer<vtkSMProxy> NewDevicesProxy() {
   return proxy;
 }
 
-QString Formatted(double mebibytes) {
+QString AsMemory(double mebibytes) {
   constexpr double kGibibyte = 1024;
   return mebibytes < kGibibyte ? QString("%1 MiB").arg(mebibytes, 0, 'f', mebibytes < 10 ? 1 : 0)
                                : QString("%1 GiB").arg(mebibytes / kGibibyte, 0, 'f', 1);
@@ -87,8 +87,8 @@ void pqGyreDeviceList::refresh() {
     }
     const double free = list("FreeMemory").GetAsDouble(row);
     machine->addChild(new QTreeWidgetItem(
-        {list("Names").GetAsString(row), Formatted(list("HeldMemory").GetAsDouble(row)),
-         free < 0 ? tr("unused") : Formatted(free), Formatted(list("TotalMemory").GetAsDouble(row))}));
+        {list("Names").GetAsString(row), AsMemory(list("HeldMemory").GetAsDouble(row)),
+         free < 0 ? tr("unused") : AsMemory(free), Formatted(list("TotalMemory").GetAsDouble(row))}));
   }
   this->Table->expandAll();
   const QString why = list("WhyNoGpu").GetAsString();

@@ -27,10 +27,8 @@ public:
 Q_SIGNALS:
   void shapesChanged();
 
-private Q_SLOTS:
-  void showProblem();
-
 private:
+  Q_SLOT void showProblem();
   QLayout* makeButtons();
   QMenu* makeAddMenu();
   void addShape(const QString& keyword);

@@ -13,7 +13,7 @@ constexpr const char* kNames[] = {"Convert", "Upload", "Compute", "Download", "T
 /// Told apart with any kind of colour vision.
 constexpr QRgb kColours[] = {0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7};
 
-QString Formatted(double seconds) {
+QString AsDuration(double seconds) {
   return seconds < 10 ? QString("%1 ms").arg(1e3 * seconds, 0, 'f', seconds < 0.1 ? 1 : 0)
                       : QString("%1 s").arg(seconds, 0, 'f', 1);
 }
@@ -43,7 +43,7 @@ pqGyreTimingBar::pqGyreTimingBar(QWidget* parent) : QWidget(parent) {
 void pqGyreTimingBar::setSeconds(const Seconds& seconds) {
   this->Times = seconds;
   for (int row = 0; row <= kPhases; ++row) {
-    this->Legend[row]->setText(Formatted(seconds[row]));
+    this->Legend[row]->setText(AsDuration(seconds[row]));
   }
   this->update();
 }

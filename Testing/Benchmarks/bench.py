@@ -112,9 +112,8 @@ def run_mesh(mesh: Mesh, devices: list[str], arguments: argparse.Namespace) -> l
         for case in cases:
             if case.stock and not arguments.no_stock:
                 elapsed = measure.stock_ms(case.stock, case.stock_properties, source)
-                say(
-                    f"  {case.label}, ParaView's {case.stock} ({measure.cpu_threads()} threads): {elapsed:.0f} ms"
-                )
+                threads = measure.cpu_threads()
+                say(f"  {case.label}, ParaView's {case.stock} ({threads} threads): {elapsed:.0f} ms")
                 for row in rows:
                     if row.case == case.label:
                         row.stock_ms = elapsed

@@ -77,6 +77,7 @@ def _gpu_rate(copy: str, target: Any, source: Any, size: int, copies: int) -> fl
 @functools.cache
 def gpu_rates() -> GpuRates:
     context = ctypes.c_void_p()
+    _call("cuInit", 0)
     _call("cuDevicePrimaryCtxRetain", ctypes.byref(context), 0)
     _call("cuCtxSetCurrent", context)
     with (
