@@ -46,5 +46,6 @@ class TestParaView(unittest.TestCase):
 
     @needs_mpi
     def test_connected_to_two_ranks(self):
-        with launch.server(2, PV_PLUGIN_PATH=str(settings.plugin.parent)) as port:
+        # ParaView greets a server that has no display with a dialog, before any script runs.
+        with launch.server(2, DISPLAY, PV_PLUGIN_PATH=str(settings.plugin.parent)) as port:
             self.check("gui.menu.TestFirstApply", "gui.dock", port=port, label="server")

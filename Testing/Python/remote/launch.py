@@ -59,10 +59,10 @@ def finish(command, **more):
 
 
 @contextlib.contextmanager
-def server(ranks, **more):
+def server(ranks, launcher=(), **more):
     """Yields the port of a pvserver, which runs without mpirun for 0 ranks."""
     command = [*on_ranks(ranks), program("pvserver"), "--dr", "--hostname=localhost", "--server-port=0"]
-    with running(command, **more) as process:
+    with running([*launcher, *command], **more) as process:
         printed = ""
         while not (found := re.search(r"Accepting connection.*:(\d+)\n", printed)):
             if not (line := process.stdout.readline()):
