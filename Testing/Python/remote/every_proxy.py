@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import numpy as np
 from paraview import servermanager, simple
 
+from ranks.common import gathered
 from support import datasets, pipeline
 from support.mesh import CELLS, FIELD, POINTS
 from support.settings import settings
@@ -86,6 +87,14 @@ def filters_on(flow, scalar):
     )
 
 
+def cells_on_each_rank(proxy):
+    if pipeline.is_symmetric() and not servermanager.ActiveConnection.IsRemote():
+        # There a rank's information is of its own piece alone.
+        return [int(count) for count in np.ravel(gathered([proxy.GetDataInformation().GetNumberOfCells()]))]
+    ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
+    return [proxy.GetRankDataInformation(rank).GetNumberOfCells() for rank in range(ranks)]
+
+
 def outcome(proxy, location, name):
     """The result's rows of position and value, with the copies at seams taken once and in a fixed order."""
     proxy.Device = settings.device
@@ -93,7 +102,7 @@ def outcome(proxy, location, name):
         proxy.UpdatePipeline(END)
     proxy.UpdatePropertyInformation()
     rows = np.empty((0, 4))
-    if proxy.GetDataInformation().GetNumberOfPoints() > 0:
+    if any(cells_on_each_rank(proxy)):
         # Of a grid that is not in a collection, ParaView 5.11 fetches only the first rank's piece.
         group = simple.GroupDatasets(Input=[proxy])
         group.UpdatePipeline(END)
@@ -131,9 +140,7 @@ def run_all():
     ):
         relay.Input, relay.Script = feed, RELAY.format(breaks=breaks)
         relay.UpdatePipeline(END)
-        results["cells", situation] = [
-            relay.GetRankDataInformation(rank).GetNumberOfCells() for rank in range(ranks)
-        ]
+        results["cells", situation] = cells_on_each_rank(relay)
         results |= {(situation, proxy.GetXMLName()): outcome(proxy, *array) for proxy, *array in filters}
     front = next(proxy for proxy, *_ in filters if proxy.GetXMLName() == "GyreFrontTracking")
     front.NumberOfFrames = 0  # An error drops the front, which is no cache and would stay.
