@@ -88,7 +88,7 @@ void pqGyreDeviceList::refresh() {
     const double free = list("FreeMemory").GetAsDouble(row);
     machine->addChild(new QTreeWidgetItem(
         {list("Names").GetAsString(row), AsMemory(list("HeldMemory").GetAsDouble(row)),
-         free < 0 ? tr("unused") : AsMemory(free), Formatted(list("TotalMemory").GetAsDouble(row))}));
+         free < 0 ? tr("unused") : AsMemory(free), AsMemory(list("TotalMemory").GetAsDouble(row))}));
   }
   this->Table->expandAll();
   const QString why = list("WhyNoGpu").GetAsString();

@@ -90,7 +90,7 @@ def filters_on(flow, scalar):
 def cells_on_each_rank(proxy):
     if pipeline.is_symmetric() and not servermanager.ActiveConnection.IsRemote():
         # There a rank's information is of its own piece alone.
-        return [int(count) for count in np.ravel(gathered([proxy.GetDataInformation().GetNumberOfCells()]))]
+        return list(gathered([proxy.GetDataInformation().GetNumberOfCells()]))
     ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
     return [proxy.GetRankDataInformation(rank).GetNumberOfCells() for rank in range(ranks)]
 
