@@ -84,3 +84,5 @@ class TestHistory(WindowTest):
         again = Path(JOB["folder"], f"state.{extension}")
         simple.SaveState(str(again)) if extension == "pvsm" else again.write_text(smstate.get_state())
         load(again)
+        # ParaView 6 remarks on any script from an older ParaView.
+        self.assertEqual([text for text in window.take_messages() if "Compatibility version" not in text], [])

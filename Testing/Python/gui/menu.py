@@ -39,6 +39,15 @@ def flow():
     return shown(simple.GyreTestFlow(CellType="Polyhedra", Resolution=20))
 
 
+def series_of_files():
+    """GenerateTimeSteps would not do: in ParaView 6's GUI, any Apply empties its list."""
+    steady = simple.GyreTestFlow(Resolution=12)
+    paths = [str(Path(window.JOB["folder"], f"flow{step}.vtk")) for step in range(2)]
+    for path in paths:
+        simple.SaveData(path, steady)
+    return simple.OpenDataFile(paths)
+
+
 def input_for(name):
     if name == "GyreSurfaceCurvature":
         return shown(simple.Superquadric(ThetaResolution=64, PhiResolution=64))
@@ -55,9 +64,7 @@ def input_for(name):
         registrationName="Seeds", Center=[3, 3, 3], Radius=2, NumberOfPoints=200
     ).UpdatePipeline()
     if name == "GyreParticlePaths":
-        source = simple.GenerateTimeSteps(
-            Input=simple.GyreTestFlow(Resolution=12), TimeStepValues=[0, 0.5, 1]
-        )
+        source = series_of_files()
         simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
         simple.GetAnimationScene().AnimationTime = 1
         return shown(source)
