@@ -7,6 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import fatbin
 from harness import PLUGIN, PVPYTHON, ROOT
 
 BUILD = Path(PLUGIN).parents[2]
@@ -93,16 +94,12 @@ class TestPackages(InstallTest):
     def check_architectures(self, plugin):
         """A GPU runs code for its own generation and an earlier revision, or else compiles the PTX."""
         cache = (BUILD / "CMakeCache.txt").read_text()
-        nvcc = Path(re.search("CMAKE_CUDA_COMPILER:.*=(.*)", cache)[1]).resolve()
-
-        def numbers(*command):
-            return {int(number) for number in re.findall(r"sm_(\d+)", call(*command))}
-
-        supported = numbers(nvcc, "--list-gpu-code")
-        built, portable = (
-            numbers(nvcc.with_name("cuobjdump"), f"--list-{kind}", plugin) for kind in ("elf", "ptx")
-        )
-        self.assertEqual(
-            {gpu for gpu in supported if not any(gpu // 10 * 10 <= code <= gpu for code in built)}, set()
-        )
-        self.assertIn(max(supported) // 10 * 10, portable)
+        nvcc = re.search("CMAKE_CUDA_COMPILER:.*=(.*)", cache)[1]
+        supported = {int(number) for number in re.findall(r"sm_(\d+)", call(nvcc, "--list-gpu-code"))}
+        units = list(fatbin.code_in(plugin, self.folder))
+        self.assertNotEqual(units, [])
+        for built, portable in units:
+            self.assertEqual(
+                {gpu for gpu in supported if not any(gpu // 10 * 10 <= code <= gpu for code in built)}, set()
+            )
+            self.assertIn(max(supported) // 10 * 10, portable)
