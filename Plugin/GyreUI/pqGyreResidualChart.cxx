@@ -12,7 +12,6 @@
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 
-#include <QPointer>
 #include <QTimer>
 
 namespace {
@@ -37,7 +36,7 @@ void PlotResiduals(pqView* view, pqRepresentation* added) {
 
   // The next filter should show beside the solution, not in the chart.
   const QList<pqView*> solutionViews = shown->getInput()->getOutputPort(0)->getViews();
-  if (const QPointer<pqView> first = solutionViews.value(0)) {
+  if (pqView* first = solutionViews.value(0)) {
     QTimer::singleShot(0, first, [first] { pqActiveObjects::instance().setActiveView(first); });
   }
 }
