@@ -1,8 +1,6 @@
 #include "DeviceChoice.h"
 
 #include "Exec/Error.h"
-#include "Exec/Gpu.h"
-#include "Exec/Types.h"
 
 #include <cmath>
 
@@ -11,24 +9,31 @@ namespace {
 
 constexpr double kStartSeconds = 0.28;
 /// What a GPU's launches and waits cost, however small the work.
-constexpr double kOverheadSeconds = 0.002;
+constexpr double kOverheadSeconds = 0.001;
 /// Threads share the memory's bandwidth, so n of them are only about n^0.8 times as fast.
 constexpr double kThreadScaling = 0.8;
 
-double cpuSecondsSpent = 0;
+double SecondsOn(int threads, double coreSeconds) {
+  return coreSeconds / std::pow(threads, kThreadScaling);
+}
 
 } // namespace
 
-bool GpuPays(double coreSeconds, int threads) {
-  const double seconds = coreSeconds / std::pow(threads, kThreadScaling);
-  if (seconds < kOverheadSeconds) {
-    return false;
-  }
-  return gpu::IsStarted(kNone) || (cpuSecondsSpent + seconds > kStartSeconds && gpu::Probe().count > 0);
+AutoDevice& AutoDevice::Instance() {
+  static AutoDevice instance;
+  return instance;
 }
 
-void NoteCpuUpdate(double seconds) {
-  cpuSecondsSpent += seconds > kOverheadSeconds ? seconds : 0;
+bool AutoDevice::WantsGpu(const std::string& filter, double coreSeconds, int threads,
+                          bool isGpuStarted) const {
+  const bool isStartPaidFor = isGpuStarted || slowFilters_.count(filter) > 0;
+  return SecondsOn(threads, coreSeconds) > (isStartPaidFor ? kOverheadSeconds : kStartSeconds);
+}
+
+void AutoDevice::NoteCpuUpdate(const std::string& filter, double coreSeconds, int threads) {
+  if (SecondsOn(threads, coreSeconds) > kOverheadSeconds) {
+    slowFilters_.insert(filter);
+  }
 }
 
 std::string CpuLabel(int threads) {

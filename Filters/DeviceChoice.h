@@ -1,17 +1,25 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 namespace gyre {
 
-/// Whether Device "Auto" should take the GPU for work that would take this long on one CPU core.
-///
-/// Starting CUDA costs more than most single updates. So the CPU works until it has spent as long as the
-/// start would take, which never costs more than twice the best choice in hindsight.
-bool GpuPays(double coreSeconds, int threads);
+/// Decides for Device "Auto". Starting CUDA costs more than most single updates, so it waits for work that
+/// outlasts the start, or for a kind of filter that runs again, as it will when a user edits or animates.
+class AutoDevice {
+public:
+  /// This process's.
+  static AutoDevice& Instance();
 
-/// Counts an update that Auto ran on the CPU, towards starting CUDA.
-void NoteCpuUpdate(double seconds);
+  /// For work that would take this long on one CPU core.
+  bool WantsGpu(const std::string& filter, double coreSeconds, int threads, bool isGpuStarted) const;
+  void NoteCpuUpdate(const std::string& filter, double coreSeconds, int threads);
+
+private:
+  /// Those that have done work on the CPU which a started GPU would have done faster.
+  std::set<std::string> slowFilters_;
+};
 
 /// What users see a device called.
 std::string CpuLabel(int threads);

@@ -112,6 +112,13 @@ private:
     return Outcome::Failed;
   }
 
+  bool GpuPays(int threads) const {
+    return state_.gpuFailedFor != std::pair(coreSeconds_, algorithm_.DeviceMemoryLimit) &&
+           gyre::AutoDevice::Instance().WantsGpu(algorithm_.GetClassName(), coreSeconds_, threads,
+                                                 gyre::gpu::IsStarted(gyre::kNone)) &&
+           gyre::gpu::Probe().count > 0;
+  }
+
   gyre::RunOptions ChooseOptions() {
     RequireInRange("Device", algorithm_.Device, DEVICE_AUTO, DEVICE_CUDA);
     RequireInRange("DeviceIndex", algorithm_.DeviceIndex, -1, VTK_INT_MAX);
@@ -121,9 +128,7 @@ private:
     gyre::RunOptions options;
     options.threads = algorithm_.NumberOfThreads > 0 ? algorithm_.NumberOfThreads : share_.threads;
     coreSeconds_ = algorithm_.EstimateCoreSeconds(inputs_);
-    const bool failedBefore = state_.gpuFailedFor == std::pair(coreSeconds_, algorithm_.DeviceMemoryLimit);
-    if (algorithm_.Device == DEVICE_CUDA ||
-        (algorithm_.Device == DEVICE_AUTO && !failedBefore && gyre::GpuPays(coreSeconds_, options.threads))) {
+    if (algorithm_.Device == DEVICE_CUDA || (algorithm_.Device == DEVICE_AUTO && GpuPays(options.threads))) {
       const int gpuCount = std::max(gyre::gpu::Probe().count, 1);
       gpuIndex_ = algorithm_.DeviceIndex >= 0 ? algorithm_.DeviceIndex : share_.localRank % gpuCount;
       options.device = gyre::Device::Cuda;
@@ -158,7 +163,7 @@ private:
     }
     algorithm_.LastDevice = gyre::CpuLabel(run.Threads());
     if (algorithm_.Device == DEVICE_AUTO) {
-      gyre::NoteCpuUpdate(watch.Seconds());
+      gyre::AutoDevice::Instance().NoteCpuUpdate(algorithm_.GetClassName(), coreSeconds_, run.Threads());
     }
   }
 

@@ -3,6 +3,7 @@
 #include "Exec/Error.h"
 #include "MeshCache.h"
 #include "MeshWork.h"
+#include "VtkStorage.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
@@ -84,11 +85,22 @@ void vtkGyreMeshFilter::RequestWholeExtent(vtkInformation* input) {
 }
 
 double vtkGyreMeshFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
-  constexpr double kSecondsPerCell = 1.5e-7;
-  constexpr double kSecondsPerPoint = 3e-7;
-  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  return kSecondsPerCell * static_cast<double>(input->GetNumberOfElements(vtkDataObject::CELL)) +
-         kSecondsPerPoint * static_cast<double>(input->GetNumberOfElements(vtkDataObject::POINT));
+  constexpr double kSecondsPerImplicitItem = 3e-8;
+  constexpr double kSecondsPerStoredItem = 1.2e-7;
+  constexpr double kSecondsPerFaceEntry = 3e-8;
+  double seconds = 0;
+  for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(vtkDataObject::GetData(inputs[0]))) {
+    seconds +=
+        static_cast<double>(block->GetNumberOfPoints() + block->GetNumberOfCells()) *
+        (vtkPointSet::SafeDownCast(block) != nullptr ? kSecondsPerStoredItem : kSecondsPerImplicitItem);
+    if (auto* grid = vtkUnstructuredGrid::SafeDownCast(block)) {
+      for (vtkDataArray* faces : gyre::StoredFacesOf(grid)) {
+        seconds +=
+            faces != nullptr ? kSecondsPerFaceEntry * static_cast<double>(faces->GetNumberOfValues()) : 0;
+      }
+    }
+  }
+  return seconds;
 }
 
 gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* arrayProperty,

@@ -18,8 +18,11 @@ constexpr int kMaskArray = 1;
 } // namespace
 
 double vtkGyrePoissonFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
-  // As a multiple of a gradient's.
-  return 5 * this->Superclass::EstimateCoreSeconds(inputs);
+  // Assembling takes a few times as long as a gradient.
+  constexpr double kSecondsToSolveForPoint = 1e-6;
+  const auto points = vtkDataObject::GetData(inputs[0])->GetNumberOfElements(vtkDataObject::POINT);
+  return 5 * this->Superclass::EstimateCoreSeconds(inputs) +
+         kSecondsToSolveForPoint * static_cast<double>(points);
 }
 
 gyre::MeshWork vtkGyrePoissonFilter::PrepareSolve(vtkDataObject* input, const char* arrayProperty,
