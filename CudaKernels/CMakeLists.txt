@@ -8,9 +8,12 @@ add_library(gyre_kernels STATIC
   Exec/MachineMemory.cxx
   Exec/MemoryLedger.cxx
   Exec/Run.cxx
+  Gradient/Packs.cxx
   Interfaces/CellCutter.cxx
   Interfaces/MaterialScan.cxx
   Interfaces/Pieces.cxx
+  Mesh/Renumbering.cxx
+  Mesh/UniformCells.cxx
   Poisson/GridAxis.cxx
   Streamlines/Particles.cxx
   Streamlines/Parts.cxx

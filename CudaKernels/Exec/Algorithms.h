@@ -10,6 +10,21 @@
 
 namespace gyre::GYRE_BACKEND {
 
+/// Calls visit(k) for each k below count. It is unrolled for the usual count, so that its loads overlap.
+template <int Usual, class Visit>
+GYRE_FN void ForEachUnrolled(int count, const Visit& visit) {
+  if (count == Usual) {
+    GYRE_UNROLL
+    for (int k = 0; k < Usual; ++k) {
+      visit(k);
+    }
+  } else {
+    for (int k = 0; k < count; ++k) {
+      visit(k);
+    }
+  }
+}
+
 template <class T, class Make>
 Buffer<T> Tabulate(const char* label, Index count, const Make& make) {
   Buffer<T> table(count);
@@ -186,12 +201,32 @@ Sorted<T> SortBy(Span<const T> items, int bits, const KeyOf& keyOf) {
 /// The indices that pass the test, ascending.
 template <class Test>
 Buffer<Index> Select(const char* label, Index count, const Test& test) {
+#ifdef __CUDACC__
   const auto produce = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
     if (test(i)) {
       emit(i);
     }
   };
   return Expand<Index>(label, count, produce).items;
+#else
+  // A bit for each index, where Expand() would take an offset.
+  constexpr Index kBits = 64;
+  Buffer<Word> passedBuffer(DivideRoundingUp(count, kBits));
+  const Span<Word> passed = passedBuffer.Write();
+  ForEachLong(label, passed.Count(), kBits, [=](Index word) {
+    Word bits = 0;
+    for (Index k = 0, last = std::min(kBits, count - word * kBits); k < last; ++k) {
+      bits |= (test(word * kBits + k) ? Word{1} : Word{0}) << k;
+    }
+    passed[word] = bits;
+  });
+  const auto produce = [=](Index word, Emit<Index>& emit) {
+    for (Word bits = passed[word]; bits != 0; bits &= bits - 1) {
+      emit(word * kBits + __builtin_ctzll(bits));
+    }
+  };
+  return Expand<Index>(label, passed.Count(), produce).items;
+#endif
 }
 
 } // namespace gyre::GYRE_BACKEND

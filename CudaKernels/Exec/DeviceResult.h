@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/Buffer.h"
+#include "Exec/RowMap.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -21,13 +21,20 @@ public:
     return rest;
   }
 
+  /// The same, with each row stored where the map sends it.
+  RealRows Through(RowMap map) const {
+    RealRows mapped = *this;
+    mapped.map_ = map;
+    return mapped;
+  }
+
   GYRE_FN double Get(std::size_t row, int column = 0) const {
-    const std::size_t at = row * width_ + column;
+    const std::size_t at = StartOf(row) + column;
     return single_ ? static_cast<const float*>(data_)[at] : static_cast<const double*>(data_)[at];
   }
 
   GYRE_FN void Set(std::size_t row, int column, double value) const {
-    const std::size_t at = row * width_ + column;
+    const std::size_t at = StartOf(row) + column;
     if (single_) {
       static_cast<float*>(data_)[at] = static_cast<float>(value);
     } else {
@@ -35,8 +42,18 @@ public:
     }
   }
 
+  /// See RowMap::Prefetch().
+  GYRE_HOST_FN void Prefetch(std::size_t row) const {
+    map_.Prefetch(data_, width_ * (single_ ? sizeof(float) : sizeof(double)), row);
+  }
+
 private:
+  GYRE_FN std::size_t StartOf(std::size_t row) const {
+    return (row < map_.rows.Size() ? map_.rows[row] : row) * width_;
+  }
+
   void* data_ = nullptr;
+  RowMap map_;
   int width_ = 0;
   bool single_ = false;
 };

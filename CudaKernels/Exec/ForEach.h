@@ -59,17 +59,46 @@ __attribute__((flatten)) void ForEachInChunk(Index first, Index last, const Body
   }
 }
 
+/// Wide is AVX2, where the CPU has it. It leaves out fused multiply-adds, so the results have the same bits.
+enum class Vectors : std::uint8_t { Narrow, Wide };
+
+#ifdef __x86_64__
 template <class Body>
+__attribute__((flatten, target("avx2"))) void ForEachInWideChunk(Index first, Index last, const Body body) {
+  for (Index i = first; i < last; ++i) {
+    body(i);
+  }
+}
+#endif
+
+template <Vectors Width, class Body>
+auto ChooseChunkLoop() {
+#ifdef __x86_64__
+  if constexpr (Width == Vectors::Wide) {
+    return Run::Current().HasWideVectors() ? &ForEachInWideChunk<Body> : &ForEachInChunk<Body>;
+  }
+#endif
+  return &ForEachInChunk<Body>;
+}
+
+template <Vectors Width = Vectors::Narrow, class Body>
 void ForEachOnThreads(const char* label, Index count, const Body& body, int cost) {
   if (count > 0) {
     const ProfiledStep step(label);
     // Long chunks keep threads on different pages and cache lines; several a thread balance the load.
     const std::size_t chunk =
         std::clamp(count / (8 * Run::Current().Threads()), 1 + 511 / cost, 1 + 32767 / cost);
-    RunChunks(count, chunk, [&body](std::size_t first, std::size_t last) {
-      ForEachInChunk(static_cast<Index>(first), static_cast<Index>(last), body);
+    const auto loop = ChooseChunkLoop<Width, Body>();
+    RunChunks(count, chunk, [&body, loop](std::size_t first, std::size_t last) {
+      loop(static_cast<Index>(first), static_cast<Index>(last), body);
     });
   }
+}
+
+/// ForEachLong() for a body that vector instructions speed up. Few do, and each is compiled twice.
+template <class Body>
+void ForEachWide(const char* label, Index count, int cost, const Body& body) {
+  ForEachOnThreads<Vectors::Wide>(label, count, body, cost);
 }
 
 #endif

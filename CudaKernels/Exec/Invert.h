@@ -1,66 +1,73 @@
 #pragma once
 
-#include "Exec/Algorithms.h"
+#include "Exec/Scatter.h"
+#include "Exec/SortList.h"
 
 namespace gyre::GYRE_BACKEND {
 
-/// Files one item under a key. On the first pass it only counts.
+/// Files one item under a key. Before that, it is used to survey the keys and to count.
 struct FileUnder {
+  enum class Pass : std::uint8_t { Survey, Count, Fill };
+
+  Pass pass;
+  Turf turf;
   Span<Index> cursors;
   Span<Index> items;
   Index item;
+  Zones zones;
+  Word* reach;
 
   GYRE_FN void operator()(Index key) const {
-    const Index at = AtomicAdd(cursors[key], 1);
-    if (!items.Empty()) {
-      items[at] = item;
+    if (pass == Pass::Survey) {
+      *reach |= zones.BitOf(key);
+    } else if (turf.Owns(key)) {
+      const Index at = Turf::Increment(cursors[key]);
+      if (pass == Pass::Fill) {
+        items[at] = item;
+      }
     }
   }
 };
 
-/// Shell sort: these lists are short and nearly in order, but a fan's hub can have any number of cells.
-GYRE_FN void SortList(Span<Index> list) {
-  const Index count = list.Count();
-  Index gap = 1;
-  while (gap < count / 32) {
-    gap = 3 * gap + 1;
-  }
-  for (; gap > 0; gap /= 3) {
-    for (Index i = gap; i < count; ++i) {
-      const Index moving = list[i];
-      Index at = i;
-      for (; at >= gap && list[at - gap] > moving; at -= gap) {
-        list[at] = list[at - gap];
-      }
-      if (at != i) {
-        list[at] = moving;
-      }
-    }
-  }
+template <FileUnder::Pass ThisPass, class KeysOf>
+void FileItems(const char* label, const ScatterPlan& plan, Span<Index> cursors, Span<Index> items,
+               const KeysOf& keysOf) {
+  Scatter(
+      label, plan, GYRE_LAMBDA(Index item, Turf turf) {
+        keysOf(item, FileUnder{ThisPass, turf, cursors, items, item});
+      });
 }
 
-/// For each key, the items that name it, ascending. keysOf(item, file) calls file(key) for each of them.
+/// For each key, the items that name it, ascending. keysOf(item, file) calls file(key) for each of them, and
+/// does nothing else.
 template <class KeysOf>
-Lists<Index> Invert(const char* label, Index keyCount, Index itemCount, const KeysOf& keysOf) {
+Lists<Index> Invert(const char* label, const ScatterPlan& plan, const KeysOf& keysOf) {
+  const Index keyCount = plan.zones.KeyCount();
   Lists<Index> lists{Buffer<Index>::Zeros(std::size_t{1} + keyCount), {}};
   const Span<Index> offsets = lists.offsets.Write();
   // One entry further on, each start is a cursor that ends up as the next list's start.
   const Span<Index> cursors = offsets.Slice(1, keyCount);
-  for (const bool filling : {false, true}) {
-    const Span<Index> items = lists.items.Write();
-    ForEach(
-        label, itemCount, GYRE_LAMBDA(Index item) {
-          keysOf(item, FileUnder{cursors, items, item});
-        });
-    if (!filling) {
-      lists.items = Buffer<Index>(CheckedIndex(static_cast<double>(ExclusiveScan(cursors)), "links"));
-    }
-  }
+  FileItems<FileUnder::Pass::Count>(label, plan, cursors, {}, keysOf);
+  lists.items = Buffer<Index>(CheckedIndex(static_cast<double>(ExclusiveScan(cursors)), "links"));
   const Span<Index> items = lists.items.Write();
+  FileItems<FileUnder::Pass::Fill>(label, plan, cursors, items, keysOf);
   ForEach(
-      "sort inverted lists", keyCount,
+      "sort inverted lists", kOnGpu ? keyCount : 0,
       GYRE_LAMBDA(Index key) { SortList(items.Slice(offsets[key], offsets[key + 1] - offsets[key])); });
   return lists;
+}
+
+template <class KeysOf>
+Lists<Index> Invert(const char* label, Index keyCount, Index itemCount, const KeysOf& keysOf) {
+  const Zones zones(keyCount);
+  const auto zonesOf = GYRE_LAMBDA(Index first, Index last) {
+    Word reach = 0;
+    for (Index item = first; item < last; ++item) {
+      keysOf(item, FileUnder{FileUnder::Pass::Survey, {}, {}, {}, item, zones, &reach});
+    }
+    return reach;
+  };
+  return Invert(label, {zones, itemCount, SurveyZones(itemCount, zonesOf).Read()}, keysOf);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -14,10 +14,19 @@ thread_local Run* currentRun = nullptr;
 
 constexpr double kSecondsBetweenPolls = 0.05;
 
+bool CanUseWideVectors() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx2") && std::getenv("GYRE_NO_AVX2") == nullptr;
+#else
+  return false;
+#endif
+}
+
 } // namespace
 
 Run::Run(RunOptions options)
-    : options_(std::move(options)), outer_(currentRun), profiled_(std::getenv("GYRE_PROFILE") != nullptr) {
+    : options_(std::move(options)), outer_(currentRun), hasWideVectors_(CanUseWideVectors()),
+      profiled_(std::getenv("GYRE_PROFILE") != nullptr) {
   if (options_.device == Device::Cuda) {
     previousGpu_ = gpu::Activate(options_.gpuIndex);
   }

@@ -57,6 +57,8 @@ public:
   /// kNone on the CPU.
   int GpuIndex() const { return options_.device == Device::Cuda ? options_.gpuIndex : kNone; }
   int Threads() const { return options_.threads; }
+  /// Whether the CPU has AVX2, and GYRE_NO_AVX2 is not set.
+  bool HasWideVectors() const { return hasWideVectors_; }
   Communicator& Ranks() { return options_.communicator != nullptr ? *options_.communicator : serial_; }
 
   /// Starts the stages again, for work that repeats: their fractions now span this part of the whole.
@@ -100,6 +102,7 @@ private:
   std::size_t peakBytes_ = 0;
   std::vector<HostBlock> results_;
   Timings times_;
+  bool hasWideVectors_;
   bool profiled_;
   std::vector<Step> steps_;
 };

@@ -71,6 +71,8 @@ public:
     }
   }
 
+  explicit DeviceInput(Buffer<T> values) : copy_(std::move(values)), values_(copy_.Read()) {}
+
   Span<const T> Read() const { return values_; }
 
   /// Never the host's array: that is copied first.

@@ -11,8 +11,7 @@ namespace {
 void LoadColumns(const DeviceMesh& surface, const CarriedField& array, Span<const Index> given,
                  const RidersView& riders, Index first) {
   // A label keeps the value of the copy that stands for the others.
-  const PointGroups none;
-  const DeviceField field(array.input, array.isLabel ? none : surface.Groups());
+  const DeviceField field(array.input, surface, array.isLabel ? OnSeams::Keep : OnSeams::Merge);
   const FieldView<1> values = field.Components<1>();
   ForEach(
       "load riders", given.Count(), GYRE_LAMBDA(Index i) {
@@ -51,7 +50,7 @@ FrontMesh LoadFront(DeviceMesh& surface, const std::vector<CarriedField>& carrie
   }
   front.width += spare;
 
-  Soup soup = GatherSoup(surface);
+  Soup soup = GatherSoup(surface, SoupOrder::OfInput);
   front.riders = Buffer<double>::Zeros(soup.given.Size() * front.width);
   for (std::size_t i = 0; i < carried.size(); ++i) {
     LoadColumns(surface, carried[i], soup.given.Read(), front.Riders(), columns[i].first);

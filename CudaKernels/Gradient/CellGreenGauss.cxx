@@ -2,20 +2,10 @@
 // the mean of their centroids, not at the point, so the same integral is taken of those positions and divided
 // out. The result is exact for a linear field, and unlike a fit it holds up in thin, curved boundary layers.
 #include "Gradient/CellMethods.h"
+#include "Gradient/Packs.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
-
-/// Whether the means span the cell well enough to divide by. The eigenvalues are 1 in a regular mesh, and one
-/// is a half at a wall; their inverses may sum to a little more than that. Past it, least squares is the more
-/// accurate. The invariants do not depend on the cell's aspect.
-GYRE_FN bool SpansCell(const Mat3& ofPositions) {
-  const double first = Trace(ofPositions);
-  const double second = Trace(Cofactors(ofPositions));
-  const double third = Determinant(ofPositions);
-  // Where two eigenvalues vanish, the last test alone would compare round-off with round-off.
-  return first > 0 && second > 0 && third > 1e-3 && first < 11.3 && second < 4.43 * third;
-}
 
 template <int N>
 GYRE_COLD_FN bool TryThinCell(const PointMeans<N>& means, Index c, const GreenGauss<N>& sums,
@@ -120,8 +110,13 @@ GYRE_FN bool TryGreenGauss(const PointMeans<N>& means, Span<const std::uint8_t> 
 template <int N>
 PendingCells GreenGaussInCells(const PointMeans<N>& means, Span<const std::uint8_t> twoSided,
                                GradientRows<N> out) {
+  const DoneCells doneBuffer = IntegratePacks(means.partial.samples.mesh, means.table, twoSided, out);
+  const Span<const std::uint8_t> done = doneBuffer.Read();
   return Tabulate<std::uint8_t>(
       "Green-Gauss in cells", means.partial.samples.mesh.cellCount, GYRE_LAMBDA(Index c) {
+        if (IsDone(done, c)) {
+          return false;
+        }
         Mat<N> gradient{};
         const bool isPending =
             means.partial.samples.mesh.IsMesh(c) && !TryGreenGauss(means, twoSided, c, gradient);

@@ -141,6 +141,18 @@ struct MeanAroundPoint {
 template <int N>
 using PointMeans = PointSumsView<MeanSample<N>, MeanAroundPoint<N>>;
 
+/// Whether the means span the cell well enough to divide by. The eigenvalues are 1 in a regular mesh, and one
+/// is a half at a wall; their inverses may sum to a little more than that. Past it, least squares is the more
+/// accurate. The invariants do not depend on the cell's aspect.
+template <class Real>
+GYRE_FN auto SpansCell(const Mat<3, Real>& ofPositions) {
+  const Real first = Trace(ofPositions);
+  const Real second = Trace(Cofactors(ofPositions));
+  const Real third = Determinant(ofPositions);
+  // Where two eigenvalues vanish, the last test alone would compare round-off with round-off.
+  return first > 0 && second > 0 && third > 1e-3 && first < 11.3 && second < 4.43 * third;
+}
+
 /// The unit direction in which the mesh is one cell thick here, with no wall values across it; otherwise
 /// zero.
 template <int N>

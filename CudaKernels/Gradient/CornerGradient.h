@@ -5,6 +5,43 @@
 
 namespace gyre::GYRE_BACKEND {
 
+/// The square of the volume, over those of the edges, up to which a corner is flat.
+constexpr double kFlatCorner = 1e-14;
+
+/// For each corner, the three that its edges lead to.
+GYRE_FN const char* HexahedronEdges() {
+  // clang-format off
+  return "134" "025" "136" "027" "057" "146" "257" "346";
+  // clang-format on
+}
+
+/// What three edges from one point span.
+template <int N, class Real = double>
+struct SolidCorner {
+  using End = Sample<N, Real>;
+
+  Mat<3, Real> edges;
+  Tuple<Vec<N, Real>, 3> rises;
+  Mat<3, Real> areas;
+  Real volume;
+
+  GYRE_FN SolidCorner(const End& here, const End& a, const End& b, const End& c)
+      : edges{{a.position - here.position, b.position - here.position, c.position - here.position}},
+        rises{{a.value - here.value, b.value - here.value, c.value - here.value}}, areas(Cofactors(edges)),
+        volume(Dot(edges[0], areas[0])) {}
+
+  GYRE_FN Real FlatBound() const {
+    return kFlatCorner * SquaredNorm(edges[0]) * SquaredNorm(edges[1]) * SquaredNorm(edges[2]);
+  }
+
+  /// `share` is the cell's size over the corner's volume.
+  GYRE_FN GradientSum<N, Real> Sum(double share) const {
+    const Real factor = CopySign(Real(share), volume);
+    return {(Outer(rises[0], areas[0]) + Outer(rises[1], areas[1]) + Outer(rises[2], areas[2])) * factor,
+            volume * factor};
+  }
+};
+
 /// Point data's gradient at a point, as the size-weighted mean over the cells around it.
 ///
 /// A cell gives the gradient of the corner that its edges span there. Summed, that is Green-Gauss over the
@@ -38,31 +75,34 @@ struct CornerGradient {
     const Sample<N> here{mesh.Position(p), field[p]};
     mesh.ForEachCellAround(p, [&](Index c) {
       const Cell cell = mesh.CellAt(c);
-      Index ends[3] = {};
-      double share = 0;
-      if (cell.shape == Shape::Tetrahedron && cell.size == 4) {
-        const Index* id = cell.ids;
-        const int k = ((id[1] == p ? 1 : 0) + (id[2] == p ? 2 : 0) + (id[3] == p ? 3 : 0)) & 3;
-        ends[0] = id[k ^ 1];
-        ends[1] = id[k ^ 2];
-        ends[2] = id[k ^ 3];
-        share = 1.0 / 6;
-      } else if (cell.shape == Shape::Polyhedron && !ofPolyhedra.Empty()) {
+      if (cell.shape == Shape::Polyhedron && !ofPolyhedra.Empty()) {
         total += ofPolyhedra[c];
-        return;
       } else {
-        share = FindEdges(cell, p, ends);
-      }
-      if (share == 0 || !AddSolidCorner(here, ends, share, total)) {
-        total += OfUnusualCorner(c, p);
+        AddCorner(c, cell, p, here, total);
       }
     });
     return total;
   }
 
-private:
-  static constexpr double kFlatSquared = 1e-14;
+  GYRE_FN void AddCorner(Index c, const Cell& cell, Index p, const Sample<N>& here,
+                         GradientSum<N>& total) const {
+    Index ends[3] = {};
+    double share = 1.0 / 6;
+    if (cell.shape == Shape::Tetrahedron && cell.size == 4) {
+      const Index* id = cell.ids;
+      const int k = ((id[1] == p ? 1 : 0) + (id[2] == p ? 2 : 0) + (id[3] == p ? 3 : 0)) & 3;
+      ends[0] = id[k ^ 1];
+      ends[1] = id[k ^ 2];
+      ends[2] = id[k ^ 3];
+    } else {
+      share = FindEdges(cell, p, ends);
+    }
+    if (share == 0 || !AddSolidCorner(here, ends, share, total)) {
+      total += OfUnusualCorner(c, p);
+    }
+  }
 
+private:
   /// The three points that edges lead to. Returns the cell's size over their determinant, or 0 without three.
   GYRE_FN static double FindEdges(const Cell& cell, Index p, Index (&ends)[3]) {
     const char* table = nullptr;
@@ -73,7 +113,7 @@ private:
     case Shape::Tetrahedron: table = "123" "023" "013" "012"; share = 1.0 / 6; corners = 4; break;
     case Shape::Pyramid: table = "134" "024" "134" "024"; share = 1.0 / 3; corners = 4; break;
     case Shape::Wedge: table = "123" "024" "015" "045" "135" "234"; share = 0.5; corners = 6; break;
-    case Shape::Hexahedron: table = "134" "025" "136" "027" "057" "146" "257" "346"; share = 1; corners = 8; break;
+    case Shape::Hexahedron: table = HexahedronEdges(); share = 1; corners = 8; break;
     default: return 0;
     }
     // clang-format on
@@ -90,20 +130,12 @@ private:
 
   GYRE_FN bool AddSolidCorner(const Sample<N>& here, const Index (&ends)[3], double share,
                               GradientSum<N>& total) const {
-    const Mat3 edges{{mesh.Position(ends[0]) - here.position, mesh.Position(ends[1]) - here.position,
-                      mesh.Position(ends[2]) - here.position}};
-    const Mat3 areas = Cofactors(edges);
-    const double volume = Dot(edges[0], areas[0]);
-    if (volume * volume <=
-        kFlatSquared * SquaredNorm(edges[0]) * SquaredNorm(edges[1]) * SquaredNorm(edges[2])) {
+    const auto end = [&](int i) { return Sample<N>{mesh.Position(ends[i]), field[ends[i]]}; };
+    const SolidCorner<N> corner(here, end(0), end(1), end(2));
+    if (corner.volume * corner.volume <= corner.FlatBound()) {
       return false;
     }
-    const double factor = std::copysign(share, volume);
-    GYRE_UNROLL
-    for (int i = 0; i < 3; ++i) {
-      total.sum += Outer((field[ends[i]] - here.value) * factor, areas[i]);
-    }
-    total.weight += volume * factor;
+    total += corner.Sum(share);
     return true;
   }
 
@@ -111,7 +143,7 @@ private:
     const Vec3 toA = mesh.Position(a) - mesh.Position(p);
     const Vec3 toB = mesh.Position(b) - mesh.Position(p);
     const Vec3 area = Cross(toA, toB);
-    if (SquaredNorm(area) <= kFlatSquared * SquaredNorm(toA) * SquaredNorm(toB)) {
+    if (SquaredNorm(area) <= kFlatCorner * SquaredNorm(toA) * SquaredNorm(toB)) {
       return {};
     }
     const double size = Norm(area);

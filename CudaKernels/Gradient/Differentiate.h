@@ -34,10 +34,10 @@ struct GradientRows {
 };
 
 /// A weighted mean of gradients, on its way.
-template <int N>
+template <int N, class Real = double>
 struct GradientSum {
-  Mat<N> sum;
-  double weight;
+  Mat<N, Real> sum;
+  Real weight;
 
   GYRE_FN GradientSum& operator+=(const GradientSum& other) {
     sum += other.sum;
@@ -72,6 +72,6 @@ Buffer<Vec3> CellVectorsAtPoints(DeviceMesh& mesh, const DeviceField& field, boo
                                  Span<const Mat3> gradients);
 
 /// See GradientResult::hasSplitPolyhedra. Collective.
-bool HasSplitPolyhedra(const MeshView& mesh, const DeviceField& field);
+bool HasSplitPolyhedra(const DeviceMesh& mesh, const DeviceField& field);
 
 } // namespace gyre::GYRE_BACKEND

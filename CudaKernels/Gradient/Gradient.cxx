@@ -61,7 +61,7 @@ void Derive(GradientRows<3> gradients, Index rows, PerQuantity<DeviceResult>& re
 }
 
 GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const GradientOptions& options) {
-  const MeshView view = mesh.View();
+  const MeshView view = mesh.UnlinkedView();
   const Index rows = options.scheme.resultLocation == Location::Points ? view.pointCount : view.cellCount;
   const int width = 3 * input.values.Width();
   PerQuantity<DeviceResult> results;
@@ -79,9 +79,10 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
 
   GradientResult result;
   {
-    const DeviceField field(input, mesh.Groups());
-    Differentiate(mesh, field, options.scheme, gradients);
-    result.hasSplitPolyhedra = HasSplitPolyhedra(view, field);
+    const DeviceField field(input, mesh);
+    Differentiate(mesh, field, options.scheme,
+                  gradients.Through(mesh.InputRows(options.scheme.resultLocation)));
+    result.hasSplitPolyhedra = HasSplitPolyhedra(mesh, field);
   }
   Derive({gradients}, rows, results);
   for (int i = 0; i < kQuantityCount; ++i) {

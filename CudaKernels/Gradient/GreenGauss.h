@@ -8,35 +8,28 @@
 namespace gyre::GYRE_BACKEND {
 
 /// A value, and the place where it holds.
-template <int N>
+template <int N, class Real = double>
 struct Sample {
-  Vec3 position;
-  Vec<N> value;
+  Vec<3, Real> position;
+  Vec<N, Real> value;
 };
 
-namespace detail {
-
-template <int A, int B, int C, int D>
-GYRE_FN void ShareOutQuad(const Vec3 (&x)[8], Vec3 (&shares)[8]) {
-  const Vec3 centre = (x[A] + x[B] + x[C] + x[D]) * 0.25;
-  const Vec3 ac = (x[C] - x[A]) * (1.0 / 6);
-  const Vec3 bd = (x[D] - x[B]) * (1.0 / 6);
-  const Vec3 ofCentre = Cross(ac, bd) * 1.5;
+template <int A, int B, int C, int D, class Real>
+GYRE_FN void ShareOutQuad(const Vec<3, Real> (&x)[8], Vec<3, Real> (&shares)[8]) {
+  const Vec<3, Real> centre = (x[A] + x[B] + x[C] + x[D]) * 0.25;
+  const Vec<3, Real> ac = (x[C] - x[A]) * (1.0 / 6);
+  const Vec<3, Real> bd = (x[D] - x[B]) * (1.0 / 6);
+  const Vec<3, Real> ofCentre = Cross(ac, bd) * 1.5;
   shares[A] += ofCentre - Cross(x[A] - centre, bd);
   shares[B] += ofCentre + Cross(x[B] - centre, ac);
   shares[C] += ofCentre + Cross(x[C] - centre, bd);
   shares[D] += ofCentre - Cross(x[D] - centre, ac);
 }
 
-template <class Visit>
-GYRE_FN void ShareOutHexahedron(const MeshView& mesh, const Cell& cell, const Vec3& origin,
-                                const Visit& visit) {
-  Vec3 x[8];
-  Vec3 shares[8] = {};
-  GYRE_UNROLL
-  for (int k = 0; k < 8; ++k) {
-    x[k] = mesh.Position(cell[k]) - origin;
-  }
+/// ForEachAreaShare() for a hexahedron with corners at these offsets, calling visit(corner, share).
+template <class Real, class Visit>
+GYRE_FN void ShareOutSolid(const Vec<3, Real> (&x)[8], const Visit& visit) {
+  Vec<3, Real> shares[8] = {};
   ShareOutQuad<0, 4, 7, 3>(x, shares);
   ShareOutQuad<1, 2, 6, 5>(x, shares);
   ShareOutQuad<0, 1, 5, 4>(x, shares);
@@ -45,11 +38,19 @@ GYRE_FN void ShareOutHexahedron(const MeshView& mesh, const Cell& cell, const Ve
   ShareOutQuad<4, 5, 6, 7>(x, shares);
   GYRE_UNROLL
   for (int k = 0; k < 8; ++k) {
-    visit(cell[k], x[k], shares[k]);
+    visit(k, shares[k]);
   }
 }
 
-} // namespace detail
+/// The same for a tetrahedron. Its first corner is the origin, and adds nothing to sums taken relative to it.
+template <class Real, class Visit>
+GYRE_FN void ShareOutSolid(const Vec<3, Real> (&x)[4], const Visit& visit) {
+  const Mat<3, Real> shares = Cofactors(Mat<3, Real>{{x[1], x[2], x[3]}}) * (1.0 / 6);
+  GYRE_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    visit(k + 1, shares[k]);
+  }
+}
 
 /// ForEachAreaShare() for one face. `axis` is the CellAxis() of a cell of one or two dimensions.
 template <class Visit>
@@ -87,15 +88,16 @@ GYRE_FN void ForEachAreaShare(const MeshView& mesh, const Cell& cell, const Vec3
                               const Visit& visit) {
   if (cell.shape == Shape::Tetrahedron) {
     const Index* id = cell.ids;
-    const Mat3 edges{{mesh.points[id[1]] - origin, mesh.points[id[2]] - origin, mesh.points[id[3]] - origin}};
-    const Mat3 shares = Cofactors(edges) * (1.0 / 6);
-    // The first corner is the origin, and adds nothing to sums taken relative to it.
-    GYRE_UNROLL
-    for (int k = 0; k < 3; ++k) {
-      visit(id[k + 1], edges[k], shares[k]);
-    }
+    const Vec3 x[4] = {
+        {}, mesh.points[id[1]] - origin, mesh.points[id[2]] - origin, mesh.points[id[3]] - origin};
+    ShareOutSolid(x, [&](int k, const Vec3& share) { visit(id[k], x[k], share); });
   } else if (cell.shape == Shape::Hexahedron) {
-    detail::ShareOutHexahedron(mesh, cell, origin, visit);
+    Vec3 x[8];
+    GYRE_UNROLL
+    for (int k = 0; k < 8; ++k) {
+      x[k] = mesh.Position(cell[k]) - origin;
+    }
+    ShareOutSolid(x, [&](int k, const Vec3& share) { visit(cell[k], x[k], share); });
   } else {
     const Vec3 axis = cell.Dimension() < 3 ? CellAxis(mesh, cell) : Vec3{};
     ForEachFace(cell, [&](int f, const Face& face) { ShareOutFace(mesh, f, face, origin, axis, visit); });
@@ -105,41 +107,56 @@ GYRE_FN void ForEachAreaShare(const MeshView& mesh, const Cell& cell, const Vec3
 /// Green-Gauss gradients of the samples' values, and of their positions. For a linear field with gradient G,
 /// ofValues = G ofPositions wherever the samples lie; for samples at the corners, ofPositions is the
 /// identity.
-template <int N>
+template <int N, class Real = double>
 struct GreenGauss {
-  Mat<N> ofValues;
-  Mat3 ofPositions;
+  Mat<N, Real> ofValues;
+  Mat<3, Real> ofPositions;
   /// 0 for a flat cell, which has no gradient of its own.
-  double size;
+  Real size;
+};
+
+/// Adds up what ForEachAreaShare() visits.
+template <int N, class Real = double>
+struct SurfaceIntegral {
+  /// That of the first corner.
+  Sample<N, Real> first;
+  /// Its size is the cell's, signed and times the dimension.
+  GreenGauss<N, Real> sums{};
+  Vec<3, Real> areas{};
+  Real extent = 0;
+
+  GYRE_FN void Add(const Sample<N, Real>& sample, const Vec<3, Real>& offset, const Vec<3, Real>& share) {
+    sums.ofValues += Outer(sample.value - first.value, share);
+    sums.ofPositions += Outer(sample.position - first.position, share);
+    sums.size += Dot(offset, share);
+    areas += Abs(share);
+    extent = Max(extent, MaxAbs(offset));
+  }
+
+  GYRE_FN GreenGauss<N, Real> Over(const Real& size) const {
+    const Real inverse = 1 / size;
+    return {sums.ofValues * inverse, sums.ofPositions * inverse, Abs(size)};
+  }
 };
 
 /// sampleAt(point) gives each corner's sample.
 template <int N, class SampleAt>
 GYRE_FN GreenGauss<N> IntegrateOverCell(const MeshView& mesh, const Cell& cell, const SampleAt& sampleAt) {
   const Vec3 origin = mesh.Position(cell[0]);
-  const Sample<N> first = sampleAt(cell[0]);
-  GreenGauss<N> sums{};
-  Vec3 areas{};
-  double extent = 0;
+  SurfaceIntegral<N> integral{sampleAt(cell[0])};
   ForEachAreaShare(mesh, cell, origin, [&](Index p, const Vec3& offset, const Vec3& share) {
-    const Sample<N> sample = sampleAt(p);
-    sums.ofValues += Outer(sample.value - first.value, share);
-    sums.ofPositions += Outer(sample.position - first.position, share);
-    sums.size += Dot(offset, share);
-    areas += Abs(share);
-    extent = Max(extent, MaxAbs(offset));
+    integral.Add(sampleAt(p), offset, share);
   });
   const int dimension = cell.Dimension();
-  const double size = dimension == 3 ? sums.size * (1.0 / 3) : sums.size / dimension;
-  if (IsFlat(mesh, size, areas, origin, extent)) {
+  const double size = dimension == 3 ? integral.sums.size * (1.0 / 3) : integral.sums.size / dimension;
+  if (IsFlat(mesh, size, integral.areas, origin, integral.extent)) {
     return {};
   }
-  const double inverse = 1 / size;
-  sums.ofPositions *= inverse;
+  GreenGauss<N> sums = integral.Over(size);
   if (dimension < 3) {
     sums.ofPositions += NormalProjector(mesh, cell);
   }
-  return {sums.ofValues * inverse, sums.ofPositions, std::fabs(size)};
+  return sums;
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,4 +1,4 @@
-#include "Gradient/CornerGradient.h"
+#include "Gradient/Packs.h"
 #include "Math/SymmetricEigen.h"
 #include "Mesh/PointSums.h"
 
@@ -115,14 +115,19 @@ void DifferentiateInCells(const DeviceMesh& deviceMesh, FieldView<N> field, bool
   const CornerGradient<N> corners{deviceMesh.View(), field, {}};
   const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", deviceMesh.Groups(), corners);
   const auto atPoint = sums.Read();
+  const DoneCells doneBuffer = fits ? DoneCells() : IntegratePacks(corners.mesh, field, out);
+  const Span<const std::uint8_t> done = doneBuffer.Read();
   Buffer<std::uint8_t> flatBuffer(corners.mesh.cellCount);
   const Span<std::uint8_t> isFlat = flatBuffer.Write();
   ForEach(
       "differentiate in cells", corners.mesh.cellCount, GYRE_LAMBDA(Index c) {
+        isFlat[c] = 0;
+        if (IsDone(done, c)) {
+          return;
+        }
         const MeshView& mesh = corners.mesh;
         const Cell cell = mesh.CellAt(c);
         Mat<N> gradient{};
-        isFlat[c] = 0;
         if (mesh.IsMesh(c) && !(c >= mesh.storedCellCount && TryBoxCell(mesh, field, c, cell, gradient))) {
           const GradientSum<N> whole = corners.OfWholeCell(cell);
           isFlat[c] = whole.weight == 0;
@@ -145,6 +150,19 @@ void DifferentiateInCells(const DeviceMesh& deviceMesh, FieldView<N> field, bool
       });
 }
 
+template <int N, class SumAround>
+void WriteMeans(const DeviceMesh& mesh, const SumAround& sumAround, GradientRows<N> out) {
+  const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", mesh.Groups(), sumAround);
+  const auto atPoint = sums.Read();
+  ForEach(
+      "differentiate at points", mesh.UnlinkedView().pointCount, GYRE_LAMBDA(Index p) {
+        out.rows.Prefetch(p);
+        out.Set(p, atPoint(p).Mean());
+      });
+}
+
+#ifdef __CUDACC__
+
 template <int N>
 void DifferentiateAtPoints(const DeviceMesh& deviceMesh, FieldView<N> field, GradientRows<N> out) {
   CornerGradient<N> corners{deviceMesh.View(), field, {}};
@@ -158,12 +176,21 @@ void DifferentiateAtPoints(const DeviceMesh& deviceMesh, FieldView<N> field, Gra
         }
       });
   corners.ofPolyhedra = ofPolyhedra;
-  const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", deviceMesh.Groups(), corners);
-  const auto atPoint = sums.Read();
-  ForEach(
-      "differentiate at points", corners.mesh.pointCount,
-      GYRE_LAMBDA(Index p) { out.Set(p, atPoint(p).Mean()); });
+  WriteMeans(deviceMesh, corners, out);
 }
+
+#else
+
+template <int N>
+void DifferentiateAtPoints(const DeviceMesh& deviceMesh, FieldView<N> field, GradientRows<N> out) {
+  const CornerGradient<N> corners{deviceMesh.UnlinkedView(), field, {}};
+  const Buffer<GradientSum<N>> listedBuffer = ScatterCorners(corners);
+  const Span<const GradientSum<N>> listed = listedBuffer.Read();
+  WriteMeans(
+      deviceMesh, [=](Index p) { return p < listed.Count() ? listed[p] : corners(p); }, out);
+}
+
+#endif
 
 } // namespace
 

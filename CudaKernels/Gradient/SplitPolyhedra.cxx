@@ -48,10 +48,11 @@ struct SplitTest {
 
 } // namespace
 
-bool HasSplitPolyhedra(const MeshView& mesh, const DeviceField& field) {
+bool HasSplitPolyhedra(const DeviceMesh& deviceMesh, const DeviceField& field) {
   if (field.Where() == Location::Points) {
     return false;
   }
+  const MeshView mesh = deviceMesh.View();
   const SplitTest test{mesh, field.Components<1>().values, field.Width()};
   const auto isSplit = GYRE_LAMBDA(Index p) {
     return test.IsHubOfPieces(p) && test.IsIsland(p);

@@ -280,7 +280,7 @@ void FindCuts(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<I
   if (method == ReconstructionMethod::Youngs) {
     GuideByGradients(mesh, mixed, materials);
   }
-  const MeshView view = mesh.View();
+  const MeshView view = mesh.UnlinkedView();
   for (Index cut = 0;; ++cut) {
     const Buffer<Index> chosen = Select(
         "list cells to cut", mixed.cells.Count(), GYRE_LAMBDA(Index i) {

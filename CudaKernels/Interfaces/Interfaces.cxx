@@ -27,8 +27,9 @@ void SpareFlatCells(const MeshView& mesh, const MixedCellsView& mixed, Span<Inde
 /// Emits a cell's faces, with each warped one as its fan.
 class FaceLister {
 public:
-  GYRE_FN FaceLister(const MeshView& mesh, const Cell& cell, Emit<FaceCorner>& emit)
-      : mesh_(mesh), origin_(VertexMean(mesh, cell, cell.CornerCount())), emit_(emit) {
+  GYRE_FN FaceLister(const MeshView& mesh, RowMap inputPoint, const Cell& cell, Emit<FaceCorner>& emit)
+      : mesh_(mesh), inputPoint_(inputPoint), origin_(VertexMean(mesh, cell, cell.CornerCount())),
+        emit_(emit) {
     if (mesh.dimension == 2) {
       const int corners = cell.CornerCount();
       for (int i = 0; i < corners; ++i) {
@@ -46,7 +47,9 @@ private:
            point,
            endsFace ? 1 : 0});
   }
-  GYRE_FN void Add(Index point, bool endsFace) const { Add(point, mesh_.Position(point), endsFace); }
+  GYRE_FN void Add(Index point, bool endsFace) const {
+    Add(inputPoint_(point), mesh_.Position(point), endsFace);
+  }
 
   GYRE_FN void AddFace(int f, const Face& face, bool isInverted) const {
     const FaceGeometry geometry = GeometryOfPolygon(mesh_, face);
@@ -73,11 +76,15 @@ private:
   }
 
   const MeshView& mesh_;
+  RowMap inputPoint_;
   Vec3 origin_;
   Emit<FaceCorner>& emit_;
 };
 
-CutCells DescribeCutCells(const MeshView& mesh, const MixedCellsView& mixed, const MaterialScan& scan) {
+CutCells DescribeCutCells(const DeviceMesh& deviceMesh, const MixedCellsView& mixed,
+                          const MaterialScan& scan) {
+  const MeshView mesh = deviceMesh.UnlinkedView();
+  const RowMap inputPoint = deviceMesh.InputRows(Location::Points);
   const Buffer<double> origins = Tabulate<double>(
       "find cells' origins", CheckedIndex(3.0 * mixed.cells.Count(), "pieces"), GYRE_LAMBDA(Index i) {
         const Cell cell = mesh.CellAt(mixed.cells[i / 3]);
@@ -88,7 +95,7 @@ CutCells DescribeCutCells(const MeshView& mesh, const MixedCellsView& mixed, con
   const Lists<FaceCorner> corners = Expand<FaceCorner>(
       "list cut cells' faces", mixed.cells.Count(), GYRE_LAMBDA(Index i, Emit<FaceCorner> & emit) {
         if (mixed.labels[mixed.cells[i]] == MaterialScan::kMixed) {
-          FaceLister(mesh, mesh.CellAt(mixed.cells[i]), emit);
+          FaceLister(mesh, inputPoint, mesh.CellAt(mixed.cells[i]), emit);
         }
       });
   return {mesh.dimension, scan, Download(origins), Download(corners.offsets), Download(corners.items)};
@@ -128,15 +135,15 @@ GYRE_FN void Invert(Shape shape, Span<std::int64_t> corners, Span<std::int64_t> 
 /// The mesh's cells of one material. They pass whole, and like the pieces face outwards.
 class UncutCells {
 public:
-  UncutCells(const MeshView& mesh, Span<const Index> labels) : mesh_(mesh), labels_(labels) { Count(); }
+  UncutCells(const DeviceMesh& mesh, Span<const Index> labels) : mesh_(mesh), labels_(labels) { Count(); }
 
   const GridSize& Size() const { return size_; }
 
   void Count() {
-    const MeshView mesh = mesh_;
+    const MeshView mesh = mesh_.UnlinkedView();
     const Span<const Index> labels = labels_;
-    cells_ = Select(
-        "list uncut cells", mesh.cellCount,
+    cells_ = SelectInOrder(
+        "list uncut cells", mesh.cellCount, mesh_.InputRows(Location::Cells),
         GYRE_LAMBDA(Index c) { return mesh.IsMesh(c) && labels[c] != MaterialScan::kMixed; });
     const Span<const Index> cells = cells_.Read();
     const auto faceEntries = GYRE_LAMBDA(Index i) {
@@ -158,7 +165,9 @@ public:
         HeadOf(grid.offsets, size_.cells + 1),      HeadOf(grid.connectivity, size_.connectivity),
         HeadOf(grid.faceStarts, size_.cells),       HeadOf(grid.faceStream, size_.faceStream),
         HeadOf(labelArrays.materials, size_.cells), HeadOf(labelArrays.origins, size_.cells)};
-    const RealRows points = results[0].Reals();
+    const RowMap inputPoint = mesh_.InputRows(Location::Points);
+    const RowMap inputCell = mesh_.InputRows(Location::Cells);
+    const RealRows points = results[0].Reals().Through(inputPoint);
     const Span<Shape> shapes = results[1].Write<Shape>();
     const Span<std::int64_t> offsets = results[2].Write<std::int64_t>();
     const Span<std::int64_t> connectivity = results[3].Write<std::int64_t>();
@@ -166,7 +175,7 @@ public:
     const Span<std::int64_t> faceStream = results[5].Write<std::int64_t>();
     const Span<Index> materials = results[6].Write<Index>();
     const Span<std::int64_t> origins = results[7].Write<std::int64_t>();
-    const MeshView mesh = mesh_;
+    const MeshView mesh = mesh_.UnlinkedView();
     const Span<const Index> labels = labels_;
     const Span<const Index> cells = cells_.Read();
     const Span<const Index> idStarts = offsets_.Read();
@@ -178,8 +187,18 @@ public:
             points.Set(p, axis, position[axis]);
           }
         });
+    // Apart, since the cells of a renumbered mesh are written in no useful order.
+    const Buffer<std::uint8_t> invertedBuffer = Tabulate<std::uint8_t>(
+        "find inverted cells", mesh.cellCount, GYRE_LAMBDA(Index c) {
+          return mesh.dimension == 3 && mesh.IsMesh(c) && IsInverted(mesh, mesh.CellAt(c));
+        });
+    const Span<const std::uint8_t> isInverted = invertedBuffer.Read();
+    const RowMap ahead{inputCell.IsIdentity() ? Span<const Index>() : cells};
     ForEach(
         "write uncut cells", offsets.Count(), GYRE_LAMBDA(Index i) {
+          ahead.Prefetch(labels.Data(), sizeof(Index), i);
+          ahead.Prefetch(inputCell.rows.Data(), sizeof(Index), i);
+          ahead.Prefetch(mesh.connectivity.Data(), sizeof(Index) * mesh.uniformSize, i);
           offsets[i] = idStarts[i];
           if (i == cells.Count()) {
             return;
@@ -187,16 +206,18 @@ public:
           const Cell cell = mesh.CellAt(cells[i]);
           shapes[i] = cell.shape == Shape::QuadraticPolygon ? Shape::Polygon : cell.shape;
           materials[i] = labels[cells[i]];
-          origins[i] = cells[i];
+          origins[i] = inputCell(cells[i]);
           for (int k = 0; k < cell.CornerCount(); ++k) {
-            connectivity[idStarts[i] + k] = cell[k];
+            connectivity[idStarts[i] + k] = inputPoint(cell[k]);
           }
-          for (Index k = entryStarts[i]; k < entryStarts[i + 1]; ++k) {
-            faceStream[k] = mesh.polyhedronFaces[cells[i]][k - entryStarts[i]];
+          const Span<std::int64_t> faces =
+              faceStream.Slice(entryStarts[i], entryStarts[i + 1] - entryStarts[i]);
+          for (Index k = 0; k < faces.Count(); ++k) {
+            faces[k] = cell.faces[k];
           }
-          if (mesh.dimension == 3 && IsInverted(mesh, cell)) {
-            Invert(cell.shape, connectivity.Slice(idStarts[i], cell.CornerCount()),
-                   faceStream.Slice(entryStarts[i], entryStarts[i + 1] - entryStarts[i]));
+          ForEachStreamId(faces, [&](std::int64_t& id) { id = inputPoint(static_cast<Index>(id)); });
+          if (isInverted[cells[i]] != 0) {
+            Invert(cell.shape, connectivity.Slice(idStarts[i], cell.CornerCount()), faces);
           }
           if (!faceStarts.Empty()) {
             faceStarts[i] = cell.shape == Shape::Polyhedron ? entryStarts[i] : kNone;
@@ -208,7 +229,7 @@ public:
   }
 
 private:
-  MeshView mesh_;
+  const DeviceMesh& mesh_;
   Span<const Index> labels_;
   Buffer<Index> cells_;
   Buffer<Index> offsets_;
@@ -218,10 +239,12 @@ private:
 
 Reconstruction Compute(DeviceMesh& deviceMesh, const std::vector<MaterialField>& fields,
                        const ReconstructionOptions& options) {
-  const MeshView mesh = deviceMesh.View();
+  const MeshView mesh = deviceMesh.UnlinkedView();
   MaterialScan scan = ScanMaterials(fields, options);
   Buffer<Index> labels = Upload(scan.labels);
-  const Buffer<Index> cells = Upload(scan.mixedCells);
+  Buffer<Index> cells = Upload(scan.mixedCells);
+  Permute(labels, deviceMesh.InputRows(Location::Cells));
+  Rename(cells.Write(), {InverseOf(deviceMesh.InputRows(Location::Cells)).Read()});
   const Buffer<Index> offsets = Upload(scan.offsets);
   Buffer<Portion> portions = Upload(scan.portions);
   const MixedCellsView mixed{labels.Read(), cells.Read(), offsets.Read(), portions.Write()};
@@ -230,8 +253,9 @@ Reconstruction Compute(DeviceMesh& deviceMesh, const std::vector<MaterialField>&
       options.method == ReconstructionMethod::MomentOfFluid && AreCentroidsMisplaced(mesh, mixed);
   FindCuts(deviceMesh, mixed, scan.materials, areMisplaced ? ReconstructionMethod::Youngs : options.method);
   scan.portions = Download(portions);
-  const UncutCells uncut(mesh, labels.Read());
-  Reconstruction result = BuildPieces(DescribeCutCells(mesh, mixed, scan), uncut.Size(), options.resultType);
+  const UncutCells uncut(deviceMesh, labels.Read());
+  Reconstruction result =
+      BuildPieces(DescribeCutCells(deviceMesh, mixed, scan), uncut.Size(), options.resultType);
   uncut.Write(result.pieces, result.ofPieces);
   result.hasMisplacedCentroids = areMisplaced;
   return result;

@@ -66,10 +66,15 @@ MaterialScan ScanMaterials(const std::vector<MaterialField>& fields, const Recon
   for (const MaterialField& field : fields) {
     scan.materials.push_back(field.id);
   }
-  scan.labels.resize(fields[0].fractions.Rows());
-  std::vector<MaterialScan> chunks(DivideRoundingUp(scan.labels.size(), kChunk));
-  RunChunks(scan.labels.size(), kChunk, [&](std::size_t first, std::size_t last) {
-    ScanChunk(fields, options, first, last - first, &scan.labels[first], chunks[first / kChunk]);
+  // A vector would first be cleared by one thread, page by small page.
+  const std::size_t count = fields[0].fractions.Rows();
+  const std::shared_ptr<Index> labels(static_cast<Index*>(AllocateHost(count * sizeof(Index))), FreeHost);
+  scan.labels.Append(count, [labels](std::size_t first, std::size_t rows, Index* out) {
+    std::copy_n(labels.get() + first, rows, out);
+  });
+  std::vector<MaterialScan> chunks(DivideRoundingUp(count, kChunk));
+  RunChunks(count, kChunk, [&](std::size_t first, std::size_t last) {
+    ScanChunk(fields, options, first, last - first, labels.get() + first, chunks[first / kChunk]);
   });
   for (const MaterialScan& chunk : chunks) {
     const Index start = scan.offsets.back();

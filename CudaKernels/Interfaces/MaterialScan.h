@@ -21,7 +21,7 @@ struct MaterialScan {
   static constexpr Index kMixed = -2;
 
   /// For each cell: its one material, or one of the above.
-  std::vector<Index> labels;
+  HostColumn<Index> labels;
   std::vector<Index> mixedCells;
   std::vector<Index> offsets{0};
   /// Those of a cell ascend by material, and sum to 1.

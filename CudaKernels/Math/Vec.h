@@ -6,9 +6,22 @@
 
 namespace gyre::GYRE_BACKEND {
 
+template <class T, int N>
+struct Tuple;
+
+/// What a tuple is scaled by: a double, or the Lanes that it is made of.
+template <class T>
+struct FactorType {
+  using Type = double;
+};
+template <class T, int N>
+struct FactorType<Tuple<T, N>> : FactorType<T> {};
+
 /// N values of T with elementwise arithmetic. `Vec<3>{}` is zero; a plain `Vec<3> v;` is uninitialised.
 template <class T, int N>
 struct Tuple {
+  using Factor = typename FactorType<T>::Type;
+
   T items[N];
 
   GYRE_HOST_FN T& operator[](int i) { return items[i]; }
@@ -30,7 +43,7 @@ struct Tuple {
     return *this;
   }
 
-  GYRE_HOST_FN Tuple& operator*=(double factor) {
+  GYRE_HOST_FN Tuple& operator*=(Factor factor) {
     GYRE_UNROLL
     for (int i = 0; i < N; ++i) {
       items[i] *= factor;
@@ -40,23 +53,26 @@ struct Tuple {
 
   friend GYRE_HOST_FN Tuple operator+(Tuple a, const Tuple& b) { return a += b; }
   friend GYRE_HOST_FN Tuple operator-(Tuple a, const Tuple& b) { return a -= b; }
-  friend GYRE_HOST_FN Tuple operator*(Tuple a, double factor) { return a *= factor; }
-  friend GYRE_HOST_FN Tuple operator/(Tuple a, double divisor) { return a *= 1 / divisor; }
+  friend GYRE_HOST_FN Tuple operator*(Tuple a, Factor factor) { return a *= factor; }
+  friend GYRE_HOST_FN Tuple operator/(Tuple a, Factor divisor) { return a *= 1 / divisor; }
 };
 
-template <int N>
-using Vec = Tuple<double, N>;
+template <int N, class Real = double>
+using Vec = Tuple<Real, N>;
 using Vec3 = Vec<3>;
 
-GYRE_HOST_FN double Dot(const Vec3& a, const Vec3& b) {
+template <class Real = double>
+GYRE_HOST_FN Real Dot(const Vec<3, Real>& a, const Vec<3, Real>& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-GYRE_HOST_FN Vec3 Cross(const Vec3& a, const Vec3& b) {
+template <class Real = double>
+GYRE_HOST_FN Vec<3, Real> Cross(const Vec<3, Real>& a, const Vec<3, Real>& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-GYRE_HOST_FN double SquaredNorm(const Vec3& a) {
+template <class Real = double>
+GYRE_HOST_FN Real SquaredNorm(const Vec<3, Real>& a) {
   return Dot(a, a);
 }
 
@@ -70,8 +86,17 @@ GYRE_HOST_FN Vec3 Normalized(const Vec3& a) {
   return length == 0 ? a : a / length;
 }
 
-GYRE_HOST_FN Vec3 Abs(const Vec3& a) {
-  return {std::fabs(a[0]), std::fabs(a[1]), std::fabs(a[2])};
+GYRE_HOST_FN double Abs(double a) {
+  return std::fabs(a);
+}
+
+GYRE_HOST_FN double CopySign(double size, double sign) {
+  return std::copysign(size, sign);
+}
+
+template <class Real = double>
+GYRE_HOST_FN Vec<3, Real> Abs(const Vec<3, Real>& a) {
+  return {Abs(a[0]), Abs(a[1]), Abs(a[2])};
 }
 
 // Unlike fmin and fmax these are one instruction. They keep `a` when `b` is NaN.
@@ -93,8 +118,9 @@ GYRE_HOST_FN void Swap(T& a, T& b) {
   b = kept;
 }
 
-GYRE_HOST_FN double MaxAbs(const Vec3& a) {
-  return Max(Max(std::fabs(a[0]), std::fabs(a[1])), std::fabs(a[2]));
+template <class Real = double>
+GYRE_HOST_FN Real MaxAbs(const Vec<3, Real>& a) {
+  return Max(Max(Abs(a[0]), Abs(a[1])), Abs(a[2]));
 }
 
 GYRE_HOST_FN bool IsFinite(const Vec3& a) {

@@ -1,9 +1,20 @@
 #pragma once
 
+#include "Exec/Buffer.h"
 #include "Math/Hash.h"
 #include "Mesh/Shape.h"
 
 namespace gyre::GYRE_BACKEND {
+
+/// Calls visit(id) for the point ids in one polyhedron's face stream, which may be empty.
+template <class Id, class Visit>
+GYRE_FN void ForEachStreamId(Span<Id> stream, const Visit& visit) {
+  for (std::size_t size = 1; size < stream.Size(); size += 1 + stream[size]) {
+    for (Id& id : stream.Slice(size + 1, stream[size])) {
+      visit(id);
+    }
+  }
+}
 
 /// A cell's point ids, whether they are listed or follow from its place in a grid.
 struct Cell {

@@ -34,7 +34,7 @@ private:
 };
 
 /// Get it through DeviceMesh::Derived().
-struct CellMeasures {
+struct CellMeasures : NeedsNoLinks {
   explicit CellMeasures(const MeshView& mesh);
   CellMeasuresView Read() const { return {stored.Read()}; }
 

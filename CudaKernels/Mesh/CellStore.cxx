@@ -1,7 +1,12 @@
 #include "Mesh/CellStore.h"
 
 #include "Exec/Invert.h"
+#include "Exec/RowMap.h"
 #include "Mesh/Polyhedra.h"
+#include "Mesh/UniformCells.h"
+
+#include <atomic>
+#include <numeric>
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -109,6 +114,48 @@ CellSummary CheckAndSimplifyCells(CellStore& store) {
   return Reduce("check cells", shapes.Count(), CellSummary(), summarise, Plus());
 }
 
+/// Returns whether all ids are in range.
+bool LoadConnectivity(const HostColumn<Index>& column, CellStore& store) {
+  store.connectivity = Buffer<Index>(column.Rows());
+  std::atomic<bool> areInRange{true};
+  UploadRows(store.connectivity.Write().Data(), column.Rows(), sizeof(Index),
+             [&](std::size_t first, std::size_t rows, void* out) {
+               auto* const ids = static_cast<Index*>(out);
+               column.Read(first, rows, ids);
+               if (std::reduce(ids, ids + rows, 0, std::bit_or<>()) < 0) {
+                 areInRange = false;
+               }
+             });
+  return areInRange;
+}
+
+CellSummary LoadListedCells(const MeshInput& input, CellStore& store) {
+  MeshView& header = store.header;
+  if (const Shape shape = LoadConnectivity(input.connectivity, store) ? UniformShapeOf(input) : Shape::Empty;
+      shape != Shape::Empty) {
+    header.uniformShape = shape;
+    header.uniformSize = FixedCornerCount(shape);
+    return {kMaxIndex, Fault::None, 1U << static_cast<int>(shape)};
+  }
+  store.shapes = UploadAs<Shape>(input.shapes);
+  store.offsets = Upload(input.offsets);
+  const CellSummary summary = CheckAndSimplifyCells(store);
+  if (summary.fault != Fault::None) {
+    throw Error(Text(input.describeCell(summary.firstBroken), " ", Explain(summary.fault)));
+  }
+  if (summary.Has(Shape::Polyhedron) || summary.Has(Shape::Prism)) {
+    LoadPolyhedra(input, store);
+  }
+  const bool isOneShape = (summary.shapes & (summary.shapes - 1)) == 0;
+  if (isOneShape && summary.smallest == summary.largest) {
+    header.uniformShape = DownloadOne(store.shapes);
+    header.uniformSize = summary.largest;
+    store.shapes = {};
+    store.offsets = {};
+  }
+  return summary;
+}
+
 GYRE_FN Role ChooseRole(const MeshView& mesh, const Cell& cell, std::uint8_t flags,
                         Span<const std::uint8_t> pointFlags) {
   for (int k = 0; !pointFlags.Empty() && k < cell.size; ++k) {
@@ -144,6 +191,7 @@ MeshView CellStore::View() const {
   view.axes = axes.Read();
   view.roles = roles.Read();
   view.links = links.Read();
+  view.reach = reach.Read();
   return view;
 }
 
@@ -157,19 +205,10 @@ CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) 
   header.storedCellCount = input.storedCellCount;
   header.roundoff = input.roundoff;
   store.points = UploadAs<Vec3>(input.points);
-  store.shapes = UploadAs<Shape>(input.shapes);
-  store.offsets = Upload(input.offsets);
-  store.connectivity = Upload(input.connectivity);
   store.grids = Upload(input.grids);
   store.axes = Upload(input.axes);
-
-  const CellSummary summary = CheckAndSimplifyCells(store);
-  if (summary.fault != Fault::None) {
-    throw Error(Text(input.describeCell(summary.firstBroken), " ", Explain(summary.fault)));
-  }
-  if (summary.Has(Shape::Polyhedron) || summary.Has(Shape::Prism)) {
-    LoadPolyhedra(input, store);
-  }
+  const CellSummary summary = LoadListedCells(input, store);
+  store.reach = SurveyCells(store.View());
 
   int lowest = 3;
   int highest = kNone;
@@ -187,29 +226,46 @@ CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) 
   }
   header.dimension = Ranks().Max(highest);
 
-  const bool isOneShape = (summary.shapes & (summary.shapes - 1)) == 0;
-  if (isOneShape && summary.smallest == summary.largest) {
-    header.uniformShape = DownloadOne(store.shapes);
-    header.uniformSize = summary.largest;
-    store.shapes = {};
-    store.offsets = {};
-  }
   if (lowest < std::max(header.dimension, 1) || !cellFlags.Empty() || input.pointFlags.Rows() > 0) {
     store.roles = AssignRoles(store.View(), cellFlags, Upload(input.pointFlags).Read());
   }
   return store;
 }
 
+Buffer<Word> SurveyCells(const MeshView& mesh) {
+  const Zones zones(mesh.listedPointCount);
+  return SurveyZones(
+      mesh.listedCellCount, GYRE_LAMBDA(Index first, Index last) {
+        const Index* const end = mesh.ListedPointsOf(last - 1).end();
+        Word reach = 0;
+        for (const Index* id = mesh.ListedPointsOf(first).begin(); id != end; ++id) {
+          reach |= zones.BitOf(*id);
+        }
+        return reach;
+      });
+}
+
 Lists<Index> LinkPointsToCells(const MeshView& mesh) {
   const auto pointsOf = GYRE_LAMBDA(Index c, const FileUnder& file) {
     if (mesh.IsMesh(c)) {
-      const Cell cell = mesh.CellAt(c);
-      for (int k = 0; k < cell.size; ++k) {
-        file(cell[k]);
+      const Span<const Index> ids = mesh.ListedPointsOf(c);
+      ForEachUnrolled<4>(ids.Count(), [&](int k) { file(ids[k]); });
+    }
+  };
+  return Invert("link points to cells", mesh.CellsToPoints(), pointsOf);
+}
+
+Lists<Index> LinkPointsToCells(const MeshView& mesh, Span<const Index> cells) {
+  const auto pointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+    if (cells[i] < mesh.listedCellCount) {
+      for (const Index p : mesh.ListedPointsOf(cells[i])) {
+        file(p);
       }
     }
   };
-  return Invert("link points to cells", mesh.listedPointCount, mesh.listedCellCount, pointsOf);
+  Lists<Index> links = Invert("link points to some cells", mesh.listedPointCount, cells.Count(), pointsOf);
+  Rename(links.items.Write(), {cells});
+  return links;
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -15,6 +15,7 @@ struct CellStore {
   Buffer<double> axes;
   Buffer<Role> roles;
   Lists<Index> links;
+  Buffer<Word> reach;
   /// The counts and other plain members of the view.
   MeshView header;
 
@@ -25,6 +26,11 @@ struct CellStore {
 /// Links are not built yet. Collective. Throws Error for a broken cell.
 CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags);
 
+/// Makes MeshView::reach.
+Buffer<Word> SurveyCells(const MeshView& mesh);
+
 Lists<Index> LinkPointsToCells(const MeshView& mesh);
+/// To these Role::Mesh cells alone, which ascend.
+Lists<Index> LinkPointsToCells(const MeshView& mesh, Span<const Index> cells);
 
 } // namespace gyre::GYRE_BACKEND

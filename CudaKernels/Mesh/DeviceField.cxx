@@ -33,10 +33,14 @@ void LeaveOutMissing(const PointGroups& groups, Span<double> values, int width, 
 
 } // namespace
 
-DeviceField::DeviceField(const FieldInput& input, const PointGroups& groups)
+DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams)
     : location_(input.location), width_(input.values.Width()), values_(input.values),
       carried_(Upload(input.carried)) {
-  if (location_ == Location::Cells || (groups.Count() == 0 && Ranks().Size() == 1)) {
+  Permute(values_, mesh.InputRows(location_), width_);
+  Permute(carried_, mesh.InputRows(location_));
+  const PointGroups& groups = mesh.Groups();
+  if (location_ == Location::Cells || onSeams == OnSeams::Keep ||
+      (groups.Count() == 0 && Ranks().Size() == 1)) {
     return;
   }
   int first = 0;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "Mesh/MeshView.h"
-#include "Mesh/Seams.h"
+#include "Mesh/DeviceMesh.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -11,11 +10,13 @@ struct FieldView {
   const double* values;
   int width;
 
+  GYRE_FN const double* RowAt(Index row) const { return values + static_cast<std::size_t>(row) * width; }
+
   GYRE_FN Vec<N> operator[](Index row) const {
     Vec<N> value;
     GYRE_UNROLL
     for (int i = 0; i < N; ++i) {
-      value[i] = values[static_cast<std::size_t>(row) * width + i];
+      value[i] = RowAt(row)[i];
     }
     return value;
   }
@@ -25,11 +26,14 @@ inline FieldView<3> AsField(const Buffer<Vec3>& vectors) {
   return {reinterpret_cast<const double*>(vectors.Read().Data()), 3};
 }
 
-/// A field on the device, in double precision. Merged points hold the mean of their values.
+/// Whether merged points hold the mean of their values.
+enum class OnSeams : std::uint8_t { Merge, Keep };
+
+/// A field on the device, in double precision and in the mesh's own order.
 class DeviceField {
 public:
   /// Collective.
-  DeviceField(const FieldInput& input, const PointGroups& groups);
+  DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams = OnSeams::Merge);
 
   Location Where() const { return location_; }
   int Width() const { return width_; }

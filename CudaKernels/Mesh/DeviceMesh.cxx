@@ -26,26 +26,36 @@ bool IsLoneBox(const MeshInput& input) {
 } // namespace
 
 DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options) : grids_(input.grids) {
-  const Buffer<std::uint8_t> cellFlags = Upload(input.cellFlags);
+  Buffer<std::uint8_t> cellFlags = Upload(input.cellFlags);
   store_ = LoadCells(input, cellFlags.Read());
-  const Neighbourhood neighbourhood(View());
-  CopyFinder copies(View(), neighbourhood, options.mergeTolerance);
+  renumbering_ = RenumberIfScattered(store_);
+  Permute(cellFlags, InputRows(Location::Cells));
+  const Neighbourhood neighbourhood(store_.View());
+  CopyFinder copies(store_.View(), neighbourhood, options.mergeTolerance);
   if (options.mergePoints) {
     copies.RetireGhosts(store_, cellFlags.Read());
   }
-  store_.links = LinkPointsToCells(View());
+  // Copies find their sources through the links, on any rank.
+  const MeshView mesh = Ranks().Any(!store_.roles.Empty()) ? View() : UnlinkedView();
 
-  const Skin skin = IsLoneBox(input) ? Skin() : ExtractSkin(View(), neighbourhood, options.mergeTolerance);
-  const SkinMatch match = MatchSkin(skin.Read(), store_.header.dimension);
-  groups_ = GroupPoints(View(), skin.Read(), match.Read(), options.mergePoints);
+  const Skin skin = IsLoneBox(input) ? Skin() : ExtractSkin(mesh, neighbourhood, options.mergeTolerance);
+  const SkinMatch match = MatchSkin(skin.Read(), mesh.dimension);
+  groups_ = GroupPoints(mesh, skin.Read(), match.Read(), options.mergePoints);
   CloseSeams(store_, groups_);
-  contacts_ = ListContacts(View(), skin.Read(), match.Read(), options.mergePoints);
+  contacts_ = ListContacts(mesh, skin.Read(), match.Read(), options.mergePoints);
 
-  copies.FollowCoveredFaces(View(), skin.Read(), match.Read());
-  copies.FollowCoincidentPoints(View());
+  copies.FollowCoveredFaces(mesh, skin.Read(), match.Read());
+  copies.FollowCoincidentPoints(mesh);
   pointCopies_ = copies.OfPoints();
   cellCopies_ = copies.OfCells();
-  strayCellCount_ = copies.CountStrayCells(View());
+  strayCellCount_ = copies.CountStrayCells(mesh);
+}
+
+MeshView DeviceMesh::View() const {
+  if (store_.links.offsets.Empty()) {
+    store_.links = LinkPointsToCells(store_.View());
+  }
+  return store_.View();
 }
 
 } // namespace gyre::GYRE_BACKEND

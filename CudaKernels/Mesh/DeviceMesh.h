@@ -1,7 +1,8 @@
 #pragma once
 
-#include "Mesh/CellStore.h"
+#include "Exec/RowMap.h"
 #include "Mesh/Copies.h"
+#include "Mesh/Renumbering.h"
 #include "Mesh/Seams.h"
 
 #include <map>
@@ -19,7 +20,14 @@ public:
 
   int Dimension() const override { return store_.header.dimension; }
   std::int64_t StrayCellCount() const override { return strayCellCount_; }
-  MeshView View() const { return store_.View(); }
+  /// Links the points to their cells on first use.
+  MeshView View() const;
+  /// Spares that for kernels that never go from a listed point to its cells.
+  MeshView UnlinkedView() const { return store_.View(); }
+  /// From the mesh's own numbers to the input's, in which all arrays and ids enter and leave a kernel.
+  RowMap InputRows(Location location) const {
+    return {(location == Location::Points ? renumbering_.ofPoints : renumbering_.ofCells).Read()};
+  }
   const PointGroups& Groups() const { return groups_; }
   const Contacts& WallsAndSeams() const { return contacts_; }
   const Copies& CopiesAt(Location location) const {
@@ -33,7 +41,7 @@ public:
   const T& Derived() {
     std::shared_ptr<void>& entry = derived_[typeid(T)];
     if (!entry) {
-      entry = std::make_shared<T>(View());
+      entry = std::make_shared<T>(std::is_base_of_v<NeedsNoLinks, T> ? UnlinkedView() : View());
     }
     return *static_cast<const T*>(entry.get());
   }
@@ -50,7 +58,8 @@ public:
   }
 
 private:
-  CellStore store_;
+  mutable CellStore store_;
+  Renumbering renumbering_;
   std::vector<GridBlock> grids_;
   PointGroups groups_;
   Contacts contacts_;

@@ -98,13 +98,18 @@ GYRE_FN FaceGeometry GeometryOfFace(const MeshView& mesh, const Cell& cell, int 
   return {start + edge * 0.5, Cross(edge, axis)};
 }
 
-/// Tells a cell's size from the noise that rounded coordinates leave in it. `areas` sums the absolute
-/// components of its face areas, and `extent` is its length.
+/// What rounded coordinates can add to a cell's size. `areas` sums the absolute components of its face areas,
+/// and `extent` is its length.
+template <class Real>
+GYRE_FN Real NoiseInSize(const MeshView& mesh, const Vec<3, Real>& areas, const Vec<3, Real>& position,
+                         const Real& extent) {
+  const Real thinnest = 1e-9 * extent;
+  return Dot(areas, Abs(position) * mesh.roundoff + Vec<3, Real>{thinnest, thinnest, thinnest});
+}
+
 GYRE_FN bool IsFlat(const MeshView& mesh, double size, const Vec3& areas, const Vec3& position,
                     double extent) {
-  const double thinnest = 1e-9 * extent;
-  const Vec3 uncertainty = Abs(position) * mesh.roundoff + Vec3{thinnest, thinnest, thinnest};
-  return std::fabs(size) <= Dot(areas, uncertainty);
+  return std::fabs(size) <= NoiseInSize(mesh, areas, position, extent);
 }
 
 struct CellMeasure {
@@ -113,46 +118,83 @@ struct CellMeasure {
   double size;
 };
 
-GYRE_COLD_FN CellMeasure MeasureGeneralCell(const MeshView& mesh, const Cell& cell) {
-  const Vec3 origin = VertexMean(mesh, cell, cell.CornerCount());
-  const int dimension = cell.Dimension();
-  const Vec3 axis = dimension < 3 ? CellAxis(mesh, cell) : Vec3{};
+/// Adds up the simplices between a cell's middle and the pieces of its boundary.
+struct SimplexSum {
   double size = 0;
   double extent = 0;
   Vec3 moment{};
   Vec3 areas{};
-  // The simplex between the origin and a piece of the boundary whose corners add up to `cornerSum`.
-  const auto addSimplex = [&](const Vec3& area, const Vec3& corner, const Vec3& cornerSum) {
+
+  /// `corner` is one of the piece's, and `cornerSum` the sum of all.
+  GYRE_FN void Add(const Vec3& area, const Vec3& corner, const Vec3& cornerSum) {
     const double part = Dot(area, corner);
     size += part;
     moment += cornerSum * part;
     areas += Abs(area);
     extent = Max(extent, MaxAbs(corner));
-  };
+  }
+
+  /// A fan triangle, with its other corners given from the hub.
+  GYRE_FN void AddTriangle(const Vec3& hub, const Vec3& a, const Vec3& b) {
+    Add(Cross(a, b) * 0.5, hub, hub * 3.0 + a + b);
+  }
+
+  GYRE_FN CellMeasure About(const MeshView& mesh, const Vec3& middle, int dimension) const {
+    if (IsFlat(mesh, size / dimension, areas, middle, extent)) {
+      return {middle, 0};
+    }
+    return {middle + moment / ((dimension + 1) * size), std::fabs(size) / dimension};
+  }
+};
+
+GYRE_COLD_FN CellMeasure MeasureGeneralCell(const MeshView& mesh, const Cell& cell) {
+  const Vec3 origin = VertexMean(mesh, cell, cell.CornerCount());
+  const int dimension = cell.Dimension();
+  const Vec3 axis = dimension < 3 ? CellAxis(mesh, cell) : Vec3{};
+  SimplexSum sum;
   ForEachFace(cell, [&](int f, const Face& face) {
     const Vec3 start = mesh.Position(face[0]) - origin;
     if (dimension == 3) {
       const Vec3 centre = VertexMean(mesh, face, face.size);
       const Vec3 hub = centre - origin;
-      ForEachFanTriangle(mesh, face, centre, [&](const Vec3& a, const Vec3& b) {
-        addSimplex(Cross(a, b) * 0.5, hub, hub * 3.0 + a + b);
-      });
+      ForEachFanTriangle(mesh, face, centre,
+                         [&](const Vec3& a, const Vec3& b) { sum.AddTriangle(hub, a, b); });
     } else if (dimension == 2) {
       const Vec3 end = mesh.Position(face[1]) - origin;
-      addSimplex(Cross(end - start, axis), start, start + end);
+      sum.Add(Cross(end - start, axis), start, start + end);
     } else {
-      addSimplex(axis * (f == 0 ? -1.0 : 1.0), start, start);
+      sum.Add(axis * (f == 0 ? -1.0 : 1.0), start, start);
     }
   });
-  if (IsFlat(mesh, size / dimension, areas, origin, extent)) {
-    return {origin, 0};
+  return sum.About(mesh, origin, dimension);
+}
+
+/// The same, reading each corner once.
+GYRE_FN CellMeasure MeasureHexahedron(const MeshView& mesh, const Cell& cell) {
+  const Vec3 origin = VertexMean(mesh, cell, 8);
+  Vec3 x[8];
+  GYRE_UNROLL
+  for (int k = 0; k < 8; ++k) {
+    x[k] = mesh.Position(cell[k]) - origin;
   }
-  return {origin + moment / ((dimension + 1) * size), std::fabs(size) / dimension};
+  SimplexSum sum;
+  GYRE_UNROLL
+  for (int f = 0; f < 6; ++f) {
+    const auto corner = [&](int i) -> const Vec3& {
+      return x[FaceTable(Shape::Hexahedron)[4 * f + i % 4] - '0'];
+    };
+    const Vec3 hub = (corner(0) + corner(1) + corner(2) + corner(3)) * 0.25;
+    GYRE_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      sum.AddTriangle(hub, corner(i) - hub, corner(i + 1) - hub);
+    }
+  }
+  return sum.About(mesh, origin, 3);
 }
 
 GYRE_FN CellMeasure MeasureCell(const MeshView& mesh, const Cell& cell) {
   if (cell.shape != Shape::Tetrahedron) {
-    return MeasureGeneralCell(mesh, cell);
+    return cell.shape == Shape::Hexahedron ? MeasureHexahedron(mesh, cell) : MeasureGeneralCell(mesh, cell);
   }
   const Vec3 origin = mesh.points[cell.ids[0]];
   const Mat3 edges{{mesh.points[cell.ids[1]] - origin, mesh.points[cell.ids[2]] - origin,

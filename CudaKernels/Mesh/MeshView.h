@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/Algorithms.h"
+#include "Exec/Scatter.h"
 #include "Math/Vec.h"
 #include "Mesh/Cell.h"
 #include "Mesh/MeshInput.h"
@@ -62,6 +62,13 @@ struct MeshView {
   Span<const Role> roles;
   /// The Role::Mesh cells around each listed point, ascending; a cell that repeats the point repeats.
   ListsView<Index> links;
+  Span<const Word> reach;
+
+  /// For a Scatter() from the listed cells to their points.
+  ScatterPlan CellsToPoints() const {
+    const int cost = uniformShape == Shape::Tetrahedron ? 1 : (polyhedronFaces.Empty() ? 8 : 32);
+    return {Zones(listedPointCount), listedCellCount, reach, cost};
+  }
 
   GYRE_FN Role RoleOf(Index c) const { return roles.Empty() ? Role::Mesh : roles[c]; }
   GYRE_FN bool IsMesh(Index c) const { return RoleOf(c) == Role::Mesh; }
@@ -87,20 +94,19 @@ struct MeshView {
 
   GYRE_FN Vec3 Position(Index p) const { return p < points.Count() ? points[p] : ImplicitPosition(p); }
 
+  GYRE_FN Shape ListedShapeOf(Index c) const { return offsets.Empty() ? uniformShape : shapes[c]; }
+
+  GYRE_FN Span<const Index> ListedPointsOf(Index c) const {
+    return offsets.Empty() ? connectivity.Slice(static_cast<std::size_t>(c) * uniformSize, uniformSize)
+                           : connectivity.Slice(offsets[c], offsets[c + 1] - offsets[c]);
+  }
+
   GYRE_FN Cell CellAt(Index c) const {
     if (c >= listedCellCount) {
       return GridCell(c);
     }
-    Cell cell;
-    if (offsets.Empty()) {
-      cell.shape = uniformShape;
-      cell.size = uniformSize;
-      cell.ids = connectivity.Data() + static_cast<std::size_t>(c) * uniformSize;
-    } else {
-      cell.shape = shapes[c];
-      cell.size = offsets[c + 1] - offsets[c];
-      cell.ids = connectivity.Data() + offsets[c];
-    }
+    const Span<const Index> ids = ListedPointsOf(c);
+    Cell cell{ListedShapeOf(c), ids.Count(), ids.Data()};
     if (cell.shape == Shape::Polyhedron) {
       cell.faces = polyhedronFaces[c].Data();
     }
@@ -173,5 +179,8 @@ private:
     return {cells, count};
   }
 };
+
+/// The base of what DeviceMesh::Derived() can make from a view without `links`.
+struct NeedsNoLinks {};
 
 } // namespace gyre::GYRE_BACKEND

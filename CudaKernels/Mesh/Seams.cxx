@@ -105,14 +105,16 @@ Buffer<Address> ListGroups(const MeshView& mesh, const SkinView& skin, Span<cons
 
   groups.groupOfPoint = Buffer<Index>::AllBitsSet(mesh.pointCount);
   const Span<Index> groupOfPoint = groups.groupOfPoint.Write();
-  const auto groupOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
-    const Index s = byAddress[i];
+  const auto groupOfSite = GYRE_LAMBDA(Index s) {
     const Index root = roots[s];
-    if (root < skin.ownSiteCount && groupOfRoot[root] != groupOfRoot[root + 1]) {
-      file(groupOfRoot[root]);
-      if (s < skin.ownSiteCount) {
-        groupOfPoint[skin.sites[s].address.id] = groupOfRoot[root];
-      }
+    return root < skin.ownSiteCount && groupOfRoot[root] != groupOfRoot[root + 1] ? groupOfRoot[root] : kNone;
+  };
+  ForEach(
+      "group points", skin.ownSiteCount,
+      GYRE_LAMBDA(Index s) { groupOfPoint[skin.sites[s].address.id] = groupOfSite(s); });
+  const auto groupOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+    if (const Index group = groupOfSite(byAddress[i]); group != kNone) {
+      file(group);
     }
   };
   Lists<Index> lists = Invert("list group members", groupCount, roots.Count(), groupOf);

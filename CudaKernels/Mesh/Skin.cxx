@@ -1,6 +1,7 @@
 #include "Mesh/Skin.h"
 
 #include "Mesh/Adjacency.h"
+#include "Mesh/CellStore.h"
 #include "Mesh/Exposure.h"
 #include "Mesh/Sweep.h"
 
@@ -58,33 +59,39 @@ Buffer<Facet> ListBoundaryPieces(const MeshView& mesh) {
 template <class Ids>
 GYRE_FN int CountMarked(Span<const std::uint8_t> marks, const Ids& ids, int size) {
   int count = 0;
-  for (int i = 0; !marks.Empty() && i < size; ++i) {
-    count += marks[ids[i]];
-  }
+  ForEachUnrolled<4>(marks.Empty() ? 0 : size, [&](int i) { count += marks[ids[i]]; });
   return count;
 }
 
-Buffer<Facet> ListMeshFaces(const MeshView& mesh, Span<const std::uint8_t> exposed,
-                            Span<const std::uint8_t> covered) {
-  const Index rank = Ranks().Rank();
-  const Buffer<Index> candidateBuffer = Select(
+Buffer<Index> SelectSkinCells(const MeshView& mesh, Span<const std::uint8_t> exposed,
+                              Span<const std::uint8_t> covered) {
+  return Select(
       "select skin cells", mesh.cellCount, GYRE_LAMBDA(Index c) {
         if (!mesh.IsMesh(c)) {
           return false;
         }
-        const Cell cell = mesh.CellAt(c);
-        bool mayBeExposed = false;
         if (c < mesh.listedCellCount) {
-          mayBeExposed = CountMarked(exposed, cell.ids, cell.size) >= mesh.dimension;
-        } else {
-          mayBeExposed = !IsInsideGrid(mesh, c);
-          for (int f = 0; !mayBeExposed && !mesh.roles.Empty() && f < 2 * mesh.dimension; ++f) {
-            mayBeExposed = FindGridNeighbour(mesh, c, f) == kNone;
-          }
+          const Span<const Index> ids = mesh.ListedPointsOf(c);
+          return Max(CountMarked(exposed, ids, ids.Count()), CountMarked(covered, ids, ids.Count())) >=
+                 mesh.dimension;
+        }
+        const Cell cell = mesh.CellAt(c);
+        bool mayBeExposed = !IsInsideGrid(mesh, c);
+        for (int f = 0; !mayBeExposed && !mesh.roles.Empty() && f < 2 * mesh.dimension; ++f) {
+          mayBeExposed = FindGridNeighbour(mesh, c, f) == kNone;
         }
         return mayBeExposed || CountMarked(covered, cell, cell.size) >= mesh.dimension;
       });
+}
+
+Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed,
+                            Span<const std::uint8_t> covered) {
+  const Index rank = Ranks().Rank();
+  const Buffer<Index> candidateBuffer = SelectSkinCells(mesh, exposed, covered);
   const Span<const Index> candidates = candidateBuffer.Read();
+  // Whatever cell lies behind a face of exposed points is a candidate too.
+  const Lists<Index> links = LinkPointsToCells(mesh, candidates);
+  mesh.links = links.Read();
   const auto facesOf = GYRE_LAMBDA(Index i, Emit<Facet> & emit) {
     const Index c = candidates[i];
     const Cell cell = mesh.CellAt(c);

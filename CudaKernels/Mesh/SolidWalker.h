@@ -170,35 +170,15 @@ private:
   GYRE_FN static int EdgeNumber(Spot spot) { return spot.piece & ((1 << kEdgeBits) - 1); }
 
   GYRE_FN bool IsTetrahedron(Index c) const {
-    return OnlyTetrahedra ||
-           (c < mesh.listedCellCount &&
-            (mesh.shapes.Empty() ? mesh.uniformShape : mesh.shapes[c]) == Shape::Tetrahedron);
+    return OnlyTetrahedra || (c < mesh.listedCellCount && mesh.ListedShapeOf(c) == Shape::Tetrahedron);
   }
 
-  GYRE_FN const Index* TetrahedronAt(Index c) const {
-    return mesh.connectivity.Data() +
-           (mesh.offsets.Empty() ? static_cast<std::size_t>(c) * mesh.uniformSize : mesh.offsets[c]);
-  }
+  GYRE_FN const Index* TetrahedronAt(Index c) const { return mesh.ListedPointsOf(c).Data(); }
 
   /// Such a cell is treated as a crack between its neighbours.
   GYRE_FN bool IsFlat(const Cursor& cursor) const {
     return IsTetrahedron(cursor.spot.cell) ? !(cursor.volume > cursor.slack)
                                            : frames[cursor.spot.cell].signedLength == 0;
-  }
-
-  /// Unrolled for the usual count, so that its loads overlap.
-  template <int Usual, class Visit>
-  GYRE_FN static void ForEachUnrolled(int count, const Visit& visit) {
-    if (count == Usual) {
-      GYRE_UNROLL
-      for (int k = 0; k < Usual; ++k) {
-        visit(k);
-      }
-    } else {
-      for (int k = 0; k < count; ++k) {
-        visit(k);
-      }
-    }
   }
 
   GYRE_FN Corners CornersOf(Spot spot, const Face& face) const {

@@ -35,7 +35,7 @@ NodeVectors TurnedAbout(const Vec3& normal, Span<const Vec3> vectors) {
 
 HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, const SolveOptions& options) {
   Run::Current().BeginRound(0.3, 0.5);
-  const DeviceField field(input.vectors.values, mesh.Groups());
+  const DeviceField field(input.vectors.values, mesh);
   const auto network =
       NetworkAroundHoles(mesh, {field.Where(), PartialOf(field), {}, {}}, input.vectors.validMask);
   const NodeVectors vectors = ReadVectors(mesh, *network, field);

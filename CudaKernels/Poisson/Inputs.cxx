@@ -4,19 +4,19 @@
 
 namespace gyre::GYRE_BACKEND {
 
-DeviceOptional::DeviceOptional(const OptionalField& input, const PointGroups& groups) {
+DeviceOptional::DeviceOptional(const OptionalField& input, const DeviceMesh& mesh) {
   if (input.onPoints) {
-    onPoints_.emplace(*input.onPoints, groups);
+    onPoints_.emplace(*input.onPoints, mesh);
   }
   if (input.onCells) {
-    onCells_.emplace(*input.onCells, groups);
+    onCells_.emplace(*input.onCells, mesh);
   }
 }
 
 std::shared_ptr<const Network> NetworkAroundHoles(DeviceMesh& deviceMesh, const HoleSources& holes,
                                                   const OptionalField& validMask) {
   const MeshView mesh = deviceMesh.View();
-  const DeviceOptional mask(validMask, deviceMesh.Groups());
+  const DeviceOptional mask(validMask, deviceMesh);
   const PartialField pointMask = mask.At(Location::Points);
   const PartialField cellMask = mask.At(Location::Cells);
   const auto isHole = GYRE_LAMBDA(Location location, Index row) {

@@ -39,7 +39,7 @@ inline PartialField PartialOf(const DeviceField& field) {
 /// An OptionalField on the device. Making one is collective.
 class DeviceOptional {
 public:
-  DeviceOptional(const OptionalField& input, const PointGroups& groups);
+  DeviceOptional(const OptionalField& input, const DeviceMesh& mesh);
 
   bool Exists() const { return onPoints_ || onCells_; }
   PartialField At(Location location) const {

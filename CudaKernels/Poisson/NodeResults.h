@@ -107,7 +107,7 @@ HostArray DeliverNodes(const DeviceMesh& mesh, const Network& network, FieldView
                               network.nodeOfPoint.Read(),
                               values};
   DeviceResult result(network.layout.Owned(), N, type);
-  const RealRows rows = result.Reals();
+  const RealRows rows = result.Reals().Through(mesh.InputRows(network.location));
   const auto set = GYRE_LAMBDA(Index row, const Vec<N>& value) {
     for (int i = 0; i < N; ++i) {
       rows.Set(row, i, value[i]);

@@ -145,16 +145,16 @@ Buffer<double> IntegrateSource(const Network& network, FieldView<1> source) {
 
 PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const SolveOptions& options) {
   Run::Current().BeginRound(0.3, 0.5);
-  const DeviceField source(input.source.values, mesh.Groups());
-  const DeviceOptional fixedMask(input.fixedMask, mesh.Groups());
+  const DeviceField source(input.source.values, mesh);
+  const DeviceOptional fixedMask(input.fixedMask, mesh);
   const Location location = source.Where();
   const auto network = NetworkAroundHoles(mesh, {location, PartialOf(source), {}, fixedMask.At(location)},
                                           input.source.validMask);
   PoissonProblem& problem = ProblemOf(mesh, location, input.isDirichlet,
                                       ReadConditions(mesh, *network, input.isDirichlet, fixedMask));
 
-  const DeviceOptional values(input.boundaryValues, mesh.Groups());
-  const DeviceOptional gradient(input.boundaryGradient, mesh.Groups());
+  const DeviceOptional values(input.boundaryValues, mesh);
+  const DeviceOptional gradient(input.boundaryGradient, mesh);
   const Buffer<double> fixedValues =
       values.Exists() ? ReadFixedValues(problem, {mesh, location, values}) : Buffer<double>();
   const Buffer<Vec<1>> rimValues = values.Exists() || gradient.Exists()

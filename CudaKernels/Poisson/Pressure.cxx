@@ -170,10 +170,9 @@ Buffer<Vec3> PressureGradients(const Network& network, const NodeVectors& veloci
 
 PoissonResult PressureOnMesh(DeviceMesh& mesh, const PressureInput& input, const SolveOptions& options) {
   Run::Current().BeginRound(0.3, 0.5);
-  const DeviceField velocity(input.velocity.values, mesh.Groups());
+  const DeviceField velocity(input.velocity.values, mesh);
   std::optional<DeviceField> rateField;
-  const PartialField rate =
-      input.rate ? PartialOf(rateField.emplace(*input.rate, mesh.Groups())) : PartialField();
+  const PartialField rate = input.rate ? PartialOf(rateField.emplace(*input.rate, mesh)) : PartialField();
   const auto network =
       NetworkAroundHoles(mesh, {velocity.Where(), PartialOf(velocity), rate, {}}, input.velocity.validMask);
   const NodeVectors gradients{PressureGradients(*network, ReadVectors(mesh, *network, velocity), rate,

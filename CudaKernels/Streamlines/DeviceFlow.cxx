@@ -24,7 +24,7 @@ double TopSpeedOf(const MeshView& mesh, FieldView<3> velocity) {
 
 DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::vector<CarriedField>& carried,
                        const FlowOptions& options)
-    : terrain_(mesh), field_(std::in_place, velocity, mesh.Groups()) {
+    : terrain_(mesh), field_(std::in_place, velocity, mesh) {
   const bool isInCells = velocity.location == Location::Cells;
   if (isInCells || options.withVorticity) {
     const Buffer<Mat3> gradients = GradientsAtPoints(mesh, *field_, options.useBoundaryValues);
@@ -37,7 +37,7 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
     walls_ = Walls(mesh, *field_, isInCells ? fromCells_.Write() : field_->WriteVectors());
   }
   if (isInCells) {
-    hasSplitPolyhedra_ = GYRE_BACKEND::HasSplitPolyhedra(mesh.View(), *field_);
+    hasSplitPolyhedra_ = GYRE_BACKEND::HasSplitPolyhedra(mesh, *field_);
     field_.reset();
   } else if (options.ownsValues) {
     field_->WriteVectors();
@@ -49,6 +49,7 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
       {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});
   for (const CarriedField& array : carried) {
     DeviceInput<double>& values = carried_.emplace_back(array.input.values);
+    Permute(values, mesh.InputRows(array.input.location), array.input.values.Width());
     columns_.push_back({options.ownsValues ? values.Write().Data() : values.Read().Data(),
                         array.input.values.Width(), array.input.location, array.isLabel, array.resultType});
   }

@@ -20,12 +20,15 @@ GYRE_FN void EmitPolygon(const MeshView& mesh, const Ids& ids, int size, Emit<Co
   Triangulator<decltype(at)>(size, at).Cut([&](int i, int j, int k) { emit({ids[i], ids[j], ids[k]}); });
 }
 
-Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh) {
+Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh, RowMap cellOrder) {
   const MeshView mesh = deviceMesh.View();
   const ContactsView contacts = deviceMesh.WallsAndSeams().Read();
   const AdjacencyView adjacency =
       mesh.dimension == 3 ? deviceMesh.Derived<Adjacency>().Read() : AdjacencyView();
-  const auto list = GYRE_LAMBDA(Index c, Emit<Corners> & emit) {
+  const Buffer<Index> ownCells = InverseOf(cellOrder);
+  const RowMap ownCell{ownCells.Read()};
+  const auto list = GYRE_LAMBDA(Index row, Emit<Corners> & emit) {
+    const Index c = ownCell(row);
     if (!mesh.IsMesh(c)) {
       return;
     }
@@ -46,7 +49,7 @@ Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh) {
 
 /// The corners, and every merged point: the copy that stands for the others need be no corner on its own
 /// rank.
-Buffer<Index> ListGiven(const DeviceMesh& mesh, Span<const Corners> triangles) {
+Buffer<Index> ListGiven(const DeviceMesh& mesh, RowMap pointOrder, Span<const Corners> triangles) {
   Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(mesh.View().pointCount);
   const Span<std::uint8_t> isCorner = marks.Write();
   ForEach(
@@ -56,8 +59,8 @@ Buffer<Index> ListGiven(const DeviceMesh& mesh, Span<const Corners> triangles) {
         }
       });
   const Span<const Index> groups = mesh.Groups().groupOfPoint.Read();
-  return Select(
-      "list surface points", isCorner.Count(),
+  return SelectInOrder(
+      "list surface points", isCorner.Count(), pointOrder,
       GYRE_LAMBDA(Index p) { return isCorner[p] != 0 || (!groups.Empty() && groups[p] != kNone); });
 }
 
@@ -136,11 +139,14 @@ Buffer<Corners> DropRepeats(Span<const Corners> triangles, Index pointCount) {
 
 } // namespace
 
-Soup GatherSoup(DeviceMesh& deviceMesh) {
+Soup GatherSoup(DeviceMesh& deviceMesh, SoupOrder order) {
+  const auto rowsOf = [&](Location location) {
+    return order == SoupOrder::OfInput ? deviceMesh.InputRows(location) : RowMap();
+  };
   const MeshView mesh = deviceMesh.View();
-  Buffer<Corners> own = ListTriangles(deviceMesh);
+  Buffer<Corners> own = ListTriangles(deviceMesh, rowsOf(Location::Cells));
   Soup soup;
-  soup.given = ListGiven(deviceMesh, own.Read());
+  soup.given = ListGiven(deviceMesh, rowsOf(Location::Points), own.Read());
   soup.numbers = NumberPoints(deviceMesh, soup.given.Read());
   const Span<const Index> given = soup.given.Read();
   const Span<const Index> numbers = soup.numbers.Read();

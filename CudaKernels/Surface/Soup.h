@@ -17,8 +17,11 @@ struct Soup {
   Buffer<Index> given;
 };
 
+/// The mesh's own order is the faster to work in, but must not show in a result.
+enum class SoupOrder : std::uint8_t { OfInput, OfMesh };
+
 /// Collective.
-Soup GatherSoup(DeviceMesh& mesh);
+Soup GatherSoup(DeviceMesh& mesh, SoupOrder order);
 
 /// The first rank gets all ranks' items, in rank order, and the others none. Collective.
 template <class T>

@@ -1,5 +1,6 @@
 #include "SurfaceCurvature/SurfaceCurvature.h"
 
+#include "Mesh/Sweep.h"
 #include "Surface/Curvature.h"
 #include "Surface/Orient.h"
 #include "Surface/Soup.h"
@@ -10,23 +11,49 @@ namespace {
 /// A mesh's surface on the first rank, and the way back to each rank's points. It stays with the mesh.
 struct WholeSurface {
   TriangleMesh mesh;
-  /// For each point of the soup, the first that came of it, or kNone.
+  /// For each point of the soup, the one that stands for all that came of it, or kNone.
   Buffer<Index> heirs;
   /// This rank's points that are in the soup, and their places there.
   Buffer<Index> members;
   Fetcher places;
 };
 
+/// Where several fans meet, as at a fin, the fullest stands for the point. Ties go by place, not by
+/// numbering.
+GYRE_FN Index ChooseHeir(const TriangleMeshView& mesh, Span<const Index> origins, Index first) {
+  if (first + 1 == origins.Count() || origins[first + 1] != origins[first]) {
+    return first;
+  }
+  Index heir = first;
+  int most = 0;
+  std::uint64_t lowest = 0;
+  for (Index p = first; p < origins.Count() && origins[p] == origins[first]; ++p) {
+    int triangles = 0;
+    std::uint64_t place = SweepView::kNoKey;
+    mesh.ForEachSpoke(p, [&](Index side) {
+      ++triangles;
+      place = Min(place, SweepView::KeyAt(mesh.points[mesh.To(side)] + mesh.points[mesh.Apex(side)]));
+    });
+    if (triangles > most || (triangles == most && place < lowest)) {
+      heir = p;
+      most = triangles;
+      lowest = place;
+    }
+  }
+  return heir;
+}
+
 WholeSurface GatherSurface(DeviceMesh& mesh) {
-  Soup soup = GatherSoup(mesh);
+  Soup soup = GatherSoup(mesh, SoupOrder::OfMesh);
   ConnectedMesh connected = ConnectOutward(soup.points.Read(), soup.triangles.Write());
   const Span<const Index> origins = connected.origins.Read();
   Buffer<Index> heirBuffer = Buffer<Index>::AllBitsSet(soup.points.Size());
   const Span<Index> heirs = heirBuffer.Write();
+  const TriangleMeshView fans = connected.mesh.View();
   ForEach(
       "find heirs", origins.Count(), GYRE_LAMBDA(Index p) {
         if (p == 0 || origins[p] != origins[p - 1]) {
-          heirs[origins[p]] = p;
+          heirs[origins[p]] = ChooseHeir(fans, origins, p);
         }
       });
   const Span<const Index> given = soup.given.Read();
@@ -91,7 +118,8 @@ CurvatureArrays Compute(DeviceMesh& deviceMesh, const CurvatureOptions& options)
       .Apply<Curvature>(
           GYRE_LAMBDA(Index p) { return atPoints[p]; },
           GYRE_LAMBDA(Index p, const Curvature& value) { atPoints[p] = value; });
-  return DeliverCurvatures(atPoints, options.resultType);
+  Permute(result, {InverseOf(deviceMesh.InputRows(Location::Points)).Read()});
+  return DeliverCurvatures(result.Read(), options.resultType);
 }
 
 } // namespace

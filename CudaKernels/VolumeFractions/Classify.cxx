@@ -1,6 +1,6 @@
 #include "VolumeFractions/Classify.h"
 
-#include "Exec/Invert.h"
+#include "Exec/SortList.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {

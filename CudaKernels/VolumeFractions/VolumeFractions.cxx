@@ -109,7 +109,26 @@ struct Shares {
   }
 };
 
-void DeliverCounts(const DeviceMesh& mesh, Span<const Index> contents, const Shares& shares,
+/// Calls set(row, get(c)) for each of the input's cells. Going by rows keeps the stores in order; get() reads
+/// the contents, and the measures where there are any.
+template <class T, class Get, class Set>
+void WriteCells(const char* label, const DeviceMesh& mesh, RowMap ownCell, Span<const Index> contents,
+                Span<const CellMeasure> measures, const Get& get, const Set& set) {
+  ForEach(
+      label, mesh.UnlinkedView().cellCount, GYRE_LAMBDA(Index row) {
+        ownCell.Prefetch(contents.Data(), sizeof(Index), row);
+        if (!measures.Empty()) {
+          ownCell.Prefetch(measures.Data(), sizeof(CellMeasure), row);
+        }
+        set(row, get(ownCell(row)));
+      });
+  const RowMap inputCell = mesh.InputRows(Location::Cells);
+  mesh.CopiesAt(Location::Cells)
+      .Apply<T>(
+          get, GYRE_LAMBDA(Index c, const T& value) { set(inputCell(c), value); });
+}
+
+void DeliverCounts(const DeviceMesh& mesh, RowMap ownCell, Span<const Index> contents, const Shares& shares,
                    const ShapeList& shapes, FractionResult& result) {
   using Labels = Tuple<Index, 2>;
   DeviceResult countResult(contents.Size(), 1, ScalarType::Int32);
@@ -129,17 +148,15 @@ void DeliverCounts(const DeviceMesh& mesh, Span<const Index> contents, const Sha
     counts[c] = labels[0];
     dominants[c] = labels[1];
   };
-  ForEach(
-      "count materials", contents.Count(), GYRE_LAMBDA(Index c) { set(c, get(c)); });
-  mesh.CopiesAt(Location::Cells).Apply<Labels>(get, set);
+  WriteCells<Labels>("count materials", mesh, ownCell, contents, {}, get, set);
   result.materialCounts = countResult.Deliver();
   result.dominantMaterials = dominantResult.Deliver();
 }
 
-void DeliverMaterial(const DeviceMesh& deviceMesh, CellMeasuresView measures, Span<const Index> contents,
-                     const Shares& shares, Index material, const FractionOptions& options,
-                     FractionResult& result) {
-  const MeshView mesh = deviceMesh.View();
+void DeliverMaterial(const DeviceMesh& deviceMesh, RowMap ownCell, CellMeasuresView measures,
+                     Span<const Index> contents, const Shares& shares, Index material,
+                     const FractionOptions& options, FractionResult& result) {
+  const MeshView mesh = deviceMesh.UnlinkedView();
   DeviceResult fractionResult(mesh.cellCount, 1, options.resultType);
   DeviceResult centroidResult =
       options.computesCentroids ? DeviceResult(mesh.cellCount, 3, options.resultType) : DeviceResult();
@@ -166,16 +183,14 @@ void DeliverMaterial(const DeviceMesh& deviceMesh, CellMeasuresView measures, Sp
       centroids.Set(c, axis, values[axis + 1]);
     }
   };
-  ForEach(
-      "write a material", mesh.cellCount, GYRE_LAMBDA(Index c) { set(c, get(c)); });
-  deviceMesh.CopiesAt(Location::Cells).Apply<Vec<4>>(get, set);
+  WriteCells<Vec<4>>("write a material", deviceMesh, ownCell, contents, measures.stored, get, set);
   result.fractions.push_back(fractionResult.Deliver());
   result.centroids.push_back(centroidResult.Deliver());
 }
 
 FractionResult Compute(DeviceMesh& deviceMesh, const ShapeList& shapes,
                        const std::vector<PolygonSoup>& surfaces, const FractionOptions& options) {
-  const MeshView mesh = deviceMesh.View();
+  const MeshView mesh = deviceMesh.UnlinkedView();
   const auto materialCount = static_cast<Index>(shapes.materials.size());
   RequireHostMemory(SizeOf(options.resultType) * (options.computesCentroids ? 4 : 1) * materialCount *
                     mesh.cellCount);
@@ -201,9 +216,11 @@ FractionResult Compute(DeviceMesh& deviceMesh, const ShapeList& shapes,
   const Buffer<Shares::Summary> summaries = Tabulate<Shares::Summary>(
       "sum mixed cells", cells.mixed.Count(), GYRE_LAMBDA(Index i) { return shares.Summarise(i); });
   shares.summaries = summaries.Read();
-  DeliverCounts(deviceMesh, cells.contents.Read(), shares, shapes, result);
+  const Buffer<Index> ownCells = InverseOf(deviceMesh.InputRows(Location::Cells));
+  DeliverCounts(deviceMesh, {ownCells.Read()}, cells.contents.Read(), shares, shapes, result);
   for (Index material = 0; material < materialCount; ++material) {
-    DeliverMaterial(deviceMesh, measures, cells.contents.Read(), shares, material, options, result);
+    DeliverMaterial(deviceMesh, {ownCells.Read()}, measures, cells.contents.Read(), shares, material, options,
+                    result);
   }
   return result;
 }

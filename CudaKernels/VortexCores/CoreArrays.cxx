@@ -87,8 +87,11 @@ void DeliverCores(Span<const Bead> beads, const Cores& cores, ScalarType type, V
   DeliverCells(beads, cores, type, result);
 }
 
-SampledPlaces LocateCores(const MeshView& mesh, const SheetView& sheet, Span<const Crossing> crossings,
-                          Span<const Bead> beads, const Cores& cores) {
+SampledPlaces LocateCores(const DeviceMesh& deviceMesh, const SheetView& sheet,
+                          Span<const Crossing> crossings, Span<const Bead> beads, const Cores& cores) {
+  const MeshView mesh = deviceMesh.View();
+  const RowMap inputCell = deviceMesh.InputRows(Location::Cells);
+  const RowMap inputPoint = deviceMesh.InputRows(Location::Points);
   const Span<const Index> ports = cores.ports.items.Read();
   const auto sourcePort = GYRE_LAMBDA(Index i) {
     return beads[ports[i] / 2].sources[ports[i] % 2];
@@ -106,13 +109,13 @@ SampledPlaces LocateCores(const MeshView& mesh, const SheetView& sheet, Span<con
       "find cells of core points", own.Count(), GYRE_LAMBDA(Index i) {
         const Crossing& crossing = crossings[own[i] / 2];
         const Index entered = crossing.cells[own[i] % 2];
-        return entered != kNone ? entered : crossing.cells[0];
+        return inputCell(entered != kNone ? entered : crossing.cells[0]);
       }));
   const auto weigh = GYRE_LAMBDA(Index i, Emit<WeightedPoint> & emit) {
     ForEachWeight(mesh, sheet, crossings[own[i] / 2], [&](Index p, double weight) {
       // A point that only the nudge gives a weight must not pass on its NaN.
       if (weight > 1e-9) {
-        emit({p, weight});
+        emit({inputPoint(p), weight});
       }
     });
   };

@@ -8,7 +8,7 @@ namespace gyre::GYRE_BACKEND {
 void DeliverCores(Span<const Bead> beads, const Cores& cores, ScalarType type, VortexCoreResult& result);
 
 /// Has each rank say where in its part of the mesh the cores' points lie. Collective.
-SampledPlaces LocateCores(const MeshView& mesh, const SheetView& sheet, Span<const Crossing> crossings,
+SampledPlaces LocateCores(const DeviceMesh& mesh, const SheetView& sheet, Span<const Crossing> crossings,
                           Span<const Bead> beads, const Cores& cores);
 
 } // namespace gyre::GYRE_BACKEND

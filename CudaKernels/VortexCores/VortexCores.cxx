@@ -69,8 +69,8 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   Crossings crossings;
   Buffer<Bead> beads;
   {
-    const DeviceField field(velocity, mesh.Groups());
-    result.hasSplitPolyhedra = HasSplitPolyhedra(mesh.View(), field);
+    const DeviceField field(velocity, mesh);
+    result.hasSplitPolyhedra = HasSplitPolyhedra(mesh, field);
     const NodeFlow flow(mesh, field, sheet, options);
     crossings = sheet.exists ? FindCentres(mesh.View(), flow.Read(), options.preFilter)
                              : FindCrossings(mesh, flow.Read(), options.preFilter);
@@ -82,7 +82,7 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   const Cores cores = sheet.exists ? ListCentres(beads.Read()) : MakeLines(beads, options, log);
   result.shortfall = Ranks().Rank() == 0 ? log.first : Shortfall::None;
   DeliverCores(beads.Read(), cores, options.resultType, result);
-  result.places = LocateCores(mesh.View(), sheet.Read(), crossings.all.Read(), beads.Read(), cores);
+  result.places = LocateCores(mesh, sheet.Read(), crossings.all.Read(), beads.Read(), cores);
   return result;
 }
 

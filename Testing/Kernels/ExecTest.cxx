@@ -128,6 +128,36 @@ GYRE_DEVICE_TEST(Invert, ListsItemsAscending) {
   EXPECT_EQ(DownloadOne(lists.offsets, 8), 50000);
 }
 
+GYRE_DEVICE_TEST(Invert, FindsNearAndFarKeysAtAnyThreadCount) {
+  constexpr Index kItems = 30011;
+  for (const Index keyCount : {1, 63, 65, 1000, 100003}) {
+    // Most keys follow their item, as in an orderly mesh.
+    std::vector<Index> keys = RandomValues<Index>(kItems, keyCount - 1);
+    for (Index item = 0; item < kItems; ++item) {
+      keys[item] = item % 500 == 7 ? keys[item] : static_cast<Index>((item + 0.999) * keyCount / kItems);
+    }
+    std::vector<Index> expected(kItems);
+    std::iota(expected.begin(), expected.end(), 0);
+    std::stable_sort(expected.begin(), expected.end(), [&](Index a, Index b) { return keys[a] < keys[b]; });
+    const Buffer<Index> buffer = Upload(keys);
+    const Span<const Index> keyOf = buffer.Read();
+    const auto fileItem = GYRE_LAMBDA(Index item, const FileUnder& file) {
+      file(keyOf[item]);
+    };
+    for (const int threads : {1, 5, 64, 70}) {
+      const Run run(OnThisDevice(threads));
+      EXPECT_TRUE(Download(Invert("invert", keyCount, kItems, fileItem).items) == expected);
+    }
+  }
+}
+
+GYRE_DEVICE_TEST(Select, KeepsOrderAcrossWords) {
+  const auto isAtAnEdge = GYRE_LAMBDA(Index i) {
+    return i == 63 || i == 64 || i == 128 || i >= 190;
+  };
+  EXPECT_EQ(Download(Select("select", 193, isAtAnEdge)), (std::vector<Index>{63, 64, 128, 190, 191, 192}));
+}
+
 GYRE_DEVICE_TEST(DisjointSets, RootsAreTheLowestMembers) {
   constexpr Index kCount = 200000;
   // Joins i to i + 7, in a shuffled order: 7919 is coprime to the count.

@@ -1,7 +1,7 @@
 #include "Exec/Primitives.h"
 
 #include "Exec/Algorithms.h"
-#include "Exec/HostThreads.h"
+#include "Exec/Cpu/CountingSort.h"
 
 #include <numeric>
 
@@ -25,43 +25,22 @@ std::int64_t ExclusiveScan(Span<Index> counts) {
   return starts.back();
 }
 
-// A least-significant-digit radix sort, each thread placing its own stretch of the keys.
+// A least-significant-digit radix sort.
 Buffer<Index> SortKeys(Buffer<std::uint64_t>& keys, int bits) {
   const ProfiledStep step("sort");
   constexpr int kDigitBits = 11;
-  constexpr std::size_t kDigits = std::size_t{1} << kDigitBits;
-  constexpr std::size_t kShortestStretch = 16384;
-  const std::size_t count = keys.Size();
-  const std::size_t stretch = std::max(kShortestStretch, DivideRoundingUp(count, Run::Current().Threads()));
-  const std::size_t stretches = DivideRoundingUp(count, stretch);
-
   Buffer<Index> origins = Tabulate<Index>("number keys", keys.Count(), [](Index i) { return i; });
-  Buffer<std::uint64_t> nextKeys(count);
-  Buffer<Index> nextOrigins(count);
+  Buffer<std::uint64_t> nextKeys(keys.Size());
+  Buffer<Index> nextOrigins(keys.Size());
   for (int shift = 0; shift < bits; shift += kDigitBits) {
     const std::uint64_t mask = (std::uint64_t{1} << std::min(kDigitBits, bits - shift)) - 1;
-    std::vector<Index> cursors(stretches * kDigits);
-    RunChunks(count, stretch, [&](std::size_t first, std::size_t last) {
-      Index* const histogram = &cursors[first / stretch * kDigits];
-      for (const std::uint64_t key : keys.Read().Slice(first, last - first)) {
-        ++histogram[key >> shift & mask];
-      }
-    });
-    Index placed = 0;
-    for (std::size_t digit = 0; digit < kDigits; ++digit) {
-      for (std::size_t i = 0; i < stretches; ++i) {
-        placed += std::exchange(cursors[i * kDigits + digit], placed);
-      }
-    }
-    RunChunks(count, stretch, [&](std::size_t first, std::size_t last) {
-      Index* const cursor = &cursors[first / stretch * kDigits];
-      for (std::size_t i = first; i < last; ++i) {
-        const std::uint64_t key = keys.Read()[i];
-        const Index at = cursor[key >> shift & mask]++;
-        nextKeys.Write()[at] = key;
-        nextOrigins.Write()[at] = origins.Read()[i];
-      }
-    });
+    const auto digitOf = [=, from = keys.Read()](std::size_t i) { return from[i] >> shift & mask; };
+    const auto place = [from = keys.Read(), to = nextKeys.Write(), fromOrigins = origins.Read(),
+                        toOrigins = nextOrigins.Write()](std::size_t i, Index at) {
+      to[at] = from[i];
+      toOrigins[at] = fromOrigins[i];
+    };
+    CountingSort(keys.Size(), mask + 1, digitOf, place);
     std::swap(keys, nextKeys);
     std::swap(origins, nextOrigins);
   }

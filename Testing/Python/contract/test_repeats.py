@@ -1,7 +1,9 @@
 """Point 6, on one device: a run repeats bit for bit at any thread count."""
 
 import functools
+import os
 import unittest
+from unittest import mock
 
 from contract.common import large_input, smooth_blocks
 from contract.table import FILTERS, SOURCES
@@ -42,6 +44,13 @@ class TestRepeats(unittest.TestCase):
     @for_each(FILTERS, (blocks, blocks_with_ghosts, tetrahedra, polyhedra, image))
     def test_filters(self, row, build):
         self.check(row, build())
+
+    @for_each(FILTERS[:3], ("Tetrahedra", "Hexahedra"))
+    def test_a_cpu_without_avx2_gives_the_same_bits(self, row, cell_type):
+        data = large_input(20, cell_type)
+        with mock.patch.dict(os.environ, GYRE_NO_AVX2="1"):
+            plain = row.compute(data)
+        assert_identical(plain, row.compute(data))
 
     @for_each(SOURCES)
     def test_sources(self, row):

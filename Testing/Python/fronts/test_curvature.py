@@ -127,11 +127,9 @@ class TestBadMeshes(unittest.TestCase):
     def test_a_fin_on_a_sphere_does_not_show(self):
         ball = sphere(3)
         a, b = ball.triangles[0, :2]
-        finned = Surface(
-            np.vstack([ball.points, 2 * ball.points[a]]),
-            np.vstack([ball.triangles, [a, b, len(ball.points)]]),
-        )
-        assert_close(curved(finned)[MEAN][:-1], 1, 0.02)
+        points, fin = np.vstack([ball.points, 2 * ball.points[a]]), [a, b, len(ball.points)]
+        for triangles in ([ball.triangles, fin], [fin, ball.triangles]):
+            assert_close(curved(Surface(points, np.vstack(triangles)))[MEAN][:-1], 1, 0.02)
 
     def test_a_band_with_one_side(self):
         def twisted(x):

@@ -53,7 +53,7 @@ def random_blob(rng, centre, radius, least_sides=10):
     return ball.moved(lambda x: centre + radius * x * (1 + 0.2 * np.sin(x @ wave + 1))[:, None])
 
 
-def _shuffled(rng, mesh):
+def shuffled(rng, mesh):
     def turned(cell):
         if not cell.local_faces:
             return cell
@@ -95,7 +95,7 @@ class Guise:
                 placed = placed.with_array(location, name, self.speed * values @ self.rotation.T)
         if self.cutter is None:
             placed = partition.numbered(placed)
-            return (placed if self.shuffler is None else _shuffled(self.shuffler, placed)).grid()
+            return (placed if self.shuffler is None else shuffled(self.shuffler, placed)).grid()
         count = self.cutter.integers(2, 6)
         owners = self.cutter.permutation(len(mesh.cells)) % count
         if self.cutter.integers(2):
