@@ -28,7 +28,9 @@ def _first_calls(label: str, device: str, resolution: int) -> list[float]:
 
 def _in_a_new_process(plugin: Path, label: str, device: str, resolution: int) -> list[float]:
     pvpython = Path("/proc/self/exe").resolve().with_name("pvpython")
-    command = [str(part) for part in (pvpython, "--dr", __file__, plugin, label, device, resolution)]
+    command = [
+        str(part) for part in (pvpython, "--dr", "--no-mpi", __file__, plugin, label, device, resolution)
+    ]
     printed = subprocess.run(command, env=measure.plain_environment(), capture_output=True, check=True).stdout
     return list(json.loads(printed.splitlines()[-1]))
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkFiltersSources import vtkSphereSource
 
 import measure
 from exact import array_of
 from measure import Timing, information, output_of, proxies, temporary
+from meshes import unit_sphere
 from report import figure, markdown
 
 RADIUS = 0.15
@@ -130,14 +130,7 @@ def run_curvature(devices: list[str], repeats: int, with_stock: bool) -> list[Cu
         )
         return CurvatureRow(name, new_mesh.update, same_mesh.update, error, (new_mesh, same_mesh))
 
-    source = vtkSphereSource()
-    source.SetRadius(1)
-    source.SetThetaResolution(1000)
-    source.SetPhiResolution(1002)
-    source.GenerateNormalsOff()
-    source.SetOutputPointsPrecision(source.DOUBLE_PRECISION)
-    source.Update()
-    with measure.producer_of(source.GetOutput()) as ball:
+    with measure.producer_of(unit_sphere(2_000_000)) as ball:
         rows = [time_on(device) for device in devices]
         if with_stock:
             with temporary(simple.Curvature, Input=ball, CurvatureType="Mean") as stock:

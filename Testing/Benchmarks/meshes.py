@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkUnstructuredGrid
+from vtkmodules.vtkFiltersSources import vtkSphereSource
 
 from cases import REFERENCE_MESH, REFERENCE_RESOLUTION
 from measure import output_of, producer_of, proxies, temporary
 
 Ids = NDArray[np.int64]
+SHUFFLED = "Shuffled"  # The name of a field array that marks such a mesh.
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,17 @@ class Mesh:
         with producer_of(data) as producer:
             producer.UpdatePipeline()
             yield producer
+
+
+def unit_sphere(triangles: int) -> Any:
+    source = vtkSphereSource()
+    source.SetRadius(1)
+    source.SetThetaResolution(sides := round(math.sqrt(triangles / 2)))
+    source.SetPhiResolution(sides + 2)
+    source.GenerateNormalsOff()
+    source.SetOutputPointsPrecision(source.DOUBLE_PRECISION)
+    source.Update()
+    return source.GetOutput()
 
 
 def _in_order(offsets: Ids, items: Ids, order: Ids) -> tuple[Ids, Ids]:
@@ -95,7 +108,9 @@ def shuffled(grid: Any) -> Any:
         faces = [_as_vtk(starts[:-1]), _as_vtk(_renumbered_faces(stream, starts[:-1], new_ids))]
     result.SetCells(_reordered(grid.GetCellTypesArray(), cell_order), cells, *faces)
     for kind, order in ((grid.POINT, point_order), (grid.CELL, cell_order)):
-        result.GetAttributes(kind).SetVectors(
-            _reordered(grid.GetAttributes(kind).GetArray("Velocity"), order)
-        )
+        if (velocity := grid.GetAttributes(kind).GetArray("Velocity")) is not None:
+            result.GetAttributes(kind).SetVectors(_reordered(velocity, order))
+    mark = numpy_to_vtk(np.ones(1), deep=True)
+    mark.SetName(SHUFFLED)
+    result.GetFieldData().AddArray(mark)
     return result

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkFiltersCore import vtkAppendFilter
 
 import exact
 import materials
@@ -14,6 +15,7 @@ from bubble import bubble, bubble_laplacian
 from cases import CELL_GRADIENT, CORES, HELMHOLTZ, POINT_GRADIENT, PRESSURE, REFERENCE_RESOLUTION, Case
 from line_cases import abc_lines, as_points
 from measure import output_of, producer_of
+from meshes import SHUFFLED, shuffled, unit_sphere
 
 SIDE = 2 * math.pi
 
@@ -62,6 +64,17 @@ def _solution_error(data: Any) -> float:
     return float(np.abs(exact.array_of(data, "POINTS", "Solution") - bubble(*_in_unit_cube(data))).max())
 
 
+@contextlib.contextmanager
+def _surface_like(mesh: Any) -> Iterator[dict[str, object]]:
+    """A sphere that grows with the mesh, and is shuffled if that is."""
+    as_grid = vtkAppendFilter()
+    as_grid.SetInputData(unit_sphere(output_of(mesh).GetNumberOfCells() * 2 // 5))
+    as_grid.Update()
+    is_shuffled = output_of(mesh).GetFieldData().HasArray(SHUFFLED)
+    with producer_of(shuffled(as_grid.GetOutput()) if is_shuffled else as_grid.GetOutput()) as producer:
+        yield {"Input": producer}
+
+
 def every_filter(resolution: int) -> list[Case]:
     return [
         POINT_GRADIENT,
@@ -97,4 +110,13 @@ def every_filter(resolution: int) -> list[Case]:
         ),
         PRESSURE,
         HELMHOLTZ,
+        Case(
+            "curvature",
+            "GyreSurfaceCurvature",
+            {},
+            lambda output: float(np.abs(exact.array_of(output, "POINTS", "Mean_Curvature") - 1).max()),
+            tolerance=0.1,
+            targets=None,
+            inputs=_surface_like,
+        ),
     ]

@@ -1,6 +1,7 @@
 """The benchmark runs on each kind of mesh, and counts the bytes that an update must move."""
 
 import json
+import runpy
 import subprocess
 import tempfile
 import unittest
@@ -36,6 +37,10 @@ class TestBench(unittest.TestCase):
         for mesh in ("Tetrahedra", "Polyhedra"):
             self.assertAlmostEqual(measured[f"{mesh}, shuffled"]["error"], measured[mesh]["error"], places=12)
             self.assertLess(measured[mesh]["same_mesh"]["floor_ms"], measured[mesh]["new_mesh"]["floor_ms"])
+
+    def test_the_chart_shows_the_documented_times(self):
+        chart = runpy.run_path(str(ROOT / "Testing/Benchmarks/chart.py"))
+        self.assertEqual(chart["CHART"].read_text(), chart["current"](), "run chart.py")
 
     def test_memory_grows_with_the_cells(self):
         (row,) = self.rows("--cases points --studies growth")
