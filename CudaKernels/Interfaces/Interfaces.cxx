@@ -213,7 +213,7 @@ public:
           const Span<std::int64_t> faces =
               faceStream.Slice(entryStarts[i], entryStarts[i + 1] - entryStarts[i]);
           for (Index k = 0; k < faces.Count(); ++k) {
-            faces[k] = cell.faces[k];
+            faces[k] = mesh.polyhedronFaces[cells[i]][k];
           }
           ForEachStreamId(faces, [&](std::int64_t& id) { id = inputPoint(static_cast<Index>(id)); });
           if (isInverted[cells[i]] != 0) {

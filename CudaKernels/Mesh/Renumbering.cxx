@@ -57,7 +57,7 @@ Buffer<Index> CellsByLowestPoint(const MeshView& mesh) {
     return lowest;
   });
   const ProfiledStep step("sort cells");
-  const int shift = BitsFor(mesh.listedPointCount) - kHeapBits;
+  const int shift = std::max(BitsFor(mesh.listedPointCount) - kHeapBits, 0);
   const Index mask = (1 << shift) - 1;
   Buffer<Entry> heapBuffer(order.Size());
   const Span<Entry> heaps = heapBuffer.Write();
