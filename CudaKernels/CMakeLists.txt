@@ -95,6 +95,17 @@ gyre_add_device_sources(gyre_kernels
   Poisson/Relaxation.cxx
   Poisson/Rim.cxx
   Poisson/SkewFlux.cxx
+  Solvers/Advection.cxx
+  Solvers/Burgers.cxx
+  Solvers/Euler.cxx
+  Solvers/GasFront.cxx
+  Solvers/GhostFluid.cxx
+  Solvers/IncompressibleFlow.cxx
+  Solvers/PhaseSeparation.cxx
+  Solvers/Projection.cxx
+  Solvers/Solvers.cxx
+  Solvers/TwoGases.cxx
+  Solvers/VlasovPoisson.cxx
   Streamlines/Carry.cxx
   Streamlines/DeviceFlow.cxx
   Streamlines/Legs.cxx

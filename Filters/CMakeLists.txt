@@ -2,22 +2,29 @@
 vtk_module_add_module(Gyre::Filters
   FORCE_STATIC
   CLASSES
+    vtkGyreAdvection
     vtkGyreAlgorithm
+    vtkGyreBurgers
+    vtkGyreCompressibleFlow
     vtkGyreDevices
     vtkGyreFrontTracking
     vtkGyreGradient
     vtkGyreHelmholtzDecomposition
     vtkGyreHimeno
+    vtkGyreIncompressibleFlow
     vtkGyreInterfaceReconstruction
     vtkGyreLineFilter
     vtkGyreMeshFilter
     vtkGyreParticlePaths
+    vtkGyrePhaseSeparation
     vtkGyrePoisson
     vtkGyrePoissonFilter
     vtkGyrePressureFromVelocity
+    vtkGyreSolver
     vtkGyreStreamTracer
     vtkGyreSurfaceCurvature
     vtkGyreTestFlow
+    vtkGyreVlasovPoisson
     vtkGyreVolumeFractions
     vtkGyreVortexCores
   SOURCES
@@ -38,6 +45,8 @@ vtk_module_add_module(Gyre::Filters
     MeshIdentity.cxx
     MeshMarshaller.cxx
     NodeShare.cxx
+    Playback.cxx
+    PlaybackOutput.cxx
     ResultArrays.cxx
     SeedPlan.cxx
     Seeds.cxx

@@ -7,6 +7,8 @@ namespace gyre {
 
 /// The evenly spaced times that a time source offers.
 struct Frames {
+  static constexpr int kMostCount = 1000000;
+
   double start;
   double end;
   int count;

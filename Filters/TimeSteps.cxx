@@ -5,6 +5,7 @@
 #include <vtkAlgorithm.h>
 #include <vtkAlgorithmOutput.h>
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <cmath>
@@ -50,6 +51,29 @@ void UpdateInputAt(vtkAlgorithm* filter, int port, double time) {
 
 vtkMTimeType PipelineTimeOf(vtkAlgorithm* filter) {
   return Pipeline::SafeDownCast(filter->GetExecutive())->GetPipelineMTime();
+}
+
+void OfferFrames(const Frames& frames, vtkInformationVector* outputs) {
+  const bool moves = frames.end > frames.start && std::isfinite(frames.end - frames.start) &&
+                     frames.count <= Frames::kMostCount;
+  std::vector<double> times{std::isfinite(frames.start) ? frames.start : 0};
+  for (int frame = 1; moves && frame < frames.count; ++frame) {
+    times.push_back(frames.TimeOf(frame));
+  }
+  const double range[2] = {times.front(), times.back()};
+  for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
+    vtkInformation* output = outputs->GetInformationObject(port);
+    output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+    output->Set(Pipeline::TIME_RANGE(), range, 2);
+  }
+}
+
+std::optional<double> AskedTimeOf(vtkInformation* request, vtkInformationVector* outputs) {
+  vtkInformation* asking =
+      outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
+  return asking->Has(Pipeline::UPDATE_TIME_STEP()) != 0
+             ? std::optional(asking->Get(Pipeline::UPDATE_TIME_STEP()))
+             : std::nullopt;
 }
 
 } // namespace gyre

@@ -1,13 +1,15 @@
 #pragma once
 
+#include "Frames.h"
 #include "Streamlines/Streamlines.h"
 
 #include <vtkType.h>
 
 class vtkAlgorithm;
 class vtkInformation;
+class vtkInformationVector;
 
-/// For filters that go through the time steps of a flow themselves.
+/// For filters that go through time themselves.
 namespace gyre {
 
 struct CachedMesh;
@@ -46,5 +48,11 @@ void UpdateInputAt(vtkAlgorithm* filter, int port, double time);
 
 /// It changes with the filter and all that is upstream, but not with the time.
 vtkMTimeType PipelineTimeOf(vtkAlgorithm* filter);
+
+/// As the time steps of every output. Frames that cannot be become one, and are for Execute() to refuse.
+void OfferFrames(const Frames& frames, vtkInformationVector* outputs);
+
+/// The time that the output which asks for an update wants.
+std::optional<double> AskedTimeOf(vtkInformation* request, vtkInformationVector* outputs);
 
 } // namespace gyre

@@ -15,6 +15,7 @@
 #include <vtkMultiProcessController.h>
 #include <vtkSmartPointer.h>
 
+#include <cmath>
 #include <optional>
 
 using gyre::Outcome;
@@ -135,7 +136,7 @@ private:
       options.gpuIndex = gpuIndex_;
     }
     options.gpuMemoryLimit = algorithm_.DeviceMemoryLimit * gyre::kMebibyte;
-    options.communicator = &ranks_;
+    options.communicator = algorithm_.SharesWorkAmongRanks() ? &ranks_ : nullptr;
     options.progress = [this](double fraction) {
       algorithm_.UpdateProgress(fraction);
       return !algorithm_.CheckAbort();
@@ -289,6 +290,19 @@ void vtkGyreAlgorithm::RequireInRange(const char* property, double value, double
     const std::string range =
         high >= VTK_INT_MAX ? Text(low, " or more") : Text("a value from ", low, " to ", high);
     throw gyre::Error(Text(property, " is ", value, ". Set it to ", range, "."));
+  }
+}
+
+void vtkGyreAlgorithm::RequireFinite(const char* property, double value) {
+  if (!std::isfinite(value)) {
+    throw gyre::Error(Text(property, " is ", value, ". Set it to a finite number."));
+  }
+}
+
+void vtkGyreAlgorithm::RequirePositive(const char* property, double value, double high) {
+  if (!(value > 0 && value <= high)) {
+    throw gyre::Error(Text(property, " is ", value, ". Set it to a number above 0",
+                           high < VTK_DOUBLE_MAX ? Text(", and at most ", high) : "", "."));
   }
 }
 

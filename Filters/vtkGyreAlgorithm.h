@@ -97,6 +97,9 @@ protected:
   /** Roughly how long Execute() would take on one CPU core, for Auto to weigh. */
   virtual double EstimateCoreSeconds(vtkInformationVector** inputs) = 0;
 
+  /** Otherwise gyre::Ranks() is this rank alone during Execute(). */
+  virtual bool SharesWorkAmongRanks() const { return true; }
+
   /** Shown once, by the first rank that raises it, if the update succeeds. */
   void Warn(const std::string& text);
 
@@ -105,6 +108,8 @@ protected:
 
   /** Throws gyre::Error unless low <= value <= high. */
   static void RequireInRange(const char* property, double value, double low, double high);
+  static void RequireFinite(const char* property, double value);
+  static void RequirePositive(const char* property, double value, double high = VTK_DOUBLE_MAX);
 #endif
 
 private:

@@ -23,13 +23,6 @@ static_assert(vtkGyreFrontTracking::NONE == static_cast<int>(gyre::Velocity::Non
 namespace {
 
 constexpr int kFlowPort = 1;
-constexpr int kMostFrames = 1000000;
-
-void RequireFinite(const char* property, double value) {
-  if (!std::isfinite(value)) {
-    throw gyre::Error(Text(property, " is ", value, ". Set it to a finite number."));
-  }
-}
 
 } // namespace
 
@@ -78,30 +71,13 @@ gyre::Frames vtkGyreFrontTracking::ChooseFrames() {
 
 int vtkGyreFrontTracking::RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
                                              vtkInformationVector* outputs) {
-  // Execute() explains what is wrong with other values.
-  const gyre::Frames frames = this->ChooseFrames();
-  const bool moves =
-      frames.end > frames.start && std::isfinite(frames.end - frames.start) && frames.count <= kMostFrames;
-  std::vector<double> times{std::isfinite(frames.start) ? frames.start : 0};
-  for (int frame = 1; moves && frame < frames.count; ++frame) {
-    times.push_back(frames.TimeOf(frame));
-  }
-  const double range[2] = {times.front(), times.back()};
-  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
-    outputs->GetInformationObject(port)->Set(Pipeline::TIME_STEPS(), times.data(),
-                                             static_cast<int>(times.size()));
-    outputs->GetInformationObject(port)->Set(Pipeline::TIME_RANGE(), range, 2);
-  }
+  gyre::OfferFrames(this->ChooseFrames(), outputs);
   return this->Superclass::RequestInformation(request, inputs, outputs);
 }
 
 int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                                               vtkInformationVector* outputs) {
-  vtkInformation* asking =
-      outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
-  this->AskedTime = asking->Has(Pipeline::UPDATE_TIME_STEP()) != 0
-                        ? std::optional(asking->Get(Pipeline::UPDATE_TIME_STEP()))
-                        : std::nullopt;
+  this->AskedTime = gyre::AskedTimeOf(request, outputs);
   // Both inputs may come from one reader, which can be at only one time.
   const bool keepsTime = gyre::TimeSteps(this->FlowInformation()).IsUnsteady();
   for (int port = 0; port < this->GetNumberOfInputPorts(); ++port) {
@@ -128,7 +104,7 @@ gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
   RequireInRange("EdgeLength", this->EdgeLength, 0, VTK_DOUBLE_MAX);
   RequireInRange("RemeshInterval", this->RemeshInterval, 0, VTK_INT_MAX);
   RequireInRange("MaximumTriangles", this->MaximumTriangles, 1, VTK_INT_MAX);
-  RequireInRange("NumberOfFrames", this->NumberOfFrames, 1, kMostFrames);
+  RequireInRange("NumberOfFrames", this->NumberOfFrames, 1, gyre::Frames::kMostCount);
   RequireFinite("NormalSpeed", this->NormalSpeed);
   RequireFinite("StartTime", this->StartTime);
   RequireFinite("EndTime", this->EndTime);
@@ -136,9 +112,8 @@ gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
     throw gyre::Error(
         Text("EndTime (", this->EndTime, ") is before StartTime (", this->StartTime, "). Raise it."));
   }
-  if ((this->Velocity == DEFORMATION || this->Velocity == SHEAR) &&
-      !(this->Period > 0 && std::isfinite(this->Period))) {
-    throw gyre::Error(Text("Period is ", this->Period, ". Set it to a number above 0."));
+  if (this->Velocity == DEFORMATION || this->Velocity == SHEAR) {
+    RequirePositive("Period", this->Period);
   }
   gyre::FrontOptions options;
   options.velocity = static_cast<gyre::Velocity>(

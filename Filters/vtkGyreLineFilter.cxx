@@ -65,10 +65,7 @@ gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
   RequireInRange("IntegrationStepUnit", this->IntegrationStepUnit, LENGTH_UNIT, CELL_LENGTH_UNIT);
   RequireInRange("MaximumSteps", this->MaximumNumberOfSteps, 1, VTK_INT_MAX);
   RequireInRange("GapTolerance", this->GapTolerance, 0, 0.5);
-  if (!(this->InitialIntegrationStep > 0 && std::isfinite(this->InitialIntegrationStep))) {
-    throw gyre::Error(
-        Text("InitialStepLength is ", this->InitialIntegrationStep, ". Set it to a number above 0."));
-  }
+  RequirePositive("InitialStepLength", this->InitialIntegrationStep);
   if (this->IntegratorType == RUNGE_KUTTA45) {
     RequireInRange("MaximumStepLength", this->MaximumIntegrationStep, 0, VTK_DOUBLE_MAX);
     RequireInRange("MinimumStepLength", this->MinimumIntegrationStep, 0,

@@ -34,17 +34,41 @@ GYRE_FN void EmitCrossings(const Grid& grid, const Triangle& triangle, Index t, 
   }
 }
 
+/// `isOpen` is empty to take all pieces.
+GridCrossings ListCrossings(const TriangleMeshView& mesh, Span<const Index> roots,
+                            Span<const std::uint8_t> isOpen, const Grid& grid) {
+  const auto list = GYRE_LAMBDA(Index t, Emit<GridCrossing> & emit) {
+    if (mesh.From(3 * t) != kNone && (isOpen.Empty() || isOpen[roots[mesh.From(3 * t)]] == 0)) {
+      EmitCrossings(grid, mesh.TriangleAt(3 * t), t, emit);
+    }
+  };
+  const Buffer<GridCrossing> found = Expand<GridCrossing>("find crossings", mesh.TriangleCount(), list).items;
+  const auto lineOf = GYRE_LAMBDA(const GridCrossing& crossing) {
+    return crossing.line;
+  };
+  return {grid, SortBy(found.Read(), grid.LineKeyBits(), lineOf)};
+}
+
+/// A region reaches this many cells beyond the front, at most.
+constexpr int kGridMargin = 4;
+
+Vec3 ShiftedOrigin(const Box& bounds, double spacing, std::uint64_t seed) {
+  Vec3 origin;
+  for (int axis = 0; axis < 3; ++axis) {
+    origin[axis] = bounds.low[axis] - spacing * (kGridMargin + UniformFrom(3 * seed + axis));
+  }
+  return origin;
+}
+
 } // namespace
 
 Grid::Grid(const Box& bounds, double spacing, std::uint64_t seed)
-    : spacing_(spacing), perSpacing_(1 / spacing) {
-  // A region reaches this many cells beyond the front, at most.
-  constexpr int kMargin = 4;
+    : Grid(ShiftedOrigin(bounds, spacing, seed), spacing, bounds.high) {}
+
+Grid::Grid(const Vec3& origin, double spacing, const Vec3& high)
+    : origin_(origin), spacing_(spacing), perSpacing_(1 / spacing) {
   constexpr int kMostBits = 20;
-  for (int axis = 0; axis < 3; ++axis) {
-    origin_[axis] = bounds.low[axis] - spacing * (kMargin + UniformFrom(3 * seed + axis));
-  }
-  const double nodes = MaxAbs(bounds.high - origin_) / spacing + kMargin + 2;
+  const double nodes = MaxAbs(high - origin_) / spacing + kGridMargin + 2;
   if (!(nodes < 1 << kMostBits)) {
     throw Error(
         "The front is over a million edges wide, too wide to change its topology. Raise EdgeLength, or "
@@ -55,17 +79,11 @@ Grid::Grid(const Box& bounds, double spacing, std::uint64_t seed)
 
 GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Components& components,
                                 const Grid& grid) {
-  const ComponentsView pieces(components);
-  const auto list = GYRE_LAMBDA(Index t, Emit<GridCrossing> & emit) {
-    if (mesh.From(3 * t) != kNone && pieces.IsClosedAt(mesh.From(3 * t))) {
-      EmitCrossings(grid, mesh.TriangleAt(3 * t), t, emit);
-    }
-  };
-  const Buffer<GridCrossing> found = Expand<GridCrossing>("find crossings", mesh.TriangleCount(), list).items;
-  const auto lineOf = GYRE_LAMBDA(const GridCrossing& crossing) {
-    return crossing.line;
-  };
-  return {grid, SortBy(found.Read(), grid.LineKeyBits(), lineOf)};
+  return ListCrossings(mesh, components.roots.Read(), components.isOpen.Read(), grid);
+}
+
+GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Grid& grid) {
+  return ListCrossings(mesh, {}, {}, grid);
 }
 
 } // namespace gyre::GYRE_BACKEND

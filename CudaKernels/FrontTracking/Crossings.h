@@ -59,7 +59,6 @@ struct GridCrossingsView {
   }
 };
 
-/// Those of a mesh's closed pieces.
 struct GridCrossings {
   Grid grid;
   Sorted<GridCrossing> byLine;
@@ -67,6 +66,9 @@ struct GridCrossings {
   GridCrossingsView Read() const { return {grid, byLine.keys.Read(), byLine.items.Read()}; }
 };
 
+/// Those of a mesh's closed pieces.
 GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Components& components, const Grid& grid);
+/// Those of all pieces. An open one must reach past all lines whose depths are wanted.
+GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Grid& grid);
 
 } // namespace gyre::GYRE_BACKEND

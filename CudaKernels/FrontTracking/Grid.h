@@ -18,6 +18,8 @@ class Grid {
 public:
   /// Another seed shifts it, so that what one grid misses or meets by chance, the next does not.
   Grid(const Box& bounds, double spacing, std::uint64_t seed);
+  /// With node 0 at `origin`, for a front that lies between that and `high`.
+  Grid(const Vec3& origin, double spacing, const Vec3& high);
 
   GYRE_HOST_FN double Spacing() const { return spacing_; }
 

@@ -5,15 +5,17 @@ set(GYRE_HIDDEN
   [[<Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device" value="-1"/></Hints>]])
 
 set(xml_files)
-foreach(proxy IN ITEMS GyreDevices GyreFrontTracking GyreGradient GyreHelmholtzDecomposition GyreHimeno
-    GyreInterfaceReconstruction GyreParticlePaths GyrePoisson GyrePressureFromVelocity GyreStreamTracer
-    GyreStreamTracerWithCustomSource GyreSurfaceCurvature GyreTestFlow GyreVolumeFractions GyreVortexCores)
+foreach(proxy IN ITEMS GyreAdvection GyreBurgers GyreCompressibleFlow GyreDevices GyreFrontTracking
+    GyreGradient GyreHelmholtzDecomposition GyreHimeno GyreIncompressibleFlow GyreInterfaceReconstruction
+    GyreParticlePaths GyrePhaseSeparation GyrePoisson GyrePressureFromVelocity GyreStreamTracer
+    GyreStreamTracerWithCustomSource GyreSurfaceCurvature GyreTestFlow GyreVlasovPoisson GyreVolumeFractions
+    GyreVortexCores)
   set(GYRE_LEAST_TIME_STEPS 0)
   if(proxy STREQUAL "GyreParticlePaths")
     set(GYRE_LEAST_TIME_STEPS 2)
   endif()
   # Shared/Name.xml replaces @GYRE_NAME_PROPERTIES@.
-  foreach(part IN ITEMS Device Flow Mesh Result Solver Steps Streamlines)
+  foreach(part IN ITEMS Device Flow Mesh Playback Result Solver Steps Streamlines)
     string(TOUPPER "GYRE_${part}_PROPERTIES" properties)
     file(READ "${xml_dir}/Shared/${part}.xml" text)
     string(CONFIGURE "${text}" ${properties} @ONLY)

@@ -28,6 +28,8 @@ import measure
 import poisson_cases
 import report
 import set_alpha_field
+import solver_speeds
+import solver_validations
 import studies
 import vtk_peer
 from cases import CASES, MESHES, REFERENCE_MESH, REFERENCE_RESOLUTION
@@ -187,6 +189,25 @@ def run_himeno(devices: list[str], arguments: argparse.Namespace) -> list[himeno
     return himeno.run(devices, arguments.repeats) if is_wanted else []
 
 
+def run_solver_speeds(devices: list[str], arguments: argparse.Namespace) -> list[solver_speeds.SpeedRow]:
+    return [
+        solver_speeds.run_case(case, device)
+        for case in solver_speeds.CASES
+        if arguments.cases in f"solver speed: {case.label}" and is_full_size_and_serial(arguments)
+        for device in devices
+        if device == "CUDA" or not case.bytes_a_step
+    ]
+
+
+def run_validations(devices: list[str], arguments: argparse.Namespace) -> list[solver_validations.Finding]:
+    return [
+        finding
+        for label, validate in solver_validations.VALIDATIONS.items()
+        if arguments.cases in f"solver validation: {label}" and is_full_size_and_serial(arguments)
+        for finding in validate(devices[0])
+    ]
+
+
 def is_full_size_and_serial(arguments: argparse.Namespace) -> bool:
     return bool(arguments.resolution == REFERENCE_RESOLUTION) and measure.rank_count() == 1
 
@@ -231,6 +252,8 @@ def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Se
         (run_curvature(devices, arguments), fronts.curvature_table),
         (run_poisson(devices, arguments), poisson_cases.table),
         (run_himeno(devices, arguments), himeno.table),
+        (run_solver_speeds(devices, arguments), solver_speeds.table),
+        (run_validations(devices, arguments), solver_validations.table),
         (run_studies([] if arguments.no_stock else ["vtk"], devices, arguments), studies.table),
     ]
 
