@@ -20,6 +20,12 @@ def load_gyre() -> None:
     raise SystemExit("Gyre was not found. Run ./gyre build, or set PV_PLUGIN_PATH to the folder of Gyre.so.")
 
 
+def history(solver: Any, name: str) -> list[float]:
+    """A column of a flow solver's second output, up to the time of its last update."""
+    column = simple.servermanager.Fetch(solver, idx=1).GetColumnByName(name)
+    return [column.GetValue(row) for row in range(column.GetNumberOfValues())]
+
+
 def integral(source: Any, name: str) -> float:
     """Of a cell array over the mesh. "Length", "Area" and "Volume" measure the mesh itself."""
     total = simple.servermanager.Fetch(simple.IntegrateVariables(Input=source))

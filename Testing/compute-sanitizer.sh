@@ -12,7 +12,7 @@ plugin=$2
 shift 2
 # Enough to reach every kind of cell, wall and error. The checkers are too slow for the whole suite.
 (($# > 0)) || set -- contract.test_cells.TestLowerDimensions contract.test_bad_input.TestErrors \
-  reliability.test_corruption \
+  reliability.test_corruption solvers.test_playback.TestPlayback.test_a_sliver_past_a_frame_changes_next_to_nothing \
   contract.test_cells.TestSolids.test_{jittered,one_cell_thick,hexahedra_collapsed_onto_an_axis} \
   contract.test_partitions.TestWalls contract.test_arrays.TestGhostsAndBlanking \
   cores.test_centres cores.test_output cores.test_vortices.TestSeveral \

@@ -36,7 +36,9 @@ def sound_wave(x: Array, y: Array, time: float, amplitude: float, pressure: floa
     sound = np.sqrt(gamma * pressure)
     speed = np.zeros_like(x)
     for _ in range(200):
-        speed = amplitude * np.sin(2 * np.pi * (x + y - np.sqrt(2) * (sound + (gamma + 1) / 2 * speed) * time))
+        speed = amplitude * np.sin(
+            2 * np.pi * (x + y - np.sqrt(2) * (sound + (gamma + 1) / 2 * speed) * time)
+        )
     return np.asarray((1 + (gamma - 1) / 2 * speed / sound) ** (2 / (gamma - 1)))
 
 

@@ -32,9 +32,17 @@ CASES = (
     SpeedCase("advection, CIP, 1024^2", "GyreAdvection", {"Resolution": 1024}),
     SpeedCase("two streams, 1024^2", "GyreVlasovPoisson", {"Resolution": 1024}),
     SpeedCase("Burgers, 1024^2", "GyreBurgers", {"Resolution": 1024}),
-    SpeedCase("cylinder, Re 2000, 1024 x 512", "GyreIncompressibleFlow", {"Resolution": 1024, "ReynoldsNumber": 2000}),
+    SpeedCase(
+        "cylinder, Re 2000, 1024 x 512",
+        "GyreIncompressibleFlow",
+        {"Resolution": 1024, "ReynoldsNumber": 2000},
+    ),
     SpeedCase("Rayleigh-Taylor, 512^2", "GyreCompressibleFlow", {"Resolution": 512}),
-    SpeedCase("shock and bubble, 256 x 128^2", "GyreCompressibleFlow", {"Resolution": 256, "Problem": "Shock Bubble"}),
+    SpeedCase(
+        "shock and bubble, 256 x 128^2",
+        "GyreCompressibleFlow",
+        {"Resolution": 256, "Problem": "Shock Bubble"},
+    ),
     SpeedCase("phases, 512^2", "GyrePhaseSeparation", {"Resolution": 512}),
     SpeedCase("phases, 256^3", "GyrePhaseSeparation", {"Resolution": 256, "Dimension": "3D"}),
     # The value in and out, and the angular speed.
@@ -93,6 +101,14 @@ def _cells_of(row: SpeedRow) -> list[str]:
 
 
 def table(rows: list[SpeedRow]) -> str:
-    header = ["case", "device", "steps a frame", "million updates/s", "frames/s", "slowest 5%", "% of the bound"]
+    header = [
+        "case",
+        "device",
+        "steps a frame",
+        "million updates/s",
+        "frames/s",
+        "slowest 5%",
+        "% of the bound",
+    ]
     title = f"The flow solvers, without rendering. A GPU plays all frames, and the CPU {CPU_FRAMES}:"
     return title + "\n\n" + markdown(header, [_cells_of(row) for row in rows])

@@ -22,7 +22,9 @@ def one_frame(name: str, device: str, time: float, **properties: object) -> Solv
 
 
 def advection_error(device: str, resolution: int, scheme: str, width: float, time: float) -> float:
-    with one_frame("GyreAdvection", device, time, Resolution=resolution, Scheme=scheme, FrontWidth=width) as run:
+    with one_frame(
+        "GyreAdvection", device, time, Resolution=resolution, Scheme=scheme, FrontWidth=width
+    ) as run:
         x, y = np.meshgrid(*run.axes()[:2])
         return rms(run.points("Temperature") - solver_exact.doswell(x, y, time, width))
 
@@ -111,7 +113,11 @@ def rayleigh_taylor_drift(device: str, resolution: int, **properties: object) ->
 def shock_tube_errors(device: str, resolution: int, right: Gas, time: float = 0.2) -> tuple[float, float]:
     """The greatest mean error of density, speed and pressure, each over its range; and the front's, in cells."""
     left = Gas(1, 0, 1, 1.4)
-    properties = {"DensityRatio": right.density, "PressureRatio": 1 / right.pressure, "SecondGamma": right.gamma}
+    properties = {
+        "DensityRatio": right.density,
+        "PressureRatio": 1 / right.pressure,
+        "SecondGamma": right.gamma,
+    }
     with one_frame(
         "GyreCompressibleFlow", device, time, Problem="Shock Tube", Resolution=resolution, **properties
     ) as run:
@@ -124,7 +130,9 @@ def shock_tube_errors(device: str, resolution: int, right: Gas, time: float = 0.
 
 def moving_bubble_errors(device: str, resolution: int, time: float) -> tuple[float, float]:
     """The pressure's greatest relative wiggle, and the front's greatest distance from the sphere in cells."""
-    with one_frame("GyreCompressibleFlow", device, time, Problem="Moving Bubble", Resolution=resolution) as run:
+    with one_frame(
+        "GyreCompressibleFlow", device, time, Problem="Moving Bubble", Resolution=resolution
+    ) as run:
         radii = np.linalg.norm(run.front() - [0.5 + 0.5 * time, 0.1 * time, 0.05 * time], axis=1)
         return drift(run.points("Pressure")), float(np.abs(radii - 0.2).max() * resolution / 2)
 
@@ -140,7 +148,9 @@ class ShockedBubble:
 def shocked_bubble(device: str, resolution: int, time: float) -> ShockedBubble:
     mach, air, helium = 1.22, Gas(1, 0, 1 / 1.4, 1.4), Gas(0.138, 0, 1 / 1.4, 1.667)
     wind = air.behind(air.pressure * (2.8 * mach**2 - 0.4) / 2.4)
-    with one_frame("GyreCompressibleFlow", device, time, Problem="Shock Bubble", Resolution=resolution) as run:
+    with one_frame(
+        "GyreCompressibleFlow", device, time, Problem="Shock Bubble", Resolution=resolution
+    ) as run:
         volumes, masses = run.history("FrontVolume"), run.history("SecondMass")
         speed = run.points("Velocity")[run.points("Gas") == 1, 0].mean()
     squeeze = (helium.pressure / wind.pressure) ** (1 / helium.gamma)
@@ -153,7 +163,12 @@ def shocked_bubble(device: str, resolution: int, time: float) -> ShockedBubble:
 def phase_growth(device: str, resolution: int, mode: list[int]) -> float:
     """A mode's rate over L k^2 (tau - C k^2). A mode along z makes it 3D."""
     mobility, quench, stiffness, spacing, time = 0.7, 1.3, 2.0, 0.8, 10
-    properties = {"Mobility": mobility, "QuenchDepth": quench, "GradientEnergy": stiffness, "CellSize": spacing}
+    properties = {
+        "Mobility": mobility,
+        "QuenchDepth": quench,
+        "GradientEnergy": stiffness,
+        "CellSize": spacing,
+    }
     properties |= {"Resolution": resolution, "Dimension": 3 if mode[2] else 2, "Amplitude": 1e-6}
     with one_frame("GyrePhaseSeparation", device, time, InitialState="Mode", Mode=mode, **properties) as run:
         rate = np.log(run.points("Phase").max() / 1e-6) / time

@@ -66,7 +66,9 @@ def _cavity(device: str) -> Iterator[Finding]:
 def _cylinder(device: str) -> Iterator[Finding]:
     for resolution in (384, 768):
         number, divergence = studies.shedding(device, resolution, 100, 160)
-        yield _near(f"cylinder, Re 100, {resolution}: Strouhal number", number, solver_exact.STROUHAL_NUMBER, 0.05)
+        yield _near(
+            f"cylinder, Re 100, {resolution}: Strouhal number", number, solver_exact.STROUHAL_NUMBER, 0.05
+        )
         yield Finding(f"cylinder, Re 100, {resolution}: divergence", divergence, high=1e-6)
     number, divergence = studies.shedding(device, 1024, 2000, 80)
     yield Finding("cylinder, Re 2000, 1024: Strouhal number", number, 0.15, 0.3)
@@ -116,7 +118,11 @@ VALIDATIONS: dict[str, Callable[[str], Iterator[Finding]]] = {
 
 def table(rows: list[Finding]) -> str:
     lines = [
-        [row.what, f"{row.value:.5g}" + ("" if row.is_right else " WRONG"), f"{row.low:.4g} to {row.high:.4g}"]
+        [
+            row.what,
+            f"{row.value:.5g}" + ("" if row.is_right else " WRONG"),
+            f"{row.low:.4g} to {row.high:.4g}",
+        ]
         for row in rows
     ]
     return "The flow solvers, on the first device:\n\n" + markdown(["what", "found", "allowed"], lines)

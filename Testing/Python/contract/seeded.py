@@ -101,6 +101,12 @@ class SurfaceStage(Stage):
     """Needs nothing more: the boundary of any mesh is a surface."""
 
 
+class SolverStage(Stage):
+    """A source that runs to its last frame."""
+
+    usual_time = 1e9
+
+
 class ScalarStage(Stage):
     """Takes a component of the field as its source."""
 

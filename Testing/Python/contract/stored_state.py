@@ -46,6 +46,28 @@ PROPERTIES = {
     "GyrePressureFromVelocity": {"Vectors": SPIN, "Density": 1000, "IncludeTimeDerivative": 0},
     "GyreHelmholtzDecomposition": {"Vectors": SPIN, "ThroughFlow": "Solenoidal", "MergeTolerance": 1e-5},
 }
+SOLVERS = {
+    "GyreAdvection": {"Scheme": "Cubic Semi-Lagrangian", "FrontWidth": 1, "Resolution": 96, "EndTime": 1},
+    "GyreVlasovPoisson": {"Problem": "Landau Damping", "Amplitude": 1e-4, "Resolution": 32},
+    "GyreBurgers": {"Viscosity": 0.1, "Speed": 0.5, "Resolution": 16, "StepFactor": 0.5},
+    "GyreIncompressibleFlow": {"Problem": "Cavity", "ReynoldsNumber": 50, "Resolution": 16},
+    "GyreCompressibleFlow": {
+        "Problem": "Moving Bubble",
+        "DensityRatio": 0.25,
+        "Resolution": 24,
+        "NumberOfFrames": 5,
+    },
+    "GyrePhaseSeparation": {
+        "Dimension": "3D",
+        "Mean": 0.75,
+        "Amplitude": 0.125,
+        "Mobility": 40,
+        "Resolution": 4,
+    },
+}
+PROPERTIES |= SOLVERS
+# The proxies that a stored state is too old to have.
+ABSENT = {"0.1": set(SOLVERS)}
 
 
 def build():
@@ -61,7 +83,8 @@ def build():
     seeds = simple.Line(Point1=[0.25, 0, 0], Point2=[0.5, 0, 0], Resolution=2)
     ball = simple.Sphere(Radius=0.25, ThetaResolution=32, PhiResolution=32)
     block = simple.Box(XLength=0.5, YLength=0.5, ZLength=0.5, Center=[0, 0, -0.5])
-    add("GyreHimeno")
+    for name in ("GyreHimeno", *SOLVERS):
+        add(name)
     for name in ("Gradient", "VortexCores", "Poisson", "PressureFromVelocity", "HelmholtzDecomposition"):
         add(f"Gyre{name}", Input=flow)
     line = add("GyreStreamTracer", Input=flow).SeedType
@@ -101,6 +124,12 @@ RESULTS = {
     "GyrePoisson": (_range("Solution"), (-1, 1), 1e-9),
     "GyrePressureFromVelocity": (lambda proxy: _span(proxy.PointData["Pressure"]), (1000,), 20),
     "GyreHelmholtzDecomposition": (_range("Solenoidal", 2), (0.5, 0.5), 1e-6),
+    "GyreAdvection": (_range("Error"), (0, 0), 1e-3),
+    "GyreVlasovPoisson": (_range("Distribution"), (0, 0.39894), 1e-4),
+    "GyreBurgers": (_range("Speed"), (0, 0), 1e-4),
+    "GyreIncompressibleFlow": (lambda proxy: _range("Velocity")(proxy)[1:], (1,), 1e-12),
+    "GyreCompressibleFlow": (_range("Density"), (0.25, 1), 1e-12),
+    "GyrePhaseSeparation": (_range("Phase"), (0.75, 0.75), 0.02),
 }
 
 
@@ -117,10 +146,12 @@ def _volume(proxy, material):
     return volume
 
 
-def differences():
+def differences(release=None):
     """What the pipeline that is loaded now gets wrong, in words."""
     found = []
     for name, properties in PROPERTIES.items():
+        if name in ABSENT.get(release, ()):
+            continue
         proxy = simple.FindSource(name)
         for key, wanted in (properties | ON_TWO_THREADS).items():
             value = proxy.GetProperty(key)

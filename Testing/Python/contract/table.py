@@ -10,6 +10,7 @@ from contract.seeded import (
     CentredStage,
     FilledStage,
     ScalarStage,
+    SolverStage,
     SurfaceStage,
     TimedStage,
     WidgetStage,
@@ -55,7 +56,7 @@ class Row:
 
     @property
     def is_source(self):
-        return not self.selector and self.runner is Stage
+        return not self.selector and self.runner in (Stage, SolverStage)
 
     def __str__(self):
         reads = f" of {self.association}" if self.selector else ""
@@ -64,7 +65,7 @@ class Row:
     def stage(self, data=None, **properties):
         """A source ignores the data."""
         if self.is_source:
-            return Stage(self.proxy, **{**self.properties, **properties})
+            return self.runner(self.proxy, **{**self.properties, **properties})
         return self.runner(self.proxy, data, **{**self.select(FIELD), **self.properties, **properties})
 
     def select(self, name):
@@ -219,6 +220,55 @@ def _test_flow(cell_type, location, large_resolution):
     )
 
 
+def _flow_solver(proxy, result, small, large, impossible, **properties):
+    """`small` and `large` are a resolution and an end time, and `impossible` maps properties to values."""
+    shared = {"Resolution": 2, "EndTime": -1, "NumberOfFrames": 1, "StepFactor": 1e-12}
+    return Row(
+        proxy=proxy,
+        result=result,
+        location=POINTS,
+        properties={"Resolution": small[0], "EndTime": small[1], "NumberOfFrames": 2, **properties},
+        impossible=tuple(({name: value}, name) for name, value in (shared | impossible).items()),
+        large={"Resolution": large[0], "EndTime": large[1]},
+        too_large={"Resolution": 1_000_000},
+        runner=SolverStage,
+    )
+
+
+SOLVERS = (
+    _flow_solver("GyreAdvection", "Temperature", (20, 1), (400, 0.05), {"FrontWidth": 0}),
+    _flow_solver(
+        "GyreVlasovPoisson", "Distribution", (20, 1), (400, 0.2), {"Amplitude": 2, "WaveNumber": -1}
+    ),
+    _flow_solver(
+        "GyreBurgers", "Velocity", (20, 0.2), (400, 0.004), {"Viscosity": 0, "Speed": -1}, Viscosity=0.01
+    ),
+    _flow_solver(
+        "GyreIncompressibleFlow",
+        "Velocity",
+        (48, 1),
+        (384, 0.06),
+        {"ReynoldsNumber": 0, "Tolerance": 0},
+        Tolerance=1e-12,
+    ),
+    _flow_solver(
+        "GyreCompressibleFlow",
+        "Density",
+        (12, 0.2),
+        (160, 0.003),
+        {"Gamma": 1, "Pressure": 0.5, "NumberOfWaves": 9},
+    ),
+    _flow_solver(
+        "GyreCompressibleFlow",
+        "Pressure",
+        (20, 0.2),
+        (8000, 5e-5),
+        {"SecondGamma": 0, "PressureRatio": 0},
+        Problem="Shock Tube",
+    ),
+    _flow_solver("GyrePhaseSeparation", "Phase", (20, 1), (800, 0.2), {"Mobility": 0, "CellSize": -1}),
+)
+
 ROWS = (
     _gradient("Green-Gauss", POINTS, POINTS),
     _gradient("Green-Gauss", POINTS, CELLS),
@@ -246,6 +296,7 @@ ROWS = (
     _test_flow("Tetrahedra", CELLS, 40),
     _test_flow("Polyhedra", POINTS, 40),
     _test_flow("Image", POINTS, 80),
+    *SOLVERS,
 )
 
 FILTERS = tuple(row for row in ROWS if not row.is_source)

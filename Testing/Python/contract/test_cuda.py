@@ -65,7 +65,7 @@ class TestCuda(unittest.TestCase):
     def test_past_the_memory_limit_auto_falls_back_and_logs_why(self, row):
         data, size = (
             large_input(64),
-            {"GyreTestFlow": {"Resolution": 64}, "GyreHimeno": {"Size": "M"}}.get(row.proxy, {}),
+            {"GyreTestFlow": {"Resolution": 64}, "GyreHimeno": {"Size": "M"}}.get(row.proxy, row.large),
         )
         with row.stage(data, **size) as stage:
             expected = row.read(stage.update())

@@ -40,7 +40,7 @@ class TestStates(unittest.TestCase):
         try:
             load(path)
             loaded = simple.FindSource("Saved")
-            loaded.UpdatePipeline()
+            loaded.UpdatePipeline(row.runner.usual_time)
             self.assertEqual(loaded.NumberOfThreads, 3)
             assert_identical(row.read(output_of(loaded)), expected)
         finally:
@@ -55,7 +55,7 @@ class TestStates(unittest.TestCase):
         try:
             with listening() as messages:
                 load(str(stored_state.STORED / name))
-                differences = stored_state.differences()
+                differences = stored_state.differences(name.rpartition(".")[0])
             self.assertEqual((differences, messages.errors), ([], []))
         finally:
             delete_sources()

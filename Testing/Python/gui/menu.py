@@ -6,12 +6,12 @@ import numpy as np
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-from contract.stored_state import PROPERTIES
+from contract.stored_state import PROPERTIES, SOLVERS
 from gui import window
 from gui.window import QtWidgets, WindowTest, apply, choose, control, create, entries, is_shown
 from support.checks import for_each
 
-SOURCES = {"GyreTestFlow", "GyreHimeno"}
+SOURCES = {"GyreTestFlow", "GyreHimeno", *SOLVERS}
 FILTERS = sorted(set(PROPERTIES) - SOURCES)
 WING = Path(__file__).resolve().parents[3] / "Data" / "DeltaWing" / "DeltaWing.vtm"
 COLOURS = {
@@ -24,6 +24,12 @@ COLOURS = {
     "GyrePoisson": "Solution",
     "GyrePressureFromVelocity": "Pressure",
     "GyreHelmholtzDecomposition": "Solenoidal",
+    "GyreAdvection": "Temperature",
+    "GyreVlasovPoisson": "Distribution",
+    "GyreBurgers": "Speed",
+    "GyreIncompressibleFlow": "Speed",
+    "GyreCompressibleFlow": "Density",
+    "GyrePhaseSeparation": "Phase",
 }
 
 
@@ -200,6 +206,7 @@ class TestPanels(WindowTest):
             ("GyreFrontTracking", "Velocity", "None", "Flow", "Flow"),
             ("GyreFrontTracking", "Velocity", "Flow", "Shear", "Period"),
             ("GyrePoisson", "BoundaryCondition", "Dirichlet", "Neumann", "BoundaryGradient"),
+            ("GyreCompressibleFlow", "Problem", "Sound Wave", "Shock Bubble", "SecondGamma"),
         )
     )
     def test_what_does_not_apply_is_hidden(self, case):

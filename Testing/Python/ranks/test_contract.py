@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonDataModel import vtkUnstructuredGrid
 
 from contract import walls
 from contract.common import blocks_of, smooth_mesh
-from contract.table import FIELD_MAPS, FILTERS, PROXIES, SOURCES
+from contract.table import FIELD_MAPS, FILTERS, PROXIES, SOLVERS, SOURCES
 from contract.test_progress import watching
 from ranks.common import alone, gathered, matching, symmetric
 from support import datasets, fields, lattices, partition
@@ -124,7 +124,17 @@ class TestSeams(unittest.TestCase):
         first, second = (row.compute(part, NumberOfThreads=count) for count in (1, 3))
         check_share(row, first, second, 0)
 
-    @for_each(SOURCES)
+    @for_each(SOLVERS)
+    def test_the_first_rank_runs_a_solver(self, row):
+        with row.stage() as stage:
+            piece = stage.update()
+        with alone():
+            whole = row.compute()
+        self.assertEqual(list(gathered([piece.GetNumberOfPoints()])), [len(whole)] + [0] * (rank_count() - 1))
+        if rank() == 0:
+            assert_close(row.read(piece), whole, 0)
+
+    @for_each([row for row in SOURCES if row not in SOLVERS])
     def test_each_rank_makes_its_piece(self, row):
         with row.stage() as stage:
             piece = stage.update()

@@ -43,6 +43,14 @@ def himeno():
     return Stage("GyreHimeno", Size="L", Iterations=10**6)
 
 
+def cylinder():
+    return Stage("GyreIncompressibleFlow", Resolution=4096, EndTime=100)
+
+
+def bubble():
+    return Stage("GyreCompressibleFlow", Problem="Shock Bubble", Resolution=400)
+
+
 def gradient():
     return Stage(
         "GyreGradient", flow(94), ScalarArray=[CELLS, FIELD], Method="Least Squares", ComputeLambda2=1
@@ -117,6 +125,8 @@ def helmholtz():
 CASES = (
     source,
     himeno,
+    cylinder,
+    bubble,
     gradient,
     cores,
     many_streamlines,

@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import numpy as np
 from paraview import servermanager, simple
 
+from contract.table import PROXIES, SOLVERS
 from ranks.common import gathered
 from support import datasets, pipeline
 from support.mesh import CELLS, FIELD, POINTS
@@ -127,6 +128,9 @@ def run_all():
         (pipeline.proxies["GyreHimeno"](Size="XS", Precision="Double"), POINTS, "Pressure"),
     )
     results = {("whole", proxy.GetXMLName()): outcome(proxy, *array) for proxy, *array in sources}
+    for row in (row for row in PROXIES if row in SOLVERS):
+        with row.stage() as stage:
+            results["whole", row.proxy] = outcome(stage.proxy, row.location, row.result)
     ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
     pieces = simple.Calculator(Input=source, Function=f"mag({FIELD})", ResultArrayName="Speed")
     fewer = simple.AggregateDataset(Input=pieces, NumberOfTargetProcesses=max(ranks - 1, 1))

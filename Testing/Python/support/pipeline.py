@@ -91,6 +91,8 @@ class Stage:
     Use it in a `with`: a filter left alive would keep its mesh in the cache of later tests.
     """
 
+    usual_time = None
+
     def __init__(self, name, data=None, **properties):
         self._producer = None
         if data is None:
@@ -139,7 +141,7 @@ class Stage:
         self.algorithm.Modified()
         self.proxy.MarkModified(self.proxy)
         with listening() as messages:
-            self.proxy.UpdatePipeline(time)
+            self.proxy.UpdatePipeline(self.usual_time if time is None else time)
         return messages
 
     def update(self, time=None, **properties):

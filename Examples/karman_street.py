@@ -1,0 +1,31 @@
+"""GyreIncompressibleFlow: vortex centres and streaklines behind a cylinder."""
+
+import itertools
+
+from common import history, load_gyre
+from paraview import simple
+
+END = 80
+VELOCITY = ["POINTS", "Velocity"]
+
+load_gyre()
+flow = simple.GyreIncompressibleFlow(ReynoldsNumber=100, Resolution=240, EndTime=END)
+# The vortices drift with the street, and show as such only to an observer who does too.
+centres = simple.GyreVortexCores(Input=flow, VectorField=VELOCITY, ReferenceVelocity=[0.85, 0, 0])
+rake = simple.Line(Point1=[-1, -0.7, 0], Point2=[-1, 0.7, 0], Resolution=7)
+smoke = simple.GyreParticlePaths(
+    Input=flow,
+    SeedSource=rake,
+    Vectors=VELOCITY,
+    LineType="Streaklines",
+    StartTime=END - 20,
+    ReleasesPerStep=4,
+)
+smoke.UpdatePipeline(END)
+centres.UpdatePipeline(END)
+print(centres.GetDataInformation().GetNumberOfPoints(), "vortex centres")
+print(smoke.GetDataInformation().GetNumberOfCells(), "streaklines")
+
+probe = zip(history(flow, "Time"), history(flow, "CrossFlow"), strict=True)
+rises = [time for (time, v), (_, next_v) in itertools.pairwise(probe) if v < 0 <= next_v and time > END / 2]
+print("Strouhal number:", (len(rises) - 1) / (rises[-1] - rises[0]))
