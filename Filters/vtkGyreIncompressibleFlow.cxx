@@ -15,7 +15,7 @@ gyre::Scenario vtkGyreIncompressibleFlow::Describe() const {
   return {gyre::IncompressibleProblem{resolution,
                                       static_cast<gyre::IncompressibleProblem::Scene>(this->Problem),
                                       this->ReynoldsNumber, this->Tolerance},
-          isCavity ? 40.0 : 80.0, (isCavity ? 2e-7 : 2e-8) * resolution};
+          isCavity ? 40.0 : 60.0, (isCavity ? 2e-7 : 2e-8) * resolution};
 }
 
 void vtkGyreIncompressibleFlow::PrintSelf(ostream& os, vtkIndent indent) {

@@ -10,6 +10,7 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkMultiProcessController.h>
+#include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkTable.h>
@@ -130,7 +131,10 @@ void vtkGyreSolver::Execute(vtkInformationVector** /*inputs*/, vtkInformationVec
   gyre::FillImage(gyre::ShapeOf(scenario.problem), view.snapshot, vtkImageData::GetData(outputs, IMAGE_PORT));
   gyre::FillHistory(view.rows, vtkTable::GetData(outputs, TABLE_PORT));
   if (view.snapshot.front) {
-    gyre::FillFront(*view.snapshot.front, {}, vtkPolyData::GetData(outputs, FRONT_PORT));
+    vtkPolyData* front = vtkPolyData::GetData(outputs, FRONT_PORT);
+    gyre::FillFront(*view.snapshot.front, {}, front);
+    // A view would fit its colours to the first frame's curvature, which is all but constant.
+    front->GetPointData()->SetActiveScalars(nullptr);
   }
   this->LastStepCount = view.steps;
   this->Reached = std::move(reached);

@@ -1,5 +1,6 @@
 #include "vtkGyreVlasovPoisson.h"
 
+#include "Exec/Error.h"
 #include "Scenario.h"
 
 #include <vtkObjectFactory.h>
@@ -14,8 +15,13 @@ gyre::Scenario vtkGyreVlasovPoisson::Describe() const {
   RequireInRange("WaveNumber", waveNumber, 1e-3, 1e3);
   RequireInRange("BeamSpeed", beamSpeed, 0, 100);
   RequireInRange("Amplitude", this->Amplitude, 0, 1);
-  return {gyre::VlasovProblem{this->ChooseResolution(256, 8), waveNumber, beamSpeed, this->Amplitude},
-          hasBeams ? 60.0 : 40.0, 6e-7};
+  const gyre::VlasovProblem problem{this->ChooseResolution(256, 8), waveNumber, beamSpeed, this->Amplitude};
+  gyre::Scenario scenario{problem, hasBeams ? 60.0 : 40.0, 6e-7};
+  if (const double spacing = problem.Shape().spacing[1]; spacing > 1) {
+    scenario.warning = gyre::Text("The points are ", spacing,
+                                  " thermal speeds apart, too far to resolve a beam. Raise Resolution.");
+  }
+  return scenario;
 }
 
 void vtkGyreVlasovPoisson::PrintSelf(ostream& os, vtkIndent indent) {

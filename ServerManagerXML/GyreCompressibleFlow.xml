@@ -135,6 +135,7 @@
       <Hints>
         <ShowInMenu category="Gyre" icon=":/Gyre/CompressibleFlow.svg"/>
         <View type="None" port="1"/>
+        <RepresentationType view="RenderView" type="Slice" port="0"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

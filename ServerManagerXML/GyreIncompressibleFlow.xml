@@ -52,7 +52,7 @@
       <Hints>
         <ShowInMenu category="Gyre" icon=":/Gyre/IncompressibleFlow.svg"/>
         <View type="None" port="1"/>
-        <Representation view="RenderView" type="Surface" port="0"/>
+        <RepresentationType view="RenderView" type="Surface" port="0"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -119,7 +119,7 @@
       <Hints>
         <ShowInMenu category="Gyre" icon=":/Gyre/PhaseSeparation.svg"/>
         <View type="None" port="1"/>
-        <Representation view="RenderView" type="Surface" port="0"/>
+        <RepresentationType view="RenderView" type="Slice" port="0"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -45,6 +45,13 @@ GYRE_FN Departure DepartureInStep(const Vec3& x, double angle) {
           angle * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880)))))};
 }
 
+/// Towards the departure point, along x and y: -1 or 1. It follows from the place alone, so that a GPU can
+/// fetch the neighbours without waiting for the speed. On the axes the path's curvature decides.
+GYRE_FN Tuple<Index, 2> UpwindAt(const Vec3& x) {
+  constexpr double kTieBreaker = 1e-6;
+  return {x[1] > kTieBreaker * x[0] ? 1 : -1, x[0] < -kTieBreaker * x[1] ? 1 : -1};
+}
+
 struct Doswell {
   UniformGrid grid;
   double width;
@@ -100,8 +107,9 @@ void StepSemiLagrangian(const UniformGrid& grid, const double* spins, double dur
         const double dx = (start.X() - start.x[0]) * perSpacing;
         const double dy = (start.Y() - start.x[1]) * perSpacing;
         // The stencil is mirrored so that two of its other nodes lie upwind.
-        const Index right = dx < 0 ? -1 : 1;
-        const Index up = dy < 0 ? -grid.row : grid.row;
+        const Tuple<Index, 2> upwind = UpwindAt(start.x);
+        const Index right = upwind[0];
+        const Index up = upwind[1] * grid.row;
         const Vec<4> inRow = CubicWeights(std::fabs(dx));
         const Vec<4> ofRows = CubicWeights(std::fabs(dy));
         double sum = 0;
@@ -125,10 +133,11 @@ void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsV
         const Departure start = DepartureInStep(grid.Position(at), spins[0][node] * duration);
         const double dx = (start.X() - start.x[0]) * perSpacing;
         const double dy = (start.Y() - start.x[1]) * perSpacing;
-        const Index right = dx < 0 ? -1 : 1;
-        const Index up = dy < 0 ? -grid.row : grid.row;
-        const double signX = dx < 0 ? -1 : 1;
-        const double signY = dy < 0 ? -1 : 1;
+        const Tuple<Index, 2> upwind = UpwindAt(start.x);
+        const Index right = upwind[0];
+        const Index up = upwind[1] * grid.row;
+        const double signX = right < 0 ? -1 : 1;
+        const double signY = up < 0 ? -1 : 1;
         const Vec3 own = from.Get<3>(node);
         const Vec3 beside = from.Get<3>(node + right);
         const Vec3 above = from.Get<3>(node + up);

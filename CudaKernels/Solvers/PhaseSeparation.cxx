@@ -8,30 +8,32 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-constexpr Index kSlicesPerWalk = 8;
+constexpr Index kLongestWalk = 8;
 
 /// Lengths are in cells.
 template <int Dimension>
 struct PhaseStencil {
+  /// Neighbouring rows share most of their loads and potentials.
+  static constexpr int kRowsPerWalk = Dimension - 1;
+  /// More results than this would take too many registers.
+  static constexpr int kSlicesPerWalk = kLongestWalk / kRowsPerWalk;
+  static constexpr double kNeighboursInSlice = 2 * (Dimension - 1);
+
   double quench;
   double saturation;
   double stiffness;
   std::ptrdiff_t row;
 
   template <class ValueAt>
-  GYRE_FN double LaplacianInSlice(const double* psi, const ValueAt& valueAt) const {
+  GYRE_FN double SumAroundInSlice(const double* psi, const ValueAt& valueAt) const {
     const double inRow = valueAt(psi - 1) + valueAt(psi + 1);
-    if constexpr (Dimension == 2) {
-      return inRow - 2 * valueAt(psi);
-    } else {
-      return inRow + (valueAt(psi - row) + valueAt(psi + row)) - 4 * valueAt(psi);
-    }
+    return Dimension == 2 ? inRow : inRow + (valueAt(psi - row) + valueAt(psi + row));
   }
 
   /// The chemical potential, with `share` times the Laplacian's part within the slice.
   GYRE_FN double Potential(const double* psi, double share) const {
-    return psi[0] * (saturation * psi[0] * psi[0] - quench) -
-           share * stiffness * LaplacianInSlice(psi, [](const double* at) { return *at; });
+    return psi[0] * (saturation * psi[0] * psi[0] + (share * kNeighboursInSlice * stiffness - quench)) -
+           share * stiffness * SumAroundInSlice(psi, [](const double* at) { return *at; });
   }
 
   GYRE_FN void Walk(const double* psi, double* next, std::ptrdiff_t slice, double scale) const {
@@ -39,40 +41,44 @@ struct PhaseStencil {
     const auto across = [&](const double* at) {
       return Potential(at, 2) - stiffness * (at[-slice] + at[slice] - 2 * at[0]);
     };
-    double before = across(psi - slice);
-    double here = across(psi);
+    const auto within = [&](const double* at) { return Potential(at, 1); };
     // A store among the loads would keep the compiler from sharing them.
-    Vec<kSlicesPerWalk> results;
+    Tuple<Vec<kRowsPerWalk>, kSlicesPerWalk> results;
     GYRE_UNROLL
-    for (int k = 0; k < kSlicesPerWalk; ++k, psi += slice) {
-      const double after = across(psi + slice);
-      const double within = LaplacianInSlice(psi, [&](const double* at) { return Potential(at, 1); });
-      results[k] = psi[0] + scale * (within + (before + after - 2 * here));
-      before = here;
-      here = after;
+    for (int k = 0; k < kSlicesPerWalk; ++k) {
+      GYRE_UNROLL
+      for (int j = 0; j < kRowsPerWalk; ++j) {
+        const double* at = psi + j * row + k * slice;
+        results[k][j] = at[0] + scale * ((SumAroundInSlice(at, within) - kNeighboursInSlice * within(at)) +
+                                         (across(at - slice) + across(at + slice) - 2 * across(at)));
+      }
     }
     GYRE_UNROLL
     for (int k = 0; k < kSlicesPerWalk; ++k) {
-      next[k * slice] = results[k];
+      GYRE_UNROLL
+      for (int j = 0; j < kRowsPerWalk; ++j) {
+        next[j * row + k * slice] = results[k][j];
+      }
     }
   }
 };
 
-/// The last walk runs on into the ghosts and the spare slices.
+/// The last walks run on into the ghosts and the spare slices.
 template <int Dimension>
 void StepPhases(const UniformGrid& grid, const PhaseProblem& problem, double duration, const double* psi,
                 double* next) {
-  constexpr int kAxis = Dimension - 1;
   const double perArea = 1 / (problem.cellSize * problem.cellSize);
   const PhaseStencil<Dimension> stencil{problem.quench, problem.saturation, problem.stiffness * perArea,
                                         grid.row};
   const double scale = duration * problem.mobility * perArea;
-  Index3 walks = grid.size;
-  walks[kAxis] = static_cast<Index>(DivideRoundingUp(walks[kAxis], kSlicesPerWalk));
+  constexpr Index kSlices = PhaseStencil<Dimension>::kSlicesPerWalk;
+  constexpr Index kRows = Dimension == 2 ? kSlices : PhaseStencil<Dimension>::kRowsPerWalk;
+  const Index3 walks{grid.size[0], static_cast<Index>(DivideRoundingUp(grid.size[1], kRows)),
+                     static_cast<Index>(DivideRoundingUp(grid.size[2], kSlices))};
   ForEachPlace(
-      "Cahn-Hilliard", walks, GYRE_LAMBDA(Index3 at) {
-        at[kAxis] *= kSlicesPerWalk;
-        stencil.Walk(psi + grid.At(at), next + grid.At(at), grid.Stride(kAxis), scale);
+      "Cahn-Hilliard", walks, GYRE_LAMBDA(const Index3& walk) {
+        const Index first = grid.At({walk[0], walk[1] * kRows, walk[2] * kSlices});
+        stencil.Walk(psi + first, next + first, grid.Stride(Dimension - 1), scale);
       });
 }
 
@@ -105,7 +111,7 @@ std::vector<Measure> MeasurePhases(const UniformGrid& grid, const PhaseProblem& 
 class PhaseSolver : public Copyable<PhaseSolver> {
 public:
   explicit PhaseSolver(const PhaseProblem& problem)
-      : problem_(problem), grid_(problem.Shape(), 0, 2), now_(grid_, 1, kSlicesPerWalk), next_(now_) {
+      : problem_(problem), grid_(problem.Shape(), 0, 2), now_(grid_, 1, kLongestWalk), next_(now_) {
     StartPhases(grid_, problem, now_.View()[0]);
     WrapGhosts<1>(grid_, now_.View());
   }

@@ -2,7 +2,9 @@
 
 #include "Exec/Types.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <variant>
 
 /// What each solver is given, and the image that it fills.
@@ -43,8 +45,8 @@ struct VlasovProblem {
 
   ImageShape Shape() const {
     constexpr double kTurn = 6.283185307179586;
-    constexpr double kThermalSpeeds = 6;
-    const double fastest = beamSpeed + kThermalSpeeds;
+    // Six thermal speeds past a beam, or more where the first wave can fling electrons further.
+    const double fastest = beamSpeed + std::max(6.0, 3 + 2 * std::sqrt(amplitude) / waveNumber);
     return {{resolution, resolution, 1},
             {0, -fastest, 0},
             {kTurn / waveNumber / resolution, 2 * fastest / resolution, 1}};

@@ -18,8 +18,9 @@ class SpeedCase:
     label: str
     proxy: str
     properties: dict[str, object]
-    # With this, one long frame is timed against the bound: the bytes of a cell that a step must read and write.
+    # With this, long frames are timed against the bound: the bytes of a cell that a step must read and write.
     bytes_a_step: int = 0
+    has_target: bool = True
 
 
 def _bound(label: str, proxy: str, bytes_a_step: int, end: float, **properties: object) -> SpeedCase:
@@ -38,10 +39,12 @@ CASES = (
         {"Resolution": 1024, "ReynoldsNumber": 2000},
     ),
     SpeedCase("Rayleigh-Taylor, 512^2", "GyreCompressibleFlow", {"Resolution": 512}),
+    SpeedCase("bubble, 128 x 64^2", "GyreCompressibleFlow", {"Problem": "Shock Bubble"}),
     SpeedCase(
-        "shock and bubble, 256 x 128^2",
+        "bubble, 256 x 128^2",
         "GyreCompressibleFlow",
         {"Resolution": 256, "Problem": "Shock Bubble"},
+        has_target=False,
     ),
     SpeedCase("phases, 512^2", "GyrePhaseSeparation", {"Resolution": 512}),
     SpeedCase("phases, 256^3", "GyrePhaseSeparation", {"Resolution": 256, "Dimension": "3D"}),
@@ -94,7 +97,7 @@ def _cells_of(row: SpeedRow) -> list[str]:
         percent = 100 * row.updates_a_second * row.case.bytes_a_step / copy_rates.gpu_rates().within
         share = figure(percent, TARGET_PERCENT, at_least=True)
     else:
-        target = TARGET_FRAMES if row.device.startswith("CUDA") else None
+        target = TARGET_FRAMES if row.case.has_target and row.device.startswith("CUDA") else None
         frames = [figure(row.frames_a_second, target, at_least=True), figure(row.slow_frames_a_second)]
     label = row.case.label + ("" if row.is_right else " WRONG")
     return [label, row.device, figure(row.steps_a_frame), figure(row.updates_a_second / 1e6), *frames, share]

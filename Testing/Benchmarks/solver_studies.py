@@ -111,7 +111,7 @@ def rayleigh_taylor_drift(device: str, resolution: int, **properties: object) ->
 
 
 def shock_tube_errors(device: str, resolution: int, right: Gas, time: float = 0.2) -> tuple[float, float]:
-    """The greatest mean error of density, speed and pressure, each over its range; and the front's, in cells."""
+    """The worst mean error of density, speed and pressure over their ranges; and the front's in cells."""
     left = Gas(1, 0, 1, 1.4)
     properties = {
         "DensityRatio": right.density,

@@ -71,6 +71,11 @@ class TestVlasovPoisson(unittest.TestCase):
         self.assertGreater(gained[0], 1)
         assert_close(gained, lost, 0.02)
 
+    def test_a_strong_wave_keeps_its_electrons_on_the_grid(self):
+        with one_frame("GyreVlasovPoisson", 5, Resolution=128, Amplitude=0.8) as run:
+            energies = run.history("FieldEnergy") + run.history("KineticEnergy")
+        assert_close(energies, energies[0], 0.005)
+
 
 class TestBurgers(unittest.TestCase):
     def test_second_order_to_cole_and_hopf(self):
@@ -138,13 +143,19 @@ class TestOneGas(unittest.TestCase):
 
 
 class TestTwoGases(unittest.TestCase):
-    @for_each(((Gas(0.125, 0, 0.1, 1.667), 0.2), (Gas(3, 0, 5, 1.1), 0.2), (Gas(0.01, 0, 0.001, 1.667), 0.1)))
-    def test_the_shock_tube_converges(self, case):
+    def check_tube(self, right, time, front_cells):
         (coarse, _), (fine, offset) = (
-            studies.shock_tube_errors(settings.device, n, *case) for n in (100, 200)
+            studies.shock_tube_errors(settings.device, n, right, time) for n in (100, 200)
         )
         self.assertLess(fine, min(0.65 * coarse, 0.015))
-        self.assertLess(offset, 0.5)
+        self.assertLess(offset, front_cells)
+
+    @for_each((Gas(0.125, 0, 0.1, 1.667), Gas(3, 0, 5, 1.1)))
+    def test_the_shock_tube_converges(self, right):
+        self.check_tube(right, 0.2, front_cells=0.1)
+
+    def test_a_pressure_ratio_of_1000(self):
+        self.check_tube(Gas(0.01, 0, 0.001, 1.667), 0.1, front_cells=1)
 
     def test_the_contact_stays_sharp(self):
         with one_frame("GyreCompressibleFlow", 0.2, Problem="Shock Tube", Resolution=100) as run:

@@ -78,12 +78,18 @@ class TestPlayback(unittest.TestCase):
                 self.assertEqual(run.at(time).history("Time")[-1], shown)
 
     def test_the_step_factor(self):
-        with Solver("GyreVlasovPoisson", settings.device, Resolution=8, EndTime=1, NumberOfFrames=2) as run:
+        with Solver("GyreVlasovPoisson", settings.device, Resolution=20, EndTime=1, NumberOfFrames=2) as run:
             steps = run.at(1).info("LastStepCount")
             run.proxy.StepFactor = 0.25
             self.assertEqual(run.at(1).info("LastStepCount"), 4 * steps)
 
-    @for_each((("GyreBurgers", {"Viscosity": 1e-5}), ("GyrePhaseSeparation", {"CellSize": 4})))
+    @for_each(
+        (
+            ("GyreBurgers", {"Viscosity": 1e-5}),
+            ("GyrePhaseSeparation", {"CellSize": 4}),
+            ("GyreVlasovPoisson", {"Resolution": 8}),
+        )
+    )
     def test_too_coarse_a_grid_is_pointed_out(self, case):
         with solver(case) as run, pipeline.listening() as messages:
             run.at(0)
