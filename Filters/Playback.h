@@ -14,8 +14,8 @@ struct PlaybackRow {
 };
 
 struct PlaybackView {
-  Snapshot snapshot;
-  /// At each frame so far, and last at the snapshot's own time.
+  ImageContents contents;
+  /// At each frame so far, and last at the time of the contents.
   std::vector<PlaybackRow> rows;
   /// Those that it took to get there from the last view.
   std::int64_t steps;

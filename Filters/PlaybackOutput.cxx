@@ -10,11 +10,11 @@
 
 namespace gyre {
 
-void FillImage(const ImageShape& shape, const Snapshot& snapshot, vtkImageData* image) {
+void FillImage(const ImageShape& shape, const ImageContents& contents, vtkImageData* image) {
   image->SetDimensions(shape.points.data());
   image->SetOrigin(shape.origin.data());
   image->SetSpacing(shape.spacing.data());
-  for (const ImageArray& array : snapshot.arrays) {
+  for (const ImageArray& array : contents.arrays) {
     const bool isOnPoints = array.location == Location::Points;
     vtkDataSetAttributes* target =
         image->GetAttributes(isOnPoints ? vtkDataObject::POINT : vtkDataObject::CELL);
@@ -23,8 +23,8 @@ void FillImage(const ImageShape& shape, const Snapshot& snapshot, vtkImageData* 
       target->SetActiveVectors(array.name);
     }
   }
-  image->GetPointData()->SetActiveScalars(snapshot.arrays.front().name);
-  if (const HostArray& solids = snapshot.solidCells) {
+  image->GetPointData()->SetActiveScalars(contents.arrays.front().name);
+  if (const HostArray& solids = contents.solidCells) {
     auto* flags = solids.Values<std::uint8_t>();
     std::replace(flags, flags + solids.rows, 1, int{vtkDataSetAttributes::HIDDENCELL});
     image->GetCellData()->AddArray(ToVtkArray(solids, vtkDataSetAttributes::GhostArrayName()));

@@ -7,7 +7,7 @@ class vtkTable;
 
 namespace gyre {
 
-void FillImage(const ImageShape& shape, const Snapshot& snapshot, vtkImageData* image);
+void FillImage(const ImageShape& shape, const ImageContents& contents, vtkImageData* image);
 void FillHistory(const std::vector<PlaybackRow>& rows, vtkTable* table);
 
 } // namespace gyre

@@ -128,11 +128,11 @@ void vtkGyreSolver::Execute(vtkInformationVector** /*inputs*/, vtkInformationVec
     }
   }
   const gyre::PlaybackView view = reached->playback.GoTo(time, this->ResultType(false));
-  gyre::FillImage(gyre::ShapeOf(scenario.problem), view.snapshot, vtkImageData::GetData(outputs, IMAGE_PORT));
+  gyre::FillImage(gyre::ShapeOf(scenario.problem), view.contents, vtkImageData::GetData(outputs, IMAGE_PORT));
   gyre::FillHistory(view.rows, vtkTable::GetData(outputs, TABLE_PORT));
-  if (view.snapshot.front) {
+  if (view.contents.front) {
     vtkPolyData* front = vtkPolyData::GetData(outputs, FRONT_PORT);
-    gyre::FillFront(*view.snapshot.front, {}, front);
+    gyre::FillFront(*view.contents.front, {}, front);
     // A view would fit its colours to the first frame's curvature, which is all but constant.
     front->GetPointData()->SetActiveScalars(nullptr);
   }

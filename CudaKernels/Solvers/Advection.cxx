@@ -165,7 +165,8 @@ double MeanSquaredError(const Doswell& exact, const double* values) {
   return ReducePlaces<double>("measure the error", exact.grid.size, squaredError) / CountOf(exact.grid.size);
 }
 
-Snapshot DeliverAdvection(const Doswell& exact, const double* values, const double* spins, ScalarType type) {
+ImageContents DeliverAdvection(const Doswell& exact, const double* values, const double* spins,
+                               ScalarType type) {
   const UniformGrid grid = exact.grid;
   const auto errorAt = GYRE_LAMBDA(const Index3& at) {
     return values[grid.At(at)] - exact.At(at)[0];
@@ -204,7 +205,7 @@ public:
     return {{"Error", std::sqrt(MeanSquaredError(exact_, now_.View()[0]))}};
   }
 
-  Snapshot Deliver(ScalarType type) override {
+  ImageContents Deliver(ScalarType type) override {
     return DeliverAdvection(exact_, now_.View()[0], spins_->View()[0], type);
   }
 

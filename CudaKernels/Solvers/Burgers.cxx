@@ -34,7 +34,7 @@ void RunBurgersStage(const UniformGrid& grid, const MomentumRate& rate, const Ru
   WrapGhosts<2>(grid, stage.to);
 }
 
-Snapshot DeliverBurgers(const UniformGrid& grid, FieldsView velocity, ScalarType type) {
+ImageContents DeliverBurgers(const UniformGrid& grid, FieldsView velocity, ScalarType type) {
   return DeliverVelocity(
       grid, velocity, type,
       GYRE_LAMBDA(const Index3& at) { return VelocityAtCorner(velocity, grid.At(at), grid.row); });
@@ -59,7 +59,9 @@ public:
     return {{"KineticEnergy", KineticEnergyOf(grid_, velocity_.now.View())}};
   }
 
-  Snapshot Deliver(ScalarType type) override { return DeliverBurgers(grid_, velocity_.now.View(), type); }
+  ImageContents Deliver(ScalarType type) override {
+    return DeliverBurgers(grid_, velocity_.now.View(), type);
+  }
 
 private:
   double speed_;

@@ -192,7 +192,7 @@ std::vector<Measure> MeasureGas(const EulerMedium& medium, FieldsView fields) {
   return {{"Mass", totals[0]}, {"KineticEnergy", totals[1]}};
 }
 
-Snapshot DeliverGas(const EulerMedium& medium, FieldsView fields, ScalarType type) {
+ImageContents DeliverGas(const EulerMedium& medium, FieldsView fields, ScalarType type) {
   const UniformGrid grid = medium.grid;
   const auto densityAt = GYRE_LAMBDA(const Index3& at) {
     return fields[0][grid.At(at)];
@@ -245,7 +245,7 @@ public:
   }
 
   std::vector<Measure> Measures() override { return MeasureGas(medium_, now_.View()); }
-  Snapshot Deliver(ScalarType type) override { return DeliverGas(medium_, now_.View(), type); }
+  ImageContents Deliver(ScalarType type) override { return DeliverGas(medium_, now_.View(), type); }
 
 private:
   EulerMedium medium_;

@@ -52,7 +52,10 @@ void MoveWithGases(const TriangleMeshView& mesh, const GasPair& gases, FieldsVie
   const Span<const PointFrame> frames = frameBuffer.Read();
   ForEachLong(
       "move the front", mesh.PointCount(), kCost, GYRE_LAMBDA(Index p) {
-        mesh.points[p] += FrontVelocityAt(gases, fields, mesh.points[p], frames[p].normal) * duration;
+        // By the midpoint rule, since Euler's method would spiral outwards in a vortex, and swell the bubble.
+        const Vec3 start = mesh.points[p];
+        const Vec3 halfway = start + FrontVelocityAt(gases, fields, start, frames[p].normal) * (duration / 2);
+        mesh.points[p] = start + FrontVelocityAt(gases, fields, halfway, frames[p].normal) * duration;
       });
 }
 

@@ -67,8 +67,8 @@ HostArray DeliverSolids(const Enclosure& enclosure) {
   return result.Deliver();
 }
 
-Snapshot DeliverIncompressible(const Enclosure& enclosure, FieldsView velocity, const double* pressure,
-                               ScalarType type) {
+ImageContents DeliverIncompressible(const Enclosure& enclosure, FieldsView velocity, const double* pressure,
+                                    ScalarType type) {
   const UniformGrid grid = enclosure.grid;
   const auto velocityAt = GYRE_LAMBDA(const Index3& at) {
     const bool isOnBody = enclosure.SolidsAt(at, 0) + enclosure.SolidsAt(at - Index3{0, 1, 0}, 0) > 0;
@@ -91,13 +91,13 @@ Snapshot DeliverIncompressible(const Enclosure& enclosure, FieldsView velocity, 
     }
     return sums[0] / Max(sums[1], 1.0);
   };
-  Snapshot snapshot = DeliverVelocity(grid, velocity, type, velocityAt);
-  snapshot.arrays.push_back(DeliverScalars("Vorticity", grid.Corners(), type, vorticityAt));
-  snapshot.arrays.push_back(DeliverScalars("Pressure", grid.Corners(), type, pressureAt));
+  ImageContents contents = DeliverVelocity(grid, velocity, type, velocityAt);
+  contents.arrays.push_back(DeliverScalars("Vorticity", grid.Corners(), type, vorticityAt));
+  contents.arrays.push_back(DeliverScalars("Pressure", grid.Corners(), type, pressureAt));
   if (!enclosure.IsCavity()) {
-    snapshot.solidCells = DeliverSolids(enclosure);
+    contents.solidCells = DeliverSolids(enclosure);
   }
-  return snapshot;
+  return contents;
 }
 
 /// v in the middle of the cavity, or two widths behind the body's centre.
@@ -142,7 +142,7 @@ public:
             {"Cycles", static_cast<double>(cycles_)}};
   }
 
-  Snapshot Deliver(ScalarType type) override {
+  ImageContents Deliver(ScalarType type) override {
     return DeliverIncompressible(enclosure_, velocity_.now.View(), pressures_.View()[kPressure], type);
   }
 

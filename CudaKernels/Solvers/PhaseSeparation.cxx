@@ -1,6 +1,5 @@
-// Cahn and Hilliard's equation in a periodic box, by Euler's explicit steps. Its Laplacians are split into
-// the part within a slice, which is a row in 2D and a layer in 3D, and the part across the slices. A thread
-// then walks through several slices and works each out once, so a step needs no array for the potential.
+// Cahn and Hilliard's equation in a periodic box, by Euler's explicit steps. The two Laplacians are
+// multiplied out, so a step needs no array for the chemical potential.
 #include "Math/Hash.h"
 #include "Solvers/GridFields.h"
 #include "Solvers/Solvers.h"
@@ -8,77 +7,75 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-constexpr Index kLongestWalk = 8;
+constexpr Index kLongestPatch = 8;
 
-/// Lengths are in cells.
+/// A thread takes a patch of rows and layers, whose nodes share most of their loads and partial sums.
 template <int Dimension>
 struct PhaseStencil {
-  /// Neighbouring rows share most of their loads and potentials.
-  static constexpr int kRowsPerWalk = Dimension - 1;
-  /// More results than this would take too many registers.
-  static constexpr int kSlicesPerWalk = kLongestWalk / kRowsPerWalk;
-  static constexpr double kNeighboursInSlice = 2 * (Dimension - 1);
+  static constexpr int kRows = Dimension == 2 ? kLongestPatch : 4;
+  static constexpr int kLayers = Dimension == 2 ? 1 : 4;
+  static constexpr int kNeighbours = 2 * Dimension;
 
-  double quench;
-  double saturation;
-  double stiffness;
+  /// The step's factors of psi^3 and psi at the nearest neighbours, and of psi two nodes away. The diagonal
+  /// neighbours have twice the last.
+  double cubic;
+  double linear;
+  double far;
   std::ptrdiff_t row;
+  std::ptrdiff_t layer;
 
-  template <class ValueAt>
-  GYRE_FN double SumAroundInSlice(const double* psi, const ValueAt& valueAt) const {
-    const double inRow = valueAt(psi - 1) + valueAt(psi + 1);
-    return Dimension == 2 ? inRow : inRow + (valueAt(psi - row) + valueAt(psi + row));
+  GYRE_FN double Next(const double* psi) const {
+    const auto near = [&](const double* at) { return at[0] * (cubic * (at[0] * at[0]) + linear); };
+    const auto pair = [](const double* at, std::ptrdiff_t stride) { return at[-stride] + at[stride]; };
+    const auto ofRow = [&](const double* at) { return near(at) + 2 * far * pair(at, 1); };
+    const auto ofLayer = [&](const double* at) { return near(at) + 2 * far * (pair(at, 1) + pair(at, row)); };
+    double sum =
+        ofRow(psi - row) + ofRow(psi + row) + near(psi - 1) + near(psi + 1) - kNeighbours * near(psi);
+    double distant = pair(psi, 2) + pair(psi, 2 * row) - kNeighbours * (kNeighbours - 1) * psi[0];
+    if constexpr (Dimension == 3) {
+      sum += ofLayer(psi - layer) + ofLayer(psi + layer);
+      distant += pair(psi, 2 * layer);
+    }
+    return psi[0] + (sum + far * distant);
   }
 
-  /// The chemical potential, with `share` times the Laplacian's part within the slice.
-  GYRE_FN double Potential(const double* psi, double share) const {
-    return psi[0] * (saturation * psi[0] * psi[0] + (share * kNeighboursInSlice * stiffness - quench)) -
-           share * stiffness * SumAroundInSlice(psi, [](const double* at) { return *at; });
-  }
-
-  GYRE_FN void Walk(const double* psi, double* next, std::ptrdiff_t slice, double scale) const {
-    // What the second difference across the slices is taken of. Twice the share covers both mixed terms.
-    const auto across = [&](const double* at) {
-      return Potential(at, 2) - stiffness * (at[-slice] + at[slice] - 2 * at[0]);
-    };
-    const auto within = [&](const double* at) { return Potential(at, 1); };
+  GYRE_FN void StepPatch(const double* psi, double* next) const {
     // A store among the loads would keep the compiler from sharing them.
-    Tuple<Vec<kRowsPerWalk>, kSlicesPerWalk> results;
+    Tuple<Vec<kRows>, kLayers> results;
     GYRE_UNROLL
-    for (int k = 0; k < kSlicesPerWalk; ++k) {
+    for (int k = 0; k < kLayers; ++k) {
       GYRE_UNROLL
-      for (int j = 0; j < kRowsPerWalk; ++j) {
-        const double* at = psi + j * row + k * slice;
-        results[k][j] = at[0] + scale * ((SumAroundInSlice(at, within) - kNeighboursInSlice * within(at)) +
-                                         (across(at - slice) + across(at + slice) - 2 * across(at)));
+      for (int j = 0; j < kRows; ++j) {
+        results[k][j] = Next(psi + j * row + k * layer);
       }
     }
     GYRE_UNROLL
-    for (int k = 0; k < kSlicesPerWalk; ++k) {
+    for (int k = 0; k < kLayers; ++k) {
       GYRE_UNROLL
-      for (int j = 0; j < kRowsPerWalk; ++j) {
-        next[j * row + k * slice] = results[k][j];
+      for (int j = 0; j < kRows; ++j) {
+        next[j * row + k * layer] = results[k][j];
       }
     }
   }
 };
 
-/// The last walks run on into the ghosts and the spare slices.
+/// The last patches run on into the ghosts and the spare rows or layers.
 template <int Dimension>
 void StepPhases(const UniformGrid& grid, const PhaseProblem& problem, double duration, const double* psi,
                 double* next) {
+  using Stencil = PhaseStencil<Dimension>;
   const double perArea = 1 / (problem.cellSize * problem.cellSize);
-  const PhaseStencil<Dimension> stencil{problem.quench, problem.saturation, problem.stiffness * perArea,
-                                        grid.row};
   const double scale = duration * problem.mobility * perArea;
-  constexpr Index kSlices = PhaseStencil<Dimension>::kSlicesPerWalk;
-  constexpr Index kRows = Dimension == 2 ? kSlices : PhaseStencil<Dimension>::kRowsPerWalk;
-  const Index3 walks{grid.size[0], static_cast<Index>(DivideRoundingUp(grid.size[1], kRows)),
-                     static_cast<Index>(DivideRoundingUp(grid.size[2], kSlices))};
+  const double stiffness = problem.stiffness * perArea;
+  const Stencil stencil{scale * problem.saturation,
+                        scale * (2 * Stencil::kNeighbours * stiffness - problem.quench), -scale * stiffness,
+                        grid.row, grid.layer};
+  const Index3 patches{grid.size[0], static_cast<Index>(DivideRoundingUp(grid.size[1], Stencil::kRows)),
+                       static_cast<Index>(DivideRoundingUp(grid.size[2], Stencil::kLayers))};
   ForEachPlace(
-      "Cahn-Hilliard", walks, GYRE_LAMBDA(const Index3& walk) {
-        const Index first = grid.At({walk[0], walk[1] * kRows, walk[2] * kSlices});
-        stencil.Walk(psi + first, next + first, grid.Stride(Dimension - 1), scale);
+      "Cahn-Hilliard", patches, GYRE_LAMBDA(const Index3& patch) {
+        const Index first = grid.At({patch[0], patch[1] * Stencil::kRows, patch[2] * Stencil::kLayers});
+        stencil.StepPatch(psi + first, next + first);
       });
 }
 
@@ -111,7 +108,7 @@ std::vector<Measure> MeasurePhases(const UniformGrid& grid, const PhaseProblem& 
 class PhaseSolver : public Copyable<PhaseSolver> {
 public:
   explicit PhaseSolver(const PhaseProblem& problem)
-      : problem_(problem), grid_(problem.Shape(), 0, 2), now_(grid_, 1, kLongestWalk), next_(now_) {
+      : problem_(problem), grid_(problem.Shape(), 0, 2), now_(grid_, 1, kLongestPatch), next_(now_) {
     StartPhases(grid_, problem, now_.View()[0]);
     WrapGhosts<1>(grid_, now_.View());
   }
@@ -137,7 +134,7 @@ public:
 
   std::vector<Measure> Measures() override { return MeasurePhases(grid_, problem_, now_.View()[0]); }
 
-  Snapshot Deliver(ScalarType type) override {
+  ImageContents Deliver(ScalarType type) override {
     return {{DeliverField("Phase", grid_, type, now_.View()[0])}};
   }
 

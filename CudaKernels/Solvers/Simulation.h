@@ -12,7 +12,7 @@ struct ImageArray {
   HostArray values;
 };
 
-struct Snapshot {
+struct ImageContents {
   /// The first is the one to colour by.
   std::vector<ImageArray> arrays;
   /// 1 for each cell inside a body. Empty without one.
@@ -36,7 +36,7 @@ public:
   virtual void Step(double duration) = 0;
   /// The same names each time.
   virtual std::vector<Measure> Measures() = 0;
-  virtual Snapshot Deliver(ScalarType type) = 0;
+  virtual ImageContents Deliver(ScalarType type) = 0;
 };
 
 template <Device>

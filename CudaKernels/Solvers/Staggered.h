@@ -89,8 +89,8 @@ GYRE_FN double DivergenceIn(FieldsView velocity, Index cell, Index row) {
 
 /// The arrays Speed and Velocity, from velocityAt(corner), and the cell array Divergence.
 template <class VelocityAt>
-Snapshot DeliverVelocity(const UniformGrid& grid, FieldsView velocity, ScalarType type,
-                         const VelocityAt& velocityAt) {
+ImageContents DeliverVelocity(const UniformGrid& grid, FieldsView velocity, ScalarType type,
+                              const VelocityAt& velocityAt) {
   const auto speedAt = GYRE_LAMBDA(const Index3& at) {
     return Norm(velocityAt(at));
   };

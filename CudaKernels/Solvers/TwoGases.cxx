@@ -64,7 +64,7 @@ Vec3 WeighGases(const UniformGrid& grid, FieldsView fields) {
   return ReducePlaces<Vec3>("weigh the gases", grid.size, densities) * grid.CellVolume();
 }
 
-Snapshot DeliverGases(const UniformGrid& grid, FieldsView fields, ScalarType type) {
+ImageContents DeliverGases(const UniformGrid& grid, FieldsView fields, ScalarType type) {
   const auto velocityAt = GYRE_LAMBDA(const Index3& at) {
     return fields.Get<3>(grid.At(at));
   };
@@ -118,10 +118,10 @@ public:
             {"FrontVolume", front.volume}};
   }
 
-  Snapshot Deliver(ScalarType type) override {
-    Snapshot snapshot = DeliverGases(gases_.grid, now_.View(), type);
-    snapshot.front = front_.Deliver(type);
-    return snapshot;
+  ImageContents Deliver(ScalarType type) override {
+    ImageContents contents = DeliverGases(gases_.grid, now_.View(), type);
+    contents.front = front_.Deliver(type);
+    return contents;
   }
 
 private:

@@ -164,8 +164,8 @@ std::vector<Measure> MeasurePlasma(const UniformGrid& grid, const double* distri
           {"FieldEnergy", sums[2] * grid.spacing[0] / grid.size[1]}};
 }
 
-Snapshot DeliverPlasma(const UniformGrid& grid, double beamSpeed, const double* distribution,
-                       ScalarType type) {
+ImageContents DeliverPlasma(const UniformGrid& grid, double beamSpeed, const double* distribution,
+                            ScalarType type) {
   const Buffer<Vec<2>> fieldBuffer = SolveField(grid, distribution);
   const Span<const Vec<2>> field = fieldBuffer.Read();
   const auto perturbationAt = GYRE_LAMBDA(const Index3& at) {
@@ -201,7 +201,7 @@ public:
 
   std::vector<Measure> Measures() override { return MeasurePlasma(grid_, now_.View()[0]); }
 
-  Snapshot Deliver(ScalarType type) override {
+  ImageContents Deliver(ScalarType type) override {
     return DeliverPlasma(grid_, problem_.beamSpeed, now_.View()[0], type);
   }
 

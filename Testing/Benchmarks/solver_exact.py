@@ -71,8 +71,8 @@ class Gas:
         star, gamma = self.behind(pressure), self.gamma
         if pressure > self.pressure:
             shock = (star.density * star.speed - self.density * self.speed) / (star.density - self.density)
-            ends = [[gas.density, gas.speed, gas.pressure] for gas in (star, self)]
-            return np.where(rays[:, None] < shock, *ends)
+            behind, ahead = ([gas.density, gas.speed, gas.pressure] for gas in (star, self))
+            return np.where(rays[:, None] < shock, behind, ahead)
         within = np.clip(rays, star.speed + star.sound, self.speed + self.sound)
         sound = ((gamma - 1) * (within - self.speed) + 2 * self.sound) / (gamma + 1)
         density = (sound / self.sound) ** (2 / (gamma - 1))

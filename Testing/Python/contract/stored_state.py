@@ -49,7 +49,7 @@ PROPERTIES = {
 SOLVERS = {
     "GyreAdvection": {"Scheme": "Cubic Semi-Lagrangian", "FrontWidth": 1, "Resolution": 96, "EndTime": 1},
     "GyreVlasovPoisson": {"Problem": "Landau Damping", "Amplitude": 1e-4, "Resolution": 32},
-    "GyreBurgers": {"Viscosity": 0.1, "Speed": 0.5, "Resolution": 16, "StepFactor": 0.5},
+    "GyreBurgers": {"Viscosity": 0.5, "Speed": 0.5, "Resolution": 16, "StepFactor": 0.5},
     "GyreIncompressibleFlow": {"Problem": "Cavity", "ReynoldsNumber": 50, "Resolution": 16},
     "GyreCompressibleFlow": {
         "Problem": "Moving Bubble",

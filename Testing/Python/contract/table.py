@@ -235,10 +235,16 @@ def _flow_solver(proxy, result, small, large, impossible, **properties):
     )
 
 
+# The spacings are short decimals, since ParaView sends only six of their digits to a client.
 SOLVERS = (
     _flow_solver("GyreAdvection", "Temperature", (20, 1), (400, 0.05), {"FrontWidth": 0}),
     _flow_solver(
-        "GyreVlasovPoisson", "Distribution", (20, 1), (400, 0.2), {"Amplitude": 2, "WaveNumber": -1}
+        "GyreVlasovPoisson",
+        "Distribution",
+        (20, 1),
+        (400, 0.2),
+        {"Amplitude": 2, "WaveNumber": -1},
+        WaveNumber=np.pi / 10,
     ),
     _flow_solver(
         "GyreBurgers", "Velocity", (20, 0.2), (400, 0.004), {"Viscosity": 0, "Speed": -1}, Viscosity=0.01
@@ -254,7 +260,7 @@ SOLVERS = (
     _flow_solver(
         "GyreCompressibleFlow",
         "Density",
-        (12, 0.2),
+        (16, 0.2),
         (160, 0.003),
         {"Gamma": 1, "Pressure": 0.5, "NumberOfWaves": 9},
     ),

@@ -12,6 +12,14 @@ paraview.simple._DisableFirstRenderCameraReset()
 # setup the data processing pipelines
 # ----------------------------------------------------------------
 
+# create a new 'Gyre Incompressible Flow'
+gyreIncompressibleFlow = GyreIncompressibleFlow(registrationName='GyreIncompressibleFlow')
+gyreIncompressibleFlow.Problem = 'Cavity'
+gyreIncompressibleFlow.ReynoldsNumber = 50.0
+gyreIncompressibleFlow.Resolution = 16
+gyreIncompressibleFlow.Device = 'CPU'
+gyreIncompressibleFlow.NumberOfThreads = 2
+
 # create a new 'Gyre Advection'
 gyreAdvection = GyreAdvection(registrationName='GyreAdvection')
 gyreAdvection.Scheme = 'Cubic Semi-Lagrangian'
@@ -21,47 +29,19 @@ gyreAdvection.EndTime = 1.0
 gyreAdvection.Device = 'CPU'
 gyreAdvection.NumberOfThreads = 2
 
-# create a new 'Gyre Incompressible Flow'
-gyreIncompressibleFlow = GyreIncompressibleFlow(registrationName='GyreIncompressibleFlow')
-gyreIncompressibleFlow.Problem = 'Cavity'
-gyreIncompressibleFlow.ReynoldsNumber = 50.0
-gyreIncompressibleFlow.Resolution = 16
-gyreIncompressibleFlow.Device = 'CPU'
-gyreIncompressibleFlow.NumberOfThreads = 2
+# create a new 'Line'
+line1 = Line(registrationName='Line1')
+line1.Point1 = [0.25, 0.0, 0.0]
+line1.Resolution = 2
 
 # create a new 'Gyre Burgers'
 gyreBurgers = GyreBurgers(registrationName='GyreBurgers')
-gyreBurgers.Viscosity = 0.1
+gyreBurgers.Viscosity = 0.5
 gyreBurgers.Speed = 0.5
 gyreBurgers.Resolution = 16
 gyreBurgers.StepFactor = 0.5
 gyreBurgers.Device = 'CPU'
 gyreBurgers.NumberOfThreads = 2
-
-# create a new 'Gyre Vlasov Poisson'
-gyreVlasovPoisson = GyreVlasovPoisson(registrationName='GyreVlasovPoisson')
-gyreVlasovPoisson.Problem = 'Landau Damping'
-gyreVlasovPoisson.Amplitude = 0.0001
-gyreVlasovPoisson.Resolution = 32
-gyreVlasovPoisson.Device = 'CPU'
-gyreVlasovPoisson.NumberOfThreads = 2
-
-# create a new 'Sphere'
-sphere1 = Sphere(registrationName='Sphere1')
-sphere1.Radius = 0.25
-sphere1.ThetaResolution = 32
-sphere1.PhiResolution = 32
-
-# create a new 'Gyre Surface Curvature'
-gyreSurfaceCurvature = GyreSurfaceCurvature(registrationName='GyreSurfaceCurvature', Input=sphere1)
-gyreSurfaceCurvature.Stencil = 'One And A Half Ring'
-gyreSurfaceCurvature.Device = 'CPU'
-gyreSurfaceCurvature.NumberOfThreads = 2
-
-# create a new 'Line'
-line1 = Line(registrationName='Line1')
-line1.Point1 = [0.25, 0.0, 0.0]
-line1.Resolution = 2
 
 # create a new 'Gyre Test Flow'
 gyreTestFlow = GyreTestFlow(registrationName='GyreTestFlow')
@@ -94,6 +74,18 @@ gyreVortexCores.Criterion = 'Levy'
 gyreVortexCores.MinimumPoints = 3
 gyreVortexCores.Device = 'CPU'
 gyreVortexCores.NumberOfThreads = 2
+
+# create a new 'Sphere'
+sphere1 = Sphere(registrationName='Sphere1')
+sphere1.Radius = 0.25
+sphere1.ThetaResolution = 32
+sphere1.PhiResolution = 32
+
+# create a new 'Gyre Surface Curvature'
+gyreSurfaceCurvature = GyreSurfaceCurvature(registrationName='GyreSurfaceCurvature', Input=sphere1)
+gyreSurfaceCurvature.Stencil = 'One And A Half Ring'
+gyreSurfaceCurvature.Device = 'CPU'
+gyreSurfaceCurvature.NumberOfThreads = 2
 
 # create a new 'Generate Time Steps'
 generateTimeSteps1 = GenerateTimeSteps(registrationName='GenerateTimeSteps1', Input=height)
@@ -139,20 +131,6 @@ gyreParticlePaths.ReleasesPerStep = 4
 gyreParticlePaths.Device = 'CPU'
 gyreParticlePaths.NumberOfThreads = 2
 
-# create a new 'Gyre Stream Tracer'
-gyreStreamTracer = GyreStreamTracer(registrationName='GyreStreamTracer', Input=height,
-    SeedType='Line')
-gyreStreamTracer.Vectors = ['POINTS', 'Spin']
-gyreStreamTracer.IntegrationDirection = 'FORWARD'
-gyreStreamTracer.MaximumStreamlineLength = 9.0
-gyreStreamTracer.Device = 'CPU'
-gyreStreamTracer.NumberOfThreads = 2
-
-# init the 'Line' selected for 'SeedType'
-gyreStreamTracer.SeedType.Point1 = [0.25, 0.0, 0.0]
-gyreStreamTracer.SeedType.Point2 = [0.5, 0.0, 0.0]
-gyreStreamTracer.SeedType.Resolution = 2
-
 # create a new 'Gyre Gradient'
 gyreGradient = GyreGradient(registrationName='GyreGradient', Input=height)
 gyreGradient.ScalarArray = ['POINTS', 'Spin']
@@ -169,6 +147,20 @@ gyrePoisson.BoundaryValues = ['POINTS', 'Height']
 gyrePoisson.Tolerance = 1e-11
 gyrePoisson.Device = 'CPU'
 gyrePoisson.NumberOfThreads = 2
+
+# create a new 'Gyre Stream Tracer'
+gyreStreamTracer = GyreStreamTracer(registrationName='GyreStreamTracer', Input=height,
+    SeedType='Line')
+gyreStreamTracer.Vectors = ['POINTS', 'Spin']
+gyreStreamTracer.IntegrationDirection = 'FORWARD'
+gyreStreamTracer.MaximumStreamlineLength = 9.0
+gyreStreamTracer.Device = 'CPU'
+gyreStreamTracer.NumberOfThreads = 2
+
+# init the 'Line' selected for 'SeedType'
+gyreStreamTracer.SeedType.Point1 = [0.25, 0.0, 0.0]
+gyreStreamTracer.SeedType.Point2 = [0.5, 0.0, 0.0]
+gyreStreamTracer.SeedType.Resolution = 2
 
 # create a new 'Gyre Compressible Flow'
 gyreCompressibleFlow = GyreCompressibleFlow(registrationName='GyreCompressibleFlow')
@@ -205,6 +197,14 @@ gyreHelmholtzDecomposition.ThroughFlow = 'Solenoidal'
 gyreHelmholtzDecomposition.MergeTolerance = 1e-05
 gyreHelmholtzDecomposition.Device = 'CPU'
 gyreHelmholtzDecomposition.NumberOfThreads = 2
+
+# create a new 'Gyre Vlasov Poisson'
+gyreVlasovPoisson = GyreVlasovPoisson(registrationName='GyreVlasovPoisson')
+gyreVlasovPoisson.Problem = 'Landau Damping'
+gyreVlasovPoisson.Amplitude = 0.0001
+gyreVlasovPoisson.Resolution = 32
+gyreVlasovPoisson.Device = 'CPU'
+gyreVlasovPoisson.NumberOfThreads = 2
 
 # create a new 'Gyre Pressure From Velocity'
 gyrePressureFromVelocity = GyrePressureFromVelocity(registrationName='GyrePressureFromVelocity', Input=height)
