@@ -43,5 +43,6 @@ paraview_add_plugin(Gyre
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module" "${PROJECT_SOURCE_DIR}/ServerManager/vtk.module"
   SERVER_MANAGER_XML ${xml_files}
   XML_DOCUMENTATION ${GYRE_WITH_GUI}
+  DOCUMENTATION_DEPENDENCIES ${xml_files}
   SOURCES ${icon_sources})
 target_link_libraries(Gyre PRIVATE ${CMAKE_DL_LIBS})

@@ -67,7 +67,7 @@ class TestHistory(WindowTest):
         exec(script, {})
         self.assertEqual(summary(simple.FindSource(f"{name}1")), expected, script)
 
-    @for_each(("0.1.pvsm", "0.1.py"), ("pvsm", "py"))
+    @for_each(("0.1.pvsm", "0.1.py", "0.1-solvers.pvsm"), ("pvsm", "py"))
     def test_a_stored_state_opens_and_is_saved_again(self, stored, extension):
         def load(path):
             window.delete_all()
@@ -75,7 +75,7 @@ class TestHistory(WindowTest):
             if not simple.GetViews():
                 simple.AssignViewToLayout(simple.CreateRenderView())
             window.settle()
-            self.assertEqual(stored_state.differences(), [])
+            self.assertEqual(stored_state.differences(Path(stored).stem), [])
 
         load(stored_state.STORED / stored)
         for proxy in simple.GetSources().values():
