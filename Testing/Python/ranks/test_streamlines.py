@@ -4,6 +4,7 @@ import unittest
 
 import numpy as np
 from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from cores.common import LOCATIONS
 from ranks.common import alone, gathered, symmetric
@@ -11,17 +12,29 @@ from streamlines.common import REASON, TRACER, rotation, scatter, trace
 from streamlines.test_boundaries import DRIFT, INLET, two_blocks
 from streamlines.unsteady import box, carried, painted, paths, series
 from support import datasets, fields, files, lattices, partition
-from support.checks import EXACT, assert_close, for_each
+from support.checks import EXACT, ROUND_OFF, assert_close, for_each
 from support.lines import lines_of
 from support.mesh import CELLS, FIELD, POINTS, Mesh
 from support.pipeline import Stage, rank, rank_count
 
 SEEDS = scatter(30, 0.15, 0.85)
+TOP_SWIRL = 2.5  # The vorticity of swirl() is 2, and a little from the smooth field.
 BOTH = {"IntegrationDirection": "BOTH", "MaximumStreamlineLength": 3}
 
 
 def swirl(x):
     return rotation(x - 0.5) + 0.1 * fields.smooth(x)
+
+
+def time_errors(lines):
+    """Round-off in a position, over the lowest speed so far on its line.
+
+    Ranks sum in another order, which moves a point by round-off. A line that creeps up to a stagnation point
+    takes that distance over its speed to make it up, and keeps the delay from there on.
+    """
+    speeds = np.linalg.norm(vtk_to_numpy(lines.output.GetPointData().GetVectors()), axis=1)
+    lowest = np.concatenate([np.minimum.accumulate(speeds[ids]) for ids in lines.ids])
+    return ROUND_OFF * np.ptp(lines.points) / np.maximum(lowest, np.finfo(float).tiny)
 
 
 def everywhere(found, name=None, location=POINTS):
@@ -32,12 +45,15 @@ def everywhere(found, name=None, location=POINTS):
 @symmetric
 class TestStreamlines(unittest.TestCase):
     def check(self, found, whole, *arrays, tolerance=EXACT):
-        ours = [everywhere(found, name) for name in (None, "IntegrationTime", *arrays)]
+        ours = [everywhere(found, name) for name in (None, *arrays)]
+        times = everywhere(found, "IntegrationTime")
         labels = [everywhere(found, name, CELLS).tolist() for name in ("SeedIds", REASON)]
         self.assertEqual(gathered([len(ids) for ids in found.ids]).tolist(), [len(ids) for ids in whole.ids])
         self.assertEqual(labels, [whole.of_cells(name) for name in ("SeedIds", REASON)])
-        for values, name in zip(ours, (None, "IntegrationTime", *arrays), strict=True):
+        for values, name in zip(ours, (None, *arrays), strict=True):
             assert_close(values, (whole.points if name is None else whole.values(name)).ravel(), tolerance)
+        expected = whole.values("IntegrationTime")[:, 0]
+        np.testing.assert_array_less(np.abs(times - expected), tolerance * np.abs(expected).max() + time_errors(whole))
 
     @for_each(LOCATIONS, (partition.sectors, partition.scattered), ("Runge-Kutta 4", "Runge-Kutta 4-5"))
     def test_same_as_on_one_rank(self, association, owners, integrator):
@@ -48,8 +64,10 @@ class TestStreamlines(unittest.TestCase):
         with alone():
             whole = trace(mesh.grid(), SEEDS, association, IntegratorType=integrator, **BOTH)
         self.check(found, whole, FIELD, "Label")
-        # These follow the velocity's direction, which round-off decides at a stagnation point.
-        self.check(found, whole, "Rotation", "Normals", tolerance=1e-6)
+        # Rotation is the swirl times the time, and it turns Normals, which also follow the velocity's direction.
+        for name, width in (("Rotation", 1), ("Normals", 3)):
+            errors = np.abs(everywhere(found, name).reshape(-1, width) - whole.values(name)).max(axis=1)
+            np.testing.assert_array_less(errors, EXACT + 2 * TOP_SWIRL * time_errors(whole))
 
     @for_each((0, rank_count() - 1), (0, 1))
     def test_an_empty_rank_and_small_batches(self, empty, limit):

@@ -86,7 +86,8 @@ class TestScales(unittest.TestCase):
         seed = 1e6 + np.array([0.75, 0.5, 0.4])
         found = trace(mesh.grid(), seed, MaximumStreamlineLength=np.pi / 2, **fixed_steps(0.002))
         self.assertEqual(found.of_cells(REASON), [LENGTH])
-        assert_close(found.ends, seed, 1e-8, scale=1)
+        # Each step rounds the position to the spacing of doubles out there, and all may round the same way.
+        assert_close(found.ends, seed, len(found.line) * np.spacing(1e6), scale=1)
 
     @for_each(LOCATIONS)
     def test_a_slow_flow_has_the_same_lines(self, association):
