@@ -8,7 +8,7 @@ foreach(plugin IN LISTS GYRE_PLUGINS)
   file(CREATE_LINK "../../lib/gyre/${plugin}/${plugin}.so" "${link}" SYMBOLIC)
   install(FILES "${link}" DESTINATION bin/plugins)
 endforeach()
-install(FILES README.md LICENSE DESTINATION share/doc/gyre)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/gyre)
 install(DIRECTORY docs Examples DESTINATION share/doc/gyre USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 # A plugin works only with the minor version of ParaView that it was built for.

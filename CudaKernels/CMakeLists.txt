@@ -28,6 +28,7 @@ add_library(gyre_kernels STATIC
   VolumeFractions/Weld.cxx)
 
 gyre_add_device_sources(gyre_kernels
+  Analysis/Boundaries/Boundaries.cxx
   Exec/Fetcher.cxx
   FrontTracking/Chords.cxx
   FrontTracking/Crossings.cxx
@@ -47,8 +48,8 @@ gyre_add_device_sources(gyre_kernels
   Gradient/CellLeastSquares.cxx
   Gradient/CellValues.cxx
   Gradient/Gradient.cxx
+  Gradient/HoopTerms.cxx
   Gradient/PointData.cxx
-  Gradient/SplitPolyhedra.cxx
   Himeno/Himeno.cxx
   Interfaces/Cuts.cxx
   Interfaces/Interfaces.cxx
@@ -60,14 +61,23 @@ gyre_add_device_sources(gyre_kernels
   Linear/RowSums.cxx
   Linear/Sparse.cxx
   Mesh/Adjacency.cxx
+  Mesh/Boundary/BoundaryFaces.cxx
+  Mesh/Boundary/BoundaryValues.cxx
+  Mesh/Boundary/Contacts.cxx
+  Mesh/Boundary/Couplings.cxx
+  Mesh/Boundary/PatchShape.cxx
+  Mesh/Boundary/PointImages.cxx
+  Mesh/Boundary/RotatingFrames.cxx
   Mesh/CellFrames.cxx
   Mesh/CellMeasures.cxx
   Mesh/CellStore.cxx
   Mesh/CellTree.cxx
+  Mesh/Cells/SplitPolyhedra.cxx
   Mesh/Copies.cxx
   Mesh/DeviceField.cxx
   Mesh/DeviceMesh.cxx
   Mesh/Exposure.cxx
+  Mesh/Locate/Folding.cxx
   Mesh/PointVolumes.cxx
   Mesh/Polyhedra.cxx
   Mesh/Seams.cxx
@@ -79,6 +89,7 @@ gyre_add_device_sources(gyre_kernels
   Poisson/BoxNodes.cxx
   Poisson/CellLinks.cxx
   Poisson/Collapse.cxx
+  Poisson/CoupledPoints.cxx
   Poisson/Element.cxx
   Poisson/FloatingRegions.cxx
   Poisson/GridLevels.cxx
@@ -123,6 +134,7 @@ gyre_add_device_sources(gyre_kernels
   VolumeFractions/Exact.cxx
   VolumeFractions/Sampling.cxx
   VolumeFractions/VolumeFractions.cxx
+  VortexCores/AxisCores.cxx
   VortexCores/Beads.cxx
   VortexCores/CoreArrays.cxx
   VortexCores/Crossings.cxx

@@ -4,6 +4,7 @@
 #include "CellTypes.h"
 #include "Exec/Error.h"
 #include "Exec/HostThreads.h"
+#include "Mesh/MeshInput.h"
 #include "VtkStorage.h"
 
 #include <vtkAppendFilter.h>
@@ -25,32 +26,59 @@
 namespace gyre {
 namespace {
 
-using Names = std::vector<std::string>;
+/// Where a dataset hangs in a composite input.
+struct Lineage {
+  Names names;
+  std::vector<Names> aliases;
+  std::vector<vtkFieldData*> fieldData;
+};
 
-Names WithNameFrom(Names names, vtkInformation* metadata) {
+Lineage WithNameFrom(Lineage lineage, vtkInformation* metadata) {
   if (metadata != nullptr && metadata->Has(vtkCompositeDataSet::NAME()) != 0) {
-    names.emplace_back(metadata->Get(vtkCompositeDataSet::NAME()));
+    lineage.names.emplace_back(metadata->Get(vtkCompositeDataSet::NAME()));
   }
-  return names;
+  return lineage;
 }
 
-void CollectNames(vtkDataObject* node, const Names& names, std::map<vtkDataObject*, Names>& namesOf) {
+void CollectPaths(vtkDataAssembly* assembly, int node, const Names& path,
+                  std::map<unsigned, std::vector<Names>>& pathsOf) {
+  for (const unsigned index : assembly->GetDataSetIndices(node, false)) {
+    pathsOf[index].push_back(path);
+  }
+  for (const int child : assembly->GetChildNodes(node, false)) {
+    Names longer = path;
+    longer.emplace_back(assembly->GetAttributeOrDefault(child, "label", assembly->GetNodeName(child)));
+    CollectPaths(assembly, child, longer, pathsOf);
+  }
+}
+
+void CollectLineages(vtkDataObject* node, Lineage lineage, std::map<vtkDataObject*, Lineage>& lineageOf) {
+  if (node != nullptr && node->GetFieldData() != nullptr) {
+    lineage.fieldData.insert(lineage.fieldData.begin(), node->GetFieldData());
+  }
   if (auto* blocks = vtkMultiBlockDataSet::SafeDownCast(node)) {
     for (unsigned i = 0; i < blocks->GetNumberOfBlocks(); ++i) {
-      CollectNames(blocks->GetBlock(i),
-                   WithNameFrom(names, blocks->HasMetaData(i) ? blocks->GetMetaData(i) : nullptr), namesOf);
+      CollectLineages(blocks->GetBlock(i),
+                      WithNameFrom(lineage, blocks->HasMetaData(i) ? blocks->GetMetaData(i) : nullptr),
+                      lineageOf);
     }
   } else if (auto* sets = vtkPartitionedDataSetCollection::SafeDownCast(node)) {
+    std::map<unsigned, std::vector<Names>> pathsOf;
+    if (vtkDataAssembly* assembly = sets->GetDataAssembly()) {
+      CollectPaths(assembly, vtkDataAssembly::GetRootNode(), {}, pathsOf);
+    }
     for (unsigned i = 0; i < sets->GetNumberOfPartitionedDataSets(); ++i) {
-      CollectNames(sets->GetPartitionedDataSet(i),
-                   WithNameFrom(names, sets->HasMetaData(i) ? sets->GetMetaData(i) : nullptr), namesOf);
+      lineage.aliases = pathsOf[i];
+      CollectLineages(sets->GetPartitionedDataSet(i),
+                      WithNameFrom(lineage, sets->HasMetaData(i) ? sets->GetMetaData(i) : nullptr),
+                      lineageOf);
     }
   } else if (auto* pieces = vtkPartitionedDataSet::SafeDownCast(node)) {
     for (unsigned i = 0; i < pieces->GetNumberOfPartitions(); ++i) {
-      CollectNames(pieces->GetPartitionAsDataObject(i), names, namesOf);
+      CollectLineages(pieces->GetPartitionAsDataObject(i), lineage, lineageOf);
     }
   } else {
-    namesOf[node] = names;
+    lineageOf[node] = std::move(lineage);
   }
 }
 
@@ -94,6 +122,14 @@ vtkDataSetAttributes* AttributesOf(vtkDataSet* data, Location location) {
   return data->GetAttributes(location == Location::Points ? vtkDataObject::POINT : vtkDataObject::CELL);
 }
 
+std::string PathOf(const Names& names) {
+  std::string path;
+  for (const std::string& name : names) {
+    path += "/" + name;
+  }
+  return path;
+}
+
 std::string Block::Label() const {
   if (flatIndex == 0) {
     return "the input";
@@ -101,12 +137,17 @@ std::string Block::Label() const {
   return names.empty() ? Text("block ", flatIndex) : Text("block '", names.back(), "'");
 }
 
-bool Block::IsNamed(const std::string& name) const {
-  const std::string node = name.substr(name.rfind('/') + 1);
-  return std::any_of(names.begin(), names.end(), [&](const std::string& own) {
-    return own == name ||
-           (!own.empty() && name[0] == '/' && vtkDataAssembly::MakeValidNodeName(own.c_str()) == node);
-  });
+vtkAbstractArray* Block::FindFieldArray(const char* name) const {
+  for (vtkFieldData* arrays : fieldData) {
+    if (vtkAbstractArray* array = arrays->GetAbstractArray(name)) {
+      return array;
+    }
+  }
+  return nullptr;
+}
+
+bool Block::IsZone() const {
+  return (cellFlags & flag::kZone) != 0;
 }
 
 int Block::Dimension() const {
@@ -131,8 +172,8 @@ Storage StorageOf(const Block& block) {
 }
 
 std::vector<Block> ListBlocks(vtkDataObject* input) {
-  std::map<vtkDataObject*, Names> namesOf;
-  CollectNames(input, {}, namesOf);
+  std::map<vtkDataObject*, Lineage> lineageOf;
+  CollectLineages(input, {}, lineageOf);
   std::vector<Block> blocks;
   double points = 0;
   double cells = 0;
@@ -141,7 +182,16 @@ std::vector<Block> ListBlocks(vtkDataObject* input) {
     if (data != nullptr && data->GetNumberOfPoints() > 0) {
       CheckedIndex(points += static_cast<double>(data->GetNumberOfPoints()), "points");
       CheckedIndex(cells += static_cast<double>(data->GetNumberOfCells()), "cells");
-      blocks.push_back({data, ReadableGeometry(data), flatIndex, namesOf[leaf]});
+      const Lineage& lineage = lineageOf[leaf];
+      Block& block = blocks.emplace_back();
+      block.data = data;
+      block.geometry = ReadableGeometry(data);
+      block.flatIndex = flatIndex;
+      block.names = lineage.names;
+      block.aliases = lineage.aliases;
+      block.fieldData = lineage.fieldData.empty() ? std::vector{data->GetFieldData(), input->GetFieldData()}
+                                                  : lineage.fieldData;
+      block.label.key = block.names.empty() ? Text(flatIndex) : PathOf(block.names);
     }
   };
   if (auto* composite = vtkCompositeDataSet::SafeDownCast(input)) {
@@ -185,8 +235,9 @@ std::vector<vtkDataSet*> PassInput(vtkDataObject* input, vtkDataObject* output,
     copies[0] = output;
   }
   std::vector<vtkDataSet*> ofBlocks(blocks.size());
-  std::transform(blocks.begin(), blocks.end(), ofBlocks.begin(),
-                 [&](const Block& block) { return vtkDataSet::SafeDownCast(copies[block.flatIndex]); });
+  std::transform(blocks.begin(), blocks.end(), ofBlocks.begin(), [&](const Block& block) {
+    return block.flatIndex == Block::kAdded ? block.data : vtkDataSet::SafeDownCast(copies[block.flatIndex]);
+  });
   return ofBlocks;
 }
 

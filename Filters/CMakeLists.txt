@@ -4,6 +4,7 @@ vtk_module_add_module(Gyre::Filters
   CLASSES
     vtkGyreAdvection
     vtkGyreAlgorithm
+    vtkGyreBoundaries
     vtkGyreBurgers
     vtkGyreCompressibleFlow
     vtkGyreDevices
@@ -40,6 +41,22 @@ vtk_module_add_module(Gyre::Filters
     FlowTimeline.cxx
     FractionArrays.cxx
     FrontJourney.cxx
+    Input/BlockNames.cxx
+    Input/BoundarySettings.cxx
+    Input/CrossedSurfaces.cxx
+    Input/OpenFoam/Case.cxx
+    Input/OpenFoam/CaseFiles.cxx
+    Input/OpenFoam/Dictionary.cxx
+    Input/OpenFoam/FoamStream.cxx
+    Input/OpenFoam/MissingBlocks.cxx
+    Input/OpenFoam/MrfZones.cxx
+    Input/OpenFoam/PatchFields.cxx
+    Input/OpenFoam/ReaderTree.cxx
+    Input/OpenFoam/Region.cxx
+    Input/OpenFoam/RegionBoundary.cxx
+    Input/Patches.cxx
+    Input/WallFlow.cxx
+    Input/Zones.cxx
     LineOutput.cxx
     MeshCache.cxx
     MeshIdentity.cxx
@@ -56,4 +73,5 @@ vtk_module_add_module(Gyre::Filters
     VelocityName.cxx
     VtkStorage.cxx)
 
+vtk_module_include(Gyre::Filters PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>")

@@ -120,7 +120,7 @@ CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
   const bool isAlone = blocks.size() == 1 && Ranks().Size() == 1;
   std::optional<CarriedList> own;
   for (const Block& block : blocks) {
-    if (isAlone || block.Dimension() == dimension) {
+    if (isAlone || (!block.IsZone() && block.Dimension() == dimension)) {
       Intersect(own, ArraysOf(block));
     }
   }

@@ -1,6 +1,7 @@
 #include "FieldRate.h"
 
 #include "FieldSelection.h"
+#include "Input/Zones.h"
 #include "TimeSteps.h"
 
 #include <vtkAlgorithm.h>
@@ -99,13 +100,16 @@ std::vector<bool> UsableRows(const Block& block, Location location, const std::s
 struct Snapshot {
   std::vector<double> vectors;
   std::vector<double> fingerprint;
+  std::map<unsigned, Index> firstRows{};
 };
 
 Snapshot TakeSnapshot(const FieldSelection& field, std::vector<Block> blocks, const std::string& maskName) {
+  MarkZones(blocks);
   DropBlocksWithout(field, blocks);
   NumberBlocks(blocks);
   Snapshot snapshot{ReadWhole(MarshalField(field, blocks).values), FingerprintOf(blocks)};
   for (const Block& block : blocks) {
+    snapshot.firstRows[block.flatIndex] = block.First(field.location);
     const std::vector<bool> usable = UsableRows(block, field.location, maskName);
     for (std::size_t row = 0; row < usable.size(); ++row) {
       if (!usable[row]) {
@@ -145,12 +149,18 @@ std::vector<double> RatesOf(std::vector<double> values, std::vector<OtherStep> o
 
 } // namespace
 
-std::optional<FieldInput> FieldRate::AsInput() const {
+std::optional<FieldInput> FieldRate::AsInput(const std::vector<Block>& blocks) const {
   if (!location) {
     return std::nullopt;
   }
   FieldInput input{*location, HostColumn<double>(3), HostColumn<std::uint8_t>()};
-  input.values.AppendInPlace(values.size() / 3, values.data());
+  for (const Block& block : blocks) {
+    if (const auto first = firstRows.find(block.flatIndex); first != firstRows.end()) {
+      input.values.AppendInPlace(block.Count(*location), values.data() + std::size_t{3} * first->second);
+    } else {
+      input.values.AppendConstant(block.Count(*location), 0);
+    }
+  }
   return input;
 }
 
@@ -203,7 +213,8 @@ FieldRate DifferentiateInTime(vtkAlgorithm* filter, const char* property, const 
   if (hasMeshChanged) {
     return {std::nullopt, {}, true};
   }
-  return {field.location, RatesOf(std::move(current.vectors), std::move(others))};
+  return {field.location, RatesOf(std::move(current.vectors), std::move(others)), false,
+          std::move(current.firstRows)};
 }
 
 } // namespace gyre

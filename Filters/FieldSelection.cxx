@@ -2,6 +2,7 @@
 
 #include "ArrayColumns.h"
 #include "Exec/Error.h"
+#include "Input/OpenFoam/ReaderTree.h"
 #include "VelocityName.h"
 
 #include <vtkDataSetAttributes.h>
@@ -185,20 +186,27 @@ std::vector<std::string> DropBlocksWithout(const FieldSelection& field, std::vec
   }
   dimension = Ranks().Max(dimension);
   const auto dropped = std::stable_partition(blocks.begin(), blocks.end(), [&](const Block& block) {
-    return carries(block) || block.Dimension() < dimension;
+    return carries(block) || block.IsZone() || block.Dimension() < dimension;
   });
   std::vector<std::string> labels;
   std::transform(dropped, blocks.end(), std::back_inserter(labels),
                  [](const Block& block) { return block.Label(); });
+  const std::vector<Block> meshes(dropped, blocks.end());
   blocks.erase(dropped, blocks.end());
+  for (const Block& mesh : meshes) {
+    const auto goesWithIt = [&](const Block& block) { return foam::IsPartOfRegion(block, mesh); };
+    blocks.erase(std::remove_if(blocks.begin(), blocks.end(), goesWithIt), blocks.end());
+  }
   return labels;
 }
 
 FieldInput MarshalField(const FieldSelection& field, const std::vector<Block>& blocks) {
-  FieldInput input{field.location, HostColumn<double>(field.Width()), HostColumn<std::uint8_t>()};
+  FieldInput input{field.location, HostColumn<double>(field.Width()), HostColumn<std::uint8_t>(),
+                   field.conditions};
   bool isEverywhere = true;
   for (const Block& block : blocks) {
-    vtkDataArray* array = field.In(block);
+    vtkDataArray* array =
+        block.boundaryRows && !field.conditions.empty() ? block.boundaryRows.Get() : field.In(block);
     if (array != nullptr) {
       AppendReals(input.values, array, block.Count(field.location));
     } else {
@@ -211,13 +219,6 @@ FieldInput MarshalField(const FieldSelection& field, const std::vector<Block>& b
     input.carried = HostColumn<std::uint8_t>();
   }
   return input;
-}
-
-std::string SplitPolyhedraWarning(const FieldSelection& field) {
-  return Text(
-      "Some cells seem to be pieces that repeat their parent's value of '", field.name,
-      "', which makes its gradient inaccurate there. For OpenFOAM, turn off Decomposepolyhedra (Decompose "
-      "polyhedra) in the reader. Apply filters that cut cells, such as Clip, after this one.");
 }
 
 } // namespace gyre

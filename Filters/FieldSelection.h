@@ -16,6 +16,8 @@ struct FieldSelection {
   /// In the input. On the device, a vector of two components has three.
   int components = 0;
   bool isSingle = false;
+  /// One a patch, for the field that the mesh was prepared for.
+  std::vector<BoundaryCondition> conditions{};
 
   int Width() const { return components == 2 ? 3 : components; }
   /// Null where the block lacks it.
@@ -33,14 +35,11 @@ FieldSelection SelectField(const std::vector<Block>& blocks, vtkInformation* req
 FieldSelection FindField(const std::vector<Block>& blocks, const std::string& name, Location location,
                          const char* property, FieldKind kind);
 
-/// Removes the blocks that lack the field and are no boundary of those that have it, and returns their
-/// labels. Collective.
+/// Removes the blocks that lack the field and are no boundary or zone of those that have it, and returns
+/// their labels. Collective.
 std::vector<std::string> DropBlocksWithout(const FieldSelection& field, std::vector<Block>& blocks);
 
 /// The blocks must be numbered, and outlive the result.
 FieldInput MarshalField(const FieldSelection& field, const std::vector<Block>& blocks);
-
-/// What to tell the user when a kernel finds that a reader split polyhedra.
-std::string SplitPolyhedraWarning(const FieldSelection& field);
 
 } // namespace gyre

@@ -16,30 +16,60 @@ namespace {
 constexpr const char* kTime = "IntegrationTime";
 constexpr std::array kTwistNames{"Vorticity", "Rotation", "AngularVelocity", "Normals"};
 
-void FillCells(const SeededLines& traced, bool asVertices, vtkPolyData* output) {
+/// The rows of one polyline.
+struct Passage {
+  Index first;
+  Index last;
+  Index seed;
+  Reason reason;
+};
+
+/// A line that wraps is cut where it does. A passage of one point only grazes the mesh, and is left out.
+std::vector<Passage> ListPassages(const SeededLines& traced) {
   const TracedLines& lines = traced.lines;
-  std::size_t cellCount = 0;
+  const HostArray& column = lines.columns[TracedLines::kCopies];
+  std::vector<Passage> passages;
   for (std::size_t line = 0; line < lines.reasons.size(); ++line) {
-    cellCount += lines.PointCount(line) > 0 ? 1 : 0;
-  }
-  Run& run = Run::Current();
-  const HostArray connectivity = run.AllocateResult(lines.firstRows.back(), 1, ScalarType::Int32);
-  const HostArray offsets = run.AllocateResult(cellCount + 1, 1, ScalarType::Int32);
-  const HostArray seeds = run.AllocateResult(cellCount, 1, ScalarType::Int32);
-  const HostArray reasons = run.AllocateResult(cellCount, 1, ScalarType::Int32);
-  RunChunks(connectivity.rows, 2 * kMebibyte / sizeof(Index), [&](std::size_t first, std::size_t last) {
-    std::iota(connectivity.Values<Index>() + first, connectivity.Values<Index>() + last,
-              static_cast<Index>(first));
-  });
-  offsets.Values<Index>()[0] = 0;
-  for (std::size_t line = 0, cell = 0; cell < cellCount; ++line) {
-    if (lines.PointCount(line) > 0) {
-      seeds.Values<int>()[cell] = traced.seeds[line];
-      reasons.Values<int>()[cell] = static_cast<int>(lines.reasons[line]);
-      offsets.Values<Index>()[++cell] = lines.firstRows[line + 1];
+    const std::size_t before = passages.size();
+    const Index end = lines.firstRows[line + 1];
+    for (Index first = lines.firstRows[line], last = first; first < end; first = last) {
+      last = column ? first + 1 : end;
+      while (last < end && column.Values<double>()[last] == column.Values<double>()[first]) {
+        ++last;
+      }
+      if (last - first > 1 || lines.PointCount(line) == 1) {
+        passages.push_back({first, last, traced.seeds[line], Reason::Wrapped});
+      }
+    }
+    if (passages.size() > before) {
+      passages.back().reason = lines.reasons[line];
     }
   }
-  SetGeometry(lines.columns[TracedLines::kPositions], offsets, connectivity, asVertices ? 0 : 1, output);
+  return passages;
+}
+
+void FillCells(const SeededLines& traced, bool asVertices, vtkPolyData* output) {
+  const std::vector<Passage> passages = ListPassages(traced);
+  Run& run = Run::Current();
+  const HostArray offsets = run.AllocateResult(passages.size() + 1, 1, ScalarType::Int32);
+  const HostArray seeds = run.AllocateResult(passages.size(), 1, ScalarType::Int32);
+  const HostArray reasons = run.AllocateResult(passages.size(), 1, ScalarType::Int32);
+  Index* const starts = offsets.Values<Index>();
+  starts[0] = 0;
+  for (std::size_t i = 0; i < passages.size(); ++i) {
+    seeds.Values<int>()[i] = passages[i].seed;
+    reasons.Values<int>()[i] = static_cast<int>(passages[i].reason);
+    starts[i + 1] = starts[i] + passages[i].last - passages[i].first;
+  }
+  const HostArray connectivity = run.AllocateResult(starts[passages.size()], 1, ScalarType::Int32);
+  RunChunks(passages.size(), 1024, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      std::iota(connectivity.Values<Index>() + starts[i], connectivity.Values<Index>() + starts[i + 1],
+                passages[i].first);
+    }
+  });
+  SetGeometry(traced.lines.columns[TracedLines::kPositions], offsets, connectivity, asVertices ? 0 : 1,
+              output);
   output->GetCellData()->AddArray(ToVtkArray(reasons, "ReasonForTermination"));
   output->GetCellData()->AddArray(ToVtkArray(seeds, "SeedIds"));
 }

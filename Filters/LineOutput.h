@@ -18,7 +18,7 @@ struct LineNames {
   bool Has(const std::string& name, bool withVorticity) const;
 };
 
-/// Makes a cell of each line that has rows: a polyline, or with `asVertices` a vertex.
+/// Makes a cell of each passage of a line through the mesh: a polyline, or with `asVertices` a vertex.
 void FillLines(const SeededLines& traced, const LineNames& names, bool asVertices, vtkPolyData* output);
 
 } // namespace gyre

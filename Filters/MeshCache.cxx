@@ -21,7 +21,18 @@ std::vector<std::shared_ptr<CachedMesh>> MeshesOn(int gpuIndex) {
   return meshes;
 }
 
-std::shared_ptr<CachedMesh> FindOnAllRanks(std::uint64_t fingerprint, const void* controller) {
+/// Whether what the field has a say in would come out the same. Collective.
+bool Suits(const CachedMesh& entry, const MarshalledMesh& wanted) {
+  const BoundaryInput& boundaries = wanted.input.boundaries;
+  const BoundaryReport& report = entry.mesh->Report();
+  return (!report.dependsOnInvariance || entry.invariance == boundaries.invariance) &&
+         (!entry.mesh->HasSplitPolyhedra() || entry.regroupsPolyhedra == wanted.options.regroupsPolyhedra) &&
+         (report.innerPatches.empty() ||
+          boundaries.findCrossed(report.innerPatches) == report.crossedPatches);
+}
+
+std::shared_ptr<CachedMesh> FindOnAllRanks(const MarshalledMesh& wanted, std::uint64_t fingerprint,
+                                           const void* controller) {
   std::vector<std::shared_ptr<CachedMesh>> matches;
   std::vector<std::uint64_t> builds;
   for (const auto& entry : MeshesOn(Run::Current().GpuIndex())) {
@@ -35,7 +46,7 @@ std::shared_ptr<CachedMesh> FindOnAllRanks(std::uint64_t fingerprint, const void
     const auto hasIt = [&](const auto& list) {
       return std::count(list.begin(), list.end(), entry->build) > 0;
     };
-    if (std::all_of(buildsOfRanks.begin(), buildsOfRanks.end(), hasIt)) {
+    if (std::all_of(buildsOfRanks.begin(), buildsOfRanks.end(), hasIt) && Suits(*entry, wanted)) {
       return entry;
     }
   }
@@ -62,16 +73,17 @@ std::recursive_mutex& DeviceMutex() {
 bool AcquireMesh(MarshalledMesh& wanted, const void* controller, std::shared_ptr<CachedMesh>& held) {
   const std::uint64_t fingerprint = FingerprintOf(wanted.identity);
   // On a miss this lets the old mesh go before the new one needs the memory.
-  held = FindOnAllRanks(fingerprint, controller);
+  held = FindOnAllRanks(wanted, fingerprint, controller);
   if (held) {
     held->stamps = wanted.identity.Stamps();
     return true;
   }
   lastBuild = Ranks().Max(lastBuild) + 1;
   wanted.addFaces(wanted.input);
-  held = std::make_shared<CachedMesh>(CachedMesh{BuildMesh(wanted.input, wanted.options),
-                                                 Run::Current().GpuIndex(), lastBuild, controller,
-                                                 wanted.identity.Stamps(), fingerprint});
+  held = std::make_shared<CachedMesh>(
+      CachedMesh{BuildMesh(wanted.input, wanted.options), Run::Current().GpuIndex(), lastBuild, controller,
+                 wanted.identity.Stamps(), fingerprint, wanted.input.boundaries.invariance,
+                 wanted.options.regroupsPolyhedra});
   registry.push_back(held);
   return false;
 }

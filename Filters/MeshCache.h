@@ -21,6 +21,8 @@ struct CachedMesh {
   const void* controller = nullptr;
   std::vector<std::uint64_t> stamps;
   std::uint64_t fingerprint = 0;
+  Invariance invariance = Invariance::All;
+  bool regroupsPolyhedra = true;
 };
 
 /// Points `held` at this mesh on the current run's device, building it unless some filter has it already.

@@ -30,14 +30,14 @@ vtkDataArray* GhostArrayOf(const Block& block, Location location) {
   return ghosts != nullptr && ghosts->GetNumberOfComponents() == 1 ? ghosts : nullptr;
 }
 
-std::array<std::uint8_t, 256> FlagTable(Location location, bool isInterface) {
+std::array<std::uint8_t, 256> FlagTable(Location location, std::uint8_t common) {
   const int hidden = location == Location::Points
                          ? int{vtkDataSetAttributes::HIDDENPOINT}
                          : vtkDataSetAttributes::HIDDENCELL | vtkDataSetAttributes::REFINEDCELL;
   std::array<std::uint8_t, 256> table{};
   for (int bits = 0; bits < 256; ++bits) {
     table[bits] = ((bits & vtkDataSetAttributes::DUPLICATECELL) != 0 ? flag::kGhost : 0) |
-                  ((bits & hidden) != 0 ? flag::kHidden : 0) | (isInterface ? flag::kInterface : 0);
+                  ((bits & hidden) != 0 ? flag::kHidden : 0) | common;
   }
   return table;
 }
@@ -100,7 +100,10 @@ public:
 
   void Add(const Block& block) {
     identity_.AddNumber(block.geometry->GetDataObjectType());
-    identity_.AddNumber(block.isInterface ? 1 : 0);
+    identity_.AddNumber(block.cellFlags);
+    identity_.AddNumber(block.patch);
+    identity_.AddNumber(block.frame);
+    input_.boundaries.blocks.push_back({block.firstCell, block.patch, block.frame});
     input_.pointCount += static_cast<Index>(block.Count(Location::Points));
     input_.cellCount += static_cast<Index>(block.Count(Location::Cells));
     if (auto* withPoints = vtkPointSet::SafeDownCast(block.geometry)) {
@@ -127,7 +130,8 @@ public:
 
   void AddFlags(const std::vector<Block>& blocks, Location location) {
     const auto hasFlags = [&](const Block& block) {
-      return GhostArrayOf(block, location) != nullptr || (block.isInterface && location == Location::Cells);
+      return GhostArrayOf(block, location) != nullptr ||
+             (block.cellFlags != 0 && location == Location::Cells);
     };
     if (std::none_of(blocks.begin(), blocks.end(), hasFlags)) {
       return;
@@ -136,7 +140,7 @@ public:
     identity_.AddNumber(static_cast<int>(location));
     for (const Block& block : blocks) {
       vtkDataArray* ghosts = GhostArrayOf(block, location);
-      const auto table = FlagTable(location, block.isInterface);
+      const auto table = FlagTable(location, location == Location::Cells ? block.cellFlags : 0);
       identity_.AddArray(ghosts);
       if (ghosts != nullptr) {
         RequireTuples(block, ghosts, block.Count(location), "the ghost array");
@@ -297,10 +301,30 @@ private:
   MeshIdentity& identity_;
 };
 
+/// What depends on the field, and matters only to some meshes, is left to the cache.
+void Identify(const BoundaryInput& boundaries, MeshIdentity& identity) {
+  for (const Patch& patch : boundaries.patches) {
+    identity.AddNumber(static_cast<int>(patch.kind));
+    identity.AddNumber(patch.partner);
+    identity.AddNumber((patch.isSecondary ? 1 : 0) + (patch.isFromUser ? 2 : 0));
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    identity.AddNumber(boundaries.periodicAxes[axis] ? 1 : 0);
+    for (const RotatingFrame& frame : boundaries.frames) {
+      identity.AddNumber(frame.origin[axis]);
+      identity.AddNumber(frame.rate[axis]);
+    }
+  }
+  identity.AddNumber(static_cast<int>(boundaries.axisymmetry));
+}
+
 } // namespace
 
-MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& options) {
+MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& options,
+                           BoundaryInput boundaries) {
   MarshalledMesh mesh;
+  Identify(boundaries, mesh.identity);
+  mesh.input.boundaries = std::move(boundaries);
   mesh.options = options;
   Marshaller marshaller(mesh);
   for (const Block& block : blocks) {

@@ -16,6 +16,7 @@ struct MarshalledMesh {
 
 /// Describes numbered blocks as one mesh. It reads no bulk data: that happens during the upload, if there is
 /// one. The blocks must outlive the result. Throws Error where arrays are too short for their block.
-MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& options);
+MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& options,
+                           BoundaryInput boundaries = {});
 
 } // namespace gyre

@@ -16,6 +16,8 @@ struct MeshWork {
   Mesh* mesh = nullptr;
   /// Keeps it alive after the filter has moved on to another.
   std::shared_ptr<CachedMesh> holder;
+  /// All but its blocks.
+  BoundaryInput boundaries{};
 };
 
 } // namespace gyre

@@ -189,9 +189,6 @@ gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
   loading.useBoundaryValues = this->UseBoundaryValues;
   loading.ownsValues = true;
   auto flow = gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), {}, loading);
-  if (flow->HasSplitPolyhedra()) {
-    this->Warn(gyre::SplitPolyhedraWarning(work.field));
-  }
   return {time.value_or(0), work.holder, std::move(flow)};
 }
 

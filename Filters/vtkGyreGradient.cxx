@@ -77,11 +77,13 @@ void vtkGyreGradient::Execute(vtkInformationVector** inputs, vtkInformationVecto
   const Location location = this->ResultLocation == SAME_AS_INPUT ? work.field.location : chosen;
   options.scheme = {static_cast<gyre::GradientMethod>(this->Method), location, this->UseBoundaryValues};
   options.resultType = this->ResultType(work.field.isSingle);
-  const gyre::GradientResult result =
-      gyre::ComputeGradient(*work.mesh, gyre::MarshalField(work.field, work.blocks), options);
-  if (result.hasSplitPolyhedra) {
-    this->Warn(gyre::SplitPolyhedraWarning(work.field));
+  gyre::FieldInput field = gyre::MarshalField(work.field, work.blocks);
+  if (this->Method == FINITE_VOLUME) {
+    // OpenFOAM's grad function object leaves a noSlip wall at rest in an MRF zone, too.
+    std::replace(field.conditions.begin(), field.conditions.end(), gyre::BoundaryCondition::NoSlip,
+                 gyre::BoundaryCondition::Dirichlet);
   }
+  const gyre::GradientResult result = gyre::ComputeGradient(*work.mesh, field, options);
 
   for (std::size_t b = 0; b < work.blocks.size(); ++b) {
     const gyre::Block& block = work.blocks[b];

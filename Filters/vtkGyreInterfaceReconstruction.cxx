@@ -67,7 +67,7 @@ void vtkGyreInterfaceReconstruction::Execute(vtkInformationVector** inputs, vtkI
   RequireInRange("Method", this->Method, MOMENT_OF_FLUID, YOUNGS);
   RequireInRange("MinimumFraction", this->MinimumFraction, 0, 0.49);
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  const gyre::MeshWork work = this->PrepareCells(input);
+  const gyre::MeshWork work = this->PrepareBoundedCells(input, false);
   if (work.mesh == nullptr) {
     return;
   }

@@ -65,6 +65,8 @@ gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
   RequireInRange("IntegrationStepUnit", this->IntegrationStepUnit, LENGTH_UNIT, CELL_LENGTH_UNIT);
   RequireInRange("MaximumSteps", this->MaximumNumberOfSteps, 1, VTK_INT_MAX);
   RequireInRange("GapTolerance", this->GapTolerance, 0, 0.5);
+  RequireInRange("Frame", this->Frame, ABSOLUTE_FRAME, RELATIVE_FRAME);
+  RequireInRange("PeriodicLines", this->PeriodicLines, WRAP, UNROLL);
   RequirePositive("InitialStepLength", this->InitialIntegrationStep);
   if (this->IntegratorType == RUNGE_KUTTA45) {
     RequireInRange("MaximumStepLength", this->MaximumIntegrationStep, 0, VTK_DOUBLE_MAX);
@@ -83,6 +85,7 @@ gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
   ResolveZeros(options.steps);
   options.crossesSeams = this->MergesPoints();
   options.gapTolerance = this->GapTolerance;
+  options.wraps = this->PeriodicLines == WRAP;
   return options;
 }
 
@@ -92,6 +95,7 @@ gyre::MeshWork vtkGyreLineFilter::PrepareFlowMesh(vtkDataObject* input) {
     this->Warn("There are no lines: the input's cells are lines themselves. Give it a 2D or 3D mesh.");
     work.mesh = nullptr;
   }
+  this->CheckFrame(work, this->Frame);
   return work;
 }
 
@@ -118,11 +122,8 @@ std::unique_ptr<gyre::LoadedFlow> vtkGyreLineFilter::LoadFlow(const gyre::MeshWo
     carried.push_back(gyre::MarshalCarried(array, work.blocks));
   }
   options.useBoundaryValues = this->UseBoundaryValues;
-  auto flow = gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), carried, options);
-  if (flow->HasSplitPolyhedra()) {
-    this->Warn(gyre::SplitPolyhedraWarning(work.field));
-  }
-  return flow;
+  options.isRelative = this->Frame == RELATIVE_FRAME;
+  return gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), carried, options);
 }
 
 void vtkGyreLineFilter::ExplainMissingLines(vtkIdType seeds, vtkIdType outsideHere, bool hasLinesHere) {

@@ -25,6 +25,7 @@ public:
 
   enum Integrators { RUNGE_KUTTA2, RUNGE_KUTTA4, RUNGE_KUTTA45 };
   enum Units { LENGTH_UNIT = 1, CELL_LENGTH_UNIT };
+  enum PeriodicLineForms { WRAP, UNROLL };
 
   /** The seeds: the points of any dataset, or collection of them. */
   void SetSourceConnection(vtkAlgorithmOutput* source) { this->SetInputConnection(1, source); }
@@ -89,6 +90,18 @@ public:
   vtkGetMacro(InterpolateArrays, bool);
   ///@}
 
+  ///@{
+  /** One of Frames. */
+  vtkSetMacro(Frame, int);
+  vtkGetMacro(Frame, int);
+  ///@}
+
+  ///@{
+  /** One of PeriodicLineForms. */
+  vtkSetMacro(PeriodicLines, int);
+  vtkGetMacro(PeriodicLines, int);
+  ///@}
+
   vtkGyreLineFilter(const vtkGyreLineFilter&) = delete;
   void operator=(const vtkGyreLineFilter&) = delete;
 
@@ -130,6 +143,8 @@ private:
   double GapTolerance = 1e-3;
   bool UseBoundaryValues = true;
   bool InterpolateArrays = true;
+  int Frame = ABSOLUTE_FRAME;
+  int PeriodicLines = WRAP;
   std::string SeedRefusal;
 };
 

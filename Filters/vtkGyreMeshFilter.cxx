@@ -1,6 +1,10 @@
 #include "vtkGyreMeshFilter.h"
 
+#include "Analysis/Boundaries/Boundaries.h"
 #include "Exec/Error.h"
+#include "Input/CrossedSurfaces.h"
+#include "Input/Patches.h"
+#include "Input/Zones.h"
 #include "MeshCache.h"
 #include "MeshWork.h"
 #include "VtkStorage.h"
@@ -19,6 +23,7 @@ namespace {
 
 /// Any further, and a point could merge with its neighbour.
 constexpr double kLargestTolerance = 0.49;
+constexpr int kComputedFieldSlot = 2;
 
 /// The data as its producer holds it. ParaView hands each filter a fresh shallow copy on every update, whose
 /// time stamps say nothing about the mesh.
@@ -28,9 +33,22 @@ vtkDataObject* OriginalInputOf(vtkAlgorithm* filter, int port) {
                                                : filter->GetInputDataObject(port, 0);
 }
 
-bool MakesGeometry(vtkAlgorithm* filter) {
-  return std::string(filter->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME())) !=
+bool HasOwnType(vtkAlgorithm* filter, int port) {
+  return std::string(filter->GetOutputPortInformation(port)->Get(vtkDataObject::DATA_TYPE_NAME())) !=
          "vtkDataObject";
+}
+
+gyre::MeshWork WorkOn(vtkDataObject* input) {
+  gyre::MeshWork work{gyre::ListBlocks(input), {}, nullptr, nullptr};
+  gyre::MarkZones(work.blocks);
+  return work;
+}
+
+gyre::MeshWork RequireAreas(gyre::MeshWork work) {
+  if (work.mesh != nullptr && work.mesh->Dimension() < 2) {
+    throw gyre::Error("The input has only lines, which hold no volume or area. Give it 2D or 3D cells.");
+  }
+  return work;
 }
 
 } // namespace
@@ -58,15 +76,26 @@ int vtkGyreMeshFilter::FillInputPortInformation(int /*port*/, vtkInformation* in
   return 1;
 }
 
-int vtkGyreMeshFilter::RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
+int vtkGyreMeshFilter::RequestDataObject(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                          vtkInformationVector* outputs) {
-  return MakesGeometry(this) ? 1 : this->Superclass::RequestDataObject(request, inputs, outputs);
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  if (HasOwnType(this, 0)) {
+    return 1;
+  }
+  if (input != nullptr && (output == nullptr || output->GetDataObjectType() != input->GetDataObjectType())) {
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
+                                          vtk::TakeSmartPointer(input->NewInstance()));
+  }
+  return input != nullptr ? 1 : 0;
 }
 
 int vtkGyreMeshFilter::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
                                           vtkInformationVector* outputs) {
-  for (int port = 0; port < this->GetNumberOfOutputPorts() && MakesGeometry(this); ++port) {
-    outputs->GetInformationObject(port)->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    if (HasOwnType(this, port)) {
+      outputs->GetInformationObject(port)->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+    }
   }
   return 1;
 }
@@ -105,7 +134,8 @@ double vtkGyreMeshFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
 
 gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* arrayProperty,
                                               gyre::FieldKind kind) {
-  gyre::MeshWork work{gyre::ListBlocks(input), {}, nullptr, nullptr};
+  gyre::MeshWork work = WorkOn(input);
+  bool isFromCase = false;
   if (Ranks().Any(!work.blocks.empty())) {
     work.field = gyre::SelectField(work.blocks, this->GetInputArrayInformation(0), arrayProperty, kind);
     const std::vector<std::string> dropped = gyre::DropBlocksWithout(work.field, work.blocks);
@@ -114,16 +144,61 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* 
                       dropped.size() > 1 ? Text(" and ", dropped.size() - 1, " more") : "",
                       ". Blocks without it are left out of the mesh, and get no results."));
     }
+    isFromCase = this->AddBoundaries(work, input, {});
   }
-  return this->AddMesh(std::move(work), this->FieldPort());
+  work = this->AddMesh(std::move(work), this->FieldPort(), true);
+  if (work.mesh != nullptr && !isFromCase) {
+    const bool keepsPieces = work.mesh->HasSplitPolyhedra() && work.field.location == gyre::Location::Cells &&
+                             gyre::DoPiecesDiffer(*work.mesh, gyre::MarshalField(work.field, work.blocks));
+    if ((this->NeedsContinuousField() && gyre::UncoupleWhereFieldDiffers(work)) || keepsPieces) {
+      return this->AddMesh(std::move(work), kComputedFieldSlot, !keepsPieces);
+    }
+  }
+  this->HeldMeshes[kComputedFieldSlot].reset();
+  return work;
 }
 
 gyre::MeshWork vtkGyreMeshFilter::PrepareCells(vtkDataObject* input) {
-  gyre::MeshWork work = this->AddMesh({gyre::ListBlocks(input), {}, nullptr, nullptr}, 0);
-  if (work.mesh != nullptr && work.mesh->Dimension() < 2) {
-    throw gyre::Error("The input has only lines, which hold no volume or area. Give it 2D or 3D cells.");
+  gyre::MeshWork work = WorkOn(input);
+  gyre::BoundaryRequest request;
+  request.usesKinds = false;
+  this->AddBoundaries(work, input, request);
+  return RequireAreas(this->AddMesh(std::move(work), 0, false));
+}
+
+gyre::MeshWork vtkGyreMeshFilter::PrepareBoundedCells(vtkDataObject* input, bool isForDisplay) {
+  gyre::MeshWork work = WorkOn(input);
+  gyre::BoundaryRequest request;
+  request.wantsAllPatches = isForDisplay;
+  this->AddBoundaries(work, input, request);
+  return RequireAreas(this->AddMesh(std::move(work), 0, isForDisplay));
+}
+
+bool vtkGyreMeshFilter::AddBoundaries(gyre::MeshWork& work, vtkDataObject* input,
+                                      gyre::BoundaryRequest request) {
+  if (vtkInformation* stamp = input->GetInformation(); stamp->Has(vtkDataObject::DATA_TIME_STEP()) != 0) {
+    request.time = stamp->Get(vtkDataObject::DATA_TIME_STEP());
   }
-  return work;
+  if (request.usesKinds || this->FieldPort() == 0) {
+    request.interfaceBlocks = this->InterfaceBlocks;
+  }
+  gyre::BoundaryFindings findings;
+  work.boundaries = gyre::DescribeBoundaries(work.blocks, work.field, request, findings);
+  for (const std::string& warning : findings.warnings) {
+    this->Warn(warning);
+  }
+  if (request.usesKinds) {
+    this->HeldFiles = std::move(findings.files);
+  }
+  return findings.isFieldFromCase;
+}
+
+void vtkGyreMeshFilter::CheckFrame(const gyre::MeshWork& work, int frame) {
+  if (frame == RELATIVE_FRAME && work.mesh != nullptr && work.boundaries.frames.empty()) {
+    this->Warn(
+        "Frame is Relative, but nothing rotates, so the velocity is taken as it is. Set RotationRate in "
+        "Gyre Boundaries.");
+  }
 }
 
 void vtkGyreMeshFilter::SetMainResult(const std::vector<vtkDataSet*>& targets, gyre::Location location,
@@ -138,22 +213,8 @@ void vtkGyreMeshFilter::SetMainResult(const std::vector<vtkDataSet*>& targets, g
   }
 }
 
-void vtkGyreMeshFilter::MarkInterfaces(gyre::MeshWork& work) {
-  for (const std::string& name : this->InterfaceBlocks) {
-    bool isFound = false;
-    for (Block& block : work.blocks) {
-      if (block.IsNamed(name)) {
-        isFound = block.isInterface = true;
-      }
-    }
-    if (!Ranks().Any(isFound)) {
-      this->Warn(Text("InterfaceBlocks names '", name, "', but the input has no such block."));
-    }
-  }
-}
-
-gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int port) {
-  std::shared_ptr<gyre::CachedMesh>& held = this->HeldMeshes[port];
+gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool regroupsPolyhedra) {
+  std::shared_ptr<gyre::CachedMesh>& held = this->HeldMeshes[slot];
   RequireInRange("MergeTolerance", this->MergeTolerance, 0, kLargestTolerance);
   gyre::Run::Current().BeginStage(0.5);
   this->LastMeshReused = false;
@@ -162,11 +223,13 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int port) {
     held.reset();
     return work;
   }
-  if (port == this->FieldPort()) {
-    this->MarkInterfaces(work);
-  }
   gyre::NumberBlocks(blocks);
-  gyre::MarshalledMesh wanted = gyre::MarshalMesh(blocks, {this->MergePoints, this->MergeTolerance});
+  gyre::MarshalledMesh wanted = gyre::MarshalMesh(
+      blocks, {this->MergePoints, this->MergeTolerance, regroupsPolyhedra}, work.boundaries);
+  wanted.input.boundaries.findCrossed = [&](const std::vector<gyre::Index>& patches) {
+    return gyre::FindCrossedPatches(blocks, patches);
+  };
+  const int port = slot == 0 ? 0 : this->FieldPort();
   for (vtkDataSet* original : vtkCompositeDataSet::GetDataSets(OriginalInputOf(this, port))) {
     wanted.identity.AddOwner(original);
   }
@@ -181,6 +244,12 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int port) {
     this->Warn(Text(mesh.StrayCellCount(),
                     " cells of lower dimension do not lie on the mesh's faces or points, and ",
                     "are not part of it. To work on them, extract their block."));
+  }
+  if (mesh.Report().unmatchedFaces > 0) {
+    this->Warn(
+        Text(mesh.Report().unmatchedFaces,
+             " faces of periodic pairs have no face of the same shape on the other side. Derivatives are "
+             "one-sided there, and Poisson solves do not reach across."));
   }
   work.mesh = held->mesh.get();
   work.holder = held;

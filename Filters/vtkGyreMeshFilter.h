@@ -9,6 +9,7 @@ class vtkDataSet;
 
 #ifndef __VTK_WRAP__
 namespace gyre {
+struct BoundaryRequest;
 struct CachedMesh;
 struct MeshWork;
 enum class FieldKind : std::uint8_t;
@@ -27,6 +28,9 @@ public:
   vtkTypeMacro(vtkGyreMeshFilter, vtkGyreAlgorithm);
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
+  /** Whether a velocity is taken as it is, or less the motion of the rotating frames. */
+  enum Frames { ABSOLUTE_FRAME, RELATIVE_FRAME };
+
   ///@{
   /** Whether coincident boundary points are one point, within and across blocks and ranks. On by default. */
   vtkSetMacro(MergePoints, bool);
@@ -40,7 +44,7 @@ public:
   ///@}
 
   ///@{
-  /** The boundary blocks, by name, that are not walls. */
+  /** The boundary blocks, by name, that lie inside the flow. */
   void AddInterfaceBlock(const char* name);
   void ClearInterfaceBlocks();
   ///@}
@@ -62,7 +66,7 @@ protected:
   ~vtkGyreMeshFilter() override;
 
   int FillInputPortInformation(int port, vtkInformation* information) override;
-  /** The output has the input's type, unless its port names another. */
+  /** Output 0 has the input's type, unless its port names another. */
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
                         vtkInformationVector* outputs) override;
   int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
@@ -73,6 +77,8 @@ protected:
   bool MergesPoints() const { return this->MergePoints; }
   /** The input that has the field, and the blocks that InterfaceBlocks names. */
   virtual int FieldPort() const { return 0; }
+  /** Whether the result follows from the field's continuity, as a derivative or a line does. */
+  virtual bool NeedsContinuousField() const { return true; }
   /** A filter downstream may want only part of a grid, whose cut edges would then act as walls. */
   static void RequestWholeExtent(vtkInformation* input);
 
@@ -82,8 +88,14 @@ protected:
    * has no mesh where no rank has cells. Collective.
    */
   gyre::MeshWork PrepareMesh(vtkDataObject* input, const char* arrayProperty, gyre::FieldKind kind);
-  /** The same for the 2D or 3D cells of input 0, without a field. */
+  /** The same for the 2D or 3D cells of input 0 as they are, without a field or kinds of boundary. */
   gyre::MeshWork PrepareCells(vtkDataObject* input);
+  /** The same with the kinds. */
+  gyre::MeshWork PrepareBoundedCells(vtkDataObject* input, bool isForDisplay);
+  /** Gets the mesh of the work's blocks, which the filter holds in one of its slots. Collective. */
+  gyre::MeshWork AddMesh(gyre::MeshWork work, int slot, bool regroupsPolyhedra);
+  /** Warns where the relative frame is asked for, and nothing rotates. */
+  void CheckFrame(const gyre::MeshWork& work, int frame);
   /** Names the array that ActivateResult is about. */
   void SetMainResult(const std::vector<vtkDataSet*>& targets, gyre::Location location,
                      const std::string& name) const;
@@ -96,11 +108,13 @@ private:
   bool ActivateResult = false;
   bool LastMeshReused = false;
 #ifndef __VTK_WRAP__
-  /** That of input 0, and that of another FieldPort(). */
-  std::shared_ptr<gyre::CachedMesh> HeldMeshes[2];
+  /** That of input 0; that of another FieldPort() or of the walls; and one for a computed field that the first does not fit. */
+  std::shared_ptr<gyre::CachedMesh> HeldMeshes[3];
+  /** What the last update read of a case, so that the next one need not. */
+  std::vector<std::shared_ptr<const void>> HeldFiles;
 
-  gyre::MeshWork AddMesh(gyre::MeshWork work, int port);
-  void MarkInterfaces(gyre::MeshWork& work);
+  /** Returns whether the field is one that the input's case has. */
+  bool AddBoundaries(gyre::MeshWork& work, vtkDataObject* input, gyre::BoundaryRequest request);
 #endif
 };
 

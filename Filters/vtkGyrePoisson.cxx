@@ -10,7 +10,6 @@
 #include <vtkInformationVector.h>
 #include <vtkIntArray.h>
 #include <vtkObjectFactory.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkTable.h>
 
 #include <cmath>
@@ -62,23 +61,6 @@ vtkGyrePoisson::vtkGyrePoisson() {
 
 int vtkGyrePoisson::FillOutputPortInformation(int port, vtkInformation* information) {
   information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkDataObject" : "vtkTable");
-  return 1;
-}
-
-int vtkGyrePoisson::RequestDataObject(vtkInformation* /*request*/, vtkInformationVector** inputs,
-                                      vtkInformationVector* outputs) {
-  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  vtkDataObject* output = vtkDataObject::GetData(outputs);
-  if (input != nullptr && (output == nullptr || output->GetDataObjectType() != input->GetDataObjectType())) {
-    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
-                                          vtk::TakeSmartPointer(input->NewInstance()));
-  }
-  return input != nullptr ? 1 : 0;
-}
-
-int vtkGyrePoisson::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
-                                       vtkInformationVector* outputs) {
-  outputs->GetInformationObject(1)->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
   return 1;
 }
 

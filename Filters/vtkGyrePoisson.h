@@ -39,10 +39,7 @@ protected:
   ~vtkGyrePoisson() override = default;
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
-  int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
-                        vtkInformationVector* outputs) override;
-  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
-                         vtkInformationVector* outputs) override;
+  bool NeedsContinuousField() const override { return false; }
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
 private:

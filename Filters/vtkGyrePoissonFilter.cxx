@@ -83,11 +83,9 @@ void vtkGyrePoissonFilter::WarnOfTrouble(const gyre::SolveReport& report, const 
         "Every cell is masked out or has a NaN value, so the result is NaN. Check ValidMask and the input.");
   }
   if (report.unpairedFaces > 0) {
-    this->Warn(
-        Text(report.unpairedFaces,
-             " faces inside the mesh do not match exactly one other, as where a reader splits polyhedra or "
-             "three cells meet. "
-             "Cell data does not cross them rightly. Turn off Decompose polyhedra, or use point data."));
+    this->Warn(Text(report.unpairedFaces,
+                    " faces inside the mesh do not match exactly one other, as where three cells meet. "
+                    "Cell data does not cross them rightly. Use point data."));
   }
   const double reached = report.residuals.back();
   const std::size_t iterations = report.residuals.size() - 1;

@@ -29,7 +29,7 @@ void vtkGyrePressureFromVelocity::Execute(vtkInformationVector** inputs, vtkInfo
     return;
   }
   const auto [pressure, report] = gyre::RecoverPressure(
-      *work.mesh, {this->ReadMasked(work), rate.AsInput(), this->Density, this->Viscosity},
+      *work.mesh, {this->ReadMasked(work), rate.AsInput(work.blocks), this->Density, this->Viscosity},
       this->OptionsFor(work));
   this->LastHierarchyReused = report.reusedHierarchy;
   this->WarnOfTrouble(report, "Pressure");

@@ -1,6 +1,7 @@
 #include "vtkGyreStreamTracer.h"
 
 #include "Exec/Error.h"
+#include "Input/WallFlow.h"
 #include "LineOutput.h"
 #include "MeshWork.h"
 #include "Seeds.h"
@@ -12,6 +13,8 @@
 vtkStandardNewMacro(vtkGyreStreamTracer);
 
 namespace {
+
+constexpr int kWallSlot = 1;
 
 /// Otherwise single precision would lose what the mesh tells apart.
 bool HasSingleCoordinates(const std::vector<gyre::Block>& blocks) {
@@ -41,16 +44,22 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
   gyre::TraceOptions options = this->ChooseOptions();
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject::GetData(outputs)->GetFieldData()->PassData(input->GetFieldData());
-  const gyre::MeshWork work = this->PrepareFlowMesh(input);
+  gyre::MeshWork work = this->PrepareFlowMesh(input);
   if (work.mesh == nullptr) {
     return;
+  }
+  std::vector<gyre::Seed> seeds = gyre::GatherSeeds(vtkDataObject::GetData(inputs[1]));
+  if (this->SurfaceStreamlines && work.mesh->Dimension() == 3) {
+    if (auto walls = gyre::ExtractWallFlow(work, this->GetFrame() == RELATIVE_FRAME)) {
+      work = this->AddMesh(std::move(*walls), kWallSlot, false);
+      gyre::MoveOntoWalls(work.blocks, seeds);
+    }
   }
   options.mostLength = this->MaximumPropagation;
   options.terminalSpeed = this->TerminalSpeed;
   options.resultType = this->ResultType(work.field.isSingle);
   options.positionType = this->ResultType(HasSingleCoordinates(work.blocks) && work.field.isSingle);
 
-  const std::vector<gyre::Seed> seeds = gyre::GatherSeeds(vtkDataObject::GetData(inputs[1]));
   const gyre::Share share(seeds.size() * (this->IntegrationDirection == BOTH ? 2 : 1));
   gyre::SeededLines traced;
   std::vector<gyre::LineStart> starts(share.last - share.first);

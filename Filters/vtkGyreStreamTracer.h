@@ -39,6 +39,12 @@ public:
   vtkGetMacro(ComputeVorticity, bool);
   ///@}
 
+  ///@{
+  /** Whether lines run on the walls of a 3D mesh that has any. Off by default. */
+  vtkSetMacro(SurfaceStreamlines, bool);
+  vtkGetMacro(SurfaceStreamlines, bool);
+  ///@}
+
   vtkGyreStreamTracer(const vtkGyreStreamTracer&) = delete;
   void operator=(const vtkGyreStreamTracer&) = delete;
 
@@ -53,6 +59,7 @@ private:
   double MaximumPropagation = -1;
   double TerminalSpeed = 0;
   bool ComputeVorticity = true;
+  bool SurfaceStreamlines = false;
 };
 
 #endif

@@ -74,12 +74,14 @@ gyre::VortexCoreOptions vtkGyreVortexCores::ChooseOptions() const {
   RequireInRange("MaximumAngle", this->MaximumAngle, 0, 90);
   RequireInRange("MinimumLength", this->MinimumLength, 0, VTK_DOUBLE_MAX);
   RequireInRange("MinimumPoints", this->MinimumPoints, 0, VTK_INT_MAX);
+  RequireInRange("Frame", this->Frame, ABSOLUTE_FRAME, RELATIVE_FRAME);
   const auto& [x, y, z] = this->ReferenceVelocity;
   if (!std::isfinite(x + y + z)) {
     throw gyre::Error("ReferenceVelocity is not finite. Set it to three numbers.");
   }
   gyre::VortexCoreOptions options;
   options.referenceVelocity = {x, y, z};
+  options.isRelative = this->Frame == RELATIVE_FRAME;
   options.preFilter = this->PreFilter;
   options.useBoundaryValues = this->UseBoundaryValues;
   options.thresholds = {this->MinimumStrength, this->MaximumAngle, this->MinimumLength, this->MinimumPoints};
@@ -110,12 +112,10 @@ void vtkGyreVortexCores::Execute(vtkInformationVector** inputs, vtkInformationVe
     this->Warn("No vortex core was found: the input's cells are lines. Give it a 2D or 3D mesh.");
     return;
   }
+  this->CheckFrame(work, this->Frame);
   options.resultType = this->ResultType(work.field.isSingle);
   const gyre::VortexCoreResult result =
       gyre::FindVortexCores(*work.mesh, gyre::MarshalField(work.field, work.blocks), options);
-  if (result.hasSplitPolyhedra) {
-    this->Warn(gyre::SplitPolyhedraWarning(work.field));
-  }
   if (result.shortfall != Shortfall::None) {
     this->Warn("No vortex core was found: " + Explain(result.shortfall, options.thresholds));
   }

@@ -86,6 +86,12 @@ public:
   vtkGetMacro(MinimumPoints, int);
   ///@}
 
+  ///@{
+  /** One of Frames. */
+  vtkSetMacro(Frame, int);
+  vtkGetMacro(Frame, int);
+  ///@}
+
   vtkGyreVortexCores(const vtkGyreVortexCores&) = delete;
   void operator=(const vtkGyreVortexCores&) = delete;
 
@@ -97,6 +103,7 @@ protected:
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
 private:
+  int Frame = ABSOLUTE_FRAME;
 #ifndef __VTK_WRAP__
   /** Throws gyre::Error for an impossible property. */
   gyre::VortexCoreOptions ChooseOptions() const;

@@ -5,7 +5,7 @@
           long_help="Gradient, vorticity and vortex criteria on any mesh.">
         Differentiates a point or cell array on the GPU or on all CPU cores. The result is right at walls
         and on polyhedra, and does not show how the mesh is split into blocks or MPI ranks. For OpenFOAM,
-        turn off Decompose polyhedra in the reader, load the patches, and choose the cell array.
+        choose the cell array.
       </Documentation>
 
       <InputProperty name="Input" command="SetInputConnection">
@@ -45,8 +45,7 @@
         </EnumerationDomain>
         <Documentation>
           Green-Gauss and Least Squares are exact for a linear field in every cell, walls included. Finite
-          Volume interpolates each face from its two cells, and matches OpenFOAM's Gauss linear when the
-          patches are loaded; on point data it is Green-Gauss.
+          Volume interpolates each face from its two cells, and matches OpenFOAM's Gauss linear; on point data it is Green-Gauss.
         </Documentation>
       </IntVectorProperty>
 
@@ -64,7 +63,7 @@
       <IntVectorProperty name="UseBoundaryValues" command="SetUseBoundaryValues" number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>
         <Documentation>
-          For cell data: boundary blocks that carry the array, such as OpenFOAM's patches, give its values
+          For cell data: an OpenFOAM case's conditions, or boundary blocks that carry the array, give its values
           on the faces they cover. Elsewhere the field is extrapolated.
         </Documentation>
       </IntVectorProperty>

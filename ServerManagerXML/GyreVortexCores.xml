@@ -94,6 +94,8 @@
         </Documentation>
       </IntVectorProperty>
 
+      @GYRE_FRAME_PROPERTIES@
+
       <DoubleVectorProperty name="ReferenceVelocity" command="SetReferenceVelocity"
           number_of_elements="3" default_values="0 0 0">
         <Documentation>

@@ -14,6 +14,7 @@ shift 2
 (($# > 0)) || set -- contract.test_cells.TestLowerDimensions contract.test_bad_input.TestErrors \
   reliability.test_corruption solvers.test_playback.TestPlayback.test_a_sliver_past_a_frame_changes_next_to_nothing \
   contract.test_cells.TestSolids.test_{jittered,one_cell_thick,hexahedra_collapsed_onto_an_axis} \
+  boundaries.test_geometry boundaries.test_meridional boundaries.test_moving \
   contract.test_partitions.TestWalls contract.test_arrays.TestGhostsAndBlanking \
   cores.test_centres cores.test_output cores.test_vortices.TestSeveral \
   streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths \

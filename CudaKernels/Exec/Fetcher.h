@@ -9,6 +9,10 @@ struct Address {
   Index rank = kNone;
   Index id = kNone;
 
+  GYRE_HOST_FN static Address OfKey(std::uint64_t key) {
+    return {static_cast<Index>(key >> 32), static_cast<Index>(key)};
+  }
+
   GYRE_HOST_FN bool Exists() const { return rank != kNone; }
   GYRE_HOST_FN std::uint64_t Key() const {
     return static_cast<std::uint64_t>(static_cast<std::uint32_t>(rank)) << 32 |

@@ -20,12 +20,12 @@ void DifferentiateInCells(DeviceMesh& mesh, FieldView<N> field, Span<const std::
                          field,
                          mesh.Derived<CellMeasures>().Read(),
                          isGreenGauss ? AdjacencyView() : mesh.Derived<Adjacency>().Read(),
-                         mesh.WallsAndSeams().Read(),
+                         mesh.FaceContacts().Read(),
                          {}};
   const Buffer<SampleBehind<N>> behindContacts =
-      FetchBehindContacts(mesh.WallsAndSeams(), samples, carried, scheme.useBoundaryValues);
+      FetchBehindContacts(mesh.FaceContacts(), samples, carried, scheme.useBoundaryValues);
   samples.behindContacts = behindContacts.Read();
-  auto means = SumAroundPoints<MeanSample<N>>("means at points", mesh.Groups(), MeanAroundPoint<N>{samples});
+  auto means = SumAroundPoints<MeanSample<N>>("means at points", mesh, MeanAroundPoint<N>{samples});
   if (!isGreenGauss || !IsMostlyBoxInterior(mesh)) {
     means.Store(samples.mesh.pointCount);
   }
@@ -35,7 +35,7 @@ void DifferentiateInCells(DeviceMesh& mesh, FieldView<N> field, Span<const std::
   }
   const PendingCells pending =
       isGreenGauss ? GreenGaussInCells(means.Read(), mesh.Groups().twoSided.Read(), out) : PendingCells();
-  LeastSquaresInCells(means.Read(), mesh.Groups(), pending.Read(), out);
+  LeastSquaresInCells(means.Read(), mesh, pending.Read(), out);
 }
 
 template <int N>
@@ -51,7 +51,7 @@ void AverageAtPoints(DeviceMesh& deviceMesh, Span<const Mat<N>> inCells, Gradien
     });
     return total;
   };
-  const auto sums = SumAroundPoints<GradientSum<N>>("average on seams", deviceMesh.Groups(), sumAround);
+  const auto sums = SumAroundPoints<GradientSum<N>>("average on seams", deviceMesh, sumAround);
   const auto atPoint = sums.Read();
   ForEach(
       "average at points", mesh.pointCount, GYRE_LAMBDA(Index p) { out.Set(p, atPoint(p).Mean()); });

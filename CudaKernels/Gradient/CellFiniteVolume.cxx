@@ -84,14 +84,14 @@ void FiniteVolumeInCells(DeviceMesh& mesh, const PointMeans<N>& means, Span<cons
   CellSamples<N> samples = means.partial.samples;
   samples.measures = {mesh.Derived<FiniteVolumes>().measures.Read()};
   const Buffer<SampleBehind<N>> behindContacts =
-      FetchBehindContacts(mesh.WallsAndSeams(), samples, carried, useWalls);
+      FetchBehindContacts(mesh.FaceContacts(), samples, carried, useWalls);
   samples.behindContacts = behindContacts.Read();
 
   const PendingCells pending = Tabulate<std::uint8_t>(
       "find open cells", samples.mesh.cellCount,
       GYRE_LAMBDA(Index c) { return samples.mesh.IsMesh(c) && NeedsFit(samples, c); });
   const Span<const std::uint8_t> isFitted = pending.Read();
-  LeastSquaresInCells(means, mesh.Groups(), isFitted, out);
+  LeastSquaresInCells(means, mesh, isFitted, out);
   ForEach(
       "finite volume in cells", samples.mesh.cellCount, GYRE_LAMBDA(Index c) {
         const Mat<N> fitted = isFitted[c] != 0 ? out.Get(c) : Mat<N>{};

@@ -45,8 +45,8 @@ GYRE_FN bool TryBoxStencil(const CellSamples<N>& samples, Index c, Mat<N>& gradi
     }
   }
   const Cell cell = mesh.CellAt(c);
-  for (int k = 0; !samples.contacts.wallsAtPoint.Empty() && k < cell.size; ++k) {
-    if (!samples.contacts.WallsAt(cell[k]).Empty()) {
+  for (int k = 0; !samples.contacts.boundariesAtPoint.Empty() && k < cell.size; ++k) {
+    if (!samples.contacts.BoundariesAt(cell[k]).Empty()) {
       return false;
     }
   }

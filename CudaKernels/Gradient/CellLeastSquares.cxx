@@ -26,6 +26,11 @@ struct Moments {
     mean += other.mean;
     return *this;
   }
+
+  friend GYRE_FN Moments Transformed(const Rigid& transform, const Moments& moments) {
+    return {Transformed(transform, moments.mean), Transformed(transform, moments.spread),
+            Transformed(transform, moments.trend)};
+  }
 };
 
 template <int N>
@@ -130,20 +135,20 @@ GYRE_FN Mat<N> FitInCell(const PointMeans<N>& means, const MomentsAt& momentsAt,
 } // namespace
 
 template <int N>
-void LeastSquaresInCells(const PointMeans<N>& means, const PointGroups& groups,
+void LeastSquaresInCells(const PointMeans<N>& means, const DeviceMesh& deviceMesh,
                          Span<const std::uint8_t> pending, GradientRows<N> out) {
   const MeshView& mesh = means.partial.samples.mesh;
   const Buffer<Index> selection = Select(
       "select cells to fit", pending.Count(), GYRE_LAMBDA(Index c) { return pending[c] != 0; });
   const Span<const Index> selected = selection.Read();
   const Index count = pending.Empty() ? mesh.cellCount : selected.Count();
-  auto moments =
-      SumAroundPoints<Moments<N>>("moments at points", groups, MomentsAroundPoint<N>{means.partial.samples});
+  auto moments = SumAroundPoints<Moments<N>>("moments at points", deviceMesh,
+                                             MomentsAroundPoint<N>{means.partial.samples});
   if (count > mesh.pointCount / 4) {
     moments.Store(mesh.pointCount);
   }
   const auto momentsAt = moments.Read();
-  const Span<const std::uint8_t> twoSided = groups.twoSided.Read();
+  const Span<const std::uint8_t> twoSided = deviceMesh.Groups().twoSided.Read();
   ForEach(
       "least squares in cells", count, GYRE_LAMBDA(Index i) {
         const Index c = selected.Empty() ? i : selected[i];
@@ -152,9 +157,9 @@ void LeastSquaresInCells(const PointMeans<N>& means, const PointGroups& groups,
       });
 }
 
-template void LeastSquaresInCells<1>(const PointMeans<1>&, const PointGroups&, Span<const std::uint8_t>,
+template void LeastSquaresInCells<1>(const PointMeans<1>&, const DeviceMesh&, Span<const std::uint8_t>,
                                      GradientRows<1>);
-template void LeastSquaresInCells<3>(const PointMeans<3>&, const PointGroups&, Span<const std::uint8_t>,
+template void LeastSquaresInCells<3>(const PointMeans<3>&, const DeviceMesh&, Span<const std::uint8_t>,
                                      GradientRows<3>);
 
 } // namespace gyre::GYRE_BACKEND

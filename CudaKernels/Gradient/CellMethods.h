@@ -16,7 +16,7 @@ PendingCells GreenGaussInCells(const PointMeans<N>& means, Span<const std::uint8
 
 /// Does all cells where `pending` is empty. Collective.
 template <int N>
-void LeastSquaresInCells(const PointMeans<N>& means, const PointGroups& groups,
+void LeastSquaresInCells(const PointMeans<N>& means, const DeviceMesh& deviceMesh,
                          Span<const std::uint8_t> pending, GradientRows<N> out);
 
 /// Collective.

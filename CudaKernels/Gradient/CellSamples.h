@@ -2,12 +2,17 @@
 
 #include "Gradient/GreenGauss.h"
 #include "Mesh/Adjacency.h"
+#include "Mesh/Boundary/ImageSums.h"
 #include "Mesh/CellMeasures.h"
 #include "Mesh/DeviceField.h"
-#include "Mesh/PointSums.h"
 #include "Mesh/Thickness.h"
 
 namespace gyre::GYRE_BACKEND {
+
+template <int N>
+GYRE_FN Sample<N> Transformed(const Rigid& transform, const Sample<N>& sample) {
+  return {transform(sample.position), Transformed(transform, sample.value)};
+}
 
 /// What lies behind a face. It is wide so that SampleBehind, which crosses ranks as bytes, has no padding.
 enum class Behind : std::uint64_t { Nothing, Cell, Wall };
@@ -66,7 +71,7 @@ struct CellSamples {
   template <class Visit>
   GYRE_FN void ForEachAround(Index p, const Visit& visit) const {
     mesh.ForEachCellAround(p, [&](Index c) { visit(OfCell(c), kNone); });
-    for (const Index contact : contacts.WallsAt(p)) {
+    for (const Index contact : contacts.BoundariesAt(p)) {
       const SampleBehind<N> behind = BehindContact(contact);
       if (behind.kind == Behind::Wall) {
         visit(behind.sample, contact);
@@ -86,7 +91,20 @@ Buffer<SampleBehind<N>> FetchBehindContacts(const Contacts& contacts, const Cell
     const bool hasValue = useWalls && (carried.Empty() || carried[c] != 0);
     return hasValue ? SampleBehind<N>{{{}, samples.field[c]}, Behind::Wall} : SampleBehind<N>{};
   };
-  return contacts.across.Fetch<SampleBehind<N>>("read across walls and seams", sampleOf);
+  Buffer<SampleBehind<N>> fetched =
+      contacts.across.Fetch<SampleBehind<N>>("read across walls and seams", sampleOf);
+  const Span<SampleBehind<N>> behind = fetched.Write();
+  const ContactsView view = contacts.Read();
+  ForEach(
+      "transform partners", behind.Count(), GYRE_LAMBDA(Index i) {
+        const Contact& contact = view.all[i];
+        if (contact.isBoundary && behind[i].kind == Behind::Cell) {
+          behind[i] = {};
+        } else if (!contact.isBoundary && contact.coupling != kNone) {
+          behind[i].sample = Transformed(view.transforms[contact.coupling], behind[i].sample);
+        }
+      });
+  return fetched;
 }
 
 /// The weighted mean of samples. Its value is exact for a linear field at its position, wherever that falls.
@@ -103,6 +121,10 @@ struct MeanSample : Sample<N> {
       this->value += (other.value - this->value) * (other.weight / weight);
     }
     return *this;
+  }
+
+  friend GYRE_FN MeanSample Transformed(const Rigid& transform, const MeanSample& mean) {
+    return {Transformed(transform, static_cast<const Sample<N>&>(mean)), mean.weight};
   }
 };
 

@@ -45,6 +45,10 @@ struct GradientSum {
     return *this;
   }
   GYRE_FN Mat<N> Mean() const { return weight == 0 ? Mat<N>{} : sum / weight; }
+
+  friend GYRE_FN GradientSum Transformed(const Rigid& transform, const GradientSum& total) {
+    return {Transformed(transform, total.sum), total.weight};
+  }
 };
 
 /// Fills every row of `out`, three columns a component, copies included. Collective.
@@ -70,8 +74,5 @@ void DifferentiateCellData(DeviceMesh& mesh, FieldView<N> field, Span<const std:
 /// zero on a wall whose value is. Collective.
 Buffer<Vec3> CellVectorsAtPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues,
                                  Span<const Mat3> gradients);
-
-/// See GradientResult::hasSplitPolyhedra. Collective.
-bool HasSplitPolyhedra(const DeviceMesh& mesh, const DeviceField& field);
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,4 +1,5 @@
 #include "Gradient/Differentiate.h"
+#include "Gradient/HoopTerms.h"
 #include "Gradient/VelocityGradient.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -13,13 +14,30 @@ void DifferentiateComponents(DeviceMesh& mesh, const DeviceField& field, int fir
   } else {
     DifferentiateCellData(mesh, field.Components<N>(first), field.Carried(), scheme, out);
   }
+}
+
+template <int N>
+void FillCopies(DeviceMesh& mesh, int first, Location location, RealRows rows) {
+  const GradientRows<N> out{rows ? rows.From(3 * first) : rows};
   const auto get = GYRE_LAMBDA(Index row) {
     return out.Get(row);
   };
   const auto set = GYRE_LAMBDA(Index row, const Mat<N>& gradient) {
     out.Set(row, gradient);
   };
-  mesh.CopiesAt(scheme.resultLocation).template Apply<Mat<N>>(get, set);
+  mesh.CopiesAt(location).template Apply<Mat<N>>(get, set);
+}
+
+/// Calls visit(width, first) for a field's components, three at a time where it can.
+template <class Visit>
+void ForEachComponentGroup(int width, const Visit& visit) {
+  int first = 0;
+  for (; first + 3 <= width; first += 3) {
+    visit(std::integral_constant<int, 3>(), first);
+  }
+  for (; first < width; ++first) {
+    visit(std::integral_constant<int, 1>(), first);
+  }
 }
 
 void Derive(GradientRows<3> gradients, Index rows, PerQuantity<DeviceResult>& results) {
@@ -82,7 +100,6 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
     const DeviceField field(input, mesh);
     Differentiate(mesh, field, options.scheme,
                   gradients.Through(mesh.InputRows(options.scheme.resultLocation)));
-    result.hasSplitPolyhedra = HasSplitPolyhedra(mesh, field);
   }
   Derive({gradients}, rows, results);
   for (int i = 0; i < kQuantityCount; ++i) {
@@ -94,13 +111,13 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
 } // namespace
 
 void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme, RealRows out) {
-  int first = 0;
-  for (; first + 3 <= field.Width(); first += 3) {
-    DifferentiateComponents<3>(mesh, field, first, scheme, out);
-  }
-  for (; first < field.Width(); ++first) {
-    DifferentiateComponents<1>(mesh, field, first, scheme, out);
-  }
+  ForEachComponentGroup(field.Width(), [&](auto width, int first) {
+    DifferentiateComponents<width>(mesh, field, first, scheme, out);
+  });
+  AddHoopTerms(mesh, field, scheme.resultLocation, out);
+  ForEachComponentGroup(field.Width(), [&](auto width, int first) {
+    FillCopies<width>(mesh, first, scheme.resultLocation, out);
+  });
 }
 
 } // namespace gyre::GYRE_BACKEND

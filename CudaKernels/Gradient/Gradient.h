@@ -43,8 +43,6 @@ struct GradientOptions {
 struct GradientResult {
   /// One row for each point or cell of the mesh. Column 3 i + j of the gradient is du_i/dx_j.
   PerQuantity<HostArray> arrays;
-  /// Some rank's cells look like polyhedra that a reader split, each piece repeating its parent's value.
-  bool hasSplitPolyhedra = false;
 };
 
 template <Device>

@@ -1,6 +1,6 @@
 #include "Gradient/Packs.h"
 #include "Math/SymmetricEigen.h"
-#include "Mesh/PointSums.h"
+#include "Mesh/Boundary/ImageSums.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -15,6 +15,10 @@ struct Fit {
     spread += other.spread;
     trend += other.trend;
     return *this;
+  }
+
+  friend GYRE_FN Fit Transformed(const Rigid& transform, const Fit& fit) {
+    return {Transformed(transform, fit.spread), Transformed(transform, fit.trend)};
   }
 };
 
@@ -51,7 +55,7 @@ template <int N>
 void FitAtPoints(const DeviceMesh& deviceMesh, FieldView<N> field, GradientRows<N> out) {
   const MeshView mesh = deviceMesh.View();
   const auto fits = SumAroundPoints<Fit<N>>(
-      "fit on seams", deviceMesh.Groups(), GYRE_LAMBDA(Index p) { return FitAroundPoint(mesh, field, p); });
+      "fit on seams", deviceMesh, GYRE_LAMBDA(Index p) { return FitAroundPoint(mesh, field, p); });
   const auto fitAt = fits.Read();
   const int dimension = mesh.dimension;
   ForEach(
@@ -113,7 +117,7 @@ GYRE_FN bool TryBoxCell(const MeshView& mesh, FieldView<N> field, Index c, const
 template <int N>
 void DifferentiateInCells(const DeviceMesh& deviceMesh, FieldView<N> field, bool fits, GradientRows<N> out) {
   const CornerGradient<N> corners{deviceMesh.View(), field, {}};
-  const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", deviceMesh.Groups(), corners);
+  const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", deviceMesh, corners);
   const auto atPoint = sums.Read();
   const DoneCells doneBuffer = fits ? DoneCells() : IntegratePacks(corners.mesh, field, out);
   const Span<const std::uint8_t> done = doneBuffer.Read();
@@ -152,7 +156,7 @@ void DifferentiateInCells(const DeviceMesh& deviceMesh, FieldView<N> field, bool
 
 template <int N, class SumAround>
 void WriteMeans(const DeviceMesh& mesh, const SumAround& sumAround, GradientRows<N> out) {
-  const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", mesh.Groups(), sumAround);
+  const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", mesh, sumAround);
   const auto atPoint = sums.Read();
   ForEach(
       "differentiate at points", mesh.UnlinkedView().pointCount, GYRE_LAMBDA(Index p) {

@@ -13,6 +13,9 @@ Index Halo::PlaceOf(const Address& address) {
   if (address.rank == Ranks().Rank()) {
     return address.id;
   }
+  for (auto i = static_cast<Index>(placeOfGhost_.size()); owned_ + i < Size(); ++i) {
+    placeOfGhost_.emplace(ghosts_[i].Key(), owned_ + i);
+  }
   const auto [entry, isNew] = placeOfGhost_.try_emplace(address.Key(), Size());
   if (isNew) {
     ghosts_.push_back(address);

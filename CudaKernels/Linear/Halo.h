@@ -22,7 +22,7 @@ public:
   /// Where an entry is in the vector. One of another rank becomes a ghost. No entry gives kNone.
   Index PlaceOf(const Address& address);
   Buffer<Index> PlacesOf(Span<const Address> addresses);
-  /// Call it after the last ghost has been added. Collective.
+  /// Call it after adding ghosts. Collective.
   void Connect();
 
   /// Brings the ghosts up to date. Collective.

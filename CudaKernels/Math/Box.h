@@ -23,6 +23,8 @@ struct Box {
     return *this;
   }
 
+  friend GYRE_HOST_FN Box operator+(Box a, const Box& b) { return a += b; }
+
   GYRE_HOST_FN bool Overlaps(const Box& other) const {
     bool overlaps = true;
     for (int i = 0; i < 3; ++i) {

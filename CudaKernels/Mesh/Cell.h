@@ -27,6 +27,8 @@ struct Cell {
   Index gridFirst = 0;
   Index gridRow = 0;
   Index gridLayer = 0;
+  /// 1 for a polyhedron whose last point is no corner.
+  int hubs = 0;
 
   GYRE_FN Index operator[](int k) const {
     if (ids != nullptr) {
@@ -42,7 +44,7 @@ struct Cell {
     if (fixed > 0) {
       return fixed;
     }
-    return shape == Shape::QuadraticPolygon ? size / 2 : size;
+    return shape == Shape::QuadraticPolygon ? size / 2 : size - hubs;
   }
 
   /// The i-th point on the way around a 2D cell.

@@ -165,9 +165,9 @@ GYRE_FN Role ChooseRole(const MeshView& mesh, const Cell& cell, std::uint8_t fla
     return Role::Blank;
   }
   if (cell.Dimension() == mesh.dimension - 1) {
-    return (flags & flag::kInterface) != 0 ? Role::Interface : Role::Wall;
+    return Role::Boundary;
   }
-  return cell.Dimension() == mesh.dimension ? Role::Mesh : Role::Copy;
+  return cell.Dimension() == mesh.dimension && (flags & flag::kZone) == 0 ? Role::Mesh : Role::Copy;
 }
 
 Buffer<Role> AssignRoles(const MeshView& mesh, Span<const std::uint8_t> cellFlags,

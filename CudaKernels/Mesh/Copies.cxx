@@ -5,10 +5,6 @@ namespace {
 
 constexpr Word kNoSource = ~Word{0};
 
-GYRE_FN Address AddressOf(Word key) {
-  return {static_cast<Index>(key >> 32), static_cast<Index>(key)};
-}
-
 GYRE_FN Vec3 Nowhere() {
   return {kInfinity, kInfinity, kInfinity};
 }
@@ -17,13 +13,17 @@ GYRE_FN bool ShowsResults(Role role) {
   return role != Role::Mesh && role != Role::Blank;
 }
 
-Copies CollectCopies(Span<const Word> sources) {
+/// With `roles`, those of Role::Boundary alone.
+Copies CollectCopies(Span<const Word> sources, Span<const Role> roles = {}) {
   Copies copies;
   copies.targets = Select(
-      "select copies", sources.Count(), GYRE_LAMBDA(Index i) { return sources[i] != kNoSource; });
+      "select copies", sources.Count(), GYRE_LAMBDA(Index i) {
+        return sources[i] != kNoSource && (roles.Empty() || roles[i] == Role::Boundary);
+      });
   const Span<const Index> targets = copies.targets.Read();
   const Buffer<Address> addresses = Tabulate<Address>(
-      "address copies", targets.Count(), GYRE_LAMBDA(Index i) { return AddressOf(sources[targets[i]]); });
+      "address copies", targets.Count(),
+      GYRE_LAMBDA(Index i) { return Address::OfKey(sources[targets[i]]); });
   copies.sources = Fetcher(addresses.Read());
   return copies;
 }
@@ -49,7 +49,7 @@ void SourceLooseCells(const MeshView& mesh, Span<const Word> pointSources, Span<
   const Index rank = Ranks().Rank();
   const auto anchorOf = GYRE_LAMBDA(Index c) {
     const Index p = mesh.CellAt(c)[0];
-    return mesh.FirstCellAround(p) != kNone ? Address{rank, p} : AddressOf(pointSources[p]);
+    return mesh.FirstCellAround(p) != kNone ? Address{rank, p} : Address::OfKey(pointSources[p]);
   };
   const Buffer<Index> looseBuffer = Select(
       "select loose cells", cellSources.Count(), GYRE_LAMBDA(Index c) {
@@ -75,11 +75,27 @@ CopyFinder::CopyFinder(const MeshView& mesh, const Neighbourhood& neighbourhood,
       pointSources_(Buffer<Word>::AllBitsSet(mesh.roles.Empty() ? 0 : mesh.pointCount)),
       cellSources_(Buffer<Word>::AllBitsSet(mesh.roles.Size())) {}
 
-void CopyFinder::RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFlags) {
+void CopyFinder::FollowParents(Span<const Index> parents, RowMap inputCell) {
+  const Buffer<Index> ownCells = InverseOf(parents.Empty() ? RowMap() : inputCell);
+  const RowMap ownCell{ownCells.Read()};
+  const Span<Word> sources = cellSources_.Write();
+  const Index rank = Ranks().Rank();
+  ForEach(
+      "follow parents", parents.Count(), GYRE_LAMBDA(Index row) {
+        if (parents[row] != kNone && parents[row] != row) {
+          sources[ownCell(row)] = Address{rank, ownCell(parents[row])}.Key();
+        }
+      });
+}
+
+void CopyFinder::RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFlags, bool merge) {
   const MeshView mesh = store.View();
   const Buffer<Index> ghostBuffer = Select(
-      "select ghosts", cellFlags.Count(),
-      GYRE_LAMBDA(Index c) { return (cellFlags[c] & flag::kGhost) != 0 && mesh.IsMesh(c); });
+      "select ghosts", cellFlags.Count(), GYRE_LAMBDA(Index c) {
+        return (cellFlags[c] & flag::kZone) != 0
+                   ? mesh.CellAt(c).Dimension() == mesh.dimension
+                   : merge && (cellFlags[c] & flag::kGhost) != 0 && mesh.IsMesh(c);
+      });
   if (!Ranks().Any(!ghostBuffer.Empty())) {
     return;
   }
@@ -95,7 +111,8 @@ void CopyFinder::RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFla
   const double tolerance = std::max(tolerance_, 1e-9);
   Buffer<Site> queries = Tabulate<Site>(
       "place ghosts", ghosts.Count(), GYRE_LAMBDA(Index i) {
-        return Site{middles[ghosts[i]], ReachOf(mesh, mesh.CellAt(ghosts[i]), tolerance), {rank, i}};
+        const Cell cell = mesh.CellAt(ghosts[i]);
+        return Site{VertexMean(mesh, cell, cell.CornerCount()), ReachOf(mesh, cell, tolerance), {rank, i}};
       });
   const Buffer<std::uint8_t> noFlags = Buffer<std::uint8_t>::Zeros(cellFlags.Empty() ? mesh.cellCount : 0);
   const Buffer<Address> ownerBuffer =
@@ -168,10 +185,20 @@ Copies CopyFinder::OfCells() const {
   return CollectCopies(cellSources_.Read());
 }
 
-std::int64_t CopyFinder::CountStrayCells(const MeshView& mesh) const {
+Copies CopyFinder::OfBoundaryCells(const MeshView& mesh) const {
+  return CollectCopies(cellSources_.Read(), mesh.roles);
+}
+
+std::int64_t CopyFinder::CountStrayCells(const MeshView& mesh, const BlockLabelsView& labels,
+                                         const std::vector<Patch>& patches) const {
+  std::vector<std::uint8_t> excused(cellSources_.Empty() ? 0 : patches.size());
+  std::transform(patches.begin(), patches.begin() + static_cast<Index>(excused.size()), excused.begin(),
+                 [](const Patch& patch) { return patch.isSecondary; });
+  const Buffer<std::uint8_t> excusedBuffer = Upload(excused);
+  const Span<const std::uint8_t> isExcused = excusedBuffer.Read();
   const Span<const Word> sources = cellSources_.Read();
   const auto isStray = GYRE_LAMBDA(Index c) {
-    return ShowsResults(mesh.roles[c]) && sources[c] == kNoSource;
+    return ShowsResults(mesh.roles[c]) && sources[c] == kNoSource && isExcused[labels.Of(c).patch] == 0;
   };
   return Ranks().Sum<std::int64_t>(CountIf("count stray cells", sources.Count(), isStray));
 }

@@ -26,8 +26,11 @@ class CopyFinder {
 public:
   CopyFinder(const MeshView& mesh, const Neighbourhood& neighbourhood, double tolerance);
 
-  /// Takes out of the mesh each ghost cell that some block holds as well. A ghost without an owner stays.
-  void RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFlags);
+  /// The pieces of a polyhedron follow the first of them. `parents` is in the input's order.
+  void FollowParents(Span<const Index> parents, RowMap inputCell);
+  /// Takes out of the mesh each ghost cell that some block holds as well, if `merge`; a ghost without an
+  /// owner stays. A zone's cells follow those that they repeat.
+  void RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFlags, bool merge);
   /// A boundary cell follows the mesh cell that it covers, and its points follow that cell's.
   void FollowCoveredFaces(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match);
   /// Any other point follows the nearest that coincides with it; any other cell, a cell at its first point.
@@ -35,8 +38,11 @@ public:
 
   Copies OfPoints() const;
   Copies OfCells() const;
-  /// Those of all ranks that should have a source and have none.
-  std::int64_t CountStrayCells(const MeshView& mesh) const;
+  Copies OfBoundaryCells(const MeshView& mesh) const;
+  Span<const Word> CellSources() const { return cellSources_.Read(); }
+  /// Those of all ranks that should have a source and have none, leaving out the secondary patches.
+  std::int64_t CountStrayCells(const MeshView& mesh, const BlockLabelsView& labels,
+                               const std::vector<Patch>& patches) const;
 
 private:
   const Neighbourhood& neighbourhood_;

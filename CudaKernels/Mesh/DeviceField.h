@@ -26,7 +26,7 @@ inline FieldView<3> AsField(const Buffer<Vec3>& vectors) {
   return {reinterpret_cast<const double*>(vectors.Read().Data()), 3};
 }
 
-/// Whether merged points hold the mean of their values.
+/// Whether merged and coupled points hold the mean of their values.
 enum class OnSeams : std::uint8_t { Merge, Keep };
 
 /// A field on the device, in double precision and in the mesh's own order.
@@ -45,6 +45,9 @@ public:
   /// Empty where all rows are.
   Span<const std::uint8_t> Carried() const { return carried_.Read(); }
 
+  /// One a patch, or none.
+  Span<const BoundaryCondition> Conditions() const { return conditions_.Read(); }
+
   template <int N>
   FieldView<N> Components(int first = 0) const {
     const Span<const double> values = values_.Read();
@@ -56,6 +59,7 @@ private:
   int width_;
   DeviceInput<double> values_;
   Buffer<std::uint8_t> carried_;
+  Buffer<BoundaryCondition> conditions_;
 };
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,5 +1,6 @@
 #include "Mesh/DeviceMesh.h"
 
+#include "Mesh/Cells/SplitPolyhedra.h"
 #include "Mesh/PointSums.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -20,35 +21,54 @@ void CloseSeams(CellStore& store, const PointGroups& groups) {
 
 /// A lone image has neither seams nor walls, and need not be searched for any.
 bool IsLoneBox(const MeshInput& input) {
-  return Ranks().Size() == 1 && input.grids.size() == 1 && input.grids[0].isBox && input.shapes.Rows() == 0;
+  return Ranks().Size() == 1 && input.grids.size() == 1 && input.grids[0].isBox && input.shapes.Rows() == 0 &&
+         !input.boundaries.HasRulesForFaces();
 }
 
 } // namespace
 
-DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options) : grids_(input.grids) {
+DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options)
+    : grids_(input.grids), labels_(Upload(input.boundaries.blocks)) {
+  const BoundaryInput& boundaries = input.boundaries;
   Buffer<std::uint8_t> cellFlags = Upload(input.cellFlags);
   store_ = LoadCells(input, cellFlags.Read());
+  Buffer<Index> parents = FindSplitPolyhedra(store_);
+  hasSplitPolyhedra_ = Ranks().Any(!parents.Empty());
+  if (!options.regroupsPolyhedra) {
+    parents = {};
+  } else if (!parents.Empty()) {
+    RegroupPolyhedra(store_, parents.Read());
+  }
   renumbering_ = RenumberIfScattered(store_);
   Permute(cellFlags, InputRows(Location::Cells));
   const Neighbourhood neighbourhood(store_.View());
   CopyFinder copies(store_.View(), neighbourhood, options.mergeTolerance);
-  if (options.mergePoints) {
-    copies.RetireGhosts(store_, cellFlags.Read());
-  }
+  copies.FollowParents(parents.Read(), InputRows(Location::Cells));
+  copies.RetireGhosts(store_, cellFlags.Read(), options.mergePoints);
+  frames_ = AssignFrames(store_.View(), Labels(), copies.CellSources(), boundaries.frames);
   // Copies find their sources through the links, on any rank.
-  const MeshView mesh = Ranks().Any(!store_.roles.Empty()) ? View() : UnlinkedView();
+  const bool hasCopies = Ranks().Any(!store_.roles.Empty());
+  const MeshView mesh = hasCopies ? View() : UnlinkedView();
 
-  const Skin skin = IsLoneBox(input) ? Skin() : ExtractSkin(mesh, neighbourhood, options.mergeTolerance);
-  const SkinMatch match = MatchSkin(skin.Read(), mesh.dimension);
-  groups_ = GroupPoints(mesh, skin.Read(), match.Read(), options.mergePoints);
+  const Skin skin =
+      IsLoneBox(input) ? Skin() : ExtractSkin(mesh, Labels(), neighbourhood, options.mergeTolerance);
+  const SkinMatch match = MatchSkin(skin.Read(), mesh.dimension, boundaries.patches);
+  model_ = ClassifyBoundaries(mesh, skin.Read(), match.Read(), boundaries);
+  groups_ = GroupPoints(mesh, skin.Read(), match.Read(), Upload(model_.kinds).Read(), options.mergePoints);
   CloseSeams(store_, groups_);
-  contacts_ = ListContacts(mesh, skin.Read(), match.Read(), options.mergePoints);
+  contacts_ = ListContacts(mesh, neighbourhood, skin.Read(), match.Read(), options.mergePoints, model_);
+  images_ = FindPointImages(mesh, neighbourhood, skin.Read(), model_, groups_);
+  model_.faces = {};
 
   copies.FollowCoveredFaces(mesh, skin.Read(), match.Read());
+  if (hasCopies) {
+    boundaryCells_ = copies.OfBoundaryCells(mesh);
+    hasBoundaryCells_ = Ranks().Any(!boundaryCells_.targets.Empty());
+  }
   copies.FollowCoincidentPoints(mesh);
   pointCopies_ = copies.OfPoints();
   cellCopies_ = copies.OfCells();
-  strayCellCount_ = copies.CountStrayCells(mesh);
+  strayCellCount_ = copies.CountStrayCells(mesh, Labels(), boundaries.patches);
 }
 
 MeshView DeviceMesh::View() const {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "Exec/RowMap.h"
+#include "Mesh/Boundary/Contacts.h"
+#include "Mesh/Boundary/PointImages.h"
+#include "Mesh/Boundary/RotatingFrames.h"
 #include "Mesh/Copies.h"
 #include "Mesh/Renumbering.h"
 #include "Mesh/Seams.h"
@@ -20,6 +23,8 @@ public:
 
   int Dimension() const override { return store_.header.dimension; }
   std::int64_t StrayCellCount() const override { return strayCellCount_; }
+  const BoundaryReport& Report() const override { return model_.report; }
+  bool HasSplitPolyhedra() const override { return hasSplitPolyhedra_; }
   /// Links the points to their cells on first use.
   MeshView View() const;
   /// Spares that for kernels that never go from a listed point to its cells.
@@ -29,7 +34,15 @@ public:
     return {(location == Location::Points ? renumbering_.ofPoints : renumbering_.ofCells).Read()};
   }
   const PointGroups& Groups() const { return groups_; }
-  const Contacts& WallsAndSeams() const { return contacts_; }
+  const PointImages& Images() const { return images_; }
+  const Contacts& FaceContacts() const { return contacts_; }
+  const BoundaryModel& Boundaries() const { return model_; }
+  const RotatingFrames& Frames() const { return frames_; }
+  BlockLabelsView Labels() const { return {labels_.Read(), InputRows(Location::Cells)}; }
+  /// Whether any rank has some.
+  bool HasBoundaryCells() const { return hasBoundaryCells_; }
+  /// With the cells that they cover.
+  const Copies& BoundaryCells() const { return boundaryCells_; }
   const Copies& CopiesAt(Location location) const {
     return location == Location::Points ? pointCopies_ : cellCopies_;
   }
@@ -61,11 +74,18 @@ private:
   mutable CellStore store_;
   Renumbering renumbering_;
   std::vector<GridBlock> grids_;
+  Buffer<BlockLabel> labels_;
+  BoundaryModel model_;
   PointGroups groups_;
+  PointImages images_;
   Contacts contacts_;
+  RotatingFrames frames_;
+  Copies boundaryCells_;
   Copies pointCopies_;
   Copies cellCopies_;
   std::int64_t strayCellCount_ = 0;
+  bool hasBoundaryCells_ = false;
+  bool hasSplitPolyhedra_ = false;
   std::map<std::type_index, std::shared_ptr<void>> derived_;
 };
 

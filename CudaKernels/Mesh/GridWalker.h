@@ -33,7 +33,8 @@ struct GridWalker {
     const GridBlock& grid = *cursor.grid;
     const Vec3 end = AlongAxes(grid, to);
     const double rounding = 1e-15 * Max(MaxAbs(to), MaxAbs(end));
-    while (true) {
+    // No axis is walked both ways, so the grid's size bounds the loop.
+    for (Index left = grid.cells[0] + grid.cells[1] + grid.cells[2];; --left) {
       double first = kInfinity;
       int leaving = kNone;
       bool forward = false;
@@ -51,7 +52,7 @@ struct GridWalker {
           }
         }
       }
-      if (leaving == kNone) {
+      if (leaving == kNone || left < 0) {
         return true;
       }
       bool stopped = false;
@@ -173,7 +174,7 @@ private:
       return false;
     }
     const Index next = cursor.spot.cell + (forward ? stride : -stride);
-    if (!mesh.IsMesh(next) || passages.IsWall(cursor.spot.cell, FaceAt(axis, forward))) {
+    if (!mesh.IsMesh(next) || passages.BoundaryAt(cursor.spot.cell, FaceAt(axis, forward)) != nullptr) {
       return false;
     }
     cursor.spot.cell = next;

@@ -77,7 +77,7 @@ private:
   /// Refuses a find that lies behind a wall which covers only its own side.
   GYRE_FN Found Admit(const Probe& probe, const Found& found) const {
     const bool mayBeWalled =
-        found.Exists() && probe.clearance > 0 && !solids.passages.contacts.wallsAtPoint.Empty();
+        found.Exists() && probe.clearance > 0 && !solids.passages.contacts.boundariesAtPoint.Empty();
     return mayBeWalled && IsWalledOff(found, probe.point - probe.reach) ? Found{} : found;
   }
 

@@ -2,6 +2,7 @@
 
 #include "Exec/Dispatch.h"
 #include "Exec/HostColumn.h"
+#include "Mesh/Boundary/BoundaryInput.h"
 #include "Mesh/Shape.h"
 
 #include <memory>
@@ -40,8 +41,8 @@ struct FaceStreamPart {
 namespace flag {
 constexpr std::uint8_t kGhost = 1;
 constexpr std::uint8_t kHidden = 2;
-/// A boundary cell that is no wall.
-constexpr std::uint8_t kInterface = 4;
+/// Of a zone, which repeats cells of the mesh.
+constexpr std::uint8_t kZone = 4;
 } // namespace flag
 
 struct MeshInput {
@@ -72,6 +73,8 @@ struct MeshInput {
   HostColumn<std::uint8_t> cellFlags;
   HostColumn<std::uint8_t> pointFlags;
 
+  BoundaryInput boundaries;
+
   /// Names a cell in the user's terms, for errors.
   std::function<std::string(Index)> describeCell;
 };
@@ -80,6 +83,8 @@ struct MeshOptions {
   bool mergePoints = true;
   /// Relative to the local edge.
   double mergeTolerance = 1e-6;
+  /// Whether polyhedra that a reader split become one cell again.
+  bool regroupsPolyhedra = true;
 };
 
 /// One row for each point, or for each cell, of a mesh.
@@ -88,6 +93,8 @@ struct FieldInput {
   HostColumn<double> values;
   /// Empty when all blocks carry the field; otherwise 1 for the rows of those that do.
   HostColumn<std::uint8_t> carried;
+  /// For the flow's own fields, one a patch. Without them, boundary cells hold values.
+  std::vector<BoundaryCondition> conditions{};
 };
 
 /// An array that a filter takes along onto its own geometry.
@@ -106,6 +113,9 @@ public:
   virtual int Dimension() const = 0;
   /// The cells of lower dimension, on all ranks, that touch the mesh nowhere and so get no results.
   virtual std::int64_t StrayCellCount() const = 0;
+  virtual const BoundaryReport& Report() const = 0;
+  /// On any rank. Without them, MeshOptions::regroupsPolyhedra made no difference.
+  virtual bool HasSplitPolyhedra() const = 0;
 };
 
 template <Device>

@@ -10,11 +10,10 @@ namespace gyre::GYRE_BACKEND {
 enum class Role : std::uint8_t {
   /// Part of the mesh. Only these cells are linked, and enter stencils.
   Mesh,
-  /// One dimension lower: the faces it covers are walls.
-  Wall,
-  /// The same, but the faces it covers may be merged.
-  Interface,
-  /// Takes its results from another cell: a ghost whose owner exists, or a cell of still lower dimension.
+  /// One dimension lower. Its patch says what the faces that it covers are.
+  Boundary,
+  /// Takes its results from another cell: a ghost whose owner exists, a zone's cell, a piece of a polyhedron,
+  /// or a cell of still lower dimension.
   Copy,
   Blank,
 };
@@ -107,7 +106,9 @@ struct MeshView {
     }
     const Span<const Index> ids = ListedPointsOf(c);
     Cell cell{ListedShapeOf(c), ids.Count(), ids.Data()};
-    if (cell.shape == Shape::Polyhedron) {
+    if (cell.shape >= Shape::Polyhedron) {
+      cell.hubs = cell.shape == Shape::HubPolyhedron ? 1 : 0;
+      cell.shape = Shape::Polyhedron;
       cell.faces = polyhedronFaces[c].Data();
     }
     return cell;

@@ -32,6 +32,15 @@ public:
       : label_(label), partial_(partial), groupOfPoint_(groups.groupOfPoint.Read()),
         groupSums_(SumGroups(label, groups, partial)) {}
 
+  /// Appends the sums of further points. `slotOfPoint` numbers them after the groups, and is empty without
+  /// any.
+  void Extend(Span<const Index> slotOfPoint, const Buffer<T>& sums) {
+    if (!slotOfPoint.Empty()) {
+      groupOfPoint_ = slotOfPoint;
+      groupSums_ = Concatenate(groupSums_.Read(), sums.Read());
+    }
+  }
+
   void Store(Index pointCount) { table_ = Tabulate<T>(label_, pointCount, Read()); }
 
   PointSumsView<T, Partial> Read() const {

@@ -7,19 +7,31 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-GYRE_FN bool IsOpen(const Facet& facet, const FacetMatch& match) {
-  return facet.role == Role::Mesh && facet.exposed && match.cover == kNone;
-}
+/// Which of the skin's facets let points merge.
+struct Barriers {
+  SkinView skin;
+  SkinMatchView match;
+  Span<const BoundaryKind> kinds;
 
-GYRE_FN bool IsBaffle(const Facet& facet, const FacetMatch& match) {
-  return facet.role == Role::Mesh && match.cover != kNone && match.twin != kNone;
-}
+  GYRE_FN bool IsOpen(Index i) const {
+    return skin.facets[i].role == Role::Mesh && skin.facets[i].exposed && !IsCovered(i);
+  }
+  GYRE_FN bool IsBaffle(Index i) const {
+    return skin.facets[i].role == Role::Mesh && IsCovered(i) && match.matches[i].twin != kNone;
+  }
+
+  GYRE_FN bool IsCovered(Index i) const {
+    const Index cover = match.matches[i].cover;
+    return cover != kNone && kinds[skin.facets[cover].patch] != BoundaryKind::Interior;
+  }
+};
 
 /// The lowest site that each site is merged with.
 ///
 /// Sites merge through pairs of open faces, which keeps the two sides of a baffle apart where a seam crosses
 /// it. Away from baffles, all coincident sites of open faces merge, as where blocks do not conform.
-Buffer<Index> MergeSites(const SkinView& skin, const SkinMatchView& match, bool merge) {
+Buffer<Index> MergeSites(const SkinView& skin, const SkinMatchView& match, const Barriers& barriers,
+                         bool merge) {
   const Index siteCount = skin.sites.Count();
   Buffer<Index> firstOpenBuffer = Tabulate<Index>(
       "clear spots", siteCount, GYRE_LAMBDA(Index) { return kMaxIndex; });
@@ -27,8 +39,8 @@ Buffer<Index> MergeSites(const SkinView& skin, const SkinMatchView& match, bool 
   ForEach(
       "survey spots", skin.facets.Count(), GYRE_LAMBDA(Index i) {
         const Facet& facet = skin.facets[i];
-        const bool isBaffle = IsBaffle(facet, match.matches[i]);
-        if (isBaffle || IsOpen(facet, match.matches[i])) {
+        const bool isBaffle = barriers.IsBaffle(i);
+        if (isBaffle || barriers.IsOpen(i)) {
           for (const Index site : skin.CornersOf(facet)) {
             AtomicMin(firstOpen[match.spots[site]], isBaffle ? kNone : site);
           }
@@ -36,7 +48,7 @@ Buffer<Index> MergeSites(const SkinView& skin, const SkinMatchView& match, bool 
       });
   const auto joinAcross = GYRE_LAMBDA(Index i, const DisjointSets& sets) {
     const Facet& facet = skin.facets[i];
-    if (!IsOpen(facet, match.matches[i])) {
+    if (!barriers.IsOpen(i)) {
       return;
     }
     const Index twin = match.matches[i].twin;
@@ -55,12 +67,13 @@ Buffer<Index> MergeSites(const SkinView& skin, const SkinMatchView& match, bool 
 }
 
 Buffer<std::uint8_t> MarkTwoSidedPoints(const MeshView& mesh, const SkinView& skin,
-                                        const SkinMatchView& match, Span<const Index> roots) {
+                                        const SkinMatchView& match, const Barriers& barriers,
+                                        Span<const Index> roots) {
   Buffer<std::uint8_t> rootMarks = Buffer<std::uint8_t>::Zeros(roots.Size());
   const Span<std::uint8_t> isTwoSided = rootMarks.Write();
   ForEach(
       "find two-sided points", skin.facets.Count(), GYRE_LAMBDA(Index i) {
-        if (IsBaffle(skin.facets[i], match.matches[i])) {
+        if (barriers.IsBaffle(i)) {
           for (const Index site : skin.CornersOf(skin.facets[i])) {
             const Index other = match.SiteAtSameSpot(skin, skin.facets[match.matches[i].twin], site);
             if (other != kNone && roots[other] == roots[site]) {
@@ -127,61 +140,18 @@ Buffer<Address> ListGroups(const MeshView& mesh, const SkinView& skin, Span<cons
 
 } // namespace
 
-PointGroups GroupPoints(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match, bool merge) {
+PointGroups GroupPoints(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
+                        Span<const BoundaryKind> kinds, bool merge) {
   PointGroups groups;
   Buffer<Address> members;
   if (!match.matches.Empty()) {
-    const Buffer<Index> roots = MergeSites(skin, match, merge);
-    groups.twoSided = MarkTwoSidedPoints(mesh, skin, match, roots.Read());
+    const Barriers barriers{skin, match, kinds};
+    const Buffer<Index> roots = MergeSites(skin, match, barriers, merge);
+    groups.twoSided = MarkTwoSidedPoints(mesh, skin, match, barriers, roots.Read());
     members = ListGroups(mesh, skin, roots.Read(), groups);
   }
   groups.members = Fetcher(members.Read());
   return groups;
-}
-
-Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match, bool merge) {
-  const auto isContact = GYRE_LAMBDA(Index i) {
-    const Facet& facet = skin.facets[i];
-    const FacetMatch found = match.matches[i];
-    return facet.role == Role::Mesh &&
-           (found.cover != kNone || (merge && facet.exposed && found.twin != kNone));
-  };
-  const Buffer<Index> selection =
-      Select("select contacts", match.matches.Empty() ? 0 : skin.ownFacetCount, isContact);
-  const Span<const Index> facets = selection.Read();
-  const Buffer<Address> others = Tabulate<Address>(
-      "address contacts", facets.Count(), GYRE_LAMBDA(Index i) {
-        const FacetMatch found = match.matches[facets[i]];
-        return skin.facets[found.cover != kNone ? found.cover : found.twin].cell;
-      });
-  Contacts contacts;
-  contacts.across = Fetcher(others.Read());
-  if (facets.Empty()) {
-    return contacts;
-  }
-  contacts.all = Tabulate<Contact>(
-      "make contacts", facets.Count(), GYRE_LAMBDA(Index i) {
-        const Facet& facet = skin.facets[facets[i]];
-        const Cell cell = mesh.CellAt(facet.cell.id);
-        return Contact{GeometryOfFace(mesh, cell, facet.face, FaceOf(cell, facet.face)).centroid,
-                       facet.cell.id, facet.face, match.matches[facets[i]].cover != kNone};
-      });
-  const Span<const Contact> all = contacts.all.Read();
-  contacts.ofCell = Invert(
-      "link cells to contacts", mesh.cellCount, all.Count(),
-      GYRE_LAMBDA(Index i, const FileUnder& file) { file(all[i].cell); });
-  const auto wallPointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
-    if (all[i].isWall) {
-      for (const Index site : skin.CornersOf(skin.facets[facets[i]])) {
-        file(skin.sites[site].address.id);
-      }
-    }
-  };
-  if (CountIf(
-          "count walls", all.Count(), GYRE_LAMBDA(Index i) { return all[i].isWall; }) > 0) {
-    contacts.wallsAtPoint = Invert("link points to walls", mesh.pointCount, all.Count(), wallPointsOf);
-  }
-  return contacts;
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -22,48 +22,8 @@ struct PointGroups {
   Index Count() const { return std::max(memberOffsets.Count() - 1, 0); }
 };
 
-/// A cell's face that is a wall, or a seam.
-struct Contact {
-  Vec3 centroid;
-  Index cell;
-  Index face;
-  bool isWall;
-};
-
-struct ContactsView {
-  Span<const Contact> all;
-  ListsView<Index> ofCell;
-  ListsView<Index> wallsAtPoint;
-
-  /// The contact on this face, or kNone.
-  GYRE_FN Index Find(Index c, int f) const {
-    if (!all.Empty()) {
-      for (const Index contact : ofCell[c]) {
-        if (all[contact].face == f) {
-          return contact;
-        }
-      }
-    }
-    return kNone;
-  }
-
-  GYRE_FN Span<const Index> WallsAt(Index p) const {
-    return wallsAtPoint.Empty() ? Span<const Index>() : wallsAtPoint[p];
-  }
-};
-
-struct Contacts {
-  Buffer<Contact> all;
-  Lists<Index> ofCell;
-  Lists<Index> wallsAtPoint;
-  /// For each contact, the boundary cell that covers it, or the cell on the seam's other side.
-  Fetcher across;
-
-  ContactsView Read() const { return {all.Read(), ofCell.Read(), wallsAtPoint.Read()}; }
-};
-
-/// Both are collective.
-PointGroups GroupPoints(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match, bool merge);
-Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match, bool merge);
+/// `kinds` has one for each patch. Collective.
+PointGroups GroupPoints(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
+                        Span<const BoundaryKind> kinds, bool merge);
 
 } // namespace gyre::GYRE_BACKEND

@@ -24,6 +24,7 @@ enum class Shape : std::uint8_t {
   Prism, // input only: becomes a Polyhedron
   Polyhedron,
   Unsupported,
+  HubPolyhedron, // never in the input: a Polyhedron whose last point lies inside it
 };
 
 /// Added to a shape's code in the input where further points may follow the corners.

@@ -10,10 +10,6 @@ namespace {
 
 using Marks = Buffer<std::uint8_t>;
 
-GYRE_FN bool IsBoundary(Role role) {
-  return role == Role::Wall || role == Role::Interface;
-}
-
 /// Marks the points at which a boundary cell of any rank has a point. Empty where there is none near.
 Marks MarkCoveredPoints(const MeshView& mesh, const Neighbourhood& neighbourhood,
                         Buffer<Site> boundarySites) {
@@ -39,17 +35,21 @@ Marks MarkCoveredPoints(const MeshView& mesh, const Neighbourhood& neighbourhood
   return marks;
 }
 
-GYRE_FN Facet FacetOf(const Cell& cell, Address address, int f, const Face& face, Role role, bool exposed) {
-  return {{}, address, f, 0, face.size, face.size + cell.size - cell.CornerCount(), role, exposed};
+GYRE_FN Facet FacetOf(const Cell& cell, Address address, int f, const Face& face, Index patch, bool exposed) {
+  return {{},        address,
+          f,         0,
+          face.size, face.size + cell.size - cell.CornerCount(),
+          patch,     patch == kNone ? Role::Mesh : Role::Boundary,
+          exposed};
 }
 
-Buffer<Facet> ListBoundaryPieces(const MeshView& mesh) {
+Buffer<Facet> ListBoundaryPieces(const MeshView& mesh, const BlockLabelsView& labels) {
   const Index rank = Ranks().Rank();
   const auto piecesOf = GYRE_LAMBDA(Index c, Emit<Facet> & emit) {
-    if (IsBoundary(mesh.roles[c])) {
+    if (mesh.roles[c] == Role::Boundary) {
       const Cell cell = mesh.CellAt(c);
       for (int piece = 0; piece < PieceCount(cell); ++piece) {
-        emit(FacetOf(cell, {rank, c}, piece, PieceOf(cell, piece), mesh.roles[c], false));
+        emit(FacetOf(cell, {rank, c}, piece, PieceOf(cell, piece), labels.Of(c).patch, false));
       }
     }
   };
@@ -101,7 +101,7 @@ Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed,
       const bool isExposed = mayBeExposed && FindNeighbour(mesh, c, f, face) == kNone;
       const bool mayBeCovered = CountMarked(covered, face, face.size) == face.size;
       if ((isExposed || mayBeCovered) && FaceKey(face, face.size, mesh.dimension) != 0) {
-        emit(FacetOf(cell, {rank, c}, f, face, Role::Mesh, isExposed));
+        emit(FacetOf(cell, {rank, c}, f, face, kNone, isExposed));
       }
     });
   };
@@ -226,8 +226,9 @@ void AddForeignFacets(Skin& skin, const Neighbourhood& neighbourhood) {
 
 } // namespace
 
-Skin ExtractSkin(const MeshView& mesh, const Neighbourhood& neighbourhood, double tolerance) {
-  Skin boundary = AttachSites(mesh, ListBoundaryPieces(mesh), tolerance);
+Skin ExtractSkin(const MeshView& mesh, const BlockLabelsView& labels, const Neighbourhood& neighbourhood,
+                 double tolerance) {
+  Skin boundary = AttachSites(mesh, ListBoundaryPieces(mesh, labels), tolerance);
   const Marks covered = MarkCoveredPoints(mesh, neighbourhood, std::move(boundary.sites));
   const Buffer<Facet> faces = ListMeshFaces(mesh, MarkExposedPoints(mesh).Read(), covered.Read());
   Skin skin = AttachSites(mesh, Concatenate(faces.Read(), boundary.facets.Read()), tolerance);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Mesh/Boundary/BlockLabels.h"
 #include "Mesh/Sites.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -14,11 +15,13 @@ struct Facet {
   Index firstSite;
   Index corners;
   Index size;
+  /// Of a boundary piece.
+  Index patch;
   Role role;
   /// No cell of the same block lies behind it.
   bool exposed;
   /// Facets are copied as bytes, and padding would be unset.
-  std::uint8_t unused[6] = {};
+  std::uint8_t unused[2] = {};
 };
 
 struct SkinView {
@@ -52,6 +55,7 @@ struct Skin {
 };
 
 /// Collective.
-Skin ExtractSkin(const MeshView& mesh, const Neighbourhood& neighbourhood, double tolerance);
+Skin ExtractSkin(const MeshView& mesh, const BlockLabelsView& labels, const Neighbourhood& neighbourhood,
+                 double tolerance);
 
 } // namespace gyre::GYRE_BACKEND

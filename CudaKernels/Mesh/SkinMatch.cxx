@@ -51,6 +51,8 @@ struct Matcher {
   Span<const Index> spots;
   Span<const std::uint64_t> keys;
   ListsView<Index> facetsAtSpot;
+  /// Of each patch. Where several cover a face, the highest tells what it is.
+  Span<const int> precedence;
 
   GYRE_FN SpotLoop LoopOf(Index facet) const { return {skin.CornersOf(skin.facets[facet]), spots}; }
 
@@ -73,11 +75,12 @@ struct Matcher {
       }
     }
     return 1 + (isSame ? 1 : 0) + (Dot(skin.facets[a].outward, skin.facets[b].outward) > 0 ? 2 : 0) +
-           4 * sharedSites;
+           4 * Min(sharedSites, 64) +
+           (skin.facets[b].role == Role::Mesh ? 0 : 512 * precedence[skin.facets[b].patch]);
   }
 
   GYRE_FN Index FindCover(Index facet) const {
-    const Role wanted = skin.facets[facet].role == Role::Mesh ? Role::Wall : Role::Mesh;
+    const Role wanted = skin.facets[facet].role == Role::Mesh ? Role::Boundary : Role::Mesh;
     const SpotLoop loop = LoopOf(facet);
     Index best = kNone;
     int bestFit = 0;
@@ -111,7 +114,7 @@ struct Matcher {
 
 } // namespace
 
-SkinMatch MatchSkin(const SkinView& skin, int dimension) {
+SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch>& patches) {
   SkinMatch match{FindSpots(skin.sites), {}};
   const Span<const Index> spots = match.spots.Read();
   const Index facetCount = skin.facets.Count();
@@ -134,7 +137,14 @@ SkinMatch MatchSkin(const SkinView& skin, int dimension) {
     }
   };
   const Lists<Index> facetsAtSpot = Invert("link spots to facets", spots.Count(), facetCount, spotsOf);
-  const Matcher matcher{skin, spots, keys, facetsAtSpot.Read()};
+  std::vector<int> ranking(patches.size());
+  std::transform(patches.begin(), patches.end(), ranking.begin(), [](const Patch& patch) {
+    return patch.isSecondary || patch.kind == BoundaryKind::Interior
+               ? 0
+               : (patch.kind == BoundaryKind::Unknown ? 1 : 2);
+  });
+  const Buffer<int> precedence = Upload(ranking);
+  const Matcher matcher{skin, spots, keys, facetsAtSpot.Read(), precedence.Read()};
   match.matches = Tabulate<FacetMatch>(
       "match facets", facetCount, GYRE_LAMBDA(Index i) {
         if (keys[i] == 0) {

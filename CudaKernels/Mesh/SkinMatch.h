@@ -6,7 +6,7 @@ namespace gyre::GYRE_BACKEND {
 
 /// What lies at the same place as one facet. Each is a facet's index, or kNone.
 struct FacetMatch {
-  /// For a mesh face: the wall that covers it. For a boundary piece: the mesh face that it covers.
+  /// For a mesh face: the boundary piece that covers it. For a boundary piece: the mesh face that it covers.
   Index cover;
   /// For a mesh face: the face of another cell, on its other side.
   Index twin;
@@ -16,6 +16,10 @@ struct SkinMatchView {
   /// Sites that coincide share a spot, named after the lowest of them.
   Span<const Index> spots;
   Span<const FacetMatch> matches;
+
+  GYRE_FN FacetMatch Of(Index facet) const {
+    return matches.Empty() ? FacetMatch{kNone, kNone} : matches[facet];
+  }
 
   /// The facet's site at the same spot as this one, or kNone.
   GYRE_FN Index SiteAtSameSpot(const SkinView& skin, const Facet& facet, Index site) const {
@@ -36,6 +40,6 @@ struct SkinMatch {
   SkinMatchView Read() const { return {spots.Read(), matches.Read()}; }
 };
 
-SkinMatch MatchSkin(const SkinView& skin, int dimension);
+SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch>& patches);
 
 } // namespace gyre::GYRE_BACKEND

@@ -45,14 +45,15 @@ struct SolidWalker : Walkway {
   }
 
   GYRE_FN bool Walk(Cursor& cursor, const Vec3& from, Vec3& to, Exit& exit) const {
-    for (Progress progress;;) {
+    Progress progress;
+    for (int pieces = 0;; ++pieces) {
       const Vec<4> heights = cursor.HeightsOf(to);
       if (Lowest(heights) >= -cursor.slack) {
         return true;
       }
       const int side = progress.FirstSideCrossed(cursor.HeightsOf(from), heights, cursor.slack);
       const Spot left = cursor.spot;
-      if (side == kNone || progress.IsLost()) {
+      if (side == kNone || progress.IsLost() || pieces == kMaxPiecesOfMove) {
         exit = {progress.PointOn(from, to), Normalized(to - from), kNone};
         return false;
       }

@@ -45,7 +45,8 @@ struct SurfaceWalker : Walkway {
   GYRE_FN bool Walk(Cursor& cursor, const Vec3& from, Vec3& to, Exit& exit) const {
     Spot previous;
     Vec3 start = from;
-    for (int stalls = 0;;) {
+    double nearest = kInfinity;
+    for (int stalls = 0, pieces = 0;; ++pieces) {
       const Vec3 heights = cursor.HeightsOf(to);
       if (Lowest(heights) >= -cursor.slack) {
         to = cursor.FootOf(to);
@@ -55,14 +56,17 @@ struct SurfaceWalker : Walkway {
       Progress progress;
       const int side = progress.FirstSideCrossed(cursor.HeightsOf(start), heights, cursor.slack);
       const Vec3 crossing = cursor.FootOf(progress.PointOn(start, to));
-      stalls = MaxAbs(crossing - start) > 1e-9 * MaxAbs(to - from) ? 0 : stalls + 1;
+      // Round a corner that it cannot reach a move may circle for ever, so only getting nearer counts.
+      const double distance = Norm(to - crossing);
+      stalls = distance < nearest - 1e-9 * MaxAbs(to - from) ? 0 : stalls + 1;
+      nearest = Min(nearest, distance);
       start = crossing;
       const Spot left = cursor.spot;
       const Cell cell = mesh.CellAt(left.cell);
       const Spot next = side == kNone ? Spot{} : SpotBehind(cell, left, side);
       // Over a convex crease or corner, a point lies beyond all the triangles that meet there.
       if ((next.cell == previous.cell && next.piece == previous.piece && next.cell != kNone) ||
-          stalls > kMostStalls) {
+          stalls > kMostStalls || pieces == kMaxPiecesOfMove) {
         to = NearestIn(cursor, to);
         return true;
       }

@@ -2,9 +2,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
-Terrain::Terrain(DeviceMesh& mesh) : kinds_(mesh.Derived<CellKinds>()) {
+Terrain::Terrain(DeviceMesh& mesh) : kinds_(mesh.Derived<CellKinds>()), boundaries_(mesh.Boundaries()) {
   const MeshView view = mesh.View();
-  const Passages passages{mesh.Derived<Adjacency>().Read(), mesh.WallsAndSeams().Read()};
+  const Passages passages{mesh.Derived<Adjacency>().Read(), mesh.FaceContacts().Read()};
   const bool usesShapeFunctions = !Ranks().Any(kinds_.needsSimplices);
   const bool indexesDirectly = kinds_.onlyBoxes && usesShapeFunctions;
   const Span<const CellFrame> frames = indexesDirectly || kinds_.onlyTetrahedra

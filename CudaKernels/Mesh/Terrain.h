@@ -36,6 +36,7 @@ public:
     }
   }
 
+  const BoundaryModel& Boundaries() const { return boundaries_; }
   /// Of all ranks' cells.
   const Box& Bounds() const { return bounds_; }
   /// On the device: where each other rank may have cells.
@@ -46,6 +47,7 @@ public:
 
 private:
   const CellKinds& kinds_;
+  const BoundaryModel& boundaries_;
   Locator locator_;
   Box bounds_;
   std::vector<Box> boundsOfRanks_;

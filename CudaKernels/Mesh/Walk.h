@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Mesh/Adjacency.h"
+#include "Mesh/Boundary/Contacts.h"
 #include "Mesh/Geometry.h"
-#include "Mesh/Seams.h"
 
 /// What the walkers share. A walker follows a straight move from cell to cell within a block, and
 /// interpolates where it arrives. Each has:
@@ -45,13 +45,19 @@ struct Passages {
   AdjacencyView adjacency;
   ContactsView contacts;
 
+  /// Null for a face inside a block, or on a seam.
+  GYRE_FN const Contact* BoundaryAt(Index c, int f) const {
+    const Index contact = contacts.AreAllSeams() ? kNone : contacts.Find(c, f);
+    return contact == kNone || contacts.all[contact].IsSeam() ? nullptr : &contacts.all[contact];
+  }
+
   GYRE_FN bool IsWall(Index c, int f) const {
-    const Index contact = contacts.wallsAtPoint.Empty() ? kNone : contacts.Find(c, f);
-    return contact != kNone && contacts.all[contact].isWall;
+    const Contact* boundary = BoundaryAt(c, f);
+    return boundary != nullptr && boundary->IsClosed();
   }
 
   GYRE_FN Index Behind(const MeshView& mesh, Index c, int f) const {
-    if (IsWall(c, f)) {
+    if (BoundaryAt(c, f) != nullptr) {
       return kNone;
     }
     return c < mesh.listedCellCount ? adjacency.table[c][f] : FindGridNeighbour(mesh, c, f);
@@ -62,6 +68,9 @@ struct Passages {
 GYRE_FN double RoundingAt(const Vec3& position, double size) {
   return 1e-13 * size + 1e-15 * MaxAbs(position);
 }
+
+/// No move passes through more pieces of cells. One that would is lost, so that every walk ends.
+constexpr int kMaxPiecesOfMove = 1 << 20;
 
 /// Tracks a move through simplices. A height is a point's unscaled barycentric coordinate.
 class Progress {

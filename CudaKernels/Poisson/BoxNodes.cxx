@@ -29,7 +29,8 @@ BoxNodes::Axis AxisThrough(const std::vector<double>& planes, bool onPoints) {
 std::optional<BoxNodes> BoxNodes::Of(const DeviceMesh& mesh, Location location) {
   const MeshView view = mesh.View();
   if (Ranks().Size() > 1 || mesh.Grids().size() != 1 || !mesh.Grids()[0].isBox || view.storedCellCount > 0 ||
-      view.listedPointCount > 0) {
+      view.listedPointCount > 0 || mesh.Images().exist || mesh.Boundaries().revolution.Exists() ||
+      mesh.Frames().Exist()) {
     return std::nullopt;
   }
   const GridBlock& grid = mesh.Grids()[0];

@@ -94,7 +94,7 @@ public:
     std::array<double, 2> ends{};
   };
 
-  /// Nothing unless the mesh is one such grid on one rank.
+  /// Nothing unless the mesh is one such grid on one rank, with plain boundaries.
   static std::optional<BoxNodes> Of(const DeviceMesh& mesh, Location location);
 
   BoxNodesView Read(Span<const std::uint8_t> liveCells) const;

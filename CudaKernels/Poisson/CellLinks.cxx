@@ -24,7 +24,7 @@ void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
       GYRE_LAMBDA(Index c) { return live.IsNode(c) ? measures.Of(mesh, c).centroid : Vec3{}; });
   network.volumes = Tabulate<double>(
       "size nodes", mesh.cellCount,
-      GYRE_LAMBDA(Index c) { return live.IsNode(c) ? measures.Of(mesh, c).size : 0; });
+      GYRE_LAMBDA(Index c) { return live.IsNode(c) ? measures.Of(mesh, c).size * live.WeightOfCell(c) : 0; });
 
   // Until it is measured, a link's value is the number of its face.
   const auto listFaces = GYRE_LAMBDA(Index c, RowWriter & write) {
@@ -39,6 +39,11 @@ void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
   };
   network.conductances = ListRows("link cells", mesh.cellCount, listFaces);
   network.skews = Buffer<Vec3>(network.conductances.columns.Size());
+  if (network.isCoupled) {
+    network.linkTransforms = Buffer<Index>(network.skews.Size());
+    network.transforms = Copy(live.contacts.transforms);
+  }
+  const Span<Index> linkTransforms = network.linkTransforms.Write();
   const SparseView links = network.conductances.Read();
   const Span<double> values = network.conductances.values.Write();
   const Span<Vec3> skews = network.skews.Write();
@@ -53,11 +58,19 @@ void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, Network& network) {
         for (Index entry = links.offsets[c]; entry < links.offsets[c + 1]; ++entry) {
           const auto f = static_cast<int>(values[entry]);
           const Face face = FaceOf(cell, f);
-          const Vec3 offset = centres[links.columns[entry]] - centres[c];
+          Vec3 end = centres[links.columns[entry]];
+          if (!linkTransforms.Empty()) {
+            const Index contact = live.contacts.Find(c, f);
+            const Index coupling = linkTransforms[entry] =
+                contact == kNone ? kNone : live.contacts.all[contact].coupling;
+            end = coupling == kNone ? end : live.contacts.transforms[coupling](end);
+          }
+          const Vec3 offset = end - centres[c];
           Vec3 area = mesh.dimension == 3 ? AreaOfPolygon(mesh, face) : AlongChord(mesh, face, offset);
           area *= mesh.dimension == 3 ? OutwardSign(handedness, area, offset) : 1;
-          values[entry] = ConductanceOf(area, offset, mesh.dimension);
-          skews[entry] = area - offset * values[entry];
+          const double weight = live.WeightOf(face, face.size);
+          values[entry] = ConductanceOf(area, offset, mesh.dimension) * weight;
+          skews[entry] = area * weight - offset * values[entry];
         }
       });
 }

@@ -1,5 +1,6 @@
 #include "Poisson/NodeResults.h"
 #include "Poisson/Potential.h"
+#include "Poisson/ProblemCache.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -27,10 +28,23 @@ Buffer<Vec3> Difference(Span<const Vec3> a, Span<const Vec3> b) {
       "subtract vectors", a.Count(), GYRE_LAMBDA(Index i) { return a[i] - b[i]; });
 }
 
-/// The stream function's gradient is the velocity turned to the left.
-NodeVectors TurnedAbout(const Vec3& normal, Span<const Vec3> vectors) {
-  return {Tabulate<Vec3>(
-      "turn vectors", vectors.Count(), GYRE_LAMBDA(Index i) { return Cross(normal, vectors[i]); })};
+/// Its gradient is the velocity turned to the left, and for Stokes' stream function times r. It changes sign
+/// in a mirror, and may rise from one period to the next, so it is solved for with those faces open.
+PoissonResult FindStreamFunction(DeviceMesh& mesh, const Network& network, const Buffer<Vec3>& velocities,
+                                 const SolveOptions& options) {
+  const auto open = NetworkOf(mesh, network.location, Copy(network.liveCells.Read()), false);
+  const auto velocityAt = NodeValues<3>::Of(mesh, network, AsField(velocities));
+  const NetworkView view = open->Read();
+  const Revolution body = mesh.Boundaries().revolution;
+  const Vec3 normal = network.planeNormal;
+  const NodeVectors turned{open->layout.Tabulate<Vec3>(
+      "turn vectors", GYRE_LAMBDA(Index i) {
+        const Vec3 about =
+            body.Exists() ? Cross(body.axis.direction, body.axis.Radial(view.positions[i])) : normal;
+        return view.Has(i) ? Cross(about, velocityAt(i)) : Vec3{};
+      })};
+  const Potential stream = FindPotential(mesh, *open, turned, false, options);
+  return {DeliverScalars(mesh, *open, stream.values, options.resultType), stream.report};
 }
 
 HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, const SolveOptions& options) {
@@ -39,7 +53,7 @@ HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, c
   const auto network =
       NetworkAroundHoles(mesh, {field.Where(), PartialOf(field), {}, {}}, input.vectors.validMask);
   const NodeVectors vectors = ReadVectors(mesh, *network, field);
-  const bool isPlane = network->IsPlane();
+  const bool isPlane = network->IsPlane() || mesh.Boundaries().revolution.Exists();
 
   Run::Current().BeginRound(0.5, isPlane ? 0.75 : 1);
   const Potential potential = FindPotential(mesh, *network, vectors, input.keepsThroughFlow, options);
@@ -51,10 +65,7 @@ HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, c
       {DeliverScalars(mesh, *network, potential.values, options.resultType), potential.report}};
   if (isPlane) {
     Run::Current().BeginRound(0.75, 1);
-    const Potential stream =
-        FindPotential(mesh, *network, TurnedAbout(network->planeNormal, solenoidal.Read()), false, options);
-    result.streamFunction = {DeliverScalars(mesh, *network, stream.values, options.resultType),
-                             stream.report};
+    result.streamFunction = FindStreamFunction(mesh, *network, solenoidal, options);
   }
   return result;
 }

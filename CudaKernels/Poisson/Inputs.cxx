@@ -47,7 +47,8 @@ std::shared_ptr<const Network> NetworkAroundHoles(DeviceMesh& deviceMesh, const 
   };
   const bool isWhole = !atPoints && !inCells && mesh.roles.Empty();
   return NetworkOf(deviceMesh, holes.location,
-                   Tabulate<std::uint8_t>("find live cells", isWhole ? 0 : mesh.cellCount, isLive));
+                   Tabulate<std::uint8_t>("find live cells", isWhole ? 0 : mesh.cellCount, isLive),
+                   deviceMesh.Images().exist);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -77,12 +77,12 @@ template <int N>
 Buffer<WallValue<N>> ReadWalls(const DeviceMesh& deviceMesh, const Network& network,
                                const PartialField& onCells) {
   const MeshView mesh = deviceMesh.View();
-  const ContactsView contacts = deviceMesh.WallsAndSeams().Read();
+  const ContactsView contacts = deviceMesh.FaceContacts().Read();
   const auto valueOf = GYRE_LAMBDA(Index c) {
     return !mesh.IsMesh(c) && onCells.Has(c) ? WallValue<N>{onCells.At<N>(c), 1} : WallValue<N>{};
   };
   const Buffer<WallValue<N>> fetched =
-      deviceMesh.WallsAndSeams().across.Fetch<WallValue<N>>("read walls", valueOf);
+      deviceMesh.FaceContacts().across.Fetch<WallValue<N>>("read walls", valueOf);
   const Span<const WallValue<N>> ofContacts = fetched.Read();
   const Span<const RimPiece> rim = network.rim.items.Read();
   return Tabulate<WallValue<N>>(

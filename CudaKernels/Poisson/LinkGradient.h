@@ -62,7 +62,7 @@ GYRE_FN Mat<N> TrendAt(const NetworkView& network, const RimData<N>& rim, const 
   const Vec<N> own = valueAt(node);
   Mat<N> trend{};
   network.ForEachLink(node, [&](const NodeLink& link) {
-    trend += Outer(valueAt(link.other) - own, link.offset * FitWeight(link.Area(), link.offset));
+    trend += Outer(link.Seen(valueAt(link.other)) - own, link.offset * FitWeight(link.Area(), link.offset));
   });
   network.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
     const Vec3 reach = ReachOf(piece, rim.kinds[i]);

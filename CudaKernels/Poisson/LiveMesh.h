@@ -40,6 +40,25 @@ struct LiveMesh {
   Span<const std::uint8_t> passages;
   Span<const Index> rootOfPoint;
   ListsView<Index> clusters;
+  Revolution body;
+
+  /// In a meridional mesh, sizes carry the weight r: here, its mean over these points.
+  template <class Ids>
+  GYRE_FN double WeightOf(const Ids& ids, int count) const {
+    if (body.form != Revolution::Form::Meridional) {
+      return 1;
+    }
+    double sum = 0;
+    for (int k = 0; k < count; ++k) {
+      sum += std::fabs(body.RadiusOf(mesh.Position(ids[k])));
+    }
+    return sum / count;
+  }
+
+  GYRE_FN double WeightOfCell(Index c) const {
+    return body.form == Revolution::Form::Meridional ? WeightOf(mesh.CellAt(c), mesh.CellAt(c).CornerCount())
+                                                     : 1;
+  }
 
   GYRE_FN bool IsLive(Index c) const { return liveCells.Empty() || liveCells[c] != 0; }
   GYRE_FN bool IsPassage(Index c) const { return !passages.Empty() && passages[c] != 0; }
@@ -126,6 +145,9 @@ GYRE_FN int HandednessOfAny(const MeshView& mesh, const Cell& cell) {
 /// Both set the conductances, positions and volumes, and connect the layout.
 void LinkPoints(DeviceMesh& mesh, const LiveMesh& live, Network& network);
 void LinkCells(DeviceMesh& mesh, const LiveMesh& live, Network& network);
+
+/// Makes one node of each point and its images.
+void CouplePoints(const DeviceMesh& mesh, Network& network);
 
 /// Sets the rim, and counts the cracks. Neither they nor the front and back of one layer of cells are rim.
 void FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer, Network& network);

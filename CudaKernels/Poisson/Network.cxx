@@ -6,12 +6,22 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-Buffer<Index> PlaceCellsBehindContacts(const Contacts& contacts, const LiveMesh& live, Halo& cells) {
+Buffer<Index> PlaceCellsBehindContacts(const Contacts& contacts, const LiveMesh& live, bool isCoupled,
+                                       Halo& cells) {
   const int rank = Ranks().Rank();
   const auto addressOf = GYRE_LAMBDA(Index c) {
     return live.IsLive(c) ? Address{rank, c} : Address{};
   };
-  return cells.PlacesOf(contacts.across.Fetch<Address>("find cells behind seams", addressOf).Read());
+  Buffer<Address> addressBuffer = contacts.across.Fetch<Address>("find cells behind seams", addressOf);
+  const Span<Address> addresses = addressBuffer.Write();
+  ForEach(
+      "close boundaries", addresses.Count(), GYRE_LAMBDA(Index i) {
+        const Contact& contact = live.contacts.all[i];
+        if (contact.isBoundary || (!isCoupled && contact.coupling != kNone)) {
+          addresses[i] = {};
+        }
+      });
+  return cells.PlacesOf(addressBuffer.Read());
 }
 
 void MeasureBox(Network& network) {
@@ -100,19 +110,20 @@ void SurveySkews(Network& network) {
 
 } // namespace
 
-Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells) {
+Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells, bool isCoupled) {
   const MeshView view = mesh.View();
   const bool onPoints = location == Location::Points;
   Network network{location, view.dimension, std::move(liveCells),
                   Halo(onPoints ? view.pointCount : view.cellCount), BoxNodes::Of(mesh, location)};
+  network.isCoupled = isCoupled;
   LiveMesh live{view,
                 network.liveCells.Read(),
                 onPoints ? AdjacencyView() : mesh.Derived<Adjacency>().Read(),
-                mesh.WallsAndSeams().Read(),
+                mesh.FaceContacts().Read(),
                 {}};
   Halo cells(view.cellCount);
   const Buffer<Index> behindContacts =
-      PlaceCellsBehindContacts(mesh.WallsAndSeams(), live, onPoints ? cells : network.layout);
+      PlaceCellsBehindContacts(mesh.FaceContacts(), live, isCoupled, onPoints ? cells : network.layout);
   live.behindContacts = behindContacts.Read();
   const PointClusters clusters =
       onPoints ? ClusterPoints(live, mesh.Groups().groupOfPoint.Read()) : PointClusters();
@@ -121,10 +132,14 @@ Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> l
   live.passages = passages.Read();
   live.rootOfPoint = clusters.rootOfPoint.Read();
   live.clusters = clusters.members.Read();
+  live.body = mesh.Boundaries().revolution;
   if (network.box) {
     MeasureBox(network);
   } else {
     (onPoints ? LinkPoints : LinkCells)(mesh, live, network);
+  }
+  if (onPoints && isCoupled) {
+    CouplePoints(mesh, network);
   }
   network.present = MarkNodes(network, live);
   network.isEmpty = !Ranks().Any(CountNodes(network) > 0);

@@ -14,7 +14,16 @@ struct NodeLink {
   /// The part of a face's area vector that conductance times offset leaves out. Zero for point data.
   Vec3 skew;
 
+  /// Across a coupling, what lays the other node where this one sees it. It may then be the same node.
+  const Rigid* transform = nullptr;
+
   GYRE_FN Vec3 Area() const { return offset * conductance + skew; }
+
+  /// A value of the other node, as this one sees it.
+  template <class T>
+  GYRE_FN T Seen(const T& value) const {
+    return transform == nullptr ? value : Transformed(*transform, value);
+  }
 };
 
 /// A face of a cell on the boundary or at a hole, or a point's share of such faces.
@@ -41,6 +50,9 @@ struct NetworkView {
   Span<const double> volumes;
   Span<const std::uint8_t> present;
   ListsView<RimPiece> rim;
+  /// For each link, which of the transforms it has, or kNone. Empty without couplings.
+  Span<const Index> linkTransforms;
+  Span<const Rigid> transforms;
 
   GYRE_FN bool Has(Index node) const { return present[node] != 0; }
 
@@ -57,8 +69,12 @@ struct NetworkView {
     for (Index entry = conductances.offsets[node], end = conductances.offsets[node + 1]; entry < end;
          ++entry) {
       const Index other = conductances.columns[entry];
-      visit(NodeLink{other, conductances.values[entry], positions[other] - positions[node],
-                     skews.Empty() ? Vec3{} : skews[entry]});
+      const Rigid* transform = linkTransforms.Empty() || linkTransforms[entry] == kNone
+                                   ? nullptr
+                                   : &transforms[linkTransforms[entry]];
+      const Vec3 tip = transform == nullptr ? positions[other] : (*transform)(positions[other]);
+      visit(NodeLink{other, conductances.values[entry], tip - positions[node],
+                     skews.Empty() ? Vec3{} : skews[entry], transform});
     }
   }
 
@@ -97,18 +113,33 @@ struct Network {
   /// The unit normal of a mesh that is plane or one flat layer; otherwise zero.
   Vec3 planeNormal{};
 
+  /// Whether it reaches across couplings. Otherwise their faces are rim.
+  bool isCoupled = false;
+  Buffer<Index> linkTransforms;
+  Buffer<Rigid> transforms;
+  /// For point data across couplings: which of PointImages::transforms lays each point's node onto it, and
+  /// one over the number of times that it is its own image.
+  Buffer<Index> transformOfPoint;
+  Buffer<double> imageWeights;
+
   bool IsPlane() const { return SquaredNorm(planeNormal) > 0; }
   int SpannedDimension() const { return IsPlane() ? 2 : dimension; }
 
   NetworkView Read() const {
-    return {dimension,           box ? box->Read(liveCells.Read()) : BoxNodesView(),
-            conductances.Read(), positions.Read(),
-            skews.Read(),        volumes.Read(),
-            present.Read(),      rim.Read()};
+    return {dimension,
+            box ? box->Read(liveCells.Read()) : BoxNodesView(),
+            conductances.Read(),
+            positions.Read(),
+            skews.Read(),
+            volumes.Read(),
+            present.Read(),
+            rim.Read(),
+            linkTransforms.Read(),
+            transforms.Read()};
   }
 };
 
 /// Collective.
-Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells);
+Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells, bool isCoupled);
 
 } // namespace gyre::GYRE_BACKEND

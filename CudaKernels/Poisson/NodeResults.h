@@ -16,15 +16,31 @@ struct NodeValues {
   Span<const std::uint8_t> present;
   Span<const Index> nodeOfPoint;
   FieldView<N> values;
+  Span<const Index> transformOfPoint;
+  Span<const Rigid> transforms;
+
+  static NodeValues Of(const DeviceMesh& mesh, const Network& network, FieldView<N> values) {
+    return {mesh.View(),
+            network.location == Location::Points,
+            network.liveCells.Read(),
+            network.present.Read(),
+            network.nodeOfPoint.Read(),
+            values,
+            network.transformOfPoint.Read(),
+            mesh.Images().transforms.Read()};
+  }
 
   GYRE_FN Vec<N> operator()(Index row) const {
-    const Index node = NodeOf(row);
-    return present[node] != 0 ? values[node] : WithoutNode(row);
+    return present[NodeOf(row)] != 0 ? FromNode(row) : WithoutNode(row);
   }
 
 private:
   GYRE_FN Index NodeOf(Index row) const { return nodeOfPoint.Empty() ? row : nodeOfPoint[row]; }
 
+  GYRE_FN Vec<N> FromNode(Index row) const {
+    const Index transform = transformOfPoint.Empty() ? kNone : transformOfPoint[row];
+    return transform == kNone ? values[NodeOf(row)] : Transformed(transforms[transform], values[NodeOf(row)]);
+  }
   GYRE_FN bool IsLive(Index c) const { return liveCells.Empty() || liveCells[c] != 0; }
 
   /// NaN in a hole, and zero outside the mesh. What is left are higher-order nodes, and cells without size.
@@ -63,7 +79,7 @@ private:
   /// From the ends of the edge that the point is on, or else from the corners of its face, or of the cell. So
   /// a wall's value holds all over it.
   GYRE_FN Vec<N> WithinCell(const Cell& cell, const Vec3& position) const {
-    const auto sampleAt = [&](Index p) { return Sample<N>{mesh.Position(p) - position, values[NodeOf(p)]}; };
+    const auto sampleAt = [&](Index p) { return Sample<N>{mesh.Position(p) - position, FromNode(p)}; };
     const Mat<N> gradient = IntegrateOverCell<N>(mesh, cell, sampleAt).ofValues;
     const auto fromMeanOf = [&](const auto& ids, int count) {
       Vec<N> sum{};
@@ -100,12 +116,7 @@ private:
 /// An array for every point or cell, from values at the nodes and their ghosts. Collective.
 template <int N>
 HostArray DeliverNodes(const DeviceMesh& mesh, const Network& network, FieldView<N> values, ScalarType type) {
-  const NodeValues<N> valueAt{mesh.View(),
-                              network.location == Location::Points,
-                              network.liveCells.Read(),
-                              network.present.Read(),
-                              network.nodeOfPoint.Read(),
-                              values};
+  const auto valueAt = NodeValues<N>::Of(mesh, network, values);
   DeviceResult result(network.layout.Owned(), N, type);
   const RealRows rows = result.Reals().Through(mesh.InputRows(network.location));
   const auto set = GYRE_LAMBDA(Index row, const Vec<N>& value) {

@@ -58,14 +58,21 @@ Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
   const ElementsView elements = measured.Read();
   const auto addElements = GYRE_LAMBDA(Index root, RowSum & sum) {
     live.ForEachInCluster(root, [&](Index p) {
+      double weight = 1;
+      const double weightAtPoint = live.WeightOf(&p, 1);
       const auto add = [&](Index q, double value) {
+        // A point's share of a cell lies between the point and the cell's middle.
+        value *= q == p ? 0.5 * (weight + weightAtPoint) : weight;
         if (nodeOfPoint.Empty()) {
           sum(q, value);
         } else if (q == p || nodeOfPoint[q] != nodeOfPoint[p]) {
           sum(nodeOfPoint[q], value);
         }
       };
-      live.ForEachLiveCellAround(p, [&](Index c) { elements.AddCell(c, p, add); });
+      live.ForEachLiveCellAround(p, [&](Index c) {
+        weight = live.WeightOfCell(c);
+        elements.AddCell(c, p, add);
+      });
     });
   };
   return SumRows("assemble elements", live.mesh.pointCount, GuessLinksPerPoint(live.mesh), addElements);

@@ -150,7 +150,7 @@ PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const Sol
   const Location location = source.Where();
   const auto network = NetworkAroundHoles(mesh, {location, PartialOf(source), {}, fixedMask.At(location)},
                                           input.source.validMask);
-  PoissonProblem& problem = ProblemOf(mesh, location, input.isDirichlet,
+  PoissonProblem& problem = ProblemOf(mesh, *network, input.isDirichlet,
                                       ReadConditions(mesh, *network, input.isDirichlet, fixedMask));
 
   const DeviceOptional values(input.boundaryValues, mesh);

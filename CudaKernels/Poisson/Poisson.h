@@ -73,7 +73,7 @@ struct HelmholtzResult {
   HostArray solenoidal;
   HostArray irrotational;
   PoissonResult potential;
-  /// For a plane mesh.
+  /// For a plane or axisymmetric mesh.
   std::optional<PoissonResult> streamFunction;
 };
 

@@ -28,7 +28,7 @@ Buffer<double> Outflows(const Network& network, Span<const Vec3> vectors, Span<c
       "integrate divergence", GYRE_LAMBDA(Index i) {
         double outflow = 0;
         view.ForEachLink(i, [&](const NodeLink& link) {
-          outflow += 0.5 * Dot(vectors[i] + vectors[link.other], link.Area());
+          outflow += 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.Area());
         });
         view.ForEachRimPiece(
             i, [&](Index p, const RimPiece& piece) { outflow += outwards[p][0] * Norm(piece.area); });
@@ -59,8 +59,8 @@ NodeVectors ReadVectors(const DeviceMesh& mesh, const Network& network, const De
 
 Potential FindPotential(DeviceMesh& mesh, const Network& network, const NodeVectors& vectors,
                         bool isDirichlet, const SolveOptions& options) {
-  PoissonProblem& problem = ProblemOf(mesh, network.location, isDirichlet,
-                                      MakeConditions(network, isDirichlet, Nowhere(), Nowhere()));
+  PoissonProblem& problem =
+      ProblemOf(mesh, network, isDirichlet, MakeConditions(network, isDirichlet, Nowhere(), Nowhere()));
   Buffer<Vec<1>> outwards = OutwardComponents(network, vectors);
   Buffer<double> source = Outflows(network, vectors.atNodes.Read(), outwards.Read());
   Potential potential{{}, problem.Held().rimKinds, isDirichlet ? Buffer<Vec<1>>() : std::move(outwards)};

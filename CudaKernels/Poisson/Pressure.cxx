@@ -22,15 +22,24 @@ struct Diffusion {
     volume += other.volume * weight;
     return *this;
   }
+
+  friend GYRE_FN Diffusion Transformed(const Rigid& transform, const Diffusion& diffusion) {
+    return {Transformed(transform, diffusion.flux), diffusion.volume};
+  }
 };
 
-GYRE_FN Diffusion DiffusionAt(const NetworkView& network, Span<const Vec3> velocity, const RimData<3>& rim,
-                              Span<const Mat3> gradients, Index i) {
+/// In a meridional mesh, whose volumes carry the weight r.
+GYRE_FN bool IsOnAxis(const NetworkView& network, const Revolution& body, Index i) {
+  return std::fabs(body.RadiusOf(network.positions[i])) < 1e-3 * std::cbrt(network.volumes[i]);
+}
+
+GYRE_FN Diffusion DiffusionAt(const NetworkView& network, const Revolution& body, Span<const Vec3> velocity,
+                              const RimData<3>& rim, Span<const Mat3> gradients, Index i) {
   Vec3 flux{};
   network.ForEachLink(i, [&](const NodeLink& link) {
-    flux += (velocity[link.other] - velocity[i]) * link.conductance;
+    flux += (link.Seen(velocity[link.other]) - velocity[i]) * link.conductance;
     if (!network.skews.Empty()) {
-      flux += (gradients[i] + gradients[link.other]) * link.skew * 0.5;
+      flux += (gradients[i] + link.Seen(gradients[link.other])) * link.skew * 0.5;
     }
   });
   network.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
@@ -38,6 +47,10 @@ GYRE_FN Diffusion DiffusionAt(const NetworkView& network, Span<const Vec3> veloc
                 ? (rim[p] - velocity[i]) * piece.conductance + gradients[i] * piece.Skew()
                 : gradients[i] * piece.area;
   });
+  if (body.needsHoopTerms && !IsOnAxis(network, body, i)) {
+    const Vec3 across = velocity[i] - body.axis.direction * Dot(velocity[i], body.axis.direction);
+    flux -= across * (network.volumes[i] / SquaredNorm(body.axis.Radial(network.positions[i])));
+  }
   return {flux, network.volumes[i]};
 }
 
@@ -61,7 +74,7 @@ Buffer<Diffusion> AverageOverLinks(const Network& network, Span<const Diffusion>
         double total = 0;
         view.ForEachLink(i, [&](const NodeLink& link) {
           const double weight = std::fabs(link.conductance) * SquaredNorm(link.offset);
-          sum.Add(values[i], weight).Add(values[link.other], weight);
+          sum.Add(values[i], weight).Add(link.Seen(values[link.other]), weight);
           total += weight;
         });
         return total > 0 ? Diffusion{}.Add(sum, 1 / total) : sum;
@@ -70,8 +83,8 @@ Buffer<Diffusion> AverageOverLinks(const Network& network, Span<const Diffusion>
 
 /// Where the rim has no value, the flux through it is of first order, and the Laplacian wrong by up to a
 /// half. So that is carried outwards from the inner nodes. The volume stays 0 where none is near.
-Buffer<Diffusion> DiffuseFromInside(const Network& network, const NodeVectors& velocity,
-                                    Span<const Mat3> gradients) {
+Buffer<Diffusion> DiffuseFromInside(const Network& network, const Revolution& body,
+                                    const NodeVectors& velocity, Span<const Mat3> gradients) {
   const NetworkView view = network.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
   const RimData<3> rim = velocity.Rim();
@@ -84,7 +97,7 @@ Buffer<Diffusion> DiffuseFromInside(const Network& network, const NodeVectors& v
         bool isInner = isOpen[i] == 0;
         view.ForEachLink(
             i, [&](const NodeLink& link) { isInner = isInner && !(isSkew && isOpen[link.other] != 0); });
-        return isInner ? DiffusionAt(view, values, rim, gradients, i) : Diffusion{};
+        return isInner ? DiffusionAt(view, body, values, rim, gradients, i) : Diffusion{};
       });
   // On irregular cells, one node's Laplacian is right only on average with its neighbours'.
   for (int pass = isSkew ? 4 : (network.location == Location::Points ? 1 : 0); pass > 0; --pass) {
@@ -108,10 +121,9 @@ Buffer<Diffusion> DiffuseFromInside(const Network& network, const NodeVectors& v
 
 /// A cell in a corner may have too few neighbours to see every direction. It takes the rest from those that
 /// do.
-Buffer<Mat3> VelocityGradients(const Network& network, const NodeVectors& velocity) {
+Buffer<Mat3> VelocityGradients(const Network& network, Span<const Vec3> values, const RimData<3>& rim) {
   const NetworkView view = network.Read();
-  const VectorAt valueAt{velocity.atNodes.Read()};
-  const RimData<3> rim = velocity.Rim();
+  const VectorAt valueAt{values};
   Buffer<Mat3> gradientBuffer = network.layout.Tabulate<Mat3>(
       "differentiate velocity",
       GYRE_LAMBDA(Index i) { return view.Has(i) ? GradientAt(view, rim, valueAt, i) : Mat3{}; });
@@ -132,7 +144,7 @@ Buffer<Mat3> VelocityGradients(const Network& network, const NodeVectors& veloci
           GradientSum<3> around{};
           view.ForEachLink(i, [&](const NodeLink& link) {
             if (isBlind[link.other] == 0) {
-              around += {gradients[link.other], 1};
+              around += {link.Seen(gradients[link.other]), 1};
             }
           });
           gradients[i] += around.Mean() * (Identity() - seenFrom(i));
@@ -143,27 +155,72 @@ Buffer<Mat3> VelocityGradients(const Network& network, const NodeVectors& veloci
   return gradientBuffer;
 }
 
-Buffer<Vec3> PressureGradients(const Network& network, const NodeVectors& velocity, const PartialField& rate,
-                               double density, double viscosity) {
+/// Under a wall function the velocity drops to the wall's within a layer that the cell does not resolve. A
+/// fit through that drop leaks it into the derivatives along the wall, which the cell's full speed then
+/// multiplies. So where the cells further in do not lead to the wall's value, its tangential part gives way
+/// to theirs.
+Buffer<Vec3> SlipOverUnresolvedLayers(const Network& network, const NodeVectors& velocity) {
+  // The share of the drop that they leave unexplained: none on a linear profile, 0.9 on a 1/7 power law.
+  constexpr double kResolved = 0.3;
+  constexpr double kUnresolved = 0.6;
+  const Span<const RimPiece> pieces = network.rim.items.Read();
+  const Span<const Vec3> values = velocity.atNodes.Read();
+  const RimData<3> rim = velocity.Rim();
+  const Buffer<RimKind> noKinds = Tabulate<RimKind>(
+      "leave out wall values", pieces.Count(), GYRE_LAMBDA(Index) { return RimKind::Nothing; });
+  const Buffer<Mat3> innerBuffer = VelocityGradients(network, values, {noKinds.Read(), {}});
+  const Span<const Mat3> inner = innerBuffer.Read();
+  return Tabulate<Vec3>(
+      "slip over unresolved layers", pieces.Count(), GYRE_LAMBDA(Index i) {
+        const RimPiece& piece = pieces[i];
+        const Vec3 normal = Normalized(piece.area);
+        const Vec3 drop = values[piece.node] - rim[i];
+        const Vec3 unexplained = drop + inner[piece.node] * piece.offset;
+        const Vec3 slip = unexplained - normal * Dot(unexplained, normal);
+        const double share = SquaredNorm(drop) > 0 ? Dot(slip, drop) / SquaredNorm(drop) : 0;
+        return rim[i] + slip * Min(Max((share - kResolved) / (kUnresolved - kResolved), 0.0), 1.0);
+      });
+}
+
+Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const Network& network, const NodeVectors& velocity,
+                               const PartialField& rate, double density, double viscosity) {
   const NetworkView view = network.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
   const RimData<3> rim = velocity.Rim();
-  const Buffer<Mat3> gradientBuffer = VelocityGradients(network, velocity);
+  const Revolution body = mesh.Boundaries().revolution;
+  const bool turnsOnPoints = mesh.Frames().Exist() && network.location == Location::Points;
+  const Buffer<Index> framesOfPoints = turnsOnPoints ? FramesOfPoints(mesh) : Buffer<Index>();
+  RotatingFramesView frames = mesh.Frames().Read();
+  frames.frameOfCell = turnsOnPoints ? framesOfPoints.Read() : frames.frameOfCell;
+  const bool hasWalls = mesh.HasBoundaryCells() && network.location == Location::Cells;
+  const Buffer<Vec3> slipping = hasWalls ? SlipOverUnresolvedLayers(network, velocity) : Buffer<Vec3>();
+  const Buffer<Mat3> gradientBuffer =
+      VelocityGradients(network, values, hasWalls ? RimData<3>{rim.kinds, slipping.Read()} : rim);
   const Span<const Mat3> gradients = gradientBuffer.Read();
   const Buffer<Diffusion> diffusionBuffer =
-      viscosity > 0 ? DiffuseFromInside(network, velocity, gradients) : Buffer<Diffusion>();
+      viscosity > 0 ? DiffuseFromInside(network, body, velocity, gradients) : Buffer<Diffusion>();
   const Span<const Diffusion> fromInside = diffusionBuffer.Read();
   return network.layout.Tabulate<Vec3>(
       "balance momentum", GYRE_LAMBDA(Index i) {
         if (!view.Has(i)) {
           return Vec3{};
         }
-        const Vec3 inertia = (rate.At<3>(i) + gradients[i] * values[i]) * -density;
+        const Mat3 gradient =
+            body.needsHoopTerms
+                ? body.WithHoopTerms(gradients[i], values[i], view.positions[i], IsOnAxis(view, body, i))
+                : gradients[i];
+        Vec3 acceleration = rate.At<3>(i) + gradient * values[i];
+        // A flow that is steady in a frame turning at W has du/dt = W x u - ((W x r) . grad) u.
+        if (frames.NumberOf(i) != 0) {
+          acceleration +=
+              Cross(frames.Of(i).rate, values[i]) - gradient * frames.Of(i).VelocityAt(view.positions[i]);
+        }
+        const Vec3 inertia = acceleration * -density;
         if (fromInside.Empty()) {
           return inertia;
         }
         const Diffusion diffusion =
-            fromInside[i].volume > 0 ? fromInside[i] : DiffusionAt(view, values, rim, gradients, i);
+            fromInside[i].volume > 0 ? fromInside[i] : DiffusionAt(view, body, values, rim, gradients, i);
         return diffusion.volume > 0 ? inertia + diffusion.flux * (viscosity / diffusion.volume) : inertia;
       });
 }
@@ -175,7 +232,7 @@ PoissonResult PressureOnMesh(DeviceMesh& mesh, const PressureInput& input, const
   const PartialField rate = input.rate ? PartialOf(rateField.emplace(*input.rate, mesh)) : PartialField();
   const auto network =
       NetworkAroundHoles(mesh, {velocity.Where(), PartialOf(velocity), rate, {}}, input.velocity.validMask);
-  const NodeVectors gradients{PressureGradients(*network, ReadVectors(mesh, *network, velocity), rate,
+  const NodeVectors gradients{PressureGradients(mesh, *network, ReadVectors(mesh, *network, velocity), rate,
                                                 input.density, input.viscosity)};
   Run::Current().BeginRound(0.5, 1);
   const Potential pressure = FindPotential(mesh, *network, gradients, false, options);

@@ -2,6 +2,7 @@
 
 #include "Linear/AlgebraicMultigrid.h"
 
+#include "Linear/RowSums.h"
 #include "Poisson/GridMultigrid.h"
 #include "Poisson/Relaxation.h"
 #include "Poisson/SkewFlux.h"
@@ -9,22 +10,33 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+template <class Write>
+GYRE_FN void WriteRow(const NetworkView& network, const ConditionsView& conditions, Index i, Write& write) {
+  if (conditions.IsFree(i)) {
+    double diagonal = conditions.RimConductanceAt(network, i);
+    network.ForEachLink(i, [&](const NodeLink& link) {
+      diagonal += link.other == i ? 0 : link.conductance;
+      if (link.other != i && conditions.IsFree(link.other)) {
+        write(link.other, -link.conductance);
+      }
+    });
+    write(i, diagonal);
+  }
+}
+
 /// Minus the Laplacian times the volumes, among the unknowns and without the skew fluxes.
 Sparse AssembleMatrix(const Network& network, const ConditionsView& conditions) {
   const NetworkView view = network.Read();
-  const auto writeRow = GYRE_LAMBDA(Index i, RowWriter & write) {
-    if (conditions.IsFree(i)) {
-      double diagonal = conditions.RimConductanceAt(view, i);
-      view.ForEachLink(i, [&](const NodeLink& link) {
-        diagonal += link.conductance;
-        if (conditions.IsFree(link.other)) {
-          write(link.other, -link.conductance);
-        }
-      });
-      write(i, diagonal);
-    }
-  };
-  return ListRows("assemble matrix", network.layout.Owned(), writeRow);
+  const Index rows = network.layout.Owned();
+  if (network.isCoupled) {
+    // Several links may lead to images of one node.
+    return SumRows(
+        "assemble matrix", rows, 2 + network.conductances.columns.Count() / std::max(rows, 1),
+        GYRE_LAMBDA(Index i, RowSum & sum) { WriteRow(view, conditions, i, sum); });
+  }
+  return ListRows(
+      "assemble matrix", rows,
+      GYRE_LAMBDA(Index i, RowWriter & write) { WriteRow(view, conditions, i, write); });
 }
 
 /// Turns the source into the right-hand side of that matrix.

@@ -31,15 +31,16 @@ struct KeptProblems {
     Shared<const Network> network;
     std::array<Shared<PoissonProblem>, 2> problems;
   };
-  std::array<AtLocation, 2> locations;
+  /// Each without couplings and with them.
+  std::array<std::array<AtLocation, 2>, 2> locations;
 };
 
 KeptProblems KeepNoProblems(DeviceMesh& /*mesh*/) {
   return {};
 }
 
-KeptProblems::AtLocation& KeptAt(DeviceMesh& mesh, Location location) {
-  return mesh.DerivedOnAllRanks(KeepNoProblems).locations[static_cast<int>(location)];
+KeptProblems::AtLocation& KeptAt(DeviceMesh& mesh, Location location, bool isCoupled) {
+  return mesh.DerivedOnAllRanks(KeepNoProblems).locations[static_cast<int>(location)][isCoupled ? 1 : 0];
 }
 
 template <class T>
@@ -52,22 +53,22 @@ bool AreEqual(Span<const T> a, Span<const T> b) {
 
 } // namespace
 
-std::shared_ptr<const Network> NetworkOf(DeviceMesh& mesh, Location location,
-                                         Buffer<std::uint8_t> liveCells) {
-  KeptProblems::AtLocation& kept = KeptAt(mesh, location);
+std::shared_ptr<const Network> NetworkOf(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells,
+                                         bool isCoupled) {
+  KeptProblems::AtLocation& kept = KeptAt(mesh, location, isCoupled);
   if (!kept.network.FitsAllRanks(
           [&](const Network& old) { return AreEqual(old.liveCells.Read(), liveCells.Read()); })) {
     for (Shared<PoissonProblem>& problem : kept.problems) {
       problem.Value().reset();
     }
     kept.network.Value() =
-        std::make_shared<const Network>(BuildNetwork(mesh, location, std::move(liveCells)));
+        std::make_shared<const Network>(BuildNetwork(mesh, location, std::move(liveCells), isCoupled));
   }
   return kept.network.Value();
 }
 
-PoissonProblem& ProblemOf(DeviceMesh& mesh, Location location, bool isDirichlet, Conditions conditions) {
-  KeptProblems::AtLocation& kept = KeptAt(mesh, location);
+PoissonProblem& ProblemOf(DeviceMesh& mesh, const Network& network, bool isDirichlet, Conditions conditions) {
+  KeptProblems::AtLocation& kept = KeptAt(mesh, network.location, network.isCoupled);
   Shared<PoissonProblem>& problem = kept.problems[isDirichlet ? 1 : 0];
   const auto holdsTheSame = [&](const PoissonProblem& old) {
     return AreEqual(old.Held().states, conditions.states.Read()) &&

@@ -6,9 +6,10 @@
 /// Both are collective.
 namespace gyre::GYRE_BACKEND {
 
-std::shared_ptr<const Network> NetworkOf(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells);
+std::shared_ptr<const Network> NetworkOf(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells,
+                                         bool isCoupled);
 
-/// On the network that NetworkOf() last gave for this location. One problem of each kind is kept.
-PoissonProblem& ProblemOf(DeviceMesh& mesh, Location location, bool isDirichlet, Conditions conditions);
+/// On a network that NetworkOf() has just given. One problem of each kind is kept.
+PoissonProblem& ProblemOf(DeviceMesh& mesh, const Network& network, bool isDirichlet, Conditions conditions);
 
 } // namespace gyre::GYRE_BACKEND

@@ -89,7 +89,7 @@ Buffer<double> StepsOf(const Network& network, const ConditionsView& conditions,
         double diagonal = conditions.RimConductanceAt(view, i);
         // Jacobi's method diverges unless negative conductances are left out.
         view.ForEachLink(i, [&](const NodeLink& link) {
-          diagonal += isJacobi ? Max(link.conductance, 0.0) : link.conductance;
+          diagonal += link.other == i ? 0 : (isJacobi ? Max(link.conductance, 0.0) : link.conductance);
         });
         return conditions.IsFree(i) && diagonal > 0 ? weight / diagonal : 0;
       });

@@ -1,6 +1,6 @@
 #include "Gradient/GreenGauss.h"
+#include "Mesh/Boundary/ImageSums.h"
 #include "Mesh/Exposure.h"
-#include "Mesh/PointSums.h"
 #include "Poisson/LiveMesh.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -97,7 +97,8 @@ Lists<RimFace> WithoutCracks(const LiveMesh& live, ListsView<RimFace> faces) {
   return Expand<RimFace>("leave out cracks", mesh.cellCount, keepExposed);
 }
 
-Lists<RimPiece> RimOfCells(const MeshView& mesh, const CellMeasuresView& measures, Lists<RimFace> faceLists) {
+Lists<RimPiece> RimOfCells(const LiveMesh& live, const CellMeasuresView& measures, Lists<RimFace> faceLists) {
+  const MeshView mesh = live.mesh;
   const Span<const RimFace> faces = faceLists.items.Read();
   const auto measure = GYRE_LAMBDA(Index i) {
     const auto [c, f] = faces[i];
@@ -105,35 +106,50 @@ Lists<RimPiece> RimOfCells(const MeshView& mesh, const CellMeasuresView& measure
     const FaceGeometry face = GeometryOfFace(mesh, cell, f, FaceOf(cell, f));
     const Vec3 offset = face.centroid - measures.Of(mesh, c).centroid;
     const Vec3 area = face.area * OutwardSign(HandednessOfAny(mesh, cell), face.area, offset);
-    return RimPiece{area, offset, ConductanceOf(area, offset, mesh.dimension), c, f};
+    const double weight = live.WeightOf(FaceOf(cell, f), FaceOf(cell, f).size);
+    return RimPiece{area * weight, offset, ConductanceOf(area, offset, mesh.dimension) * weight, c, f};
   };
   return {std::move(faceLists.offsets), Tabulate<RimPiece>("measure rim faces", faces.Count(), measure)};
 }
 
-/// A point's share of the rim's area vector, and in the last place how many faces give to it.
+/// A point's share of the rim's area vector, and how many faces give to it.
+struct RimShare {
+  Vec3 area;
+  double faces;
+
+  GYRE_FN RimShare& operator+=(const RimShare& other) {
+    area += other.area;
+    faces += other.faces;
+    return *this;
+  }
+  friend GYRE_FN RimShare Transformed(const Rigid& transform, const RimShare& share) {
+    return {Transformed(transform, share.area), share.faces};
+  }
+};
+
 struct RimAroundPoint {
   LiveMesh live;
   ListsView<RimFace> faces;
-  /// Of each face's cell.
+  /// For each face, the sign of its cell times its weight.
   Span<const double> signs;
   Span<const std::uint8_t> isOnRim;
 
-  GYRE_FN Vec<4> operator()(Index root) const {
-    Vec<4> sum{};
-    live.ForEachInCluster(root, [&](Index p) { sum += isOnRim[p] != 0 ? Sum(p) : Vec<4>{}; });
+  GYRE_FN RimShare operator()(Index root) const {
+    RimShare sum{};
+    live.ForEachInCluster(root, [&](Index p) { sum += isOnRim[p] != 0 ? Sum(p) : RimShare{}; });
     return sum;
   }
 
-  GYRE_COLD_FN Vec<4> Sum(Index p) const {
+  GYRE_COLD_FN RimShare Sum(Index p) const {
     const MeshView& mesh = live.mesh;
-    Vec<4> sum{};
+    RimShare sum{};
     live.ForEachLiveCellAround(p, [&](Index c) {
       for (Index i = faces.offsets[c]; i < faces.offsets[c + 1]; ++i) {
         const Cell cell = mesh.CellAt(c);
         const int f = faces.items[i].face;
         const auto take = [&](Index corner, const Vec3&, const Vec3& share) {
           if (corner == p) {
-            sum += {share[0] * signs[i], share[1] * signs[i], share[2] * signs[i], 1};
+            sum += {share * signs[i], 1};
           }
         };
         ShareOutFace(mesh, f, FaceOf(cell, f), mesh.Position(p),
@@ -144,8 +160,10 @@ struct RimAroundPoint {
   }
 };
 
-Lists<RimPiece> RimOfPoints(const PointGroups& groups, const LiveMesh& live, ListsView<RimFace> faces,
-                            Span<const std::uint8_t> present) {
+Lists<RimPiece> RimOfPoints(const DeviceMesh& deviceMesh, const LiveMesh& live, ListsView<RimFace> faces,
+                            const Network& network) {
+  const Span<const std::uint8_t> present = network.present.Read();
+  const Span<const double> imageWeights = network.imageWeights.Read();
   const MeshView mesh = live.mesh;
   Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(mesh.pointCount);
   const Span<std::uint8_t> isOnRim = marks.Write();
@@ -156,15 +174,17 @@ Lists<RimPiece> RimOfPoints(const PointGroups& groups, const LiveMesh& live, Lis
         for (int k = 0; k < face.size; ++k) {
           AtomicStore<std::uint8_t>(isOnRim[face[k]], 1);
         }
-        return static_cast<double>(HandednessOfAny(mesh, cell));
+        return HandednessOfAny(mesh, cell) * live.WeightOf(face, face.size);
       });
-  const auto sums = SumAroundPoints<Vec<4>>("share out the rim", groups,
-                                            RimAroundPoint{live, faces, signs.Read(), isOnRim});
+  const RimAroundPoint around{live, faces, signs.Read(), isOnRim};
+  const auto sums = network.isCoupled
+                        ? SumAroundPoints<RimShare>("share out the rim", deviceMesh, around)
+                        : SumAroundPoints<RimShare>("share out the rim", deviceMesh.Groups(), around);
   const auto sumAt = sums.Read();
   const auto pieceOf = GYRE_LAMBDA(Index p, Emit<RimPiece> & emit) {
-    const Vec<4> sum = present[p] != 0 ? sumAt(p) : Vec<4>{};
-    if (sum[3] > 0) {
-      emit({{sum[0], sum[1], sum[2]}, {}, 0, p, kNone});
+    const RimShare sum = present[p] != 0 ? sumAt(p) : RimShare{};
+    if (sum.faces > 0) {
+      emit({sum.area * (imageWeights.Empty() ? 1 : imageWeights[p]), {}, 0, p, kNone});
     }
   };
   return Expand<RimPiece>("list rim points", mesh.pointCount, pieceOf);
@@ -180,9 +200,9 @@ void FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer, Net
   }
   if (network.location == Location::Cells) {
     network.unpairedFaces = unmatched - faces.items.Count();
-    network.rim = RimOfCells(live.mesh, mesh.Derived<CellMeasures>().Read(), std::move(faces));
+    network.rim = RimOfCells(live, mesh.Derived<CellMeasures>().Read(), std::move(faces));
   } else {
-    network.rim = RimOfPoints(mesh.Groups(), live, faces.Read(), network.present.Read());
+    network.rim = RimOfPoints(mesh, live, faces.Read(), network);
   }
 }
 

@@ -34,8 +34,9 @@ void SkewFlux::Add(double factor, Span<const double> field, Span<const Vec<1>> r
         }
         const Vec3 own = gradients[i];
         double flux = 0;
-        network.ForEachLink(
-            i, [&](const NodeLink& link) { flux += 0.5 * Dot(link.skew, own + gradients[link.other]); });
+        network.ForEachLink(i, [&](const NodeLink& link) {
+          flux += 0.5 * Dot(link.skew, own + link.Seen(gradients[link.other]));
+        });
         network.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
           flux += rim.kinds[p] == RimKind::Value ? Dot(piece.Skew(), own) : 0;
         });

@@ -32,7 +32,7 @@ std::shared_ptr<PoissonProblem> MakePressureProblem(const Enclosure& enclosure) 
       "mark the fluid", enclosure.IsCavity() ? 0 : CountOf(grid.size),
       GYRE_LAMBDA(Index cell) { return !enclosure.IsSolid(Unflatten(cell, grid.size)); });
   const auto network =
-      std::make_shared<const Network>(BuildNetwork(mesh, Location::Cells, std::move(isFluid)));
+      std::make_shared<const Network>(BuildNetwork(mesh, Location::Cells, std::move(isFluid), false));
   const Span<const RimPiece> rim = network->rim.items.Read();
   const auto isOpen = GYRE_LAMBDA(Index piece) {
     const Vec3 area = rim[piece].area;

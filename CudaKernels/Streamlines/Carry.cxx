@@ -1,5 +1,6 @@
 #include "Streamlines/Carry.h"
 
+#include "Mesh/Locate/Folding.h"
 #include "Streamlines/Legs.h"
 #include "Streamlines/Routing.h"
 
@@ -17,7 +18,9 @@ Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool& hasWaiti
   const auto list = GYRE_LAMBDA(Index i, Emit<Arrival> & emit) {
     const Course& course = travellers[i].course;
     if (course.status == Status::Ended) {
-      emit({{course.at, course.spot, rank, static_cast<Index>(course.reason)}, travellers[i].owner});
+      emit({{travellers[i].passage.placement.toWorld(course.at), course.spot, rank,
+             static_cast<Index>(course.reason)},
+            travellers[i].owner});
     }
   };
   Buffer<Arrival> arrivals = Expand<Arrival>("list arrivals", travellers.Count(), list).items;
@@ -34,9 +37,10 @@ Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool& hasWaiti
 
 void CarryBatch(const Terrain& terrain, const TraceRules& rules, Buffer<Traveller> travellers,
                 Span<Cargo> cargo) {
+  FoldStarts(terrain, rules, travellers.Write());
   for (bool hasWaiting = true; Ranks().Any(hasWaiting);) {
     travellers = Route(terrain, std::move(travellers));
-    if (const Buffer<Index> order = ListUnderWay(travellers.Read(), terrain.Bounds()); !order.Empty()) {
+    for (Buffer<Index> order; !(order = ListUnderWay(travellers.Read(), terrain.Bounds())).Empty();) {
       Buffer<Footprint> ends(order.Size());
       RunLeg(terrain, rules, travellers.Write(), order.Read(), ends.Write());
     }
@@ -50,33 +54,6 @@ void CarryBatch(const Terrain& terrain, const TraceRules& rules, Buffer<Travelle
           item = wasFound ? arrived : Cargo{item.position, {}, kNone, arrived.reason};
         });
   }
-}
-
-/// 1 for each point that some rank's cells hold. One that lies just outside does not count unless
-/// `isLenient`.
-Buffer<std::uint8_t> FindInside(const Terrain& terrain, Span<const Vec3> points, bool isLenient) {
-  const double mostMiss = isLenient ? kInfinity : 0;
-  if (Ranks().Size() == 1) {
-    constexpr int kCost = 16;
-    const Locator locator = terrain.Locate();
-    Buffer<std::uint8_t> result(points.Size());
-    const Span<std::uint8_t> isInside = result.Write();
-    ForEachLong(
-        "find points", points.Count(), kCost, GYRE_LAMBDA(Index i) {
-          const Found found = locator.Find({points[i]});
-          isInside[i] = found.Exists() && found.miss <= mostMiss;
-        });
-    return result;
-  }
-  std::vector<Probe> probes;
-  for (const Vec3& point : Download(points)) {
-    probes.push_back({point});
-  }
-  std::vector<std::uint8_t> isInside;
-  for (const FoundOnRank& answer : terrain.FindOnAllRanks(probes)) {
-    isInside.push_back(answer.found.Exists() && answer.found.miss <= mostMiss ? 1 : 0);
-  }
-  return Upload(isInside);
 }
 
 /// Those of the listed points for which FindInside() gives `wanted`.
@@ -101,6 +78,9 @@ void Carry(const LoadedFlow& flow, Span<Cargo> cargo, double time, const TraceOp
   const DeviceFlow& loaded = DeviceFlow::From(flow);
   TraceRules rules = MakeRules(loaded, options);
   rules.onlyEnds = true;
+  rules.wraps = false;
+  // A spot does not tell which copy of the mesh a point lies in.
+  const bool keepsSpots = !loaded.Ground().Boundaries().Repeats();
   const double duration = options.interval->endTime - time;
   const double wish = options.steps.initial;
   const Index rank = Ranks().Rank();
@@ -109,7 +89,7 @@ void Carry(const LoadedFlow& flow, Span<Cargo> cargo, double time, const TraceOp
     const auto start = GYRE_LAMBDA(Index i) {
       const Cargo& item = cargo[first + i];
       Traveller traveller = Traveller::Leaving({rank, first + i}, item.position, time, 1, wish, duration);
-      if (item.rank != kNone) {
+      if (item.rank != kNone && keepsSpots) {
         traveller.course.at = item.position;
         traveller.course.spot = item.spot;
         traveller.course.homeRank = item.rank;

@@ -17,7 +17,7 @@ struct Cargo {
 };
 
 /// Takes the cargo from `time` to the end of the options' interval. What lay outside the mesh stays where it
-/// is, without a rank.
+/// is, without a rank. Beyond a periodic face it goes on outside the mesh.
 void Carry(const LoadedFlow& flow, Span<Cargo> cargo, double time, const TraceOptions& options);
 
 /// Takes each point that has left the flow's mesh back to where it did so, on the straight way from its

@@ -11,6 +11,19 @@ Buffer<Vec3> CurlOf(Span<const Mat3> gradients) {
       "take the curl", gradients.Count(), GYRE_LAMBDA(Index p) { return Vorticity(gradients[p]); });
 }
 
+void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Vec3> vorticities) {
+  const MeshView mesh = deviceMesh.View();
+  const Buffer<Index> numbers = FramesOfPoints(deviceMesh);
+  const RotatingFramesView frames{deviceMesh.Frames().motions.Read(), numbers.Read()};
+  ForEach(
+      "subtract frames", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        velocities[p] -= frames.Of(p).VelocityAt(mesh.Position(p));
+        if (!vorticities.Empty()) {
+          vorticities[p] -= frames.Of(p).rate * 2.0;
+        }
+      });
+}
+
 double TopSpeedOf(const MeshView& mesh, FieldView<3> velocity) {
   const auto speedAt = GYRE_LAMBDA(Index p) {
     // Blanked points often hold a huge fill value.
@@ -33,11 +46,17 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
       fromCells_ = CellVectorsAtPoints(mesh, *field_, options.useBoundaryValues, gradients.Read());
     }
   }
-  if (options.useBoundaryValues && Walls::MayExistIn(mesh)) {
-    walls_ = Walls(mesh, *field_, isInCells ? fromCells_.Write() : field_->WriteVectors());
+  const bool isRelative = options.isRelative && mesh.Frames().Exist();
+  const bool hasWalls = options.useBoundaryValues && Walls::MayExistIn(mesh);
+  const Buffer<Vec3> wallValues = hasWalls ? ReadWallVelocities(mesh, *field_, isRelative) : Buffer<Vec3>();
+  if (isRelative) {
+    SubtractFrames(mesh, isInCells ? fromCells_.Write() : field_->WriteVectors(), vorticity_.Write());
+  }
+  if (hasWalls) {
+    walls_ = Walls(mesh, wallValues.Read(), isInCells ? fromCells_.Write() : field_->WriteVectors());
   }
   if (isInCells) {
-    hasSplitPolyhedra_ = GYRE_BACKEND::HasSplitPolyhedra(mesh, *field_);
+
     field_.reset();
   } else if (options.ownsValues) {
     field_->WriteVectors();

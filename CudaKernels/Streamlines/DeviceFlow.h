@@ -25,7 +25,6 @@ public:
   /// Throws std::bad_cast for a flow of the other device.
   static const DeviceFlow& From(const LoadedFlow& flow) { return dynamic_cast<const DeviceFlow&>(flow); }
 
-  bool HasSplitPolyhedra() const override { return hasSplitPolyhedra_; }
   const Terrain& Ground() const { return terrain_; }
   /// At the points.
   FieldView<3> Velocity() const { return velocity_; }
@@ -45,7 +44,6 @@ private:
   Walls walls_;
   std::vector<FlowColumn> columns_;
   double topSpeed_ = 0;
-  bool hasSplitPolyhedra_ = false;
 };
 
 /// Where a time lies between two flows.
@@ -68,14 +66,17 @@ struct Current {
   FieldView<3> later;
   TimeBlend blend;
   WallsView walls;
+  /// In a meridional mesh, the velocity across it is swirl.
+  bool swirls;
 
   /// `direction` is -1 for a line that runs against the flow, and is part of the result.
   template <class Walker>
   GYRE_FN Vec3 MotionAt(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
                         double time, double direction) const {
     const bool isPlain = blend.IsSteady() && !walls.Touch(cursor.spot.cell);
-    return walker.AlongMesh(cursor, isPlain ? Interpolate(walker, cursor, point, earlier) * direction
-                                            : BlendAndDeflect(walker, cursor.spot, point, time, direction));
+    const Vec3 motion = isPlain ? Interpolate(walker, cursor, point, earlier) * direction
+                                : BlendAndDeflect(walker, cursor.spot, point, time, direction);
+    return swirls ? motion : walker.AlongMesh(cursor, motion);
   }
 
 private:

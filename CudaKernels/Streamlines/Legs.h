@@ -9,6 +9,8 @@ namespace gyre::GYRE_BACKEND {
 struct Leg {
   Buffer<Stretch> stretches;
   Buffer<Footprint> footprints;
+  /// One a footprint, where the mesh repeats.
+  Buffer<Placement> placements;
   /// No stretch is longer.
   Index longest = 0;
 
@@ -27,6 +29,9 @@ struct Leg {
 };
 
 TraceRules MakeRules(const DeviceFlow& flow, const TraceOptions& options);
+
+/// Where the mesh repeats, moves the travellers' starts into it. Collective.
+void FoldStarts(const Terrain& terrain, const TraceRules& rules, Span<Traveller> travellers);
 
 /// The travellers that can go on here, in an order that keeps neighbours together.
 Buffer<Index> ListUnderWay(Span<const Traveller> travellers, const Box& bounds);

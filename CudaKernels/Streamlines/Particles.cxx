@@ -76,6 +76,9 @@ Particles::Group Particles::Follow(const Group& group, const TracedLines& traced
     if (traced.PointCount(i) > 0) {
       std::copy_n(traced.columns[TracedLines::kPositions].Values<double>() + std::size_t{3} * (last - 1), 3,
                   next.position);
+      if (const HostArray& copies = traced.columns[TracedLines::kCopies]) {
+        next.copy = copies.Values<double>()[last - 1];
+      }
       next.time = reason == Reason::Length ? std::max(next.time, interval.endTime) : times[last - 1];
     }
     // A pathline has its first point already, as the last of the spell before.

@@ -31,6 +31,7 @@ struct Channel {
 struct Sampling {
   RealRows positions;
   RealRows times;
+  RealRows copies;
   Span<const Channel> channels;
   TimeBlend blend;
   Span<const Index> firstRows;
@@ -56,6 +57,7 @@ GYRE_FN Vec3 SampleChannel(const Walker& walker, const typename Walker::Cursor& 
 template <class Walker>
 void SampleLeg(const Walker& walker, const Leg& leg, const Sampling& sampling) {
   const Span<const Footprint> footprints = leg.footprints.Read();
+  const Span<const Placement> placements = leg.placements.Read();
   const auto sample = GYRE_LAMBDA(const Stretch& stretch, Index k) {
     Index row = sampling.firstRowOfLeg + stretch.row + k;
     if (!sampling.firstRows.Empty()) {
@@ -67,13 +69,21 @@ void SampleLeg(const Walker& walker, const Leg& leg, const Sampling& sampling) {
     const Footprint footprint = footprints[stretch.row + k];
     const typename Walker::Cursor cursor = walker.Open(footprint.spot);
     const double share = sampling.blend.IsSteady() ? 0 : sampling.blend.ShareAt(footprint.time);
+    const Placement* placement = placements.Empty() ? nullptr : &placements[stretch.row + k];
+    const Vec3 position = placement == nullptr ? footprint.position : placement->toWorld(footprint.position);
     sampling.times.Set(row, 0, footprint.time);
+    if (sampling.copies) {
+      sampling.copies.Set(row, 0, placement->copy);
+    }
     GYRE_UNROLL
     for (int i = 0; i < 3; ++i) {
-      sampling.positions.Set(row, i, footprint.position[i]);
+      sampling.positions.Set(row, i, position[i]);
     }
     for (const Channel channel : sampling.channels) {
-      const Vec3 value = SampleChannel(walker, cursor, footprint.position, channel, share);
+      Vec3 value = SampleChannel(walker, cursor, footprint.position, channel, share);
+      if (placement != nullptr && channel.width == 3 && !channel.isLabel) {
+        value = Transformed(placement->toWorld, value);
+      }
       GYRE_UNROLL
       for (int i = 0; i < 3; ++i) {
         if (i < channel.components) {
@@ -91,6 +101,9 @@ Recorder::Recorder(const DeviceFlow& flow, const TraceOptions& options)
     : flow_(flow), later_(options.interval ? DeviceFlow::From(*options.interval->later) : flow),
       blend_(TimeBlend::Of(options.interval)), layout_{{{}, options.positionType, 0, 3},
                                                        {{}, ScalarType::Float64, 0, 1}} {
+  const BoundaryModel& boundaries = flow.Ground().Boundaries();
+  layout_.push_back({{}, ScalarType::Float64, 0, boundaries.IsPeriodic() && options.wraps ? 1 : 0});
+  rowBytes_ = boundaries.Repeats() ? sizeof(Placement) : 0;
   for (const FlowColumn& column : flow.Columns()) {
     layout_.push_back({{}, column.resultType.value_or(options.resultType), 0, column.width});
   }
@@ -126,6 +139,7 @@ void Recorder::Deliver(std::vector<HostArray>& columns, Span<const Index> firstR
   const Buffer<Channel> channelBuffer = Upload(channels);
   Sampling sampling{results[TracedLines::kPositions].Reals(),
                     results[TracedLines::kTimes].Reals(),
+                    columns[TracedLines::kCopies] ? results[TracedLines::kCopies].Reals() : RealRows(),
                     channelBuffer.Read(),
                     blend_,
                     firstRows,

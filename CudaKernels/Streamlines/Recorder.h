@@ -9,7 +9,7 @@ class Recorder {
 public:
   Recorder(const DeviceFlow& flow, const TraceOptions& options);
 
-  /// Of all columns together.
+  /// What a point takes beside its footprint.
   std::size_t RowBytes() const { return rowBytes_; }
 
   /// Past `budget` bytes of device memory, what was kept goes to the host.

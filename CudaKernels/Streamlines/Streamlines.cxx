@@ -47,9 +47,11 @@ Buffer<Traveller> MakeTravellers(const std::vector<LineStart>& allStarts, Index 
   return Tabulate<Traveller>(
       "start lines", count, GYRE_LAMBDA(Index i) {
         const LineStart start = starts[i];
-        return Traveller::Leaving({rank, first + i},
-                                  {start.position[0], start.position[1], start.position[2]}, start.time,
-                                  start.direction, wish, isSteady ? end : end - start.time);
+        Traveller traveller =
+            Traveller::Leaving({rank, first + i}, {start.position[0], start.position[1], start.position[2]},
+                               start.time, start.direction, wish, isSteady ? end : end - start.time);
+        traveller.passage.placement.copy = start.copy;
+        return traveller;
       });
 }
 
@@ -89,6 +91,7 @@ public:
 
 private:
   void RunBatch(Buffer<Traveller> travellers) {
+    FoldStarts(terrain_, rules_, travellers.Write());
     for (bool waits = true; Ranks().Any(waits);) {
       travellers = Route(terrain_, std::move(travellers));
       AdvanceAll(travellers.Write());

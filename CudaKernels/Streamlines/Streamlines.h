@@ -14,20 +14,29 @@ struct FlowOptions {
   bool withVorticity = false;
   /// The flow outlives the input's arrays, so the CPU may not read them in place.
   bool ownsValues = false;
+  /// Takes the motion of rotating frames off the velocity.
+  bool isRelative = false;
 };
 
 /// A velocity at one time, and the arrays that go with it, on the device. Its mesh must outlive it.
 class LoadedFlow {
 public:
   virtual ~LoadedFlow() = default;
-  /// See GradientResult::hasSplitPolyhedra.
-  virtual bool HasSplitPolyhedra() const = 0;
 };
 
 /// These three have the numbers of ParaView's own tracer.
 enum class Integrator : std::uint8_t { RungeKutta2, RungeKutta4, RungeKutta45 };
 enum class StepUnit : std::uint8_t { Length = 1, CellLength };
-enum class Reason : std::uint8_t { None, OutOfDomain, NotStarted, NotANumber, Length, Steps, Stagnation };
+enum class Reason : std::uint8_t {
+  None,
+  OutOfDomain,
+  NotStarted,
+  NotANumber,
+  Length,
+  Steps,
+  Stagnation,
+  Wrapped
+};
 
 struct StepOptions {
   Integrator integrator = Integrator::RungeKutta45;
@@ -71,6 +80,8 @@ struct TraceOptions {
   /// Whether lines pass between faces that touch, and the widest gap as a share of the local edge.
   bool crossesSeams = true;
   double gapTolerance = 1e-3;
+  /// Whether a line that leaves by a periodic face comes back in by its partner, or goes on outside the mesh.
+  bool wraps = true;
   /// Gives each line its last point alone. Otherwise a line of one point gets none.
   bool onlyEnds = false;
   ScalarType positionType = ScalarType::Float64;
@@ -82,11 +93,14 @@ struct LineStart {
   double time;
   /// 1 or -1.
   double direction;
+  /// As in TracedLines::kCopies.
+  double copy = 0;
 };
 
 /// The lines from one rank's starts, each whole, in the same order.
 struct TracedLines {
-  enum Column : std::uint8_t { kPositions, kTimes, kVelocity, kVorticity, kFirstCarried };
+  /// kCopies changes where a line wraps.
+  enum Column : std::uint8_t { kPositions, kTimes, kCopies, kVelocity, kVorticity, kFirstCarried };
 
   /// One row a point. A column that was not asked for has no width.
   std::vector<HostArray> columns;

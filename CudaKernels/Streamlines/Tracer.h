@@ -20,6 +20,17 @@ struct TraceRules {
   Index rank;
   bool crossesSeams;
   bool onlyEnds;
+  /// Whether the mesh has any, or is a body of revolution.
+  bool hasCouplings;
+  /// As TraceOptions::wraps.
+  bool wraps;
+  Revolution body;
+};
+
+/// Where a launch puts one line's new points. `placements` is empty unless the mesh repeats.
+struct FootprintRoom {
+  Span<Footprint> footprints;
+  Span<Placement> placements;
 };
 
 /// Advances one line until it ends, needs another rank, or has filled its room. Each turn of the loop moves
@@ -28,15 +39,18 @@ template <class Walker>
 class Tracer {
 public:
   /// `slopes` is scratch. Apart from the rest, which is never indexed, it leaves that in registers.
-  GYRE_FN Tracer(const Walker& walker, const TraceRules& rules, Traveller& traveller, Slope* slopes)
-      : walker_(walker), rules_(rules), traveller_(traveller), slopes_(slopes), course_(traveller.course),
-        cursor_(walker.Open(course_.spot)) {}
+  GYRE_FN Tracer(const Walker& walker, const TraceRules& rules, Traveller& traveller, Slope* slopes,
+                 FootprintRoom room)
+      : walker_(walker), rules_(rules), traveller_(traveller), slopes_(slopes), room_(room),
+        course_(traveller.course), cursor_(walker.Open(course_.spot)) {}
 
   /// Returns the number of footprints made.
-  GYRE_FN Index Advance(Span<Footprint> room) {
+  GYRE_FN Index Advance() {
     CopySlopes(traveller_.slopes, slopes_);
-    Index made = 0;
-    const auto goesOn = [&] { return course_.IsUnderWay() && made < room.Count(); };
+    int turns = 0;
+    const auto goesOn = [&] {
+      return course_.IsUnderWay() && made_ < room_.footprints.Count() && turns < kMaxTurns;
+    };
     for (;;) {
       // A search costs as much as many steps and holds up the whole warp, so lines wait to search together.
       const int waiting = CountInLockstep(course_.status == Status::AtFace);
@@ -49,12 +63,17 @@ public:
       }
       RejoinLockstep();
       double time = course_.time;
-      const bool isAtStage = goesOn() && (course_.stage == 0 || MoveToStage(time));
+      const bool takesTurn = goesOn();
+      turns += takesTurn ? 1 : 0;
+      const bool isAtStage = takesTurn && (course_.stage == 0 || MoveToStage(time));
       RejoinLockstep();
       if (!isAtStage) {
         continue;
       }
       if (course_.stage == rules_.tableau.stages) {
+        if (rules_.hasCouplings && TurnsBackForChord()) {
+          continue;
+        }
         FinishPart(time);
       }
       const Vec3 velocity = rules_.current.MotionAt(walker_, cursor_, course_.at, time, course_.direction);
@@ -62,13 +81,19 @@ public:
       if (course_.stage > 0) {
         TakeSlope(velocity, speed);
       } else if (StartPart(velocity, speed)) {
-        room[made++] = {course_.origin, course_.time, cursor_.spot};
+        Record(course_.origin, course_.time);
       }
+    }
+    // A step that takes a whole launch will never be done.
+    if (turns == kMaxTurns && course_.IsUnderWay() && course_.steps == traveller_.course.steps) {
+      Retry(course_.attempt, Reason::None);
+      course_.reason = Reason::Stagnation;
+      course_.stage = 0;
     }
     course_.spot = course_.status == Status::Returning ? course_.home : cursor_.spot;
     traveller_.course = course_;
     CopySlopes(slopes_, traveller_.slopes);
-    return made;
+    return made_;
   }
 
 private:
@@ -81,6 +106,19 @@ private:
   static constexpr int kMostCrossings = 64;
   /// Among solids that overlap, a line can creep from seam to seam, and one such would hold up a whole GPU.
   static constexpr int kMostSeamsInStep = 200;
+
+  /// Of one launch, so that each ends soon, whatever the mesh and the flow.
+  static constexpr int kMaxTurns = 1 << 17;
+  /// The gap between the two sides of a sliding interface, whose facets differ, as a share of the shortest
+  /// edge.
+  static constexpr double kSlidingGap = 0.25;
+
+  GYRE_FN void Record(const Vec3& position, double time) {
+    if (!room_.placements.Empty()) {
+      room_.placements[made_] = traveller_.passage.placement;
+    }
+    room_.footprints[made_++] = {position, time, cursor_.spot};
+  }
 
   GYRE_FN bool IsSteady() const { return rules_.current.blend.IsSteady(); }
   GYRE_FN static constexpr bool IsOnSurface() { return std::is_same_v<Walker, SurfaceWalker>; }
@@ -112,6 +150,9 @@ private:
     const Slope change = Combine(rules_.tableau.rows[course_.stage - 1]);
     time += change[3];
     Vec3 target = course_.origin + MotionOf(change);
+    if (rules_.hasCouplings && !FollowCouplings(target, time)) {
+      return false;
+    }
     if (course_.crossings > 0) {
       target += traveller_.slide;
     }
@@ -129,7 +170,88 @@ private:
       return true;
     }
     course_.at = exit.point;
-    return MeetSeam(exit, target);
+    return MeetSeam(exit, target, time);
+  }
+
+  /// Changes the coordinates of all that the part has so far, but for `at`, and returns its new origin.
+  GYRE_COLD_FN static Vec3 TransformPart(const Rigid& transform, Vec3 origin, Slope* slopes, int stage,
+                                         Traveller& traveller) {
+    for (int s = 0; s < Max(stage, 1); ++s) {
+      const Vec3 motion = transform.linear * MotionOf(slopes[s]);
+      slopes[s] = {motion[0], motion[1], motion[2], slopes[s][3]};
+    }
+    traveller.slide = transform.linear * traveller.slide;
+    traveller.outward = transform.linear * traveller.outward;
+    return transform(origin);
+  }
+
+  GYRE_FN void Transform(const Rigid& transform, bool unrolls) {
+    traveller_.passage.Follow(transform, unrolls);
+    course_.origin = TransformPart(transform, course_.origin, slopes_, course_.stage, traveller_);
+  }
+
+  /// Arrives behind a periodic face, and turns a body of revolution to where the target is in the mesh.
+  /// Returns false where the turn has been spent on a point.
+  GYRE_FN bool FollowCouplings(Vec3& target, double time) {
+    Passage& passage = traveller_.passage;
+    const Index coupling = passage.pendingCoupling;
+    passage.pendingCoupling = kNone;
+    if (coupling != kNone && course_.status != Status::Blocked) {
+      const Rigid& transform = walker_.passages.contacts.transforms[coupling ^ 1];
+      Transform(transform, !rules_.wraps);
+      target = transform(target);
+      if (rules_.wraps) {
+        passage.WrapThrough(coupling);
+      }
+      if (passage.isOnChord) {
+        RecordOnChord(target, time);
+        return false;
+      }
+    }
+    if (rules_.body.Exists()) {
+      const Rigid fold = FoldTarget(rules_.body, target, course_.at);
+      Transform(fold, true);
+      target = fold(target);
+    }
+    return true;
+  }
+
+  GYRE_COLD_FN static Rigid FoldTarget(const Revolution& body, Vec3 target, Vec3 at) {
+    return body.Fold(target, at);
+  }
+
+  /// Stages stray from the line, so its points on a periodic face come from the chord of the finished part.
+  GYRE_FN bool TurnsBackForChord() {
+    Passage& passage = traveller_.passage;
+    if (!passage.hasWrapped || passage.isOnChord || rules_.onlyEnds) {
+      return false;
+    }
+    GoHome();
+    passage.isOnChord = true;
+    return true;
+  }
+
+  GYRE_FN void RecordOnChord(const Vec3& end, double endTime) {
+    const double share = Min(1.0, Norm(course_.at - course_.origin) / Norm(end - course_.origin));
+    Record(course_.at, course_.time + (endTime - course_.time) * share);
+    ++course_.points;
+  }
+
+  /// Returns whether the face is a mirror or the side of a body of revolution, which need no search.
+  GYRE_FN bool StaysInCell(const Exit& exit, double beyond) {
+    const Contact* face = walker_.passages.BoundaryAt(cursor_.spot.cell, exit.face);
+    if (face == nullptr || face->coupling == kNone || face->kind == BoundaryKind::Periodic) {
+      return false;
+    }
+    traveller_.probe = {exit.point};
+    traveller_.outward = exit.outward;
+    if (face->kind == BoundaryKind::Symmetry) {
+      Transform(Rigid::Reflection(exit.point, exit.outward), false);
+    } else {
+      // The target has been folded, so only rounding puts it outside.
+      traveller_.slide -= exit.outward * beyond;
+    }
+    return true;
   }
 
   /// Whether a target beyond this exit lies in the gap that was just crossed, or over that crease.
@@ -146,7 +268,7 @@ private:
   }
 
   /// Returns whether the line is as near to its target as it can get.
-  GYRE_FN bool MeetSeam(const Exit& exit, const Vec3& target) {
+  GYRE_FN bool MeetSeam(const Exit& exit, const Vec3& target, double time) {
     constexpr double kSteep = 0.1;
     const Probe& last = traveller_.probe;
     const Vec3 heading = walker_.AlongMesh(cursor_, target - exit.point);
@@ -174,9 +296,13 @@ private:
       Retry(0.5 * course_.attempt, IsOnSurface() ? Reason::Stagnation : Reason::OutOfDomain);
     } else if (isBetween) {
       traveller_.slide -= exit.outward * beyond;
-    } else {
+    } else if (!rules_.hasCouplings || !StaysInCell(exit, beyond)) {
       const bool hasArrived = Norm(exit.point - course_.origin) <= kArrived * course_.stride;
       course_.status = MeetFace(rules_, cursor_.spot.cell, exit, heading, hasArrived, traveller_);
+      if (rules_.hasCouplings && traveller_.passage.isOnChord &&
+          traveller_.passage.pendingCoupling != kNone) {
+        RecordOnChord(target, time);
+      }
     }
     return false;
   }
@@ -187,11 +313,23 @@ private:
     traveller.probe = {exit.point};
     // On the way to a face where nothing was found, only the last search matters.
     const bool isKnown = !hasArrived && traveller.deadEnd.cell == c && traveller.deadEnd.face == exit.face;
-    if (isKnown || !rules.crossesSeams || rules.locator.solids.passages.IsWall(c, exit.face)) {
+    const Passages& passages = rules.locator.solids.passages;
+    const Contact* face = passages.BoundaryAt(c, exit.face);
+    const bool isPeriodic = face != nullptr && face->coupling != kNone;
+    if (isKnown || (face != nullptr && face->IsClosed()) || (!rules.crossesSeams && !isPeriodic)) {
       return Status::Blocked;
     }
     traveller.deadEnd = {c, exit.face};
-    traveller.probe = rules.locator.ProbeBehind(c, exit, heading, rules.gapTolerance);
+    const bool isSliding = face != nullptr && face->isBoundary;
+
+    traveller.probe = rules.locator.ProbeBehind(
+        c, exit, heading, isSliding ? Max(rules.gapTolerance, kSlidingGap) : rules.gapTolerance);
+    if (isPeriodic) {
+      const Rigid& transform = passages.contacts.transforms[face->coupling ^ 1];
+      traveller.probe.point = transform(traveller.probe.point);
+      traveller.probe.reach = transform.linear * traveller.probe.reach;
+      traveller.passage.pendingCoupling = face->coupling;
+    }
     return rules.locator.MayFind(traveller.probe) ? Status::AtFace : StatusOfUnfound(rules, traveller.probe);
   }
 
@@ -245,14 +383,27 @@ private:
   /// Tries the part again, shorter. Where that has become hopeless, the line ends for `reason`.
   GYRE_FN void Retry(double attempt, Reason reason) {
     course_.attempt = attempt;
+    GoHome();
     course_.stage = 1;
-    course_.crossings = 0;
-    course_.at = course_.origin;
     const bool isTiny = IsSteady() && reason != Reason::OutOfDomain && attempt < kArrived * course_.stride;
     if (reason != Reason::None && (++course_.retries > kMostRetries || isTiny)) {
       course_.reason = reason;
       course_.stage = 0;
     }
+  }
+
+  /// Back to where the part began.
+  GYRE_FN void GoHome() {
+    if (Passage& passage = traveller_.passage; rules_.hasCouplings && passage.isAway) {
+      course_.origin =
+          TransformPart(passage.sinceHome.Inverted(), course_.origin, slopes_, course_.stage, traveller_);
+      passage.placement = passage.homePlacement;
+    }
+    if (rules_.hasCouplings) {
+      traveller_.passage.StartPart();
+    }
+    course_.crossings = 0;
+    course_.at = course_.origin;
     if (course_.homeRank == rules_.rank) {
       cursor_ = walker_.Open(course_.home);
     } else {
@@ -339,6 +490,9 @@ private:
     course_.origin = course_.at;
     course_.home = cursor_.spot;
     course_.homeRank = rules_.rank;
+    if (rules_.hasCouplings) {
+      traveller_.passage.StartPart();
+    }
     course_.reason = ReasonToEnd(speed);
     const bool ends = course_.reason != Reason::None;
     const bool isPoint = !course_.isRecorded && (ends || (course_.isStepDone && !rules_.onlyEnds));
@@ -367,6 +521,8 @@ private:
   const TraceRules& rules_;
   Traveller& traveller_;
   Slope* slopes_;
+  FootprintRoom room_;
+  Index made_ = 0;
   Course course_;
   typename Walker::Cursor cursor_;
 };

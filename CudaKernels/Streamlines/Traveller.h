@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Mesh/Locator.h"
+#include "Streamlines/Passage.h"
 #include "Streamlines/RungeKutta.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -76,6 +77,8 @@ struct Traveller {
   } deadEnd;
   /// The rank that gave the start, and its number there.
   Address owner;
+
+  Passage passage;
 
   /// One that has yet to find its first cell.
   GYRE_FN static Traveller Leaving(Address owner, const Vec3& position, double time, double direction,

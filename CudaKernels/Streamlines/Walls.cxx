@@ -1,7 +1,7 @@
 #include "Streamlines/Walls.h"
 
 #include "Math/SymmetricEigen.h"
-#include "Mesh/PointSums.h"
+#include "Mesh/Boundary/ImageSums.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -30,15 +30,15 @@ GYRE_FN Mat3 ProjectorOnto(const Mat3& spread) {
 
 /// `normals` has one for each contact, and zero for those to leave out. Collective.
 Lists<Mat3> ProjectorsAtPoints(const DeviceMesh& mesh, Span<const Vec3> normals) {
-  const ContactsView contacts = mesh.WallsAndSeams().Read();
+  const ContactsView contacts = mesh.FaceContacts().Read();
   const auto spreadAround = GYRE_LAMBDA(Index p) {
     Mat3 spread{};
-    for (const Index contact : contacts.WallsAt(p)) {
+    for (const Index contact : contacts.BoundariesAt(p)) {
       spread += Outer(normals[contact], normals[contact]);
     }
     return spread;
   };
-  const auto sums = SumAroundPoints<Mat3>("wall normals on seams", mesh.Groups(), spreadAround);
+  const auto sums = SumAroundPoints<Mat3>("wall normals on seams", mesh, spreadAround);
   const auto spreadAt = sums.Read();
   const auto project = GYRE_LAMBDA(Index p, Emit<Mat3> & emit) {
     const Mat3 spread = spreadAt(p);
@@ -49,36 +49,40 @@ Lists<Mat3> ProjectorsAtPoints(const DeviceMesh& mesh, Span<const Vec3> normals)
   return Expand<Mat3>("project onto wall normals", mesh.View().pointCount, project);
 }
 
+struct WallSample {
+  Vec3 position;
+  Vec3 velocity;
+};
+
 /// For each contact, the velocity on the boundary cell that covers it: the fastest of its points', for point
 /// data. NaN where it has none. Collective.
-Buffer<Vec3> FetchWallValues(const DeviceMesh& deviceMesh, const DeviceField& field) {
+Buffer<WallSample> FetchWallSamples(const DeviceMesh& deviceMesh, const DeviceField& field) {
   const MeshView mesh = deviceMesh.View();
   const FieldView<3> values = field.Components<3>();
   const Span<const std::uint8_t> carried = field.Carried();
   const bool isInCells = field.Where() == Location::Cells;
-  const auto valueOf = GYRE_LAMBDA(Index c) {
+  const auto sampleOf = GYRE_LAMBDA(Index c) {
     const Cell cell = mesh.CellAt(c);
-    const Index row = isInCells ? c : cell[0];
+    Index row = isInCells ? c : cell[0];
     if (mesh.IsMesh(c) || (!carried.Empty() && carried[row] == 0)) {
-      return Vec3{kNotANumber, kNotANumber, kNotANumber};
+      return WallSample{{}, {kNotANumber, kNotANumber, kNotANumber}};
     }
-    Vec3 fastest = values[row];
     for (int k = 1; !isInCells && k < cell.CornerCount(); ++k) {
-      fastest = SquaredNorm(values[cell[k]]) > SquaredNorm(fastest) ? values[cell[k]] : fastest;
+      row = SquaredNorm(values[cell[k]]) > SquaredNorm(values[row]) ? cell[k] : row;
     }
-    return fastest;
+    return WallSample{isInCells ? Vec3{} : mesh.Position(row), values[row]};
   };
-  return deviceMesh.WallsAndSeams().across.Fetch<Vec3>("read wall values", valueOf);
+  return deviceMesh.FaceContacts().across.Fetch<WallSample>("read wall values", sampleOf);
 }
 
 template <class Test>
 Buffer<Vec3> NormalsWhere(const DeviceMesh& deviceMesh, const Test& test) {
   const MeshView mesh = deviceMesh.View();
-  const Span<const Contact> contacts = deviceMesh.WallsAndSeams().all.Read();
+  const Span<const Contact> contacts = deviceMesh.FaceContacts().all.Read();
   return Tabulate<Vec3>(
       "choose walls", contacts.Count(), GYRE_LAMBDA(Index i) {
-        const Vec3 normal = contacts[i].isWall ? NormalOf(mesh, contacts[i]) : Vec3{};
-        return contacts[i].isWall && test(i, normal) ? normal : Vec3{};
+        const Vec3 normal = contacts[i].IsClosed() ? NormalOf(mesh, contacts[i]) : Vec3{};
+        return contacts[i].IsClosed() && test(i, normal) ? normal : Vec3{};
       });
 }
 
@@ -86,7 +90,7 @@ Buffer<Vec3> NormalsWhere(const DeviceMesh& deviceMesh, const Test& test) {
 std::pair<Buffer<Vec3>, Lists<Mat3>> ImposeWallValues(const DeviceMesh& deviceMesh, Span<const Vec3> values,
                                                       Span<Vec3> atPoints) {
   const MeshView mesh = deviceMesh.View();
-  const Span<const Contact> contacts = deviceMesh.WallsAndSeams().all.Read();
+  const Span<const Contact> contacts = deviceMesh.FaceContacts().all.Read();
   const auto isStill = GYRE_LAMBDA(Index i, const Vec3& /*normal*/) {
     const Face face = FaceOf(mesh.CellAt(contacts[i].cell), contacts[i].face);
     double speed = IsFinite(values[i]) ? MaxAbs(values[i]) : 0;
@@ -96,6 +100,10 @@ std::pair<Buffer<Vec3>, Lists<Mat3>> ImposeWallValues(const DeviceMesh& deviceMe
     return speed == 0;
   };
   const auto slips = GYRE_LAMBDA(Index i, const Vec3& normal) {
+    if (!IsFinite(values[i])) {
+      const BoundaryKind kind = contacts[i].kind;
+      return (kind == BoundaryKind::Wall || kind == BoundaryKind::Symmetry) && !isStill(i, normal);
+    }
     return std::fabs(Dot(values[i], normal)) < kMostLeak * Norm(values[i]);
   };
   Buffer<Vec3> normalBuffer = NormalsWhere(deviceMesh, isStill);
@@ -133,9 +141,44 @@ Buffer<std::uint8_t> MarkCellsBeside(const MeshView& mesh, ListsView<Mat3> proje
 
 } // namespace
 
-Walls::Walls(const DeviceMesh& mesh, const DeviceField& field, Span<Vec3> atPoints)
-    : contacts_(mesh.WallsAndSeams().Read()) {
-  std::tie(normals_, projectors_) = ImposeWallValues(mesh, FetchWallValues(mesh, field).Read(), atPoints);
+Buffer<Vec3> ReadWallVelocities(const DeviceMesh& deviceMesh, const DeviceField& field, bool isRelative) {
+  const MeshView mesh = deviceMesh.View();
+  const Buffer<WallSample> sampleBuffer = FetchWallSamples(deviceMesh, field);
+  const Span<const WallSample> samples = sampleBuffer.Read();
+  const Span<const Contact> contacts = deviceMesh.FaceContacts().all.Read();
+  const RotatingFramesView frames = deviceMesh.Frames().Read();
+  const bool isInCells = field.Where() == Location::Cells;
+  // Those of cell data have been evaluated already.
+  const Span<const BoundaryCondition> conditions =
+      isInCells ? Span<const BoundaryCondition>() : field.Conditions();
+  return Tabulate<Vec3>(
+      "find wall velocities", contacts.Count(), GYRE_LAMBDA(Index i) {
+        const Contact& contact = contacts[i];
+        const BoundaryCondition condition = conditions.Empty() || contact.patch == kNone
+                                                ? BoundaryCondition::Unknown
+                                                : conditions[contact.patch];
+        const bool isGiven =
+            condition == BoundaryCondition::Unknown || condition == BoundaryCondition::Dirichlet;
+        const Vec3 ofFrame = frames.Of(contact.cell)
+                                 .VelocityAt(isGiven && !isInCells ? samples[i].position : contact.centroid);
+        if (condition == BoundaryCondition::Slip) {
+          // Any velocity along the face says as much.
+          const Vec3 normal = NormalOf(mesh, contact);
+          return Cross(normal, std::fabs(normal[0]) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0});
+        }
+        const Vec3 velocity =
+            isGiven ? samples[i].velocity
+                    : (condition == BoundaryCondition::NoSlip ? ofFrame : ofFrame * kNotANumber);
+        if (!isRelative) {
+          return velocity;
+        }
+        return Norm(velocity - ofFrame) <= kMostLeak * Norm(ofFrame) ? Vec3{} : velocity - ofFrame;
+      });
+}
+
+Walls::Walls(const DeviceMesh& mesh, Span<const Vec3> wallVelocities, Span<Vec3> atPoints)
+    : contacts_(mesh.FaceContacts().Read()) {
+  std::tie(normals_, projectors_) = ImposeWallValues(mesh, wallVelocities, atPoints);
   isBeside_ = MarkCellsBeside(mesh.View(), projectors_.Read());
 }
 

@@ -54,19 +54,23 @@ private:
   static constexpr double kHaltsAt = 0.95;
 };
 
+/// For each contact, the velocity on the boundary, with `isRelative` in its cell's frame. NaN where that is
+/// not known. Collective.
+Buffer<Vec3> ReadWallVelocities(const DeviceMesh& mesh, const DeviceField& field, bool isRelative);
+
 /// The faces that a boundary block covers and through which nothing flows.
 class Walls {
 public:
   /// None.
   Walls() = default;
 
-  /// Where the field on a boundary block is zero, or runs along the faces as on a lid or a symmetry plane,
+  /// Where the field on a boundary block is zero, or runs along the faces as on a lid or a slip wall,
   /// makes the velocity at the mesh's points do the same. Collective.
-  Walls(const DeviceMesh& mesh, const DeviceField& field, Span<Vec3> atPoints);
+  Walls(const DeviceMesh& mesh, Span<const Vec3> wallVelocities, Span<Vec3> atPoints);
 
   /// Collective.
   static bool MayExistIn(const DeviceMesh& mesh) {
-    return Ranks().Any(!mesh.WallsAndSeams().wallsAtPoint.items.Empty());
+    return Ranks().Any(!mesh.FaceContacts().boundariesAtPoint.items.Empty());
   }
 
   WallsView Read() const { return {projectors_.Read(), isBeside_.Read(), contacts_, normals_.Read()}; }

@@ -22,7 +22,7 @@ GYRE_FN void EmitPolygon(const MeshView& mesh, const Ids& ids, int size, Emit<Co
 
 Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh, RowMap cellOrder) {
   const MeshView mesh = deviceMesh.View();
-  const ContactsView contacts = deviceMesh.WallsAndSeams().Read();
+  const ContactsView contacts = deviceMesh.FaceContacts().Read();
   const AdjacencyView adjacency =
       mesh.dimension == 3 ? deviceMesh.Derived<Adjacency>().Read() : AdjacencyView();
   const Buffer<Index> ownCells = InverseOf(cellOrder);
@@ -38,7 +38,7 @@ Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh, RowMap cellOrder) {
     for (int f = 0; f < count; ++f) {
       const Face face = isSolid ? FaceOf(cell, f) : PieceOf(cell, f);
       const Index contact = isSolid ? contacts.Find(c, f) : kNone;
-      const bool isSeam = contact != kNone && !contacts.all[contact].isWall;
+      const bool isSeam = contact != kNone && contacts.all[contact].IsSeam();
       if (!isSolid || (!isSeam && adjacency.Neighbour(mesh, c, f, face) == kNone)) {
         EmitPolygon(mesh, face, face.size, emit);
       }

@@ -3,8 +3,10 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-GYRE_FN Index FindForwardSide(const MeshView& mesh, const Crossing& crossing, const Vec3& heading) {
-  const int handedness = mesh.dimension == 3 ? HandednessOf(mesh, mesh.CellAt(crossing.cells[0])) : 0;
+GYRE_FN Index FindForwardSide(const MeshView& mesh, const NodeFlowView& flow, const Crossing& crossing,
+                              const Vec3& heading) {
+  const int handedness = mesh.dimension == 3 ? HandednessOf(mesh, mesh.CellAt(crossing.cells[0]))
+                                             : (flow.sheet.normals.Empty() ? 1 : 0);
   if (handedness == 0) {
     return kNone;
   }
@@ -45,24 +47,30 @@ GYRE_FN Bead Interpolate(const MeshView& mesh, const NodeFlowView& flow, const C
   Bead bead{};
   VectorPair pair{};
   double moving = 0;
+  Index frame = kNone;
+  bool spansFrames = false;
   ForEachWeight(mesh, flow.sheet, crossing, [&](Index p, double weight) {
     bead.position += (mesh.Position(p) - origin) * weight;
     bead.velocity += flow.velocities[p] * weight;
     bead.gradient += flow.gradients[p] * weight;
     pair += flow.pairs[p] * weight;
     moving += flow.still[p] == 0 ? weight : 0;
+    if (!flow.frames.Empty()) {
+      spansFrames = spansFrames || (frame != kNone && frame != flow.frames[p]);
+      frame = flow.frames[p];
+    }
   });
   bead.position += origin;
   const Swirl swirl = SwirlOf(bead.gradient);
   bead.strength = swirl.strength;
   const bool isVortex =
-      moving > 1e-6 && IsVortical(bead.gradient, swirl) &&
+      moving > 1e-6 && !spansFrames && IsVortical(bead.gradient, swirl) &&
       (flow.sheet.normals.Empty() ? IsTrueRoot(mesh, flow, crossing, pair, bead.gradient, swirl)
                                   : !IsSaddleOfSheet(mesh, crossing));
   bead.axis = isVortex ? SwirlAxis(bead.gradient, swirl) : Vec3{};
   bead.cell = crossing.cells[0];
-  bead.forward = FindForwardSide(mesh, crossing, HeadingOf(bead, crossing));
-  bead.links[0] = bead.links[1] = kNone;
+  bead.forward = FindForwardSide(mesh, flow, crossing, HeadingOf(bead, crossing));
+  bead.links[0] = bead.links[1] = bead.coupling = kNone;
   return bead;
 }
 
@@ -75,15 +83,22 @@ Buffer<Bead> MakeBeads(const DeviceMesh& deviceMesh, const NodeFlowView& flow, c
     return Scramble(Address{rank, c}.Key());
   };
   const Buffer<std::uint64_t> keyBuffer =
-      deviceMesh.WallsAndSeams().across.Fetch<std::uint64_t>("name cells across seams", keyOf);
+      deviceMesh.FaceContacts().across.Fetch<std::uint64_t>("name cells across seams", keyOf);
   const Span<const std::uint64_t> keysAcross = keyBuffer.Read();
   const Span<const Crossing> all = crossings.all.Read();
+  const Span<const Contact> contacts = deviceMesh.FaceContacts().all.Read();
   return Tabulate<Bead>(
       "make beads", all.Count(), GYRE_LAMBDA(Index i) {
         Bead bead = Interpolate(mesh, flow, all[i]);
         bead.sources[0] = {rank, 2 * i};
         bead.sources[1] = {rank, 2 * i + 1};
-        bead.seam = all[i].seam == kNone ? 0 : keyOf(bead.cell) + keysAcross[all[i].seam];
+        if (const Index seam = all[i].seam; seam != kNone && contacts[seam].kind == BoundaryKind::Symmetry) {
+          bead.place = BeadPlace::OnMirror;
+        } else if (seam != kNone) {
+          bead.coupling = contacts[seam].coupling;
+          bead.seam =
+              keyOf(bead.cell) + keysAcross[seam] + (bead.coupling == kNone ? 0 : 1 + bead.coupling / 2);
+        }
         return bead;
       });
 }

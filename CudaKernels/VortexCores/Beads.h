@@ -4,6 +4,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
+/// Wide, so that Bead has no padding. A ring is reversed where port 1 faces against the growing angle.
+enum class BeadPlace : Index { Inside, OnMirror, OnRing, OnReversedRing };
+
 /// A crossing with all that the later steps need of the mesh, so that it can leave its rank.
 struct Bead {
   Vec3 position;
@@ -25,6 +28,9 @@ struct Bead {
   Index forward;
   /// The port that each of its own is joined to, or kNone. Bead i has ports 2 i and 2 i + 1.
   Index links[2];
+  /// On a periodic face, through which port 1 leads to its twin on the far side of the mesh; otherwise kNone.
+  Index coupling;
+  BeadPlace place;
 };
 
 /// The direction in which a line should run.

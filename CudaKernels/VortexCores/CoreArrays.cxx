@@ -43,35 +43,53 @@ void DeliverPoints(Span<const Bead> beads, Span<const Index> ports, ScalarType t
 
 void DeliverCells(Span<const Bead> beads, const Cores& cores, ScalarType type, VortexCoreResult& result) {
   const Span<const Line> lines = cores.lines.Read();
+  const ListsView<Index> ports = cores.ports.Read();
   Index total = 0;
   const Buffer<Index> startBuffer = OffsetsFromCounts(
       "count connectivity", lines.Count(),
       GYRE_LAMBDA(Index i) { return lines[i].points + (lines[i].isClosed ? 1 : 0); }, total);
-  DeviceResult offsetResult(lines.Size() + 1, 1, ScalarType::Int64);
+  const auto countPolylines = GYRE_LAMBDA(Index i) {
+    Index count = 1;
+    for (Index k = 0; k + 1 < lines[i].points; ++k) {
+      count += Wraps(beads, ports[i][k]) ? 1 : 0;
+    }
+    return count;
+  };
+  Index cellCount = 0;
+  const Buffer<Index> firstCellBuffer =
+      OffsetsFromCounts("count polylines", lines.Count(), countPolylines, cellCount);
+  DeviceResult offsetResult(std::size_t{1} + cellCount, 1, ScalarType::Int64);
   DeviceResult connectivityResult(total, 1, ScalarType::Int64);
-  DeviceResult idResult(lines.Size(), 1, ScalarType::Int32);
-  DeviceResult lengthResult(lines.Size(), 1, type);
+  DeviceResult idResult(cellCount, 1, ScalarType::Int32);
+  DeviceResult lengthResult(cellCount, 1, type);
   const Span<const Index> starts = startBuffer.Read();
-  const ListsView<Index> ports = cores.ports.Read();
+  const Span<const Index> firstCells = firstCellBuffer.Read();
   const Span<std::int64_t> offsets = offsetResult.Write<std::int64_t>();
   const Span<std::int64_t> connectivity = connectivityResult.Write<std::int64_t>();
   const Span<Index> ids = idResult.Write<Index>();
   const RealRows lengths = lengthResult.Reals();
   ForEach(
       "describe cores", starts.Count(), GYRE_LAMBDA(Index i) {
-        offsets[i] = starts[i];
-        if (i < lines.Count()) {
-          ids[i] = i;
-          double length = 0;
-          Vec3 previous = beads[ports[i][0] / 2].position;
-          for (Index k = 0; k < starts[i + 1] - starts[i]; ++k) {
-            const Index point = ports.offsets[i] + (k < lines[i].points ? k : 0);
-            const Vec3 position = beads[ports.items[point] / 2].position;
-            connectivity[starts[i] + k] = point;
-            length += Norm(position - previous);
-            previous = position;
+        Index cell = firstCells[i];
+        offsets[cell] = starts[i];
+        if (i == lines.Count()) {
+          return;
+        }
+        double length = 0;
+        Index previous = ports[i][0];
+        for (Index k = 0; k < starts[i + 1] - starts[i]; ++k) {
+          const Index point = ports.offsets[i] + (k < lines[i].points ? k : 0);
+          connectivity[starts[i] + k] = point;
+          if (k > 0 && Wraps(beads, previous)) {
+            offsets[++cell] = starts[i] + k;
+          } else {
+            length += Norm(beads[ports.items[point] / 2].position - beads[previous / 2].position);
           }
-          lengths.Set(i, 0, length);
+          previous = ports.items[point];
+        }
+        for (cell = firstCells[i]; cell < firstCells[i + 1]; ++cell) {
+          ids[cell] = i;
+          lengths.Set(cell, 0, length);
         }
       });
   result.offsets = offsetResult.Deliver();

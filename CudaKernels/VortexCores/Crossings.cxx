@@ -12,28 +12,6 @@ GYRE_FN bool MayHoldRoot(const NodeFlowView& flow, const Ids& ids, int corners) 
   return GYRE_BACKEND::MayHoldRoot(corners, [&](int k) { return flow.pairs[ids[k]]; });
 }
 
-/// Fills in `at` for each root on each of these faces. Gathering the faces first keeps a GPU's threads
-/// together in the expensive part.
-Buffer<Crossing> SearchFaces(const MeshView& mesh, const NodeFlowView& flow, Span<const Crossing> faces) {
-  const auto search = GYRE_LAMBDA(Index i, Emit<Crossing> & emit) {
-    Crossing crossing = faces[i];
-    const Face face = SearchedFace(mesh, crossing.cells[0], crossing.face);
-    const auto pairAt = [&](int k) {
-      VectorPair pair = flow.pairs[face[k]];
-      if (!flow.sheet.normals.Empty() && Dot(pair[1], flow.pairs[face[0]][1]) < 0) {
-        pair[1] *= -1.0;
-      }
-      return pair;
-    };
-    SearchFace(face.size, pairAt, [&](const FacePoint& at, const Winding& winding) {
-      crossing.at = at;
-      crossing.winding = winding;
-      emit(crossing);
-    });
-  };
-  return Expand<Crossing>("search faces", faces.Count(), search).items;
-}
-
 /// One of the two faces of a layer's cell that lie along the layer, or kNone.
 GYRE_FN int FindCap(const Cell& cell, const SheetView& sheet) {
   int cap = kNone;
@@ -54,6 +32,27 @@ GYRE_FN int FindCap(const Cell& cell, const SheetView& sheet) {
 
 } // namespace
 
+// Gathering the faces first keeps a GPU's threads together in the expensive part.
+Buffer<Crossing> SearchFaces(const MeshView& mesh, const NodeFlowView& flow, Span<const Crossing> faces) {
+  const auto search = GYRE_LAMBDA(Index i, Emit<Crossing> & emit) {
+    Crossing crossing = faces[i];
+    const Face face = SearchedFace(mesh, crossing.cells[0], crossing.face);
+    const auto pairAt = [&](int k) {
+      VectorPair pair = flow.pairs[face[k]];
+      if (!flow.sheet.normals.Empty() && Dot(pair[1], flow.pairs[face[0]][1]) < 0) {
+        pair[1] *= -1.0;
+      }
+      return pair;
+    };
+    SearchFace(face.size, pairAt, [&](const FacePoint& at, const Winding& winding) {
+      crossing.at = at;
+      crossing.winding = winding;
+      emit(crossing);
+    });
+  };
+  return Expand<Crossing>("search faces", faces.Count(), search).items;
+}
+
 Crossings FindCrossings(const DeviceMesh& deviceMesh, const NodeFlowView& flow, bool preFilter) {
   const MeshView mesh = deviceMesh.View();
   const auto screen = GYRE_LAMBDA(Index c, Emit<Index> & emit) {
@@ -72,7 +71,7 @@ Crossings FindCrossings(const DeviceMesh& deviceMesh, const NodeFlowView& flow, 
     return c != kNone && slots[c + 1] > slots[c] ? slots[c] : kNone;
   };
 
-  const ContactsView contacts = deviceMesh.WallsAndSeams().Read();
+  const ContactsView contacts = deviceMesh.FaceContacts().Read();
   const auto ownFaces = GYRE_LAMBDA(Index i, Emit<Crossing> & emit) {
     const Index c = cells[i];
     ForEachFace(mesh.CellAt(c), [&](int f, const Face& face) {
@@ -82,7 +81,8 @@ Crossings FindCrossings(const DeviceMesh& deviceMesh, const NodeFlowView& flow, 
       const Index contact = contacts.Find(c, f);
       const Index other = contact == kNone ? FindNeighbour(mesh, c, f, face) : kNone;
       if (other > c || slotOf(other) == kNone) {
-        emit({{}, {}, {c, other}, f, contact != kNone && !contacts.all[contact].isWall ? contact : kNone});
+        emit(
+            {{}, {}, {c, other}, f, contact != kNone && !contacts.all[contact].isBoundary ? contact : kNone});
       }
     });
   };

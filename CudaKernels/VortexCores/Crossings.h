@@ -12,8 +12,10 @@ struct Crossing {
   Index cells[2];
   /// Of the first cell. For a 2D cell, one of its pieces.
   Index face;
-  /// The contact, where the face lies on a seam. The cell behind it then finds the same crossing.
+  /// The contact, where the face is coupled. The cell behind it then finds the same crossing.
   Index seam;
+  /// For a crossing that is no root but a point on an axis. Wide, so that the struct has no padding.
+  std::int64_t point = kNone;
 };
 
 /// The corners that a crossing's weights belong to. A collapsed quad is a triangle.
@@ -40,6 +42,10 @@ GYRE_FN Face SearchedFace(const MeshView& mesh, Index c, int face) {
 template <class Visit>
 GYRE_FN void ForEachWeight(const MeshView& mesh, const SheetView& sheet, const Crossing& crossing,
                            const Visit& visit) {
+  if (crossing.point != kNone) {
+    visit(static_cast<Index>(crossing.point), 1.0);
+    return;
+  }
   const Face face = SearchedFace(mesh, crossing.cells[0], crossing.face);
   for (int k = 0; k < face.size; ++k) {
     const double weight = crossing.at.WeightOf(k, face.size);
@@ -60,6 +66,9 @@ struct Crossings {
   /// cells[k].
   Lists<Index> portsOfCell;
 };
+
+/// Fills in `at` for each root on each of these faces.
+Buffer<Crossing> SearchFaces(const MeshView& mesh, const NodeFlowView& flow, Span<const Crossing> faces);
 
 /// Searches each face of a solid mesh once, and those on seams from both sides.
 Crossings FindCrossings(const DeviceMesh& mesh, const NodeFlowView& flow, bool preFilter);

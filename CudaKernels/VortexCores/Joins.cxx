@@ -108,7 +108,7 @@ struct Pairing {
 
 /// Both cells on a seam found the same crossings, which nearness tells apart where there are several. Links
 /// each to its twin, and returns whether any bead lies on a seam.
-bool LinkTwins(Span<Bead> beads) {
+bool LinkTwins(Span<Bead> beads, Span<const Rigid> transforms) {
   const Buffer<Index> seamBuffer = Select(
       "select beads on seams", beads.Count(), GYRE_LAMBDA(Index i) { return beads[i].seam != 0; });
   const Span<const Index> onSeams = seamBuffer.Read();
@@ -131,8 +131,12 @@ bool LinkTwins(Span<Bead> beads) {
           double nearest = kInfinity;
           for (Index j = i + 1; bead.links[1] == kNone && j < keys.Count() && keys[j] == keys[first]; ++j) {
             const Bead& other = beads[onSeams[order[j]]];
-            const bool isOpposite = other.cell != bead.cell || other.sources[0].rank != bead.sources[0].rank;
-            const double squared = SquaredNorm(other.position - bead.position);
+            const bool isSeam = bead.coupling == kNone;
+            const bool isOpposite =
+                isSeam ? other.cell != bead.cell || other.sources[0].rank != bead.sources[0].rank
+                       : other.coupling != bead.coupling;
+            const double squared = SquaredNorm(
+                (isSeam ? other.position : transforms[bead.coupling](other.position)) - bead.position);
             if (isOpposite && other.links[1] == kNone && squared < nearest) {
               nearest = squared;
               twin = onSeams[order[j]];
@@ -150,7 +154,9 @@ bool LinkTwins(Span<Bead> beads) {
 /// Makes one bead of each two twins, so that the chains are those of the undivided mesh.
 Buffer<Bead> FuseTwins(Span<const Bead> beads) {
   const auto twinOf = GYRE_LAMBDA(Index i) {
-    return beads[i].seam != 0 && beads[i].links[1] != kNone ? beads[i].links[1] / 2 : i;
+    return beads[i].seam != 0 && beads[i].coupling == kNone && beads[i].links[1] != kNone
+               ? beads[i].links[1] / 2
+               : i;
   };
   const Buffer<Bead> fused = Tabulate<Bead>(
       "fuse twins", beads.Count(), GYRE_LAMBDA(Index i) {
@@ -189,7 +195,7 @@ void JoinInCells(const MeshView& mesh, const Crossings& crossings, Span<Bead> be
       });
 }
 
-Buffer<Bead> GatherBeads(Buffer<Bead> own) {
+Buffer<Bead> GatherBeads(Buffer<Bead> own, Span<const Rigid> transforms) {
   if (Ranks().Size() > 1) {
     std::vector<std::vector<Bead>> outgoing(Ranks().Size());
     outgoing[0] = Download(own);
@@ -206,7 +212,7 @@ Buffer<Bead> GatherBeads(Buffer<Bead> own) {
     }
     own = Upload(all);
   }
-  return LinkTwins(own.Write()) ? FuseTwins(own.Read()) : std::move(own);
+  return LinkTwins(own.Write(), transforms) ? FuseTwins(own.Read()) : std::move(own);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -7,7 +7,8 @@ namespace gyre::GYRE_BACKEND {
 /// Joins each bead to the next through the cells on its two sides.
 void JoinInCells(const MeshView& mesh, const Crossings& crossings, Span<Bead> beads);
 
-/// Moves the beads of all ranks to the first, and joins them across seams. Collective.
-Buffer<Bead> GatherBeads(Buffer<Bead> own);
+/// Moves the beads of all ranks to the first, and joins them across seams and the couplings with these
+/// transforms. Collective.
+Buffer<Bead> GatherBeads(Buffer<Bead> own, Span<const Rigid> transforms);
 
 } // namespace gyre::GYRE_BACKEND

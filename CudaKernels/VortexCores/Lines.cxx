@@ -31,7 +31,7 @@ GYRE_FN Index Walk(Span<const Bead> beads, Index start, const Visit& visit) {
 
 /// Of beads that coincide, the last stands for all.
 GYRE_FN bool IsPoint(Span<const Bead> beads, Index port) {
-  return beads[port / 2].spans[port % 2] > 0 || LinkOf(beads, port) == kNone;
+  return beads[port / 2].spans[port % 2] > 0 || LinkOf(beads, port) == kNone || Wraps(beads, port);
 }
 
 /// Among beads that coincide the line may turn any way, as it does at a stagnation point.
@@ -39,37 +39,50 @@ GYRE_FN bool HasDirection(Span<const Bead> beads, Index i) {
   return beads[i].forward != kNone && IsPoint(beads, 2 * i) && IsPoint(beads, 2 * i + 1);
 }
 
-GYRE_FN Vec3 PositionAhead(Span<const Bead> beads, Index start, double cells) {
+/// As the start sees it, whatever periodic faces lie between.
+GYRE_FN Vec3 PositionAhead(Span<const Bead> beads, Span<const Rigid> transforms, Index start, double cells) {
   double span = 0;
-  const Index last = Walk(beads, start, [&](Index port) {
+  Rigid toStart;
+  Vec3 position{};
+  Walk(beads, start, [&](Index port) {
+    const Bead& bead = beads[port / 2];
     const bool isShort = span < cells;
-    span += beads[port / 2].spans[port % 2];
+    span += bead.spans[port % 2];
+    position = toStart(bead.position);
+    if (Wraps(beads, port)) {
+      toStart = toStart * transforms[bead.coupling];
+    }
     return isShort;
   });
-  return beads[last / 2].position;
+  return position;
 }
 
-/// An end of the chain, or for a ring a bead that its place picks, not its number.
+/// An end of the chain, or for a ring a bead that its place picks, not its number. A ring that passes
+/// periodic faces starts behind one.
 GYRE_FN Line FindStart(Span<const Bead> beads, Index bead) {
   Index lowest = 2 * bead;
   const Index last = Walk(beads, 2 * bead, [&](Index port) {
-    if (SweepView::KeyAt(beads[port / 2].position) < SweepView::KeyAt(beads[lowest / 2].position)) {
-      lowest = port;
-    }
+    const bool isLower =
+        SweepView::KeyAt(beads[port / 2].position) < SweepView::KeyAt(beads[lowest / 2].position);
+    const bool isBehindFace = Wraps(beads, port ^ 1);
+    lowest = (isBehindFace == Wraps(beads, lowest ^ 1) ? isLower : isBehindFace) ? port : lowest;
     return true;
   });
-  const bool isClosed = LinkOf(beads, last) != kNone;
-  return {isClosed ? lowest : last ^ 1, 0, isClosed, 0, 0};
+  const bool isRing = LinkOf(beads, last) != kNone;
+  return {isRing ? lowest : last ^ 1, 0, isRing && !Wraps(beads, lowest ^ 1), 0, 0};
 }
 
 GYRE_FN Line Trace(Span<const Bead> beads, Index first, const Vec3& referenceVelocity) {
   Line line = FindStart(beads, first);
   double downstream = 0;
   double withVorticity = 0;
+  std::uint64_t periods = 0;
   const Index last = Walk(beads, line.start, [&](Index port) {
     const Bead& bead = beads[port / 2];
     line.points += IsPoint(beads, port) ? 1 : 0;
-    if (const Index link = LinkOf(beads, port); link != kNone) {
+    if (Wraps(beads, port)) {
+      periods += bead.coupling % 2 == 0 ? Scramble(bead.coupling) : -Scramble(bead.coupling ^ 1);
+    } else if (const Index link = LinkOf(beads, port); link != kNone) {
       const Bead& next = beads[link / 2];
       const Vec3 step = next.position - bead.position;
       line.length += Norm(step);
@@ -81,6 +94,10 @@ GYRE_FN Line Trace(Span<const Bead> beads, Index first, const Vec3& referenceVel
   });
   // The swirl's speed one cell from the core is the measure of whether anything flows along it.
   const bool flows = std::fabs(downstream) * line.span > 1e-3 * std::fabs(withVorticity) * line.length;
+  const int mirrors = (beads[line.start / 2].place == BeadPlace::OnMirror ? 1 : 0) +
+                      (beads[last / 2].place == BeadPlace::OnMirror ? 1 : 0);
+  const bool isEndless = line.span > 0 && (mirrors == 2 || (periods != 0 && LinkOf(beads, last) != kNone));
+  line.span = isEndless ? kInfinity : line.span * (1 + mirrors);
   if ((flows ? downstream : withVorticity) < 0) {
     line.start = (line.isClosed ? line.start : last) ^ 1;
   }
@@ -137,13 +154,15 @@ Cores List(Span<const Bead> beads, Span<const Line> unsorted, const SizeOf& size
 
 } // namespace
 
-Buffer<Bead> KeepAligned(Span<const Bead> beads, double maximumAngle, bool isSigned) {
+Buffer<Bead> KeepAligned(Span<const Bead> beads, Span<const Rigid> transforms, double maximumAngle,
+                         bool isSigned) {
   const double leastCosine = std::cos(maximumAngle * kPi / 180);
   const auto isAligned = GYRE_LAMBDA(Index i) {
     const Bead& bead = beads[i];
     const Index forward = 2 * i + (bead.forward == 0 ? 0 : 1);
     const auto chordOver = [&](double cells) {
-      return PositionAhead(beads, forward, cells) - PositionAhead(beads, forward ^ 1, cells);
+      return PositionAhead(beads, transforms, forward, cells) -
+             PositionAhead(beads, transforms, forward ^ 1, cells);
     };
     const Vec3 chord = chordOver(kTangentSpan);
     const double least = leastCosine * Norm(chord) * Norm(bead.axis);
@@ -153,6 +172,12 @@ Buffer<Bead> KeepAligned(Span<const Bead> beads, double maximumAngle, bool isSig
     return Dot(chord, bead.axis) >= least && Dot(chordOver(kHookSpan), bead.axis) >= 0;
   };
   return KeepBeads("measure angles", beads, isAligned);
+}
+
+Buffer<Bead> DropLooseTwins(Span<const Bead> beads) {
+  return KeepBeads(
+      "drop loose twins", beads,
+      GYRE_LAMBDA(Index i) { return beads[i].coupling == kNone || beads[i].links[0] != kNone; });
 }
 
 Buffer<Line> TraceLines(Span<const Bead> beads, const Vec3& referenceVelocity) {

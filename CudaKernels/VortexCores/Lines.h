@@ -4,14 +4,22 @@
 
 namespace gyre::GYRE_BACKEND {
 
+/// Whether a port leads through a periodic face.
+GYRE_FN bool Wraps(Span<const Bead> beads, Index port) {
+  const Bead& bead = beads[port / 2];
+  return port % 2 == 1 && bead.coupling != kNone && bead.links[1] != kNone;
+}
+
 /// A chain of beads.
 struct Line {
   /// The port by which it leaves its first bead.
   Index start;
   /// Beads that coincide count once.
   Index points;
+  /// It comes back to its first bead, and does so without passing a periodic face.
   bool isClosed;
   double length;
+  /// In cells, with the line's images in mirrors and periodic copies.
   double span;
 };
 
@@ -26,7 +34,12 @@ struct Cores {
 ///
 /// A line of parallel vectors cannot end, so where a vortex fades it folds back, as a line of saddles. With
 /// `isSigned` that branch counts as running against the axis.
-Buffer<Bead> KeepAligned(Span<const Bead> beads, double maximumAngle, bool isSigned);
+Buffer<Bead> KeepAligned(Span<const Bead> beads, Span<const Rigid> transforms, double maximumAngle,
+                         bool isSigned);
+
+/// Without those on periodic faces that lead nowhere on their own side, and so would be polylines of one
+/// point.
+Buffer<Bead> DropLooseTwins(Span<const Bead> beads);
 
 /// All chains, each running downstream, or with its vorticity where nothing flows along it.
 Buffer<Line> TraceLines(Span<const Bead> beads, const Vec3& referenceVelocity);

@@ -1,8 +1,8 @@
 #include "VortexCores/NodeFlow.h"
 
 #include "Gradient/Differentiate.h"
+#include "Mesh/Boundary/ImageSums.h"
 #include "Mesh/Geometry.h"
-#include "Mesh/PointSums.h"
 #include "Mesh/PointVolumes.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -94,8 +94,7 @@ Buffer<std::uint8_t> FindStillPoints(const DeviceMesh& deviceMesh, FieldView<3> 
     }
     return count;
   };
-  const auto counts =
-      SumAroundPoints<Index>("find walls at rest on seams", deviceMesh.Groups(), countStillFaces);
+  const auto counts = SumAroundPoints<Index>("find walls at rest on seams", deviceMesh, countStillFaces);
   const auto countAt = counts.Read();
   return Tabulate<std::uint8_t>(
       "find walls at rest", mesh.pointCount, GYRE_LAMBDA(Index p) { return countAt(p) > 0; });
@@ -115,12 +114,24 @@ void Flatten(SheetView sheet, FieldView<3> velocities, Buffer<Vec3>& flatVelocit
       });
 }
 
+Buffer<Vec3> SubtractFrames(const MeshView& mesh, const RotatingFramesView& frames, FieldView<3> velocities,
+                            Span<Mat3> gradients) {
+  return Tabulate<Vec3>(
+      "subtract frames", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        // Files round a wall's velocity, which must still count as at rest.
+        constexpr double kRounding = 1e-5;
+        const Vec3 ofFrame = frames.Of(p).VelocityAt(mesh.Position(p));
+        gradients[p] -= frames.Of(p).Gradient();
+        return Norm(velocities[p] - ofFrame) < kRounding * Norm(ofFrame) ? Vec3{} : velocities[p] - ofFrame;
+      });
+}
+
 /// Returns the swirling strengths.
 Buffer<double> MakePairs(DeviceMesh& mesh, const NodeFlowView& flow, const PairMaker& maker,
                          Span<VectorPair> pairs) {
   const Span<const double> shares = mesh.Derived<PointVolumes>().Read();
   const auto volumes = SumAroundPoints<double>(
-      "size points on seams", mesh.Groups(), GYRE_LAMBDA(Index p) { return shares[p]; });
+      "size points on seams", mesh, GYRE_LAMBDA(Index p) { return shares[p]; });
   const auto volumeAt = volumes.Read();
   const bool isSolid = mesh.Dimension() == 3;
   return Tabulate<double>(
@@ -139,10 +150,14 @@ Buffer<double> MakePairs(DeviceMesh& mesh, const NodeFlowView& flow, const PairM
       });
 }
 
-double VolumeWeightedRms(Span<const double> strengths, Span<const double> shares) {
+double VolumeWeightedRms(DeviceMesh& deviceMesh, Span<const double> strengths) {
+  const MeshView mesh = deviceMesh.View();
+  const Revolution body = deviceMesh.Boundaries().revolution;
+  const Span<const double> shares = deviceMesh.Derived<PointVolumes>().Read();
   const auto moments = GYRE_LAMBDA(Index p) {
-    const double moment = strengths[p] * strengths[p] * shares[p];
-    return std::isfinite(moment) ? Vec<2>{moment, shares[p]} : Vec<2>{};
+    const double volume = body.Exists() ? shares[p] * body.WeightAt(mesh.Position(p)) : shares[p];
+    const double moment = strengths[p] * strengths[p] * volume;
+    return std::isfinite(moment) ? Vec<2>{moment, volume} : Vec<2>{};
   };
   const Vec<2> sums = Ranks().Sum(Reduce("RMS of swirl", shares.Count(), Vec<2>{}, moments, Plus()));
   return std::sqrt(sums[0] / sums[1]);
@@ -163,6 +178,13 @@ NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& shee
     velocities_ = CellVectorsAtPoints(mesh, field, options.useBoundaryValues, gradients_.Read());
     view_.velocities = AsField(velocities_);
   }
+  if (options.isRelative && mesh.Frames().Exist()) {
+    frames_ = FramesOfPoints(mesh);
+    view_.frames = frames_.Read();
+    velocities_ = SubtractFrames(mesh.View(), {mesh.Frames().motions.Read(), view_.frames}, view_.velocities,
+                                 gradients_.Write());
+    view_.velocities = AsField(velocities_);
+  }
   view_.sheet = sheet.Read();
   if (sheet.exists) {
     Flatten(view_.sheet, view_.velocities, velocities_, gradients_);
@@ -173,7 +195,7 @@ NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& shee
   const PairMaker maker{
       sheet.exists ? CoreVector::Velocity : options.vectors[0], options.vectors[1], {x, y, z}};
   const Buffer<double> strengths = MakePairs(mesh, view_, maker, pairs_.Write());
-  rmsStrength_ = VolumeWeightedRms(strengths.Read(), mesh.Derived<PointVolumes>().Read());
+  rmsStrength_ = VolumeWeightedRms(mesh, strengths.Read());
   swirls_ = MarkSwirl(strengths.Read(), kPreFilterShare * options.thresholds.minimumStrength * rmsStrength_);
   view_.pairs = pairs_.Read();
   std::copy(options.vectors.begin(), options.vectors.end(), view_.kinds);

@@ -37,6 +37,8 @@ struct NodeFlowView {
   /// 1 on a face that is at rest.
   Span<const std::uint8_t> still;
   SheetView sheet;
+  /// The frame that each point's flow is relative to; empty for none. The flow jumps between two.
+  Span<const Index> frames;
 
   template <class Ids>
   GYRE_FN bool SwirlsAtAny(const Ids& ids, int count) const {
@@ -65,6 +67,7 @@ private:
   Buffer<VectorPair> pairs_;
   Buffer<std::uint8_t> swirls_;
   Buffer<std::uint8_t> still_;
+  Buffer<Index> frames_;
   NodeFlowView view_{};
   double rmsStrength_ = 0;
 };

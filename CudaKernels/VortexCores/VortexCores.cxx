@@ -1,6 +1,7 @@
 // The pipeline of Zhang, Heck and Barthelemy, section 3.2. They leave the post-filter and the joining to the
 // CPU; here those run on the device too.
 #include "Gradient/Differentiate.h"
+#include "VortexCores/AxisCores.h"
 #include "VortexCores/CoreArrays.h"
 #include "VortexCores/Joins.h"
 
@@ -17,14 +18,15 @@ struct ShortfallLog {
 };
 
 /// Runs before the beads leave their ranks, since it drops the most.
-Buffer<Bead> KeepStrong(const Buffer<Bead>& all, const VortexCoreOptions& options, double rmsStrength,
-                        ShortfallLog& log) {
+Buffer<Bead> KeepStrong(const Buffer<Bead>& all, Span<const std::uint8_t> isDip,
+                        const VortexCoreOptions& options, double rmsStrength, ShortfallLog& log) {
   const Span<const Bead> beads = all.Read();
   const double least = options.thresholds.minimumStrength * rmsStrength;
   const bool needsSwirl = options.preFilter || options.thresholds.minimumStrength > 0 ||
                           IsEigenvector(options.vectors[0]) || IsEigenvector(options.vectors[1]);
   const auto isStrong = GYRE_LAMBDA(Index i) {
-    return (!needsSwirl || SquaredNorm(beads[i].axis) > 0) && beads[i].strength >= least;
+    return (!needsSwirl || SquaredNorm(beads[i].axis) > 0) &&
+           (beads[i].strength >= least || (!isDip.Empty() && isDip[i] != 0));
   };
   Buffer<Bead> strong = KeepBeads("test strength", beads, isStrong);
   if (!Ranks().Any(!strong.Empty())) {
@@ -35,13 +37,17 @@ Buffer<Bead> KeepStrong(const Buffer<Bead>& all, const VortexCoreOptions& option
   return strong;
 }
 
-Cores MakeLines(Buffer<Bead>& beads, const VortexCoreOptions& options, ShortfallLog& log) {
+Cores MakeLines(Buffer<Bead>& beads, Span<const Rigid> transforms, const VortexCoreOptions& options,
+                ShortfallLog& log) {
   const CoreThresholds limits = options.thresholds;
   const Index unfiltered = beads.Count();
   if (limits.maximumAngle < 90) {
     const bool hasVelocity =
         options.vectors[0] == CoreVector::Velocity || options.vectors[1] == CoreVector::Velocity;
-    beads = KeepAligned(beads.Read(), limits.maximumAngle, hasVelocity);
+    beads = KeepAligned(beads.Read(), transforms, limits.maximumAngle, hasVelocity);
+  }
+  if (!transforms.Empty()) {
+    beads = DropLooseTwins(beads.Read());
   }
   const auto& [x, y, z] = options.referenceVelocity;
   const auto isLine = GYRE_LAMBDA(const Line& line) {
@@ -63,23 +69,38 @@ Cores MakeLines(Buffer<Bead>& beads, const VortexCoreOptions& options, Shortfall
 
 VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const VortexCoreOptions& options) {
   VortexCoreResult result;
-  const Sheet sheet = FindSheet(mesh);
+  const Revolution body = mesh.Boundaries().revolution;
+  const Span<const Rigid> transforms = mesh.FaceContacts().transforms.Read();
+  const Sheet sheet = body.Exists() ? Sheet() : FindSheet(mesh);
   result.areCentres = sheet.exists;
   ShortfallLog log;
   Crossings crossings;
   Buffer<Bead> beads;
   {
     const DeviceField field(velocity, mesh);
-    result.hasSplitPolyhedra = HasSplitPolyhedra(mesh, field);
     const NodeFlow flow(mesh, field, sheet, options);
-    crossings = sheet.exists ? FindCentres(mesh.View(), flow.Read(), options.preFilter)
-                             : FindCrossings(mesh, flow.Read(), options.preFilter);
+    if (sheet.exists) {
+      crossings = FindCentres(mesh.View(), flow.Read(), options.preFilter);
+    } else {
+      crossings = (body.Exists() ? FindRingCrossings : FindCrossings)(mesh, flow.Read(), options.preFilter);
+      AddAxisCrossings(mesh, crossings);
+    }
     beads = MakeBeads(mesh, flow.Read(), crossings);
     JoinInCells(mesh.View(), crossings, beads.Write());
-    beads = KeepStrong(beads, options, flow.RmsStrength(), log);
+    if (!sheet.exists) {
+      JoinAlongAxes(mesh, crossings.all.Read(), beads.Write());
+    }
+    const Buffer<std::uint8_t> dips =
+        sheet.exists ? Buffer<std::uint8_t>()
+                     : MarkDipsOnAxis(mesh, crossings.all.Read(), beads.Read(),
+                                      options.thresholds.minimumStrength * flow.RmsStrength());
+    beads = KeepStrong(beads, dips.Read(), options, flow.RmsStrength(), log);
   }
-  beads = GatherBeads(std::move(beads));
-  const Cores cores = sheet.exists ? ListCentres(beads.Read()) : MakeLines(beads, options, log);
+  beads = GatherBeads(std::move(beads), transforms);
+  if (body.Exists()) {
+    beads = CloseRings(body, beads.Read());
+  }
+  const Cores cores = sheet.exists ? ListCentres(beads.Read()) : MakeLines(beads, transforms, options, log);
   result.shortfall = Ranks().Rank() == 0 ? log.first : Shortfall::None;
   DeliverCores(beads.Read(), cores, options.resultType, result);
   result.places = LocateCores(mesh, sheet.Read(), crossings.all.Read(), beads.Read(), cores);

@@ -40,6 +40,8 @@ struct VortexCoreOptions {
   /// Search only cells with swirl at a corner.
   bool preFilter = true;
   bool useBoundaryValues = true;
+  /// Takes the motion of rotating frames off the velocity.
+  bool isRelative = false;
   CoreThresholds thresholds;
   ScalarType resultType = ScalarType::Float64;
 };
@@ -57,7 +59,8 @@ struct VortexCoreResult {
   HostArray vorticity;
   HostArray qCriterion;
   HostArray lambda2;
-  /// Each core's stretch of `connectivity`. A ring ends with its first point.
+  /// Each polyline's stretch of `connectivity`. A ring ends with its first point. A core has one more for
+  /// each periodic face that it passes, with the same id and length.
   HostArray offsets;
   HostArray connectivity;
   HostArray ids;
@@ -65,7 +68,6 @@ struct VortexCoreResult {
   SampledPlaces places;
   /// Set on the first rank only.
   Shortfall shortfall = Shortfall::None;
-  bool hasSplitPolyhedra = false;
 };
 
 template <Device>

@@ -5,7 +5,7 @@ set(GYRE_HIDDEN
   [[<Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device" value="-1"/></Hints>]])
 
 set(xml_files)
-foreach(proxy IN ITEMS GyreAdvection GyreBurgers GyreCompressibleFlow GyreDevices GyreFrontTracking
+foreach(proxy IN ITEMS GyreAdvection GyreBoundaries GyreBurgers GyreCompressibleFlow GyreDevices GyreFrontTracking
     GyreGradient GyreHelmholtzDecomposition GyreHimeno GyreIncompressibleFlow GyreInterfaceReconstruction
     GyreParticlePaths GyrePhaseSeparation GyrePoisson GyrePressureFromVelocity GyreStreamTracer
     GyreStreamTracerWithCustomSource GyreSurfaceCurvature GyreTestFlow GyreVlasovPoisson GyreVolumeFractions
@@ -15,7 +15,7 @@ foreach(proxy IN ITEMS GyreAdvection GyreBurgers GyreCompressibleFlow GyreDevice
     set(GYRE_LEAST_TIME_STEPS 2)
   endif()
   # Shared/Name.xml replaces @GYRE_NAME_PROPERTIES@.
-  foreach(part IN ITEMS Device Flow Mesh Playback Result Solver Steps Streamlines)
+  foreach(part IN ITEMS Device Flow Frame Mesh Playback Result Solver Steps Streamlines)
     string(TOUPPER "GYRE_${part}_PROPERTIES" properties)
     file(READ "${xml_dir}/Shared/${part}.xml" text)
     string(CONFIGURE "${text}" ${properties} @ONLY)

@@ -4,8 +4,7 @@
   <BooleanDomain name="bool"/>
   <Documentation>
     Treat coincident boundary points as one point with the mean of their values, within a block and
-    across blocks and ranks, so that seams do not show. Faces that a boundary block covers are
-    walls, and never merge.
+    across blocks and ranks, so that seams do not show. Walls never merge.
   </Documentation>
 </IntVectorProperty>
 
@@ -25,8 +24,8 @@
     <ShowLabel/>
   </Hints>
   <Documentation>
-    The names of the boundary blocks that are not walls, such as interfaces between zones. The mesh
-    is merged through the faces they cover. A group's name stands for all its blocks.
+    The boundary blocks that lie in the flow, for this filter alone; Interior in Gyre Boundaries says
+    so for all. The mesh is merged through the faces they cover. It takes names, groups and paths.
   </Documentation>
 </StringVectorProperty>
 

@@ -85,6 +85,19 @@
   <Property name="MaximumNumberOfSteps"/>
 </PropertyGroup>
 
+@GYRE_FRAME_PROPERTIES@
+
+<IntVectorProperty name="PeriodicLines" command="SetPeriodicLines" number_of_elements="1" default_values="0">
+  <EnumerationDomain name="enum">
+    <Entry value="0" text="Wrap"/>
+    <Entry value="1" text="Unroll"/>
+  </EnumerationDomain>
+  <Documentation>
+    What a line does at a periodic boundary. Wrap goes on from the other side, as a new polyline with the
+    same SeedIds. Unroll keeps one polyline, which runs on outside the mesh.
+  </Documentation>
+</IntVectorProperty>
+
 <IntVectorProperty name="InterpolateArrays" command="SetInterpolateArrays"
     number_of_elements="1" default_values="1">
   <BooleanDomain name="bool"/>
@@ -97,8 +110,8 @@
     panel_visibility="advanced" number_of_elements="1" default_values="1">
   <BooleanDomain name="bool"/>
   <Documentation>
-    Boundary blocks that carry the velocity, such as OpenFOAM's patches, give its values on the faces
-    they cover, and keep lines from running into walls.
+    An OpenFOAM case's conditions, or boundary blocks that carry the velocity, give its values on the
+    boundary, and keep lines from running into walls.
   </Documentation>
 </IntVectorProperty>
 
@@ -108,11 +121,13 @@
   <Documentation>
     Lines pass between faces that touch without sharing points, as at hanging nodes and block
     interfaces. This is the widest gap that they cross, as a fraction of the cell's shortest edge; at
-    most 0.5. They never cross a face that a boundary block covers, unless InterfaceBlocks names it.
+    most 0.5. They never cross a wall.
   </Documentation>
 </DoubleVectorProperty>
 
 <PropertyGroup label="Sampling">
+  <Property name="Frame"/>
+  <Property name="PeriodicLines"/>
   <Property name="InterpolateArrays"/>
   <Property name="UseBoundaryValues"/>
   <Property name="GapTolerance"/>

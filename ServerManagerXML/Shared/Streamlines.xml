@@ -41,12 +41,12 @@
   </Documentation>
 </IntVectorProperty>
 
-<IntVectorProperty name="SurfaceStreamlines"
-    panel_visibility="never" number_of_elements="1" default_values="0">
+<IntVectorProperty name="SurfaceStreamlines" command="SetSurfaceStreamlines"
+    number_of_elements="1" default_values="0">
   <BooleanDomain name="bool"/>
   <Documentation>
-    Accepted for scripts written for StreamTracer, and ignored: on a 2D mesh, lines always stay on the
-    surface.
+    On a 3D mesh with walls, run the lines on the walls, along the vectors beside them, from the places
+    nearest to the seeds. On a 2D mesh, lines always stay on the surface.
   </Documentation>
 </IntVectorProperty>
 

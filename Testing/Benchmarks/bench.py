@@ -18,6 +18,7 @@ from typing import Any
 from paraview import simple
 
 import auto_choice
+import case_boundaries
 import copy_rates
 import front_scenes
 import fronts
@@ -189,6 +190,11 @@ def run_himeno(devices: list[str], arguments: argparse.Namespace) -> list[himeno
     return himeno.run(devices, arguments.repeats) if is_wanted else []
 
 
+def run_reading(arguments: argparse.Namespace) -> list[case_boundaries.ReadingRow]:
+    is_wanted = arguments.cases in case_boundaries.LABEL and is_full_size_and_serial(arguments)
+    return case_boundaries.run(arguments.data, arguments.repeats) if is_wanted else []
+
+
 def run_solver_speeds(devices: list[str], arguments: argparse.Namespace) -> list[solver_speeds.SpeedRow]:
     return [
         solver_speeds.run_case(case, device)
@@ -246,6 +252,7 @@ def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Se
     return [
         ([row for mesh in meshes_of(arguments) for row in run_mesh(mesh, devices, arguments)], report.table),
         (run_lines(devices, arguments), lines.table),
+        (run_reading(arguments), case_boundaries.table),
         (run_materials(devices, arguments), materials.table),
         (run_fronts(devices, arguments), fronts.table),
         (run_scenes(devices, arguments), front_scenes.table),

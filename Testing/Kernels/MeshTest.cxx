@@ -45,10 +45,10 @@ GYRE_DEVICE_TEST(Mesh, SeamsPairEveryPointAndFaceOfACut) {
   const SlicedCube cube(TestCells::Tetrahedra, {0, 1, 4, kSide});
   const DeviceMesh merged(cube.input, {});
   EXPECT_EQ(merged.Groups().Count(), 2 * (kSide + 1) * (kSide + 1));
-  EXPECT_EQ(merged.WallsAndSeams().all.Count(), 2 * 2 * 2 * kSide * kSide);
+  EXPECT_EQ(merged.FaceContacts().all.Count(), 2 * 2 * 2 * kSide * kSide);
   const DeviceMesh apart(cube.input, {false, 1e-6});
   EXPECT_EQ(apart.Groups().Count(), 0);
-  EXPECT_EQ(apart.WallsAndSeams().all.Count(), 0);
+  EXPECT_EQ(apart.FaceContacts().all.Count(), 0);
 }
 
 GYRE_DEVICE_TEST(Mesh, ImagesStoreNothingPerPointOrCell) {

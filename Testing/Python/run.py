@@ -47,6 +47,7 @@ def parse_arguments():
         default=[
             "support",
             "contract",
+            "boundaries",
             "gradient",
             "cores",
             "streamlines",

@@ -20,10 +20,26 @@ class Block:
     index: int  # composite index
     data: VtkObject
     cell_types: frozenset[int]
+    name: str
 
     @property
     def dimension(self) -> int:
         return max((int(vtkCellTypes.GetDimension(kind)) for kind in self.cell_types), default=0)
+
+
+@dataclass(frozen=True)
+class Revolution:
+    """The body that a wedge stands for."""
+
+    origin: Floats
+    axis: Floats
+    radial: Floats  # through the middle of the wedge
+
+    def turned_into_wedge(self, points: Floats) -> Floats:
+        offsets = points - self.origin
+        radii = np.linalg.norm(np.cross(offsets, self.axis), axis=1)
+        turned: Floats = self.origin + np.outer(offsets @ self.axis, self.axis) + np.outer(radii, self.radial)
+        return turned
 
 
 @dataclass(frozen=True)
@@ -33,10 +49,17 @@ class Mesh:
     has_other_blocks: bool
     bounds: Floats  # the low and the high corner
     flat_axis: int | None  # the axis along which the mesh is at most one cell thick
+    revolution: Revolution | None = None
+    is_periodic: bool = False
+    unseen: frozenset[str] = frozenset()  # the boundary blocks that are no surface, such as periodic ones
 
     @property
     def dimension(self) -> int:
         return self.volume[0].dimension
+
+    @property
+    def surfaces(self) -> list[Block]:
+        return [block for block in self.boundary if block.name not in self.unseen]
 
     @property
     def is_solid(self) -> bool:
@@ -47,14 +70,15 @@ class Mesh:
         return any(VTK_POLYHEDRON in block.cell_types for block in self.volume)
 
 
-def leaves(data: VtkObject) -> Iterator[tuple[int, VtkObject]]:
+def leaves(data: VtkObject) -> Iterator[tuple[int, VtkObject, str]]:
     if not data.IsA("vtkCompositeDataSet"):
-        yield 0, data
+        yield 0, data, ""
         return
     cursor = data.NewIterator()
     cursor.InitTraversal()
     while not cursor.IsDoneWithTraversal():
-        yield cursor.GetCurrentFlatIndex(), cursor.GetCurrentDataObject()
+        name = cursor.GetCurrentMetaData().Get(data.NAME()) if cursor.HasCurrentMetaData() else None
+        yield cursor.GetCurrentFlatIndex(), cursor.GetCurrentDataObject(), name or ""
         cursor.GoToNextItem()
 
 
@@ -68,8 +92,8 @@ def cell_types(data: VtkObject) -> frozenset[int]:
 
 def blocks_of(data: VtkObject) -> list[Block]:
     return [
-        Block(index, leaf, cell_types(leaf))
-        for index, leaf in leaves(data)
+        Block(index, leaf, cell_types(leaf), name)
+        for index, leaf, name in leaves(data)
         if leaf.IsA("vtkDataSet") and leaf.GetNumberOfCells() > 0
     ]
 

@@ -1,6 +1,6 @@
 """Joins the parts, from a file to a view. `run` and `gui` share it."""
 
-from . import cores, features, mesh, opening, picture, streamlines, style, velocity
+from . import boundaries, cores, features, mesh, opening, picture, streamlines, style, velocity
 from .errors import GyreError, failing_as
 from .flow import Analysis, Feature, Flow, Step
 from .options import Options
@@ -23,6 +23,8 @@ def analyse(options: Options) -> Analysis:
     shape = mesh.survey(output_of(found.source))
     if shape.dimension < 2:
         raise GyreError(f"{options.file} holds only points or lines; Gyre needs a 2D or 3D mesh")
+    with failing_as("cannot find the boundaries"):
+        shape = boundaries.with_boundaries(shape, found.source, time, options.device)
     flow = Flow(opening.name_of(options.file), time, found, shape, options.device)
     done: dict[str, Feature] = {}
     for step in STEPS:

@@ -7,9 +7,10 @@ from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from . import camera, style
+from .boundaries import in_meridional_plane
 from .features import run_filter
 from .flow import Feature, Flow
-from .mesh import Floats
+from .mesh import Floats, values
 from .proxies import Proxy, VtkObject, output_of
 
 BLUE = (0.1, 0.22, 0.5)
@@ -19,6 +20,8 @@ SEEDS_A_RING = 4
 RING_RADIUS = 3  # in the core's segments, which are about a cell long
 RADII_IN_2D = np.arange(1, 7) / 20  # of the mesh's width
 SEEDS_WITHOUT_CORES = 40
+WRAPPED = 7  # the ReasonForTermination of a line that goes on from the other side
+MAX_DETOUR = 40
 
 
 def strongest(cores: VtkObject) -> list[Floats]:
@@ -42,9 +45,11 @@ def rings_around(core: Floats) -> Floats:
 
 
 def rays_from(centre: Floats, flow: Flow) -> Floats:
-    """Towards the middle of a 2D mesh, along its longest side."""
+    """Towards the middle of a 2D mesh, along its longest side or a wedge's radius."""
     size = np.ptp(flow.mesh.bounds, axis=0)
     inwards = np.where(centre < flow.mesh.bounds.mean(axis=0), 1, -1) * np.eye(3)[size.argmax()]
+    if (body := flow.mesh.revolution) is not None:
+        inwards = 2.5 * body.radial * np.sign(body.radial @ (flow.mesh.bounds.mean(axis=0) - centre))
     rays: Floats = centre + np.outer(RADII_IN_2D * np.median(size), inwards)
     return rays
 
@@ -83,14 +88,28 @@ def that_give_lines(seeds: Floats, flow: Flow) -> Floats:
     return kept
 
 
+def detour(flow: Flow) -> float:
+    """How much longer the swirl makes a line than its trace in a wedge's plane."""
+    if (body := flow.mesh.revolution) is None:
+        return 1.0
+    velocity = values(flow.mesh.volume, flow.velocity.association, flow.velocity.name)
+    speed = np.linalg.norm(velocity, axis=1).sum()
+    in_plane = np.hypot(velocity @ body.axis, velocity @ body.radial).sum()
+    return float(2 * speed / in_plane) if 2 * speed < MAX_DETOUR * in_plane else MAX_DETOUR
+
+
 def choose_seeds(flow: Flow, cores: VtkObject) -> tuple[Floats, float]:
     """The seeds, and how far to follow each in either direction."""
     size = np.ptp(flow.mesh.bounds, axis=0)
     if cores.GetNumberOfCells():
         found = strongest(cores)
+        if (body := flow.mesh.revolution) is not None:
+            found = [body.turned_into_wedge(core[len(core) // 2 :]) for core in found]
         if flow.mesh.is_solid:
             seeds = np.concatenate([rings_around(core) for core in found])
             length = 1.5 * max(np.linalg.norm(np.diff(core, axis=0), axis=1).sum() for core in found)
+            # A core may only span the narrow side of a period, while the flow round it runs the whole way.
+            length = max(length, size.max()) if flow.mesh.is_periodic else length
         else:
             seeds, length = np.concatenate([rays_from(core[0], flow) for core in found]), size.max()
         if len(seeds := that_give_lines(seeds, flow)):
@@ -106,13 +125,16 @@ def compute(flow: Flow, earlier: dict[str, Feature]) -> Feature:
         flow,
         SeedSource=simple.PolyPointSource(registrationName="Seeds", Points=seeds.ravel().tolist()),
         Vectors=[flow.velocity.association, flow.velocity.name],
-        MaximumStreamlineLength=length,
+        MaximumStreamlineLength=length * detour(flow),
     )
-    return replace(lines, label="Lines", found=f"{output_of(lines.source).GetNumberOfCells()} streamlines")
+    reasons = output_of(lines.source).GetCellData().GetArray("ReasonForTermination")
+    count = 0 if reasons is None else np.count_nonzero(vtk_to_numpy(reasons) != WRAPPED)
+    return replace(lines, label="Lines", found=f"{count} streamlines")
 
 
 def draw(flow: Flow, lines: Feature, view: Proxy) -> None:
     if output_of(lines.source).GetNumberOfCells():
-        display = style.show_plain(lines.source, view, BLUE if flow.mesh.is_solid else style.INK)
+        shown = in_meridional_plane(lines.source, flow.mesh)
+        display = style.show_plain(shown, view, BLUE if flow.mesh.is_solid else style.INK)
         display.LineWidth = 1.5
         camera.bring_forward(display, view, flow.mesh)

@@ -30,7 +30,7 @@ def find_walls(flow: Flow) -> Proxy | None:
     if flow.mesh.boundary:
         chosen = [
             block.index
-            for block in flow.mesh.boundary
+            for block in flow.mesh.surfaces
             if is_body(flow, block) or ((top := top_speed(flow, [block])) is not None and top <= slow)
         ]
         return select_blocks(source, chosen, "Walls") if chosen else None
@@ -52,7 +52,7 @@ def find_walls(flow: Flow) -> Proxy | None:
 
 def body_points(flow: Flow) -> Floats:
     """Points that the picture must hold for the bodies to be in it."""
-    bodies = [block for block in flow.mesh.boundary if is_body(flow, block)]
+    bodies = [block for block in flow.mesh.surfaces if is_body(flow, block)]
     return points_of(bodies) if bodies else np.empty((0, 3))
 
 

@@ -18,6 +18,7 @@ ON_TWO_THREADS = {"Device": "CPU", "NumberOfThreads": 2}
 PROPERTIES = {
     "GyreTestFlow": {"Flow": "Linear", "CellType": "Hexahedra", "Resolution": 9, "Jitter": 0.125},
     "GyreHimeno": {"Size": "S", "Precision": "Double"},
+    "GyreBoundaries": {"Axisymmetry": "Off", "RotationRate": (0, 0, 1)},
     "GyreGradient": {
         "ScalarArray": SPIN,
         "Method": "Least Squares",
@@ -67,7 +68,7 @@ SOLVERS = {
 }
 PROPERTIES |= SOLVERS
 # The proxies that a stored state is too old to have.
-ABSENT = {"0.1": set(SOLVERS)}
+ABSENT = {"0.1": {"GyreBoundaries", *SOLVERS}, "0.1-solvers": {"GyreBoundaries"}}
 
 
 def build():
@@ -87,6 +88,16 @@ def build():
         add(name)
     for name in ("Gradient", "VortexCores", "Poisson", "PressureFromVelocity", "HelmholtzDecomposition"):
         add(f"Gyre{name}", Input=flow)
+    rotor = add("GyreBoundaries", Input=flow)
+    simple.GyreStreamTracerWithCustomSource(
+        registrationName="Relative",
+        Input=rotor,
+        SeedSource=seeds,
+        Vectors=SPIN,
+        Frame="Relative",
+        PeriodicLines="Unroll",
+        MaximumStreamlineLength=9,
+    )
     line = add("GyreStreamTracer", Input=flow).SeedType
     line.Point1, line.Point2, line.Resolution = seeds.Point1, seeds.Point2, 2
     add("GyreStreamTracerWithCustomSource", Input=flow, SeedSource=seeds)
@@ -108,10 +119,18 @@ def _heights(proxy):
     return proxy.GetDataInformation().GetBounds()[4:]
 
 
+def _relative_bounds(_proxy):
+    """In the body's own frame, it only rises."""
+    lines = simple.FindSource("Relative")
+    lines.UpdatePipeline(TIME)
+    return lines.GetDataInformation().GetBounds()
+
+
 # How to measure each result, its exact value, and the error allowed.
 RESULTS = {
     "GyreTestFlow": (_range("Velocity", 2), (-1, 1), 1e-12),
     "GyreHimeno": (lambda proxy: proxy.FieldData["Gosa"].GetRange(), (3.295448e-3,) * 2, 1e-9),
+    "GyreBoundaries": (_relative_bounds, (0.25, 0.5, 0, 0, -1, 1), 1e-6),
     "GyreGradient": (_range("Q Criterion"), (1, 1), 1e-9),
     "GyreVortexCores": (lambda proxy: proxy.GetDataInformation().GetBounds(), (0, 0, 0, 0, -1, 1), 1e-9),
     "GyreStreamTracer": (_range("IntegrationTime"), (0, 2), 1e-6),
@@ -160,6 +179,7 @@ def differences(release=None):
                 if isinstance(wanted, list)
                 else value.GetData()
             )
+            value = tuple(value) if isinstance(wanted, tuple) else value
             found += [f"{name}.{key} is {value!r}"] if value != wanted else []
         proxy.UpdatePipeline(TIME)
         measure, exact, tolerance = RESULTS[name]

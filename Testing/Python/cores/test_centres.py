@@ -12,7 +12,7 @@ from support import datasets, fields, lattices, partition
 from support.cells import Cell
 from support.checks import EXACT, assert_close, for_each
 from support.mesh import CELLS, FIELD, POINTS, Mesh
-from support.pipeline import Stage, read
+from support.pipeline import Stage, read, run
 
 SHEETS = (lattices.triangles, lattices.quads, lattices.polygons)
 # On a node, on an edge, in the middle of a square, and nowhere special.
@@ -90,13 +90,13 @@ class TestCentres(unittest.TestCase):
         assert_close(np.cross(found.points, axis), 0, 0.01, scale=1)
 
     @for_each(LOCATIONS)
-    def test_an_axisymmetric_wedge(self, association):
+    def test_a_wedge_that_is_not_taken_for_its_body(self, association):
         def revolve(x):
             angle = np.radians(5) * (x[:, 2] - 0.5)
             return np.column_stack([x[:, 0], x[:, 1] * np.cos(angle), x[:, 1] * np.sin(angle)])
 
         mesh = lattices.extruded(lattices.quads(8), 1).moved(revolve).painted(spiral(PLACES[3]))
-        self.check(cores(mesh.grid(), association), [PLACES[3]])
+        self.check(cores(run("GyreBoundaries", mesh.grid(), Axisymmetry="Off"), association), [PLACES[3]])
 
     @for_each(SHEETS, LOCATIONS)
     def test_a_no_slip_cylinder_is_no_vortex(self, build, association):

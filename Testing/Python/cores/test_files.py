@@ -69,9 +69,10 @@ class TestRealFlows(unittest.TestCase):
         self.assertLess(len(found.lines), 40)
         self.assertEqual(found.warnings, [])
 
-    def test_split_polyhedra_get_a_warning(self):
-        found = cores(files.openfoam("motorBike", whole_polyhedra=False), CELLS, "U")
-        self.assertIn("Decomposepolyhedra", found.warnings[0])
+    def test_split_polyhedra_give_the_cores_of_whole_ones(self):
+        split, whole = (cores(files.openfoam("motorBike", whole_polyhedra=each), CELLS, "U") for each in (0, 1))
+        self.assertEqual(split.warnings, [])
+        assert_close(np.sort(split.points, axis=0), np.sort(whole.points, axis=0), 1e-5)
 
     @for_each(LOCATIONS, (True, False))
     def test_the_cavitys_centre(self, association, patches):

@@ -14,6 +14,7 @@ EXAMPLES = Path(__file__).resolve().parents[3] / "Examples"
 EXPECTED = {
     "advection": (3, 5e-2),
     "analytic_flow": (3, 1e-3),
+    "boundaries": (50, 1e-3),
     "burgers": (8 * pi**2 * 4 * 0.05, 3e-2),
     "compressible_flow": (0.92745, 3e-3),  # Sod's.
     "front_tracking": (4 / 3 * pi * 1.5**3, 5e-3),

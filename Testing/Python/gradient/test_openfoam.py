@@ -7,7 +7,7 @@ from paraview import simple
 
 from gradient.common import EXACT_METHODS, FINITE_VOLUME, gradient, gradient_stage
 from support import datasets, fields, files
-from support.checks import EXACT, assert_close, for_each, relative_l2
+from support.checks import EXACT, SINGLE, assert_close, for_each, relative_l2
 from support.mesh import CELLS, POINTS, Mesh, set_array
 
 TOLERANCES = {"cavity": 1e-5, "pitzDaily": 1e-5, "cavityPoly": 1e-5, "motorBike": 1e-3}
@@ -59,9 +59,9 @@ class TestOpenFoam(unittest.TestCase):
         with gradient_stage(files.openfoam("pitzDaily"), CELLS, "U", Method=method) as stage:
             self.assertLess(error_against_foam(stage.update()), 0.1)
 
-    @for_each(POLYHEDRAL)
-    def test_a_linear_field_is_exact_on_real_polyhedra(self, case):
-        volume = datasets.leaves(files.openfoam(case, patches=False))[0]
+    @for_each((*((case, True) for case in POLYHEDRAL), ("cavityPoly", False)))
+    def test_a_linear_field_is_exact_on_real_polyhedra_and_their_pieces(self, case):
+        volume = datasets.leaves(files.openfoam(case[0], patches=False, whole_polyhedra=case[1]))[0]
         mesh = Mesh.of(volume)
         for association in (POINTS, CELLS):
             set_array(volume, association, "U", fields.linear(mesh.sites(association)))
@@ -70,14 +70,17 @@ class TestOpenFoam(unittest.TestCase):
                     result = gradient(volume, association, array="U", Method=method)
                     assert_close(result, fields.JACOBIAN.ravel(), EXACT)
 
-    @for_each(POLYHEDRAL, (True, False))
-    def test_split_polyhedra_give_a_warning_that_names_the_setting(self, case, patches):
-        with gradient_stage(
-            files.openfoam(case, patches=patches, whole_polyhedra=False), CELLS, "U"
-        ) as stage:
-            messages = stage.attempt()
-        self.assertEqual(messages.errors, [])
-        self.assertIn("Decomposepolyhedra", "\n".join(messages.warnings))
+    @for_each(POLYHEDRAL, (True, False), EXACT_METHODS)
+    def test_split_polyhedra_give_the_result_of_whole_ones(self, case, patches, method):
+        def in_cells(**options):
+            data = files.openfoam(case, patches=patches, **options)
+            with gradient_stage(data, CELLS, "U", Method=method) as stage:
+                return datasets.values(datasets.leaves(stage.update())[0], CELLS, "Gradient")
+
+        whole, split = in_cells(), in_cells(whole_polyhedra=False)
+        self.assertGreater(len(split), len(whole))
+        assert_close(split[: len(whole)], whole, SINGLE)
+        self.assertLessEqual({row.tobytes() for row in split}, {row.tobytes() for row in split[: len(whole)]})
 
     @for_each(("cavity", "pitzDaily", "elbow", "damBreak"), (POINTS, CELLS))
     def test_the_readers_defaults_give_no_false_alarm(self, case, association):

@@ -45,6 +45,7 @@ def filters_on(flow, scalar):
     return (
         (make["GyreGradient"](Input=flow, ScalarArray=[CELLS, FIELD]), CELLS, "Gradient"),
         (make["GyreVortexCores"](Input=flow, VectorField=[POINTS, FIELD], MinimumLength=0), POINTS, FIELD),
+        (make["GyreBoundaries"](Input=flow, RotationRate=[0, 0, 1]), CELLS, FIELD),
         (tracer, POINTS, FIELD),
         (
             make["GyreStreamTracerWithCustomSource"](

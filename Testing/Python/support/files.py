@@ -1,6 +1,7 @@
 """Readers for the real data. Each skips the calling test if its file is missing."""
 
 import unittest
+from pathlib import Path
 
 from paraview import simple
 
@@ -8,13 +9,18 @@ from support.pipeline import read
 from support.settings import settings
 
 
+def case_folder(case):
+    return Path(settings.data_file(f"{'cases' if (settings.data / 'cases' / case).exists() else 'openfoam'}/{case}"))
+
+
 def openfoam_reader(case, patches=True, whole_polyhedra=True):
-    reader = simple.OpenFOAMReader(FileName=settings.data_file(f"openfoam/{case}/{case}.foam"))
-    if case.endswith("_decomposed"):
-        reader.CaseType = "Decomposed Case"
-    if "Decomposepolyhedra" in reader.ListProperties():
+    """Takes the name of a real case, or any case's folder. None leaves the polyhedra to the reader."""
+    folder = case if isinstance(case, Path) else case_folder(case)
+    kind = "Decomposed Case" if (folder / "processor0").exists() else "Reconstructed Case"
+    reader = simple.OpenFOAMReader(CaseType=kind, FileName=str(folder / f"{folder.name}.foam"))
+    if whole_polyhedra is not None and "Decomposepolyhedra" in reader.ListProperties():
         reader.Decomposepolyhedra = int(not whole_polyhedra)
-    elif not whole_polyhedra:
+    elif whole_polyhedra is not None and not whole_polyhedra:
         simple.Delete(reader)
         raise unittest.SkipTest("this ParaView's reader never splits polyhedra")
     reader.UpdatePipelineInformation()

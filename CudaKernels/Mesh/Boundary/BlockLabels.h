@@ -1,0 +1,29 @@
+#pragma once
+
+#include "Exec/RowMap.h"
+#include "Mesh/MeshView.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// The patch and the frame of each cell's block.
+struct BlockLabelsView {
+  Span<const BlockLabel> blocks;
+  RowMap inputCell;
+
+  GYRE_FN BlockLabel Of(Index c) const {
+    return blocks.Empty() ? BlockLabel{0, 0, kNone}
+                          : LastAtOrBefore(blocks, inputCell(c),
+                                           [](const BlockLabel& block) { return block.firstCell; });
+  }
+};
+
+/// For each patch, whether any rank has set its flag. Collective.
+inline std::vector<Index> AnyOfRanks(const Buffer<Index>& flags) {
+  std::vector<Index> any(flags.Size());
+  for (const std::vector<Index>& ofRank : Ranks().AllGatherLists(Download(flags))) {
+    std::transform(any.begin(), any.end(), ofRank.begin(), any.begin(), Greatest());
+  }
+  return any;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "Exec/Types.h"
+
+#include <array>
+#include <functional>
+#include <string>
+#include <vector>
+
+/// What a front end knows of a mesh's boundaries. docs/boundaries.md describes the model.
+namespace gyre {
+
+/// Users see these numbers, in GyreBoundaries' BoundaryKind.
+enum class BoundaryKind : std::uint8_t {
+  Unknown,
+  Wall,
+  Opening,
+  Symmetry,
+  Periodic,
+  Wedge,
+  Axis,
+  /// The front or back of a 2D case.
+  Empty,
+  /// A surface in the flow, which the mesh is merged through.
+  Interior,
+};
+
+/// The blocks of one name, on all ranks.
+struct Patch {
+  std::string name;
+  BoundaryKind kind = BoundaryKind::Unknown;
+  /// For a periodic patch, the one on the other side.
+  Index partner = kNone;
+  /// It counts only on faces that no other patch covers, and may lie off the mesh without remark.
+  bool isSecondary = false;
+  /// A pair that the user named must fit.
+  bool isFromUser = false;
+};
+
+/// The cells from this one up to the next block's.
+struct BlockLabel {
+  Index firstCell;
+  Index patch;
+  /// Among BoundaryInput::frames, or kNone.
+  Index frame;
+};
+
+struct RotatingFrame {
+  std::array<double, 3> origin;
+  /// In radians a unit of time.
+  std::array<double, 3> rate;
+};
+
+enum class Axisymmetry : std::uint8_t { Wedges, Off, X, Y, Z };
+
+/// The transforms under which a field is known to keep its form. A coupling by any other is left open.
+enum class Invariance : std::uint8_t { All, NoReflections, OnlyShifts };
+
+/// All but `blocks` is the same on all ranks.
+struct BoundaryInput {
+  std::vector<Patch> patches{Patch()};
+  /// Ascending. Without any, all cells are of the first patch.
+  std::vector<BlockLabel> blocks;
+  /// Opposite sides of the bounding box are periodic pairs.
+  std::array<bool, 3> periodicAxes{};
+  Axisymmetry axisymmetry = Axisymmetry::Wedges;
+  Invariance invariance = Invariance::All;
+  std::vector<RotatingFrame> frames;
+  /// Those of the given patches that the flow crosses. It is asked about patches of unknown kind that have
+  /// cells on both sides. Collective.
+  std::function<std::vector<Index>(const std::vector<Index>&)> findCrossed;
+
+  /// Whether faces that no patch covers may get a kind.
+  bool HasRulesForFaces() const {
+    return periodicAxes != std::array<bool, 3>{} || axisymmetry >= Axisymmetry::X;
+  }
+};
+
+/// What a boundary cell's row of a field holds.
+enum class BoundaryCondition : std::uint8_t {
+  /// The value, unless all of the patch only repeats its cells' values.
+  Unknown,
+  None,
+  Dirichlet,
+  /// The derivative along the outward normal.
+  Neumann,
+  /// Nothing: the value is the cell's, less a vector's normal part.
+  Slip,
+  /// Nothing: the wall is at rest in its cell's frame.
+  NoSlip,
+};
+
+/// What building a mesh found out about its boundaries. The same on all ranks.
+struct BoundaryReport {
+  /// What BoundaryInput::findCrossed was asked, and what it answered.
+  std::vector<Index> innerPatches;
+  std::vector<Index> crossedPatches;
+  /// Faces of periodic pairs without one of the same shape on the other side.
+  std::int64_t unmatchedFaces = 0;
+  bool isAxisymmetric = false;
+  /// Whether any coupling turns or mirrors.
+  bool dependsOnInvariance = false;
+};
+
+} // namespace gyre

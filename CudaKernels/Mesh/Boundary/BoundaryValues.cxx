@@ -1,0 +1,138 @@
+#include "Mesh/Boundary/BoundaryValues.h"
+
+#include "Mesh/Boundary/ImageSums.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// What a boundary cell needs of the cell that it covers.
+struct CoveredCell {
+  Vec3 centroid;
+  FrameMotion frame;
+};
+
+struct WallMotion {
+  Vec3 velocity;
+  double faces;
+
+  GYRE_FN WallMotion& operator+=(const WallMotion& other) {
+    velocity += other.velocity;
+    faces += other.faces;
+    return *this;
+  }
+  friend GYRE_FN WallMotion Transformed(const Rigid& transform, const WallMotion& motion) {
+    return {Transformed(transform, motion.velocity), motion.faces};
+  }
+};
+
+/// Its normal has unit length and either sign.
+GYRE_FN FaceGeometry GeometryOfBoundaryCell(const MeshView& mesh, const Cell& cell, const Vec3& inside) {
+  const Vec3 centroid =
+      cell.Dimension() == 0 ? mesh.Position(cell[0]) : MeasureGeneralCell(mesh, cell).centroid;
+  if (cell.Dimension() == 2) {
+    return {centroid, CellAxis(mesh, cell)};
+  }
+  const Vec3 along = cell.Dimension() == 1 ? CellAxis(mesh, cell) : Vec3{};
+  return {centroid, Normalized(centroid - inside - along * Dot(centroid - inside, along))};
+}
+
+} // namespace
+
+void EvaluateBoundaryConditions(const DeviceMesh& deviceMesh, Span<const BoundaryCondition> conditions,
+                                int width, Span<double> values, Span<std::uint8_t> carried) {
+  const MeshView mesh = deviceMesh.UnlinkedView();
+  const BlockLabelsView labels = deviceMesh.Labels();
+  const RotatingFramesView frames = deviceMesh.Frames().Read();
+  const Copies& covers = deviceMesh.BoundaryCells();
+  const Span<const Index> cells = covers.targets.Read();
+  const auto stride = static_cast<std::size_t>(width);
+
+  Buffer<double> innerBuffer(cells.Size() * stride);
+  const Span<double> inner = innerBuffer.Write();
+  Buffer<Index> flagBuffer = Buffer<Index>::Zeros(2 * conditions.Size());
+  const Span<Index> flags = flagBuffer.Write();
+  for (int k = 0; k < width; ++k) {
+    const Buffer<double> fetched = covers.sources.Fetch<double>(
+        "read covered cells", GYRE_LAMBDA(Index c) { return values[c * stride + k]; });
+    const Span<const double> column = fetched.Read();
+    ForEach(
+        "compare with covered cells", cells.Count(), GYRE_LAMBDA(Index i) {
+          const double own = values[cells[i] * stride + k];
+          const Index patch = labels.Of(cells[i]).patch;
+          inner[i * stride + k] = column[i];
+          if (own != column[i] && !(std::isnan(own) && std::isnan(column[i]))) {
+            AtomicStore(flags[2 * patch], 1);
+          }
+          if (own != 0) {
+            AtomicStore(flags[2 * patch + 1], 1);
+          }
+        });
+  }
+  // Readers fill a patch without values from its cells. One that is all zero may still be a wall at rest.
+  const std::vector<Index> found = AnyOfRanks(flagBuffer);
+  std::vector<BoundaryCondition> resolved = Download(conditions);
+  for (std::size_t patch = 0; patch < resolved.size(); ++patch) {
+    if (resolved[patch] == BoundaryCondition::Unknown && found[2 * patch] == 0 && found[2 * patch + 1] != 0) {
+      resolved[patch] = BoundaryCondition::None;
+    }
+  }
+  const Buffer<BoundaryCondition> resolvedBuffer = Upload(resolved);
+  const Span<const BoundaryCondition> conditionOf = resolvedBuffer.Read();
+
+  const Buffer<CoveredCell> coveredBuffer = covers.sources.Fetch<CoveredCell>(
+      "measure covered cells", GYRE_LAMBDA(Index c) {
+        return CoveredCell{MeasureGeneralCell(mesh, mesh.CellAt(c)).centroid, frames.Of(c)};
+      });
+  const Span<const CoveredCell> covered = coveredBuffer.Read();
+  ForEach(
+      "evaluate boundary conditions", cells.Count(), GYRE_LAMBDA(Index i) {
+        const BoundaryCondition condition = conditionOf[labels.Of(cells[i]).patch];
+        if (condition <= BoundaryCondition::Dirichlet) {
+          carried[cells[i]] = carried[cells[i]] != 0 && condition != BoundaryCondition::None;
+          return;
+        }
+        const FaceGeometry face = GeometryOfBoundaryCell(mesh, mesh.CellAt(cells[i]), covered[i].centroid);
+        const double distance = std::fabs(Dot(face.centroid - covered[i].centroid, face.area));
+        const double* const inCell = &inner[i * stride];
+        double* const row = &values[cells[i] * stride];
+        const Vec3 wall = covered[i].frame.VelocityAt(face.centroid);
+        const Vec3 across =
+            width == 3 ? face.area * Dot({inCell[0], inCell[1], inCell[2]}, face.area) : Vec3{};
+        for (int k = 0; k < width; ++k) {
+          if (condition == BoundaryCondition::Neumann) {
+            row[k] = inCell[k] + row[k] * distance;
+          } else {
+            row[k] = condition == BoundaryCondition::Slip ? inCell[k] - across[k % 3] : wall[k % 3];
+          }
+        }
+        carried[cells[i]] = 1;
+      });
+}
+
+void MoveWallPoints(const DeviceMesh& deviceMesh, Span<const BoundaryCondition> conditions,
+                    Span<Vec3> values) {
+  const MeshView mesh = deviceMesh.View();
+  const ContactsView contacts = deviceMesh.FaceContacts().Read();
+  const RotatingFramesView frames = deviceMesh.Frames().Read();
+  const auto wallsAround = GYRE_LAMBDA(Index p) {
+    WallMotion sum{};
+    for (const Index i : contacts.BoundariesAt(p)) {
+      const Contact& wall = contacts.all[i];
+      if (wall.patch != kNone && conditions[wall.patch] == BoundaryCondition::NoSlip &&
+          frames.NumberOf(wall.cell) != 0) {
+        sum += {frames.Of(wall.cell).VelocityAt(mesh.Position(p)), 1};
+      }
+    }
+    return sum;
+  };
+  const auto sums = SumAroundPoints<WallMotion>("wall motion on seams", deviceMesh, wallsAround);
+  const auto motionAt = sums.Read();
+  ForEach(
+      "move wall points", values.Count(), GYRE_LAMBDA(Index p) {
+        if (const WallMotion motion = motionAt(p); motion.faces > 0) {
+          values[p] = motion.velocity / motion.faces;
+        }
+      });
+}
+
+} // namespace gyre::GYRE_BACKEND

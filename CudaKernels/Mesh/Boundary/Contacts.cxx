@@ -1,0 +1,137 @@
+#include "Mesh/Boundary/Contacts.h"
+
+#include "Exec/Invert.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// For each boundary face, the cell whose image lies behind it; no address where there is none. On a mirror
+/// or an axis that is its own cell.
+Buffer<Address> FindPartnerCells(const Neighbourhood& neighbourhood, const SkinView& skin,
+                                 Span<const BoundaryFace> faces, Span<const Rigid> transforms) {
+  const Index rank = Ranks().Rank();
+  const Buffer<Index> coupledBuffer = Select(
+      "select coupled faces", faces.Count(), GYRE_LAMBDA(Index i) { return faces[i].coupling != kNone; });
+  const Span<const Index> coupled = coupledBuffer.Read();
+  const Buffer<Vec3> targets = Tabulate<Vec3>(
+      "place coupled faces", coupled.Count(), GYRE_LAMBDA(Index i) { return faces[coupled[i]].centroid; });
+  Buffer<Site> queries = Tabulate<Site>(
+      "place partner faces", coupled.Count(), GYRE_LAMBDA(Index i) {
+        const BoundaryFace& face = faces[coupled[i]];
+        return Site{transforms[face.coupling ^ 1](face.centroid), 0.05 * face.edge, {rank, i}};
+      });
+  const Buffer<Address> twinBuffer = FindTwins(neighbourhood, std::move(queries), targets.Read());
+  const Span<const Address> twins = twinBuffer.Read();
+  const Buffer<Address> asked = Tabulate<Address>(
+      "address partner faces", twins.Count(), GYRE_LAMBDA(Index i) {
+        return twins[i].Exists() ? twins[i] : Address{rank, i};
+      });
+  const Buffer<Address> cellBuffer = Fetcher(asked.Read())
+                                         .Fetch<Address>(
+                                             "find partner cells", GYRE_LAMBDA(Index i) {
+                                               return skin.facets[faces[coupled[i]].facet].cell;
+                                             });
+  const Span<const Address> cells = cellBuffer.Read();
+  Buffer<Address> partnerBuffer = Buffer<Address>::AllBitsSet(faces.Size());
+  const Span<Address> partners = partnerBuffer.Write();
+  ForEach(
+      "take partner cells", coupled.Count(), GYRE_LAMBDA(Index i) {
+        const BoundaryFace& face = faces[coupled[i]];
+        const bool isOwn = face.kind == BoundaryKind::Symmetry || face.kind == BoundaryKind::Axis;
+        partners[coupled[i]] =
+            isOwn ? skin.facets[face.facet].cell : (twins[i].Exists() ? cells[i] : Address());
+      });
+  return partnerBuffer;
+}
+
+/// A contact on its way.
+struct ContactDraft {
+  Contact contact;
+  Address across;
+  std::int64_t facet;
+};
+
+Buffer<ContactDraft> DraftContacts(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
+                                   bool merge, Span<const BoundaryFace> faces, Span<const Address> partners) {
+  Buffer<Index> faceBuffer = Buffer<Index>::AllBitsSet(faces.Empty() ? 0 : skin.ownFacetCount);
+  const Span<Index> faceOfFacet = faceBuffer.Write();
+  ForEach(
+      "number boundary faces", faces.Count(), GYRE_LAMBDA(Index i) { faceOfFacet[faces[i].facet] = i; });
+  const auto draft = GYRE_LAMBDA(Index i, Emit<ContactDraft> & emit) {
+    const Facet& facet = skin.facets[i];
+    const FacetMatch found = match.Of(i);
+    const Index b = faceOfFacet.Empty() ? kNone : faceOfFacet[i];
+    if (b != kNone && (faces[b].kind != BoundaryKind::Interior || (facet.exposed && found.twin == kNone))) {
+      const BoundaryFace& face = faces[b];
+      const bool hasPartner = !partners.Empty() && partners[b].Exists();
+      const Address cover = found.cover != kNone ? skin.facets[found.cover].cell : facet.cell;
+      if (face.patch != kNone || face.kind != BoundaryKind::Unknown) {
+        emit({{face.centroid, facet.cell.id, facet.face, face.patch, static_cast<std::int16_t>(face.coupling),
+               face.kind, !hasPartner},
+              hasPartner ? partners[b] : cover,
+              i});
+      }
+    } else if (facet.role == Role::Mesh && merge && facet.exposed && found.twin != kNone) {
+      const Cell cell = mesh.CellAt(facet.cell.id);
+      emit({{GeometryOfFace(mesh, cell, facet.face, FaceOf(cell, facet.face)).centroid, facet.cell.id,
+             facet.face, b == kNone ? kNone : faces[b].patch, kNone, BoundaryKind::Interior, false},
+            skin.facets[found.twin].cell,
+            i});
+    }
+  };
+  const bool mayHaveAny = !match.matches.Empty() || !faces.Empty();
+  return Expand<ContactDraft>("make contacts", mayHaveAny ? skin.ownFacetCount : 0, draft).items;
+}
+
+} // namespace
+
+Contacts ListContacts(const MeshView& mesh, const Neighbourhood& neighbourhood, const SkinView& skin,
+                      const SkinMatchView& match, bool merge, BoundaryModel& model) {
+  Contacts contacts;
+  std::vector<Rigid> transforms(model.couplings.size());
+  std::transform(model.couplings.begin(), model.couplings.end(), transforms.begin(),
+                 [](const Coupling& coupling) { return coupling.transform; });
+  contacts.transforms = Upload(transforms);
+  const Buffer<Address> partners =
+      transforms.empty()
+          ? Buffer<Address>()
+          : FindPartnerCells(neighbourhood, skin, model.faces.Read(), contacts.transforms.Read());
+  const Buffer<ContactDraft> draftBuffer =
+      DraftContacts(mesh, skin, match, merge, model.faces.Read(), partners.Read());
+  const Span<const ContactDraft> drafts = draftBuffer.Read();
+  contacts.across =
+      Fetcher(Tabulate<Address>(
+                  "address contacts", drafts.Count(), GYRE_LAMBDA(Index i) { return drafts[i].across; })
+                  .Read());
+  contacts.all = Tabulate<Contact>(
+      "keep contacts", drafts.Count(), GYRE_LAMBDA(Index i) { return drafts[i].contact; });
+  const Span<const Contact> all = contacts.all.Read();
+  if (!transforms.empty()) {
+    const auto isSingle = GYRE_LAMBDA(Index i) {
+      return all[i].isBoundary && all[i].coupling != kNone;
+    };
+    model.report.unmatchedFaces +=
+        Ranks().Sum<std::int64_t>(CountIf("count single faces", all.Count(), isSingle));
+  }
+  if (all.Empty()) {
+    return contacts;
+  }
+  contacts.ofCell = Invert(
+      "link cells to contacts", mesh.cellCount, all.Count(),
+      GYRE_LAMBDA(Index i, const FileUnder& file) { file(all[i].cell); });
+  const auto boundaryPointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+    if (all[i].isBoundary) {
+      for (const Index site : skin.CornersOf(skin.facets[drafts[i].facet])) {
+        file(skin.sites[site].address.id);
+      }
+    }
+  };
+  if (CountIf(
+          "count boundaries", all.Count(), GYRE_LAMBDA(Index i) { return all[i].isBoundary; }) > 0) {
+    contacts.boundariesAtPoint =
+        Invert("link points to boundaries", mesh.pointCount, all.Count(), boundaryPointsOf);
+  }
+  return contacts;
+}
+
+} // namespace gyre::GYRE_BACKEND

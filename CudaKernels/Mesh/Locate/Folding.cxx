@@ -1,0 +1,154 @@
+#include "Mesh/Locate/Folding.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+Buffer<std::uint8_t> FindInCells(const Terrain& terrain, Span<const Vec3> points, bool isLenient) {
+  const double maxMiss = isLenient ? kInfinity : 0;
+  if (Ranks().Size() == 1) {
+    constexpr int kCost = 16;
+    const Locator locator = terrain.Locate();
+    Buffer<std::uint8_t> result(points.Size());
+    const Span<std::uint8_t> isInside = result.Write();
+    ForEachLong(
+        "find points", points.Count(), kCost, GYRE_LAMBDA(Index i) {
+          const Found found = locator.Find({points[i]});
+          isInside[i] = found.Exists() && found.miss <= maxMiss;
+        });
+    return result;
+  }
+  std::vector<Probe> probes;
+  for (const Vec3& point : Download(points)) {
+    probes.push_back({point});
+  }
+  std::vector<std::uint8_t> isInside;
+  for (const FoundOnRank& answer : terrain.FindOnAllRanks(probes)) {
+    isInside.push_back(answer.found.Exists() && answer.found.miss <= maxMiss ? 1 : 0);
+  }
+  return Upload(isInside);
+}
+
+/// One of the copies of the mesh near a point: that whose middle is nearest, moved on by some periods.
+struct NearbyCopy {
+  Vec3 middle{};
+  Mat3 shifts{};
+  Vec3 extraShifts{};
+  Axis axis{};
+  double angle = 0;
+  double extraTurns = 0;
+
+  GYRE_FN Rigid Fold(const Vec3& point) const {
+    Rigid fold;
+    if (angle != 0) {
+      const Vec3 from = axis.Radial(point);
+      const Vec3 to = axis.Radial(middle);
+      const double apart = std::atan2(Dot(Cross(from, to), axis.direction), Dot(from, to));
+      fold = Rigid::Rotation(axis, angle * (std::rint(apart / angle) + extraTurns));
+    }
+    // Periods need not be at right angles, so one pass may not settle them.
+    for (int pass = 0; pass < 24; ++pass) {
+      const Vec3 shift = shifts[pass % 3];
+      fold.shift += SquaredNorm(shift) > 0
+                        ? shift * std::rint(Dot(middle - fold(point), shift) / SquaredNorm(shift))
+                        : Vec3{};
+    }
+    fold.shift += Transposed(shifts) * extraShifts;
+    return fold;
+  }
+};
+
+/// Nearest first.
+std::vector<NearbyCopy> ListNearbyCopies(const Terrain& terrain) {
+  // A twisted blade passage winds past several of its neighbours.
+  constexpr int kMaxTurns = 4;
+  NearbyCopy base{(terrain.Bounds().low + terrain.Bounds().high) * 0.5};
+  std::vector<Coupling> rotations;
+  int shiftCount = 0;
+  const std::vector<Coupling>& couplings = terrain.Boundaries().couplings;
+  for (std::size_t k = 0; k < couplings.size(); k += 2) {
+    if (couplings[k].kind == BoundaryKind::Periodic && couplings[k].angle != 0) {
+      rotations.push_back(couplings[k]);
+    } else if (couplings[k].kind == BoundaryKind::Periodic && shiftCount < 3) {
+      base.shifts[shiftCount++] = couplings[k].transform.shift;
+    }
+  }
+  std::vector<NearbyCopy> copies(rotations.empty() ? 1 : 0, base);
+  for (const Coupling& rotation : rotations) {
+    for (int turns = -kMaxTurns; turns <= kMaxTurns; ++turns) {
+      copies.push_back({base.middle, base.shifts, {}, rotation.axis, rotation.angle, 1.0 * turns});
+    }
+  }
+  for (int i = 0; i < shiftCount; ++i) {
+    for (NearbyCopy copy : std::vector(copies)) {
+      for (const double extra : {-1, 1}) {
+        copy.extraShifts[i] = extra;
+        copies.push_back(copy);
+      }
+    }
+  }
+  std::stable_sort(copies.begin(), copies.end(), [](const NearbyCopy& a, const NearbyCopy& b) {
+    return SquaredNorm(a.extraShifts) + std::fabs(a.extraTurns) <
+           SquaredNorm(b.extraShifts) + std::fabs(b.extraTurns);
+  });
+  return copies;
+}
+
+/// Sets the folds, and returns the points that none takes into a cell.
+Buffer<Index> SeekCopies(const Terrain& terrain, Span<const Vec3> points, bool isLenient, Span<Rigid> folds) {
+  const Revolution body = terrain.Boundaries().revolution;
+  std::vector<NearbyCopy> copies =
+      terrain.Boundaries().IsPeriodic() ? ListNearbyCopies(terrain) : std::vector<NearbyCopy>();
+  copies.insert(copies.begin(), NearbyCopy());
+  Buffer<Index> leftBuffer = Tabulate<Index>(
+      "list points to fold", points.Count(), GYRE_LAMBDA(Index i) { return i; });
+  for (std::size_t k = 0; k < copies.size() && Ranks().Any(!leftBuffer.Empty()); ++k) {
+    const NearbyCopy copy = copies[k];
+    const Span<const Index> left = leftBuffer.Read();
+    const Buffer<Vec3> folded = Tabulate<Vec3>(
+        "fold points", left.Count(), GYRE_LAMBDA(Index i) {
+          const Vec3 point = points[left[i]];
+          const Rigid turn = body.Exists() ? body.Fold(point, point) : Rigid();
+          folds[left[i]] = copy.Fold(turn(point)) * turn;
+          return folds[left[i]](point);
+        });
+    const Buffer<std::uint8_t> answerBuffer = FindInCells(terrain, folded.Read(), isLenient);
+    const Span<const std::uint8_t> isInside = answerBuffer.Read();
+    const auto keepOutside = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+      if (isInside[i] == 0) {
+        emit(left[i]);
+      }
+    };
+    leftBuffer = Expand<Index>("list points left", left.Count(), keepOutside).items;
+  }
+  return leftBuffer;
+}
+
+} // namespace
+
+Buffer<Rigid> FoldIntoMesh(const Terrain& terrain, Span<const Vec3> points, bool throughPairs) {
+  const Revolution body = terrain.Boundaries().revolution;
+  Buffer<Rigid> folds = Tabulate<Rigid>(
+      "fold points", points.Count(),
+      GYRE_LAMBDA(Index i) { return body.Exists() ? body.Fold(points[i], points[i]) : Rigid(); });
+  if (throughPairs && terrain.Boundaries().IsPeriodic()) {
+    SeekCopies(terrain, points, true, folds.Write());
+  }
+  return folds;
+}
+
+Buffer<std::uint8_t> FindInside(const Terrain& terrain, Span<const Vec3> points, bool isLenient) {
+  if (!terrain.Boundaries().Repeats()) {
+    return FindInCells(terrain, points, isLenient);
+  }
+  Buffer<Rigid> folds(points.Size());
+  const Buffer<Index> outsideBuffer = SeekCopies(terrain, points, isLenient, folds.Write());
+  const Span<const Index> outside = outsideBuffer.Read();
+  Buffer<std::uint8_t> result = Tabulate<std::uint8_t>(
+      "mark points inside", points.Count(), GYRE_LAMBDA(Index) { return 1; });
+  const Span<std::uint8_t> isInside = result.Write();
+  ForEach(
+      "mark points outside", outside.Count(), GYRE_LAMBDA(Index i) { isInside[outside[i]] = 0; });
+  return result;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gyre {
+
+/// What a filter wants to know of its input's boundaries.
+struct BoundaryRequest {
+  /// Otherwise neither the input's case nor its settings are looked at.
+  bool usesKinds = true;
+  /// Also those that no result depends on, such as the front and back of a 2D case.
+  bool wantsAllPatches = false;
+  std::optional<double> time;
+  std::vector<std::string> interfaceBlocks;
+};
+
+struct BoundaryFindings {
+  std::vector<std::string> warnings;
+  /// The solver wrote it, so it has the symmetries of its case. The same on all ranks.
+  bool isFieldFromCase = false;
+  /// What was read from disk. It is not read again while it is unchanged and some filter holds it.
+  std::vector<std::shared_ptr<const void>> files;
+};
+
+} // namespace gyre

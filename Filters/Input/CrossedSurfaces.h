@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Blocks.h"
+
+namespace gyre {
+
+/// Those of the patches that the velocity on their own blocks crosses, unless another patch in the same
+/// place has another velocity, as the two sides of a baffle do. Collective.
+std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const std::vector<Index>& patches);
+
+} // namespace gyre

@@ -1,0 +1,180 @@
+#include "Input/OpenFoam/Case.h"
+
+#include "Exec/Error.h"
+#include "Input/OpenFoam/ReaderTree.h"
+#include "Input/OpenFoam/RegionBoundary.h"
+#include "Input/SharedWords.h"
+
+#include <vtkStringArray.h>
+
+#include <map>
+
+namespace gyre::foam {
+namespace {
+
+/// Empty where the block has none.
+fs::path CasePathOf(const Block& block) {
+  vtkAbstractArray* array = block.FindFieldArray("CasePath");
+  if (auto* text = vtkStringArray::SafeDownCast(array); text != nullptr && text->GetNumberOfValues() > 0) {
+    return text->GetValue(0).c_str();
+  }
+  auto* letters = vtkDataArray::SafeDownCast(array);
+  std::string path;
+  for (vtkIdType i = 0; letters != nullptr && i < letters->GetNumberOfTuples(); ++i) {
+    path += static_cast<char>(letters->GetComponent(i, 0));
+  }
+  return path.c_str();
+}
+
+/// A region's mesh, or what is left of it after the blocks were merged.
+bool MayBeMesh(const Block& block) {
+  return IsInternalMesh(block) ? block.Dimension() >= 2
+                               : block.names.empty() && block.geometry->IsA("vtkUnstructuredGrid") != 0 &&
+                                     block.Dimension() == 3;
+}
+
+/// One mesh of the input, and what this rank has read for it.
+struct Reading {
+  const Block* mesh;
+  fs::path root;
+  std::optional<RegionBoundary> boundary;
+  std::vector<MrfZone> zones;
+};
+
+/// Runs a step for each mesh that has come this far, and returns those for which it failed on any rank, with
+/// the reason. Collective.
+template <class Step>
+std::map<std::string, std::string> TryOnAllRanks(std::vector<Reading>& readings, const Step& step) {
+  std::vector<std::string> own;
+  for (Reading& reading : readings) {
+    try {
+      step(reading);
+    } catch (const Error& error) {
+      own.insert(own.end(), {reading.mesh->label.key, Text(reading.root.string(), " (", error.what(), ")")});
+    }
+  }
+  std::map<std::string, std::string> failures;
+  for (const std::vector<std::string>& ofRank : GatherWords(own)) {
+    for (std::size_t i = 0; i < ofRank.size(); i += 2) {
+      failures.insert({ofRank[i], ofRank[i + 1]});
+    }
+  }
+  return failures;
+}
+
+/// Numbers the zones' frames alike on all ranks, and gives them to the blocks. Collective.
+std::vector<RotatingFrame> AssignFrames(const std::vector<Reading>& readings, std::vector<Block>& blocks) {
+  std::vector<RotatingFrame> own;
+  for (const Reading& reading : readings) {
+    for (const MrfZone& zone : reading.zones) {
+      own.push_back(zone.frame);
+    }
+  }
+  std::vector<RotatingFrame> frames;
+  const auto numberOf = [&](const RotatingFrame& frame) {
+    const auto isSame = [&](const RotatingFrame& other) {
+      return other.origin == frame.origin && other.rate == frame.rate;
+    };
+    return static_cast<Index>(std::find_if(frames.begin(), frames.end(), isSame) - frames.begin());
+  };
+  for (const std::vector<RotatingFrame>& ofRank : Ranks().AllGatherLists(own)) {
+    std::copy_if(ofRank.begin(), ofRank.end(), std::back_inserter(frames), [&](const RotatingFrame& frame) {
+      return numberOf(frame) == static_cast<Index>(frames.size());
+    });
+  }
+  for (const Reading& reading : readings) {
+    for (const MrfZone& zone : reading.zones) {
+      Names path = RegionPathOf(*reading.mesh);
+      path.insert(path.end(), {"zones", "cellZones", zone.cellZone});
+      for (Block& block : blocks) {
+        if (zone.cellZone.empty() ? block.flatIndex == reading.mesh->flatIndex : block.names == path) {
+          block.frame = numberOf(zone.frame);
+        }
+      }
+    }
+  }
+  return frames;
+}
+
+void TakeBlocks(const RegionBoundary& boundary, std::vector<Block>& blocks) {
+  for (const Block& block : boundary.blocks) {
+    if (block.flatIndex == Block::kAdded) {
+      blocks.push_back(block);
+    } else {
+      *std::find_if(blocks.begin(), blocks.end(),
+                    [&](const Block& own) { return own.flatIndex == block.flatIndex; }) = block;
+    }
+  }
+}
+
+} // namespace
+
+void ReadCases(std::vector<Block>& blocks, const FieldSelection& field, const BoundarySettings& settings,
+               const BoundaryRequest& request, BoundaryInput& input, BoundaryFindings& findings) {
+  std::vector<Reading> readings;
+  for (const Block& block : blocks) {
+    if (const fs::path root = CasePathOf(block); !root.empty() && MayBeMesh(block)) {
+      readings.push_back({&block, root, {}, {}});
+    }
+  }
+  if (!Ranks().Any(!readings.empty())) {
+    return;
+  }
+  const auto warn = [&](const std::map<std::string, std::string>& failures, const auto&... words) {
+    if (!failures.empty()) {
+      findings.warnings.push_back(Text("The OpenFOAM case ", failures.begin()->second, words...));
+    }
+  };
+
+  const auto unread = TryOnAllRanks(readings, [&](Reading& reading) {
+    Region region = FindRegion(reading.root, *reading.mesh, request.time, findings);
+    const bool hasFrames = !FindFile(reading.root / "constant" / region.name / "MRFProperties").empty();
+    reading.boundary = ReadRegionBoundary(
+        std::move(region), *reading.mesh, blocks, request.wantsAllPatches || !settings.isEmpty,
+        (hasFrames && !field.name.empty()) || !settings.rotations.empty(), findings);
+  });
+  if (settings.isEmpty) {
+    warn(unread,
+         " cannot be used, so the types of its patches, their conditions, the patches that are not loaded "
+         "and any MRF zones are "
+         "unknown. Apply this filter before those that cut or move the mesh, or name the boundaries in Gyre "
+         "Boundaries.");
+  }
+  const auto isUnread = [&](const Reading& reading) { return unread.count(reading.mesh->label.key) > 0; };
+  readings.erase(std::remove_if(readings.begin(), readings.end(), isUnread), readings.end());
+
+  if (!field.name.empty() && settings.rotations.empty()) {
+    warn(TryOnAllRanks(
+             readings,
+             [&](Reading& reading) { reading.zones = ReadMrfZones(reading.boundary->region, findings); }),
+         " has an MRF zone that cannot be used. Set RotatingBlocks and RotationRate in Gyre Boundaries.");
+  }
+  std::map<const Block*, RegionBoundary> withConditions;
+  const auto withoutConditions = TryOnAllRanks(readings, [&](Reading& reading) {
+    RegionBoundary boundary = *reading.boundary;
+    if (!field.name.empty()) {
+      AddConditions(boundary, field, reading.zones, findings);
+    }
+    withConditions.emplace(reading.mesh, std::move(boundary));
+  });
+  warn(withoutConditions, " gives no boundary conditions for '", field.name,
+       "'. Only the patches that are loaded have values.");
+
+  std::vector<Block> all = blocks;
+  bool hasWedges = false;
+  for (const Reading& reading : readings) {
+    const bool hasFailed = withoutConditions.count(reading.mesh->label.key) > 0;
+    const RegionBoundary& boundary = hasFailed ? *reading.boundary : withConditions.at(reading.mesh);
+    TakeBlocks(boundary, all);
+    hasWedges = hasWedges || boundary.hasWedges;
+    findings.isFieldFromCase = findings.isFieldFromCase || boundary.hasConditions;
+  }
+  findings.isFieldFromCase = Ranks().Any(findings.isFieldFromCase);
+  input.frames = AssignFrames(readings, all);
+  if (unread.empty() && !Ranks().Any(hasWedges)) {
+    input.axisymmetry = Axisymmetry::Off;
+  }
+  blocks = std::move(all);
+}
+
+} // namespace gyre::foam

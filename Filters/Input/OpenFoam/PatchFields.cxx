@@ -1,0 +1,113 @@
+#include "Input/OpenFoam/PatchFields.h"
+
+#include "Exec/Error.h"
+
+#include <vtkDataSetAttributes.h>
+
+#include <cmath>
+#include <set>
+
+namespace gyre::foam {
+namespace {
+
+/// A symmetric tensor is xx xy xz yy yz zz in OpenFOAM, and xx yy zz xy yz xz in VTK.
+std::vector<double> InVtkOrder(const std::vector<double>& numbers, int width) {
+  constexpr std::array kSources{0, 3, 5, 1, 4, 2};
+  std::vector<double> ordered = numbers;
+  for (std::size_t i = 0;
+       width == static_cast<int>(kSources.size()) && i < numbers.size() - numbers.size() % width; ++i) {
+    ordered[i] = numbers[i - i % width + kSources[i % width]];
+  }
+  return ordered;
+}
+
+bool HasValuesOf(const Entry& file, vtkDataArray* array) {
+  const Entry* internal = file.Find("internalField");
+  const int width = array->GetNumberOfComponents();
+  const std::vector<double> head =
+      InVtkOrder(internal != nullptr ? internal->numbers : std::vector<double>(), width);
+  if (head.empty() || head.size() % width != 0) {
+    return false;
+  }
+  const std::size_t wanted =
+      head.size() == static_cast<std::size_t>(width) ? kHeadItems * width : head.size();
+  for (std::size_t i = 0; i < std::min<std::size_t>(wanted, array->GetNumberOfValues()); ++i) {
+    const double expected = head[i % head.size()];
+    const double value = array->GetComponent(static_cast<vtkIdType>(i / width), static_cast<int>(i % width));
+    if (std::fabs(value - expected) > 1e-6 * std::fabs(expected) + 1e-37) {
+      return false;
+    }
+  }
+  return true;
+}
+
+} // namespace
+
+PatchField ReadPatchField(const Entry& file, const Entry& patch, int width) {
+  static const std::set<std::string> kSlipTypes{"slip", "symmetry", "symmetryPlane"};
+  const Entry* all = file.Find("boundaryField");
+  const Entry* entry = all != nullptr ? all->FindForPatch(patch.key, patch.WordsOf("inGroups")) : nullptr;
+  const std::string patchType = patch.WordOf("type");
+  if (entry == nullptr || patchType == "empty" || patchType == "wedge" || kSlipTypes.count(patchType) > 0) {
+    return {};
+  }
+  const std::string type = entry->WordOf("type");
+  const Entry* numbers = entry->Find("value");
+  PatchField field{BoundaryCondition::Dirichlet,
+                   {},
+                   entry->Find("jump") != nullptr || entry->Find("jumpTable") != nullptr};
+  if (type == "zeroGradient" || type == "noSlip" || kSlipTypes.count(type) > 0) {
+    field.condition = type == "zeroGradient"
+                          ? BoundaryCondition::Neumann
+                          : (type == "noSlip" ? BoundaryCondition::NoSlip : BoundaryCondition::Slip);
+    return field;
+  }
+  if (numbers == nullptr || type == "fixedGradient") {
+    numbers = entry->Find("gradient");
+    field.condition = BoundaryCondition::Neumann;
+  }
+  if (numbers == nullptr || numbers->numbers.empty()) {
+    field.condition = BoundaryCondition::None;
+    return field;
+  }
+  field.numbers = InVtkOrder(numbers->numbers, width);
+  const Entry* faces = patch.Find("nFaces");
+  const auto tuples = static_cast<double>(field.numbers.size()) / width;
+  if (tuples != 1 && (faces == nullptr || faces->numbers != std::vector{tuples})) {
+    throw Error(Text("its values on the patch '", patch.key, "' are not one a face"));
+  }
+  return field;
+}
+
+std::vector<const Entry*> ReadFieldFiles(const Region& region, const Block& mesh, const FieldSelection& field,
+                                         BoundaryFindings& findings) {
+  // The reader may add the dimensions to a name.
+  const std::string name = field.name.substr(0, field.name.find(" ["));
+  vtkDataArray* inCells = mesh.Attributes(Location::Cells)->GetArray(field.name.c_str());
+  bool exists = false;
+  for (const TimeFolder& time : region.times) {
+    std::vector<const Entry*> files;
+    for (const fs::path& part : region.parts) {
+      const fs::path file =
+          name.find('/') == std::string::npos ? FindFile(part / time.name / region.name / name) : "";
+      if (file.empty()) {
+        break;
+      }
+      const Entry& read = ReadDictionaryOnce(file, findings);
+      exists = true;
+      if (files.empty() && inCells != nullptr && !HasValuesOf(read, inCells)) {
+        break;
+      }
+      files.push_back(&read);
+    }
+    if (files.size() == region.parts.size()) {
+      return files;
+    }
+  }
+  if (exists) {
+    throw Error("the input's values are not the case's");
+  }
+  return {};
+}
+
+} // namespace gyre::foam

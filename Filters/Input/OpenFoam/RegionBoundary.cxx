@@ -1,0 +1,218 @@
+#include "Input/OpenFoam/RegionBoundary.h"
+
+#include "Exec/Error.h"
+#include "Input/OpenFoam/MissingBlocks.h"
+#include "Input/OpenFoam/ReaderTree.h"
+
+#include <vtkDoubleArray.h>
+
+#include <map>
+
+namespace gyre::foam {
+namespace {
+
+const Entry& PatchesOf(const Region& region, const fs::path& part, BoundaryFindings& findings) {
+  const fs::path file = region.MeshFile(part, "boundary");
+  if (file.empty()) {
+    throw Error("its polyMesh has no boundary file");
+  }
+  return ReadDictionaryOnce(file, findings);
+}
+
+vtkIdType FaceCountOf(const Entry* patch) {
+  const Entry* count = patch != nullptr ? patch->Find("nFaces") : nullptr;
+  return count != nullptr && !count->numbers.empty()
+             ? static_cast<vtkIdType>(std::clamp<double>(count->numbers[0], 0, kMaxIndex))
+             : 0;
+}
+
+BoundaryKind KindOfType(const Entry& patch) {
+  const std::string type = patch.WordOf("type");
+  const auto has = [&](const char* word) { return type.find(word) != std::string::npos; };
+  if (type == "cyclic" || type == "cyclicSlip") {
+    return BoundaryKind::Periodic;
+  }
+  if (has("yclic")) {
+    const std::string transform = patch.WordOf("transform") + patch.WordOf("transformType");
+    const bool isPeriodic =
+        type == "cyclicAMI" && (transform == "rotational" || transform == "translational");
+    return isPeriodic ? BoundaryKind::Periodic : BoundaryKind::Interior;
+  }
+  if (type == "processor" || type == "overset") {
+    return BoundaryKind::Interior;
+  }
+  if (type == "empty" || type == "wedge") {
+    return type == "empty" ? BoundaryKind::Empty : BoundaryKind::Wedge;
+  }
+  if (has("symmetry")) {
+    return BoundaryKind::Symmetry;
+  }
+  return has("wall") || has("Wall") ? BoundaryKind::Wall : BoundaryKind::Opening;
+}
+
+std::string PartnerOf(const Entry& patch, const Entry& patches) {
+  const std::string group = patch.WordOf("coupleGroup");
+  for (const Entry& other : patches.entries) {
+    if (!group.empty() && &other != &patch && other.WordOf("coupleGroup") == group) {
+      return other.key;
+    }
+  }
+  return patch.WordOf("neighbourPatch");
+}
+
+/// `velocity` may be null. A patch of no special type is a wall where the velocity slips or sticks.
+void Label(Block& block, const Names& regionPath, const Entry& patches, const Entry* velocity) {
+  const auto pathTo = [&](const Names& tail) {
+    Names path = regionPath;
+    path.insert(path.end(), tail.begin(), tail.end());
+    return path;
+  };
+  const Entry* patch = patches.Find(block.names.back());
+  // The part of a periodic patch whose other side another processor has.
+  const Entry* referred = patches.Find(patch->WordOf("referPatch"));
+  patch = referred != nullptr ? referred : patch;
+  block.aliases.push_back(pathTo({"patch", patch->key}));
+  for (const std::string& group : patch->WordsOf("inGroups")) {
+    block.aliases.push_back(pathTo({"group", group, patch->key}));
+  }
+  PatchLabel& label = block.label;
+  label = {PathOf(pathTo({"boundary", patch->key})), {}, KindOfType(*patch)};
+  label.isSecondary = patch->WordOf("type") == "processor";
+  if (label.kind == BoundaryKind::Periodic) {
+    label.partnerKey = PathOf(pathTo({"boundary", PartnerOf(*patch, patches)}));
+  } else if (label.kind == BoundaryKind::Opening && velocity != nullptr) {
+    const BoundaryCondition condition = ReadPatchField(*velocity, *patch, 3).condition;
+    const bool isClosed = condition == BoundaryCondition::Slip || condition == BoundaryCondition::NoSlip;
+    label.kind = isClosed ? BoundaryKind::Wall : BoundaryKind::Opening;
+  }
+}
+
+const Entry* FindVelocityFile(const Region& region, const fs::path& part, BoundaryFindings& findings) {
+  for (const TimeFolder& time : region.times) {
+    if (const fs::path file = FindFile(part / time.name / region.name / "U"); !file.empty()) {
+      return &ReadDictionaryOnce(file, findings);
+    }
+  }
+  return nullptr;
+}
+
+/// Nothing crosses these and they hold no values, but split polyhedra are found by all the patches around
+/// them.
+bool MayBeLeftOut(const Entry& patch) {
+  const std::string type = patch.WordOf("type");
+  return type == "empty" || type == "wedge" || type == "processor";
+}
+
+/// Appends the rows of one part's faces.
+void AppendRows(const PatchField& field, vtkIdType count, vtkDoubleArray* rows) {
+  for (std::size_t i = 0; i < static_cast<std::size_t>(count) * rows->GetNumberOfComponents(); ++i) {
+    rows->InsertNextValue(field.numbers.empty() ? 0 : field.numbers[i % field.numbers.size()]);
+  }
+}
+
+/// An added block is of one part, and one of the input of all.
+void AddCondition(Block& block, const FieldSelection& field, const std::vector<const Entry*>& patchesOfParts,
+                  const std::vector<const Entry*>& files, const std::vector<MrfZone>& zones) {
+  vtkNew<vtkDoubleArray> rows;
+  rows->SetNumberOfComponents(field.components);
+  PatchField found;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const Entry* patch = patchesOfParts[i]->Find(block.names.back());
+    if (FaceCountOf(patch) == 0 || (block.flatIndex == Block::kAdded && block.part != i)) {
+      continue;
+    }
+    found = ReadPatchField(*files[i], *patch, field.components);
+    const auto isLeftAtRest = [&](const MrfZone& zone) {
+      return zone.nonRotatingPatches.FindForPatch(patch->key, patch->WordsOf("inGroups")) != nullptr;
+    };
+    if (found.condition == BoundaryCondition::NoSlip &&
+        std::any_of(zones.begin(), zones.end(), isLeftAtRest)) {
+      found.condition = BoundaryCondition::Dirichlet;
+    }
+    AppendRows(found, field.location == Location::Cells ? FaceCountOf(patch) : 0, rows);
+  }
+  PatchLabel& label = block.label;
+  label.kind = found.jumps ? BoundaryKind::Opening : label.kind;
+  const bool isCoupled = label.kind == BoundaryKind::Periodic || label.isSecondary;
+  label.condition = isCoupled ? BoundaryCondition::None : found.condition;
+  if (field.location == Location::Points && field.In(block) == nullptr &&
+      found.numbers.size() <= static_cast<std::size_t>(field.components) &&
+      found.condition == BoundaryCondition::Dirichlet) {
+    AppendRows(found, block.Count(Location::Points), rows);
+  }
+  if (rows->GetNumberOfTuples() == block.Count(field.location) &&
+      label.condition != BoundaryCondition::Unknown) {
+    block.boundaryRows = rows;
+  }
+}
+
+} // namespace
+
+RegionBoundary ReadRegionBoundary(Region region, const Block& mesh, const std::vector<Block>& inputBlocks,
+                                  bool wantsAllPatches, bool wantsZones, BoundaryFindings& findings) {
+  RegionBoundary boundary{std::move(region), &mesh, {}};
+  const Region& files = boundary.region;
+  const Names regionPath = RegionPathOf(mesh);
+  const Entry& firstPatches = PatchesOf(files, files.parts[0], findings);
+  const Entry* velocity = FindVelocityFile(files, files.parts[0], findings);
+  std::map<std::string, vtkIdType> missingFaces;
+  for (const fs::path& part : files.parts) {
+    for (const Entry& patch : PatchesOf(files, part, findings).entries) {
+      missingFaces[patch.key] += FaceCountOf(&patch);
+      boundary.hasWedges = boundary.hasWedges || patch.WordOf("type") == "wedge";
+    }
+  }
+  for (const Block& block : inputBlocks) {
+    if (IsPatchOfRegion(block, mesh) && firstPatches.Find(block.names.back()) != nullptr) {
+      Block& patch = boundary.blocks.emplace_back(block);
+      if (missingFaces[block.names.back()] == block.Count(Location::Cells)) {
+        missingFaces[block.names.back()] = 0;
+        Label(patch, regionPath, firstPatches, velocity);
+      } else {
+        // A filter has changed it, so the case's own takes its place.
+        patch.label.key += " as changed";
+        patch.label.isSecondary = true;
+      }
+    }
+  }
+  for (std::size_t i = 0; i < files.parts.size(); ++i) {
+    const Entry& patches = PatchesOf(files, files.parts[i], findings);
+    Names wanted;
+    for (const Entry& patch : patches.entries) {
+      if (FaceCountOf(&patch) > 0 && missingFaces[patch.key] > 0 &&
+          (wantsAllPatches || files.hasSplitCells || !MayBeLeftOut(patch))) {
+        wanted.push_back(patch.key);
+      }
+    }
+    const bool withZones = wantsZones && !files.MeshFile(files.parts[i], "cellZones").empty();
+    for (Block& block : ReadMissingBlocks(files, files.parts[i], wanted, withZones, findings)) {
+      block.part = i;
+      block.names.insert(block.names.begin(), regionPath.begin(), regionPath.end());
+      block.label.key = PathOf(block.names) + " as added";
+      block.label.isSecondary = true;
+      if (!block.IsZone()) {
+        Label(block, regionPath, patches, FindVelocityFile(files, files.parts[i], findings));
+      }
+      boundary.blocks.push_back(std::move(block));
+    }
+  }
+  return boundary;
+}
+
+void AddConditions(RegionBoundary& boundary, const FieldSelection& field, const std::vector<MrfZone>& zones,
+                   BoundaryFindings& findings) {
+  const Region& region = boundary.region;
+  const std::vector<const Entry*> files = ReadFieldFiles(region, *boundary.mesh, field, findings);
+  boundary.hasConditions = !files.empty();
+  std::vector<const Entry*> patchesOfParts;
+  for (const fs::path& part : region.parts) {
+    patchesOfParts.push_back(&PatchesOf(region, part, findings));
+  }
+  for (Block& block : boundary.blocks) {
+    if (!files.empty() && !block.IsZone() && block.label.kind != BoundaryKind::Unknown) {
+      AddCondition(block, field, patchesOfParts, files, zones);
+    }
+  }
+}
+
+} // namespace gyre::foam

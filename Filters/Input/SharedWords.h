@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Exec/Run.h"
+
+#include <string>
+
+namespace gyre {
+
+/// Every rank's strings, in rank order. Collective.
+inline std::vector<std::vector<std::string>> GatherWords(const std::vector<std::string>& mine) {
+  Bytes joined;
+  for (const std::string& word : mine) {
+    joined.insert(joined.end(), word.c_str(), word.c_str() + std::strlen(word.c_str()) + 1);
+  }
+  std::vector<std::vector<std::string>> all;
+  for (const Bytes& bytes : Ranks().AllGatherLists(joined)) {
+    std::vector<std::string>& words = all.emplace_back();
+    for (std::size_t at = 0; at < bytes.size(); at += words.back().size() + 1) {
+      words.emplace_back(&bytes[at]);
+    }
+  }
+  return all;
+}
+
+} // namespace gyre

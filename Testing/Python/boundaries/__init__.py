@@ -1,0 +1,1 @@
+"""Kinds of boundary, from settings, from OpenFOAM cases and from geometry."""
