@@ -82,6 +82,17 @@ void CollectLineages(vtkDataObject* node, Lineage lineage, std::map<vtkDataObjec
   }
 }
 
+/// At every level of two trees of one structure. A group of cases has each one's path on an inner node.
+void PassFieldData(vtkDataObject* from, vtkDataObject* to) {
+  to->GetFieldData()->ShallowCopy(from->GetFieldData());
+  auto* blocks = vtkMultiBlockDataSet::SafeDownCast(from);
+  for (unsigned i = 0; blocks != nullptr && i < blocks->GetNumberOfBlocks(); ++i) {
+    if (vtkDataObject* inner = vtkMultiBlockDataSet::SafeDownCast(to)->GetBlock(i)) {
+      PassFieldData(blocks->GetBlock(i), inner);
+    }
+  }
+}
+
 vtkSmartPointer<vtkDataSet> ReadableGeometry(vtkDataSet* data) {
   for (const char* known :
        {"vtkUnstructuredGrid", "vtkPolyData", "vtkStructuredGrid", "vtkRectilinearGrid", "vtkImageData"}) {
@@ -222,7 +233,7 @@ std::vector<vtkDataSet*> PassInput(vtkDataObject* input, vtkDataObject* output,
   if (auto* composite = vtkCompositeDataSet::SafeDownCast(input)) {
     auto* tree = vtkCompositeDataSet::SafeDownCast(output);
     tree->CopyStructure(composite);
-    tree->GetFieldData()->ShallowCopy(composite->GetFieldData());
+    PassFieldData(composite, tree);
     const auto leaves = vtk::TakeSmartPointer(composite->NewIterator());
     for (leaves->InitTraversal(); leaves->IsDoneWithTraversal() == 0; leaves->GoToNextItem()) {
       const auto copy = vtk::TakeSmartPointer(leaves->GetCurrentDataObject()->NewInstance());

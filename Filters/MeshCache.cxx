@@ -27,8 +27,7 @@ bool Suits(const CachedMesh& entry, const MarshalledMesh& wanted) {
   const BoundaryReport& report = entry.mesh->Report();
   return (!report.dependsOnInvariance || entry.invariance == boundaries.invariance) &&
          (!entry.mesh->HasSplitPolyhedra() || entry.regroupsPolyhedra == wanted.options.regroupsPolyhedra) &&
-         (report.innerPatches.empty() ||
-          boundaries.findCrossed(report.innerPatches) == report.crossedPatches);
+         (report.inner.patches.empty() || boundaries.findCrossed(report.inner) == report.crossedPatches);
 }
 
 std::shared_ptr<CachedMesh> FindOnAllRanks(const MarshalledMesh& wanted, std::uint64_t fingerprint,

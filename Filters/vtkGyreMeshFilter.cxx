@@ -147,14 +147,15 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* 
     isFromCase = this->AddBoundaries(work, input, {});
   }
   work = this->AddMesh(std::move(work), this->FieldPort(), true);
-  if (work.mesh != nullptr && !isFromCase) {
+  // Only cell values can be compared with the case's files.
+  if (work.mesh != nullptr && (!isFromCase || work.field.location == gyre::Location::Points)) {
     const bool keepsPieces = work.mesh->HasSplitPolyhedra() && work.field.location == gyre::Location::Cells &&
                              gyre::DoPiecesDiffer(*work.mesh, gyre::MarshalField(work.field, work.blocks));
-    if ((this->NeedsContinuousField() && gyre::UncoupleWhereFieldDiffers(work)) || keepsPieces) {
+    if ((this->NeedsContinuousField() && gyre::UncoupleWhereFieldDiffers(work, isFromCase)) || keepsPieces) {
       return this->AddMesh(std::move(work), kComputedFieldSlot, !keepsPieces);
     }
   }
-  this->HeldMeshes[kComputedFieldSlot].reset();
+  this->DropMesh(kComputedFieldSlot);
   return work;
 }
 
@@ -193,6 +194,10 @@ bool vtkGyreMeshFilter::AddBoundaries(gyre::MeshWork& work, vtkDataObject* input
   return findings.isFieldFromCase;
 }
 
+void vtkGyreMeshFilter::DropMesh(int slot) {
+  this->HeldMeshes[slot].reset();
+}
+
 void vtkGyreMeshFilter::CheckFrame(const gyre::MeshWork& work, int frame) {
   if (frame == RELATIVE_FRAME && work.mesh != nullptr && work.boundaries.frames.empty()) {
     this->Warn(
@@ -226,8 +231,8 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
   gyre::NumberBlocks(blocks);
   gyre::MarshalledMesh wanted = gyre::MarshalMesh(
       blocks, {this->MergePoints, this->MergeTolerance, regroupsPolyhedra}, work.boundaries);
-  wanted.input.boundaries.findCrossed = [&](const std::vector<gyre::Index>& patches) {
-    return gyre::FindCrossedPatches(blocks, patches);
+  wanted.input.boundaries.findCrossed = [&](const gyre::InnerSurfaces& surfaces) {
+    return gyre::FindCrossedPatches(blocks, surfaces);
   };
   const int port = slot == 0 ? 0 : this->FieldPort();
   for (vtkDataSet* original : vtkCompositeDataSet::GetDataSets(OriginalInputOf(this, port))) {

@@ -94,6 +94,7 @@ protected:
   gyre::MeshWork PrepareBoundedCells(vtkDataObject* input, bool isForDisplay);
   /** Gets the mesh of the work's blocks, which the filter holds in one of its slots. Collective. */
   gyre::MeshWork AddMesh(gyre::MeshWork work, int slot, bool regroupsPolyhedra);
+  void DropMesh(int slot);
   /** Warns where the relative frame is asked for, and nothing rotates. */
   void CheckFrame(const gyre::MeshWork& work, int frame);
   /** Names the array that ActivateResult is about. */
@@ -108,7 +109,8 @@ private:
   bool ActivateResult = false;
   bool LastMeshReused = false;
 #ifndef __VTK_WRAP__
-  /** That of input 0; that of another FieldPort() or of the walls; and one for a computed field that the first does not fit. */
+  /** That of input 0; that of another FieldPort() or of the walls; and one for a computed field that the
+   * first does not fit. */
   std::shared_ptr<gyre::CachedMesh> HeldMeshes[3];
   /** What the last update read of a case, so that the next one need not. */
   std::vector<std::shared_ptr<const void>> HeldFiles;

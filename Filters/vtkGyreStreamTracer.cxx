@@ -54,6 +54,8 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
       work = this->AddMesh(std::move(*walls), kWallSlot, false);
       gyre::MoveOntoWalls(work.blocks, seeds);
     }
+  } else {
+    this->DropMesh(kWallSlot);
   }
   options.mostLength = this->MaximumPropagation;
   options.terminalSpeed = this->TerminalSpeed;

@@ -53,7 +53,7 @@ DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options)
   const Skin skin =
       IsLoneBox(input) ? Skin() : ExtractSkin(mesh, Labels(), neighbourhood, options.mergeTolerance);
   const SkinMatch match = MatchSkin(skin.Read(), mesh.dimension, boundaries.patches);
-  model_ = ClassifyBoundaries(mesh, skin.Read(), match.Read(), boundaries);
+  model_ = ClassifyBoundaries(mesh, skin.Read(), match.Read(), boundaries, InputRows(Location::Cells));
   groups_ = GroupPoints(mesh, skin.Read(), match.Read(), Upload(model_.kinds).Read(), options.mergePoints);
   CloseSeams(store_, groups_);
   contacts_ = ListContacts(mesh, neighbourhood, skin.Read(), match.Read(), options.mergePoints, model_);

@@ -50,19 +50,26 @@ BoundarySettings::BoundarySettings(const std::vector<std::string>& lines) : isEm
 }
 
 std::vector<std::string> FindSettingLines(const std::vector<Block>& blocks) {
-  std::vector<std::string> lines;
-  for (auto block = blocks.begin(); block != blocks.end() && lines.empty(); ++block) {
-    auto* array = vtkStringArray::SafeDownCast(block->FindFieldArray(BoundarySettings::kArrayName));
+  std::vector<std::string> found;
+  const auto take = [&](const std::vector<std::string>& lines) {
+    if (!found.empty() && !lines.empty() && lines != found) {
+      throw Error(
+          "Blocks of the input have different settings from Gyre Boundaries. Apply it after grouping them.");
+    }
+    found = lines.empty() ? found : lines;
+  };
+  for (const Block& block : blocks) {
+    auto* array = vtkStringArray::SafeDownCast(block.FindFieldArray(BoundarySettings::kArrayName));
+    std::vector<std::string> lines;
     for (vtkIdType i = 0; array != nullptr && i < array->GetNumberOfValues(); ++i) {
       lines.push_back(array->GetValue(i));
     }
+    take(lines);
   }
-  for (std::vector<std::string>& ofRank : GatherWords(lines)) {
-    if (!ofRank.empty()) {
-      return std::move(ofRank);
-    }
+  for (const std::vector<std::string>& ofRank : GatherWords(found)) {
+    take(ofRank);
   }
-  return {};
+  return found;
 }
 
 void StoreSettingLines(const std::vector<std::string>& lines, vtkDataObject* data) {

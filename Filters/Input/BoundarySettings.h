@@ -34,7 +34,7 @@ struct BoundarySettings {
   bool isEmpty;
 };
 
-/// The lines of the first block that has any, on any rank. Collective.
+/// The lines of the blocks that have any, on any rank. Throws Error where they differ. Collective.
 std::vector<std::string> FindSettingLines(const std::vector<Block>& blocks);
 
 /// Puts them into the field data of `data` and of all its datasets, which must be its own.

@@ -67,7 +67,9 @@ Survey SurveyFace(const Block& block, vtkIdType cell, vtkIdList* corners, vtkDat
   const Vec3 edge = cornerAt(1) - cornerAt(0);
   Vec3 normal{};
   Vec3 velocity{};
+  Box bounds;
   for (vtkIdType k = 0; k < count; ++k) {
+    bounds += Box::Around(cornerAt(k));
     const Vec3 spanned = Cross(edge, cornerAt(k) - cornerAt(0));
     normal = SquaredNorm(spanned) > SquaredNorm(normal) ? spanned : normal;
     Vec3 value{};
@@ -77,19 +79,19 @@ Survey SurveyFace(const Block& block, vtkIdType cell, vtkIdList* corners, vtkDat
   const bool isLine = block.geometry->GetCellType(cell) == VTK_QUADRATIC_EDGE || count == 2;
   const double area = Norm(isLine ? edge : normal);
   const double flux = isLine ? Norm(Cross(velocity, edge)) : std::fabs(Dot(velocity, normal));
-  return std::isfinite(flux) ? Survey{area, Norm(velocity) * area, flux, velocity * area, {}} : Survey();
+  return std::isfinite(flux) ? Survey{area, Norm(velocity) * area, flux, velocity * area, bounds} : Survey();
 }
 
-Survey SurveyBlock(const Block& block) {
-  const double* bounds = block.geometry->GetBounds();
-  Survey survey;
-  survey.bounds =
-      Box::Around({bounds[0], bounds[2], bounds[4]}) + Box::Around({bounds[1], bounds[3], bounds[5]});
+/// `cells` are in the mesh's numbering.
+Survey SurveyBlock(const Block& block, const std::vector<Index>& cells) {
+  const auto first = std::lower_bound(cells.begin(), cells.end(), block.firstCell);
+  const auto last = std::lower_bound(first, cells.end(), block.firstCell + block.Count(Location::Cells));
   const auto [array, location] = FindVelocity(block);
-  const vtkIdType faces = array != nullptr ? block.Count(Location::Cells) : 0;
+  const vtkIdType faces = array != nullptr ? last - first : 0;
+  Survey survey;
   vtkNew<vtkIdList> corners;
   for (vtkIdType face = 0; face < faces; face += 1 + faces / kSampledFaces) {
-    survey = survey + SurveyFace(block, face, corners, array, location);
+    survey = survey + SurveyFace(block, first[face] - block.firstCell, corners, array, location);
   }
   return survey;
 }
@@ -108,7 +110,8 @@ double TopSpeedOfMesh(const std::vector<Block>& blocks) {
 }
 
 bool AreSidesOfBaffle(const Survey& a, const Survey& b) {
-  const double reach = 1e-3 * Norm(a.bounds.high - a.bounds.low);
+  // The two may have been sampled at other faces.
+  const double reach = 0.05 * Norm(a.bounds.high - a.bounds.low);
   return b.area > 0 && Norm(a.bounds.low - b.bounds.low) + Norm(a.bounds.high - b.bounds.high) < reach &&
          Norm(a.velocity / a.area - b.velocity / b.area) >
              kMaxDisagreement * std::max(a.speed / a.area, b.speed / b.area);
@@ -116,14 +119,15 @@ bool AreSidesOfBaffle(const Survey& a, const Survey& b) {
 
 } // namespace
 
-std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const std::vector<Index>& patches) {
+std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const InnerSurfaces& surfaces) {
+  const std::vector<Index>& patches = surfaces.patches;
   if (patches.empty()) {
     return {};
   }
   std::vector<Survey> own(patches.size());
   for (const Block& block : blocks) {
     if (const auto found = std::find(patches.begin(), patches.end(), block.patch); found != patches.end()) {
-      own[found - patches.begin()] = own[found - patches.begin()] + SurveyBlock(block);
+      own[found - patches.begin()] = own[found - patches.begin()] + SurveyBlock(block, surfaces.cells);
     }
   }
   std::vector<Survey> surveys(patches.size());

@@ -178,7 +178,7 @@ BoundaryInput DescribeBoundaries(std::vector<Block>& blocks, FieldSelection& fie
   return input;
 }
 
-bool UncoupleWhereFieldDiffers(MeshWork& work) {
+bool UncoupleWhereFieldDiffers(MeshWork& work, bool isFromCase) {
   std::vector<Patch>& patches = work.boundaries.patches;
   std::vector<Index> differing;
   std::vector<Index> doubtful;
@@ -186,7 +186,7 @@ bool UncoupleWhereFieldDiffers(MeshWork& work) {
     const bool isMirror = patches[i].kind == BoundaryKind::Symmetry;
     if (!patches[i].isFromUser && (isMirror || patches[i].kind == BoundaryKind::Periodic)) {
       // A scalar never jumps at a mirror, and a one-sided derivative is right whatever its parity.
-      (isMirror && work.field.Width() == 1 ? differing : doubtful).push_back(i);
+      (isMirror && work.field.Width() == 1 && !isFromCase ? differing : doubtful).push_back(i);
     }
   }
   if (!doubtful.empty()) {

@@ -14,6 +14,6 @@ BoundaryInput DescribeBoundaries(std::vector<Block>& blocks, FieldSelection& fie
 /// A field that was computed from a case need not have its symmetries: a coordinate is not periodic, and a
 /// component may change its sign in a mirror. Makes true boundaries of the case's periodic patches and
 /// symmetry planes that the work's field does not fit, and returns whether there were any. Collective.
-bool UncoupleWhereFieldDiffers(MeshWork& work);
+bool UncoupleWhereFieldDiffers(MeshWork& work, bool isFromCase);
 
 } // namespace gyre

@@ -45,7 +45,11 @@ def _once(marker: Path) -> tuple[float, float, bool]:
             cold = _milliseconds(first, when)
             servermanager.misc.GyreDevices().ReleaseMemory()
             warm = _milliseconds(second, when)
-            return reading, cold - warm, first.CellData["Gradient"].GetRange() == second.CellData["Gradient"].GetRange()
+            return (
+                reading,
+                cold - warm,
+                first.CellData["Gradient"].GetRange() == second.CellData["Gradient"].GetRange(),
+            )
 
 
 def run(data: Path, repeats: int) -> list[ReadingRow]:
@@ -61,7 +65,12 @@ def table(rows: list[ReadingRow]) -> str:
     return markdown(
         ["Case", "Reader, ms", "Its boundaries, ms", f"Percent (target {TARGET_PERCENT})"],
         [
-            [row.case, figure(row.reader_ms), figure(row.boundaries_ms), f"{100 * row.boundaries_ms / row.reader_ms:.0f}"]
+            [
+                row.case,
+                figure(row.reader_ms),
+                figure(row.boundaries_ms),
+                f"{100 * row.boundaries_ms / row.reader_ms:.0f}",
+            ]
             for row in rows
         ],
     )

@@ -5,18 +5,10 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import VTK_POLYHEDRON, vtkPartitionedDataSetCollection
 from vtkmodules.vtkFiltersCore import vtkCellCenters
 from vtkmodules.vtkIOParallelXML import vtkXMLPartitionedDataSetCollectionWriter
-from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader
 
-from harness import ToolTest, coloured_share, read_png, vortex, write_image
+from harness import ToolTest, coloured_share, read_data, read_png, vortex, write_image
 
 FEATURES = ("Gradient", "Vorticity", "Q Criterion", "Lambda2", "Swirling Strength")
-
-
-def read_data(path):
-    reader = vtkXMLGenericDataObjectReader()
-    reader.SetFileName(path)
-    reader.Update()
-    return reader.GetOutputDataObject(0)
 
 
 class RunTest(ToolTest):

@@ -2,7 +2,9 @@
 
 import unittest
 
-from harness import SHARED, ToolTest, tool
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+from harness import SHARED, ToolTest, read_data, read_png, tool
 
 
 @unittest.skipUnless(SHARED.is_dir(), "../shared/data is missing")
@@ -35,6 +37,21 @@ class SharedDataTest(ToolTest):
     def test_decomposed_case(self):
         report = self.check("openfoam/cavity3D_decomposed", "8,000 cells, 3D, 3 boundary blocks, time 1.5")
         self.assert_state_shows_picture(report)
+
+    def test_a_wedge_is_drawn_in_its_plane(self):
+        report = self.check(
+            "cases/wedgeRotatingLid", "2,400 cells, one cell thick, 4 boundary blocks, time 2500"
+        )
+        self.assertEqual(report["Found"], "1 core line")
+        picture = read_png(report["Picture"]).astype(int)
+        is_core = (picture[..., 0] > 150) & (picture[..., 1] < 40)
+        self.assertGreater(is_core.sum(axis=1).max(), 600, "the axis is one straight row")
+        self.assert_state_shows_picture(report)
+
+    def test_lines_go_on_through_a_periodic_case(self):
+        report = self.check("cases/periodicChannel", "7,680 cells, 3D, 6 boundary blocks, time 800")
+        reasons = vtk_to_numpy(read_data(report["Line file"]).GetCellData().GetArray("ReasonForTermination"))
+        self.assertEqual(set(reasons), {4, 7})
 
     def test_case_without_a_foam_file(self):
         case = self.folder / "case"

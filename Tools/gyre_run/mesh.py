@@ -38,7 +38,10 @@ class Revolution:
     def turned_into_wedge(self, points: Floats) -> Floats:
         offsets = points - self.origin
         radii = np.linalg.norm(np.cross(offsets, self.axis), axis=1)
-        turned: Floats = self.origin + np.outer(offsets @ self.axis, self.axis) + np.outer(radii, self.radial)
+        turned: Floats = self.origin + np.column_stack([offsets @ self.axis, radii]) @ [
+            self.axis,
+            self.radial,
+        ]
         return turned
 
 

@@ -112,7 +112,8 @@ template <int N>
 std::vector<Index> Jumps(const DeviceMesh& deviceMesh, const DeviceField& field,
                          const std::vector<Index>& patches) {
   // Of the root mean square change across the patch to that towards the farthest value around each cell.
-  constexpr double kMaxRatio = 2;
+  // It is 1 at a stagnation point on a mirror, and up to 2 in the point data of OpenFOAM's reader.
+  constexpr double kMaxRatio = 3;
   const MeshView mesh = deviceMesh.View();
   const ContactsView contacts = deviceMesh.FaceContacts().Read();
   const CellValues<N> valueIn(mesh, field);

@@ -56,6 +56,14 @@ enum class Axisymmetry : std::uint8_t { Wedges, Off, X, Y, Z };
 /// The transforms under which a field is known to keep its form. A coupling by any other is left open.
 enum class Invariance : std::uint8_t { All, NoReflections, OnlyShifts };
 
+/// The patches of unknown kind that have cells on both sides of some of their faces.
+struct InnerSurfaces {
+  /// The same on all ranks.
+  std::vector<Index> patches;
+  /// This rank's boundary cells on those faces, ascending.
+  std::vector<Index> cells;
+};
+
 /// All but `blocks` is the same on all ranks.
 struct BoundaryInput {
   std::vector<Patch> patches{Patch()};
@@ -66,9 +74,8 @@ struct BoundaryInput {
   Axisymmetry axisymmetry = Axisymmetry::Wedges;
   Invariance invariance = Invariance::All;
   std::vector<RotatingFrame> frames;
-  /// Those of the given patches that the flow crosses. It is asked about patches of unknown kind that have
-  /// cells on both sides. Collective.
-  std::function<std::vector<Index>(const std::vector<Index>&)> findCrossed;
+  /// Those of the patches that the flow crosses. Collective.
+  std::function<std::vector<Index>(const InnerSurfaces&)> findCrossed;
 
   /// Whether faces that no patch covers may get a kind.
   bool HasRulesForFaces() const {
@@ -90,14 +97,14 @@ enum class BoundaryCondition : std::uint8_t {
   NoSlip,
 };
 
-/// What building a mesh found out about its boundaries. The same on all ranks.
+/// What building a mesh found out about its boundaries. All but `inner.cells` is the same on all ranks.
 struct BoundaryReport {
   /// What BoundaryInput::findCrossed was asked, and what it answered.
-  std::vector<Index> innerPatches;
+  InnerSurfaces inner;
   std::vector<Index> crossedPatches;
   /// Faces of periodic pairs without one of the same shape on the other side.
   std::int64_t unmatchedFaces = 0;
-  bool isAxisymmetric = false;
+
   /// Whether any coupling turns or mirrors.
   bool dependsOnInvariance = false;
 };

@@ -28,27 +28,38 @@ Box BoundsOfFaces(Span<const BoundaryFace> faces) {
       faces, GYRE_LAMBDA(const Vec3& point) { return point; });
 }
 
-/// The patches of unknown kind that have cells on both sides.
-std::vector<Index> FindInnerPatches(const SkinView& skin, const SkinMatchView& match,
-                                    const std::vector<BoundaryKind>& kinds) {
+InnerSurfaces FindInnerSurfaces(const SkinView& skin, const SkinMatchView& match,
+                                const std::vector<BoundaryKind>& kinds, RowMap inputCell) {
+  const Buffer<BoundaryKind> kindBuffer = Upload(kinds);
+  const Span<const BoundaryKind> kindOf = kindBuffer.Read();
   Buffer<Index> flagBuffer = Buffer<Index>::Zeros(kinds.size());
   const Span<Index> isInner = flagBuffer.Write();
-  ForEach(
-      "find inner patches", match.matches.Count(), GYRE_LAMBDA(Index i) {
-        const Index covered = match.matches[i].cover;
-        if (skin.facets[i].role == Role::Boundary && covered != kNone &&
-            match.matches[covered].twin != kNone) {
-          AtomicStore(isInner[skin.facets[i].patch], 1);
-        }
-      });
+  const auto innerCellOf = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+    const Facet& facet = skin.facets[i];
+    const Index covered = match.Of(i).cover;
+    if (facet.role == Role::Boundary && kindOf[facet.patch] == BoundaryKind::Unknown && covered != kNone &&
+        match.Of(covered).twin != kNone) {
+      AtomicStore(isInner[facet.patch], 1);
+      emit(inputCell(facet.cell.id));
+    }
+  };
+  InnerSurfaces inner{{}, Download(Expand<Index>("find inner faces", skin.ownFacetCount, innerCellOf).items)};
+  std::sort(inner.cells.begin(), inner.cells.end());
   const std::vector<Index> flags = AnyOfRanks(flagBuffer);
-  std::vector<Index> inner;
   for (Index patch = 0; patch < static_cast<Index>(kinds.size()); ++patch) {
-    if (flags[patch] != 0 && kinds[patch] == BoundaryKind::Unknown) {
-      inner.push_back(patch);
+    if (flags[patch] != 0) {
+      inner.patches.push_back(patch);
     }
   }
   return inner;
+}
+
+/// A patch that the flow crosses may also have faces on the outside of the mesh.
+void CloseOuterFaces(Span<BoundaryFace> faces, const SkinMatchView& match, Index patch) {
+  LabelFaces(
+      faces, BoundaryKind::Unknown, kNone, GYRE_LAMBDA(const BoundaryFace& face) {
+        return face.patch == patch && match.Of(face.facet).twin == kNone;
+      });
 }
 
 /// Returns the coupling with this transform, which it adds if it is new; or kNone where the field does not
@@ -283,15 +294,15 @@ std::int64_t CountCellsOfLayer(const MeshView& mesh, const SkinView& skin) {
 } // namespace
 
 BoundaryModel ClassifyBoundaries(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
-                                 const BoundaryInput& input) {
+                                 const BoundaryInput& input, RowMap inputCell) {
   BoundaryModel model;
   for (const Patch& patch : input.patches) {
     model.kinds.push_back(patch.kind);
   }
   const bool hasPatches = Ranks().Any(!mesh.roles.Empty());
   if (hasPatches && input.findCrossed) {
-    model.report.innerPatches = FindInnerPatches(skin, match, model.kinds);
-    model.report.crossedPatches = input.findCrossed(model.report.innerPatches);
+    model.report.inner = FindInnerSurfaces(skin, match, model.kinds, inputCell);
+    model.report.crossedPatches = input.findCrossed(model.report.inner);
     for (const Index patch : model.report.crossedPatches) {
       model.kinds[patch] = BoundaryKind::Interior;
     }
@@ -301,6 +312,9 @@ BoundaryModel ClassifyBoundaries(const MeshView& mesh, const SkinView& skin, con
     return model;
   }
   model.faces = ListBoundaryFaces(mesh, skin, match, Upload(model.kinds).Read());
+  for (const Index patch : model.report.crossedPatches) {
+    CloseOuterFaces(model.faces.Write(), match, patch);
+  }
   const double roundoff = Ranks().Max(mesh.roundoff);
   for (int axis = 0; axis < 3; ++axis) {
     if (input.periodicAxes[axis]) {
@@ -326,7 +340,7 @@ BoundaryModel ClassifyBoundaries(const MeshView& mesh, const SkinView& skin, con
     }
     RevolveMeridionalMesh(model, input, along);
   }
-  model.report.isAxisymmetric = model.revolution.Exists();
+
   return model;
 }
 

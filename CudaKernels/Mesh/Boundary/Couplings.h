@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Exec/RowMap.h"
 #include "Mesh/Boundary/BoundaryFaces.h"
 #include "Mesh/Boundary/Revolution.h"
 
@@ -41,6 +42,6 @@ struct BoundaryModel {
 /// Takes the kinds that the input gives, and finds the rest and all transforms from the faces' geometry.
 /// Throws Error for settings that the mesh does not fit. Collective.
 BoundaryModel ClassifyBoundaries(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
-                                 const BoundaryInput& input);
+                                 const BoundaryInput& input, RowMap inputCell);
 
 } // namespace gyre::GYRE_BACKEND

@@ -49,7 +49,7 @@ std::map<std::string, std::string> TryOnAllRanks(std::vector<Reading>& readings,
   for (Reading& reading : readings) {
     try {
       step(reading);
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
       own.insert(own.end(), {reading.mesh->label.key, Text(reading.root.string(), " (", error.what(), ")")});
     }
   }
@@ -133,7 +133,7 @@ void ReadCases(std::vector<Block>& blocks, const FieldSelection& field, const Bo
         std::move(region), *reading.mesh, blocks, request.wantsAllPatches || !settings.isEmpty,
         (hasFrames && !field.name.empty()) || !settings.rotations.empty(), findings);
   });
-  if (settings.isEmpty) {
+  if (settings.rules.empty() && settings.periodicAxes == std::array<bool, 3>{}) {
     warn(unread,
          " cannot be used, so the types of its patches, their conditions, the patches that are not loaded "
          "and any MRF zones are "

@@ -77,4 +77,14 @@ std::shared_ptr<const void> FindOrRead(const std::string& key, BoundaryFindings&
   return result;
 }
 
+const Entry& ReadDictionaryOnce(const fs::path& file, BoundaryFindings& findings) {
+  const auto read = [&] { return ReadDictionary(file); };
+  std::string key = StampOf(file);
+  // Only the file itself can tell which others it depends on.
+  for (const fs::path& included : ReadOnce(key, findings, read).includedFiles) {
+    key += StampOf(included);
+  }
+  return ReadOnce(key, findings, read);
+}
+
 } // namespace gyre::foam

@@ -39,8 +39,6 @@ const auto& ReadOnce(const std::string& key, BoundaryFindings& findings, const R
       FindOrRead(key, findings, [&] { return std::make_shared<const Result>(read()); }).get());
 }
 
-inline const Entry& ReadDictionaryOnce(const fs::path& file, BoundaryFindings& findings) {
-  return ReadOnce(StampOf(file), findings, [&] { return ReadDictionary(file); });
-}
+const Entry& ReadDictionaryOnce(const fs::path& file, BoundaryFindings& findings);
 
 } // namespace gyre::foam

@@ -52,13 +52,17 @@ void Merge(Entry& dictionary, Entry entry) {
 
 class Parser {
 public:
-  /// With `onlyHeader`, it stops after FoamFile.
-  void ReadEntries(Stream& stream, Entry& dictionary, bool onlyHeader = false) {
+  bool HasHeader() const { return hasHeader_; }
+  const std::vector<fs::path>& IncludedFiles() const { return includedFiles_; }
+
+  /// Returns whether a brace ended them. With `onlyHeader`, it stops after FoamFile.
+  bool ReadEntries(Stream& stream, Entry& dictionary, bool onlyHeader = false) {
     if (scopes_.size() == kMaxDepth) {
       stream.Fail(Text("its dictionaries and includes nest more than ", kMaxDepth, " deep"));
     }
     scopes_.push_back(&dictionary);
-    for (Token key = stream.Next(); key.kind != Token::Kind::End && !key.Is('}'); key = stream.Next()) {
+    Token key = stream.Next();
+    for (; key.kind != Token::Kind::End && !key.Is('}'); key = stream.Next()) {
       const bool isWord = key.kind == Token::Kind::Word;
       if (key.kind == Token::Kind::Punctuation || (key.kind == Token::Kind::Number && stream.IsAt('('))) {
         continue;
@@ -73,6 +77,7 @@ public:
         Entry entry{key.text, key.kind == Token::Kind::Quoted, {}, {}, {}};
         ReadValue(stream, entry);
         if (entry.key == "FoamFile") {
+          hasHeader_ = true;
           stream.SetFormat(entry.WordOf("format"), entry.WordOf("arch"));
         } else {
           Merge(dictionary, std::move(entry));
@@ -83,6 +88,7 @@ public:
       }
     }
     scopes_.pop_back();
+    return key.Is('}');
   }
 
 private:
@@ -94,9 +100,13 @@ private:
 
   /// Files of OpenFOAM's own installation are not at hand, and only repeat the patches' types.
   void Obey(Stream& stream, const std::string& directive, Entry& dictionary) {
+    if (directive == "#else" || directive == "#endif" || directive.rfind("#if", 0) == 0) {
+      stream.Fail(Text("Gyre does not evaluate ", directive));
+    }
     Token argument = stream.Next();
     if (directive == "#include" || directive == "#includeIfPresent" || directive == "#sinclude") {
       const fs::path path = PathOfInclude(stream.Path().parent_path(), argument.text);
+      includedFiles_.push_back(path);
       if (directive == "#include" || fs::exists(path)) {
         Spend(stream, kItemsPerInclusion);
         Stream included(path);
@@ -148,7 +158,9 @@ private:
   void ReadValue(Stream& stream, Entry& entry) {
     if (stream.IsAt('{')) {
       stream.Next();
-      ReadEntries(stream, entry);
+      if (!ReadEntries(stream, entry)) {
+        stream.Fail(Text("it ends inside '", entry.key, "'"));
+      }
       return;
     }
     int depth = 0;
@@ -191,6 +203,8 @@ private:
 
   std::vector<Entry*> scopes_;
   std::size_t expandedItems_ = 0;
+  bool hasHeader_ = false;
+  std::vector<fs::path> includedFiles_;
 };
 
 bool Fits(const std::string& pattern, const std::string& name) {
@@ -226,6 +240,11 @@ const Entry* Entry::FindForPatch(const std::string& name, const std::vector<std:
   return found == entries.rend() ? nullptr : &*found;
 }
 
+bool Entry::HasPlainNumbers() const {
+  const auto isCode = [](const std::string& word) { return word.find_first_of("$#") == 0; };
+  return !numbers.empty() && std::none_of(words.begin(), words.end(), isCode);
+}
+
 std::vector<std::string> Entry::WordsOf(const std::string& name) const {
   const Entry* entry = Find(name);
   return entry != nullptr ? entry->words : std::vector<std::string>();
@@ -236,10 +255,15 @@ std::string Entry::WordOf(const std::string& name) const {
   return entry != nullptr && !entry->words.empty() ? entry->words.front() : std::string();
 }
 
-Entry ReadDictionary(const fs::path& path) {
+Dictionary ReadDictionary(const fs::path& path) {
   Stream stream(path);
-  Entry dictionary;
-  Parser().ReadEntries(stream, dictionary);
+  Dictionary dictionary;
+  Parser parser;
+  parser.ReadEntries(stream, dictionary);
+  if (!parser.HasHeader()) {
+    stream.Fail("it has no FoamFile header");
+  }
+  dictionary.includedFiles = parser.IncludedFiles();
   return dictionary;
 }
 

@@ -20,9 +20,16 @@ struct Entry {
   const Entry* Find(const std::string& name) const;
   /// As OpenFOAM finds a patch's entry: by its name, then by its groups, then by the last pattern that fits.
   const Entry* FindForPatch(const std::string& name, const std::vector<std::string>& groups) const;
+  /// Whether it has numbers, and no code or macro that was left as it is.
+  bool HasPlainNumbers() const;
   /// Of the entry with this key; empty where there is none.
   std::vector<std::string> WordsOf(const std::string& name) const;
   std::string WordOf(const std::string& name) const;
+};
+
+struct Dictionary : Entry {
+  /// Also those that were not present.
+  std::vector<std::filesystem::path> includedFiles;
 };
 
 /// How many items are kept of the lists that are as long as the mesh.
@@ -30,7 +37,7 @@ constexpr std::size_t kHeadItems = 64;
 
 /// A field's internalField is cut to its head. A list of dictionaries, as in polyMesh/boundary, gives its
 /// entries. Throws Error for a damaged file.
-Entry ReadDictionary(const std::filesystem::path& path);
+Dictionary ReadDictionary(const std::filesystem::path& path);
 
 struct PointsHead {
   double count = 0;

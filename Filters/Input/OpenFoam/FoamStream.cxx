@@ -52,7 +52,10 @@ int Stream::Peek(std::size_t ahead) {
     const std::size_t kept = buffer_.size();
     buffer_.resize(kept + kChunkBytes);
     const int count = gzread(static_cast<gzFile>(file_.get()), &buffer_[kept], kChunkBytes);
-    buffer_.resize(kept + std::max(count, 0));
+    if (count < 0) {
+      Fail("its compressed data is damaged");
+    }
+    buffer_.resize(kept + count);
     if (ahead >= buffer_.size()) {
       return kEnd;
     }
@@ -83,7 +86,9 @@ void Stream::SkipBlanks() {
   while (true) {
     const int character = Peek();
     if (character == '/' && Peek(1) == '/') {
-      SkipTo('\n');
+      while (Peek() != '\n' && Peek() != '\r' && Peek() != kEnd) {
+        ++position_;
+      }
     } else if (character == '/' && Peek(1) == '*') {
       position_ += 2;
       SkipPast("*/");

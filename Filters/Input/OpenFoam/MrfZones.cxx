@@ -13,7 +13,7 @@ constexpr double kRadiansPerSecondPerRpm = 0.10471975511965977;
 
 std::array<double, 3> VectorOf(const Entry& zone, const char* key) {
   const Entry* entry = zone.Find(key);
-  if (entry == nullptr || entry->numbers.size() != 3) {
+  if (entry == nullptr || !entry->HasPlainNumbers() || entry->numbers.size() != 3) {
     throw Error(Text("the ", key, " of '", zone.key, "' is not three numbers"));
   }
   return {entry->numbers[0], entry->numbers[1], entry->numbers[2]};
@@ -38,13 +38,10 @@ double AngularSpeedOf(const Entry& zone, double time) {
     const bool isDictionary = !speed->entries.empty();
     const std::string type = isDictionary ? speed->WordOf("type") : zone.WordOf(speed->key);
     const Entry* value = isDictionary ? speed->Find(type == "table" ? "values" : "value") : speed;
-    const std::vector<double> numbers = value != nullptr ? value->numbers : std::vector<double>();
-    const auto has = [&](const auto& test) {
-      return std::any_of(value->words.begin(), value->words.end(), test);
-    };
-    if (!numbers.empty() && !has([](const std::string& word) { return word.find_first_of("$#") == 0; })) {
+    if (value != nullptr && value->HasPlainNumbers()) {
+      const std::vector<double>& numbers = value->numbers;
       const bool isInRpm =
-          speed->key == "rpm" || has([](const std::string& word) { return word == "[rpm]"; });
+          speed->key == "rpm" || std::count(value->words.begin(), value->words.end(), "[rpm]") > 0;
       const double unit = isInRpm ? kRadiansPerSecondPerRpm : 1;
       if (type == "table" && numbers.size() % 2 == 0) {
         return unit * Interpolate(numbers, time);

@@ -41,21 +41,28 @@ bool HasValuesOf(const Entry& file, vtkDataArray* array) {
   return true;
 }
 
+const Entry* EntryOf(const Entry& file, const Entry& patch) {
+  const Entry* all = file.Find("boundaryField");
+  return all != nullptr ? all->FindForPatch(patch.key, patch.WordsOf("inGroups")) : nullptr;
+}
+
 } // namespace
+
+bool HasJump(const Entry& file, const Entry& patch) {
+  const Entry* entry = EntryOf(file, patch);
+  return entry != nullptr && (entry->Find("jump") != nullptr || entry->Find("jumpTable") != nullptr);
+}
 
 PatchField ReadPatchField(const Entry& file, const Entry& patch, int width) {
   static const std::set<std::string> kSlipTypes{"slip", "symmetry", "symmetryPlane"};
-  const Entry* all = file.Find("boundaryField");
-  const Entry* entry = all != nullptr ? all->FindForPatch(patch.key, patch.WordsOf("inGroups")) : nullptr;
+  const Entry* entry = EntryOf(file, patch);
   const std::string patchType = patch.WordOf("type");
   if (entry == nullptr || patchType == "empty" || patchType == "wedge" || kSlipTypes.count(patchType) > 0) {
     return {};
   }
   const std::string type = entry->WordOf("type");
   const Entry* numbers = entry->Find("value");
-  PatchField field{BoundaryCondition::Dirichlet,
-                   {},
-                   entry->Find("jump") != nullptr || entry->Find("jumpTable") != nullptr};
+  PatchField field{BoundaryCondition::Dirichlet, {}};
   if (type == "zeroGradient" || type == "noSlip" || kSlipTypes.count(type) > 0) {
     field.condition = type == "zeroGradient"
                           ? BoundaryCondition::Neumann
@@ -66,7 +73,7 @@ PatchField ReadPatchField(const Entry& file, const Entry& patch, int width) {
     numbers = entry->Find("gradient");
     field.condition = BoundaryCondition::Neumann;
   }
-  if (numbers == nullptr || numbers->numbers.empty()) {
+  if (numbers == nullptr || !numbers->HasPlainNumbers() || patch.WordOf("nFaces") == "0") {
     field.condition = BoundaryCondition::None;
     return field;
   }

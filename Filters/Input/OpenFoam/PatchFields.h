@@ -10,13 +10,14 @@ struct PatchField {
   BoundaryCondition condition = BoundaryCondition::Unknown;
   /// Values or normal derivatives, in VTK's order of components: one tuple, or one a face. Empty is zero.
   std::vector<double> numbers;
-  /// The field is not periodic across this patch, as at a fan.
-  bool jumps = false;
 };
 
 /// `file` is a field's, and `patch` an entry of polyMesh/boundary. Throws Error for lists of the wrong
 /// length.
 PatchField ReadPatchField(const Entry& file, const Entry& patch, int width);
+
+/// Whether the field has a jump across this cyclic patch, as at a fan. Only one side of a pair says so.
+bool HasJump(const Entry& file, const Entry& patch);
 
 /// The file of this name in each part, at the time whose values the mesh has; none where the case has no such
 /// field. Throws Error where it has one with other values.

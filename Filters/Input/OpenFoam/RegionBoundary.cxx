@@ -52,12 +52,26 @@ BoundaryKind KindOfType(const Entry& patch) {
 
 std::string PartnerOf(const Entry& patch, const Entry& patches) {
   const std::string group = patch.WordOf("coupleGroup");
-  for (const Entry& other : patches.entries) {
-    if (!group.empty() && &other != &patch && other.WordOf("coupleGroup") == group) {
-      return other.key;
-    }
+  if (group.empty()) {
+    return patch.WordOf("neighbourPatch");
   }
-  return patch.WordOf("neighbourPatch");
+  const auto partner = std::find_if(patches.entries.begin(), patches.entries.end(), [&](const Entry& other) {
+    return &other != &patch && other.WordOf("coupleGroup") == group;
+  });
+  return partner != patches.entries.end() ? partner->key : std::string();
+}
+
+/// A processorCyclic patch is the part of a cyclic one whose other side another processor has.
+const Entry& PhysicalPatchOf(const Block& block, const Entry& patches) {
+  const Entry* patch = patches.Find(block.names.back());
+  const Entry* referred = patches.Find(patch->WordOf("referPatch"));
+  return referred != nullptr ? *referred : *patch;
+}
+
+bool JumpsAcross(const Block& block, const Entry& patches, const Entry& file) {
+  const Entry& patch = PhysicalPatchOf(block, patches);
+  const Entry* partner = patches.Find(PartnerOf(patch, patches));
+  return partner != nullptr && (HasJump(file, patch) || HasJump(file, *partner));
 }
 
 /// `velocity` may be null. A patch of no special type is a wall where the velocity slips or sticks.
@@ -67,10 +81,7 @@ void Label(Block& block, const Names& regionPath, const Entry& patches, const En
     path.insert(path.end(), tail.begin(), tail.end());
     return path;
   };
-  const Entry* patch = patches.Find(block.names.back());
-  // The part of a periodic patch whose other side another processor has.
-  const Entry* referred = patches.Find(patch->WordOf("referPatch"));
-  patch = referred != nullptr ? referred : patch;
+  const Entry* patch = &PhysicalPatchOf(block, patches);
   block.aliases.push_back(pathTo({"patch", patch->key}));
   for (const std::string& group : patch->WordsOf("inGroups")) {
     block.aliases.push_back(pathTo({"group", group, patch->key}));
@@ -96,11 +107,11 @@ const Entry* FindVelocityFile(const Region& region, const fs::path& part, Bounda
   return nullptr;
 }
 
-/// Nothing crosses these and they hold no values, but split polyhedra are found by all the patches around
+/// No result depends on these, but split polyhedra are found by all the patches around
 /// them.
 bool MayBeLeftOut(const Entry& patch) {
   const std::string type = patch.WordOf("type");
-  return type == "empty" || type == "wedge" || type == "processor";
+  return type == "empty" || type == "processor";
 }
 
 /// Appends the rows of one part's faces.
@@ -116,9 +127,10 @@ void AddCondition(Block& block, const FieldSelection& field, const std::vector<c
   vtkNew<vtkDoubleArray> rows;
   rows->SetNumberOfComponents(field.components);
   PatchField found;
-  for (std::size_t i = 0; i < files.size(); ++i) {
+  const bool isAdded = block.flatIndex == Block::kAdded;
+  for (std::size_t i = block.part; i < (isAdded ? block.part + 1 : files.size()); ++i) {
     const Entry* patch = patchesOfParts[i]->Find(block.names.back());
-    if (FaceCountOf(patch) == 0 || (block.flatIndex == Block::kAdded && block.part != i)) {
+    if (FaceCountOf(patch) == 0) {
       continue;
     }
     found = ReadPatchField(*files[i], *patch, field.components);
@@ -132,7 +144,10 @@ void AddCondition(Block& block, const FieldSelection& field, const std::vector<c
     AppendRows(found, field.location == Location::Cells ? FaceCountOf(patch) : 0, rows);
   }
   PatchLabel& label = block.label;
-  label.kind = found.jumps ? BoundaryKind::Opening : label.kind;
+  if (JumpsAcross(block, *patchesOfParts[block.part], *files[block.part])) {
+    label.kind = BoundaryKind::Opening;
+    label.partnerKey.clear();
+  }
   const bool isCoupled = label.kind == BoundaryKind::Periodic || label.isSecondary;
   label.condition = isCoupled ? BoundaryCondition::None : found.condition;
   if (field.location == Location::Points && field.In(block) == nullptr &&

@@ -59,7 +59,11 @@ class TestConditions(unittest.TestCase):
     def test_line_ends_tabs_and_comments(self):
         box, path = heated(self)
         for each in (path, box.folder / "constant/polyMesh/boundary"):
-            text = each.read_bytes().replace(b"{ type ", b"{/* a { brace; */\ttype ").replace(b"; }", b";// }\n}")
+            text = (
+                each.read_bytes()
+                .replace(b"{ type ", b"{/* a { brace; */\ttype ")
+                .replace(b"; }", b";// }\n}")
+            )
             each.write_bytes(text.replace(b"\n", b"\r\n"))
         assert_close(gradient(box), SLOPE, SINGLE)
 
@@ -77,6 +81,8 @@ class TestConditions(unittest.TestCase):
         box.write_field("T", 2 * CENTRES[:, 0], conditions, before='#include "include/settings"')
         with gradient_stage(data) as stage:
             assert_close(in_mesh(stage.update(), "Gradient"), [2, 0, 0], SINGLE)
+            box.write("1/include/settings", "heated { type fixedGradient; gradient uniform 6; }")
+            self.assertAlmostEqual(in_mesh(stage.update(), "Gradient")[:, 0].max(), 4, places=4)
 
     def test_a_symmetric_tensors_components_keep_their_order(self):
         box, weights = Box(self), np.arange(1, 7)
@@ -96,10 +102,13 @@ class TestConditions(unittest.TestCase):
         with opened(box.folder, loading) as reader:
             self.assertEqual(count_kinds(reader, 1), {common.WALL: 80, common.OPENING: 16})
 
-    def test_a_field_that_jumps_is_not_periodic(self):
+    @for_each(("left", "right"))
+    def test_a_field_that_jumps_is_not_periodic(self, owner):
         box = Box(self, left="cyclic; neighbourPatch right", right="cyclic; neighbourPatch left")
-        jump = "type fixedJump; patchType cyclic; jump uniform 2;"
-        conditions = f'".*" {{ type zeroGradient; }} left {{ {jump} value uniform 0; }} right {{ {jump} value uniform 2; }}'
+        conditions = '".*" { type zeroGradient; }'
+        for side, value in (("left", 0), ("right", 2)):
+            jump = "jump uniform 2;" * (side == owner)
+            conditions += f"{side} {{ type fixedJump; patchType cyclic; {jump} value uniform {value}; }}"
         box.write_field("T", 2 * CENTRES[:, 0], conditions)
         assert_close(gradient(box), [2, 0, 0], SINGLE)
 
@@ -137,7 +146,9 @@ class TestRotation(unittest.TestCase):
         assert_close(velocity, [1.5, 0, 1], SINGLE)
         self.assertEqual(warnings, [])
 
-    @for_each((('omega #calc "2 * 3";', "omega of 'MRF'.*RotationRate"), ("omega 3; active no;", "nothing rotates")))
+    @for_each(
+        (('omega #calc "2 * 3";', "omega of 'MRF'.*RotationRate"), ("omega 3; active no;", "nothing rotates"))
+    )
     def test_a_rate_that_is_not_used_is_named(self, case):
         velocity, warnings = self.relative(case[0])
         assert_close(velocity, [0, 0, 1], SINGLE)
@@ -155,11 +166,20 @@ class TestOtherInputs(unittest.TestCase):
     def test_a_filter_that_keeps_the_mesh_keeps_the_case(self, name):
         box, _ = heated(self)
         with opened(box.folder) as reader:
-            options = {"Calculator": {"Function": "1"}, "PassArrays": {"CellDataArrays": ["T"], "FieldDataArrays": ["CasePath"]}}
+            options = {
+                "Calculator": {"Function": "1"},
+                "PassArrays": {"CellDataArrays": ["T"], "FieldDataArrays": ["CasePath"]},
+            }
             between = getattr(simple, name)(Input=reader, **options.get(name, {}))
             with gradient_stage(between) as stage:
                 assert_close(in_mesh(stage.update(1), "Gradient"), SLOPE, SINGLE)
             simple.Delete(between)
+
+    def test_a_group_keeps_the_case_through_a_gyre_filter(self):
+        box, _ = heated(self)
+        data = datasets.multiblock(case=read(files.openfoam_reader(box.folder, patches=False), 1))
+        with Stage("GyreBoundaries", data) as first, gradient_stage(first.proxy) as second:
+            assert_close(in_mesh(second.update(), "Gradient"), SLOPE, SINGLE)
 
     @for_each(("moved", "cut", "mirrored"))
     def test_another_mesh_does_not_take_the_cases_patches(self, change):
@@ -169,7 +189,9 @@ class TestOtherInputs(unittest.TestCase):
                 changed = simple.Transform(Input=reader)
                 changed.Transform.Translate = [0.25, 0, 0]
             elif change == "cut":
-                changed = simple.Threshold(Input=reader, Scalars=[CELLS, "T"], LowerThreshold=-9, UpperThreshold=1)
+                changed = simple.Threshold(
+                    Input=reader, Scalars=[CELLS, "T"], LowerThreshold=-9, UpperThreshold=1
+                )
             else:
                 changed = simple.Reflect(Input=reader, Plane="Z Min")
             warning, result = self.warning_of(changed)
@@ -188,7 +210,9 @@ class TestOtherInputs(unittest.TestCase):
     def test_other_values_under_the_fields_name(self):
         box, _ = heated(self)
         with opened(box.folder) as reader:
-            doubled = simple.Calculator(Input=reader, AttributeType="Cell Data", ResultArrayName="T", Function="2 * T")
+            doubled = simple.Calculator(
+                Input=reader, AttributeType="Cell Data", ResultArrayName="T", Function="2 * T"
+            )
             warning, result = self.warning_of(doubled)
             simple.Delete(doubled)
         self.assertIn("no boundary conditions for 'T'", warning)
@@ -198,6 +222,8 @@ class TestOtherInputs(unittest.TestCase):
         (
             (lambda text: text[: text.index("top") + 45], "ends inside"),
             (lambda text: text.replace("List<scalar> 16", "List<scalar> 1e12"), "no valid length"),
+            (lambda text: text[: text.index("top")], "ends inside 'boundaryField'"),
+            (lambda text: "", "no FoamFile header"),
             (lambda text: text + '#include "T"', "nest more than"),
             (lambda text: text + "a 1;" + "a $a $a;" * 40, "without end"),
         )
@@ -238,7 +264,9 @@ class TestDecomposed(unittest.TestCase):
         method = "numberOfSubdomains 4; method simple; simpleCoeffs { n (2 2 1); delta 0.001; }"
         (folder / "system/decomposeParDict").write_text(header("dictionary", "decomposeParDict") + method)
         environment = {"WM_PROJECT_DIR": "/usr/share/openfoam", **os.environ}
-        subprocess.run(["decomposePar", "-latestTime", "-case", folder], env=environment, check=True, capture_output=True)
+        subprocess.run(
+            ["decomposePar", "-latestTime", "-case", folder], env=environment, check=True, capture_output=True
+        )
         with opened(folder, loading) as reader, gradient_stage(reader, "U") as stage:
             mesh = datasets.leaves(stage.update(reader.TimestepValues[:][-1]))[0]
         assert_close(in_mesh(mesh, "Gradient"), files.as_vtk_gradient(in_mesh(mesh, "grad(U)")), 1e-5)

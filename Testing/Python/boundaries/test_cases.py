@@ -17,13 +17,13 @@ from support.pipeline import Stage, read
 from support.settings import settings
 
 # The files hold six to eight digits. OpenFOAM takes a wedge for a chord of its body.
-TOLERANCES = dict.fromkeys(
-    (
-        "cavity cavity3D_decomposed cavityPoly cylinderWake damBreak elbow mixerVessel2D mixerVesselAMI2D "
-        "multiRegionHeater periodicChannel pitzDaily symmetryCavity"
-    ).split(),
-    1e-5,
-) | {"motorBike": 1e-3, "wedgeRotatingLid": 2e-3}
+TOLERANCES = {
+    **dict.fromkeys(("cavity", "cavity3D_decomposed", "cavityPoly", "damBreak", "elbow", "pitzDaily"), 1e-5),
+    **dict.fromkeys(("cylinderWake", "mixerVessel2D", "mixerVesselAMI2D", "multiRegionHeater"), 1e-5),
+    **dict.fromkeys(("periodicChannel", "symmetryCavity"), 1e-5),
+    "motorBike": 1e-3,
+    "wedgeRotatingLid": 2e-3,
+}
 LOADINGS = (DEFAULTS, EVERYTHING, SOME)
 
 
@@ -50,7 +50,9 @@ class TestGradient(unittest.TestCase):
         fluids = [mesh for mesh in meshes if mesh.GetCellData().HasArray("grad(U)")]
         self.assertTrue(fluids)
         for mesh in fluids:
-            assert_close(in_mesh(mesh, "Gradient"), files.as_vtk_gradient(in_mesh(mesh, "grad(U)")), TOLERANCES[case])
+            assert_close(
+                in_mesh(mesh, "Gradient"), files.as_vtk_gradient(in_mesh(mesh, "grad(U)")), TOLERANCES[case]
+            )
 
     @for_each(("symmetryCavity", "periodicChannel", "mixerVessel2D", "wedgeRotatingLid"), LOCATIONS)
     def test_what_is_loaded_makes_no_difference(self, case, association):
@@ -65,7 +67,9 @@ class TestGradient(unittest.TestCase):
     def test_a_computed_field_need_not_have_the_cases_symmetry(self, case, association, loading, components):
         data = solved(case, loading)
         for leaf in datasets.leaves(data):
-            set_array(leaf, association, "Linear", fields.linear(datasets.sites(leaf, association))[:, components])
+            set_array(
+                leaf, association, "Linear", fields.linear(datasets.sites(leaf, association))[:, components]
+            )
         with Stage("GyreGradient", data, ScalarArray=[association, "Linear"]) as stage:
             result = in_mesh(stage.update(), "Gradient", association)
         assert_close(result, fields.JACOBIAN[components].ravel(), EXACT)
@@ -95,7 +99,9 @@ class TestKinds(unittest.TestCase):
 
 
 class TestLines(unittest.TestCase):
-    @for_each(("cavity", "cavityPoly", "symmetryCavity", "wedgeRotatingLid"), LOCATIONS, (DEFAULTS, EVERYTHING))
+    @for_each(
+        ("cavity", "cavityPoly", "symmetryCavity", "wedgeRotatingLid"), LOCATIONS, (DEFAULTS, EVERYTHING)
+    )
     def test_none_leaves_a_closed_vessel(self, case, association, loading):
         data = solved(case, loading)
         mesh = datasets.leaves(data)[0]
@@ -126,7 +132,7 @@ class TestLines(unittest.TestCase):
 
     @for_each(LOCATIONS)
     def test_relative_lines_stay_off_the_mixers_blades(self, association):
-        seeds = np.outer(np.linspace(0.022, 0.045, 12), [0.8, 0.6, 0]) + [0, 0, 0.005]
+        seeds = np.outer(np.linspace(0.022, 0.045, 12), [0.8, 0.6, 0]) + np.array([0, 0, 0.005])
         data = solved("mixerVessel2D")
         relative = trace(data, seeds, association, "U", Frame="Relative", MaximumStreamlineLength=0.5)
         self.assertNotIn(OUT_OF_DOMAIN, relative.of_cells(REASON))
@@ -147,7 +153,9 @@ class TestLines(unittest.TestCase):
         data = solved("symmetryCavity", loading)
         low, high = np.reshape(datasets.leaves(data)[0].GetBounds(), (3, 2)).T
         seeds = low + scatter(40, 0.1, 0.9) * (high - low)
-        with tracer(data, seeds, association, "U", SurfaceStreamlines=1, MaximumStreamlineLength=0.3) as stage:
+        with tracer(
+            data, seeds, association, "U", SurfaceStreamlines=1, MaximumStreamlineLength=0.3
+        ) as stage:
             found = lines_of(stage)
         self.assertEqual((found.warnings, len(found.ids)), ([], len(seeds)))
         assert_close(np.minimum(found.points - low, high - found.points).min(axis=1), 0, 1e-6, scale=1)
@@ -168,7 +176,9 @@ class TestPressure(unittest.TestCase):
         data = solved(case, loading)
         with Stage("GyrePressureFromVelocity", data, Vectors=[association, "U"], **properties) as stage:
             ours, theirs = (in_mesh(stage.update(), name, association)[:, 0] for name in ("Pressure", "p"))
-        sites = in_mesh(data, "C") if association == CELLS else datasets.sites(datasets.leaves(data)[0], POINTS)
+        sites = (
+            in_mesh(data, "C") if association == CELLS else datasets.sites(datasets.leaves(data)[0], POINTS)
+        )
         return np.abs(ours - theirs - np.median(ours - theirs)) / np.ptp(theirs), sites
 
     @for_each((DEFAULTS, EVERYTHING))
@@ -180,7 +190,7 @@ class TestPressure(unittest.TestCase):
         errors, x = self.errors("mixerVessel2D", loading)
         tips = 0.05 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
         away = np.linalg.norm(x[:, None, :2] - tips, axis=2).min(axis=1) > 0.01
-        # On the hub a jet one cell thick separates, where the solver's limiter and eddy viscosity set its pressure.
+        # On the hub a jet one cell thick separates, under the solver's limiter and eddy viscosity.
         on_hub = np.linalg.norm(x[:, :2], axis=1) < 0.0225
         self.assertLess(errors[away & ~on_hub].max(), 0.05)
         self.assertLess(errors[on_hub].max(), 0.1)

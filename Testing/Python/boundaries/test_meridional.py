@@ -53,7 +53,9 @@ class TestMeridional(unittest.TestCase):
     @for_each(SHEETS, LOCATIONS)
     def test_swirl_raises_the_pressure(self, sheet, association):
         data = about_x(sheet, lambda x: x[:, [1]] * [0, 0, 1] + [1, 0, 0], 16)
-        pressure = in_mesh(run("GyrePressureFromVelocity", data, Vectors=[association, FIELD]), "Pressure", association)
+        pressure = in_mesh(
+            run("GyrePressureFromVelocity", data, Vectors=[association, FIELD]), "Pressure", association
+        )
         error = pressure[:, 0] - datasets.sites(data, association)[:, 1] ** 2 / 2
         self.assertLess(np.ptp(error), 2e-3)
 

@@ -1,4 +1,4 @@
-"""Particles and fronts go on through a periodic pair."""
+"""Particles, fronts and cores go on through a periodic pair."""
 
 import unittest
 
@@ -6,14 +6,14 @@ import numpy as np
 from paraview import simple
 
 from boundaries.common import WRAPPED
-from cores.common import LOCATIONS
+from cores.common import LOCATIONS, cores
 from streamlines.common import LENGTH, REASON, uniform
 from streamlines.unsteady import paths, series
 from support import datasets, lattices
 from support.checks import EXACT, assert_close, for_each
-from support.lines import lines_of
+from support.lines import length_of, lines_of
 from support.mesh import FIELD, POINTS
-from support.pipeline import Stage, read
+from support.pipeline import Stage, read, run
 
 
 def speeding_up(time):
@@ -41,7 +41,25 @@ class TestMoving(unittest.TestCase):
         with (
             series(speeding_up) as reader,
             Stage("GyreBoundaries", reader, PeriodicAxes=[1, 0, 0]) as kinds,
-            Stage("GyreFrontTracking", ball, Flow=kinds.proxy, Vectors=[association, FIELD], RemeshInterval=0) as stage,
+            Stage(
+                "GyreFrontTracking", ball, Flow=kinds.proxy, Vectors=[association, FIELD], RemeshInterval=0
+            ) as stage,
         ):
             moved = datasets.sites(stage.update(2), POINTS)
-        assert_close(np.sort(moved, axis=0), np.sort(datasets.sites(ball, POINTS), axis=0) + [4, 0, 0], 1e-6)
+        assert_close(
+            np.sort(moved, axis=0), np.sort(datasets.sites(ball, POINTS), axis=0) + 4 * np.eye(3)[0], 1e-6
+        )
+
+    @for_each(LOCATIONS)
+    def test_a_core_is_judged_whole(self, association):
+        """It leaves by a corner after two cells, which alone would be under MinimumLength."""
+
+        def oblique(x):
+            phase = 2 * np.pi * (x[:, 1] - x[:, 0] - 0.83)
+            swirl = np.outer(x[:, 2] - 0.52, [1, -1, 0]) * np.pi + np.outer(np.sin(phase), [0, 0, 1])
+            return swirl + np.array([1, 1, 0])
+
+        data = run("GyreBoundaries", lattices.hexahedra(12).painted(oblique).grid(), PeriodicAxes=[1, 1, 0])
+        found = cores(data, association)
+        self.assertAlmostEqual(sum(map(length_of, found.lines)), np.sqrt(2), delta=0.01)
+        assert_close((found.points[:, 1] - found.points[:, 0]) % 1, 0.83, 0.01, scale=1)

@@ -58,7 +58,9 @@ class TestNames(unittest.TestCase):
 
     def test_a_name_that_fits_nothing_gets_a_warning(self):
         with Stage("GyreBoundaries", duct(), Walls=["flor"]) as stage:
-            self.assertEqual(stage.attempt().warnings, ["Walls names 'flor', but the input has no such block."])
+            self.assertEqual(
+                stage.attempt().warnings, ["Walls names 'flor', but the input has no such block."]
+            )
 
     @for_each(
         (
@@ -84,7 +86,9 @@ class TestStorage(unittest.TestCase):
     def test_a_saved_file_keeps_them(self, extension):
         path = str(Path(self.enterContext(tempfile.TemporaryDirectory()), f"duct.{extension}"))
         named = {"PeriodicPairs": ["inlet", "outlet"], "Walls": ["top lid=1"]}
-        data, settings = (duct(), named) if extension == "vtm" else (duct().GetBlock(0), {"PeriodicAxes": [1, 0, 0]})
+        data, settings = (
+            (duct(), named) if extension == "vtm" else (duct().GetBlock(0), {"PeriodicAxes": [1, 0, 0]})
+        )
         with Stage("GyreBoundaries", data, **settings) as stage:
             simple.SaveData(path, stage.proxy)
         self.check_periodic(read(simple.OpenDataFile(path)))
@@ -95,15 +99,29 @@ class TestStorage(unittest.TestCase):
         self.assertEqual(count_kinds(first, Openings=["inlet"]), {WALL: 9, OPENING: 9, UNKNOWN: 36})
         self.assertEqual(count_kinds(data), {UNKNOWN: 54})
 
+    def test_blocks_with_different_settings_are_refused(self):
+        parts = (run("GyreBoundaries", CUBE.grid(), RotationRate=[0, 0, rate]) for rate in (1, 2))
+        with Stage("GyreBoundaries", datasets.multiblock(*parts)) as stage:
+            check_refused(self, stage, "after grouping")
+
     def test_the_stored_format(self):
         stored = Path(__file__).with_name("stored-settings-1.vtu")
         data = read(simple.OpenDataFile(str(stored)))
         self.check_periodic(data)
-        assert_close(trace(data, [0.5] * 3, CELLS, Frame="Relative", MaximumSteps=1).values(FIELD)[:1], [1, 1, -1], EXACT)
+        assert_close(
+            trace(data, [0.5] * 3, CELLS, Frame="Relative", MaximumSteps=1).values(FIELD)[:1],
+            [1, 1, -1],
+            EXACT,
+        )
 
     def test_a_change_of_settings_builds_another_mesh(self):
-        data = datasets.paint(datasets.image((0, 8, 0, 2, 0, 2), (1 / 8, 1, 1)), lambda x: np.sin(2 * np.pi * x))
-        with Stage("GyreBoundaries", data) as kinds, Stage("GyreGradient", kinds.proxy, ScalarArray=[CELLS, FIELD]) as stage:
+        data = datasets.paint(
+            datasets.image((0, 8, 0, 2, 0, 2), (1 / 8, 1, 1)), lambda x: np.sin(2 * np.pi * x)
+        )
+        with (
+            Stage("GyreBoundaries", data) as kinds,
+            Stage("GyreGradient", kinds.proxy, ScalarArray=[CELLS, FIELD]) as stage,
+        ):
             one_sided = in_mesh(stage.update(), "Gradient")[0, 0]
             kinds.set(PeriodicAxes=[1, 0, 0])
             central = in_mesh(stage.update(), "Gradient")[0, 0]

@@ -46,7 +46,8 @@ class Model:
         share = partition.split(part, partition.sectors(part, pipeline.rank_count()))[pipeline.rank()]
         is_last = pipeline.rank() == pipeline.rank_count() - 1
         patches = {
-            name: self.part.patch(test).poly_data() if is_last else None for name, test in self.patches.items()
+            name: self.part.patch(test).poly_data() if is_last else None
+            for name, test in self.patches.items()
         }
         data = datasets.multiblock(fluid=share.grid(), **patches)
         return pipeline.run("GyreBoundaries", data, **self.settings) if self.settings else data
@@ -55,14 +56,20 @@ class Model:
     def whole(self):
         grid = join([self.part.moved(copy) for copy in self.copies]).painted(self.flow).grid()
         with alone():
-            return pipeline.run("GyreBoundaries", grid, **self.whole_settings) if self.whole_settings else grid
+            return (
+                pipeline.run("GyreBoundaries", grid, **self.whole_settings) if self.whole_settings else grid
+            )
 
 
 def _warped(x):
     """Every face but those at x = 0 and 1, which stay flat and alike."""
     phase = 2 * np.pi * x[:, 0]
     return x + 0.025 * np.column_stack(
-        [np.sin(phase) * np.cos(3 * x[:, 1] + x[:, 2]), np.cos(phase + 4 * x[:, 2]), np.sin(phase + 5 * x[:, 1])]
+        [
+            np.sin(phase) * np.cos(3 * x[:, 1] + x[:, 2]),
+            np.cos(phase + 4 * x[:, 2]),
+            np.sin(phase + 5 * x[:, 1]),
+        ]
     )
 
 
@@ -193,7 +200,9 @@ def check_lines(model, association):
     ours = [gathered(found.points), *(gathered(found.values(name)) for name in (FIELD, "Vorticity"))]
     reasons = gathered(found.values(REASON, CELLS))
     assert_close(reasons, whole.of_cells(REASON), 0)
-    for values, expected in zip(ours, (whole.points, whole.values(FIELD), whole.values("Vorticity")), strict=True):
+    for values, expected in zip(
+        ours, (whole.points, whole.values(FIELD), whole.values("Vorticity")), strict=True
+    ):
         assert_close(values, expected.ravel(), TOLERANCE)
 
 

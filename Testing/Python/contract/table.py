@@ -328,7 +328,13 @@ PROXIES = (
     # Its cells are not the input's, and materials.test_reconstruction holds it to the rest.
     Row("GyreInterfaceReconstruction", "Material", CELLS, runner=FilledStage),
     # It passes its input on, and boundaries.test_settings holds it to the rest.
-    Row("GyreBoundaries", FIELD, POINTS, impossible=(({"PeriodicPairs": ["one"]}, "PeriodicPairs"),), runner=SurfaceStage),
+    Row(
+        "GyreBoundaries",
+        FIELD,
+        POINTS,
+        impossible=(({"PeriodicPairs": ["one"]}, "PeriodicPairs"),),
+        runner=SurfaceStage,
+    ),
     # Likewise fronts.test_contract.
     Row(
         "GyreFrontTracking", "Normals", POINTS, {"NormalSpeed": 0.1, "RemeshInterval": 0}, runner=SurfaceStage

@@ -70,7 +70,9 @@ class TestRealFlows(unittest.TestCase):
         self.assertEqual(found.warnings, [])
 
     def test_split_polyhedra_give_the_cores_of_whole_ones(self):
-        split, whole = (cores(files.openfoam("motorBike", whole_polyhedra=each), CELLS, "U") for each in (0, 1))
+        split, whole = (
+            cores(files.openfoam("motorBike", whole_polyhedra=each), CELLS, "U") for each in (0, 1)
+        )
         self.assertEqual(split.warnings, [])
         assert_close(np.sort(split.points, axis=0), np.sort(whole.points, axis=0), 1e-5)
 

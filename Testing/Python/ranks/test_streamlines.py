@@ -53,7 +53,9 @@ class TestStreamlines(unittest.TestCase):
         for values, name in zip(ours, (None, *arrays), strict=True):
             assert_close(values, (whole.points if name is None else whole.values(name)).ravel(), tolerance)
         expected = whole.values("IntegrationTime")[:, 0]
-        np.testing.assert_array_less(np.abs(times - expected), tolerance * np.abs(expected).max() + time_errors(whole))
+        np.testing.assert_array_less(
+            np.abs(times - expected), tolerance * np.abs(expected).max() + time_errors(whole)
+        )
 
     @for_each(LOCATIONS, (partition.sectors, partition.scattered), ("Runge-Kutta 4", "Runge-Kutta 4-5"))
     def test_same_as_on_one_rank(self, association, owners, integrator):
@@ -64,7 +66,7 @@ class TestStreamlines(unittest.TestCase):
         with alone():
             whole = trace(mesh.grid(), SEEDS, association, IntegratorType=integrator, **BOTH)
         self.check(found, whole, FIELD, "Label")
-        # Rotation is the swirl times the time, and it turns Normals, which also follow the velocity's direction.
+        # Rotation is the swirl times the time. It turns Normals, which also follow the velocity.
         for name, width in (("Rotation", 1), ("Normals", 3)):
             errors = np.abs(everywhere(found, name).reshape(-1, width) - whole.values(name)).max(axis=1)
             np.testing.assert_array_less(errors, EXACT + 2 * TOP_SWIRL * time_errors(whole))

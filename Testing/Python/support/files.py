@@ -10,7 +10,9 @@ from support.settings import settings
 
 
 def case_folder(case):
-    return Path(settings.data_file(f"{'cases' if (settings.data / 'cases' / case).exists() else 'openfoam'}/{case}"))
+    return Path(
+        settings.data_file(f"{'cases' if (settings.data / 'cases' / case).exists() else 'openfoam'}/{case}")
+    )
 
 
 def openfoam_reader(case, patches=True, whole_polyhedra=True):
