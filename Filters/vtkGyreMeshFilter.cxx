@@ -234,6 +234,9 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
   wanted.input.boundaries.findCrossed = [&](const gyre::InnerSurfaces& surfaces) {
     return gyre::FindCrossedPatches(blocks, surfaces);
   };
+  if (work.boundaries.volume != nullptr) {
+    wanted.identity.AddNumber(static_cast<double>(work.holder->build));
+  }
   const int port = slot == 0 ? 0 : this->FieldPort();
   for (vtkDataSet* original : vtkCompositeDataSet::GetDataSets(OriginalInputOf(this, port))) {
     wanted.identity.AddOwner(original);

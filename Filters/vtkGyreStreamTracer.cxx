@@ -51,6 +51,8 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
   std::vector<gyre::Seed> seeds = gyre::GatherSeeds(vtkDataObject::GetData(inputs[1]));
   if (this->SurfaceStreamlines && work.mesh->Dimension() == 3) {
     if (auto walls = gyre::ExtractWallFlow(work, this->GetFrame() == RELATIVE_FRAME)) {
+      // The walls' mesh takes a wedge's sides for a periodic pair, and lines run through the whole body.
+      options.wraps = options.wraps && !work.mesh->Report().isWedge;
       work = this->AddMesh(std::move(*walls), kWallSlot, false);
       gyre::MoveOntoWalls(work.blocks, seeds);
     }

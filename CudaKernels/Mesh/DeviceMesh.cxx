@@ -54,6 +54,9 @@ DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options)
       IsLoneBox(input) ? Skin() : ExtractSkin(mesh, Labels(), neighbourhood, options.mergeTolerance);
   const SkinMatch match = MatchSkin(skin.Read(), mesh.dimension, boundaries.patches);
   model_ = ClassifyBoundaries(mesh, skin.Read(), match.Read(), boundaries, InputRows(Location::Cells));
+  if (boundaries.volume != nullptr) {
+    InheritPairs(From(*boundaries.volume).Boundaries().couplings, neighbourhood, model_);
+  }
   groups_ = GroupPoints(mesh, skin.Read(), match.Read(), Upload(model_.kinds).Read(), options.mergePoints);
   CloseSeams(store_, groups_);
   contacts_ = ListContacts(mesh, neighbourhood, skin.Read(), match.Read(), options.mergePoints, model_);

@@ -17,6 +17,8 @@ struct Probe {
   double clearance = 0;
   /// Of that gap.
   double width = 0;
+  /// 1 where it enters by a periodic face, which no wall covers. Wide, so that there is no padding.
+  std::int64_t isThroughPair = 0;
 
   GYRE_HOST_FN Vec3 Near() const { return point + reach * clearance; }
   GYRE_HOST_FN Vec3 Far() const { return point + reach; }
@@ -76,8 +78,8 @@ struct Locator {
 private:
   /// Refuses a find that lies behind a wall which covers only its own side.
   GYRE_FN Found Admit(const Probe& probe, const Found& found) const {
-    const bool mayBeWalled =
-        found.Exists() && probe.clearance > 0 && !solids.passages.contacts.boundariesAtPoint.Empty();
+    const bool mayBeWalled = found.Exists() && probe.clearance > 0 && probe.isThroughPair == 0 &&
+                             !solids.passages.contacts.boundariesAtPoint.Empty();
     return mayBeWalled && IsWalledOff(found, probe.point - probe.reach) ? Found{} : found;
   }
 

@@ -107,6 +107,8 @@ private:
   /// Among solids that overlap, a line can creep from seam to seam, and one such would hold up a whole GPU.
   static constexpr int kMostSeamsInStep = 200;
 
+  /// The share of the way to a periodic face's middle by which a probe through it leans.
+  static constexpr double kProbeLean = 0.02;
   /// Of one launch, so that each ends soon, whatever the mesh and the flow.
   static constexpr int kMaxTurns = 1 << 17;
   /// The gap between the two sides of a sliding interface, whose facets differ, as a share of the shortest
@@ -204,7 +206,7 @@ private:
         passage.WrapThrough(coupling);
       }
       if (passage.isOnChord) {
-        RecordOnChord(target, time);
+        RecordOnChord(traveller_.probe.point, target, time);
         return false;
       }
     }
@@ -231,25 +233,50 @@ private:
     return true;
   }
 
-  GYRE_FN void RecordOnChord(const Vec3& end, double endTime) {
-    const double share = Min(1.0, Norm(course_.at - course_.origin) / Norm(end - course_.origin));
-    Record(course_.at, course_.time + (endTime - course_.time) * share);
+  GYRE_FN void RecordOnChord(const Vec3& point, const Vec3& end, double endTime) {
+    const double share = Min(1.0, Norm(point - course_.origin) / Norm(end - course_.origin));
+    Record(point, course_.time + (endTime - course_.time) * share);
     ++course_.points;
   }
 
-  /// Returns whether the face is a mirror or the side of a body of revolution, which need no search.
-  GYRE_FN bool StaysInCell(const Exit& exit, double beyond) {
+  /// On the axis of a turn, only the rounding of the mesh's points puts a target outside, and no turn brings
+  /// it in. Returns the slide that does, towards the cell's middle; zero away from the axis.
+  GYRE_COLD_FN static Vec3 SlideOffAxis(const Passages& passages, const MeshView& mesh, const Contact& face,
+                                        Vec3 target, Exit exit, double stride) {
+    constexpr double kOnAxis = 1e-5;
+    if (!(Norm(passages.contacts.transforms[face.coupling](target) - target) < kOnAxis * stride)) {
+      return {};
+    }
+    const Cell cell = mesh.CellAt(face.cell);
+    const Vec3 along = Normalized(target - exit.point);
+    const Vec3 middle = VertexMean(mesh, cell, cell.CornerCount()) - exit.point;
+    const Vec3 inwards = middle - along * Dot(middle, along);
+    const double depth = -Dot(inwards, exit.outward);
+    return depth > 0 ? inwards * Min(2 * (Dot(target - exit.point, exit.outward) + exit.blur) / depth, 0.01)
+                     : Vec3{};
+  }
+
+  /// Returns whether the face is a mirror or the side of a body of revolution, or is met on its axis. These
+  /// need no search.
+  GYRE_FN bool StaysInCell(const Exit& exit, const Vec3& target, double beyond) {
     const Contact* face = walker_.passages.BoundaryAt(cursor_.spot.cell, exit.face);
-    if (face == nullptr || face->coupling == kNone || face->kind == BoundaryKind::Periodic) {
+    if (face == nullptr || face->coupling == kNone) {
+      return false;
+    }
+    const bool isMirror = face->kind == BoundaryKind::Symmetry;
+    const Vec3 slide = isMirror ? Vec3{}
+                                : SlideOffAxis(walker_.passages, rules_.locator.solids.mesh, *face, target,
+                                               exit, course_.stride);
+    if (face->kind == BoundaryKind::Periodic && SquaredNorm(slide) == 0) {
       return false;
     }
     traveller_.probe = {exit.point};
     traveller_.outward = exit.outward;
-    if (face->kind == BoundaryKind::Symmetry) {
+    if (isMirror) {
       Transform(Rigid::Reflection(exit.point, exit.outward), false);
     } else {
       // The target has been folded, so only rounding puts it outside.
-      traveller_.slide -= exit.outward * beyond;
+      traveller_.slide += SquaredNorm(slide) > 0 ? slide : exit.outward * -beyond;
     }
     return true;
   }
@@ -296,12 +323,12 @@ private:
       Retry(0.5 * course_.attempt, IsOnSurface() ? Reason::Stagnation : Reason::OutOfDomain);
     } else if (isBetween) {
       traveller_.slide -= exit.outward * beyond;
-    } else if (!rules_.hasCouplings || !StaysInCell(exit, beyond)) {
+    } else if (!rules_.hasCouplings || !StaysInCell(exit, target, beyond)) {
       const bool hasArrived = Norm(exit.point - course_.origin) <= kArrived * course_.stride;
       course_.status = MeetFace(rules_, cursor_.spot.cell, exit, heading, hasArrived, traveller_);
       if (rules_.hasCouplings && traveller_.passage.isOnChord &&
           traveller_.passage.pendingCoupling != kNone) {
-        RecordOnChord(target, time);
+        RecordOnChord(course_.at, target, time);
       }
     }
     return false;
@@ -321,13 +348,16 @@ private:
     }
     traveller.deadEnd = {c, exit.face};
     const bool isSliding = face != nullptr && face->isBoundary;
-
-    traveller.probe = rules.locator.ProbeBehind(
-        c, exit, heading, isSliding ? Max(rules.gapTolerance, kSlidingGap) : rules.gapTolerance);
+    traveller.probe =
+        rules.locator.ProbeBehind(c, exit, isPeriodic ? exit.outward : heading,
+                                  isSliding ? Max(rules.gapTolerance, kSlidingGap) : rules.gapTolerance);
     if (isPeriodic) {
+      // On an edge, an axis or a mirror, only a probe towards the face's middle ends inside the mesh.
+      const Vec3 inwards = (face->centroid - exit.point) * kProbeLean;
       const Rigid& transform = passages.contacts.transforms[face->coupling ^ 1];
       traveller.probe.point = transform(traveller.probe.point);
-      traveller.probe.reach = transform.linear * traveller.probe.reach;
+      traveller.probe.reach = transform.linear * (traveller.probe.reach + inwards);
+      traveller.probe.isThroughPair = 1;
       traveller.passage.pendingCoupling = face->coupling;
     }
     return rules.locator.MayFind(traveller.probe) ? Status::AtFace : StatusOfUnfound(rules, traveller.probe);

@@ -72,6 +72,10 @@ std::optional<MeshWork> ExtractWallFlow(const MeshWork& work, bool isRelative) {
   if (!Ranks().Any(!walls.blocks.empty())) {
     return std::nullopt;
   }
+  if (work.mesh->Report().isPeriodic || work.mesh->Report().isWedge) {
+    walls.boundaries.volume = work.mesh;
+    walls.holder = work.holder;
+  }
   const HostArray vectors = VectorsAlongWalls(*work.mesh, MarshalField(work.field, work.blocks), isRelative);
   for (Block& block : walls.blocks) {
     const auto copy = vtk::TakeSmartPointer(block.geometry->NewInstance());

@@ -10,6 +10,8 @@
 /// What a front end knows of a mesh's boundaries. docs/boundaries.md describes the model.
 namespace gyre {
 
+class Mesh;
+
 /// Users see these numbers, in GyreBoundaries' BoundaryKind.
 enum class BoundaryKind : std::uint8_t {
   Unknown,
@@ -74,12 +76,15 @@ struct BoundaryInput {
   Axisymmetry axisymmetry = Axisymmetry::Wedges;
   Invariance invariance = Invariance::All;
   std::vector<RotatingFrame> frames;
+  /// A mesh whose walls this one is. The edges that its periodic pairs and wedge sides lay onto each other
+  /// are pairs.
+  Mesh* volume = nullptr;
   /// Those of the patches that the flow crosses. Collective.
   std::function<std::vector<Index>(const InnerSurfaces&)> findCrossed;
 
   /// Whether faces that no patch covers may get a kind.
   bool HasRulesForFaces() const {
-    return periodicAxes != std::array<bool, 3>{} || axisymmetry >= Axisymmetry::X;
+    return periodicAxes != std::array<bool, 3>{} || axisymmetry >= Axisymmetry::X || volume != nullptr;
   }
 };
 
@@ -107,6 +112,8 @@ struct BoundaryReport {
 
   /// Whether any coupling turns or mirrors.
   bool dependsOnInvariance = false;
+  bool isPeriodic = false;
+  bool isWedge = false;
 };
 
 } // namespace gyre

@@ -61,10 +61,10 @@ void EvaluateBoundaryConditions(const DeviceMesh& deviceMesh, Span<const Boundar
           const Index patch = labels.Of(cells[i]).patch;
           inner[i * stride + k] = column[i];
           if (own != column[i] && !(std::isnan(own) && std::isnan(column[i]))) {
-            AtomicStore(flags[2 * patch], 1);
+            AtomicStore(flags[std::size_t{2} * patch], 1);
           }
           if (own != 0) {
-            AtomicStore(flags[2 * patch + 1], 1);
+            AtomicStore(flags[std::size_t{2} * patch + 1], 1);
           }
         });
   }

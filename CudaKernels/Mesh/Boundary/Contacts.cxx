@@ -5,6 +5,27 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+struct PartnerFace {
+  Address cell;
+  double area;
+};
+
+/// Where the two sides are meshed differently a few faces still meet, and all the flux would pass through
+/// those.
+void DropChancePartners(Span<const BoundaryFace> faces, Index pair, Span<Address> partners) {
+  constexpr double kMinShare = 0.9;
+  const auto isOfPair = GYRE_LAMBDA(const BoundaryFace& face) {
+    return face.coupling != kNone && face.coupling / 2 == pair;
+  };
+  const auto countsOf = GYRE_LAMBDA(Index i) {
+    return isOfPair(faces[i]) ? Vec<2>{1, partners[i].Exists() ? 1.0 : 0.0} : Vec<2>{};
+  };
+  const Vec<2> counts = Ranks().Sum(Reduce("count partners", faces.Count(), Vec<2>{}, countsOf, Plus()));
+  ForEach(
+      "drop chance partners", counts[1] < kMinShare * counts[0] ? faces.Count() : 0,
+      GYRE_LAMBDA(Index i) { partners[i] = isOfPair(faces[i]) ? Address() : partners[i]; });
+}
+
 /// For each boundary face, the cell whose image lies behind it; no address where there is none. On a mirror
 /// or an axis that is its own cell.
 Buffer<Address> FindPartnerCells(const Neighbourhood& neighbourhood, const SkinView& skin,
@@ -26,21 +47,26 @@ Buffer<Address> FindPartnerCells(const Neighbourhood& neighbourhood, const SkinV
       "address partner faces", twins.Count(), GYRE_LAMBDA(Index i) {
         return twins[i].Exists() ? twins[i] : Address{rank, i};
       });
-  const Buffer<Address> cellBuffer = Fetcher(asked.Read())
-                                         .Fetch<Address>(
-                                             "find partner cells", GYRE_LAMBDA(Index i) {
-                                               return skin.facets[faces[coupled[i]].facet].cell;
-                                             });
-  const Span<const Address> cells = cellBuffer.Read();
+  const auto describe = GYRE_LAMBDA(Index i) {
+    return PartnerFace{skin.facets[faces[coupled[i]].facet].cell, Norm(faces[coupled[i]].area)};
+  };
+  const Buffer<PartnerFace> foundBuffer =
+      Fetcher(asked.Read()).Fetch<PartnerFace>("find partner cells", describe);
+  const Span<const PartnerFace> found = foundBuffer.Read();
   Buffer<Address> partnerBuffer = Buffer<Address>::AllBitsSet(faces.Size());
   const Span<Address> partners = partnerBuffer.Write();
   ForEach(
       "take partner cells", coupled.Count(), GYRE_LAMBDA(Index i) {
         const BoundaryFace& face = faces[coupled[i]];
         const bool isOwn = face.kind == BoundaryKind::Symmetry || face.kind == BoundaryKind::Axis;
-        partners[coupled[i]] =
-            isOwn ? skin.facets[face.facet].cell : (twins[i].Exists() ? cells[i] : Address());
+        const double area = Norm(face.area);
+        const bool fits =
+            twins[i].Exists() && std::fabs(area - found[i].area) <= 0.02 * (area + found[i].area);
+        partners[coupled[i]] = isOwn ? skin.facets[face.facet].cell : (fits ? found[i].cell : Address());
       });
+  for (Index pair = 0; pair < transforms.Count() / 2; ++pair) {
+    DropChancePartners(faces, pair, partners);
+  }
   return partnerBuffer;
 }
 

@@ -340,8 +340,39 @@ BoundaryModel ClassifyBoundaries(const MeshView& mesh, const SkinView& skin, con
     }
     RevolveMeridionalMesh(model, input, along);
   }
-
+  model.report.isPeriodic = model.IsPeriodic();
+  model.report.isWedge = model.revolution.form == Revolution::Form::Wedge;
   return model;
+}
+
+void InheritPairs(const std::vector<Coupling>& couplings, const Neighbourhood& neighbourhood,
+                  BoundaryModel& model) {
+  const Span<BoundaryFace> faces = model.faces.Write();
+  const Index rank = Ranks().Rank();
+  const Buffer<Vec3> targets = Tabulate<Vec3>(
+      "place faces", faces.Count(), GYRE_LAMBDA(Index i) { return faces[i].centroid; });
+  for (Coupling coupling : couplings) {
+    if (coupling.kind != BoundaryKind::Periodic && coupling.kind != BoundaryKind::Wedge) {
+      continue;
+    }
+    const Rigid back = coupling.transform.Inverted();
+    const auto imageOf = GYRE_LAMBDA(Index i) {
+      return Site{back(faces[i].centroid), 0.05 * faces[i].edge, {rank, i}};
+    };
+    const Buffer<Address> twinBuffer =
+        FindTwins(neighbourhood, Tabulate<Site>("place images", faces.Count(), imageOf), targets.Read());
+    const Span<const Address> twins = twinBuffer.Read();
+    const auto k = static_cast<Index>(model.couplings.size());
+    ForEach(
+        "inherit pairs", faces.Count(), GYRE_LAMBDA(Index i) {
+          if (twins[i].Exists() && faces[i].coupling == kNone) {
+            faces[i].kind = BoundaryKind::Periodic;
+            faces[i].coupling = k;
+          }
+        });
+    coupling.kind = BoundaryKind::Periodic;
+    model.couplings.push_back(coupling);
+  }
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -44,4 +44,9 @@ struct BoundaryModel {
 BoundaryModel ClassifyBoundaries(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
                                  const BoundaryInput& input, RowMap inputCell);
 
+/// Makes periodic pairs of the faces that the shifts and turns among these couplings lay onto each other.
+/// Collective.
+void InheritPairs(const std::vector<Coupling>& couplings, const Neighbourhood& neighbourhood,
+                  BoundaryModel& model);
+
 } // namespace gyre::GYRE_BACKEND

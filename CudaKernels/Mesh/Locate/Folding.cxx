@@ -133,6 +133,16 @@ Buffer<Rigid> FoldIntoMesh(const Terrain& terrain, Span<const Vec3> points, bool
   if (throughPairs && terrain.Boundaries().IsPeriodic()) {
     SeekCopies(terrain, points, true, folds.Write());
   }
+  if (body.form == Revolution::Form::Wedge) {
+    // The fitted axis misses the mesh's by their rounding over the angle, so a turn may take a point on it
+    // outside.
+    const Buffer<std::uint8_t> insideBuffer = FindInCells(terrain, points, true);
+    const Span<const std::uint8_t> isInside = insideBuffer.Read();
+    const Span<Rigid> turns = folds.Write();
+    ForEach(
+        "leave points inside", points.Count(),
+        GYRE_LAMBDA(Index i) { turns[i] = isInside[i] != 0 ? Rigid() : turns[i]; });
+  }
   return folds;
 }
 

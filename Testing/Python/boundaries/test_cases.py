@@ -161,6 +161,15 @@ class TestLines(unittest.TestCase):
         assert_close(np.minimum(found.points - low, high - found.points).min(axis=1), 0, 1e-6, scale=1)
         self.assertGreater(np.median([length_of(line) for line in found.lines]), 0.25)
 
+    @for_each(("periodicChannel", "wedgeRotatingLid"))
+    def test_surface_streamlines_go_on_through_pairs_and_wedges(self, case):
+        seed = {"periodicChannel": [1, 0.99, 0.2], "wedgeRotatingLid": [0.3, 0.99, 0]}[case]
+        found = trace(solved(case), seed, CELLS, "U", SurfaceStreamlines=1, MaximumStreamlineLength=4)
+        self.assertEqual(found.of_cells(REASON)[-1], LENGTH)
+        self.assertAlmostEqual(sum(map(length_of, found.lines)), 4, delta=0.02)
+        if case == "wedgeRotatingLid":
+            assert_close(np.hypot(*found.line[:, 1:].T), 1, 2e-3)
+
 
 class TestCores(unittest.TestCase):
     @for_each(LOCATIONS, (DEFAULTS, EVERYTHING))
