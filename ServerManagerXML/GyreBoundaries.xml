@@ -147,6 +147,8 @@
 
       <Hints>
         <ShowInMenu category="Gyre" icon=":/Gyre/Boundaries.svg"/>
+        <!-- The faces lie on the first output, and would flicker through it. -->
+        <View type="None" port="1"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

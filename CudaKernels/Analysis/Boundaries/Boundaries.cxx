@@ -111,8 +111,8 @@ GYRE_FN double SumOfSquares(const Vec<N>& value) {
 template <int N>
 std::vector<Index> Jumps(const DeviceMesh& deviceMesh, const DeviceField& field,
                          const std::vector<Index>& patches) {
-  // Of the root mean square change across the patch to that towards the farthest value around each cell.
-  // It is 1 at a stagnation point on a mirror, and up to 2 in the point data of OpenFOAM's reader.
+  // Of the root mean square slope across the patch to that beside it. A mirror in the point data of
+  // OpenFOAM's reader gives up to 2.
   constexpr double kMaxRatio = 3;
   const MeshView mesh = deviceMesh.View();
   const ContactsView contacts = deviceMesh.FaceContacts().Read();
@@ -120,6 +120,12 @@ std::vector<Index> Jumps(const DeviceMesh& deviceMesh, const DeviceField& field,
   const Buffer<Vec<N>> partnerBuffer =
       deviceMesh.FaceContacts().across.Fetch<Vec<N>>("read partners", valueIn);
   const Span<const Vec<N>> partners = partnerBuffer.Read();
+  const auto middleOf = GYRE_LAMBDA(Index c) {
+    const Cell cell = mesh.CellAt(c);
+    return VertexMean(mesh, cell, cell.CornerCount());
+  };
+  const Buffer<Vec3> middleBuffer = deviceMesh.FaceContacts().across.Fetch<Vec3>("place partners", middleOf);
+  const Span<const Vec3> middles = middleBuffer.Read();
   std::vector<Index> jumping;
   for (const Index patch : patches) {
     const auto changesAt = GYRE_LAMBDA(Index i) {
@@ -129,16 +135,30 @@ std::vector<Index> Jumps(const DeviceMesh& deviceMesh, const DeviceField& field,
       }
       const Cell cell = mesh.CellAt(contact.cell);
       const Vec<N> own = valueIn(contact.cell);
-      Vec<2> changes{SumOfSquares(Transformed(contacts.transforms[contact.coupling], partners[i]) - own),
-                     1e-10 * SumOfSquares(own)};
+      const Vec3 middle = middleOf(contact.cell);
+      const Rigid& transform = contacts.transforms[contact.coupling];
+      const Vec3 across = transform(middles[i]) - middle;
+      double opposite = 0;
+      double steepest = 1e-8 * SumOfSquares(own) / SquaredNorm(across);
+      double lowestCosine = 1;
       for (int k = 0; k < cell.CornerCount(); ++k) {
-        mesh.ForEachCellAround(
-            cell[k], [&](Index c) { changes[1] = Max(changes[1], SumOfSquares(valueIn(c) - own)); });
+        mesh.ForEachCellAround(cell[k], [&](Index c) {
+          if (const Vec3 offset = middleOf(c) - middle; SquaredNorm(offset) > 0) {
+            const double slope = SumOfSquares(valueIn(c) - own) / SquaredNorm(offset);
+            const double cosine = Dot(Normalized(offset), Normalized(across));
+            opposite = cosine < lowestCosine ? slope : opposite;
+            lowestCosine = Min(lowestCosine, cosine);
+            steepest = Max(steepest, slope);
+          }
+        });
       }
+      // The floor is for a field that changes only along the patch, and across it by noise.
+      const Vec<2> changes{SumOfSquares(Transformed(transform, partners[i]) - own) / SquaredNorm(across),
+                           Max(opposite, 0.01 * steepest)};
       return std::isfinite(changes[0] + changes[1]) ? changes : Vec<2>{};
     };
     const Vec<2> sums =
-        Ranks().Sum(Reduce("measure jumps", contacts.all.Count(), Vec<2>{}, changesAt, Plus()));
+        Ranks().Sum(Reduce("measure slopes", contacts.all.Count(), Vec<2>{}, changesAt, Plus()));
     if (sums[0] > kMaxRatio * kMaxRatio * sums[1]) {
       jumping.push_back(patch);
     }

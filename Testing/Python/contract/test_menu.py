@@ -12,7 +12,7 @@ from support.checks import assert_close, for_each
 from support.mesh import CELLS, FIELD, POINTS, attributes, set_array
 from support.pipeline import Stage, proxies
 
-ANY_MESH = {"GyreVolumeFractions", "GyreSurfaceCurvature", "GyreFrontTracking"}
+ANY_MESH = {"GyreBoundaries", "GyreVolumeFractions", "GyreSurfaceCurvature", "GyreFrontTracking"}
 SCALAR = {"GyreGradient", "GyrePoisson"}
 SOLVES_A_VECTOR = {"GyreGradient", "GyrePressureFromVelocity", "GyreHelmholtzDecomposition"}
 VECTOR = SOLVES_A_VECTOR | {"GyreVortexCores", "GyreStreamTracer", "GyreStreamTracerWithCustomSource"}

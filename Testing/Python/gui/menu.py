@@ -125,6 +125,7 @@ class TestMenu(WindowTest):
         self.assertEqual(
             {name for name, action in entries("Filters").items() if action.isEnabled()},
             {
+                "GyreBoundaries",
                 "GyreGradient",
                 "GyrePoisson",
                 "GyreVolumeFractions",
