@@ -23,7 +23,7 @@ def analyse(options: Options) -> Analysis:
     shape = mesh.survey(output_of(found.source))
     if shape.dimension < 2:
         raise GyreError(f"{options.file} holds only points or lines; Gyre needs a 2D or 3D mesh")
-    with failing_as("cannot find the boundaries"):
+    with failing_as("cannot compute the boundaries"):
         shape = boundaries.with_boundaries(shape, found.source, time, options.device)
     flow = Flow(opening.name_of(options.file), time, found, shape, options.device)
     done: dict[str, Feature] = {}

@@ -18,11 +18,13 @@ DEFAULTS, EVERYTHING, SOME = "the reader's defaults", "everything loaded", "ever
 def opened(case, loading=DEFAULTS):
     reader = files.openfoam_reader(case, patches=False, whole_polyhedra=None)
     names = list(reader.MeshRegions.Available)
+    # Their spelling varies, and ParaView 6 has the first off by default.
+    switches = ("createcelltopoint", *("readzones", "copydatatocellzones") * (loading == EVERYTHING))
+    for name in reader.ListProperties():
+        if name.lower().startswith(switches):
+            setattr(reader, name, 1)
     if loading == EVERYTHING:
         reader.MeshRegions = names
-        for name in reader.ListProperties():
-            if name.lower() in ("readzones", "copydatatocellzones"):
-                setattr(reader, name, 1)
     elif loading == SOME:
         reader.MeshRegions = [*reader.MeshRegions, *[name for name in names if "patch/" in name][::2]]
     try:

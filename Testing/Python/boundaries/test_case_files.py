@@ -22,6 +22,16 @@ from support.pipeline import Stage, read
 
 SINGLE = 1e-5  # The reader's values are single, and the cells a quarter wide.
 SLOPE = np.array([2.0, -3.0, 0.0])
+# As Reflect does up to ParaView 5.13: the image's points come after the mesh's own.
+MIRROR = """
+from vtkmodules.vtkFiltersGeneral import vtkReflectionFilter
+mirror, case = vtkReflectionFilter(), self.GetOutputDataObject(0)
+case.ShallowCopy(self.GetInputDataObject(0, 0))
+mirror.SetInputData(case.GetBlock(0))
+mirror.SetPlaneToZMin()
+mirror.Update()
+case.SetBlock(0, mirror.GetOutput())
+"""
 SIDEWAYS = '"(back|front)" { type zeroGradient; }'
 
 
@@ -193,7 +203,7 @@ class TestOtherInputs(unittest.TestCase):
                     Input=reader, Scalars=[CELLS, "T"], LowerThreshold=-9, UpperThreshold=1
                 )
             else:
-                changed = simple.Reflect(Input=reader, Plane="Z Min")
+                changed = simple.ProgrammableFilter(Input=reader, Script=MIRROR)
             warning, result = self.warning_of(changed)
             simple.Delete(changed)
         self.assertRegex(warning, "my box.*no longer its mesh.*patches.*Gyre Boundaries")
