@@ -129,7 +129,10 @@ void Survey(FieldSelection& field, const std::vector<Block>& blocks) {
 } // namespace
 
 vtkDataArray* FieldSelection::In(const Block& block) const {
-  return block.Attributes(location)->GetArray(name.c_str());
+  vtkDataArray* array = block.Attributes(location)->GetArray(name.c_str());
+  // Fluent's reader gives a zone of inner faces two cells, but one value, for each face.
+  return array != nullptr && block.IsZone() && array->GetNumberOfTuples() != block.Count(location) ? nullptr
+                                                                                                   : array;
 }
 
 FieldSelection SelectField(const std::vector<Block>& blocks, vtkInformation* request, const char* property,

@@ -8,6 +8,11 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkIdList.h>
 
+#include <cctype>
+#include <iterator>
+#include <set>
+#include <sstream>
+
 namespace gyre {
 namespace {
 
@@ -26,10 +31,12 @@ struct Survey {
   double normalSpeed = 0;
   Vec3 velocity{};
   Box bounds;
+  /// The blocks whose names call them interior.
+  double namedInterior = 0;
 
   Survey operator+(const Survey& other) const {
-    return {area + other.area, speed + other.speed, normalSpeed + other.normalSpeed,
-            velocity + other.velocity, bounds + other.bounds};
+    return {area + other.area,         speed + other.speed,   normalSpeed + other.normalSpeed,
+            velocity + other.velocity, bounds + other.bounds, namedInterior + other.namedInterior};
   }
 };
 
@@ -82,6 +89,19 @@ Survey SurveyFace(const Block& block, vtkIdType cell, vtkIdList* corners, vtkDat
   return std::isfinite(flux) ? Survey{area, Norm(velocity) * area, flux, velocity * area, bounds} : Survey();
 }
 
+/// As Fluent and ICEM CFD name the faces between cells: "interior-fluid", "default-interior", "int_fluid".
+/// Exports to EnSight and CGNS keep such a zone, and need not give it values.
+bool IsNamedInterior(const Block& block) {
+  std::string name = block.names.empty() ? "" : block.names.back();
+  std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) {
+    return static_cast<char>(std::isalpha(letter) != 0 ? std::tolower(letter) : ' ');
+  });
+  std::istringstream text(name);
+  const std::set<std::string> words{std::istream_iterator<std::string>(text), {}};
+  const auto has = [&](const char* word) { return words.count(word) > 0; };
+  return (has("interior") || name.rfind("int ", 0) == 0) && !has("wall") && !has("walls") && !has("baffle");
+}
+
 /// `cells` are in the mesh's numbering.
 Survey SurveyBlock(const Block& block, const std::vector<Index>& cells) {
   const auto first = std::lower_bound(cells.begin(), cells.end(), block.firstCell);
@@ -89,6 +109,7 @@ Survey SurveyBlock(const Block& block, const std::vector<Index>& cells) {
   const auto [array, location] = FindVelocity(block);
   const vtkIdType faces = array != nullptr ? last - first : 0;
   Survey survey;
+  survey.namedInterior = IsNamedInterior(block) ? 1 : 0;
   vtkNew<vtkIdList> corners;
   for (vtkIdType face = 0; face < faces; face += 1 + faces / kSampledFaces) {
     survey = survey + SurveyFace(block, first[face] - block.firstCell, corners, array, location);
@@ -149,6 +170,12 @@ std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const In
     return survey.speed > reach * survey.area;
   };
   crossed.erase(std::remove_if(crossed.begin(), crossed.end(), isFilled), crossed.end());
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    if (surveys[i].namedInterior > 0 && std::count(crossed.begin(), crossed.end(), patches[i]) == 0) {
+      crossed.push_back(patches[i]);
+    }
+  }
+  std::sort(crossed.begin(), crossed.end());
   return crossed;
 }
 

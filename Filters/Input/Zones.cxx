@@ -5,6 +5,8 @@
 
 #include <vtkBoundingBox.h>
 
+#include <set>
+
 namespace gyre {
 namespace {
 
@@ -13,6 +15,65 @@ struct Extent {
   vtkBoundingBox box;
   int dimension;
 };
+
+void MarkAsZone(Block& block) {
+  block.cellFlags |= flag::kZone;
+  block.label.kind = BoundaryKind::Interior;
+  block.label.condition = BoundaryCondition::None;
+  block.label.isSecondary = true;
+}
+
+/// Fluent's reader calls a block "name:type".
+std::string FluentTypeOf(const Block& block) {
+  const std::size_t colon = block.names.empty() ? std::string::npos : block.names.back().rfind(':');
+  return colon == std::string::npos ? "" : block.names.back().substr(colon + 1);
+}
+
+bool IsFluentFaceType(const std::string& type) {
+  static const std::set<std::string> types{"axis",
+                                           "degassing",
+                                           "exhaust-fan",
+                                           "fan",
+                                           "inlet-vent",
+                                           "intake-fan",
+                                           "interface",
+                                           "interior",
+                                           "mass-flow-inlet",
+                                           "mass-flow-outlet",
+                                           "outflow",
+                                           "outlet-vent",
+                                           "overset",
+                                           "periodic",
+                                           "porous-jump",
+                                           "pressure-far-field",
+                                           "pressure-inlet",
+                                           "pressure-outlet",
+                                           "radiator",
+                                           "rans-les-interface",
+                                           "recirculation-inlet",
+                                           "recirculation-outlet",
+                                           "shadow",
+                                           "symmetry",
+                                           "velocity-inlet",
+                                           "wall"};
+  return types.count(type) > 0;
+}
+
+/// That reader fills a face zone with a copy of the cell on each side of each face. The zone's arrays are the
+/// faces', in another order.
+void MarkFluentFaceZones(std::vector<Block>& blocks) {
+  int dimension = kNone;
+  for (const Block& block : blocks) {
+    if (const std::string type = FluentTypeOf(block); type == "fluid" || type == "solid") {
+      dimension = std::max(dimension, block.Dimension());
+    }
+  }
+  for (Block& block : blocks) {
+    if (dimension != kNone && IsFluentFaceType(FluentTypeOf(block)) && block.Dimension() == dimension) {
+      MarkAsZone(block);
+    }
+  }
+}
 
 /// A block within the bounds of a larger one becomes ghosts: those of its cells that lie on another's are
 /// copies, and the rest stay mesh.
@@ -57,13 +118,11 @@ void MarkZones(std::vector<Block>& blocks) {
   for (const Block& mesh : blocks) {
     for (auto block = blocks.begin(); block != blocks.end() && foam::IsInternalMesh(mesh); ++block) {
       if (foam::IsZoneOfRegion(*block, mesh)) {
-        block->cellFlags |= flag::kZone;
-        block->label.kind = BoundaryKind::Interior;
-        block->label.condition = BoundaryCondition::None;
-        block->label.isSecondary = true;
+        MarkAsZone(*block);
       }
     }
   }
+  MarkFluentFaceZones(blocks);
   MarkEnclosed(blocks);
 }
 
