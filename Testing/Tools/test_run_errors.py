@@ -1,5 +1,7 @@
 """Whatever goes wrong, ./gyre run says so in one line and fails."""
 
+import os
+
 from harness import ToolTest, tool, vortex, write_image
 
 
@@ -10,6 +12,11 @@ class RunErrorTest(ToolTest):
     def test_missing_file(self):
         self.assert_fails(tool("run", "absent.vtu"), "absent.vtu does not exist")
         self.assertFalse(self.output.exists())
+
+    def test_folder_whose_name_is_not_utf8(self):
+        self.folder /= os.fsdecode(b"caf\xe9")
+        self.folder.mkdir()
+        self.assert_fails(tool("run", "flow.vti"), "UTF-8", r"caf\xe9")
 
     def test_folder_that_is_no_case(self):
         self.assert_fails(tool("run", self.folder), "not an OpenFOAM case")

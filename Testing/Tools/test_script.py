@@ -53,6 +53,10 @@ class ScriptTest(unittest.TestCase):
         self.assertEqual(self.gyre("bulid", status=2), [])
         self.assertEqual(self.gyre("test", "--ful", status=2), [])
 
+    def test_a_path_that_paraview_cannot_take_is_refused(self):
+        self.assertEqual(self.gyre("run", b"caf\xe9.vtu", status=1), [])
+        self.assertIn("UTF-8", self.printed)
+
     def test_a_command_installs_only_what_it_lacks_and_needs(self):
         self.lack("ninja-build", "clang-tidy", "xvfb")
         update, install, *rest = self.gyre("build")

@@ -4,6 +4,7 @@ from paraview import simple
 
 from . import files, gui, pipeline, report
 from .errors import GyreError, say
+from .names import as_text
 from .options import Options, parse
 
 
@@ -12,12 +13,17 @@ def run(options: Options) -> None:
     report.print_analysis(analysis)
     files.prepare_directory(options.output)
     view = pipeline.draw(analysis)
-    report.print_files(files.write(analysis, view, options.output))
+    report.print_files(files.write(analysis, view, options.file, options.output))
 
 
 def main(arguments: list[str]) -> int:
     options = parse(arguments)
     try:
+        for path in (options.file, options.output):
+            if as_text(str(path)) != str(path):
+                raise GyreError(
+                    f"ParaView takes only paths that are UTF-8; rename or link {as_text(str(path))}"
+                )
         if options.command == "gui":
             gui.start(options, arguments)
         else:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 
+from .names import as_text
+
 # "ERROR: In file.cxx, line 12\nvtkClass (0x1234): text"
 HEADER = re.compile(r"^(ERROR|Warning|Generic Warning): In .*, line \d+\n(?:\w+ \(\w+\): )?", re.MULTILINE)
 
@@ -45,7 +47,7 @@ def failing_as(failure: str) -> Iterator[None]:
     finally:
         vtkLogger.SetStderrVerbosity(verbosity)
         vtkOutputWindow.SetInstance(previous)
-        errors, warnings = split_messages(window.GetOutput())
+        errors, warnings = split_messages(as_text(window.GetOutput()))
         # Whatever else the block raised followed from this error.
         if errors:
             raise GyreError(f"{failure}: {errors[0]}")

@@ -1,14 +1,19 @@
 """Writes the data, the picture and the state."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 from paraview import simple
 
+from . import earlier
 from .errors import GyreError, failing_as
 from .flow import Analysis, Feature, Flow
-from .proxies import Proxy, output_of
+from .names import array_names, as_text
+from .proxies import Proxy, VtkObject, output_of
 from .style import SIZE
 
 EXTENSIONS = {
@@ -22,6 +27,7 @@ EXTENSIONS = {
     "vtkUniformGridAMR": "vthb",
     "vtkMultiBlockDataSet": "vtm",
 }
+ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 
 
 @dataclass(frozen=True)
@@ -40,22 +46,55 @@ def prepare_directory(directory: Path) -> None:
         raise GyreError(f"cannot write to {directory}: permission denied")
 
 
-def write_data(flow: Flow, feature: Feature, directory: Path) -> Path:
+@contextmanager
+def names_escaped(data: VtkObject) -> Iterator[None]:
+    """VTK's XML writers put the names of arrays between quotes as they are."""
+    names = [(as_text(name), rename) for name, rename in array_names(data)]
+    marked = [(name, rename) for name, rename in names if escape(name, ENTITIES) != name]
+    for name, rename in marked:
+        rename(escape(name, ENTITIES))
+    try:
+        yield
+    finally:
+        for name, rename in marked:
+            rename(name)
+
+
+def data_path(flow: Flow, feature: Feature, directory: Path) -> Path:
     data = output_of(feature.source)
     extension = next((extension for kind, extension in EXTENSIONS.items() if data.IsA(kind)), "pvd")
     # The suffix keeps the input safe when the output goes to its folder.
-    path = directory / f"{flow.name}-{feature.name.replace(' ', '-')}.{extension}"
+    return directory / f"{flow.name}-{feature.name.replace(' ', '-')}.{extension}"
+
+
+def write_data(flow: Flow, feature: Feature, path: Path) -> None:
     writer = simple.CreateWriter(str(path), feature.source)
-    writer.UpdatePipeline(flow.time)
-    return path
+    with names_escaped(output_of(feature.source)):
+        writer.UpdatePipeline(flow.time)
 
 
-def write(analysis: Analysis, view: Proxy, directory: Path) -> Written:
+def write_state(path: Path) -> None:
+    simple.SaveState(str(path))
+    # A reader lists its file's arrays in the bytes that they have there, and XML must be UTF-8.
+    path.write_bytes(as_text(path.read_bytes()).encode())
+
+
+def write(analysis: Analysis, view: Proxy, source: Path, directory: Path) -> Written:
     flow = analysis.flow
     picture, state = (directory / f"{flow.name}-gyre.{extension}" for extension in ("png", "pvsm"))
-    with failing_as(f"cannot write to {directory}"):
-        data = [write_data(flow, feature, directory) for feature in analysis.features]
-        view.ViewSize = SIZE
-        simple.SaveScreenshot(str(picture), view, ImageResolution=SIZE, CompressionLevel="9")
-        simple.SaveState(str(state))
+    data = [data_path(flow, feature, directory) for feature in analysis.features]
+    # A collection's pieces go into a folder of its name. Another input's data may be of another type.
+    endings = ["", ".pvd", *(f".{extension}" for extension in EXTENSIONS.values())]
+    taken = [picture, state, *(path.with_suffix(ending) for path in data for ending in endings)]
+    try:
+        with failing_as(f"cannot write to {directory}"):
+            earlier.move_aside(directory, flow.name, source, taken)
+            for feature, path in zip(analysis.features, data, strict=True):
+                write_data(flow, feature, path)
+            view.ViewSize = SIZE
+            simple.SaveScreenshot(str(picture), view, ImageResolution=SIZE, CompressionLevel="9")
+            write_state(state)
+            earlier.note_written(directory, flow.name, source, taken)
+    except OSError as error:
+        raise GyreError(f"cannot write to {directory}: {error.strerror}") from None
     return Written(data, picture, state)

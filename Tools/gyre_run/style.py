@@ -55,7 +55,9 @@ def colour_by(
 
 
 def caption(text: str, view: Proxy) -> None:
-    display = simple.Show(simple.Text(registrationName="Caption", Text=text), view)
+    # VTK takes text between dollars for a formula, and a bar for a column's end. A bar has no escape.
+    plain = text.replace("$", r"\$").replace("|", "\N{BROKEN BAR}")
+    display = simple.Show(simple.Text(registrationName="Caption", Text=plain), view)
     display.Color, display.FontSize = INK, 20
     display.WindowLocation = "Any Location"
     display.Position = (0.02, 0.95)
