@@ -1,5 +1,6 @@
 add_library(gyre_kernels STATIC
   Exec/Communicator.cxx
+  Exec/ControlGroups.cxx
   Exec/Cpu/Memory.cxx
   Exec/Cpu/Primitives.cxx
   Exec/HostMemory.cxx

@@ -22,6 +22,7 @@ struct Card {
   std::size_t pooledBytes = 0;
 };
 
+/// It has no GPUs once CUDA is lost to this process: in a forked child, or after a kernel was ended.
 const Inventory& Probe();
 Card Describe(int index);
 std::string Name(int index);
@@ -37,7 +38,11 @@ void Synchronize();
 /// What the current GPU can still give, idle pooled memory included.
 std::size_t FreeMemory();
 
-/// Returns pooled memory that no buffer uses to the driver.
+/// What the driver has reserved for kernels' stacks beyond a context's own, as of the last Synchronize().
+/// It gives every thread that the GPU can hold the deepest stack so far. 0 for kNone.
+std::size_t StackBytes(int index);
+
+/// Returns those stacks, and pooled memory that no buffer uses, to the driver.
 void ReleaseIdleMemory() noexcept;
 
 } // namespace gyre::gpu

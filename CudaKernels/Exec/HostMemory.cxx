@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstdint>
 #include <cstdlib>
 
 namespace gyre {
@@ -13,27 +15,42 @@ namespace {
 
 constexpr std::size_t kHugePage = 2 * kMebibyte;
 constexpr std::size_t kCacheLine = 64;
-constexpr std::size_t kWorthChecking = 256 * kMebibyte;
+constexpr std::size_t kPage = 4096;
+constexpr std::size_t kNeverChecked = kMebibyte;
+constexpr std::size_t kAlwaysChecked = 256 * kMebibyte;
+/// This much of the room that was last seen may be handed out before looking again.
+constexpr std::size_t kShareOfRoom = 16;
+
+std::atomic<std::int64_t> uncheckedBytesLeft{0};
 
 [[noreturn]] void ThrowOutOfMemory(std::size_t bytes) {
   throw Error(Text("Out of host memory while asking for ", DivideRoundingUp(bytes, kMebibyte),
                    " MiB. Use a smaller mesh, fewer result arrays, or MPI ranks on more nodes."));
 }
 
+/// Throws unless the bytes fit. Returns whether they take a large share of the room.
+bool CheckRoom(std::size_t bytes) {
+  if (bytes < kNeverChecked ||
+      (bytes < kAlwaysChecked && (uncheckedBytesLeft -= static_cast<std::int64_t>(bytes)) > 0)) {
+    return false;
+  }
+  const MachineMemory state = ReadMachineMemory();
+  const std::size_t room = state.total > 0 ? state.available + state.freeSwap : SIZE_MAX;
+  uncheckedBytesLeft = static_cast<std::int64_t>((room - std::min(room, bytes)) / kShareOfRoom);
+  if (bytes > room) {
+    ThrowOutOfMemory(bytes);
+  }
+  return bytes > room / kShareOfRoom;
+}
+
 } // namespace
 
 void RequireHostMemory(std::size_t bytes) {
-  if (bytes < kWorthChecking) {
-    return;
-  }
-  const MachineMemory state = ReadMachineMemory();
-  if (state.total > 0 && bytes > state.available + state.freeSwap) {
-    ThrowOutOfMemory(bytes);
-  }
+  CheckRoom(bytes);
 }
 
 void* AllocateHost(std::size_t bytes) {
-  RequireHostMemory(bytes);
+  const bool isTight = CheckRoom(bytes);
   const bool huge = bytes >= kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, std::max<std::size_t>(bytes, 1)) != 0) {
@@ -42,6 +59,10 @@ void* AllocateHost(std::size_t bytes) {
   if (huge) {
     // Faulting in small pages costs more than filling them.
     madvise(memory, bytes, MADV_HUGEPAGE);
+  }
+  // Untouched pages count as free, so results that fit only one at a time would all be granted.
+  for (std::size_t at = 0; isTight && at < bytes; at += kPage) {
+    static_cast<volatile char*>(memory)[at] = 0;
   }
   return memory;
 }

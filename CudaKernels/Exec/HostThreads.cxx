@@ -2,12 +2,25 @@
 
 #include "Exec/Run.h"
 
+#include <omp.h>
+#include <pthread.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <thread>
 
 namespace gyre {
+namespace {
+
+/// A child would wait for the parent's idle threads, which it does not get. Both start new ones instead.
+void EndThreadsBeforeFork() {
+  omp_pause_resource_all(omp_pause_soft);
+}
+
+[[maybe_unused]] const int kForkHandler = pthread_atfork(EndThreadsBeforeFork, nullptr, nullptr);
+
+} // namespace
 
 void RunTasks(std::size_t count, const std::function<void(std::size_t)>& task) {
   // A team of constant size lets OpenMP keep its threads between loops.

@@ -29,6 +29,10 @@ std::size_t FreeMemory() {
   return 0;
 }
 
+std::size_t StackBytes(int /*index*/) {
+  return 0;
+}
+
 void Restore(int /*previous*/) noexcept {}
 void Synchronize() {}
 void ReleaseIdleMemory() noexcept {}

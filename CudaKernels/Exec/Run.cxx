@@ -22,6 +22,10 @@ bool CanUseWideVectors() {
 #endif
 }
 
+std::size_t BytesInUse(int gpuIndex) {
+  return MemoryLedger::Held(gpuIndex) + gpu::StackBytes(gpuIndex);
+}
+
 } // namespace
 
 Run::Run(RunOptions options)
@@ -30,7 +34,11 @@ Run::Run(RunOptions options)
   if (options_.device == Device::Cuda) {
     previousGpu_ = gpu::Activate(options_.gpuIndex);
   }
-  peakBytes_ = MemoryLedger::Held(GpuIndex());
+  if (options_.gpuMemoryLimit > 0 && gpu::StackBytes(GpuIndex()) > 0) {
+    // Those of an earlier run must not count against this one.
+    gpu::ReleaseIdleMemory();
+  }
+  peakBytes_ = BytesInUse(GpuIndex());
   currentRun = this;
 }
 
@@ -76,7 +84,7 @@ void Run::Poll() {
 }
 
 void Run::AdmitBuffer(std::size_t bytes) {
-  const std::size_t total = MemoryLedger::Held(GpuIndex()) + bytes;
+  const std::size_t total = BytesInUse(GpuIndex()) + bytes;
   const std::size_t limit = options_.gpuMemoryLimit;
   if (options_.device == Device::Cuda && limit > 0 && total > limit) {
     throw GpuOutOfMemory(Text("Out of GPU memory: this needs at least ", DivideRoundingUp(total, kMebibyte),
@@ -90,7 +98,7 @@ std::size_t Run::RoomLeft() const {
   if (options_.device == Device::Cpu) {
     return limit;
   }
-  return std::min(gpu::FreeMemory(), limit - std::min(limit, MemoryLedger::Held(GpuIndex())));
+  return std::min(gpu::FreeMemory(), limit - std::min(limit, BytesInUse(GpuIndex())));
 }
 
 HostArray Run::AllocateResult(std::size_t rows, int width, ScalarType type) {

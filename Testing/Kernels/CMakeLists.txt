@@ -1,4 +1,4 @@
-add_executable(gyre_kernel_tests CommunicatorTest.cxx ShapeTextTest.cxx)
+add_executable(gyre_kernel_tests CommunicatorTest.cxx MachineMemoryTest.cxx ShapeTextTest.cxx)
 gyre_add_device_sources(gyre_kernel_tests ExecTest.cxx HimenoTest.cxx MeshTest.cxx StreamlinesTest.cxx
   VelocityGradientTest.cxx VortexCoresTest.cxx)
 target_include_directories(gyre_kernel_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -6,6 +6,9 @@ target_link_libraries(gyre_kernel_tests PRIVATE gyre_kernels GTest::gmock GTest:
 gtest_discover_tests(gyre_kernel_tests TEST_PREFIX kernels. DISCOVERY_MODE PRE_TEST)
 
 if(GYRE_WITH_CUDA)
+  target_sources(gyre_kernel_tests PRIVATE GpuLossTest.cxx)
+  target_link_libraries(gyre_kernel_tests PRIVATE CUDA::cudart_static)
+
   add_test(NAME kernels.linkage
     COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DREADELF=${CMAKE_READELF}"
       "-DKERNELS=$<TARGET_FILE:gyre_kernels>" "-DPLUGIN=$<TARGET_FILE:Gyre>"

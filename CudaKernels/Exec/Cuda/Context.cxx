@@ -4,6 +4,9 @@
 #include "Exec/Gpu.h"
 
 #include <nvtx3/nvToolsExt.h>
+#include <pthread.h>
+
+#include <atomic>
 
 namespace gyre {
 namespace {
@@ -13,10 +16,36 @@ constexpr int kMostGpus = 64;
 constexpr unsigned kLaunchesPerMilestone = 32;
 std::array<on_cuda::Context*, kMostGpus> contexts{};
 
+struct Stacks {
+  /// All that the GPU can hold at once.
+  std::size_t threads = 0;
+  /// Bytes a thread.
+  std::size_t firstDepth = 0;
+  std::size_t depth = 0;
+};
+std::array<Stacks, kMostGpus> stacks;
+
+/// Set for good once no CUDA call can succeed in this process any more.
+std::atomic<const gpu::Inventory*> lost{nullptr};
+
+void LoseGpus(const std::string& why) {
+  if (lost == nullptr) {
+    lost = new gpu::Inventory{0, why};
+  }
+}
+
+/// The driver or the hardware ended the work, through no fault of the work's.
+bool IsEndedFromOutside(cudaError_t status) {
+  return status == cudaErrorLaunchTimeout || status == cudaErrorECCUncorrectable ||
+         status == cudaErrorNvlinkUncorrectable || status == cudaErrorMpsClientTerminated;
+}
+
 gpu::Inventory TakeInventory() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess && count > 0) {
+    pthread_atfork(nullptr, nullptr,
+                   [] { LoseGpus("this process was forked from one that had started CUDA"); });
     return {std::min(count, kMostGpus), {}};
   }
   cudaGetLastError();
@@ -33,7 +62,29 @@ void CheckStart(cudaError_t status, int index) {
   }
 }
 
+Stacks MeasureStacks(int index) {
+  int processors = 0;
+  int threadsEach = 0;
+  std::size_t depth = 0;
+  CheckStart(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, index), index);
+  CheckStart(cudaDeviceGetAttribute(&threadsEach, cudaDevAttrMaxThreadsPerMultiProcessor, index), index);
+  CheckStart(cudaDeviceGetLimit(&depth, cudaLimitStackSize), index);
+  return {static_cast<std::size_t>(processors) * threadsEach, depth, depth};
+}
+
+void ShrinkStacks(int index) noexcept {
+  int previous = 0;
+  if (gpu::StackBytes(index) > 0 && cudaGetDevice(&previous) == cudaSuccess &&
+      cudaSetDevice(index) == cudaSuccess) {
+    if (cudaDeviceSetLimit(cudaLimitStackSize, stacks[index].firstDepth) == cudaSuccess) {
+      stacks[index].depth = stacks[index].firstDepth;
+    }
+    gpu::Restore(previous);
+  }
+}
+
 on_cuda::Context* StartContext(int index) {
+  stacks[index] = MeasureStacks(index);
   on_cuda::Context context;
   CheckStart(cudaStreamCreateWithFlags(&context.stream, cudaStreamNonBlocking), index);
   cudaMemPoolProps properties{};
@@ -70,6 +121,9 @@ void KeepQueueShort(on_cuda::Context& context) {
 namespace gpu {
 
 const Inventory& Probe() {
+  if (const Inventory* none = lost) {
+    return *none;
+  }
   static const Inventory inventory = TakeInventory();
   return inventory;
 }
@@ -107,6 +161,9 @@ std::string Name(int index) {
 }
 
 bool IsStarted(int index) {
+  if (lost != nullptr) {
+    return false;
+  }
   if (index == kNone) {
     return std::any_of(contexts.begin(), contexts.end(),
                        [](const auto* context) { return context != nullptr; });
@@ -141,6 +198,21 @@ void Restore(int previous) noexcept {
 
 void Synchronize() {
   PollUntilReady([stream = on_cuda::Stream()] { return cudaStreamQuery(stream); });
+  // A launch raises the depth to what its kernel needs.
+  Run& run = Run::Current();
+  Stacks& own = stacks[run.GpuIndex()];
+  const std::size_t before = own.depth;
+  on_cuda::Check(cudaDeviceGetLimit(&own.depth, cudaLimitStackSize), "measuring the kernels' stacks");
+  if (own.depth > before) {
+    run.AdmitBuffer(0);
+  }
+}
+
+std::size_t StackBytes(int index) {
+  if (index == kNone || stacks[index].depth <= stacks[index].firstDepth) {
+    return 0;
+  }
+  return (stacks[index].depth - stacks[index].firstDepth) * stacks[index].threads;
 }
 
 std::size_t FreeMemory() {
@@ -158,9 +230,10 @@ std::size_t FreeMemory() {
 }
 
 void ReleaseIdleMemory() noexcept {
-  for (const on_cuda::Context* context : contexts) {
-    if (context != nullptr && cudaStreamSynchronize(context->stream) == cudaSuccess) {
-      cudaMemPoolTrimTo(context->pool, 0);
+  for (int index = 0; index < kMostGpus; ++index) {
+    if (IsStarted(index) && cudaStreamSynchronize(contexts[index]->stream) == cudaSuccess) {
+      cudaMemPoolTrimTo(contexts[index]->pool, 0);
+      ShrinkStacks(index);
     }
   }
 }
@@ -181,6 +254,11 @@ void Check(cudaError_t status, const char* what) {
   const std::string cause = Text(" while ", what, ": ", cudaGetErrorString(status), ".");
   if (status == cudaErrorMemoryAllocation) {
     throw GpuOutOfMemory("Out of GPU memory" + cause);
+  }
+  if (IsEndedFromOutside(status)) {
+    LoseGpus(Text("the driver has ended this process's use of the GPU (", cudaGetErrorString(status),
+                  "), until ParaView is restarted"));
+    throw GpuUnavailable("The GPU stopped" + cause);
   }
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
     throw GpuUnavailable(

@@ -94,7 +94,9 @@ void* AllocateBytes(std::size_t bytes) {
 }
 
 void FreeBytes(void* memory, int gpuIndex) noexcept {
-  cudaFreeAsync(memory, ContextOf(gpuIndex).stream);
+  if (gpu::IsStarted(gpuIndex)) {
+    cudaFreeAsync(memory, ContextOf(gpuIndex).stream);
+  }
 }
 
 void FillBytes(void* memory, int value, std::size_t bytes) {

@@ -10,6 +10,7 @@ from contract import test_datasets, test_repeats, test_units
 from contract.common import check_refused, large_input, paint_smooth, smooth_mesh
 from contract.table import FILTERS, PROXIES, ROWS, SOURCES
 from support.checks import ROUND_OFF, assert_close, for_each
+from support.pipeline import Stage, survey_devices
 from support.settings import settings
 
 SMALL = (*test_datasets.SINGLE_BLOCKS, *test_datasets.COMPOSITE, test_datasets.volume_with_a_patch)
@@ -60,6 +61,20 @@ class TestCuda(unittest.TestCase):
         with row.stage(data, **row.large) as stage:
             expected, peak = row.read(stage.update()), stage.info("LastPeakMemory")
         assert_close(row.compute(data, DeviceMemoryLimit=int(peak) + 2, **row.large), expected, ROUND_OFF)
+
+    def test_deep_stacks_count_and_are_given_back(self):
+        def free_mib():
+            return max(survey_devices().FreeMemory[1:])
+
+        data, shapes = smooth_mesh().grid(), "sphere in 1 0.5 0.5 0.5 0.3\nbox in 2 0 0 0 0.4 0.4 0.4"
+        with Stage("GyreVolumeFractions", data, Shapes=shapes) as stage:
+            stage.update()
+            peak, free = stage.info("LastPeakMemory"), free_mib()
+            self.assertGreater(peak, 16, "the buffers alone take under 1 MiB")
+            survey_devices().ReleaseMemory()
+            self.assertGreater(free_mib() - free, 0.8 * peak)
+            stage.set(DeviceMemoryLimit=int(peak / 2))
+            check_refused(self, stage, "DeviceMemoryLimit")
 
     @for_each(PROXIES)
     def test_past_the_memory_limit_auto_falls_back_and_logs_why(self, row):

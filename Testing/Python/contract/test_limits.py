@@ -1,6 +1,7 @@
 """Point 8: a request past a limit is refused before anything is allocated."""
 
 import mmap
+import resource
 import unittest
 
 import numpy as np
@@ -11,6 +12,7 @@ from contract.table import FILTERS, SOURCES
 from support import datasets, fields
 from support.checks import assert_identical, for_each
 from support.mesh import CELLS, FIELD, attributes
+from support.pipeline import Stage, survey_devices
 
 MAP_NORESERVE = 0x4000
 
@@ -51,3 +53,20 @@ class TestLimits(unittest.TestCase):
             stage.set(**row.too_large)
             self.check_refused_cheaply(stage)
             assert_identical(row.read(stage.update(**row.properties)), expected)
+
+    @for_each(((resource.RLIMIT_AS, "VmSize"), (resource.RLIMIT_DATA, "VmData")))
+    def test_a_job_has_only_the_memory_of_its_limit(self, limit):
+        kind, usage = limit
+        with Stage("GyreTestFlow", Device="CPU", CellType="Tetrahedra", Resolution=4) as stage:
+            stage.update()
+            survey_devices()
+            before = resource.getrlimit(kind)
+            stage.set(Resolution=160)
+            touched = process_mib("VmHWM")
+            resource.setrlimit(kind, (int(process_mib(usage) + 500) * 2**20, before[1]))
+            try:
+                self.assertAlmostEqual(survey_devices().FreeMemory[0], 500, delta=16)
+                check_refused(self, stage, "host memory")
+            finally:
+                resource.setrlimit(kind, before)
+            self.assertLess(process_mib("VmHWM") - touched, 64, "MiB touched before refusing")
