@@ -41,6 +41,7 @@ vtk_module_add_module(Gyre::Filters
     FlowTimeline.cxx
     FractionArrays.cxx
     FrontJourney.cxx
+    HostPython.cxx
     Input/BlockNames.cxx
     Input/BoundarySettings.cxx
     Input/CrossedSurfaces.cxx
@@ -70,8 +71,10 @@ vtk_module_add_module(Gyre::Filters
     ShapeInputs.cxx
     SurfaceOutput.cxx
     TimeSteps.cxx
+    UpdateLock.cxx
     VelocityName.cxx
-    VtkStorage.cxx)
+    VtkStorage.cxx
+    WideIntegers.cxx)
 
 vtk_module_include(Gyre::Filters PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>")
+vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>" ${CMAKE_DL_LIBS})

@@ -4,6 +4,7 @@
 #include "Exec/HostThreads.h"
 #include "Exec/Run.h"
 #include "ResultArrays.h"
+#include "WideIntegers.h"
 
 #include <vtkDataSetAttributes.h>
 
@@ -34,7 +35,24 @@ CarriedList ArraysOf(const Block& block) {
   return arrays;
 }
 
-/// An array whose type differs between blocks becomes double.
+bool IsUnsigned(int type) {
+  return vtkDataArray::GetDataTypeMin(type) == 0;
+}
+
+/// For an array whose type differs between blocks: an integer that holds both, or else double.
+int CommonType(const CarriedArray& a, const CarriedArray& b) {
+  if (a.type == b.type) {
+    return a.type;
+  }
+  if (a.IsReal() || b.IsReal()) {
+    return VTK_DOUBLE;
+  }
+  if (!(a.IsWide() && IsUnsigned(a.type)) && !(b.IsWide() && IsUnsigned(b.type))) {
+    return VTK_LONG_LONG;
+  }
+  return IsUnsigned(a.type) && IsUnsigned(b.type) ? VTK_UNSIGNED_LONG_LONG : VTK_DOUBLE;
+}
+
 void Intersect(std::optional<CarriedList>& common, const CarriedList& others) {
   CarriedList both;
   for (CarriedArray array : common.value_or(others)) {
@@ -43,7 +61,7 @@ void Intersect(std::optional<CarriedList>& common, const CarriedList& others) {
              other.components == array.components;
     });
     if (match != others.end()) {
-      array.type = match->type == array.type ? array.type : VTK_DOUBLE;
+      array.type = CommonType(array, *match);
       both.push_back(array);
     }
   }
@@ -89,15 +107,20 @@ std::vector<double> Sample(const std::vector<Block>& blocks, const CarriedArray&
   std::transform(blocks.begin(), blocks.end(), arrays.begin(), [&](const Block& block) {
     return block.Attributes(carried.location)->GetArray(carried.name.c_str());
   });
-  const std::size_t width = carried.components;
+  const std::size_t width = carried.Width();
+  const bool isWide = carried.IsWide();
   std::vector<double> values(places.cells.size() * width);
   RunChunks(places.cells.size(), 4096, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
       const std::size_t b = BlockOfCell(blocks, places.cells[i]);
       const auto add = [&](const WeightedPoint& from) {
+        const vtkIdType row = from.point - blocks[b].First(carried.location);
+        if (isWide) {
+          ReadHalves(arrays[b], row, 1, &values[i * width]);
+          return;
+        }
         for (int k = 0; k < carried.components; ++k) {
-          values[i * width + k] +=
-              from.weight * arrays[b]->GetComponent(from.point - blocks[b].First(carried.location), k);
+          values[i * width + k] += from.weight * arrays[b]->GetComponent(row, k);
         }
       };
       const WeightedPoint* begin = places.points.data() + places.offsets[i];
@@ -112,6 +135,30 @@ std::vector<double> Sample(const std::vector<Block>& blocks, const CarriedArray&
     }
   });
   return values;
+}
+
+HostColumn<double> JoinBlocks(const CarriedArray& carried, const std::vector<Block>& blocks, int width,
+                              decltype(&AppendReals) append) {
+  HostColumn<double> column(width);
+  for (const Block& block : blocks) {
+    vtkDataArray* array = block.Attributes(carried.location)->GetArray(carried.name.c_str());
+    const vtkIdType rows = block.Count(carried.location);
+    if (array != nullptr && array->GetNumberOfTuples() == rows &&
+        array->GetNumberOfComponents() == carried.components) {
+      append(column, array, rows);
+    } else {
+      column.AppendConstant(rows, carried.IsReal() ? std::numeric_limits<double>::quiet_NaN() : 0);
+    }
+  }
+  return column;
+}
+
+vtkSmartPointer<vtkDataArray> MakeArrayFor(const CarriedArray& carried, std::size_t tuples) {
+  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(carried.type));
+  array->SetName(carried.name.c_str());
+  array->SetNumberOfComponents(carried.components);
+  array->SetNumberOfTuples(static_cast<vtkIdType>(tuples));
+  return array;
 }
 
 } // namespace
@@ -133,23 +180,24 @@ CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
   return common.value_or(CarriedList());
 }
 
+HostColumn<double> ColumnOf(const CarriedArray& carried, const std::vector<Block>& blocks) {
+  return JoinBlocks(carried, blocks, carried.components, AppendReals);
+}
+
 CarriedField MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks) {
-  FieldInput input{carried.location, HostColumn<double>(carried.components), HostColumn<std::uint8_t>()};
-  for (const Block& block : blocks) {
-    vtkDataArray* array = block.Attributes(carried.location)->GetArray(carried.name.c_str());
-    const vtkIdType rows = block.Count(carried.location);
-    if (array != nullptr && array->GetNumberOfTuples() == rows &&
-        array->GetNumberOfComponents() == carried.components) {
-      AppendReals(input.values, array, rows);
-    } else {
-      input.values.AppendConstant(rows, carried.IsReal() ? std::numeric_limits<double>::quiet_NaN() : 0);
-    }
-  }
-  return {std::move(input), !carried.IsReal(),
+  return {{carried.location,
+           JoinBlocks(carried, blocks, carried.Width(), carried.IsWide() ? AppendHalves : AppendReals),
+           HostColumn<std::uint8_t>()},
+          !carried.IsReal(),
           carried.type == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64};
 }
 
 vtkSmartPointer<vtkDataArray> InOwnType(const HostArray& column, const CarriedArray& carried) {
+  if (carried.IsWide()) {
+    vtkSmartPointer<vtkDataArray> joined = MakeArrayFor(carried, column.rows);
+    WriteHalves(column.Values<double>(), 0, column.rows, joined);
+    return joined;
+  }
   vtkSmartPointer<vtkDataArray> array = ToVtkArray(column, carried.name);
   if (carried.IsReal()) {
     return array;
@@ -170,14 +218,16 @@ void CarryArrays(const std::vector<Block>& blocks, int dimension, const SampledP
     std::vector<std::vector<double>> outgoing(Ranks().Size());
     outgoing[0] = Sample(blocks, carried, places);
     const std::vector<std::vector<double>> ofRanks = Ranks().Exchange(std::move(outgoing));
-    const auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(carried.type));
-    array->SetName(carried.name.c_str());
-    array->SetNumberOfComponents(carried.components);
-    array->SetNumberOfTuples(static_cast<vtkIdType>(places.ranks.size()));
+    const vtkSmartPointer<vtkDataArray> array = MakeArrayFor(carried, places.ranks.size());
     std::vector<std::size_t> taken(ofRanks.size());
     vtkIdType tuple = 0;
     for (const Index rank : places.ranks) {
-      array->SetTuple(tuple++, &ofRanks[rank][carried.components * taken[rank]++]);
+      const double* values = &ofRanks[rank][carried.Width() * taken[rank]++];
+      if (carried.IsWide()) {
+        WriteHalves(values, tuple++, 1, array);
+      } else {
+        array->SetTuple(tuple++, values);
+      }
     }
     target->AddArray(array);
   }

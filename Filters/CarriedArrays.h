@@ -16,12 +16,19 @@ struct CarriedArray {
   bool isActiveScalars;
 
   bool IsReal() const { return type == VTK_FLOAT || type == VTK_DOUBLE; }
+  /// Whether it travels as the halves that WideIntegers.h describes.
+  bool IsWide() const { return !IsReal() && vtkAbstractArray::GetDataTypeSize(type) == sizeof(std::int64_t); }
+  /// The doubles that carry a tuple.
+  int Width() const { return IsWide() ? 2 * components : components; }
 };
 
 /// The numeric arrays that all blocks of this dimension have on all ranks, point arrays first. Collective.
 std::vector<CarriedArray> AgreeOnArrays(const std::vector<Block>& blocks, int dimension);
 
 /// A block that lacks the array gives NaN, or 0 for integers. The blocks must outlive the result.
+HostColumn<double> ColumnOf(const CarriedArray& carried, const std::vector<Block>& blocks);
+
+/// The same in a form that loses no digit, for a kernel to take along.
 CarriedField MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks);
 
 /// What a kernel made of such a field, with the name and the type that the input gave it.

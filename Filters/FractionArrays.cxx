@@ -78,9 +78,8 @@ FractionArrays FindFractionArrays(const std::vector<Block>& blocks, int dimensio
     }
     const Index id = areNumbered ? IdIn(name) : static_cast<Index>(found.fields.size() + 1);
     const CarriedArray* centroids = IdIn(name) == kNone ? nullptr : find(CentroidName(IdIn(name)), 3);
-    found.fields.push_back(
-        {id, MarshalCarried(*fractions, blocks).input.values,
-         centroids != nullptr ? MarshalCarried(*centroids, blocks).input.values : HostColumn<double>(3)});
+    found.fields.push_back({id, ColumnOf(*fractions, blocks),
+                            centroids != nullptr ? ColumnOf(*centroids, blocks) : HostColumn<double>(3)});
     found.areSingle = found.areSingle || fractions->type == VTK_FLOAT;
     found.lacksCentroids = centroids == nullptr && found.lacksCentroids.empty() ? name : found.lacksCentroids;
   }

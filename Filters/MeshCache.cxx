@@ -64,11 +64,6 @@ std::uint64_t FingerprintOf(const MeshIdentity& identity) {
 
 } // namespace
 
-std::recursive_mutex& DeviceMutex() {
-  static std::recursive_mutex mutex;
-  return mutex;
-}
-
 bool AcquireMesh(MarshalledMesh& wanted, const void* controller, std::shared_ptr<CachedMesh>& held) {
   const std::uint64_t fingerprint = FingerprintOf(wanted.identity);
   // On a miss this lets the old mesh go before the new one needs the memory.
@@ -93,6 +88,10 @@ bool DropCachedMeshes(int gpuIndex) {
     entry->mesh.reset();
   }
   return !meshes.empty();
+}
+
+void AbandonCachedMeshes() {
+  new (&registry) decltype(registry);
 }
 
 void DropAllCachedMeshes() {

@@ -3,12 +3,8 @@
 #include "MeshMarshaller.h"
 
 #include <memory>
-#include <mutex>
 
 namespace gyre {
-
-/// The pinned buffers and this cache are shared, so a process runs one update at a time.
-std::recursive_mutex& DeviceMutex();
 
 /// A device mesh, shared by the filters that last ran on it. It goes when the last of them lets go.
 struct CachedMesh {
@@ -32,5 +28,7 @@ bool AcquireMesh(MarshalledMesh& wanted, const void* controller, std::shared_ptr
 /// Frees every cached mesh on a GPU, and returns whether there was any.
 bool DropCachedMeshes(int gpuIndex);
 void DropAllCachedMeshes();
+/// Starts an empty cache without reading or freeing the old one, which may be in any state.
+void AbandonCachedMeshes();
 
 } // namespace gyre

@@ -5,6 +5,9 @@
 #include "Exec/Run.h"
 #include "Math/Hash.h"
 
+#include <vtkCompositeDataSet.h>
+#include <vtkDataObjectTreeIterator.h>
+
 #include <cstring>
 
 namespace gyre {
@@ -85,6 +88,21 @@ void MeshIdentity::AddOwner(vtkObject* owner) {
   // A dataset's own GetMTime() would take in its fields, which may change freely.
   stamps_.push_back(owner->vtkObject::GetMTime());
   stamps_.push_back(reinterpret_cast<std::uintptr_t>(owner));
+}
+
+void MeshIdentity::AddOwners(vtkDataObject* data) {
+  if (data != nullptr) {
+    AddOwner(data);
+  }
+  if (auto* composite = vtkCompositeDataSet::SafeDownCast(data)) {
+    const auto nodes = vtk::TakeSmartPointer(composite->NewIterator());
+    if (auto* tree = vtkDataObjectTreeIterator::SafeDownCast(nodes)) {
+      tree->VisitOnlyLeavesOff();
+    }
+    for (nodes->InitTraversal(); nodes->IsDoneWithTraversal() == 0; nodes->GoToNextItem()) {
+      AddOwner(nodes->GetCurrentDataObject());
+    }
+  }
 }
 
 std::uint64_t MeshIdentity::Fingerprint() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vtkDataArray.h>
+#include <vtkDataObject.h>
 #include <vtkSmartPointer.h>
 
 #include <cstdint>
@@ -17,6 +18,8 @@ public:
   void AddArray(vtkDataArray* array);
   /// An object that users mark as modified after editing its arrays in place.
   void AddOwner(vtkObject* owner);
+  /// The data, and every collection and dataset within it.
+  void AddOwners(vtkDataObject* data);
 
   /// Cheap. Equal stamps mean the very same objects, untouched.
   const std::vector<std::uint64_t>& Stamps() const { return stamps_; }

@@ -12,6 +12,8 @@
 #include <vtkPolyData.h>
 #include <vtkUnsignedCharArray.h>
 
+#include <pthread.h>
+
 #include <mutex>
 #include <unordered_map>
 
@@ -41,6 +43,12 @@ public:
   }
 
 private:
+  /// A child must not inherit the mutex from a thread that it does not have.
+  Loans() {
+    const auto unlock = [] { Instance().mutex_.unlock(); };
+    pthread_atfork([] { Instance().mutex_.lock(); }, unlock, unlock);
+  }
+
   std::mutex mutex_;
   std::unordered_multimap<void*, std::shared_ptr<void>> owners_;
 };

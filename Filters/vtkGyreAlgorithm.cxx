@@ -8,6 +8,7 @@
 #include "Exec/Run.h"
 #include "MeshCache.h"
 #include "NodeShare.h"
+#include "UpdateLock.h"
 
 #include <vtkDataObject.h>
 #include <vtkErrorCode.h>
@@ -240,7 +241,7 @@ private:
 vtkGyreAlgorithm::vtkGyreAlgorithm() : State(std::make_unique<Internals>()) {}
 
 vtkGyreAlgorithm::~vtkGyreAlgorithm() {
-  const std::lock_guard lock(gyre::DeviceMutex());
+  const auto lock = gyre::LockUpdates();
   gyre::gpu::ReleaseIdleMemory();
 }
 
@@ -260,7 +261,7 @@ double vtkGyreAlgorithm::GetHeldMemory() const {
 
 int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                   vtkInformationVector* outputs) {
-  const std::lock_guard lock(gyre::DeviceMutex());
+  const auto lock = gyre::LockUpdates();
   bool succeeded = false;
   try {
     succeeded = Request(*this, inputs, outputs).Run();

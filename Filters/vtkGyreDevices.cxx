@@ -8,6 +8,7 @@
 #include "Exec/MemoryLedger.h"
 #include "MeshCache.h"
 #include "NodeShare.h"
+#include "UpdateLock.h"
 
 #include <vtkMultiProcessController.h>
 #include <vtkObjectFactory.h>
@@ -67,7 +68,7 @@ void Merge(const Sighting& seen, std::vector<Sighting>& devices) {
 } // namespace
 
 void vtkGyreDevices::Survey() {
-  const std::lock_guard lock(gyre::DeviceMutex());
+  const auto lock = gyre::LockUpdates();
   gyre::ControllerCommunicator ranks(vtkMultiProcessController::GetGlobalController());
   const gyre::NodeShare share = gyre::FindNodeShare(ranks);
   std::vector<Sighting> own{SightCpu(share)};
@@ -99,7 +100,7 @@ void vtkGyreDevices::Survey() {
 }
 
 void vtkGyreDevices::ReleaseMemory() {
-  const std::lock_guard lock(gyre::DeviceMutex());
+  const auto lock = gyre::LockUpdates();
   gyre::DropAllCachedMeshes();
   gyre::gpu::ReleaseIdleMemory();
 }

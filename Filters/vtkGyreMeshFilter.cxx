@@ -238,9 +238,7 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
     wanted.identity.AddNumber(static_cast<double>(work.holder->build));
   }
   const int port = slot == 0 ? 0 : this->FieldPort();
-  for (vtkDataSet* original : vtkCompositeDataSet::GetDataSets(OriginalInputOf(this, port))) {
-    wanted.identity.AddOwner(original);
-  }
+  wanted.identity.AddOwners(OriginalInputOf(this, port));
   this->LastMeshReused = gyre::AcquireMesh(wanted, this->GetController(), held);
   const gyre::Mesh& mesh = *held->mesh;
   if (mesh.Dimension() < 1) {

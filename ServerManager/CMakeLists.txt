@@ -3,6 +3,7 @@ vtk_module_add_module(Gyre::ServerManager
   CLASSES
     vtkSMGyreMenuDefaults
     vtkSMGyreMeshDomain
+    vtkSMGyreTraceDomain
     vtkSMGyreVelocityDomain
   SOURCES
     InputFacts.cxx

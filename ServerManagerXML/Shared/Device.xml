@@ -49,12 +49,14 @@
     panel_visibility="advanced" number_of_elements="1" default_values="0">
   <IntRangeDomain name="range" min="0"/>
   <Documentation>
-    The most GPU memory, in MiB, that Gyre's buffers may take in this process. 0 is no limit.
+    The most GPU memory, in MiB, that Gyre's buffers and large kernel stacks may take in this process.
+    0 is no limit.
   </Documentation>
 </IntVectorProperty>
 
 <StringVectorProperty name="LastDevice" command="GetLastDevice" information_only="1"
     panel_visibility="advanced" number_of_elements="1" default_values="">
+  <GyreTraceDomain name="trace"/>
   @GYRE_HIDDEN@
   <Documentation>
     The device of the last update, such as "CPU (16 threads)" or "CUDA (NVIDIA H100)".
@@ -74,7 +76,8 @@
     panel_visibility="advanced" number_of_elements="1" default_values="0">
   @GYRE_HIDDEN@
   <Documentation>
-    The most memory, in MiB, that Gyre's buffers took on any rank's device during the last update.
+    The most memory, in MiB, that Gyre's buffers and large kernel stacks took on any rank's device during
+    the last update.
   </Documentation>
 </DoubleVectorProperty>
 

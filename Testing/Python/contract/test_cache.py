@@ -4,15 +4,17 @@ import unittest
 
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonDataModel import vtkNonOverlappingAMR, vtkUniformGrid
 
 from contract import walls
 from contract.common import blocks_of, large_input, smooth_blocks, smooth_mesh
 from contract.table import FIELD_FILTERS, FIELD_MAPS, FILTERS, PROXIES
 from support import datasets, fields, lattices
 from support.cells import Cell
-from support.checks import ROUND_OFF, assert_close, assert_differs, assert_identical, for_each
-from support.mesh import CELLS, FIELD, Mesh, attributes
-from support.partition import GHOSTS, HIDDEN_CELL
+from support.checks import EXACT, ROUND_OFF, assert_close, assert_differs, assert_identical, for_each
+from support.mesh import CELLS, FIELD, POINTS, Mesh, attributes, set_array
+from support.partition import GHOSTS, HIDDEN_CELL, POISON
+from support.pipeline import Stage
 from support.storage import face_arrays
 
 
@@ -101,6 +103,19 @@ CHANGES = (
 )
 
 
+def in_multiblocks(grid):
+    root = datasets.multiblock(datasets.multiblock(grid))
+    return root, root.GetBlock(0)
+
+
+def in_a_collection(grid):
+    root = datasets.collection(part=[grid])
+    return root, root.GetPartitionedDataSet(0)
+
+
+NESTINGS = (in_multiblocks, in_a_collection)
+
+
 class TestReuse(unittest.TestCase):
     @for_each(FIELD_FILTERS, (unstructured, smooth_blocks, image))
     def test_new_values_on_the_same_mesh(self, row, build):
@@ -121,6 +136,15 @@ class TestReuse(unittest.TestCase):
         with row.stage(build()) as stage:
             first = row.read(stage.update())
             stage.feed(build())
+            assert_identical(row.read(stage.update()), first)
+            self.assertEqual(stage.info("LastMeshReused"), 1)
+
+    @for_each(FILTERS)
+    def test_the_same_blocks_under_a_new_root(self, row):
+        blocks = datasets.leaves(smooth_blocks())
+        with row.stage(datasets.multiblock(*blocks)) as stage:
+            first = row.read(stage.update())
+            stage.feed(datasets.multiblock(*blocks))
             assert_identical(row.read(stage.update()), first)
             self.assertEqual(stage.info("LastMeshReused"), 1)
 
@@ -155,6 +179,34 @@ class TestNeverStale(unittest.TestCase):
             stage.feed(data)
             assert_identical(row.read(stage.update()), expected)
             self.assertEqual(stage.info("LastMeshReused"), 0)
+
+    @for_each(NESTINGS, ("root", "inner node"))
+    def test_only_a_collection_is_marked(self, nest, marked):
+        grid = lattices.hexahedra(3).painted(fields.linear).grid()
+        root, inner = nest(grid)
+        with Stage("GyreGradient", root, ScalarArray=[POINTS, FIELD]) as stage:
+            stage.update()
+            vtk_to_numpy(grid.GetPoints().GetData())[:] *= 2
+            (root if marked == "root" else inner).Modified()
+            stage.feed(root)
+            gradient = datasets.values(stage.update(), POINTS, "Gradient")
+        assert_close(gradient, fields.JACOBIAN.ravel() / 2, EXACT)
+
+    def test_only_an_amr_root_is_marked(self):
+        grid, root = vtkUniformGrid(), vtkNonOverlappingAMR()
+        grid.ShallowCopy(datasets.paint(datasets.image(), fields.linear))
+        set_array(grid, CELLS, GHOSTS, np.zeros(grid.GetNumberOfCells(), np.uint8))
+        root.Initialize(1, [1])
+        root.SetDataSet(0, 0, grid)
+        with Stage("GyreGradient", root, ScalarArray=[CELLS, FIELD]) as stage:
+            stage.attempt()
+            vtk_to_numpy(grid.GetCellData().GetArray(GHOSTS))[0] = HIDDEN_CELL
+            vtk_to_numpy(grid.GetCellData().GetArray(FIELD))[0] = POISON
+            root.Modified()
+            stage.feed(root)
+            stage.attempt()
+            gradient = datasets.values(stage.output.GetDataSet(0, 0), CELLS, "Gradient")
+        assert_close(gradient[1:], fields.JACOBIAN.ravel(), EXACT)
 
     @for_each(FIELD_MAPS)
     def test_options_that_change_the_topology(self, row):

@@ -18,6 +18,13 @@ def save_python(path):
 
 
 FORMATS = {"pvsm": (simple.SaveState, simple.LoadState), "py": (save_python, runpy.run_path)}
+TEXTS = (
+    ("GyreVolumeFractions", "Shapes", "# from C:\\new\\tank.txt\nsphere in 1 0 0 0 0.5\n"),
+    ("GyreVolumeFractions", "Shapes", 'sphere in 1 0 0 0 0.5\nbox in 2 0 0 0 1 1 1 # <2> & 2"'),
+    ("GyreBoundaries", "Walls", ["pipe\\nozzle", "it's 5\""]),
+    ("GyreGradient", "ResultArrayName", "\\nabla u"),
+    ("GyreInterfaceReconstruction", "FractionArrays", ["\\nu"]),
+)
 
 
 def delete_sources():
@@ -43,6 +50,22 @@ class TestStates(unittest.TestCase):
             loaded.UpdatePipeline(row.runner.usual_time)
             self.assertEqual(loaded.NumberOfThreads, 3)
             assert_identical(row.read(output_of(loaded)), expected)
+        finally:
+            delete_sources()
+
+    @for_each(FORMATS)
+    def test_text_stays_as_it_is(self, extension):
+        save, load = FORMATS[extension]
+        path = str(Path(self.enterContext(tempfile.TemporaryDirectory()), f"state.{extension}"))
+        source = simple.Wavelet(WholeExtent=[0, 2] * 3)
+        try:
+            for number, (proxy, name, text) in enumerate(TEXTS):
+                getattr(simple, proxy)(registrationName=f"Text {number}", Input=source, **{name: text})
+            save(path)
+            delete_sources()
+            load(path)
+            for number, (_, name, text) in enumerate(TEXTS):
+                self.assertEqual(simple.FindSource(f"Text {number}").GetProperty(name).GetData(), text)
         finally:
             delete_sources()
 
