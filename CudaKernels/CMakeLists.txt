@@ -51,6 +51,8 @@ gyre_add_device_sources(gyre_kernels
   Gradient/Gradient.cxx
   Gradient/HoopTerms.cxx
   Gradient/PointData.cxx
+  Gradient/Polynomials.cxx
+  Gradient/StackedCells.cxx
   Himeno/Himeno.cxx
   Interfaces/Cuts.cxx
   Interfaces/Interfaces.cxx
@@ -66,6 +68,8 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Boundary/BoundaryValues.cxx
   Mesh/Boundary/Contacts.cxx
   Mesh/Boundary/Couplings.cxx
+  Mesh/Boundary/Mortars.cxx
+  Mesh/Boundary/OpenFaces.cxx
   Mesh/Boundary/PatchShape.cxx
   Mesh/Boundary/PointImages.cxx
   Mesh/Boundary/RotatingFrames.cxx
@@ -73,12 +77,22 @@ gyre_add_device_sources(gyre_kernels
   Mesh/CellMeasures.cxx
   Mesh/CellStore.cxx
   Mesh/CellTree.cxx
+  Mesh/Cells/ElementParts.cxx
+  Mesh/Cells/ElementTables.cxx
+  Mesh/Cells/HighOrder.cxx
+  Mesh/Cells/LargePolyhedra.cxx
+  Mesh/Cells/PointSetFaces.cxx
+  Mesh/Cells/ReferenceElement.cxx
+  Mesh/Cells/SerendipityBasis.cxx
   Mesh/Cells/SplitPolyhedra.cxx
   Mesh/Copies.cxx
   Mesh/DeviceField.cxx
   Mesh/DeviceMesh.cxx
   Mesh/Exposure.cxx
+  Mesh/Locate/Bvh.cxx
+  Mesh/Locate/CoveringCells.cxx
   Mesh/Locate/Folding.cxx
+  Mesh/Locate/SimplexPoints.cxx
   Mesh/PointVolumes.cxx
   Mesh/Polyhedra.cxx
   Mesh/Seams.cxx
@@ -87,9 +101,12 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Skin.cxx
   Mesh/SkinMatch.cxx
   Mesh/Terrain.cxx
+  Mesh/Topology/Overlaps.cxx
+  Mesh/Topology/StandIns.cxx
   Poisson/BoxNodes.cxx
   Poisson/CellLinks.cxx
   Poisson/Collapse.cxx
+  Poisson/ConeElements.cxx
   Poisson/CoupledPoints.cxx
   Poisson/Element.cxx
   Poisson/FloatingRegions.cxx
@@ -97,6 +114,7 @@ gyre_add_device_sources(gyre_kernels
   Poisson/GridMultigrid.cxx
   Poisson/Helmholtz.cxx
   Poisson/Inputs.cxx
+  Poisson/MortarLinks.cxx
   Poisson/Network.cxx
   Poisson/PointLinks.cxx
   Poisson/Poisson.cxx
@@ -107,6 +125,7 @@ gyre_add_device_sources(gyre_kernels
   Poisson/Relaxation.cxx
   Poisson/Rim.cxx
   Poisson/SkewFlux.cxx
+  Poisson/ThroughPoints.cxx
   Solvers/Advection.cxx
   Solvers/Burgers.cxx
   Solvers/Euler.cxx
@@ -142,6 +161,7 @@ gyre_add_device_sources(gyre_kernels
   VortexCores/Joins.cxx
   VortexCores/Lines.cxx
   VortexCores/NodeFlow.cxx
+  VortexCores/Splices.cxx
   VortexCores/VortexCores.cxx)
 
 target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -11,6 +11,8 @@
 #include <vtkCellData.h>
 #include <vtkCompositeDataIterator.h>
 #include <vtkDataAssembly.h>
+#include <vtkHyperTreeGrid.h>
+#include <vtkHyperTreeGridToUnstructuredGrid.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkMultiBlockDataSet.h>
@@ -91,6 +93,19 @@ void PassFieldData(vtkDataObject* from, vtkDataObject* to) {
       PassFieldData(blocks->GetBlock(i), inner);
     }
   }
+}
+
+/// Null for what is neither a dataset nor a hyper tree grid.
+vtkSmartPointer<vtkDataSet> AsDataSet(vtkDataObject* leaf) {
+  auto* trees = vtkHyperTreeGrid::SafeDownCast(leaf);
+  if (trees == nullptr || trees->GetNumberOfLeaves() == 0) {
+    return vtkDataSet::SafeDownCast(leaf);
+  }
+  vtkNew<vtkHyperTreeGridToUnstructuredGrid> convert;
+  convert->SetInputData(trees);
+  convert->Update();
+  convert->GetOutput()->GetFieldData()->PassData(trees->GetFieldData());
+  return vtkDataSet::SafeDownCast(convert->GetOutput());
 }
 
 vtkSmartPointer<vtkDataSet> ReadableGeometry(vtkDataSet* data) {
@@ -189,7 +204,7 @@ std::vector<Block> ListBlocks(vtkDataObject* input) {
   double points = 0;
   double cells = 0;
   const auto add = [&](vtkDataObject* leaf, unsigned flatIndex) {
-    auto* data = vtkDataSet::SafeDownCast(leaf);
+    const vtkSmartPointer<vtkDataSet> data = AsDataSet(leaf);
     if (data != nullptr && data->GetNumberOfPoints() > 0) {
       CheckedIndex(points += static_cast<double>(data->GetNumberOfPoints()), "points");
       CheckedIndex(cells += static_cast<double>(data->GetNumberOfCells()), "cells");
@@ -227,23 +242,38 @@ void NumberBlocks(std::vector<Block>& blocks) {
   }
 }
 
+vtkSmartPointer<vtkDataObject> NewOutputFor(vtkDataObject* input) {
+  return vtk::TakeSmartPointer(input->IsA("vtkHyperTreeGrid") != 0 ? vtkUnstructuredGrid::New()
+                                                                   : input->NewInstance());
+}
+
 std::vector<vtkDataSet*> PassInput(vtkDataObject* input, vtkDataObject* output,
                                    const std::vector<Block>& blocks) {
   std::map<unsigned, vtkDataObject*> copies;
+  const auto pass = [&](vtkDataObject* leaf, unsigned flatIndex, vtkDataObject* copy) {
+    copies[flatIndex] = copy;
+    if (leaf->IsA("vtkHyperTreeGrid") == 0) {
+      copy->ShallowCopy(leaf);
+      return;
+    }
+    const auto isOfLeaf = [&](const Block& block) { return block.flatIndex == flatIndex; };
+    const auto block = std::find_if(blocks.begin(), blocks.end(), isOfLeaf);
+    if (const vtkSmartPointer<vtkDataSet> cells = block != blocks.end() ? block->geometry : AsDataSet(leaf)) {
+      copy->ShallowCopy(cells);
+    }
+  };
   if (auto* composite = vtkCompositeDataSet::SafeDownCast(input)) {
     auto* tree = vtkCompositeDataSet::SafeDownCast(output);
     tree->CopyStructure(composite);
     PassFieldData(composite, tree);
     const auto leaves = vtk::TakeSmartPointer(composite->NewIterator());
     for (leaves->InitTraversal(); leaves->IsDoneWithTraversal() == 0; leaves->GoToNextItem()) {
-      const auto copy = vtk::TakeSmartPointer(leaves->GetCurrentDataObject()->NewInstance());
-      copy->ShallowCopy(leaves->GetCurrentDataObject());
+      const vtkSmartPointer<vtkDataObject> copy = NewOutputFor(leaves->GetCurrentDataObject());
+      pass(leaves->GetCurrentDataObject(), leaves->GetCurrentFlatIndex(), copy);
       tree->SetDataSet(leaves, copy);
-      copies[leaves->GetCurrentFlatIndex()] = copy;
     }
   } else {
-    output->ShallowCopy(input);
-    copies[0] = output;
+    pass(input, 0, output);
   }
   std::vector<vtkDataSet*> ofBlocks(blocks.size());
   std::transform(blocks.begin(), blocks.end(), ofBlocks.begin(), [&](const Block& block) {

@@ -88,6 +88,9 @@ std::vector<Block> ListBlocks(vtkDataObject* input);
 /// Sorts the blocks into the mesh's order, and sets where each starts.
 void NumberBlocks(std::vector<Block>& blocks);
 
+/// An empty object of the input's class; for a hyper tree grid, the unstructured grid that its leaves become.
+vtkSmartPointer<vtkDataObject> NewOutputFor(vtkDataObject* input);
+
 /// Makes `output` a shallow copy with datasets of its own, and returns that of each block. An added block is
 /// its own.
 std::vector<vtkDataSet*> PassInput(vtkDataObject* input, vtkDataObject* output,

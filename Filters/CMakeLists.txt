@@ -45,6 +45,7 @@ vtk_module_add_module(Gyre::Filters
     Input/BlockNames.cxx
     Input/BoundarySettings.cxx
     Input/CrossedSurfaces.cxx
+    Input/Holes.cxx
     Input/OpenFoam/Case.cxx
     Input/OpenFoam/CaseFiles.cxx
     Input/OpenFoam/Dictionary.cxx

@@ -48,6 +48,7 @@ const std::vector<Family>& Families() {
         VTK_LAGRANGE_HEXAHEDRON, VTK_BEZIER_HEXAHEDRON}},
       {Shape::Voxel, {VTK_VOXEL}, {}},
       {Shape::Prism, {VTK_PENTAGONAL_PRISM, VTK_HEXAGONAL_PRISM}, {}},
+      {Shape::PointSet, {VTK_CONVEX_POINT_SET}, {}},
       {Shape::Polyhedron, {VTK_POLYHEDRON}, {}},
   };
   return families;
@@ -66,6 +67,10 @@ const std::array<std::uint8_t, 256>& ShapeCodes() {
       for (const int type : family.higherOrder) {
         table[type] = static_cast<std::uint8_t>(family.shape) | kHigherOrder;
       }
+    }
+    for (const int type : {VTK_BEZIER_CURVE, VTK_BEZIER_TRIANGLE, VTK_BEZIER_QUADRILATERAL,
+                           VTK_BEZIER_TETRAHEDRON, VTK_BEZIER_WEDGE, VTK_BEZIER_HEXAHEDRON}) {
+      table[type] |= kBezier;
     }
     return table;
   }();

@@ -26,7 +26,10 @@ bool Suits(const CachedMesh& entry, const MarshalledMesh& wanted) {
   const BoundaryInput& boundaries = wanted.input.boundaries;
   const BoundaryReport& report = entry.mesh->Report();
   return (!report.dependsOnInvariance || entry.invariance == boundaries.invariance) &&
-         (!entry.mesh->HasSplitPolyhedra() || entry.regroupsPolyhedra == wanted.options.regroupsPolyhedra) &&
+         (!entry.mesh->HasSplitPolyhedra() ||
+          entry.options.regroupsPolyhedra == wanted.options.regroupsPolyhedra) &&
+         (!entry.mesh->HasHighOrderCells() ||
+          entry.options.splitsHighOrderCells == wanted.options.splitsHighOrderCells) &&
          (report.inner.patches.empty() || boundaries.findCrossed(report.inner) == report.crossedPatches);
 }
 
@@ -76,8 +79,7 @@ bool AcquireMesh(MarshalledMesh& wanted, const void* controller, std::shared_ptr
   wanted.addFaces(wanted.input);
   held = std::make_shared<CachedMesh>(
       CachedMesh{BuildMesh(wanted.input, wanted.options), Run::Current().GpuIndex(), lastBuild, controller,
-                 wanted.identity.Stamps(), fingerprint, wanted.input.boundaries.invariance,
-                 wanted.options.regroupsPolyhedra});
+                 wanted.identity.Stamps(), fingerprint, wanted.input.boundaries.invariance, wanted.options});
   registry.push_back(held);
   return false;
 }

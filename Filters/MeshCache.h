@@ -18,7 +18,7 @@ struct CachedMesh {
   std::vector<std::uint64_t> stamps;
   std::uint64_t fingerprint = 0;
   Invariance invariance = Invariance::All;
-  bool regroupsPolyhedra = true;
+  MeshOptions options;
 };
 
 /// Points `held` at this mesh on the current run's device, building it unless some filter has it already.

@@ -3,6 +3,7 @@
 #include "ArrayColumns.h"
 #include "CellTypes.h"
 #include "Exec/Error.h"
+#include "Input/Holes.h"
 #include "VtkStorage.h"
 
 #include <vtkDataSetAttributes.h>
@@ -68,6 +69,21 @@ void AppendKept(HostColumn<Index>& column, const vtkSmartPointer<vtkDataArray>& 
       rows, [array, ids](std::size_t first, std::size_t count, Index* out) { ids.Read(first, count, out); });
 }
 
+void AppendWithHoles(HostColumn<std::uint8_t>& column, const HostColumn<std::uint8_t>& flags,
+                     const HoleMarks& holes) {
+  HostColumn<double> marks;
+  AppendReals(marks, holes.array, flags.Rows());
+  column.Append(flags.Rows(), [flags, marks, hole = holes.valueOfHoles](std::size_t first, std::size_t count,
+                                                                        std::uint8_t* out) {
+    std::vector<double> values(count);
+    marks.Read(first, count, values.data());
+    flags.Read(first, count, out);
+    for (std::size_t i = 0; i < count; ++i) {
+      out[i] |= values[i] == hole ? flag::kHidden : 0;
+    }
+  });
+}
+
 void AddFaces(const std::vector<Block>& blocks, MeshInput& input) {
   const auto skipTo = [&](std::size_t cell) {
     input.faceStarts.AppendConstant(cell - input.faceStarts.Rows(), kNone);
@@ -130,7 +146,7 @@ public:
 
   void AddFlags(const std::vector<Block>& blocks, Location location) {
     const auto hasFlags = [&](const Block& block) {
-      return GhostArrayOf(block, location) != nullptr ||
+      return GhostArrayOf(block, location) != nullptr || FindHoleMarks(block, location).array != nullptr ||
              (block.cellFlags != 0 && location == Location::Cells);
     };
     if (std::none_of(blocks.begin(), blocks.end(), hasFlags)) {
@@ -142,11 +158,41 @@ public:
       vtkDataArray* ghosts = GhostArrayOf(block, location);
       const auto table = FlagTable(location, location == Location::Cells ? block.cellFlags : 0);
       identity_.AddArray(ghosts);
+      const HoleMarks holes = FindHoleMarks(block, location);
+      identity_.AddArray(holes.array);
+      HostColumn<std::uint8_t> withoutHoles;
+      HostColumn<std::uint8_t>& own = holes.array != nullptr ? withoutHoles : flags;
       if (ghosts != nullptr) {
         RequireTuples(block, ghosts, block.Count(location), "the ghost array");
-        AppendLookedUp(flags, ghosts, block.Count(location), table);
+        AppendLookedUp(own, ghosts, block.Count(location), table);
       } else {
-        flags.AppendConstant(block.Count(location), table[0]);
+        own.AppendConstant(block.Count(location), table[0]);
+      }
+      if (holes.array != nullptr) {
+        AppendWithHoles(flags, withoutHoles, holes);
+      }
+    }
+  }
+
+  /// One of the attributes that high-order cells may have. Blocks without it get `otherwise`.
+  void AddCellShapeAttribute(const std::vector<Block>& blocks, Location location, int attribute,
+                             double otherwise, HostColumn<double>& column) {
+    const auto arrayOf = [&](const Block& block) {
+      return StorageOf(block) == Storage::Listed ? block.Attributes(location)->GetAttribute(attribute)
+                                                 : nullptr;
+    };
+    if (std::none_of(blocks.begin(), blocks.end(), arrayOf)) {
+      return;
+    }
+    identity_.AddNumber(attribute);
+    for (const Block& block : blocks) {
+      identity_.AddArray(arrayOf(block));
+      if (vtkDataArray* array = arrayOf(block)) {
+        RequireTuples(block, array, block.Count(location),
+                      vtkDataSetAttributes::GetAttributeTypeAsString(attribute));
+        AppendReals(column, array, block.Count(location));
+      } else if (StorageOf(block) == Storage::Listed) {
+        column.AppendConstant(block.Count(location), otherwise);
       }
     }
   }
@@ -332,6 +378,10 @@ MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& 
   }
   marshaller.AddFlags(blocks, Location::Cells);
   marshaller.AddFlags(blocks, Location::Points);
+  marshaller.AddCellShapeAttribute(blocks, Location::Cells, vtkDataSetAttributes::HIGHERORDERDEGREES, 0,
+                                   mesh.input.cellOrders);
+  marshaller.AddCellShapeAttribute(blocks, Location::Points, vtkDataSetAttributes::RATIONALWEIGHTS, 1,
+                                   mesh.input.pointWeights);
   marshaller.Finish();
   mesh.addFaces = [&blocks](MeshInput& input) { AddFaces(blocks, input); };
   mesh.identity.AddNumber(options.mergePoints ? 1 : 0);

@@ -18,6 +18,8 @@ struct MeshWork {
   std::shared_ptr<CachedMesh> holder;
   /// All but its blocks.
   BoundaryInput boundaries{};
+  /// As MeshOptions::splitsHighOrderCells.
+  bool usesAllNodes = true;
 };
 
 } // namespace gyre

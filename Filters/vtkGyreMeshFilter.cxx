@@ -11,6 +11,7 @@
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkHyperTreeGrid.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -73,6 +74,7 @@ void vtkGyreMeshFilter::ClearInterfaceBlocks() {
 int vtkGyreMeshFilter::FillInputPortInformation(int /*port*/, vtkInformation* information) {
   information->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
   information->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+  information->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkHyperTreeGrid");
   return 1;
 }
 
@@ -83,9 +85,9 @@ int vtkGyreMeshFilter::RequestDataObject(vtkInformation* /*request*/, vtkInforma
   if (HasOwnType(this, 0)) {
     return 1;
   }
-  if (input != nullptr && (output == nullptr || output->GetDataObjectType() != input->GetDataObjectType())) {
-    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
-                                          vtk::TakeSmartPointer(input->NewInstance()));
+  const vtkSmartPointer<vtkDataObject> like = input != nullptr ? gyre::NewOutputFor(input) : nullptr;
+  if (like && (output == nullptr || output->GetDataObjectType() != like->GetDataObjectType())) {
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), like);
   }
   return input != nullptr ? 1 : 0;
 }
@@ -117,7 +119,11 @@ double vtkGyreMeshFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
   constexpr double kSecondsPerImplicitItem = 3e-8;
   constexpr double kSecondsPerStoredItem = 1.2e-7;
   constexpr double kSecondsPerFaceEntry = 3e-8;
+  // The leaves of a tree become cells with eight points each.
   double seconds = 0;
+  for (auto* trees : vtkCompositeDataSet::GetDataSets<vtkHyperTreeGrid>(vtkDataObject::GetData(inputs[0]))) {
+    seconds += 9 * kSecondsPerStoredItem * static_cast<double>(trees->GetNumberOfLeaves());
+  }
   for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(vtkDataObject::GetData(inputs[0]))) {
     seconds +=
         static_cast<double>(block->GetNumberOfPoints() + block->GetNumberOfCells()) *
@@ -145,6 +151,7 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareMesh(vtkDataObject* input, const char* 
                       ". Blocks without it are left out of the mesh, and get no results."));
     }
     isFromCase = this->AddBoundaries(work, input, {});
+    work.usesAllNodes = work.field.location == gyre::Location::Points;
   }
   work = this->AddMesh(std::move(work), this->FieldPort(), true);
   // Only cell values can be compared with the case's files.
@@ -171,6 +178,7 @@ gyre::MeshWork vtkGyreMeshFilter::PrepareBoundedCells(vtkDataObject* input, bool
   gyre::MeshWork work = WorkOn(input);
   gyre::BoundaryRequest request;
   request.wantsAllPatches = isForDisplay;
+  work.usesAllNodes = false;
   this->AddBoundaries(work, input, request);
   return RequireAreas(this->AddMesh(std::move(work), 0, isForDisplay));
 }
@@ -230,7 +238,8 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
   }
   gyre::NumberBlocks(blocks);
   gyre::MarshalledMesh wanted = gyre::MarshalMesh(
-      blocks, {this->MergePoints, this->MergeTolerance, regroupsPolyhedra}, work.boundaries);
+      blocks, {this->MergePoints, this->MergeTolerance, regroupsPolyhedra, work.usesAllNodes},
+      work.boundaries);
   wanted.input.boundaries.findCrossed = [&](const gyre::InnerSurfaces& surfaces) {
     return gyre::FindCrossedPatches(blocks, surfaces);
   };
@@ -254,8 +263,8 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
   if (mesh.Report().unmatchedFaces > 0) {
     this->Warn(
         Text(mesh.Report().unmatchedFaces,
-             " faces of periodic pairs have no face of the same shape on the other side. Derivatives are "
-             "one-sided there, and Poisson solves do not reach across."));
+             " faces of periodic pairs meet no face of the other side. Derivatives are one-sided there, and "
+             "Poisson solves do not reach across."));
   }
   work.mesh = held->mesh.get();
   work.holder = held;

@@ -15,6 +15,7 @@
         </ProxyGroupDomain>
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
+          <DataType value="vtkHyperTreeGrid"/>
         </DataTypeDomain>
         <GyreMeshDomain name="mesh" axes="2"/>
         <InputArrayDomain name="input_array" attribute_type="cell" number_of_components="1"/>

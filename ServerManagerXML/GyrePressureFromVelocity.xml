@@ -15,6 +15,7 @@
         </ProxyGroupDomain>
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
+          <DataType value="vtkHyperTreeGrid"/>
         </DataTypeDomain>
         <GyreMeshDomain name="mesh"/>
         <InputArrayDomain name="vectors" number_of_components="2,3"/>

@@ -14,6 +14,7 @@
         </ProxyGroupDomain>
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
+          <DataType value="vtkHyperTreeGrid"/>
         </DataTypeDomain>
         <GyreMeshDomain name="mesh" axes="2"/>
         <Documentation>

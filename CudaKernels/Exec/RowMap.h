@@ -4,7 +4,8 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Puts rows in another order. Those past its end stay where they are, so an empty one changes nothing.
+/// Puts rows in another order. Those past its end stay where they are, so an empty one changes nothing. One
+/// that repeats rows is longer than the values that it picks from, and has no inverse.
 struct RowMap {
   Span<const Index> rows;
 
@@ -51,10 +52,10 @@ Buffer<Index> SelectInOrder(const char* label, Index count, RowMap map, const Te
 /// Row i of the result is row map(i) of the values.
 template <class T>
 Buffer<T> Permuted(Span<const T> values, RowMap map, std::size_t width = 1) {
-  Buffer<T> result(values.Size());
+  Buffer<T> result(values.Empty() ? 0 : std::max(values.Size(), map.rows.Size() * width));
   const Span<T> out = result.Write();
   ForEach(
-      "reorder rows", static_cast<Index>(values.Size() / width), GYRE_LAMBDA(Index row) {
+      "reorder rows", static_cast<Index>(result.Size() / width), GYRE_LAMBDA(Index row) {
         map.Prefetch(values.Data(), width * sizeof(T), row);
         const T* const from = &values[map(row) * width];
         T* const to = &out[row * width];

@@ -5,14 +5,15 @@
 namespace gyre::GYRE_BACKEND {
 
 /// Shell sort: most lists are short, but a fan's hub can have any number of cells.
-GYRE_FN void SortInPlace(Index* list, Index count) {
+template <class T>
+GYRE_FN void SortInPlace(T* list, Index count) {
   Index gap = 1;
   while (gap < count / 32) {
     gap = 3 * gap + 1;
   }
   for (; gap > 0; gap /= 3) {
     for (Index i = gap; i < count; ++i) {
-      const Index moving = list[i];
+      const T moving = list[i];
       Index at = i;
       for (; at >= gap && list[at - gap] > moving; at -= gap) {
         list[at] = list[at - gap];

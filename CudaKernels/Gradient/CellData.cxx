@@ -1,4 +1,6 @@
+#include "Gradient/AcrossMortars.h"
 #include "Gradient/CellMethods.h"
+#include "Gradient/StackedCells.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -23,7 +25,7 @@ void DifferentiateInCells(DeviceMesh& mesh, FieldView<N> field, Span<const std::
                          mesh.FaceContacts().Read(),
                          {}};
   const Buffer<SampleBehind<N>> behindContacts =
-      FetchBehindContacts(mesh.FaceContacts(), samples, carried, scheme.useBoundaryValues);
+      FetchBehindContacts(mesh, samples, carried, scheme.useBoundaryValues);
   samples.behindContacts = behindContacts.Read();
   auto means = SumAroundPoints<MeanSample<N>>("means at points", mesh, MeanAroundPoint<N>{samples});
   if (!isGreenGauss || !IsMostlyBoxInterior(mesh)) {
@@ -36,6 +38,7 @@ void DifferentiateInCells(DeviceMesh& mesh, FieldView<N> field, Span<const std::
   const PendingCells pending =
       isGreenGauss ? GreenGaussInCells(means.Read(), mesh.Groups().twoSided.Read(), out) : PendingCells();
   LeastSquaresInCells(means.Read(), mesh, pending.Read(), out);
+  CorrectInStacks(mesh, field, out);
 }
 
 template <int N>
@@ -44,17 +47,15 @@ void AverageAtPoints(DeviceMesh& deviceMesh, Span<const Mat<N>> inCells, Gradien
   const CellMeasuresView measures = deviceMesh.Derived<CellMeasures>().Read();
   const auto sumAround = GYRE_LAMBDA(Index p) {
     GradientSum<N> total{};
-    mesh.ForEachCellAround(p, [&](Index c) {
-      // The floor gives a point that has only flat cells their plain mean.
-      const double weight = Max(measures.Of(mesh, c).size, 1e-150);
-      total += {inCells[c] * weight, weight};
-    });
+    mesh.ForEachCellAround(
+        p, [&](Index c) { total += GradientSum<N>::OfCell(inCells[c], measures.Of(mesh, c).size); });
     return total;
   };
   const auto sums = SumAroundPoints<GradientSum<N>>("average on seams", deviceMesh, sumAround);
   const auto atPoint = sums.Read();
   ForEach(
       "average at points", mesh.pointCount, GYRE_LAMBDA(Index p) { out.Set(p, atPoint(p).Mean()); });
+  BlendAcrossMortars(deviceMesh, GradientOfCell<N>{inCells}, out);
 }
 
 } // namespace

@@ -45,12 +45,19 @@ struct FiniteVolumes {
   Buffer<CellMeasure> measures;
 };
 
+GYRE_FN bool IsMortar(const ContactsView& contacts, Index c, int f) {
+  const Index contact = contacts.Find(c, f);
+  return contact != kNone && contacts.all[contact].mortar != kNone;
+}
+
 template <int N>
 GYRE_FN bool NeedsFit(const CellSamples<N>& samples, Index c) {
   bool needsFit = samples.measures.stored[c].size == 0;
   ForEachFace(samples.mesh.CellAt(c), [&](int f, const Face& face) {
-    needsFit = needsFit || (samples.BehindFace(c, f, face).kind == Behind::Nothing &&
-                            FaceKey(face, face.size, samples.mesh.dimension) != 0);
+    const Behind kind = samples.BehindFace(c, f, face).kind;
+    needsFit = needsFit ||
+               (kind == Behind::Nothing && FaceKey(face, face.size, samples.mesh.dimension) != 0) ||
+               (kind == Behind::Cell && IsMortar(samples.contacts, c, f));
   });
   return needsFit;
 }
@@ -69,7 +76,12 @@ GYRE_FN Mat<N> SumOverFaces(const CellSamples<N>& samples, Index c, const Mat<N>
     } else if (behind.kind == Behind::Cell) {
       const double near = std::fabs(Dot(geometry.area, geometry.centroid - own.position));
       const double far = std::fabs(Dot(geometry.area, behind.sample.position - geometry.centroid));
-      rise *= near + far == 0 ? 0.5 : near / (near + far);
+      const double share = near + far == 0 ? 0.5 : near / (near + far);
+      rise *= share;
+      // A coarser cell's centre lies well to the side of a mortar face's.
+      if (IsMortar(samples.contacts, c, f)) {
+        rise += fitted * (geometry.centroid - own.position - (behind.sample.position - own.position) * share);
+      }
     }
     sum += Outer(rise, geometry.area);
   });
@@ -83,8 +95,7 @@ void FiniteVolumeInCells(DeviceMesh& mesh, const PointMeans<N>& means, Span<cons
                          bool useWalls, GradientRows<N> out) {
   CellSamples<N> samples = means.partial.samples;
   samples.measures = {mesh.Derived<FiniteVolumes>().measures.Read()};
-  const Buffer<SampleBehind<N>> behindContacts =
-      FetchBehindContacts(mesh.FaceContacts(), samples, carried, useWalls);
+  const Buffer<SampleBehind<N>> behindContacts = FetchBehindContacts(mesh, samples, carried, useWalls);
   samples.behindContacts = behindContacts.Read();
 
   const PendingCells pending = Tabulate<std::uint8_t>(

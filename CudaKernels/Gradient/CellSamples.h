@@ -55,7 +55,11 @@ struct CellSamples {
 
   /// Whether the wall's cell has another opposite it, as the front and back of a 2D case are.
   GYRE_FN bool HasOppositeWall(Index contact) const {
+    constexpr Index kMaxWalls = 40;
     const Contact& wall = contacts.all[contact];
+    if (contacts.ofCell[wall.cell].Count() > kMaxWalls) {
+      return false;
+    }
     const Vec3 centroid = measures.Of(mesh, wall.cell).centroid;
     for (const Index other : contacts.ofCell[wall.cell]) {
       if (other != contact && behindContacts[other].kind == Behind::Wall &&
@@ -67,23 +71,71 @@ struct CellSamples {
     return false;
   }
 
-  /// Calls visit(sample, contact) for this block's walls around a point, and with kNone for its cells.
+  /// That of a wall in the mean around a point, or with kNone that of a cell.
+  GYRE_FN double WeightOf(Index contact) const {
+    // A point on a wall all but takes the wall's value. The cells keep a trace of weight so that two points
+    // have the same mean only where they have the same cells, which FindThinDirection() relies on.
+    constexpr double kWallWeight = 1000;
+    // The two sides of a layer touch every point, and must not dilute the walls at its rim.
+    constexpr double kSideWeight = 30;
+    return contact == kNone ? 1 : (HasOppositeWall(contact) ? kSideWeight : kWallWeight);
+  }
+
+  /// Calls visit(sample, contact) for this block's walls around a point; and with kNone for its cells, and
+  /// for what lies behind its mortars.
   template <class Visit>
   GYRE_FN void ForEachAround(Index p, const Visit& visit) const {
     mesh.ForEachCellAround(p, [&](Index c) { visit(OfCell(c), kNone); });
     for (const Index contact : contacts.BoundariesAt(p)) {
       const SampleBehind<N> behind = BehindContact(contact);
-      if (behind.kind == Behind::Wall) {
-        visit(behind.sample, contact);
+      if (behind.kind != Behind::Nothing) {
+        visit(behind.sample, behind.kind == Behind::Wall ? contact : kNone);
       }
     }
   }
 };
 
+/// Behind a mortar lies the mean of the cells that it overlaps, unless the solver wrote a value on it.
 /// Collective.
 template <int N>
-Buffer<SampleBehind<N>> FetchBehindContacts(const Contacts& contacts, const CellSamples<N>& samples,
+void AverageBehindMortars(const DeviceMesh& mesh, const CellSamples<N>& samples,
+                          Span<SampleBehind<N>> behind) {
+  const Buffer<Sample<N>> fetched = mesh.FaceMortars().cells.Fetch<Sample<N>>(
+      "read across mortars", GYRE_LAMBDA(Index c) { return samples.OfCell(c); });
+  const Span<const Sample<N>> ofFaces = fetched.Read();
+  const MortarsView mortars = mesh.FaceMortars().Read();
+  const ContactsView contacts = samples.contacts;
+  ForEach(
+      "average behind mortars", behind.Count(), GYRE_LAMBDA(Index i) {
+        const Contact& contact = contacts.all[i];
+        if (contact.mortar == kNone || behind[i].kind == Behind::Wall) {
+          return;
+        }
+        const Sample<N> first = ofFaces[mortars.pieces[contact.mortar][0].partner];
+        Sample<N> sum{};
+        double covered = 0;
+        for (const MortarPiece& piece : mortars.pieces[contact.mortar]) {
+          if (!mortars.IsFringe(piece)) {
+            sum.position += (ofFaces[piece.partner].position - first.position) * piece.share;
+            sum.value += (ofFaces[piece.partner].value - first.value) * piece.share;
+            covered += piece.share;
+          }
+        }
+        // Not a half, which a regular mesh would meet exactly.
+        if (covered > 0.45) {
+          const Sample<N> mean{first.position + sum.position / covered, first.value + sum.value / covered};
+          behind[i] = {contact.coupling == kNone ? mean
+                                                 : Transformed(contacts.transforms[contact.coupling], mean),
+                       Behind::Cell};
+        }
+      });
+}
+
+/// Collective.
+template <int N>
+Buffer<SampleBehind<N>> FetchBehindContacts(const DeviceMesh& mesh, const CellSamples<N>& samples,
                                             Span<const std::uint8_t> carried, bool useWalls) {
+  const Contacts& contacts = mesh.FaceContacts();
   const auto sampleOf = GYRE_LAMBDA(Index c) {
     if (samples.mesh.IsMesh(c)) {
       return SampleBehind<N>{samples.OfCell(c), Behind::Cell};
@@ -104,6 +156,9 @@ Buffer<SampleBehind<N>> FetchBehindContacts(const Contacts& contacts, const Cell
           behind[i].sample = Transformed(view.transforms[contact.coupling], behind[i].sample);
         }
       });
+  if (mesh.FaceMortars().exist) {
+    AverageBehindMortars(mesh, samples, behind);
+  }
   return fetched;
 }
 
@@ -131,12 +186,6 @@ struct MeanSample : Sample<N> {
 /// The mean of the samples around a point.
 template <int N>
 struct MeanAroundPoint {
-  /// A point on a wall all but takes the wall's value. The cells keep a trace of weight so that two points
-  /// have the same mean only where they have the same cells, which FindThinDirection() relies on.
-  static constexpr double kWallWeight = 1000;
-  /// The two sides of a layer touch every point, and must not dilute the walls at its rim.
-  static constexpr double kSideWeight = 30;
-
   CellSamples<N> samples;
 
   GYRE_FN MeanSample<N> operator()(Index p) const {
@@ -147,8 +196,7 @@ struct MeanAroundPoint {
       if (sum.weight == 0) {
         first = sample;
       }
-      const double weight =
-          contact == kNone ? 1 : (samples.HasOppositeWall(contact) ? kSideWeight : kWallWeight);
+      const double weight = samples.WeightOf(contact);
       sum.position += (sample.position - first.position) * weight;
       sum.value += (sample.value - first.value) * weight;
       sum.weight += weight;

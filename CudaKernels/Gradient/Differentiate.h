@@ -44,6 +44,11 @@ struct GradientSum {
     weight += other.weight;
     return *this;
   }
+  /// The floor gives a point that has only flat cells their plain mean.
+  GYRE_FN static GradientSum OfCell(const Mat<N, Real>& gradient, double size) {
+    return {gradient * Max(size, 1e-150), Max(size, 1e-150)};
+  }
+
   GYRE_FN Mat<N> Mean() const { return weight == 0 ? Mat<N>{} : sum / weight; }
 
   friend GYRE_FN GradientSum Transformed(const Rigid& transform, const GradientSum& total) {
@@ -51,13 +56,21 @@ struct GradientSum {
   }
 };
 
+/// A cell's one gradient, at any of its corners.
+template <int N>
+struct GradientOfCell {
+  Span<const Mat<N>> inCells;
+
+  GYRE_FN GradientSum<N> operator()(Index c, Index /*corner*/) const { return {inCells[c], 1}; }
+};
+
 /// Fills every row of `out`, three columns a component, copies included. Collective.
 void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme, RealRows out);
 
-/// Those of a vector, by Green-Gauss. Collective.
-inline Buffer<Mat3> GradientsAtPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues) {
+/// Those of a vector on the points. Collective.
+inline Buffer<Mat3> GradientsAtPoints(DeviceMesh& mesh, const DeviceField& field) {
   Buffer<Mat3> gradients(mesh.View().pointCount);
-  Differentiate(mesh, field, {GradientMethod::GreenGauss, Location::Points, useBoundaryValues},
+  Differentiate(mesh, field, {GradientMethod::GreenGauss, Location::Points},
                 RealRows(gradients.Write().Data(), ScalarType::Float64, 9));
   return gradients;
 }
@@ -70,9 +83,13 @@ template <int N>
 void DifferentiateCellData(DeviceMesh& mesh, FieldView<N> field, Span<const std::uint8_t> carried,
                            const GradientScheme& scheme, GradientRows<N> out);
 
-/// A cell vector's values at the points, given its gradients there. They are exact for a linear field, and
-/// zero on a wall whose value is. Collective.
-Buffer<Vec3> CellVectorsAtPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues,
-                                 Span<const Mat3> gradients);
+struct NodalVectors {
+  Buffer<Vec3> values;
+  Buffer<Mat3> gradients;
+};
+
+/// A cell vector at the mesh's points. It is exact for a linear field, and zero on a wall whose value is.
+/// Collective.
+NodalVectors MoveCellVectorsToPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues);
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,6 +1,7 @@
 #include "Gradient/Differentiate.h"
 #include "Gradient/HoopTerms.h"
 #include "Gradient/VelocityGradient.h"
+#include "Mesh/Topology/StandIns.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -17,7 +18,7 @@ void DifferentiateComponents(DeviceMesh& mesh, const DeviceField& field, int fir
 }
 
 template <int N>
-void FillCopies(DeviceMesh& mesh, int first, Location location, RealRows rows) {
+void FillCopies(const Copies& copies, int first, RealRows rows) {
   const GradientRows<N> out{rows ? rows.From(3 * first) : rows};
   const auto get = GYRE_LAMBDA(Index row) {
     return out.Get(row);
@@ -25,7 +26,7 @@ void FillCopies(DeviceMesh& mesh, int first, Location location, RealRows rows) {
   const auto set = GYRE_LAMBDA(Index row, const Mat<N>& gradient) {
     out.Set(row, gradient);
   };
-  mesh.CopiesAt(location).template Apply<Mat<N>>(get, set);
+  copies.Apply<Mat<N>>(get, set);
 }
 
 /// Calls visit(width, first) for a field's components, three at a time where it can.
@@ -78,9 +79,36 @@ void Derive(GradientRows<3> gradients, Index rows, PerQuantity<DeviceResult>& re
       });
 }
 
+void DifferentiateWithStandIns(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme,
+                               RealRows out) {
+  Differentiate(mesh, field, scheme, out);
+  const Copies& standIns = StandInsAt(mesh, scheme.resultLocation);
+  ForEachComponentGroup(field.Width(),
+                        [&](auto width, int first) { FillCopies<width>(standIns, first, out); });
+}
+
+/// Fills each of the input's rows. A high-order cell gets the gradient of its first part.
+void DifferentiateForInput(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme,
+                           RealRows rows) {
+  if (scheme.resultLocation == Location::Points || !mesh.HighOrder().Exist()) {
+    DifferentiateWithStandIns(mesh, field, scheme, rows.Through(mesh.InputRows(scheme.resultLocation)));
+    return;
+  }
+  const int width = 3 * field.Width();
+  Buffer<double> partBuffer(static_cast<std::size_t>(width) * mesh.UnlinkedView().cellCount);
+  const RealRows ofParts(partBuffer.Write().Data(), ScalarType::Float64, width);
+  DifferentiateWithStandIns(mesh, field, scheme, ofParts);
+  const Span<const Index> firstParts = mesh.HighOrder().Read().firstParts;
+  ForEach(
+      "keep first parts", mesh.InputCount(Location::Cells), GYRE_LAMBDA(Index row) {
+        for (int column = 0; column < width; ++column) {
+          rows.Set(row, column, ofParts.Get(firstParts[row], column));
+        }
+      });
+}
+
 GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const GradientOptions& options) {
-  const MeshView view = mesh.UnlinkedView();
-  const Index rows = options.scheme.resultLocation == Location::Points ? view.pointCount : view.cellCount;
+  const Index rows = mesh.InputCount(options.scheme.resultLocation);
   const int width = 3 * input.values.Width();
   PerQuantity<DeviceResult> results;
   for (int i = 0; i < kQuantityCount; ++i) {
@@ -98,8 +126,7 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
   GradientResult result;
   {
     const DeviceField field(input, mesh);
-    Differentiate(mesh, field, options.scheme,
-                  gradients.Through(mesh.InputRows(options.scheme.resultLocation)));
+    DifferentiateForInput(mesh, field, options.scheme, gradients);
   }
   Derive({gradients}, rows, results);
   for (int i = 0; i < kQuantityCount; ++i) {
@@ -116,7 +143,7 @@ void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientSch
   });
   AddHoopTerms(mesh, field, scheme.resultLocation, out);
   ForEachComponentGroup(field.Width(), [&](auto width, int first) {
-    FillCopies<width>(mesh, first, scheme.resultLocation, out);
+    FillCopies<width>(mesh.CopiesAt(scheme.resultLocation), first, out);
   });
 }
 

@@ -1,4 +1,6 @@
+#include "Gradient/AcrossMortars.h"
 #include "Gradient/Packs.h"
+#include "Gradient/Polynomials.h"
 #include "Math/SymmetricEigen.h"
 #include "Mesh/Boundary/ImageSums.h"
 
@@ -154,6 +156,17 @@ void DifferentiateInCells(const DeviceMesh& deviceMesh, FieldView<N> field, bool
       });
 }
 
+template <int N>
+struct GradientOfCorner {
+  CornerGradient<N> corners;
+
+  GYRE_FN GradientSum<N> operator()(Index c, Index p) const {
+    GradientSum<N> total{};
+    corners.AddCorner(c, corners.mesh.CellAt(c), p, {corners.mesh.Position(p), corners.field[p]}, total);
+    return total;
+  }
+};
+
 template <int N, class SumAround>
 void WriteMeans(const DeviceMesh& mesh, const SumAround& sumAround, GradientRows<N> out) {
   const auto sums = SumAroundPoints<GradientSum<N>>("differentiate on seams", mesh, sumAround);
@@ -204,10 +217,16 @@ void DifferentiatePointData(DeviceMesh& mesh, FieldView<N> field, const Gradient
   const bool fits = scheme.method == GradientMethod::LeastSquares;
   if (scheme.resultLocation == Location::Cells) {
     DifferentiateInCells(mesh, field, fits, out);
-  } else if (fits) {
-    FitAtPoints(mesh, field, out);
-  } else {
-    DifferentiateAtPoints(mesh, field, out);
+    DifferentiatePolynomialsInCells(mesh, field, out);
+    return;
+  }
+  if (mesh.HasParts()) {
+    DifferentiatePolynomialsAtPoints(mesh, field, out);
+    return;
+  }
+  (fits ? FitAtPoints<N> : DifferentiateAtPoints<N>)(mesh, field, out);
+  if (mesh.FaceMortars().exist) {
+    BlendAcrossMortars(mesh, GradientOfCorner<N>{{mesh.View(), field, {}}}, out);
   }
 }
 

@@ -204,7 +204,7 @@ public:
             return;
           }
           const Cell cell = mesh.CellAt(cells[i]);
-          shapes[i] = cell.shape == Shape::QuadraticPolygon ? Shape::Polygon : cell.shape;
+          shapes[i] = cell.shape;
           materials[i] = labels[cells[i]];
           origins[i] = inputCell(cells[i]);
           for (int k = 0; k < cell.CornerCount(); ++k) {

@@ -10,6 +10,10 @@ namespace {
 constexpr double kStrongShare = 0.18;
 constexpr double kDamping = 0.82;
 
+/// A row with more strong couplings, as at a pole, is not smoothed. It would link all their aggregates to
+/// each other.
+constexpr Index kMaxSmoothedCouplings = 100;
+
 /// Tells the couplings along which the error is smooth from the rest. Thin cells couple across only.
 struct Strength {
   SparseView matrix;
@@ -149,7 +153,15 @@ Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, Hal
     };
     double diagonal = 0;
     double kept = 0;
-    matrix.ForEachInRow(i, [&](Index j, double value) { (isKept(j, value) ? kept : diagonal) += value; });
+    Index count = 0;
+    matrix.ForEachInRow(i, [&](Index j, double value) {
+      (isKept(j, value) ? kept : diagonal) += value;
+      count += isKept(j, value) ? 1 : 0;
+    });
+    if (count > kMaxSmoothedCouplings) {
+      add(aggregates[i], 1);
+      return;
+    }
     const double step = kept == 0 ? 0 : kDamping / Max(diagonal, -kept);
     add(aggregates[i], 1 - step * diagonal);
     matrix.ForEachInRow(i, [&](Index j, double value) {

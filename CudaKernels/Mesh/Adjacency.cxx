@@ -21,7 +21,7 @@ bool TryAllFacesAtOnce(const MeshView& mesh, Index c, Index* neighbours) {
   };
   const Index* const id = mesh.ListedPointsOf(c).Data();
   if (!isPlain(c) || id[0] == id[1] || id[0] == id[2] || id[0] == id[3] || id[1] == id[2] || id[1] == id[3] ||
-      id[2] == id[3]) {
+      id[2] == id[3] || Max(mesh.links[id[0]].Count(), mesh.links[id[1]].Count()) > kMaxCellsAround) {
     return false;
   }
   const Ids own{id[0], id[1], id[2], id[3]};

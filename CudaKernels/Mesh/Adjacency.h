@@ -22,6 +22,12 @@ GYRE_FN Index FindGridNeighbour(const MeshView& mesh, Index c, int f) {
 
 /// The number of the cell's face with this FaceKey, or kNone.
 GYRE_FN int FindFace(const Cell& cell, std::uint64_t key) {
+  if (cell.large != nullptr) {
+    return LookUp(cell.large->faces, static_cast<std::uint32_t>(key), [&](int f) {
+      const Face face = FaceOf(cell, f);
+      return FaceKey(face, face.size, 3) == key;
+    });
+  }
   int found = kNone;
   ForEachFace(cell, [&](int f, const Face& face) {
     if (found == kNone && FaceKey(face, face.size, cell.Dimension()) == key) {
@@ -31,6 +37,9 @@ GYRE_FN int FindFace(const Cell& cell, std::uint64_t key) {
   return found;
 }
 
+/// More cells than this around a point make it a pole, which no search for a neighbour should go through.
+constexpr Index kMaxCellsAround = 128;
+
 /// The other Role::Mesh cell with the same face, or kNone. It walks the cells that two corners share.
 GYRE_FN Index FindNeighbour(const MeshView& mesh, Index c, int f, const Face& face) {
   if (c >= mesh.listedCellCount) {
@@ -38,8 +47,12 @@ GYRE_FN Index FindNeighbour(const MeshView& mesh, Index c, int f, const Face& fa
   }
   const Index last = face[face.size - 1];
   const bool isTriangle = face.size == 3 && face[0] != face[1] && face[0] != last && face[1] != last;
-  const Span<const Index> ofFirst = mesh.links[face[0]];
-  const Span<const Index> ofSecond = mesh.links[face[face.size / 2]];
+  Span<const Index> ofFirst = mesh.links[face[0]];
+  Span<const Index> ofSecond = mesh.links[face[face.size / 2]];
+  const bool isAtPole = Max(ofFirst.Count(), ofSecond.Count()) > kMaxCellsAround;
+  for (int i = 0; isAtPole && i < face.size; ++i) {
+    ofSecond = ofFirst = mesh.links[face[i]].Count() < ofFirst.Count() ? mesh.links[face[i]] : ofFirst;
+  }
   for (Index i = 0, j = 0; i < ofFirst.Count() && j < ofSecond.Count();) {
     const Index candidate = ofFirst[i];
     const Index other = ofSecond[j];
@@ -52,7 +65,7 @@ GYRE_FN Index FindNeighbour(const MeshView& mesh, Index c, int f, const Face& fa
     if (cell.Find(last) == kNone) {
       continue;
     }
-    if (isTriangle && cell.shape == Shape::Tetrahedron && cell.size == 4) {
+    if (isTriangle && !isAtPole && cell.shape == Shape::Tetrahedron && cell.size == 4) {
       return candidate;
     }
     const std::uint64_t key = FaceKey(face, face.size, mesh.dimension);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "Exec/Atomic.h"
 #include "Exec/Buffer.h"
 #include "Math/Hash.h"
+#include "Math/Vec.h"
 #include "Mesh/Shape.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -14,6 +16,49 @@ GYRE_FN void ForEachStreamId(Span<Id> stream, const Visit& visit) {
       visit(id);
     }
   }
+}
+
+/// Whatever would take a pass over all of a polyhedron is kept for one with many faces. Work that asks once a
+/// face would otherwise grow as their square.
+struct LargePolyhedron {
+  Vec3 middle;
+  double shortestEdge;
+  /// Where each face starts in the stream.
+  const Word* faceStarts;
+  /// Ascending. The low half of each is a face's or corner's number, and the high half its key's low half or
+  /// its id.
+  Span<const Word> faces;
+  Span<const Word> corners;
+  /// Wide, so that there is no padding.
+  std::int64_t handedness;
+};
+
+/// The place of the first value that is not below this one.
+template <class T, class KeyOf, class Key>
+GYRE_FN Index FirstAtOrAfter(Span<const T> sorted, Key key, const KeyOf& keyOf) {
+  Index low = 0;
+  for (Index high = sorted.Count(); low < high;) {
+    const Index middle = low + (high - low) / 2;
+    if (keyOf(sorted[middle]) < key) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+/// The lowest number that has this high half in one of a LargePolyhedron's tables and passes the test, or
+/// kNone.
+template <class Test>
+GYRE_FN int LookUp(Span<const Word> table, std::uint32_t high, const Test& test) {
+  for (Index i = FirstAtOrAfter(table, high, [](Word entry) { return entry >> 32; });
+       i < table.Count() && table[i] >> 32 == high; ++i) {
+    if (test(static_cast<int>(table[i]))) {
+      return static_cast<int>(table[i]);
+    }
+  }
+  return kNone;
 }
 
 /// A cell's point ids, whether they are listed or follow from its place in a grid.
@@ -29,6 +74,7 @@ struct Cell {
   Index gridLayer = 0;
   /// 1 for a polyhedron whose last point is no corner.
   int hubs = 0;
+  const LargePolyhedron* large = nullptr;
 
   GYRE_FN Index operator[](int k) const {
     if (ids != nullptr) {
@@ -44,7 +90,7 @@ struct Cell {
     if (fixed > 0) {
       return fixed;
     }
-    return shape == Shape::QuadraticPolygon ? size / 2 : size - hubs;
+    return size - hubs;
   }
 
   /// The i-th point on the way around a 2D cell.
@@ -57,6 +103,9 @@ struct Cell {
 
   /// The first place that holds this point, or kNone.
   GYRE_FN int Find(Index point) const {
+    if (large != nullptr) {
+      return LookUp(large->corners, point, [](int) { return true; });
+    }
     for (int k = 0; k < size; ++k) {
       if ((*this)[k] == point) {
         return k;
@@ -110,8 +159,8 @@ GYRE_FN const char* FaceTable(Shape shape) {
 
 GYRE_FN Face FaceOf(const Cell& cell, int f) {
   if (cell.shape == Shape::Polyhedron) {
-    const Index* entry = cell.faces + 1;
-    for (; f > 0; --f) {
+    const Index* entry = cell.faces + (cell.large != nullptr ? cell.large->faceStarts[f] : 1);
+    for (; f > 0 && cell.large == nullptr; --f) {
       entry += 1 + entry[0];
     }
     return {entry[0], entry + 1, {}};

@@ -18,8 +18,6 @@ struct CellKinds {
   bool onlyTetrahedra = false;
   /// Images and rectilinear grids.
   bool onlyBoxes = false;
-  /// Shape functions would jump at some face: that of a polyhedron, or one that is warped.
-  bool needsSimplices = false;
 };
 
 GYRE_FN bool IsBoxCell(const MeshView& mesh, Index c) {

@@ -2,6 +2,7 @@
 
 #include "Exec/Invert.h"
 #include "Exec/RowMap.h"
+#include "Mesh/Cells/PointSetFaces.h"
 #include "Mesh/Polyhedra.h"
 #include "Mesh/UniformCells.h"
 
@@ -12,13 +13,16 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// As wide as its neighbours in CellSummary, which would otherwise be downloaded with unset padding.
-enum class Fault : std::uint32_t { None, Type, Offsets, PointCount, PointId };
+enum class Fault : std::uint32_t { None, Type, Offsets, PointCount, ManyPoints, PointId };
 
 const char* Explain(Fault fault) {
   switch (fault) {
   case Fault::Type: return "has a cell type that Gyre cannot use. Apply Tetrahedralize first.";
   case Fault::Offsets: return "has offsets outside the connectivity array. Repair the mesh's cell array.";
   case Fault::PointCount: return "has the wrong number of points for its cell type. Repair the mesh's cells.";
+  case Fault::ManyPoints:
+    static_assert(kMaxPointsOfSet == 2048);
+    return "has more than 2048 points, which is the limit for its cell type. Apply Tetrahedralize first.";
   default: return "has a point id out of range. Repair the mesh's connectivity.";
   }
 }
@@ -51,7 +55,7 @@ GYRE_FN bool HasRightSize(Shape shape, bool higherOrder, Index size) {
   if (shape == Shape::Prism || shape == Shape::QuadraticPolygon) {
     return size >= 6 && size % 2 == 0;
   }
-  return shape != Shape::Polyhedron || size > 0;
+  return shape == Shape::PointSet ? size >= 4 : shape != Shape::Polyhedron || size > 0;
 }
 
 /// Leaves kernels fewer shapes to know. Polygons and lines too short to be any are common, and harmless.
@@ -64,6 +68,15 @@ GYRE_FN Shape Simplify(Shape shape, Span<Index> ids) {
       ids[k + 1] = third;
     }
     return shape == Shape::Pixel ? Shape::Quad : Shape::Hexahedron;
+  }
+  if (shape == Shape::QuadraticPolygon) {
+    // Each mid-edge node moves between its corners.
+    for (Index k = 0; k < size / 2; ++k) {
+      for (Index i = size / 2 + k; i > 2 * k + 1; --i) {
+        Swap(ids[i], ids[i - 1]);
+      }
+    }
+    return Shape::Polygon;
   }
   if (DimensionOf(shape) < 3 && size <= DimensionOf(shape)) {
     return Shape::Empty;
@@ -86,6 +99,10 @@ GYRE_FN Fault FindFault(std::uint8_t code, Index begin, Index end, Span<const In
   }
   if (!HasRightSize(ShapeOfCode(code), (code & kHigherOrder) != 0, end - begin)) {
     return Fault::PointCount;
+  }
+  if ((ShapeOfCode(code) == Shape::PointSet || ShapeOfCode(code) == Shape::QuadraticPolygon) &&
+      end - begin > kMaxPointsOfSet) {
+    return Fault::ManyPoints;
   }
   Index signs = 0;
   for (Index i = begin; i < end; ++i) {
@@ -143,8 +160,10 @@ CellSummary LoadListedCells(const MeshInput& input, CellStore& store) {
   if (summary.fault != Fault::None) {
     throw Error(Text(input.describeCell(summary.firstBroken), " ", Explain(summary.fault)));
   }
-  if (summary.Has(Shape::Polyhedron) || summary.Has(Shape::Prism)) {
-    LoadPolyhedra(input, store);
+  if (summary.Has(Shape::Polyhedron) || summary.Has(Shape::Prism) || summary.Has(Shape::PointSet)) {
+    const Lists<Index> ofPointSets =
+        summary.Has(Shape::PointSet) ? FindFacesOfPointSets(store.View()) : Lists<Index>();
+    LoadPolyhedra(input, ofPointSets.Read(), store);
   }
   const bool isOneShape = (summary.shapes & (summary.shapes - 1)) == 0;
   if (isOneShape && summary.smallest == summary.largest) {
@@ -154,6 +173,18 @@ CellSummary LoadListedCells(const MeshInput& input, CellStore& store) {
     store.offsets = {};
   }
   return summary;
+}
+
+/// Whether floats could hold them. The first few tell most meshes apart.
+bool AreAllSingle(Span<const Vec3> points) {
+  constexpr Index kFew = 4096;
+  const auto isDouble = GYRE_LAMBDA(Index p) {
+    const Vec3 x = points[p];
+    return static_cast<float>(x[0]) != x[0] || static_cast<float>(x[1]) != x[1] ||
+           static_cast<float>(x[2]) != x[2];
+  };
+  return !points.Empty() && CountIf("look for doubles", std::min(points.Count(), kFew), isDouble) == 0 &&
+         CountIf("look for doubles", points.Count(), isDouble) == 0;
 }
 
 GYRE_FN Role ChooseRole(const MeshView& mesh, const Cell& cell, std::uint8_t flags,
@@ -187,6 +218,8 @@ MeshView CellStore::View() const {
   view.offsets = offsets.Read();
   view.shapes = shapes.Read();
   view.polyhedronFaces = polyhedronFaces.Read();
+  view.largePolyhedra = largePolyhedra.Read();
+  view.largeOfCell = largeOfCell.Read();
   view.grids = grids.Read();
   view.axes = axes.Read();
   view.roles = roles.Read();
@@ -196,6 +229,7 @@ MeshView CellStore::View() const {
 }
 
 CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) {
+  constexpr double kSingle = std::numeric_limits<float>::epsilon();
   CellStore store;
   MeshView& header = store.header;
   header.pointCount = input.pointCount;
@@ -205,6 +239,8 @@ CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) 
   header.storedCellCount = input.storedCellCount;
   header.roundoff = input.roundoff;
   store.points = UploadAs<Vec3>(input.points);
+  header.sourceRoundoff =
+      input.roundoff < kSingle && AreAllSingle(store.points.Read()) ? kSingle : input.roundoff;
   store.grids = Upload(input.grids);
   store.axes = Upload(input.axes);
   const CellSummary summary = LoadListedCells(input, store);

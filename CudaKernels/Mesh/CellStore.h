@@ -11,6 +11,9 @@ struct CellStore {
   Buffer<Index> offsets;
   Buffer<Shape> shapes;
   Lists<Index> polyhedronFaces;
+  Buffer<LargePolyhedron> largePolyhedra;
+  Buffer<Index> largeOfCell;
+  Buffer<Word> largeTables;
   Buffer<GridBlock> grids;
   Buffer<double> axes;
   Buffer<Role> roles;

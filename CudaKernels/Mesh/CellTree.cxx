@@ -15,6 +15,11 @@ constexpr Index kCrowd = 32;
 /// A cell's box, and the same with the leeway.
 using Bounds = Tuple<Box, 2>;
 
+GYRE_FN Index CornerCellOf(const GridBlock& grid, Index corner) {
+  const auto last = [&](int axis) { return (corner >> axis & 1) * (grid.cells[axis] - 1); };
+  return grid.firstCell + last(0) + grid.cells[0] * (last(1) + grid.cells[1] * last(2));
+}
+
 Bounds BoundsOfCells(const MeshView& mesh, Span<const Index> cells) {
   const Index cornerCount = 8 * mesh.grids.Count();
   const auto boundsOf = GYRE_LAMBDA(Index i) {
@@ -24,8 +29,7 @@ Bounds BoundsOfCells(const MeshView& mesh, Span<const Index> cells) {
       if (!grid.isBox || grid.dimension != mesh.dimension) {
         return Bounds{};
       }
-      const auto last = [&](int axis) { return (i >> axis & 1) * (grid.cells[axis] - 1); };
-      c = grid.firstCell + last(0) + grid.cells[0] * (last(1) + grid.cells[1] * last(2));
+      c = CornerCellOf(grid, i % 8);
     }
     const Cell cell = mesh.CellAt(c);
     const Box box = BoundsOf(mesh, cell, cell.CornerCount());
@@ -71,9 +75,7 @@ Buffer<Index> SortAlongCurve(const MeshView& mesh, Span<const Index> cells, cons
 
 void FitBoxes(const MeshView& mesh, CellTree& tree) {
   const auto leaves = static_cast<Index>(DivideRoundingUp(tree.cells.Size(), CellTreeView::kLeafCells));
-  for (Index width = 1; width < leaves; width *= 4) {
-    tree.firstLeaf += width;
-  }
+  tree.firstLeaf = FirstLeafOf(leaves);
   tree.boxes = Buffer<Box>(tree.firstLeaf + leaves);
   tree.inLeaves = Buffer<CoarseBox>(tree.cells.Size());
   const CellTreeView view = tree.Read();
@@ -92,23 +94,26 @@ void FitBoxes(const MeshView& mesh, CellTree& tree) {
           inLeaves[leaf * CellTreeView::kLeafCells + k] = CoarseBox::Of(ofCells[k], box);
         }
       });
-  for (Index end = tree.firstLeaf; end > 0; end /= 4) {
-    const Index first = end / 4;
-    ForEach(
-        "bound branches", end - first, GYRE_LAMBDA(Index i) {
-          Box box;
-          for (Index child = 4 * (first + i) + 1; child <= 4 * (first + i) + 4 && child < boxes.Count();
-               ++child) {
-            box += boxes[child];
-          }
-          boxes[first + i] = box;
-        });
-  }
+  FitBranches(boxes, tree.firstLeaf);
 }
 
 } // namespace
 
-CellTree::CellTree(const MeshView& mesh) : cells(ListTreeCells(mesh)) {
+Bvh BuildGridTree(const MeshView& mesh) {
+  const auto boxOf = GYRE_LAMBDA(Index g) {
+    const GridBlock& grid = mesh.grids[g];
+    Box box;
+    for (Index corner = 0; grid.isBox && grid.dimension == mesh.dimension && corner < 8; ++corner) {
+      const Box ofCell = PaddedBounds(mesh, CornerCellOf(grid, corner));
+      const double margin = MaxAbs(ofCell.high - ofCell.low);
+      box += Box::Around(ofCell.low, margin) + Box::Around(ofCell.high, margin);
+    }
+    return box;
+  };
+  return BuildBvh(Tabulate<Box>("bound grids", mesh.grids.Count(), boxOf).Read());
+}
+
+CellTree::CellTree(const MeshView& mesh) : cells(ListTreeCells(mesh)), grids(BuildGridTree(mesh)) {
   const Bounds both = BoundsOfCells(mesh, cells.Read());
   bounds = both[0];
   paddedBounds = both[1];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Mesh/Locate/Bvh.h"
 #include "Mesh/Walk.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -54,7 +55,7 @@ struct alignas(8) CoarseBox {
   }
 };
 
-/// A complete tree of boxes over cells in Morton order. Node n has children 4 n + 1 to 4 n + 4.
+/// A hierarchy as in Bvh.h, with several cells in a leaf.
 struct CellTreeView {
   static constexpr Index kLeafCells = 8;
 
@@ -94,14 +95,6 @@ struct CellTreeView {
   }
 
 private:
-  /// The next that is not below it, or kNone.
-  GYRE_FN static Index NodeAfter(Index node) {
-    while (node > 0 && node % 4 == 0) {
-      node = (node - 1) / 4;
-    }
-    return node == 0 ? kNone : node + 1;
-  }
-
   /// A bit for each of a leaf's cells.
   GYRE_FN unsigned CandidatesIn(Index node, const Vec3& point) const {
     const CoarseBox place = CoarseBox::Of({point, point}, boxes[node]);
@@ -116,6 +109,9 @@ private:
   }
 };
 
+/// Over the images and rectilinear grids of the mesh's dimension, with a margin of a cell.
+Bvh BuildGridTree(const MeshView& mesh);
+
 /// Over all cells but those of images and rectilinear grids. Get it through DeviceMesh::Derived().
 struct CellTree {
   explicit CellTree(const MeshView& mesh);
@@ -125,6 +121,7 @@ struct CellTree {
   Buffer<CoarseBox> inLeaves;
   Buffer<Box> boxes;
   Index firstLeaf = 0;
+  Bvh grids;
   /// Of all the rank's cells, with and without the leeway.
   Box paddedBounds;
   Box bounds;

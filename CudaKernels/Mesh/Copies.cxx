@@ -129,6 +129,46 @@ void CopyFinder::RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFla
       });
 }
 
+bool CopyFinder::RetireCovered(CellStore& store, Span<const Address> covers) {
+  const auto isCovered = GYRE_LAMBDA(Index c) {
+    return covers[c].Exists();
+  };
+  const bool hasAny = CountIf("count covered cells", covers.Count(), isCovered) > 0;
+  if (hasAny && store.roles.Empty()) {
+    static_assert(Role::Mesh == Role{});
+    store.roles = Buffer<Role>::Zeros(covers.Size());
+    pointSources_ = Buffer<Word>::AllBitsSet(store.header.pointCount);
+    cellSources_ = Buffer<Word>::AllBitsSet(covers.Size());
+  }
+  const Span<Role> roles = store.roles.Write();
+  const Span<Word> sources = cellSources_.Write();
+  const Index rank = Ranks().Rank();
+  ForEach(
+      "retire covered cells", hasAny ? covers.Count() : 0, GYRE_LAMBDA(Index c) {
+        if (covers[c].Exists()) {
+          roles[c] = Role::Copy;
+          sources[c] = covers[c].Key();
+        }
+      });
+  store.links = {};
+  if (!Ranks().Any(hasAny)) {
+    return false;
+  }
+  // A ghost's owner may just have been retired.
+  const Buffer<Address> sourceBuffer = Tabulate<Address>(
+      "address sources", sources.Count(), GYRE_LAMBDA(Index c) {
+        return sources[c] == kNoSource ? Address{rank, c} : Address::OfKey(sources[c]);
+      });
+  const Buffer<Address> nextBuffer = Fetcher(sourceBuffer.Read())
+                                         .Fetch<Address>(
+                                             "follow sources", GYRE_LAMBDA(Index c) { return covers[c]; });
+  const Span<const Address> next = nextBuffer.Read();
+  ForEach(
+      "shorten sources", next.Count(),
+      GYRE_LAMBDA(Index c) { sources[c] = next[c].Exists() ? next[c].Key() : sources[c]; });
+  return true;
+}
+
 void CopyFinder::FollowCoveredFaces(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match) {
   const Span<Word> pointSources = pointSources_.Write();
   const Span<Word> cellSources = cellSources_.Write();

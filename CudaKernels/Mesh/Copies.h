@@ -31,6 +31,10 @@ public:
   /// Takes out of the mesh each ghost cell that some block holds as well, if `merge`; a ghost without an
   /// owner stays. A zone's cells follow those that they repeat.
   void RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFlags, bool merge);
+  /// Takes out of the mesh the cells that have an address here, which they then follow. Returns whether any
+  /// rank has one.
+  bool RetireCovered(CellStore& store, Span<const Address> covers);
+
   /// A boundary cell follows the mesh cell that it covers, and its points follow that cell's.
   void FollowCoveredFaces(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match);
   /// Any other point follows the nearest that coincides with it; any other cell, a cell at its first point.

@@ -43,6 +43,9 @@ DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeam
       conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())) {
   Permute(values_, mesh.InputRows(location_), width_);
   Permute(carried_, mesh.InputRows(location_));
+  if (location_ == Location::Points && mesh.HighOrder().HasBezierCells()) {
+    mesh.HighOrder().EvaluateAtNodes(values_.Write(), width_);
+  }
   if (location_ == Location::Cells && !conditions_.Empty()) {
     if (carried_.Empty()) {
       carried_ = Buffer<std::uint8_t>::AllBitsSet(input.values.Rows());

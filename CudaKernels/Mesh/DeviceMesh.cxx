@@ -1,7 +1,9 @@
 #include "Mesh/DeviceMesh.h"
 
+#include "Mesh/Cells/LargePolyhedra.h"
 #include "Mesh/Cells/SplitPolyhedra.h"
 #include "Mesh/PointSums.h"
+#include "Mesh/Topology/Overlaps.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -25,41 +27,127 @@ bool IsLoneBox(const MeshInput& input) {
          !input.boundaries.HasRulesForFaces();
 }
 
+/// Marks the faces under patches of unknown kind behind which lie other faces that do not match them. Such a
+/// patch may be a sliding interface.
+Buffer<std::uint8_t> MarkBackedFaces(const SkinView& skin, const SkinMatchView& match,
+                                     const Neighbourhood& neighbourhood, const std::vector<Patch>& patches,
+                                     int dimension) {
+  std::vector<BoundaryKind> kindsOnHost(patches.size());
+  std::transform(patches.begin(), patches.end(), kindsOnHost.begin(),
+                 [](const Patch& patch) { return patch.kind; });
+  const Buffer<BoundaryKind> kindBuffer = Upload(kindsOnHost);
+  const Span<const BoundaryKind> kinds = kindBuffer.Read();
+  const auto isUnknown = GYRE_LAMBDA(Index i) {
+    const Index cover = match.Of(i).cover;
+    return skin.facets[i].role == Role::Mesh && cover != kNone &&
+           kinds[skin.facets[cover].patch] == BoundaryKind::Unknown;
+  };
+  if (!Ranks().Any(CountIf("look for unknown patches", match.matches.Empty() ? 0 : skin.ownFacetCount,
+                           isUnknown) > 0)) {
+    return {};
+  }
+  const Buffer<FaceOpening> openings = Tabulate<FaceOpening>(
+      "open unknown patches", skin.ownFacetCount, GYRE_LAMBDA(Index i) {
+        return FaceOpening{kNone, isUnknown(i) || match.Of(i).cover == kNone, false};
+      });
+  const Mortars found =
+      FindMortars(ListOpenFaces(skin, match, openings.Read(), neighbourhood, {}, dimension), {});
+  const MortarsView mortars = found.Read();
+  Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(skin.ownFacetCount);
+  const Span<std::uint8_t> isBacked = marks.Write();
+  ForEach(
+      "mark backed faces", found.faces.ownCount,
+      GYRE_LAMBDA(Index i) { isBacked[mortars.faces[i].facet] = mortars.CoveredShareOf(i) > 0.5; });
+  return marks;
+}
+
 } // namespace
 
+struct DeviceMesh::SkinSurvey {
+  Skin skin;
+  SkinMatch match;
+  Buffer<Address> partners;
+  /// Whether it has looked for mortars.
+  bool joinsFaces;
+};
+
+DeviceMesh::SkinSurvey DeviceMesh::SurveySkin(const MeshInput& input, const MeshOptions& options,
+                                              const Neighbourhood& neighbourhood) {
+  const BoundaryInput& boundaries = input.boundaries;
+  const MeshView mesh = UnlinkedView();
+  SkinSurvey survey{IsLoneBox(input) ? Skin()
+                                     : ExtractSkin(mesh, Labels(), neighbourhood, options.mergeTolerance)};
+  survey.joinsFaces = options.mergePoints && mesh.dimension >= 2 && !IsLoneBox(input);
+  const SkinView skin = survey.skin.Read();
+  survey.match = MatchSkin(skin, mesh.dimension, boundaries.patches);
+  if (survey.joinsFaces) {
+    survey.match.isBacked =
+        MarkBackedFaces(skin, survey.match.Read(), neighbourhood, boundaries.patches, mesh.dimension);
+  }
+  const SkinMatchView match = survey.match.Read();
+  model_ = ClassifyBoundaries(mesh, skin, match, boundaries, InputRows(Location::Cells));
+  if (boundaries.volume != nullptr) {
+    InheritPairs(From(*boundaries.volume).Boundaries().couplings, neighbourhood, model_);
+  }
+  survey.partners = FindPartnerCells(neighbourhood, skin, model_);
+  if (survey.joinsFaces) {
+    const Buffer<FaceOpening> openings = FindOpenings(skin, model_, survey.partners.Read());
+    mortars_ = FindMortars(
+        ListOpenFaces(skin, match, openings.Read(), neighbourhood, model_.Transforms(), mesh.dimension),
+        Upload(model_.Transforms()).Read());
+  }
+  return survey;
+}
+
 DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options)
-    : grids_(input.grids), labels_(Upload(input.boundaries.blocks)) {
+    : inputCellCount_(input.cellCount), grids_(input.grids), labels_(Upload(input.boundaries.blocks)) {
   const BoundaryInput& boundaries = input.boundaries;
   Buffer<std::uint8_t> cellFlags = Upload(input.cellFlags);
   store_ = LoadCells(input, cellFlags.Read());
-  Buffer<Index> parents = FindSplitPolyhedra(store_);
+  const bool isHighOrder = GYRE_BACKEND::HasHighOrderCells(store_.View());
+  hasHighOrderCells_ = Ranks().Any(isHighOrder);
+  hasParts_ = hasHighOrderCells_ && options.splitsHighOrderCells;
+  Buffer<Index> parents = hasHighOrderCells_ ? Buffer<Index>() : FindSplitPolyhedra(store_);
   hasSplitPolyhedra_ = Ranks().Any(!parents.Empty());
   if (!options.regroupsPolyhedra) {
     parents = {};
   } else if (!parents.Empty()) {
     RegroupPolyhedra(store_, parents.Read());
   }
-  renumbering_ = RenumberIfScattered(store_);
+  if (hasParts_ && isHighOrder) {
+    highOrder_ = HighOrderCells(input, store_);
+    grids_ = Download(store_.grids);
+  } else {
+    renumbering_ = RenumberIfScattered(store_);
+  }
+  IndexLargePolyhedra(store_);
   Permute(cellFlags, InputRows(Location::Cells));
   const Neighbourhood neighbourhood(store_.View());
   CopyFinder copies(store_.View(), neighbourhood, options.mergeTolerance);
   copies.FollowParents(parents.Read(), InputRows(Location::Cells));
   copies.RetireGhosts(store_, cellFlags.Read(), options.mergePoints);
+  SkinSurvey survey = SurveySkin(input, options, neighbourhood);
+  hasOverlaps_ =
+      survey.joinsFaces && MayOverlap(UnlinkedView(), neighbourhood, survey.skin, survey.match, mortars_);
+  // A zone gives its frame to the cells that it repeats, but a covered cell does not.
   frames_ = AssignFrames(store_.View(), Labels(), copies.CellSources(), boundaries.frames);
+  if (hasOverlaps_) {
+    if (copies.RetireCovered(store_, FindCoveredCells(UnlinkedView(), neighbourhood).Read())) {
+      survey = SurveySkin(input, options, neighbourhood);
+    }
+    AddFringes(UnlinkedView(), neighbourhood, mortars_);
+  }
+  ConnectMortars(mortars_);
+
   // Copies find their sources through the links, on any rank.
   const bool hasCopies = Ranks().Any(!store_.roles.Empty());
   const MeshView mesh = hasCopies ? View() : UnlinkedView();
-
-  const Skin skin =
-      IsLoneBox(input) ? Skin() : ExtractSkin(mesh, Labels(), neighbourhood, options.mergeTolerance);
-  const SkinMatch match = MatchSkin(skin.Read(), mesh.dimension, boundaries.patches);
-  model_ = ClassifyBoundaries(mesh, skin.Read(), match.Read(), boundaries, InputRows(Location::Cells));
-  if (boundaries.volume != nullptr) {
-    InheritPairs(From(*boundaries.volume).Boundaries().couplings, neighbourhood, model_);
-  }
+  const Skin& skin = survey.skin;
+  const SkinMatch& match = survey.match;
   groups_ = GroupPoints(mesh, skin.Read(), match.Read(), Upload(model_.kinds).Read(), options.mergePoints);
   CloseSeams(store_, groups_);
-  contacts_ = ListContacts(mesh, neighbourhood, skin.Read(), match.Read(), options.mergePoints, model_);
+  contacts_ = ListContacts(mesh, skin.Read(), match.Read(), options.mergePoints, survey.partners.Read(),
+                           mortars_, model_);
   images_ = FindPointImages(mesh, neighbourhood, skin.Read(), model_, groups_);
   model_.faces = {};
 

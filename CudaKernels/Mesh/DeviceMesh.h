@@ -4,6 +4,7 @@
 #include "Mesh/Boundary/Contacts.h"
 #include "Mesh/Boundary/PointImages.h"
 #include "Mesh/Boundary/RotatingFrames.h"
+#include "Mesh/Cells/HighOrder.h"
 #include "Mesh/Copies.h"
 #include "Mesh/Renumbering.h"
 #include "Mesh/Seams.h"
@@ -25,17 +26,39 @@ public:
   std::int64_t StrayCellCount() const override { return strayCellCount_; }
   const BoundaryReport& Report() const override { return model_.report; }
   bool HasSplitPolyhedra() const override { return hasSplitPolyhedra_; }
+  bool HasHighOrderCells() const override { return hasHighOrderCells_; }
+
+  /// Whether any rank's are split into parts.
+  bool HasParts() const { return hasParts_; }
+
+  const HighOrderCells& HighOrder() const { return highOrder_; }
+
   /// Links the points to their cells on first use.
   MeshView View() const;
   /// Spares that for kernels that never go from a listed point to its cells.
   MeshView UnlinkedView() const { return store_.View(); }
   /// From the mesh's own numbers to the input's, in which all arrays and ids enter and leave a kernel.
   RowMap InputRows(Location location) const {
+    return location == Location::Cells && highOrder_.Exist() ? highOrder_.Parents() : InputOrder(location);
+  }
+
+  /// The same where that is one to one. The parts of high-order cells are in the input's order already.
+  RowMap InputOrder(Location location) const {
     return {(location == Location::Points ? renumbering_.ofPoints : renumbering_.ofCells).Read()};
   }
+
+  Index InputCount(Location location) const {
+    return location == Location::Points ? store_.header.pointCount : inputCellCount_;
+  }
+
   const PointGroups& Groups() const { return groups_; }
   const PointImages& Images() const { return images_; }
   const Contacts& FaceContacts() const { return contacts_; }
+  const Mortars& FaceMortars() const { return mortars_; }
+
+  /// Whether cells of the mesh may overlap, on any rank.
+  bool HasOverlaps() const { return hasOverlaps_; }
+
   const BoundaryModel& Boundaries() const { return model_; }
   const RotatingFrames& Frames() const { return frames_; }
   BlockLabelsView Labels() const { return {labels_.Read(), InputRows(Location::Cells)}; }
@@ -71,21 +94,33 @@ public:
   }
 
 private:
+  struct SkinSurvey;
+
+  /// Sets the boundary model and the mortars.
+  SkinSurvey SurveySkin(const MeshInput& input, const MeshOptions& options,
+                        const Neighbourhood& neighbourhood);
+
   mutable CellStore store_;
   Renumbering renumbering_;
+  HighOrderCells highOrder_;
+  Index inputCellCount_;
   std::vector<GridBlock> grids_;
   Buffer<BlockLabel> labels_;
   BoundaryModel model_;
   PointGroups groups_;
   PointImages images_;
   Contacts contacts_;
+  Mortars mortars_;
   RotatingFrames frames_;
   Copies boundaryCells_;
   Copies pointCopies_;
   Copies cellCopies_;
   std::int64_t strayCellCount_ = 0;
   bool hasBoundaryCells_ = false;
+  bool hasOverlaps_ = false;
   bool hasSplitPolyhedra_ = false;
+  bool hasHighOrderCells_ = false;
+  bool hasParts_ = false;
   std::map<std::type_index, std::shared_ptr<void>> derived_;
 };
 

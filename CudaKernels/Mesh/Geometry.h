@@ -11,6 +11,11 @@ namespace gyre::GYRE_BACKEND {
 
 template <class Ids>
 GYRE_FN Vec3 VertexMean(const MeshView& mesh, const Ids& ids, int count) {
+  if constexpr (std::is_same_v<Ids, Cell>) {
+    if (ids.large != nullptr && count == ids.CornerCount()) {
+      return ids.large->middle;
+    }
+  }
   const Vec3 origin = mesh.Position(ids[0]);
   Vec3 sum{};
   for (int k = 1; k < count; ++k) {
@@ -204,6 +209,9 @@ GYRE_FN CellMeasure MeasureCell(const MeshView& mesh, const Cell& cell) {
 
 /// 1 for a solid whose faces' normals point outwards, -1 for an inverted one, and 0 for a flat one.
 GYRE_COLD_FN int HandednessOf(const MeshView& mesh, const Cell& cell) {
+  if (cell.large != nullptr) {
+    return static_cast<int>(cell.large->handedness);
+  }
   const Vec3 origin = mesh.Position(cell[0]);
   double volume = 0;
   double extent = 0;
@@ -224,6 +232,9 @@ GYRE_COLD_FN int HandednessOf(const MeshView& mesh, const Cell& cell) {
 
 /// The shortest edge that has not collapsed; 0 where there is none.
 GYRE_COLD_FN double ShortestEdge(const MeshView& mesh, const Cell& cell) {
+  if (cell.large != nullptr) {
+    return cell.large->shortestEdge;
+  }
   const auto forEachSquaredLength = [&](const auto& visit) {
     if (cell.Dimension() < 2) {
       for (int k = 1; cell.Dimension() == 1 && k < cell.CornerCount(); ++k) {

@@ -30,6 +30,7 @@ struct Probe {
 /// Finds points in the cells of this rank.
 struct Locator {
   CellTreeView tree;
+  BvhView gridTree;
   Box bounds;
   SolidWalker<false> solids;
   SurfaceWalker surfaces;
@@ -125,12 +126,10 @@ private:
         consider(FindInCell(c, point, behindFace));
       }
     });
-    for (const GridBlock& grid : mesh.grids) {
-      if (grid.isBox && grid.dimension == mesh.dimension) {
-        const Found found = grids.FindIn(grid, point, LeewayOf{mesh, point, behindFace});
-        consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.spot.cell, point, behindFace));
-      }
-    }
+    gridTree.ForEachOverlap({point, point}, [&](Index g) {
+      const Found found = grids.FindIn(mesh.grids[g], point, LeewayOf{mesh, point, behindFace});
+      consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.spot.cell, point, behindFace));
+    });
     return best;
   }
 };

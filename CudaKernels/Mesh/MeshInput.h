@@ -66,6 +66,11 @@ struct MeshInput {
   HostColumn<Index> faceStream;
   std::vector<FaceStreamPart> faceParts;
 
+  /// Empty, or for each listed cell its order along each axis; zeros where its number of points tells.
+  HostColumn<double> cellOrders{3};
+  /// Empty, or for each listed point its weight in rational Bezier cells.
+  HostColumn<double> pointWeights;
+
   std::vector<GridBlock> grids;
   std::vector<double> axes;
 
@@ -85,6 +90,9 @@ struct MeshOptions {
   double mergeTolerance = 1e-6;
   /// Whether polyhedra that a reader split become one cell again.
   bool regroupsPolyhedra = true;
+  /// Whether high-order cells are split into linear ones. Otherwise they are used by their corners, as cell
+  /// data needs: equal values in all the parts would ruin its gradient.
+  bool splitsHighOrderCells = true;
 };
 
 /// One row for each point, or for each cell, of a mesh.
@@ -116,6 +124,9 @@ public:
   virtual const BoundaryReport& Report() const = 0;
   /// On any rank. Without them, MeshOptions::regroupsPolyhedra made no difference.
   virtual bool HasSplitPolyhedra() const = 0;
+
+  /// On any rank. Without them, MeshOptions::splitsHighOrderCells made no difference.
+  virtual bool HasHighOrderCells() const = 0;
 };
 
 template <Device>

@@ -44,6 +44,8 @@ struct MeshView {
   Index listedCellCount = 0;
   Index storedCellCount = 0;
   double roundoff = 0;
+  /// That of single precision also where double coordinates were widened from it.
+  double sourceRoundoff = 0;
 
   Span<const Vec3> points;
   Span<const Index> connectivity;
@@ -53,6 +55,9 @@ struct MeshView {
   Shape uniformShape = Shape::Empty;
   int uniformSize = 0;
   ListsView<Index> polyhedronFaces;
+  /// Both empty where there are none.
+  Span<const LargePolyhedron> largePolyhedra;
+  Span<const Index> largeOfCell;
 
   Span<const GridBlock> grids;
   Span<const double> axes;
@@ -110,6 +115,7 @@ struct MeshView {
       cell.hubs = cell.shape == Shape::HubPolyhedron ? 1 : 0;
       cell.shape = Shape::Polyhedron;
       cell.faces = polyhedronFaces[c].Data();
+      cell.large = largeOfCell.Empty() || largeOfCell[c] == kNone ? nullptr : &largePolyhedra[largeOfCell[c]];
     }
     return cell;
   }

@@ -4,6 +4,13 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 GYRE_FN bool IsAmong(Index id, Span<const Index> ids) {
+  // VTK sorts the ids of a polyhedron that it is given by its faces.
+  if (ids.Count() > 32) {
+    if (const Index at = FirstAtOrAfter(ids, id, [](Index each) { return each; });
+        at < ids.Count() && ids[at] == id) {
+      return true;
+    }
+  }
   bool isFound = false;
   for (const Index other : ids) {
     isFound |= other == id;
@@ -160,7 +167,7 @@ private:
 
 } // namespace
 
-void LoadPolyhedra(const MeshInput& input, CellStore& store) {
+void LoadPolyhedra(const MeshInput& input, ListsView<Index> facesOfPointSets, CellStore& store) {
   const Buffer<Index> starts = Upload(input.faceStarts);
   const Buffer<Index> stream = Upload(input.faceStream);
   const Buffer<FaceStreamPart> parts = Upload(input.faceParts);
@@ -185,6 +192,15 @@ void LoadPolyhedra(const MeshInput& input, CellStore& store) {
       raw.EmitFaces(c, emit);
     } else if (shapes[c] == Shape::Prism) {
       EmitPrismFaces(cells[c], emit);
+    } else if (shapes[c] == Shape::PointSet) {
+      const Span<const Index> found = facesOfPointSets[c];
+      Index end = 1;
+      for (Index f = 0; f < found[0]; ++f) {
+        end += 1 + found[end];
+      }
+      for (const Index entry : found.Slice(0, end)) {
+        emit(entry);
+      }
     }
   };
   store.polyhedronFaces = Expand<Index>("list polyhedron faces", shapes.Count(), facesOf);

@@ -14,14 +14,15 @@ enum class Shape : std::uint8_t {
   Quad,
   Pixel, // input only: becomes a Quad
   Polygon,
-  QuadraticPolygon,
+  QuadraticPolygon, // input only: becomes a Polygon
   Strip,
   Tetrahedron,
   Pyramid,
   Wedge,
   Hexahedron,
-  Voxel, // input only: becomes a Hexahedron
-  Prism, // input only: becomes a Polyhedron
+  Voxel,    // input only: becomes a Hexahedron
+  Prism,    // input only: becomes a Polyhedron
+  PointSet, // input only: becomes a Polyhedron
   Polyhedron,
   Unsupported,
   HubPolyhedron, // never in the input: a Polyhedron whose last point lies inside it
@@ -29,9 +30,11 @@ enum class Shape : std::uint8_t {
 
 /// Added to a shape's code in the input where further points may follow the corners.
 constexpr std::uint8_t kHigherOrder = 0x80;
+/// Added as well where those are control points.
+constexpr std::uint8_t kBezier = 0x40;
 
 constexpr Shape ShapeOfCode(std::uint8_t code) {
-  return static_cast<Shape>(code & ~kHigherOrder);
+  return static_cast<Shape>(code & ~(kHigherOrder | kBezier));
 }
 
 /// -1 for an empty cell.

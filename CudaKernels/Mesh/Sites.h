@@ -14,10 +14,10 @@ struct Site {
 };
 
 /// How far apart two copies of a point of this cell may be. The tolerance is relative to the cell's shortest
-/// edge; on top of it, copies may differ by the rounding of their coordinates.
+/// edge; on top of it, copies may differ by four roundings of each coordinate.
 GYRE_FN double ReachOf(const MeshView& mesh, const Cell& cell, double tolerance) {
   const double edge = ShortestEdge(mesh, cell);
-  const double rounding = 2 * mesh.roundoff * MaxAbs(mesh.Position(cell[0]));
+  const double rounding = 8 * mesh.sourceRoundoff * (MaxAbs(mesh.Position(cell[0])) + edge);
   if (cell.Dimension() == 0) {
     return tolerance > 0 ? rounding : 0;
   }

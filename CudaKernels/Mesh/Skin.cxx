@@ -84,14 +84,45 @@ Buffer<Index> SelectSkinCells(const MeshView& mesh, Span<const std::uint8_t> exp
       });
 }
 
-Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed,
-                            Span<const std::uint8_t> covered) {
+GYRE_FN bool RepeatsEarlierCell(const MeshView& mesh, Index c) {
+  const auto sumOf = [&](Index cell) {
+    std::int64_t sum = 0;
+    for (const Index p : mesh.ListedPointsOf(cell)) {
+      sum += p;
+    }
+    return sum;
+  };
+  const Span<const Index> ids = mesh.ListedPointsOf(c);
+  const Span<const Index> first = mesh.links[ids[0]];
+  const Span<const Index> last = mesh.links[ids[ids.Count() - 1]];
+  const std::int64_t sum = sumOf(c);
+  for (const Index other : first.Count() < last.Count() ? first : last) {
+    bool isSame = other < c && sumOf(other) == sum;
+    for (int k = 0; isSame && k < ids.Count(); ++k) {
+      isSame = mesh.CellAt(other).Find(ids[k]) != kNone;
+    }
+    if (isSame) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed, Span<const std::uint8_t> covered,
+                            bool& hasRepeatedCells) {
   const Index rank = Ranks().Rank();
   const Buffer<Index> candidateBuffer = SelectSkinCells(mesh, exposed, covered);
   const Span<const Index> candidates = candidateBuffer.Read();
   // Whatever cell lies behind a face of exposed points is a candidate too.
   const Lists<Index> links = LinkPointsToCells(mesh, candidates);
   mesh.links = links.Read();
+  const auto isRepeated = GYRE_LAMBDA(Index i) {
+    return candidates[i] < mesh.listedCellCount && RepeatsEarlierCell(mesh, candidates[i]);
+  };
+  // Where all solids are there twice, all faces cancel.
+  hasRepeatedCells = candidates.Empty()
+                         ? mesh.dimension == 3 && mesh.roles.Empty() && mesh.cellCount > 0
+                         : CountIf("look for repeated cells", candidates.Count(), isRepeated) > 0;
   const auto facesOf = GYRE_LAMBDA(Index i, Emit<Facet> & emit) {
     const Index c = candidates[i];
     const Cell cell = mesh.CellAt(c);
@@ -230,8 +261,11 @@ Skin ExtractSkin(const MeshView& mesh, const BlockLabelsView& labels, const Neig
                  double tolerance) {
   Skin boundary = AttachSites(mesh, ListBoundaryPieces(mesh, labels), tolerance);
   const Marks covered = MarkCoveredPoints(mesh, neighbourhood, std::move(boundary.sites));
-  const Buffer<Facet> faces = ListMeshFaces(mesh, MarkExposedPoints(mesh).Read(), covered.Read());
+  bool hasRepeatedCells = false;
+  const Buffer<Facet> faces =
+      ListMeshFaces(mesh, MarkExposedPoints(mesh).Read(), covered.Read(), hasRepeatedCells);
   Skin skin = AttachSites(mesh, Concatenate(faces.Read(), boundary.facets.Read()), tolerance);
+  skin.hasRepeatedCells = hasRepeatedCells;
   if (Ranks().Size() > 1) {
     AddForeignFacets(skin, neighbourhood);
   }

@@ -48,6 +48,8 @@ struct Skin {
   Buffer<Index> facetSites;
   Index ownSiteCount = 0;
   Index ownFacetCount = 0;
+  /// Whether two of this rank's cells were seen to have the same points.
+  bool hasRepeatedCells = false;
 
   SkinView Read() const {
     return {sites.Read(), facets.Read(), facetSites.Read(), ownSiteCount, ownFacetCount};

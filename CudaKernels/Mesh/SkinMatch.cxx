@@ -2,6 +2,7 @@
 
 #include "Exec/DisjointSets.h"
 #include "Exec/Invert.h"
+#include "Exec/Transfer.h"
 #include "Mesh/Sweep.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -53,6 +54,8 @@ struct Matcher {
   ListsView<Index> facetsAtSpot;
   /// Of each patch. Where several cover a face, the highest tells what it is.
   Span<const int> precedence;
+  /// One flag.
+  Span<Index> hasRepeats;
 
   GYRE_FN SpotLoop LoopOf(Index facet) const { return {skin.CornersOf(skin.facets[facet]), spots}; }
 
@@ -106,6 +109,9 @@ struct Matcher {
       }
       // A second copy of the same cell, as when ranks repeat the data, lies on the same side.
       const bool isOpposite = SquaredNorm(skin.facets[other].outward - outward) > 1e-4 * SquaredNorm(outward);
+      if (!isOpposite && skin.facets[other].cell.Key() != skin.facets[facet].cell.Key()) {
+        AtomicStore(hasRepeats[0], 1);
+      }
       best = other != facet && isOpposite && Precedes(other, best) ? other : best;
     }
     return best;
@@ -144,7 +150,8 @@ SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch
                : (patch.kind == BoundaryKind::Unknown ? 1 : 2);
   });
   const Buffer<int> precedence = Upload(ranking);
-  const Matcher matcher{skin, spots, keys, facetsAtSpot.Read(), precedence.Read()};
+  Buffer<Index> hasRepeats = Buffer<Index>::Zeros(1);
+  const Matcher matcher{skin, spots, keys, facetsAtSpot.Read(), precedence.Read(), hasRepeats.Write()};
   match.matches = Tabulate<FacetMatch>(
       "match facets", facetCount, GYRE_LAMBDA(Index i) {
         if (keys[i] == 0) {
@@ -153,6 +160,7 @@ SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch
         return FacetMatch{matcher.FindCover(i),
                           skin.facets[i].role == Role::Mesh ? matcher.FindTwin(i) : kNone};
       });
+  match.hasRepeatedFaces = DownloadOne(hasRepeats) != 0;
   return match;
 }
 

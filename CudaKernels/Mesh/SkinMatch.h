@@ -16,9 +16,14 @@ struct SkinMatchView {
   /// Sites that coincide share a spot, named after the lowest of them.
   Span<const Index> spots;
   Span<const FacetMatch> matches;
+  Span<const std::uint8_t> isBacked;
 
   GYRE_FN FacetMatch Of(Index facet) const {
     return matches.Empty() ? FacetMatch{kNone, kNone} : matches[facet];
+  }
+
+  GYRE_FN bool HasCellBehind(Index facet) const {
+    return Of(facet).twin != kNone || (facet < isBacked.Count() && isBacked[facet] != 0);
   }
 
   /// The facet's site at the same spot as this one, or kNone.
@@ -36,8 +41,12 @@ struct SkinMatch {
   Buffer<Index> spots;
   /// Empty when nothing coincides and nothing is covered.
   Buffer<FacetMatch> matches;
+  /// For the own facets, 1 where a face that does not match lies behind. May be empty.
+  Buffer<std::uint8_t> isBacked;
+  /// Whether two cells lie on the same side of one face.
+  bool hasRepeatedFaces = false;
 
-  SkinMatchView Read() const { return {spots.Read(), matches.Read()}; }
+  SkinMatchView Read() const { return {spots.Read(), matches.Read(), isBacked.Read()}; }
 };
 
 SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch>& patches);

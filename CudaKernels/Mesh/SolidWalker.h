@@ -76,6 +76,9 @@ struct SolidWalker : Walkway {
   template <class Visit>
   GYRE_FN void ForEachWeight(const Cursor& cursor, const Vec3& point, const Visit& visit) const {
     const Index c = cursor.spot.cell;
+    if (!OnlyTetrahedra && VisitPolynomial(highOrder, mesh, c, point, visit)) {
+      return;
+    }
     const Vec<4> weights = WeightsFrom(cursor.HeightsOf(point));
     if (IsTetrahedron(c)) {
       const Index* ids = TetrahedronAt(c);
@@ -86,19 +89,19 @@ struct SolidWalker : Walkway {
       return;
     }
     const Cell cell = mesh.CellAt(c);
-    if (usesShapeFunctions && VisitShapeFunctions(mesh, cell, point, {}, visit)) {
-      return;
-    }
-    const int corners = cell.CornerCount();
-    const double ofCentre = weights[0] / corners;
-    ForEachUnrolled<8>(corners, [&](int k) { visit(cell[k], ofCentre); });
-    const Face& face = cursor.face;
-    const int start = EdgeNumber(cursor.spot);
-    const int end = start + 1 == face.size ? 0 : start + 1;
-    const double ofHub = weights[1] / face.size;
-    ForEachUnrolled<4>(face.size, [&](int i) {
-      visit(face[i], ofHub + (i == start ? weights[2] : 0) + (i == end ? weights[3] : 0));
-    });
+    const auto forEachInPiece = [&](const auto& take) {
+      const int corners = cell.CornerCount();
+      const double ofCentre = weights[0] / corners;
+      ForEachUnrolled<8>(corners, [&](int k) { take(cell[k], ofCentre); });
+      const Face& face = cursor.face;
+      const int start = EdgeNumber(cursor.spot);
+      const int end = start + 1 == face.size ? 0 : start + 1;
+      const double ofHub = weights[1] / face.size;
+      ForEachUnrolled<4>(face.size, [&](int i) {
+        take(face[i], ofHub + (i == start ? weights[2] : 0) + (i == end ? weights[3] : 0));
+      });
+    };
+    ForEachBlendedWeight(cell, point, {}, forEachInPiece, visit);
   }
 
   GYRE_FN Vec3 AlongMesh(const Cursor& /*cursor*/, const Vec3& vector) const { return vector; }

@@ -88,18 +88,21 @@ struct SurfaceWalker : Walkway {
 
   template <class Visit>
   GYRE_FN void ForEachWeight(const Cursor& cursor, const Vec3& point, const Visit& visit) const {
-    const Cell cell = mesh.CellAt(cursor.spot.cell);
-    if (usesShapeFunctions &&
-        VisitShapeFunctions(mesh, cell, point, cursor.axis * CellLength(cursor), visit)) {
+    if (VisitPolynomial(highOrder, mesh, cursor.spot.cell, point, visit)) {
       return;
     }
+    const Cell cell = mesh.CellAt(cursor.spot.cell);
     const Vec3 weights = WeightsFrom(cursor.HeightsOf(point));
-    const int count = IsFan(cell) ? cell.CornerCount() : 1;
-    for (int k = 0; k < count; ++k) {
-      visit(cell[IsFan(cell) ? k : cursor.spot.piece], weights[0] / count);
-    }
-    visit(CornerId(cell, cursor.spot, 1), weights[1]);
-    visit(CornerId(cell, cursor.spot, 2), weights[2]);
+    const auto forEachInPiece = [&](const auto& take) {
+      const int count = IsFan(cell) ? cell.CornerCount() : 1;
+      for (int k = 0; k < count; ++k) {
+        take(cell[IsFan(cell) ? k : cursor.spot.piece], weights[0] / count);
+      }
+      take(CornerId(cell, cursor.spot, 1), weights[1]);
+      take(CornerId(cell, cursor.spot, 2), weights[2]);
+    };
+    const double length = cell.shape == Shape::Quad ? frames[cursor.spot.cell].signedLength : 0;
+    ForEachBlendedWeight(cell, point, cursor.axis * length, forEachInPiece, visit);
   }
 
   GYRE_FN Vec3 AlongMesh(const Cursor& cursor, const Vec3& vector) const {

@@ -2,6 +2,7 @@
 
 #include "Exec/Algorithms.h"
 #include "Math/Vec.h"
+#include "Mesh/Cell.h"
 
 #include <cstring>
 
@@ -45,15 +46,7 @@ struct SweepView {
   template <class Visit>
   GYRE_FN void ForEachNear(const Vec3& position, double reach, const Visit& visit) const {
     const std::uint64_t first = KeyAt(position, -Window(position, reach));
-    Index low = 0;
-    for (Index high = keys.Count(); low < high;) {
-      const Index middle = low + (high - low) / 2;
-      if (keys[middle] < first) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
+    const Index low = FirstAtOrAfter(keys, first, [](std::uint64_t key) { return key; });
     Scan(low, position, reach, [&](Index point, double squared) {
       visit(point, squared);
       return true;

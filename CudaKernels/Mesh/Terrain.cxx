@@ -1,18 +1,22 @@
 #include "Mesh/Terrain.h"
 
+#include "Mesh/Locate/SimplexPoints.h"
+
 namespace gyre::GYRE_BACKEND {
 
 Terrain::Terrain(DeviceMesh& mesh) : kinds_(mesh.Derived<CellKinds>()), boundaries_(mesh.Boundaries()) {
   const MeshView view = mesh.View();
   const Passages passages{mesh.Derived<Adjacency>().Read(), mesh.FaceContacts().Read()};
-  const bool usesShapeFunctions = !Ranks().Any(kinds_.needsSimplices);
-  const bool indexesDirectly = kinds_.onlyBoxes && usesShapeFunctions;
+  const Span<const std::uint8_t> simplexPoints = mesh.DerivedOnAllRanks(FindSimplexPoints).marks.Read();
+  const bool indexesDirectly = kinds_.onlyBoxes && simplexPoints.Empty();
+  hasOnlyTetrahedra_ = kinds_.onlyTetrahedra && !mesh.HighOrder().Exist();
   const Span<const CellFrame> frames = indexesDirectly || kinds_.onlyTetrahedra
                                            ? Span<const CellFrame>()
                                            : mesh.Derived<CellFrames>().frames.Read();
   const CellTree& tree = mesh.Derived<CellTree>();
-  const Walkway walkway{view, passages, frames, usesShapeFunctions};
-  locator_ = {tree.Read(), tree.bounds, {walkway}, {walkway}, {view, passages}, indexesDirectly};
+  const Walkway walkway{view, passages, frames, simplexPoints, mesh.HighOrder().OnDevice()};
+  locator_ = {tree.Read(), tree.grids.Read(), tree.bounds,    {walkway},
+              {walkway},   {view, passages},  indexesDirectly};
   bounds_ = Ranks().AllReduce(tree.bounds, Plus());
   boundsOfRanks_ = Ranks().AllGather(tree.paddedBounds);
   std::vector<Box> foreign = boundsOfRanks_;

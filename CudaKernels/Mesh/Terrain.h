@@ -29,8 +29,8 @@ public:
       use(locator_.grids);
     } else if (solids.mesh.dimension == 2) {
       use(locator_.surfaces);
-    } else if (kinds_.onlyTetrahedra) {
-      use(SolidWalker<true>{{solids.mesh, solids.passages, {}, false}});
+    } else if (hasOnlyTetrahedra_) {
+      use(SolidWalker<true>{{solids.mesh, solids.passages, {}, {}, nullptr}});
     } else {
       use(solids);
     }
@@ -48,6 +48,8 @@ public:
 private:
   const CellKinds& kinds_;
   const BoundaryModel& boundaries_;
+  /// Linear ones.
+  bool hasOnlyTetrahedra_;
   Locator locator_;
   Box bounds_;
   std::vector<Box> boundsOfRanks_;

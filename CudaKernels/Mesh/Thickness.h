@@ -42,7 +42,10 @@ GYRE_FN bool RepeatsCorner(const MeshView& mesh, const Cell& cell, int k) {
 template <class MeanAt>
 GYRE_COLD_FN Vec3 FindThinDirection(const MeshView& mesh, const Cell& cell, const MeanAt& meanAt) {
   const int corners = cell.CornerCount();
-  if (cell.Dimension() == 3 ? cell.shape == Shape::Tetrahedron : cell.shape != Shape::Quad) {
+  // A cell of a layer is a prism, of which an edge may have collapsed.
+  if (cell.Dimension() == 3
+          ? cell.shape == Shape::Tetrahedron || (cell.large != nullptr && FaceCount(cell) > corners / 2 + 3)
+          : cell.shape != Shape::Quad) {
     return {};
   }
   Vec3 direction{};

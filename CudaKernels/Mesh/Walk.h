@@ -2,7 +2,9 @@
 
 #include "Mesh/Adjacency.h"
 #include "Mesh/Boundary/Contacts.h"
+#include "Mesh/Cells/PolynomialWeights.h"
 #include "Mesh/Geometry.h"
+#include "Mesh/Multilinear.h"
 
 /// What the walkers share. A walker follows a straight move from cell to cell within a block, and
 /// interpolates where it arrives. Each has:
@@ -185,7 +187,32 @@ struct Walkway {
   Passages passages;
   /// Not read for tetrahedra.
   Span<const CellFrame> frames;
-  bool usesShapeFunctions;
+  /// From SimplexPoints. May be empty.
+  Span<const std::uint8_t> simplexPoints;
+  const HighOrderView* highOrder;
+
+  /// Calls visit(point, weight) for a cell that is no linear simplex. forEachInPiece(visit) gives the weights
+  /// that are linear in the cell's pieces. Shape functions apply unless a corner asks for those, and from
+  /// such a corner to the others the two are blended, so that no face has a jump.
+  template <class ForEachInPiece, class Visit>
+  GYRE_FN void ForEachBlendedWeight(const Cell& cell, const Vec3& point, const Vec3& lift,
+                                    const ForEachInPiece& forEachInPiece, const Visit& visit) const {
+    double share = 1;
+    if (HasShapeFunctions(cell.shape)) {
+      int marked = 0;
+      ForEachUnrolled<8>(simplexPoints.Empty() ? 0 : cell.CornerCount(),
+                         [&](int k) { marked += simplexPoints[cell[k]]; });
+      share = marked == cell.CornerCount() ? 1 : 0;
+      if (marked > 0 && share == 0) {
+        forEachInPiece([&](Index p, double weight) { share += simplexPoints[p] * weight; });
+      }
+      const auto visitRest = [&](Index p, double weight) { visit(p, weight * (1 - share)); };
+      share = share < 1 && VisitShapeFunctions(mesh, cell, point, lift, visitRest) ? share : 1;
+    }
+    if (share > 0) {
+      forEachInPiece([&](Index p, double weight) { visit(p, weight * share); });
+    }
+  }
 };
 
 } // namespace gyre::GYRE_BACKEND

@@ -31,6 +31,10 @@ struct Conditions {
   ConditionsView Read() const { return {states.Read(), rimKinds.Read()}; }
 };
 
+struct Nowhere {
+  GYRE_FN bool operator()(Index /*i*/) const { return false; }
+};
+
 /// isFixed(node) and isHeld(piece) add to what `isDirichlet` holds, which is the whole rim. Collective.
 template <class IsFixed, class IsHeld>
 Conditions MakeConditions(const Network& network, bool isDirichlet, const IsFixed& isFixed,

@@ -36,10 +36,11 @@ GYRE_FN PolytopeBody MeasurePolytope(const MeshView& mesh, const Cell& cell, Spa
   return body;
 }
 
-Buffer<PolytopeBody> MeasurePolytopes(const MeshView& mesh, Lists<PolytopeCorner>& corners) {
+Buffer<PolytopeBody> MeasurePolytopes(const MeshView& mesh, Span<const std::uint8_t> isLeftOut,
+                                      Lists<PolytopeCorner>& corners) {
   const auto cornerCountOf = GYRE_LAMBDA(Index c) {
     const Cell cell = mesh.IsMesh(c) && !IsBoxCell(mesh, c) ? mesh.CellAt(c) : Cell{};
-    return IsMadeOfSimplices(cell) ? 0 : cell.CornerCount();
+    return IsMadeOfSimplices(cell) || (c < isLeftOut.Count() && isLeftOut[c] != 0) ? 0 : cell.CornerCount();
   };
   const bool isAllTetrahedra =
       mesh.uniformShape == Shape::Tetrahedron && mesh.listedCellCount == mesh.cellCount;
@@ -58,8 +59,8 @@ Buffer<PolytopeBody> MeasurePolytopes(const MeshView& mesh, Lists<PolytopeCorner
 
 } // namespace
 
-Elements::Elements(const MeshView& mesh) : mesh_(mesh) {
-  polytopes_ = MeasurePolytopes(mesh, corners_);
+Elements::Elements(const MeshView& mesh, Span<const std::uint8_t> isLeftOut) : mesh_(mesh) {
+  polytopes_ = MeasurePolytopes(mesh, isLeftOut, corners_);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -154,7 +154,7 @@ struct ElementsView {
           AddFlatSimplex(mesh, cell.ids + first, place, add);
         }
       }
-    } else if (corners[c][corner].volume != 0) {
+    } else if (!corners[c].Empty() && corners[c][corner].volume != 0) {
       AddPolytope(c, cell, corner, add);
     }
   }
@@ -186,7 +186,8 @@ private:
 /// Measures each polytope once, rather than once for each corner.
 class Elements {
 public:
-  explicit Elements(const MeshView& mesh);
+  /// Leaves out the listed cells that are marked in `isLeftOut`, which may be empty.
+  Elements(const MeshView& mesh, Span<const std::uint8_t> isLeftOut);
   ElementsView Read() const { return {mesh_, polytopes_.Read(), corners_.Read()}; }
 
 private:

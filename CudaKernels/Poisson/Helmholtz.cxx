@@ -5,24 +5,6 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-Buffer<Vec3> GradientsOf(const Network& network, const Potential& potential) {
-  const NetworkView view = network.Read();
-  const ScalarAt valueAt{potential.values.Read()};
-  const RimData<1> rim{potential.rimKinds, potential.rimValues.Read()};
-  return network.layout.Tabulate<Vec3>(
-      "differentiate potential", GYRE_LAMBDA(Index i) {
-        Vec3 gradient = view.Has(i) ? GradientAt(view, rim, valueAt, i)[0] : Vec3{};
-        // At a point of the rim the slope is known, where a one-sided difference is only of first order.
-        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
-          if (piece.face == kNone && !rim.values.Empty()) {
-            const Vec3 normal = Normalized(piece.area);
-            gradient += normal * (rim[p][0] - Dot(gradient, normal));
-          }
-        });
-        return gradient;
-      });
-}
-
 Buffer<Vec3> Difference(Span<const Vec3> a, Span<const Vec3> b) {
   return Tabulate<Vec3>(
       "subtract vectors", a.Count(), GYRE_LAMBDA(Index i) { return a[i] - b[i]; });
@@ -56,8 +38,8 @@ HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, c
   const bool isPlane = network->IsPlane() || mesh.Boundaries().revolution.Exists();
 
   Run::Current().BeginRound(0.5, isPlane ? 0.75 : 1);
-  const Potential potential = FindPotential(mesh, *network, vectors, input.keepsThroughFlow, options);
-  const Buffer<Vec3> irrotational = GradientsOf(*network, potential);
+  const Potential potential = FindPotential(mesh, *network, vectors, input.keepsThroughFlow, options, true);
+  const Buffer<Vec3>& irrotational = potential.gradients;
   const Buffer<Vec3> solenoidal = Difference(vectors.atNodes.Read(), irrotational.Read());
   HelmholtzResult result{
       DeliverNodes(mesh, *network, AsField(solenoidal), options.resultType),

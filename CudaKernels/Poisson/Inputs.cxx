@@ -48,7 +48,7 @@ std::shared_ptr<const Network> NetworkAroundHoles(DeviceMesh& deviceMesh, const 
   const bool isWhole = !atPoints && !inCells && mesh.roles.Empty();
   return NetworkOf(deviceMesh, holes.location,
                    Tabulate<std::uint8_t>("find live cells", isWhole ? 0 : mesh.cellCount, isLive),
-                   deviceMesh.Images().exist);
+                   deviceMesh.Images().exist || deviceMesh.Report().isPeriodic);
 }
 
 } // namespace gyre::GYRE_BACKEND

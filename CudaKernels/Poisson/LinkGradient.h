@@ -86,4 +86,10 @@ struct ScalarAt {
   GYRE_FN Vec<1> operator()(Index node) const { return {values[node]}; }
 };
 
+struct VectorAt {
+  Span<const Vec3> values;
+
+  GYRE_FN Vec3 operator()(Index node) const { return values[node]; }
+};
+
 } // namespace gyre::GYRE_BACKEND

@@ -41,6 +41,34 @@ struct LiveMesh {
   Span<const Index> rootOfPoint;
   ListsView<Index> clusters;
   Revolution body;
+  MortarsView mortars;
+  /// For each of their faces, whether its cell is a node.
+  Span<const std::uint8_t> isFaceLive;
+  bool isCoupled = false;
+
+  GYRE_FN double WeightAt(const Vec3& position) const {
+    return body.form == Revolution::Form::Meridional ? std::fabs(body.RadiusOf(position)) : 1;
+  }
+
+  template <class Visit>
+  GYRE_FN void ForEachLivePiece(const Contact& contact, const Visit& visit) const {
+    if (contact.mortar != kNone && (isCoupled || contact.coupling == kNone)) {
+      for (const MortarPiece& piece : mortars.pieces[contact.mortar]) {
+        if (isFaceLive[piece.partner] != 0) {
+          visit(piece);
+        }
+      }
+    }
+  }
+
+  /// The share of a face without a cell behind it that no mortar takes.
+  GYRE_FN double RimShareOf(Index c, int f) const {
+    double share = 1;
+    if (const Index contact = isFaceLive.Empty() ? kNone : contacts.Find(c, f); contact != kNone) {
+      ForEachLivePiece(contacts.all[contact], [&](const MortarPiece& piece) { share -= piece.share; });
+    }
+    return share > 1e-9 ? share : 0;
+  }
 
   /// In a meridional mesh, sizes carry the weight r: here, its mean over these points.
   template <class Ids>
@@ -148,6 +176,9 @@ void LinkCells(DeviceMesh& mesh, const LiveMesh& live, Network& network);
 
 /// Makes one node of each point and its images.
 void CouplePoints(const DeviceMesh& mesh, Network& network);
+
+/// Appends the links across mortars, and connects the layout again.
+void LinkAcrossMortars(const DeviceMesh& mesh, const LiveMesh& live, Network& network);
 
 /// Sets the rim, and counts the cracks. Neither they nor the front and back of one layer of cells are rim.
 void FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer, Network& network);

@@ -108,6 +108,29 @@ void SurveySkews(Network& network) {
   }
 }
 
+/// A few slivers do no harm, but a layer of such cells does.
+bool IsTooSkew(const Network& network) {
+  constexpr double kMinCosine = 0.15;
+  constexpr double kMaxShare = 0.02;
+  const NetworkView view = network.Read();
+  const auto countsAt = GYRE_LAMBDA(Index i) {
+    double links = 0;
+    double lying = 0;
+    view.ForEachLink(i, [&](const NodeLink& link) {
+      links += 1;
+      lying += Dot(link.Area(), link.offset) < kMinCosine * Norm(link.Area()) * Norm(link.offset) ? 1 : 0;
+    });
+    return Vec<2>{links > 0 ? 1.0 : 0.0, lying >= 2 ? 1.0 : 0.0};
+  };
+  const auto counts = network.layout.Sum<Vec<2>>("count lying faces", countsAt);
+  return counts[1] > kMaxShare * counts[0];
+}
+
+Buffer<std::uint8_t> MarkLiveFaces(const Mortars& mortars, const LiveMesh& live) {
+  return mortars.cells.Fetch<std::uint8_t>(
+      "find nodes behind mortars", GYRE_LAMBDA(Index c) { return live.IsNode(c); });
+}
+
 } // namespace
 
 Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells, bool isCoupled) {
@@ -138,8 +161,19 @@ Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> l
   } else {
     (onPoints ? LinkPoints : LinkCells)(mesh, live, network);
   }
-  if (onPoints && isCoupled) {
+  if (onPoints && isCoupled && mesh.Images().exist) {
     CouplePoints(mesh, network);
+  }
+  const Index oneWayLinks = onPoints || network.box ? 0 : CountOneWayLinks(network);
+  const bool hasMortars = mesh.FaceMortars().exist && !network.box;
+  const Buffer<std::uint8_t> liveFaces =
+      hasMortars ? MarkLiveFaces(mesh.FaceMortars(), live) : Buffer<std::uint8_t>();
+  if (hasMortars) {
+    live.mortars = mesh.FaceMortars().Read();
+    live.isFaceLive = liveFaces.Read();
+    live.isCoupled = isCoupled;
+    LinkAcrossMortars(mesh, live, network);
+    network.isSkew = true;
   }
   network.present = MarkNodes(network, live);
   network.isEmpty = !Ranks().Any(CountNodes(network) > 0);
@@ -151,7 +185,8 @@ Network BuildNetwork(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> l
   }
   if (!onPoints && !network.box) {
     SurveySkews(network);
-    network.unpairedFaces = Ranks().Sum(network.unpairedFaces + CountOneWayLinks(network));
+    network.unpairedFaces = Ranks().Sum(network.unpairedFaces + oneWayLinks);
+    network.isTooSkew = network.isSkew && view.dimension > 1 && IsTooSkew(network);
   }
   return network;
 }

@@ -11,7 +11,8 @@ struct NodeLink {
   Index other;
   double conductance;
   Vec3 offset;
-  /// The part of a face's area vector that conductance times offset leaves out. Zero for point data.
+  /// The part of a face's area vector that conductance times offset leaves out. Zero for point data,
+  /// but across a mortar.
   Vec3 skew;
 
   /// Across a coupling, what lays the other node where this one sees it. It may then be the same node.
@@ -100,6 +101,13 @@ struct Network {
   Buffer<Vec3> skews;
   /// Whether any link or rim piece on any rank is skew.
   bool isSkew = false;
+  /// For cell data: whether so many faces lie along their links that it must be solved for on the points.
+  bool isTooSkew = false;
+  /// On any rank. Their fluxes balance only to the discretisation error.
+  bool hasMortars = false;
+  /// With mortars: half a node's vorticity times this is what rotation adds to its outflow, since the middles
+  /// of its links there are not where their fluxes are wanted.
+  Buffer<Vec3> levers;
   Buffer<double> volumes;
   /// 0 where a point or cell is no node.
   Buffer<std::uint8_t> present;

@@ -3,6 +3,7 @@
 #include "Exec/DeviceResult.h"
 #include "Gradient/GreenGauss.h"
 #include "Mesh/DeviceField.h"
+#include "Mesh/Topology/StandIns.h"
 #include "Poisson/Network.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -115,7 +116,7 @@ private:
 
 /// An array for every point or cell, from values at the nodes and their ghosts. Collective.
 template <int N>
-HostArray DeliverNodes(const DeviceMesh& mesh, const Network& network, FieldView<N> values, ScalarType type) {
+HostArray DeliverNodes(DeviceMesh& mesh, const Network& network, FieldView<N> values, ScalarType type) {
   const auto valueAt = NodeValues<N>::Of(mesh, network, values);
   DeviceResult result(network.layout.Owned(), N, type);
   const RealRows rows = result.Reals().Through(mesh.InputRows(network.location));
@@ -127,10 +128,11 @@ HostArray DeliverNodes(const DeviceMesh& mesh, const Network& network, FieldView
   ForEach(
       "write results", network.layout.Owned(), GYRE_LAMBDA(Index row) { set(row, valueAt(row)); });
   mesh.CopiesAt(network.location).template Apply<Vec<N>>(valueAt, set);
+  StandInsAt(mesh, network.location).template Apply<Vec<N>>(valueAt, set);
   return result.Deliver();
 }
 
-inline HostArray DeliverScalars(const DeviceMesh& mesh, const Network& network, const Buffer<double>& values,
+inline HostArray DeliverScalars(DeviceMesh& mesh, const Network& network, const Buffer<double>& values,
                                 ScalarType type) {
   return DeliverNodes(mesh, network, FieldView<1>{values.Read().Data(), 1}, type);
 }

@@ -1,5 +1,6 @@
 // Assembles the elements around each point. Merged points are one node: the first of their group.
 #include "Linear/RowSums.h"
+#include "Poisson/ConeElements.h"
 #include "Poisson/Element.h"
 #include "Poisson/LiveMesh.h"
 
@@ -54,7 +55,10 @@ Index GuessLinksPerPoint(const MeshView& mesh) {
 
 /// Each point's links within its block. The entry of its own node is its volume.
 Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
-  const Elements measured(live.mesh);
+  const ConeElements cones = MakeConeElements(live.mesh);
+  const Span<const ConeTerm> terms = cones.terms.Read();
+  const ListsView<Index> termsOfPoint = cones.ofPoint.Read();
+  const Elements measured(live.mesh, cones.isCone.Read());
   const ElementsView elements = measured.Read();
   const auto addElements = GYRE_LAMBDA(Index root, RowSum & sum) {
     live.ForEachInCluster(root, [&](Index p) {
@@ -73,6 +77,11 @@ Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
         weight = live.WeightOfCell(c);
         elements.AddCell(c, p, add);
       });
+      for (const Index i : terms.Empty() ? Span<const Index>() : termsOfPoint[p]) {
+        if (live.IsLive(static_cast<Index>(terms[i].cell))) {
+          add(terms[i].to, terms[i].value);
+        }
+      }
     });
   };
   return SumRows("assemble elements", live.mesh.pointCount, GuessLinksPerPoint(live.mesh), addElements);

@@ -1,6 +1,7 @@
 #include "Poisson/Inputs.h"
 #include "Poisson/NodeResults.h"
 #include "Poisson/ProblemCache.h"
+#include "Poisson/ThroughPoints.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -117,13 +118,13 @@ Conditions ReadConditions(const DeviceMesh& mesh, const Network& network, bool i
       GYRE_LAMBDA(Index piece) { return onRim.IsSet(piece); });
 }
 
-Buffer<Vec<1>> ReadRimValues(const DeviceMesh& mesh, const PoissonProblem& problem,
+Buffer<Vec<1>> ReadRimValues(const DeviceMesh& mesh, const Network& network, Span<const RimKind> kinds,
                              const DeviceOptional& values, const DeviceOptional& gradient) {
-  const RimReader<1> valueReader(mesh, problem.Nodes(), values);
-  const RimReader<3> gradientReader(mesh, problem.Nodes(), gradient);
+  const RimReader<1> valueReader(mesh, network, values);
+  const RimReader<3> gradientReader(mesh, network, gradient);
   const RimArray<1> valueAt = valueReader.Read();
   const RimArray<3> gradientAt = gradientReader.Read();
-  const Span<const RimKind> kinds = problem.Held().rimKinds;
+
   return Tabulate<Vec<1>>(
       "read rim values", kinds.Count(), GYRE_LAMBDA(Index i) {
         return kinds[i] == RimKind::Value ? valueAt[i]
@@ -131,9 +132,9 @@ Buffer<Vec<1>> ReadRimValues(const DeviceMesh& mesh, const PoissonProblem& probl
       });
 }
 
-Buffer<double> ReadFixedValues(const PoissonProblem& problem, const NodeArray& values) {
-  const Span<const NodeState> states = problem.Held().states;
-  return problem.Nodes().layout.Tabulate<double>(
+Buffer<double> ReadFixedValues(const Network& network, Span<const NodeState> states,
+                               const NodeArray& values) {
+  return network.layout.Tabulate<double>(
       "read fixed values", GYRE_LAMBDA(Index i) { return states[i] == NodeState::Fixed ? values[i] : 0; });
 }
 
@@ -150,21 +151,32 @@ PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const Sol
   const Location location = source.Where();
   const auto network = NetworkAroundHoles(mesh, {location, PartialOf(source), {}, fixedMask.At(location)},
                                           input.source.validMask);
-  PoissonProblem& problem = ProblemOf(mesh, *network, input.isDirichlet,
-                                      ReadConditions(mesh, *network, input.isDirichlet, fixedMask));
+  Conditions conditions = ReadConditions(mesh, *network, input.isDirichlet, fixedMask);
+  ConditionsView held = conditions.Read();
 
   const DeviceOptional values(input.boundaryValues, mesh);
   const DeviceOptional gradient(input.boundaryGradient, mesh);
   const Buffer<double> fixedValues =
-      values.Exists() ? ReadFixedValues(problem, {mesh, location, values}) : Buffer<double>();
+      values.Exists() ? ReadFixedValues(*network, held.states, {mesh, location, values}) : Buffer<double>();
   const Buffer<Vec<1>> rimValues = values.Exists() || gradient.Exists()
-                                       ? ReadRimValues(mesh, problem, values, gradient)
+                                       ? ReadRimValues(mesh, *network, held.rimKinds, values, gradient)
                                        : Buffer<Vec<1>>();
   Run::Current().BeginRound(0.5, 1);
   PoissonResult result;
-  const Buffer<double> solution =
-      problem.Solve({IntegrateSource(*network, source.Components<1>()), fixedValues.Read(), rimValues.Read()},
-                    options, result.report);
+  const auto data = [&] {
+    return ProblemData{IntegrateSource(*network, source.Components<1>()), fixedValues.Read(),
+                       rimValues.Read()};
+  };
+  Buffer<double> solution;
+  if (!network->isTooSkew) {
+    PoissonProblem& problem = ProblemOf(mesh, *network, input.isDirichlet, std::move(conditions));
+    held = problem.Held();
+    solution = problem.Solve(data(), options, result.report);
+  }
+  if (network->isTooSkew || ShouldRetryThroughPoints(*network, result.report, options)) {
+    solution = ThroughPoints(mesh, *network).Solve(held, input.isDirichlet, data(), options, result.report);
+  }
+  RequireSolved(result.report, options);
   result.solution = DeliverScalars(mesh, *network, solution, options.resultType);
   return result;
 }

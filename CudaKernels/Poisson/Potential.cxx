@@ -1,13 +1,11 @@
 #include "Poisson/Potential.h"
 
+#include "Gradient/VelocityGradient.h"
 #include "Poisson/ProblemCache.h"
+#include "Poisson/ThroughPoints.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
-
-struct Nowhere {
-  GYRE_FN bool operator()(Index /*i*/) const { return false; }
-};
 
 /// The vectors' outward component on each rim piece. A face without a value takes its cell's.
 Buffer<Vec<1>> OutwardComponents(const Network& network, const NodeVectors& vectors) {
@@ -36,6 +34,76 @@ Buffer<double> Outflows(const Network& network, Span<const Vec3> vectors, Span<c
       });
 }
 
+/// The same with mortars, whose links are very skew. Their skew fluxes take the gradient that the solver
+/// would fit to a potential with these vectors along the links, so a quadratic potential is found exactly.
+Buffer<double> OutflowsOverMortars(const Network& network, Span<const Vec3> vectors, const RimData<1>& rim) {
+  const NetworkView view = network.Read();
+  const Buffer<Vec3> fitBuffer = network.layout.Tabulate<Vec3>(
+      "fit circulations", GYRE_LAMBDA(Index i) {
+        Mat<1> trend{};
+        view.ForEachLink(i, [&](const NodeLink& link) {
+          const double rise = 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset);
+          trend[0] += link.offset * (rise * FitWeight(link.Area(), link.offset));
+        });
+        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
+          const Vec3 reach = ReachOf(piece, rim.kinds[p]);
+          const Vec3 slope = rim.kinds[p] == RimKind::Slope ? Normalized(piece.area) * rim[p][0] : vectors[i];
+          trend[0] += reach * (Dot(slope, reach) * FitWeight(piece.area, piece.offset));
+        });
+        return (trend * InverseSpreadAt(view, rim.kinds, i))[0];
+      });
+  const Span<const Vec3> fits = fitBuffer.Read();
+  const Span<const Vec3> levers = network.levers.Read();
+  const Buffer<RimKind> noKinds = Tabulate<RimKind>(
+      "leave out wall values", rim.kinds.Count(), GYRE_LAMBDA(Index) { return RimKind::Nothing; });
+  const RimData<3> noRim{noKinds.Read(), {}};
+  return network.layout.Tabulate<double>(
+      "integrate divergence", GYRE_LAMBDA(Index i) {
+        double outflow = SquaredNorm(levers[i]) > 0
+                             ? 0.5 * Dot(Vorticity(GradientAt(view, noRim, VectorAt{vectors}, i)), levers[i])
+                             : 0;
+        view.ForEachLink(i, [&](const NodeLink& link) {
+          outflow += 0.5 * (link.conductance * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset) +
+                            Dot(fits[i] + link.Seen(fits[link.other]), link.skew));
+        });
+        view.ForEachRimPiece(
+            i, [&](Index p, const RimPiece& piece) { outflow += rim[p][0] * Norm(piece.area); });
+        return outflow;
+      });
+}
+
+Buffer<Vec3> GradientsOf(const Network& network, Span<const double> potential, const RimData<1>& rim) {
+  const NetworkView view = network.Read();
+  return network.layout.Tabulate<Vec3>(
+      "differentiate potential", GYRE_LAMBDA(Index i) {
+        Vec3 gradient = view.Has(i) ? GradientAt(view, rim, ScalarAt{potential}, i)[0] : Vec3{};
+        // At a point of the rim the slope is known, where a one-sided difference is only of first order.
+        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
+          if (piece.face == kNone && !rim.values.Empty()) {
+            const Vec3 normal = Normalized(piece.area);
+            gradient += normal * (rim[p][0] - Dot(gradient, normal));
+          }
+        });
+        return gradient;
+      });
+}
+
+Potential SolveForPotential(DeviceMesh& mesh, const Network& network, const NodeVectors& vectors,
+                            bool isDirichlet, const SolveOptions& options, bool wantsGradients) {
+  PoissonProblem& problem =
+      ProblemOf(mesh, network, isDirichlet, MakeConditions(network, isDirichlet, Nowhere(), Nowhere()));
+  const Buffer<Vec<1>> outwards = OutwardComponents(network, vectors);
+  const Span<const RimKind> kinds = problem.Held().rimKinds;
+  Buffer<double> source = network.hasMortars && network.isSkew
+                              ? OutflowsOverMortars(network, vectors.atNodes.Read(), {kinds, outwards.Read()})
+                              : Outflows(network, vectors.atNodes.Read(), outwards.Read());
+  const RimData<1> rim{kinds, isDirichlet ? Span<const Vec<1>>() : outwards.Read()};
+  Potential potential;
+  potential.values = problem.Solve({std::move(source), {}, rim.values}, options, potential.report);
+  potential.gradients = wantsGradients ? GradientsOf(network, potential.values.Read(), rim) : Buffer<Vec3>();
+  return potential;
+}
+
 } // namespace
 
 NodeVectors ReadVectors(const DeviceMesh& mesh, const Network& network, const DeviceField& field) {
@@ -58,14 +126,18 @@ NodeVectors ReadVectors(const DeviceMesh& mesh, const Network& network, const De
 }
 
 Potential FindPotential(DeviceMesh& mesh, const Network& network, const NodeVectors& vectors,
-                        bool isDirichlet, const SolveOptions& options) {
-  PoissonProblem& problem =
-      ProblemOf(mesh, network, isDirichlet, MakeConditions(network, isDirichlet, Nowhere(), Nowhere()));
-  Buffer<Vec<1>> outwards = OutwardComponents(network, vectors);
-  Buffer<double> source = Outflows(network, vectors.atNodes.Read(), outwards.Read());
-  Potential potential{{}, problem.Held().rimKinds, isDirichlet ? Buffer<Vec<1>>() : std::move(outwards)};
-  potential.values =
-      problem.Solve({std::move(source), {}, potential.rimValues.Read()}, options, potential.report);
+                        bool isDirichlet, const SolveOptions& options, bool wantsGradients) {
+  Potential potential = network.isTooSkew
+                            ? Potential()
+                            : SolveForPotential(mesh, network, vectors, isDirichlet, options, wantsGradients);
+  if (network.isTooSkew || ShouldRetryThroughPoints(network, potential.report, options)) {
+    const ThroughPoints through(mesh, network);
+    potential = SolveForPotential(mesh, through.Points(), {through.ToPoints(vectors.atNodes.Read())},
+                                  isDirichlet, options, wantsGradients);
+    potential.values = through.ToCells(potential.values);
+    potential.gradients = wantsGradients ? through.ToCells(potential.gradients) : Buffer<Vec3>();
+  }
+  RequireSolved(potential.report, options);
   return potential;
 }
 

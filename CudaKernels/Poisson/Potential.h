@@ -20,15 +20,14 @@ NodeVectors ReadVectors(const DeviceMesh& mesh, const Network& network, const De
 struct Potential {
   /// Ghosts included.
   Buffer<double> values;
-  /// What the solution holds on the rim.
-  Span<const RimKind> rimKinds;
-  Buffer<Vec<1>> rimValues;
+  /// Where they were asked for.
+  Buffer<Vec3> gradients;
   SolveReport report;
 };
 
 /// The field whose gradient is nearest to the vectors: their divergence is its source. On the rim it is zero
 /// if `isDirichlet`, and otherwise its slope is their outward component. Collective.
 Potential FindPotential(DeviceMesh& mesh, const Network& network, const NodeVectors& vectors,
-                        bool isDirichlet, const SolveOptions& options);
+                        bool isDirichlet, const SolveOptions& options, bool wantsGradients = false);
 
 } // namespace gyre::GYRE_BACKEND

@@ -6,12 +6,6 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-struct VectorAt {
-  Span<const Vec3> values;
-
-  GYRE_FN Vec3 operator()(Index node) const { return values[node]; }
-};
-
 /// The Laplacian's integral over some volume.
 struct Diffusion {
   Vec3 flux;

@@ -28,8 +28,8 @@ GYRE_FN void WriteRow(const NetworkView& network, const ConditionsView& conditio
 Sparse AssembleMatrix(const Network& network, const ConditionsView& conditions) {
   const NetworkView view = network.Read();
   const Index rows = network.layout.Owned();
-  if (network.isCoupled) {
-    // Several links may lead to images of one node.
+  if (network.isCoupled || network.hasMortars) {
+    // Several links may lead to one node, or to its images.
     return SumRows(
         "assemble matrix", rows, 2 + network.conductances.columns.Count() / std::max(rows, 1),
         GYRE_LAMBDA(Index i, RowSum & sum) { WriteRow(view, conditions, i, sum); });
@@ -73,6 +73,30 @@ void AddFixedValues(Span<const double> fixedValues, Span<double> x) {
 }
 
 } // namespace
+
+bool HasFailed(const SolveReport& report, const SolveOptions& options) {
+  // The residual of a sound solve may rise for a while: that of relaxation for long.
+  constexpr int kPatience = 30;
+  constexpr double kUseless = 1e-3;
+  const double reached = report.residuals.back();
+  const auto iterations = static_cast<int>(report.residuals.size()) - 1;
+  if (reached <= options.tolerance) {
+    return false;
+  }
+  const bool isMultigrid = options.solver == PoissonSolver::Multigrid;
+  return !(reached < 1e6) || (iterations < options.maximumIterations && reached > kUseless) ||
+         (isMultigrid && iterations >= kPatience && reached > (iterations >= 10 * kPatience ? kUseless : 1));
+}
+
+void RequireSolved(const SolveReport& report, const SolveOptions& options) {
+  if (HasFailed(report, options)) {
+    throw Error(Text("The solve does not converge: its residual is ", report.residuals.back(),
+                     " times the first after ", report.residuals.size() - 1,
+                     " iterations. Look for tangled cells with Mesh Quality, and mask them ",
+                     "out with ValidMask",
+                     options.solver == PoissonSolver::Multigrid ? "." : ", or use the multigrid solver."));
+  }
+}
 
 PoissonProblem::PoissonProblem(std::shared_ptr<const Network> network, Conditions conditions)
     : network_(std::move(network)), conditions_(std::move(conditions)), regions_(*network_, Held()),
@@ -125,6 +149,10 @@ Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& optio
     multigrid_->Apply(in, out);
     if (skewFlux) {
       skewFlux->Add(-1, in, {}, out);
+    }
+    // What mortars fail to conserve becomes part of the constant that a floating region's source gives up.
+    if (network.hasMortars) {
+      regions_.Balance(out);
     }
   };
   const LinearSystem system{layout,

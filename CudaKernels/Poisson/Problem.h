@@ -15,6 +15,12 @@ struct ProblemData {
   Span<const Vec<1>> rimValues;
 };
 
+/// Whether a solve has diverged, or has stopped before its last iteration with most of the error left.
+bool HasFailed(const SolveReport& report, const SolveOptions& options);
+
+/// Throws Error where it has.
+void RequireSolved(const SolveReport& report, const SolveOptions& options);
+
 /// The Poisson equation on a network under some conditions, with all that solving it again can reuse.
 /// Everything is collective.
 class PoissonProblem {

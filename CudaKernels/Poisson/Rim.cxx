@@ -1,3 +1,4 @@
+#include "Exec/Invert.h"
 #include "Gradient/GreenGauss.h"
 #include "Mesh/Boundary/ImageSums.h"
 #include "Mesh/Exposure.h"
@@ -51,12 +52,25 @@ Lists<RimFace> ListRimFaces(const LiveMesh& live, const SheetView& layer) {
     }
     ForEachFace(live.mesh.CellAt(c), [&](int f, const Face& face) {
       if (live.Behind(c, f, face) == kNone && FaceKey(face, face.size, live.mesh.dimension) != 0 &&
-          Contains(face, layer.PartnerOf(face[0]))) {
+          Contains(face, layer.PartnerOf(face[0])) && live.RimShareOf(c, f) > 0) {
         emit({c, f});
       }
     });
   };
   return Expand<RimFace>("list rim faces", live.mesh.cellCount, facesOf);
+}
+
+/// The faces that have each point, once.
+Lists<Index> FacesAtPoints(const MeshView& mesh, Span<const RimFace> faces) {
+  const auto pointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+    const Face face = FaceOf(mesh.CellAt(faces[i].cell), faces[i].face);
+    for (int k = 0; k < face.size; ++k) {
+      if (IsDistinctInLoop(face, face.size, k)) {
+        file(face[k]);
+      }
+    }
+  };
+  return Invert("link points to rim faces", mesh.pointCount, faces.Count(), pointsOf);
 }
 
 /// A face that is split differently for its two cells leaves a crack: faces that seem exposed, but have
@@ -72,14 +86,14 @@ Lists<RimFace> WithoutCracks(const LiveMesh& live, ListsView<RimFace> faces) {
                           : Vec3{};
       });
   const Span<const Vec3> normals = normalBuffer.Read();
+  const Lists<Index> lists = FacesAtPoints(mesh, faces.items);
+  const ListsView<Index> atPoint = lists.Read();
   const auto isFacedAt = GYRE_LAMBDA(Index i, Index p) {
     bool isFaced = false;
-    live.ForEachLiveCellAround(p, [&](Index c) {
-      for (Index j = faces.offsets[c]; j < faces.offsets[c + 1]; ++j) {
-        isFaced = isFaced || (Dot(normals[i], normals[j]) < -0.99 && c != faces.items[i].cell &&
-                              Contains(FaceOf(mesh.CellAt(c), faces.items[j].face), p));
-      }
-    });
+    for (const Index j : atPoint[p].Count() > kMaxCellsAround ? Span<const Index>() : atPoint[p]) {
+      isFaced =
+          isFaced || (Dot(normals[i], normals[j]) < -0.99 && faces.items[j].cell != faces.items[i].cell);
+    }
     return isFaced;
   };
   const auto keepExposed = GYRE_LAMBDA(Index c, Emit<RimFace> & emit) {
@@ -106,56 +120,42 @@ Lists<RimPiece> RimOfCells(const LiveMesh& live, const CellMeasuresView& measure
     const FaceGeometry face = GeometryOfFace(mesh, cell, f, FaceOf(cell, f));
     const Vec3 offset = face.centroid - measures.Of(mesh, c).centroid;
     const Vec3 area = face.area * OutwardSign(HandednessOfAny(mesh, cell), face.area, offset);
-    const double weight = live.WeightOf(FaceOf(cell, f), FaceOf(cell, f).size);
+    const double weight = live.WeightOf(FaceOf(cell, f), FaceOf(cell, f).size) * live.RimShareOf(c, f);
     return RimPiece{area * weight, offset, ConductanceOf(area, offset, mesh.dimension) * weight, c, f};
   };
   return {std::move(faceLists.offsets), Tabulate<RimPiece>("measure rim faces", faces.Count(), measure)};
 }
 
 /// A point's share of the rim's area vector, and how many faces give to it.
-struct RimShare {
-  Vec3 area;
-  double faces;
-
-  GYRE_FN RimShare& operator+=(const RimShare& other) {
-    area += other.area;
-    faces += other.faces;
-    return *this;
-  }
-  friend GYRE_FN RimShare Transformed(const Rigid& transform, const RimShare& share) {
-    return {Transformed(transform, share.area), share.faces};
-  }
-};
+using RimShare = WeightedSum<3>;
 
 struct RimAroundPoint {
   LiveMesh live;
-  ListsView<RimFace> faces;
+  Span<const RimFace> faces;
   /// For each face, the sign of its cell times its weight.
   Span<const double> signs;
-  Span<const std::uint8_t> isOnRim;
+  ListsView<Index> atPoint;
 
   GYRE_FN RimShare operator()(Index root) const {
     RimShare sum{};
-    live.ForEachInCluster(root, [&](Index p) { sum += isOnRim[p] != 0 ? Sum(p) : RimShare{}; });
+    live.ForEachInCluster(root, [&](Index p) { sum += atPoint[p].Empty() ? RimShare{} : Sum(p); });
     return sum;
   }
 
   GYRE_COLD_FN RimShare Sum(Index p) const {
     const MeshView& mesh = live.mesh;
     RimShare sum{};
-    live.ForEachLiveCellAround(p, [&](Index c) {
-      for (Index i = faces.offsets[c]; i < faces.offsets[c + 1]; ++i) {
-        const Cell cell = mesh.CellAt(c);
-        const int f = faces.items[i].face;
-        const auto take = [&](Index corner, const Vec3&, const Vec3& share) {
-          if (corner == p) {
-            sum += {share * signs[i], 1};
-          }
-        };
-        ShareOutFace(mesh, f, FaceOf(cell, f), mesh.Position(p),
-                     mesh.dimension < 3 ? CellAxis(mesh, cell) : Vec3{}, take);
-      }
-    });
+    for (const Index i : atPoint[p]) {
+      const Cell cell = mesh.CellAt(faces[i].cell);
+      const int f = faces[i].face;
+      const auto take = [&](Index corner, const Vec3&, const Vec3& share) {
+        if (corner == p) {
+          sum += {share * signs[i], 1};
+        }
+      };
+      ShareOutFace(mesh, f, FaceOf(cell, f), mesh.Position(p),
+                   mesh.dimension < 3 ? CellAxis(mesh, cell) : Vec3{}, take);
+    }
     return sum;
   }
 };
@@ -165,26 +165,23 @@ Lists<RimPiece> RimOfPoints(const DeviceMesh& deviceMesh, const LiveMesh& live, 
   const Span<const std::uint8_t> present = network.present.Read();
   const Span<const double> imageWeights = network.imageWeights.Read();
   const MeshView mesh = live.mesh;
-  Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(mesh.pointCount);
-  const Span<std::uint8_t> isOnRim = marks.Write();
+  const Lists<Index> atPoint = FacesAtPoints(mesh, faces.items);
   const Buffer<double> signs = Tabulate<double>(
-      "mark rim points", faces.items.Count(), GYRE_LAMBDA(Index i) {
+      "weigh rim faces", faces.items.Count(), GYRE_LAMBDA(Index i) {
         const Cell cell = mesh.CellAt(faces.items[i].cell);
         const Face face = FaceOf(cell, faces.items[i].face);
-        for (int k = 0; k < face.size; ++k) {
-          AtomicStore<std::uint8_t>(isOnRim[face[k]], 1);
-        }
-        return HandednessOfAny(mesh, cell) * live.WeightOf(face, face.size);
+        return HandednessOfAny(mesh, cell) * live.WeightOf(face, face.size) *
+               live.RimShareOf(faces.items[i].cell, faces.items[i].face);
       });
-  const RimAroundPoint around{live, faces, signs.Read(), isOnRim};
+  const RimAroundPoint around{live, faces.items, signs.Read(), atPoint.Read()};
   const auto sums = network.isCoupled
                         ? SumAroundPoints<RimShare>("share out the rim", deviceMesh, around)
                         : SumAroundPoints<RimShare>("share out the rim", deviceMesh.Groups(), around);
   const auto sumAt = sums.Read();
   const auto pieceOf = GYRE_LAMBDA(Index p, Emit<RimPiece> & emit) {
     const RimShare sum = present[p] != 0 ? sumAt(p) : RimShare{};
-    if (sum.faces > 0) {
-      emit({sum.area * (imageWeights.Empty() ? 1 : imageWeights[p]), {}, 0, p, kNone});
+    if (sum.weight > 0) {
+      emit({sum.sum * (imageWeights.Empty() ? 1 : imageWeights[p]), {}, 0, p, kNone});
     }
   };
   return Expand<RimPiece>("list rim points", mesh.pointCount, pieceOf);

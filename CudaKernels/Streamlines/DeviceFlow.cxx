@@ -40,11 +40,10 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
     : terrain_(mesh), field_(std::in_place, velocity, mesh) {
   const bool isInCells = velocity.location == Location::Cells;
   if (isInCells || options.withVorticity) {
-    const Buffer<Mat3> gradients = GradientsAtPoints(mesh, *field_, options.useBoundaryValues);
-    vorticity_ = CurlOf(options.withVorticity ? gradients.Read() : Span<const Mat3>());
-    if (isInCells) {
-      fromCells_ = CellVectorsAtPoints(mesh, *field_, options.useBoundaryValues, gradients.Read());
-    }
+    NodalVectors nodal = isInCells ? MoveCellVectorsToPoints(mesh, *field_, options.useBoundaryValues)
+                                   : NodalVectors{{}, GradientsAtPoints(mesh, *field_)};
+    vorticity_ = CurlOf(options.withVorticity ? nodal.gradients.Read() : Span<const Mat3>());
+    fromCells_ = std::move(nodal.values);
   }
   const bool isRelative = options.isRelative && mesh.Frames().Exist();
   const bool hasWalls = options.useBoundaryValues && Walls::MayExistIn(mesh);
@@ -69,6 +68,9 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
   for (const CarriedField& array : carried) {
     DeviceInput<double>& values = carried_.emplace_back(array.input.values);
     Permute(values, mesh.InputRows(array.input.location), array.input.values.Width());
+    if (array.input.location == Location::Points && !array.isLabel && mesh.HighOrder().HasBezierCells()) {
+      mesh.HighOrder().EvaluateAtNodes(values.Write(), array.input.values.Width());
+    }
     columns_.push_back({options.ownsValues ? values.Write().Data() : values.Read().Data(),
                         array.input.values.Width(), array.input.location, array.isLabel, array.resultType});
   }

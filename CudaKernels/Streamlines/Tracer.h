@@ -111,10 +111,6 @@ private:
   static constexpr double kProbeLean = 0.02;
   /// Of one launch, so that each ends soon, whatever the mesh and the flow.
   static constexpr int kMaxTurns = 1 << 17;
-  /// The gap between the two sides of a sliding interface, whose facets differ, as a share of the shortest
-  /// edge.
-  static constexpr double kSlidingGap = 0.25;
-
   GYRE_FN void Record(const Vec3& position, double time) {
     if (!room_.placements.Empty()) {
       room_.placements[made_] = traveller_.passage.placement;
@@ -284,14 +280,17 @@ private:
   /// Whether a target beyond this exit lies in the gap that was just crossed, or over that crease.
   GYRE_FN bool LiesAtLastSeam(const Vec3& target, const Exit& exit) const {
     const Probe& last = traveller_.probe;
+    const bool isInGap =
+        Dot(exit.outward, target - last.point) < 0 && Dot(exit.outward, target - exit.point) <= last.width;
     if (!IsOnSurface()) {
-      return Dot(exit.outward, target - last.point) < 0 &&
-             Dot(exit.outward, target - exit.point) <= last.width;
+      return isInGap;
     }
     const Vec3 before = walker_.AlongMesh(cursor_, traveller_.outward);
     const double facing = Dot(before, exit.outward);
-    return facing < 1e-3 && SquaredNorm(before - exit.outward * facing) < 1e-4 &&
-           Dot(exit.outward, exit.point - last.point) <= last.width;
+    // The edges of a sliding interface are not parallel, but lie in one plane.
+    return (isInGap && facing < -0.5 && SquaredNorm(before) > 0.999) ||
+           (facing < 1e-3 && SquaredNorm(before - exit.outward * facing) < 1e-4 &&
+            Dot(exit.outward, exit.point - last.point) <= last.width);
   }
 
   /// Returns whether the line is as near to its target as it can get.
@@ -347,10 +346,10 @@ private:
       return Status::Blocked;
     }
     traveller.deadEnd = {c, exit.face};
-    const bool isSliding = face != nullptr && face->isBoundary;
+
     traveller.probe =
         rules.locator.ProbeBehind(c, exit, isPeriodic ? exit.outward : heading,
-                                  isSliding ? Max(rules.gapTolerance, kSlidingGap) : rules.gapTolerance);
+                                  Max<double>(rules.gapTolerance, face != nullptr ? face->gap : 0));
     if (isPeriodic) {
       // On an edge, an axis or a mirror, only a probe towards the face's middle ends inside the mesh.
       const Vec3 inwards = (face->centroid - exit.point) * kProbeLean;

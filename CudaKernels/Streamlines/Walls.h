@@ -69,9 +69,7 @@ public:
   Walls(const DeviceMesh& mesh, Span<const Vec3> wallVelocities, Span<Vec3> atPoints);
 
   /// Collective.
-  static bool MayExistIn(const DeviceMesh& mesh) {
-    return Ranks().Any(!mesh.FaceContacts().boundariesAtPoint.items.Empty());
-  }
+  static bool MayExistIn(const DeviceMesh& mesh) { return Ranks().Any(mesh.FaceContacts().hasWalls); }
 
   WallsView Read() const { return {projectors_.Read(), isBeside_.Read(), contacts_, normals_.Read()}; }
 

@@ -38,7 +38,7 @@ Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh, RowMap cellOrder) {
     for (int f = 0; f < count; ++f) {
       const Face face = isSolid ? FaceOf(cell, f) : PieceOf(cell, f);
       const Index contact = isSolid ? contacts.Find(c, f) : kNone;
-      const bool isSeam = contact != kNone && contacts.all[contact].IsSeam();
+      const bool isSeam = contact != kNone && contacts.all[contact].IsInner();
       if (!isSolid || (!isSeam && adjacency.Neighbour(mesh, c, f, face) == kNone)) {
         EmitPolygon(mesh, face, face.size, emit);
       }
@@ -141,7 +141,7 @@ Buffer<Corners> DropRepeats(Span<const Corners> triangles, Index pointCount) {
 
 Soup GatherSoup(DeviceMesh& deviceMesh, SoupOrder order) {
   const auto rowsOf = [&](Location location) {
-    return order == SoupOrder::OfInput ? deviceMesh.InputRows(location) : RowMap();
+    return order == SoupOrder::OfInput ? deviceMesh.InputOrder(location) : RowMap();
   };
   const MeshView mesh = deviceMesh.View();
   Buffer<Corners> own = ListTriangles(deviceMesh, rowsOf(Location::Cells));

@@ -3,13 +3,11 @@
 #include "Exec/DeviceResult.h"
 #include "Mesh/DeviceMesh.h"
 #include "Mesh/Walk.h"
+#include "VolumeFractions/Holdings.h"
 #include "VolumeFractions/Tally.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
-
-/// A smaller share of a cell is what rounding leaves where a boundary touches it.
-constexpr double kSmallestShare = 4e-15;
 
 struct Heights {
   Box bounds;
@@ -53,71 +51,17 @@ MeshPlace PlaceOf(const MeshView& mesh, const ShapeList& shapes) {
   return place;
 }
 
-/// Turns the tallies into fractions that lie in [0, 1] and sum to 1.
-struct Shares {
-  struct Summary {
-    /// Of the materials that count. It is negative in an inverted cell.
-    double total;
-    Index count;
-    Index dominant;
-  };
-
-  Span<const MixedCell> mixed;
-  Tally tally;
-  Span<const Summary> summaries;
-
-  GYRE_FN static bool Counts(double size, double total) {
-    return (total < 0 ? -size : size) > kSmallestShare;
-  }
-
-  /// Two halves within the coordinates' rounding are equal: such a plane runs through the cell's nodes.
-  GYRE_FN bool IsHalved(Index i, const Summary& summary, double size) const {
-    const double rounding = 2 * kRounding * (1 + MaxAbs(mixed[i].origin) / mixed[i].extent);
-    return summary.count == 2 && std::fabs(size / summary.total - 0.5) < rounding;
-  }
-
-  GYRE_FN Summary Summarise(Index i) const {
-    double signedTotal = 0;
-    for (Index m = 0; m < tally.materialCount; ++m) {
-      signedTotal += tally.Get(i, m).size;
-    }
-    Summary summary{0, 0, 0};
-    Index first = 0;
-    double largest = 0;
-    for (Index m = 0; m < tally.materialCount; ++m) {
-      if (const double size = tally.Get(i, m).size; Counts(size, signedTotal)) {
-        summary.total += size;
-        first = summary.count++ == 0 ? m : first;
-        summary.dominant = std::fabs(size) > largest ? m : summary.dominant;
-        largest = Max(largest, std::fabs(size));
-      }
-    }
-    summary.dominant = IsHalved(i, summary, tally.Get(i, first).size) ? first : summary.dominant;
-    return summary;
-  }
-
-  GYRE_FN double FractionOf(Index i, Index material) const {
-    const Summary summary = summaries[i];
-    const double size = tally.Get(i, material).size;
-    return Counts(size, summary.total) ? (IsHalved(i, summary, size) ? 0.5 : size / summary.total) : 0;
-  }
-
-  /// That of a trace is mostly rounding, and is kept near its cell.
-  GYRE_FN Vec3 CentroidOf(Index i, Index material) const {
-    const Vec3 offset = tally.Get(i, material).Centroid();
-    return mixed[i].origin + offset * (mixed[i].extent / Max(1.0, MaxAbs(offset)));
-  }
-};
-
-/// Calls set(row, get(c)) for each of the input's cells. Going by rows keeps the stores in order; get() reads
-/// the contents, and the measures where there are any.
+/// Calls set(row, get(c)) for each of the input's cells. Going by rows keeps the stores in order.
 template <class T, class Get, class Set>
-void WriteCells(const char* label, const DeviceMesh& mesh, RowMap ownCell, Span<const Index> contents,
-                Span<const CellMeasure> measures, const Get& get, const Set& set) {
+void WriteCells(const char* label, const DeviceMesh& mesh, RowMap ownCell, const Holdings& holdings,
+                const Get& get, const Set& set) {
+  const Span<const Index> contents = holdings.contents;
+  const Span<const CellMeasure> measures = holdings.measures.stored;
+  const bool readsMeasures = std::is_same_v<T, Portion> && !measures.Empty();
   ForEach(
-      label, mesh.UnlinkedView().cellCount, GYRE_LAMBDA(Index row) {
+      label, mesh.InputCount(Location::Cells), GYRE_LAMBDA(Index row) {
         ownCell.Prefetch(contents.Data(), sizeof(Index), row);
-        if (!measures.Empty()) {
+        if (readsMeasures) {
           ownCell.Prefetch(measures.Data(), sizeof(CellMeasure), row);
         }
         set(row, get(ownCell(row)));
@@ -125,65 +69,53 @@ void WriteCells(const char* label, const DeviceMesh& mesh, RowMap ownCell, Span<
   const RowMap inputCell = mesh.InputRows(Location::Cells);
   mesh.CopiesAt(Location::Cells)
       .Apply<T>(
-          get, GYRE_LAMBDA(Index c, const T& value) { set(inputCell(c), value); });
+          get, GYRE_LAMBDA(Index c, const T& value) {
+            if (holdings.FirstPartOf(c) == c) {
+              set(inputCell(c), value);
+            }
+          });
 }
 
-void DeliverCounts(const DeviceMesh& mesh, RowMap ownCell, Span<const Index> contents, const Shares& shares,
-                   const ShapeList& shapes, FractionResult& result) {
+void DeliverCounts(const DeviceMesh& mesh, RowMap ownCell, const Holdings& holdings, const ShapeList& shapes,
+                   FractionResult& result) {
   using Labels = Tuple<Index, 2>;
-  DeviceResult countResult(contents.Size(), 1, ScalarType::Int32);
-  DeviceResult dominantResult(contents.Size(), 1, ScalarType::Int32);
+  DeviceResult countResult(mesh.InputCount(Location::Cells), 1, ScalarType::Int32);
+  DeviceResult dominantResult(mesh.InputCount(Location::Cells), 1, ScalarType::Int32);
   const Span<Index> counts = countResult.Write<Index>();
   const Span<Index> dominants = dominantResult.Write<Index>();
   const Buffer<Index> idBuffer = Upload(shapes.materials);
   const Span<const Index> ids = idBuffer.Read();
   const auto get = GYRE_LAMBDA(Index c) {
-    if (contents[c] > content::kFirstMixed) {
-      return contents[c] >= 0 ? Labels{{1, ids[contents[c]]}} : Labels{};
-    }
-    const Shares::Summary summary = shares.summaries[content::Mixed(contents[c])];
-    return Labels{{summary.count, ids[summary.dominant]}};
+    return holdings.Count(c);
   };
   const auto set = GYRE_LAMBDA(Index c, const Labels& labels) {
     counts[c] = labels[0];
-    dominants[c] = labels[1];
+    dominants[c] = labels[1] == kNone ? 0 : ids[labels[1]];
   };
-  WriteCells<Labels>("count materials", mesh, ownCell, contents, {}, get, set);
+  WriteCells<Labels>("count materials", mesh, ownCell, holdings, get, set);
   result.materialCounts = countResult.Deliver();
   result.dominantMaterials = dominantResult.Deliver();
 }
 
-void DeliverMaterial(const DeviceMesh& deviceMesh, RowMap ownCell, CellMeasuresView measures,
-                     Span<const Index> contents, const Shares& shares, Index material,
+void DeliverMaterial(const DeviceMesh& mesh, RowMap ownCell, const Holdings& holdings, Index material,
                      const FractionOptions& options, FractionResult& result) {
-  const MeshView mesh = deviceMesh.UnlinkedView();
-  DeviceResult fractionResult(mesh.cellCount, 1, options.resultType);
+  const Index rows = mesh.InputCount(Location::Cells);
+  DeviceResult fractionResult(rows, 1, options.resultType);
   DeviceResult centroidResult =
-      options.computesCentroids ? DeviceResult(mesh.cellCount, 3, options.resultType) : DeviceResult();
+      options.computesCentroids ? DeviceResult(rows, 3, options.resultType) : DeviceResult();
   const RealRows fractions = fractionResult.Reals();
   const RealRows centroids = centroidResult.Reals();
   const bool wantsCentroids = options.computesCentroids;
   const auto get = GYRE_LAMBDA(Index c) {
-    const Index held = contents[c];
-    if (held == content::kNotMesh || held == content::kNotFinite) {
-      return Vec<4>{} * (held == content::kNotMesh ? 0 : kNotANumber);
-    }
-    const double fraction =
-        held >= 0 ? (held == material ? 1.0 : 0.0) : shares.FractionOf(content::Mixed(held), material);
-    Vec3 centroid{};
-    if (wantsCentroids) {
-      centroid = fraction > 0 && fraction < 1 ? shares.CentroidOf(content::Mixed(held), material)
-                                              : measures.Of(mesh, c).centroid;
-    }
-    return Vec<4>{fraction, centroid[0], centroid[1], centroid[2]};
+    return holdings.Of(c, material, wantsCentroids);
   };
-  const auto set = GYRE_LAMBDA(Index c, const Vec<4>& values) {
-    fractions.Set(c, 0, values[0]);
+  const auto set = GYRE_LAMBDA(Index c, const Portion& portion) {
+    fractions.Set(c, 0, portion.fraction);
     for (int axis = 0; axis < 3 && centroids; ++axis) {
-      centroids.Set(c, axis, values[axis + 1]);
+      centroids.Set(c, axis, portion.centroid[axis]);
     }
   };
-  WriteCells<Vec<4>>("write a material", deviceMesh, ownCell, contents, measures.stored, get, set);
+  WriteCells<Portion>("write a material", mesh, ownCell, holdings, get, set);
   result.fractions.push_back(fractionResult.Deliver());
   result.centroids.push_back(centroidResult.Deliver());
 }
@@ -216,11 +148,12 @@ FractionResult Compute(DeviceMesh& deviceMesh, const ShapeList& shapes,
   const Buffer<Shares::Summary> summaries = Tabulate<Shares::Summary>(
       "sum mixed cells", cells.mixed.Count(), GYRE_LAMBDA(Index i) { return shares.Summarise(i); });
   shares.summaries = summaries.Read();
-  const Buffer<Index> ownCells = InverseOf(deviceMesh.InputRows(Location::Cells));
-  DeliverCounts(deviceMesh, {ownCells.Read()}, cells.contents.Read(), shares, shapes, result);
+  const Holdings holdings{mesh, measures, cells.contents.Read(), shares, deviceMesh.HighOrder().Read()};
+  const Buffer<Index> ownCells = InverseOf(deviceMesh.InputOrder(Location::Cells));
+  const RowMap ownCell{deviceMesh.HighOrder().Exist() ? holdings.highOrder.firstParts : ownCells.Read()};
+  DeliverCounts(deviceMesh, ownCell, holdings, shapes, result);
   for (Index material = 0; material < materialCount; ++material) {
-    DeliverMaterial(deviceMesh, {ownCells.Read()}, measures, cells.contents.Read(), shares, material, options,
-                    result);
+    DeliverMaterial(deviceMesh, ownCell, holdings, material, options, result);
   }
   return result;
 }

@@ -15,6 +15,9 @@ struct Bead {
   /// The axis of swirl. Zero where the crossing is no vortex: without swirl, on a wall at rest, or a false
   /// root.
   Vec3 axis;
+  /// At a loose end, the way on: as long as the distance within which the next part may begin. Otherwise
+  /// zero.
+  Vec3 onwards;
   double strength;
   /// The cells' worth of line to each neighbour; 0 where the two are one point in all but round-off.
   double spans[2];
@@ -31,6 +34,10 @@ struct Bead {
   /// On a periodic face, through which port 1 leads to its twin on the far side of the mesh; otherwise kNone.
   Index coupling;
   BeadPlace place;
+  /// The port that `onwards` belongs to.
+  Index looseSide;
+  /// 1 where a cell of higher precedence holds it.
+  Index isCovered;
 };
 
 /// The direction in which a line should run.

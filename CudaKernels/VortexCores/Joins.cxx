@@ -165,6 +165,10 @@ Buffer<Bead> FuseTwins(Span<const Bead> beads) {
           bead.links[1] = beads[twin].links[0];
           bead.spans[1] = beads[twin].spans[0];
           bead.sources[1] = beads[twin].sources[0];
+          if (SquaredNorm(beads[twin].onwards) > 0) {
+            bead.onwards = beads[twin].onwards;
+            bead.looseSide = 1;
+          }
         }
         for (Index& link : bead.links) {
           link = link != kNone && twinOf(link / 2) < link / 2 ? 2 * twinOf(link / 2) + 1 : link;

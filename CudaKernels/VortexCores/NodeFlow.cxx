@@ -171,13 +171,17 @@ Buffer<std::uint8_t> MarkSwirl(Span<const double> strengths, double least) {
 } // namespace
 
 NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& sheet,
-                   const VortexCoreOptions& options)
-    : gradients_(GradientsAtPoints(mesh, field, options.useBoundaryValues)), pairs_(gradients_.Size()) {
+                   const VortexCoreOptions& options) {
   view_.velocities = field.Components<3>();
   if (field.Where() == Location::Cells) {
-    velocities_ = CellVectorsAtPoints(mesh, field, options.useBoundaryValues, gradients_.Read());
+    NodalVectors nodal = MoveCellVectorsToPoints(mesh, field, options.useBoundaryValues);
+    velocities_ = std::move(nodal.values);
+    gradients_ = std::move(nodal.gradients);
     view_.velocities = AsField(velocities_);
+  } else {
+    gradients_ = GradientsAtPoints(mesh, field);
   }
+  pairs_ = Buffer<VectorPair>(gradients_.Size());
   if (options.isRelative && mesh.Frames().Exist()) {
     frames_ = FramesOfPoints(mesh);
     view_.frames = frames_.Read();

@@ -4,6 +4,7 @@
 #include "VortexCores/AxisCores.h"
 #include "VortexCores/CoreArrays.h"
 #include "VortexCores/Joins.h"
+#include "VortexCores/Splices.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -25,7 +26,7 @@ Buffer<Bead> KeepStrong(const Buffer<Bead>& all, Span<const std::uint8_t> isDip,
   const bool needsSwirl = options.preFilter || options.thresholds.minimumStrength > 0 ||
                           IsEigenvector(options.vectors[0]) || IsEigenvector(options.vectors[1]);
   const auto isStrong = GYRE_LAMBDA(Index i) {
-    return (!needsSwirl || SquaredNorm(beads[i].axis) > 0) &&
+    return beads[i].isCovered == 0 && (!needsSwirl || SquaredNorm(beads[i].axis) > 0) &&
            (beads[i].strength >= least || (!isDip.Empty() && isDip[i] != 0));
   };
   Buffer<Bead> strong = KeepBeads("test strength", beads, isStrong);
@@ -90,6 +91,7 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
     if (!sheet.exists) {
       JoinAlongAxes(mesh, crossings.all.Read(), beads.Write());
     }
+    MarkLooseEnds(mesh, crossings.all.Read(), beads.Write());
     const Buffer<std::uint8_t> dips =
         sheet.exists ? Buffer<std::uint8_t>()
                      : MarkDipsOnAxis(mesh, crossings.all.Read(), beads.Read(),
@@ -99,6 +101,8 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   beads = GatherBeads(std::move(beads), transforms);
   if (body.Exists()) {
     beads = CloseRings(body, beads.Read());
+  } else if (!sheet.exists && (mesh.FaceMortars().exist || mesh.HasOverlaps())) {
+    SpliceEnds(beads.Write(), transforms);
   }
   const Cores cores = sheet.exists ? ListCentres(beads.Read()) : MakeLines(beads, transforms, options, log);
   result.shortfall = Ranks().Rank() == 0 ? log.first : Shortfall::None;

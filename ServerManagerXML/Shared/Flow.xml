@@ -6,6 +6,7 @@
   </ProxyGroupDomain>
   <DataTypeDomain name="input_type">
     <DataType value="vtkDataSet"/>
+    <DataType value="vtkHyperTreeGrid"/>
   </DataTypeDomain>
   <GyreMeshDomain name="mesh" axes="2" time_steps="@GYRE_LEAST_TIME_STEPS@"/>
   <InputArrayDomain name="input_array" number_of_components="2,3"/>

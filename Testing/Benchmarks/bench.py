@@ -26,6 +26,7 @@ import himeno
 import lines
 import materials
 import measure
+import mesh_cases
 import poisson_cases
 import report
 import set_alpha_field
@@ -132,6 +133,16 @@ def run_lines(devices: list[str], arguments: argparse.Namespace) -> list[lines.L
             say(f"Timing {case.label}")
             for row in lines.run_case(case, devices, arguments.repeats, not arguments.no_stock):
                 say("  " + " | ".join(lines.cells_of(row)))
+                rows.append(row)
+    return rows
+
+
+def run_meshes(devices: list[str], arguments: argparse.Namespace) -> list[mesh_cases.MeshRow]:
+    rows: list[mesh_cases.MeshRow] = []
+    for label, run in ((mesh_cases.AMR, mesh_cases.run_amr), (mesh_cases.HIGH_ORDER, mesh_cases.run_high_order)):
+        if arguments.cases in label and measure.rank_count() == 1:
+            for row in run(arguments.resolution, devices, arguments.repeats):
+                say("  " + " | ".join(mesh_cases.cells_of(row)))
                 rows.append(row)
     return rows
 
@@ -252,6 +263,7 @@ def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Se
     return [
         ([row for mesh in meshes_of(arguments) for row in run_mesh(mesh, devices, arguments)], report.table),
         (run_lines(devices, arguments), lines.table),
+        (run_meshes(devices, arguments), mesh_cases.table),
         (run_reading(arguments), case_boundaries.table),
         (run_materials(devices, arguments), materials.table),
         (run_fronts(devices, arguments), fronts.table),

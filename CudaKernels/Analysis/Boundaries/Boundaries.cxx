@@ -27,7 +27,7 @@ Buffer<ShownFace> ListShownFaces(DeviceMesh& deviceMesh) {
     }
     ForEachFace(mesh.CellAt(c), [&](int f, const Face& face) {
       if (const Index i = contacts.Find(c, f); i != kNone) {
-        if (const Contact& contact = contacts.all[i]; !contact.IsSeam() || contact.patch != kNone) {
+        if (const Contact& contact = contacts.all[i]; !contact.IsInner() || contact.patch != kNone) {
           emit({c, f, static_cast<Index>(contact.kind), contact.patch});
         }
       } else if (FaceKey(face, face.size, mesh.dimension) != 0 &&

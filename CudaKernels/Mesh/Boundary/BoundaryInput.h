@@ -107,7 +107,7 @@ struct BoundaryReport {
   /// What BoundaryInput::findCrossed was asked, and what it answered.
   InnerSurfaces inner;
   std::vector<Index> crossedPatches;
-  /// Faces of periodic pairs without one of the same shape on the other side.
+  /// Faces of periodic pairs that meet no face of the other side.
   std::int64_t unmatchedFaces = 0;
 
   /// Whether any coupling turns or mirrors.

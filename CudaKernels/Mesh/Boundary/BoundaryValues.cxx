@@ -11,20 +11,6 @@ struct CoveredCell {
   FrameMotion frame;
 };
 
-struct WallMotion {
-  Vec3 velocity;
-  double faces;
-
-  GYRE_FN WallMotion& operator+=(const WallMotion& other) {
-    velocity += other.velocity;
-    faces += other.faces;
-    return *this;
-  }
-  friend GYRE_FN WallMotion Transformed(const Rigid& transform, const WallMotion& motion) {
-    return {Transformed(transform, motion.velocity), motion.faces};
-  }
-};
-
 /// Its normal has unit length and either sign.
 GYRE_FN FaceGeometry GeometryOfBoundaryCell(const MeshView& mesh, const Cell& cell, const Vec3& inside) {
   const Vec3 centroid =
@@ -115,7 +101,7 @@ void MoveWallPoints(const DeviceMesh& deviceMesh, Span<const BoundaryCondition> 
   const ContactsView contacts = deviceMesh.FaceContacts().Read();
   const RotatingFramesView frames = deviceMesh.Frames().Read();
   const auto wallsAround = GYRE_LAMBDA(Index p) {
-    WallMotion sum{};
+    WeightedSum<3> sum{};
     for (const Index i : contacts.BoundariesAt(p)) {
       const Contact& wall = contacts.all[i];
       if (wall.patch != kNone && conditions[wall.patch] == BoundaryCondition::NoSlip &&
@@ -125,12 +111,12 @@ void MoveWallPoints(const DeviceMesh& deviceMesh, Span<const BoundaryCondition> 
     }
     return sum;
   };
-  const auto sums = SumAroundPoints<WallMotion>("wall motion on seams", deviceMesh, wallsAround);
+  const auto sums = SumAroundPoints<WeightedSum<3>>("wall motion on seams", deviceMesh, wallsAround);
   const auto motionAt = sums.Read();
   ForEach(
       "move wall points", values.Count(), GYRE_LAMBDA(Index p) {
-        if (const WallMotion motion = motionAt(p); motion.faces > 0) {
-          values[p] = motion.velocity / motion.faces;
+        if (const WeightedSum<3> motion = motionAt(p); motion.weight > 0) {
+          values[p] = motion.Mean();
         }
       });
 }

@@ -10,8 +10,8 @@ struct PartnerFace {
   double area;
 };
 
-/// Where the two sides are meshed differently a few faces still meet, and all the flux would pass through
-/// those.
+/// Where the two sides are meshed differently a few faces nearly meet by chance. They get mortars like the
+/// rest.
 void DropChancePartners(Span<const BoundaryFace> faces, Index pair, Span<Address> partners) {
   constexpr double kMinShare = 0.9;
   const auto isOfPair = GYRE_LAMBDA(const BoundaryFace& face) {
@@ -26,10 +26,8 @@ void DropChancePartners(Span<const BoundaryFace> faces, Index pair, Span<Address
       GYRE_LAMBDA(Index i) { partners[i] = isOfPair(faces[i]) ? Address() : partners[i]; });
 }
 
-/// For each boundary face, the cell whose image lies behind it; no address where there is none. On a mirror
-/// or an axis that is its own cell.
-Buffer<Address> FindPartnerCells(const Neighbourhood& neighbourhood, const SkinView& skin,
-                                 Span<const BoundaryFace> faces, Span<const Rigid> transforms) {
+Buffer<Address> PairFaces(const Neighbourhood& neighbourhood, const SkinView& skin,
+                          Span<const BoundaryFace> faces, Span<const Rigid> transforms) {
   const Index rank = Ranks().Rank();
   const Buffer<Index> coupledBuffer = Select(
       "select coupled faces", faces.Count(), GYRE_LAMBDA(Index i) { return faces[i].coupling != kNone; });
@@ -77,8 +75,39 @@ struct ContactDraft {
   std::int64_t facet;
 };
 
+/// The gap between the two sides of a sliding interface, whose facets differ, as a share of the shortest
+/// edge.
+constexpr float kSlidingGap = 0.25;
+
+GYRE_FN Contact MortarContactOf(const MeshView& mesh, const MortarsView& mortars, Index mortar,
+                                const Facet& facet, Index patch) {
+  const OpenFace& face = mortars.faces[mortar];
+  double gap = 0;
+  for (const MortarPiece& piece : mortars.pieces[mortar]) {
+    gap = Max<double>(gap, piece.gap);
+  }
+  gap = 1.25 * (gap + face.reach) / ShortestEdge(mesh, mesh.CellAt(facet.cell.id));
+  return {face.centroid,
+          facet.cell.id,
+          facet.face,
+          patch,
+          static_cast<std::int16_t>(face.coupling),
+          face.coupling == kNone ? BoundaryKind::Interior : BoundaryKind::Periodic,
+          true,
+          mortar,
+          Max(face.isDeclared != 0 ? kSlidingGap : 0, static_cast<float>(gap))};
+}
+
 Buffer<ContactDraft> DraftContacts(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
-                                   bool merge, Span<const BoundaryFace> faces, Span<const Address> partners) {
+                                   bool merge, Span<const BoundaryFace> faces, Span<const Address> partners,
+                                   const Mortars& allMortars) {
+  const MortarsView mortars = allMortars.Read();
+  Buffer<Index> mortarBuffer = Buffer<Index>::AllBitsSet(allMortars.exist ? skin.ownFacetCount : 0);
+  const Span<Index> mortarOfFacet = mortarBuffer.Write();
+  ForEach(
+      "number mortars", allMortars.faces.ownCount, GYRE_LAMBDA(Index i) {
+        mortarOfFacet[mortars.faces[i].facet] = mortars.pieces[i].Empty() ? kNone : i;
+      });
   Buffer<Index> faceBuffer = Buffer<Index>::AllBitsSet(faces.Empty() ? 0 : skin.ownFacetCount);
   const Span<Index> faceOfFacet = faceBuffer.Write();
   ForEach(
@@ -87,13 +116,17 @@ Buffer<ContactDraft> DraftContacts(const MeshView& mesh, const SkinView& skin, c
     const Facet& facet = skin.facets[i];
     const FacetMatch found = match.Of(i);
     const Index b = faceOfFacet.Empty() ? kNone : faceOfFacet[i];
-    if (b != kNone && (faces[b].kind != BoundaryKind::Interior || (facet.exposed && found.twin == kNone))) {
+    const Address cover = found.cover != kNone ? skin.facets[found.cover].cell : facet.cell;
+    if (!mortarOfFacet.Empty() && mortarOfFacet[i] != kNone) {
+      emit({MortarContactOf(mesh, mortars, mortarOfFacet[i], facet, b == kNone ? kNone : faces[b].patch),
+            cover, i});
+    } else if (b != kNone &&
+               (faces[b].kind != BoundaryKind::Interior || (facet.exposed && found.twin == kNone))) {
       const BoundaryFace& face = faces[b];
       const bool hasPartner = !partners.Empty() && partners[b].Exists();
-      const Address cover = found.cover != kNone ? skin.facets[found.cover].cell : facet.cell;
       if (face.patch != kNone || face.kind != BoundaryKind::Unknown) {
         emit({{face.centroid, facet.cell.id, facet.face, face.patch, static_cast<std::int16_t>(face.coupling),
-               face.kind, !hasPartner},
+               face.kind, !hasPartner, kNone, hasPartner ? 0 : kSlidingGap},
               hasPartner ? partners[b] : cover,
               i});
       }
@@ -105,25 +138,46 @@ Buffer<ContactDraft> DraftContacts(const MeshView& mesh, const SkinView& skin, c
             i});
     }
   };
-  const bool mayHaveAny = !match.matches.Empty() || !faces.Empty();
+  const bool mayHaveAny = !match.matches.Empty() || !faces.Empty() || allMortars.exist;
   return Expand<ContactDraft>("make contacts", mayHaveAny ? skin.ownFacetCount : 0, draft).items;
 }
 
 } // namespace
 
-Contacts ListContacts(const MeshView& mesh, const Neighbourhood& neighbourhood, const SkinView& skin,
-                      const SkinMatchView& match, bool merge, BoundaryModel& model) {
+Buffer<Address> FindPartnerCells(const Neighbourhood& neighbourhood, const SkinView& skin,
+                                 const BoundaryModel& model) {
+  return model.couplings.empty()
+             ? Buffer<Address>()
+             : PairFaces(neighbourhood, skin, model.faces.Read(), Upload(model.Transforms()).Read());
+}
+
+Buffer<FaceOpening> FindOpenings(const SkinView& skin, const BoundaryModel& model,
+                                 Span<const Address> partners) {
+  Buffer<FaceOpening> openingBuffer = Tabulate<FaceOpening>(
+      "open all faces", skin.ownFacetCount, GYRE_LAMBDA(Index) {
+        return FaceOpening{kNone, true, false};
+      });
+  const Span<FaceOpening> openings = openingBuffer.Write();
+  const Span<const BoundaryFace> faces = model.faces.Read();
+  ForEach(
+      "close boundary faces", faces.Count(), GYRE_LAMBDA(Index i) {
+        const BoundaryFace& face = faces[i];
+        const bool isSingle =
+            face.kind == BoundaryKind::Periodic && face.coupling != kNone && !partners[i].Exists();
+        const bool isDeclared = isSingle || face.kind == BoundaryKind::Interior;
+        openings[face.facet] = {face.coupling,
+                                isDeclared || (face.patch == kNone && face.kind == BoundaryKind::Unknown),
+                                isDeclared};
+      });
+  return openingBuffer;
+}
+
+Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match, bool merge,
+                      Span<const Address> partners, const Mortars& mortars, BoundaryModel& model) {
   Contacts contacts;
-  std::vector<Rigid> transforms(model.couplings.size());
-  std::transform(model.couplings.begin(), model.couplings.end(), transforms.begin(),
-                 [](const Coupling& coupling) { return coupling.transform; });
-  contacts.transforms = Upload(transforms);
-  const Buffer<Address> partners =
-      transforms.empty()
-          ? Buffer<Address>()
-          : FindPartnerCells(neighbourhood, skin, model.faces.Read(), contacts.transforms.Read());
+  contacts.transforms = Upload(model.Transforms());
   const Buffer<ContactDraft> draftBuffer =
-      DraftContacts(mesh, skin, match, merge, model.faces.Read(), partners.Read());
+      DraftContacts(mesh, skin, match, merge, model.faces.Read(), partners, mortars);
   const Span<const ContactDraft> drafts = draftBuffer.Read();
   contacts.across =
       Fetcher(Tabulate<Address>(
@@ -132,9 +186,9 @@ Contacts ListContacts(const MeshView& mesh, const Neighbourhood& neighbourhood, 
   contacts.all = Tabulate<Contact>(
       "keep contacts", drafts.Count(), GYRE_LAMBDA(Index i) { return drafts[i].contact; });
   const Span<const Contact> all = contacts.all.Read();
-  if (!transforms.empty()) {
+  if (!model.couplings.empty()) {
     const auto isSingle = GYRE_LAMBDA(Index i) {
-      return all[i].isBoundary && all[i].coupling != kNone;
+      return all[i].isBoundary && all[i].coupling != kNone && all[i].mortar == kNone;
     };
     model.report.unmatchedFaces +=
         Ranks().Sum<std::int64_t>(CountIf("count single faces", all.Count(), isSingle));
@@ -142,6 +196,8 @@ Contacts ListContacts(const MeshView& mesh, const Neighbourhood& neighbourhood, 
   if (all.Empty()) {
     return contacts;
   }
+  contacts.hasWalls = CountIf(
+                          "count walls", all.Count(), GYRE_LAMBDA(Index i) { return all[i].IsClosed(); }) > 0;
   contacts.ofCell = Invert(
       "link cells to contacts", mesh.cellCount, all.Count(),
       GYRE_LAMBDA(Index i, const FileUnder& file) { file(all[i].cell); });

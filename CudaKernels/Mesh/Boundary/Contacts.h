@@ -1,11 +1,12 @@
 #pragma once
 
 #include "Mesh/Boundary/Couplings.h"
+#include "Mesh/Boundary/Mortars.h"
 
 namespace gyre::GYRE_BACKEND {
 
 /// A cell's face that is more than a face between two cells of a block. It is either coupled to a partner
-/// cell, as on a seam, or a true boundary.
+/// cell, as on a seam, or a boundary of its block's cells: a true one, or one with a mortar.
 struct Contact {
   Vec3 centroid;
   Index cell;
@@ -16,8 +17,15 @@ struct Contact {
   std::int16_t coupling;
   BoundaryKind kind;
   bool isBoundary;
+  /// Its face among the Mortars, where it has pieces; otherwise kNone.
+  Index mortar = kNone;
+  /// How far behind it lines look for cells, as a share of its cell's shortest edge.
+  float gap = 0;
 
   GYRE_FN bool IsSeam() const { return !isBoundary && coupling == kNone; }
+  /// Whether the mesh goes on right behind it.
+  GYRE_FN bool IsInner() const { return coupling == kNone && (!isBoundary || mortar != kNone); }
+
   /// Whether nothing lies behind it that a line could reach.
   GYRE_FN bool IsClosed() const { return isBoundary && coupling == kNone && kind != BoundaryKind::Interior; }
 };
@@ -32,10 +40,11 @@ struct ContactsView {
   /// The contact on this face, or kNone.
   GYRE_FN Index Find(Index c, int f) const {
     if (!all.Empty()) {
-      for (const Index contact : ofCell[c]) {
-        if (all[contact].face == f) {
-          return contact;
-        }
+      // They are in the order of their faces.
+      const Span<const Index> own = ofCell[c];
+      const Index at = FirstAtOrAfter(own, f, [&](Index contact) { return all[contact].face; });
+      if (at < own.Count() && all[own[at]].face == f) {
+        return own[at];
       }
     }
     return kNone;
@@ -55,14 +64,25 @@ struct Contacts {
   Buffer<Rigid> transforms;
   /// For each contact: its partner cell, or the boundary cell that covers it, or else its own cell.
   Fetcher across;
+  /// Whether any is closed.
+  bool hasWalls = false;
 
   ContactsView Read() const {
     return {all.Read(), ofCell.Read(), boundariesAtPoint.Read(), transforms.Read()};
   }
 };
 
-/// Pairs up the coupled faces, and counts in the model's report those that stay single. Collective.
-Contacts ListContacts(const MeshView& mesh, const Neighbourhood& neighbourhood, const SkinView& skin,
-                      const SkinMatchView& match, bool merge, BoundaryModel& model);
+/// For each of the model's faces, the cell whose image lies behind it; no address where there is none. On a
+/// mirror or an axis that is its own cell. Empty without couplings. Collective.
+Buffer<Address> FindPartnerCells(const Neighbourhood& neighbourhood, const SkinView& skin,
+                                 const BoundaryModel& model);
+
+/// For each own facet, whether it may have a mortar.
+Buffer<FaceOpening> FindOpenings(const SkinView& skin, const BoundaryModel& model,
+                                 Span<const Address> partners);
+
+/// Counts in the model's report the coupled faces that stay single. Collective.
+Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match, bool merge,
+                      Span<const Address> partners, const Mortars& mortars, BoundaryModel& model);
 
 } // namespace gyre::GYRE_BACKEND

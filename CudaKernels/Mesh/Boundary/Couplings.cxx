@@ -38,13 +38,14 @@ InnerSurfaces FindInnerSurfaces(const SkinView& skin, const SkinMatchView& match
     const Facet& facet = skin.facets[i];
     const Index covered = match.Of(i).cover;
     if (facet.role == Role::Boundary && kindOf[facet.patch] == BoundaryKind::Unknown && covered != kNone &&
-        match.Of(covered).twin != kNone) {
+        match.HasCellBehind(covered)) {
       AtomicStore(isInner[facet.patch], 1);
       emit(inputCell(facet.cell.id));
     }
   };
   InnerSurfaces inner{{}, Download(Expand<Index>("find inner faces", skin.ownFacetCount, innerCellOf).items)};
   std::sort(inner.cells.begin(), inner.cells.end());
+  inner.cells.erase(std::unique(inner.cells.begin(), inner.cells.end()), inner.cells.end());
   const std::vector<Index> flags = AnyOfRanks(flagBuffer);
   for (Index patch = 0; patch < static_cast<Index>(kinds.size()); ++patch) {
     if (flags[patch] != 0) {
@@ -58,7 +59,7 @@ InnerSurfaces FindInnerSurfaces(const SkinView& skin, const SkinMatchView& match
 void CloseOuterFaces(Span<BoundaryFace> faces, const SkinMatchView& match, Index patch) {
   LabelFaces(
       faces, BoundaryKind::Unknown, kNone, GYRE_LAMBDA(const BoundaryFace& face) {
-        return face.patch == patch && match.Of(face.facet).twin == kNone;
+        return face.patch == patch && !match.HasCellBehind(face.facet);
       });
 }
 

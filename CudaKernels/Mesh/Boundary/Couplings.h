@@ -29,6 +29,13 @@ struct BoundaryModel {
   /// Empty where no face has a kind. They are not kept once the mesh is built.
   Buffer<BoundaryFace> faces;
 
+  std::vector<Rigid> Transforms() const {
+    std::vector<Rigid> transforms(couplings.size());
+    std::transform(couplings.begin(), couplings.end(), transforms.begin(),
+                   [](const Coupling& coupling) { return coupling.transform; });
+    return transforms;
+  }
+
   /// Whether something that passes through a coupling comes back in elsewhere.
   bool IsPeriodic() const {
     return std::any_of(couplings.begin(), couplings.end(),

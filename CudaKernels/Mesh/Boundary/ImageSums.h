@@ -7,6 +7,25 @@
 /// an overload of Transformed().
 namespace gyre::GYRE_BACKEND {
 
+/// A scalar or vector summed with weights.
+template <int N>
+struct WeightedSum {
+  Vec<N> sum;
+  double weight;
+
+  GYRE_FN WeightedSum& operator+=(const WeightedSum& other) {
+    sum += other.sum;
+    weight += other.weight;
+    return *this;
+  }
+
+  GYRE_FN Vec<N> Mean() const { return weight > 0 ? sum / weight : Vec<N>{}; }
+
+  friend GYRE_FN WeightedSum Transformed(const Rigid& transform, const WeightedSum& total) {
+    return {Transformed(transform, total.sum), total.weight};
+  }
+};
+
 /// For each point that has images, the sum of value(p) over them, as the point sees each. Collective.
 template <class T, class Value>
 Buffer<T> SumOverImages(const char* label, const PointImages& images, const Value& value) {

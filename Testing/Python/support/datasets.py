@@ -79,6 +79,9 @@ def _nodes(data):
 
 def leaves(data):
     """The datasets in any data object that have points."""
+    if data.IsA("vtkUniformGridAMR"):
+        levels = range(data.GetNumberOfLevels())
+        return [data.GetDataSet(level, i) for level in levels for i in range(data.GetNumberOfDataSets(level))]
     nodes = [node for _, node in _nodes(data)] if data.IsA("vtkCompositeDataSet") else [data]
     return [
         node for node in nodes if node is not None and node.IsA("vtkDataSet") and node.GetNumberOfPoints()

@@ -1,0 +1,255 @@
+#include "Mesh/Boundary/OpenFaces.h"
+
+#include "Exec/Invert.h"
+#include "Exec/Transfer.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// The shapes of the skin's facets, on whichever rank their cells are.
+struct FacetShapes {
+  SkinView skin;
+  SkinMatchView match;
+
+  GYRE_FN bool IsSingle(Index i) const {
+    return skin.facets[i].role == Role::Mesh && skin.facets[i].exposed && match.Of(i).twin == kNone;
+  }
+
+  GYRE_FN Vec3 Corner(const Facet& facet, int k) const {
+    return skin.sites[skin.CornersOf(facet)[k % facet.corners]].position;
+  }
+
+  GYRE_FN Vec3 Hub(const Facet& facet) const {
+    Vec3 sum{};
+    for (int k = 1; k < facet.corners; ++k) {
+      sum += Corner(facet, k) - Corner(facet, 0);
+    }
+    return Corner(facet, 0) + sum / facet.corners;
+  }
+
+  /// The area vector of the fan triangle that starts at corner k.
+  GYRE_FN Vec3 Sector(const Facet& facet, const Vec3& hub, int k) const {
+    return Cross(Corner(facet, k) - hub, Corner(facet, k + 1) - hub) * 0.5;
+  }
+
+  /// Outwards.
+  GYRE_FN Vec3 AreaOf(const Facet& facet) const {
+    if (facet.corners == 2) {
+      const Vec3 edge = Corner(facet, 1) - Corner(facet, 0);
+      return Normalized(Cross(edge, Cross(facet.outward, edge))) * Norm(edge);
+    }
+    Vec3 area{};
+    for (int k = 1; k + 1 < facet.corners; ++k) {
+      area += Sector(facet, Corner(facet, 0), k);
+    }
+    return area * std::copysign(1.0, Dot(area, facet.outward));
+  }
+
+  GYRE_FN Box BoxOf(const Facet& facet) const {
+    Box box;
+    for (int k = 0; k < facet.corners; ++k) {
+      box += Box::Around(Corner(facet, k));
+    }
+    return box;
+  }
+
+  GYRE_FN double ExtentOf(const Facet& facet, const Vec3& direction) const {
+    double low = 0;
+    double high = 0;
+    for (int k = 1; k < facet.corners; ++k) {
+      const double along = Dot(Corner(facet, k) - Corner(facet, 0), direction);
+      low = Min(low, along);
+      high = Max(high, along);
+    }
+    return high - low;
+  }
+
+  GYRE_FN bool LiesOnSideOf(const Facet& facet, const Box& whole) const {
+    const Box box = BoxOf(facet);
+    const Vec3 normal = Normalized(AreaOf(facet));
+    const double reach = skin.sites[skin.CornersOf(facet)[0]].reach;
+    bool liesOnSide = false;
+    for (int axis = 0; axis < 3; ++axis) {
+      liesOnSide = liesOnSide || (normal[axis] > 0.9 && box.low[axis] >= whole.high[axis] - reach) ||
+                   (normal[axis] < -0.9 && box.high[axis] <= whole.low[axis] + reach);
+    }
+    return liesOnSide;
+  }
+};
+
+/// Measures a face against those around it.
+struct FaceSurveyor {
+  FacetShapes shapes;
+  /// Of the single facets, and those of them at each spot.
+  Span<const Vec3> normals;
+  ListsView<Index> atSpot;
+
+  GYRE_FN OpenFace Measure(Index i, const FaceOpening& opening) const {
+    const Facet& facet = shapes.skin.facets[i];
+    const Box box = shapes.BoxOf(facet);
+    const Vec3 hub = shapes.Hub(facet);
+    OpenFace face{hub, normals[i], Norm(shapes.AreaOf(facet)), Norm(box.high - box.low)};
+    face.depth = 2 * Dot(facet.outward, face.normal);
+    face.reach = kInfinity;
+    face.cell = facet.cell;
+    face.facet = i;
+    face.coupling = opening.coupling;
+    face.isDeclared = opening.isDeclared ? 1 : 0;
+    face.isCrack = facet.corners > 2 ? 1 : 0;
+    for (int k = 0; k < facet.corners; ++k) {
+      face.centroid += (shapes.Corner(facet, k) - hub) * ShareOf(facet, hub, k);
+      face.reach = Min(face.reach, shapes.skin.sites[shapes.skin.CornersOf(facet)[k]].reach);
+      SurveyCorner(facet, k, face);
+    }
+    face.warp = shapes.ExtentOf(facet, face.normal);
+    face.sag += face.warp;
+    face.reach += 1e-12 * face.size + 4e-16 * MaxAbs(hub);
+    return face;
+  }
+
+  GYRE_FN double ShareOf(const Facet& facet, const Vec3& hub, int k) const {
+    if (facet.corners < 4) {
+      return 1.0 / facet.corners;
+    }
+    Vec3 area{};
+    for (int j = 0; j < facet.corners; ++j) {
+      area += shapes.Sector(facet, hub, j);
+    }
+    const Vec3 beside = shapes.Sector(facet, hub, k + facet.corners - 1) + shapes.Sector(facet, hub, k);
+    return (1.0 / facet.corners + Dot(beside, area) / SquaredNorm(area)) / 3;
+  }
+
+private:
+  /// A chord of length L, on a curve that turns by a from chord to chord, has the sag L a / 8.
+  GYRE_FN void SurveyCorner(const Facet& facet, int k, OpenFace& face) const {
+    // Six facets make a circle. A sharper bend is a crease.
+    constexpr double kMinCosine = 0.48;
+    // At a pole a few stand for all.
+    constexpr Index kMaxNeighbours = 32;
+    const Span<const Index> around = atSpot[shapes.match.spots[shapes.skin.CornersOf(facet)[k]]];
+    bool isFaced = false;
+    for (const Index other : around.Slice(0, Min(around.Count(), Index{kMaxNeighbours}))) {
+      const double cosine = Dot(normals[other], face.normal);
+      isFaced = isFaced || cosine < -0.8;
+      if (cosine > kMinCosine) {
+        face.sag = Max(face.sag, shapes.ExtentOf(facet, normals[other] - face.normal * cosine) / 8);
+      }
+    }
+    face.isCrack = isFaced ? face.isCrack : 0;
+  }
+};
+
+void MeasureOwnFaces(const FacetShapes& shapes, Span<const Index> facets, Span<const FaceOpening> openings,
+                     OpenFaces& open) {
+  const SkinView skin = shapes.skin;
+  const Index facetCount = facets.Empty() ? 0 : skin.facets.Count();
+  const Buffer<Vec3> normals = Tabulate<Vec3>(
+      "orient single faces", facetCount, GYRE_LAMBDA(Index i) {
+        return shapes.IsSingle(i) ? Normalized(shapes.AreaOf(skin.facets[i])) : Vec3{};
+      });
+  const auto spotsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+    for (const Index site : shapes.IsSingle(i) ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
+      file(shapes.match.spots[site]);
+    }
+  };
+  const Lists<Index> atSpot =
+      facets.Empty() ? Lists<Index>()
+                     : Invert("link spots to single faces", skin.sites.Count(), facetCount, spotsOf);
+  const FaceSurveyor surveyor{shapes, normals.Read(), atSpot.Read()};
+  open.all = Tabulate<OpenFace>(
+      "measure open faces", facets.Count(),
+      GYRE_LAMBDA(Index i) { return surveyor.Measure(facets[i], openings[facets[i]]); });
+  open.corners = Expand<MortarCorner>(
+      "list open corners", facets.Count(), GYRE_LAMBDA(Index i, Emit<MortarCorner> & emit) {
+        const Facet& facet = skin.facets[facets[i]];
+        const Vec3 hub = shapes.Hub(facet);
+        for (int k = 0; k < facet.corners; ++k) {
+          const Site& site = skin.sites[skin.CornersOf(facet)[k]];
+          emit({site.position, site.address, surveyor.ShareOf(facet, hub, k)});
+        }
+      });
+  open.ownCount = facets.Count();
+}
+
+void AddForeignFaces(const Neighbourhood& neighbourhood, const std::vector<Rigid>& transforms,
+                     OpenFaces& open) {
+  const ProfiledStep step("share open faces");
+  std::vector<OpenFace> faces = Download(open.all);
+  std::vector<Index> offsets = Download(open.corners.offsets);
+  std::vector<MortarCorner> corners = Download(open.corners.items);
+  double widest = 0;
+  for (const OpenFace& face : faces) {
+    widest = std::max(widest, face.Allowance());
+  }
+  widest = Ranks().Max(widest);
+  std::vector<Site> places;
+  for (const OpenFace& face : faces) {
+    const Vec3 seenAt = face.coupling == kNone ? face.centroid : transforms[face.coupling ^ 1](face.centroid);
+    places.push_back({seenAt, face.size + widest, {}});
+  }
+  std::vector<std::vector<OpenFace>> facesFor(Ranks().Size());
+  std::vector<std::vector<Index>> sizesFor(Ranks().Size());
+  std::vector<std::vector<MortarCorner>> cornersFor(Ranks().Size());
+  for (const int rank : neighbourhood.RanksNear(places)) {
+    for (std::size_t i = 0; i < faces.size(); ++i) {
+      if (neighbourhood.IsNear(rank, places[i])) {
+        facesFor[rank].push_back(faces[i]);
+        sizesFor[rank].push_back(offsets[i + 1] - offsets[i]);
+        cornersFor[rank].insert(cornersFor[rank].end(), corners.begin() + offsets[i],
+                                corners.begin() + offsets[i + 1]);
+      }
+    }
+  }
+  const auto facesFrom = Ranks().Exchange(std::move(facesFor));
+  const auto sizesFrom = Ranks().Exchange(std::move(sizesFor));
+  const auto cornersFrom = Ranks().Exchange(std::move(cornersFor));
+  for (int rank = 0; rank < Ranks().Size(); ++rank) {
+    faces.insert(faces.end(), facesFrom[rank].begin(), facesFrom[rank].end());
+    corners.insert(corners.end(), cornersFrom[rank].begin(), cornersFrom[rank].end());
+    CheckedIndex(static_cast<double>(corners.size()), "boundary entries");
+    for (const Index size : sizesFrom[rank]) {
+      offsets.push_back(offsets.back() + size);
+    }
+  }
+  open.all = Upload(faces);
+  open.corners = {Upload(offsets), Upload(corners)};
+}
+
+} // namespace
+
+OpenFaces ListOpenFaces(const SkinView& skin, const SkinMatchView& match, Span<const FaceOpening> openings,
+                        const Neighbourhood& neighbourhood, const std::vector<Rigid>& transforms,
+                        int dimension) {
+  const FacetShapes shapes{skin, match};
+  const auto boxOfSite = GYRE_LAMBDA(Index s) {
+    return Box::Around(skin.sites[s].position);
+  };
+  const Box whole = Ranks().Sum(Reduce("bound the skin", skin.ownSiteCount, Box(), boxOfSite, Plus()));
+  Buffer<std::uint8_t> listedBuffer(skin.ownFacetCount);
+  const Span<std::uint8_t> isListed = listedBuffer.Write();
+  const auto sortOut = GYRE_LAMBDA(Index i) {
+    const Facet& facet = skin.facets[i];
+    const double area = shapes.IsSingle(i) ? Norm(shapes.AreaOf(facet)) : 0;
+    const bool isOnSide = area > 0 && shapes.LiesOnSideOf(facet, whole);
+    isListed[i] =
+        area > 0 && area < kInfinity && openings[i].isOpen && (!isOnSide || openings[i].coupling != kNone);
+    return isOnSide ? area : 0;
+  };
+  const double onSides =
+      Ranks().Sum(Reduce("sort out single faces", skin.ownFacetCount, 0.0, sortOut, Plus()));
+  const Vec3 sides = whole.high - whole.low;
+  OpenFaces open;
+  open.exceedBox =
+      onSides > 2.002 * Dot(sides, dimension == 2 ? Vec3{1, 1, 1} : Vec3{sides[1], sides[2], sides[0]});
+  const Buffer<Index> facets = Select(
+      "select open faces", skin.ownFacetCount, GYRE_LAMBDA(Index i) { return isListed[i] != 0; });
+  if (Ranks().Any(!facets.Empty())) {
+    MeasureOwnFaces(shapes, facets.Read(), openings, open);
+    if (Ranks().Size() > 1) {
+      AddForeignFaces(neighbourhood, transforms, open);
+    }
+  }
+  return open;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,186 @@
+#include "Mesh/Locate/CoveringCells.h"
+
+#include "Exec/Transfer.h"
+#include "Mesh/CellFrames.h"
+#include "Mesh/CellParts.h"
+#include "Mesh/CellTree.h"
+#include "Mesh/GridWalker.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// How far off a 2D cell's plane a point may lie, as a share of the cell's length.
+constexpr double kOffPlane = 1e-4;
+
+/// Whether the normal of one of the first faces separates the point from all corners. That settles most of
+/// the points in a thin, slanted cell's box.
+GYRE_FN bool IsClearlyOutside(const MeshView& mesh, const Cell& cell, const Vec3& point) {
+  for (int f = 0; f < Min(FaceCount(cell), 6); ++f) {
+    const Face face = FaceOf(cell, f);
+    const Vec3 normal = Cross(mesh.Position(face[face.size / 2]) - mesh.Position(face[0]),
+                              mesh.Position(face[face.size - 1]) - mesh.Position(face[1]));
+    double low = kInfinity;
+    double high = -kInfinity;
+    for (int k = 0; k < cell.CornerCount(); ++k) {
+      const double height = Dot(normal, mesh.Position(cell[k]) - point);
+      low = Min(low, height);
+      high = Max(high, height);
+    }
+    if (Max(low, -high) > 1e-6 * (high - low)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// The least of a point's barycentric coordinates in a triangle or tetrahedron.
+GYRE_FN double DepthIn(const CellPart& part, const Vec3& point) {
+  const Vec3* x = part.corners;
+  const Vec3 normal = Cross(x[1] - x[0], x[2] - x[0]);
+  const bool isSolid = part.count == 4;
+  const Mat3 edges{{x[1] - x[0], x[2] - x[0], isSolid ? x[3] - x[0] : normal / std::sqrt(Norm(normal))}};
+  const Vec3 at = Cofactors(edges) * (point - x[0]) / Determinant(edges);
+  if (!IsFinite(at) || (!isSolid && std::fabs(at[2]) > kOffPlane)) {
+    return -kInfinity;
+  }
+  const double third = isSolid ? at[2] : 0;
+  return Min(Min(at[0], at[1]), Min(isSolid ? third : kInfinity, 1 - at[0] - at[1] - third));
+}
+
+/// By the winding number, so the cell need not be convex. Its boundary counts as inside.
+GYRE_COLD_FN bool Holds(const MeshView& mesh, Index c, Vec3 point) {
+  constexpr double kRounding = 1e-7;
+  const Cell cell = mesh.CellAt(c);
+  if (mesh.dimension == 3 && IsClearlyOutside(mesh, cell, point)) {
+    return false;
+  }
+  const Vec3 origin = VertexMean(mesh, cell, cell.CornerCount());
+  const double handedness = mesh.dimension == 3 ? HandednessOf(mesh, cell) : 1;
+  CellParts parts(mesh, cell, origin, true);
+  double winding = 0;
+  for (CellPart part{}; parts.Next(part);) {
+    const double sign = part.sign * handedness;
+    winding += DepthIn(part, point - origin) > -sign * kRounding ? sign : 0;
+  }
+  return winding > 0;
+}
+
+GYRE_FN bool Admits(const CoverProbe& probe, Word precedence) {
+  return precedence < probe.below && AddressOfPrecedence(precedence).Key() != probe.except.Key();
+}
+
+/// Images and rectilinear grids are indexed directly.
+Buffer<Word> SearchBoxGrids(const MeshView& mesh, Span<const CoverProbe> probes) {
+  const Index rank = Ranks().Rank();
+  const Bvh gridTree = BuildGridTree(mesh);
+  const BvhView grids = gridTree.Read();
+  const GridWalker walker{mesh, {}};
+  return Tabulate<Word>(
+      "find covers in grids", probes.Count(), GYRE_LAMBDA(Index i) {
+        const Vec3 point = probes[i].point;
+        Word best = kNoPrecedence;
+        grids.ForEachOverlap({point, point}, [&](Index g) {
+          const Found found = walker.FindIn(walker.mesh.grids[g], point, [](double length) {
+            return Leeway{1e-7 * length, kOffPlane * length, 0};
+          });
+          const Word precedence = found.Exists() ? PrecedenceOf(walker.mesh, rank, found.spot.cell) : best;
+          best = precedence < best && Admits(probes[i], precedence) ? precedence : best;
+        });
+        return best;
+      });
+}
+
+/// Each other cell looks for the points in its box.
+void SearchOtherCells(const MeshView& mesh, Span<const CoverProbe> probes, Span<Word> best) {
+  const Index rank = Ranks().Rank();
+  const auto boxOf = GYRE_LAMBDA(Index i) {
+    return Box::Around(probes[i].point);
+  };
+  const Bvh probeTree = BuildBvh(Tabulate<Box>("bound probes", probes.Count(), boxOf).Read());
+  const BvhView tree = probeTree.Read();
+  ForEach(
+      "find covers among cells", mesh.cellCount, GYRE_LAMBDA(Index c) {
+        if (!mesh.IsMesh(c) || IsBoxCell(mesh, c)) {
+          return;
+        }
+        const Cell cell = mesh.CellAt(c);
+        const Box box = BoundsOf(mesh, cell, cell.CornerCount());
+        const double margin = kOffPlane * MaxAbs(box.high - box.low);
+        Word precedence = 0;
+        tree.ForEachOverlap(Box::Around(box.low, margin) + Box::Around(box.high, margin), [&](Index i) {
+          if (probes[i].except.Key() == Address{rank, c}.Key()) {
+            return;
+          }
+          precedence = precedence == 0 ? PrecedenceOf(mesh, rank, c) : precedence;
+          if (Admits(probes[i], precedence) && precedence < AtomicLoad(best[i]) &&
+              Holds(mesh, c, probes[i].point)) {
+            AtomicMin(best[i], precedence);
+          }
+        });
+      });
+}
+
+Buffer<Cover> FindOwnCovers(const MeshView& mesh, Span<const CoverProbe> probes) {
+  if (probes.Empty()) {
+    return {};
+  }
+  Buffer<Word> bestBuffer = SearchBoxGrids(mesh, probes);
+  if (!HasOnlyBoxes(mesh)) {
+    SearchOtherCells(mesh, probes, bestBuffer.Write());
+  }
+  const Span<const Word> best = bestBuffer.Read();
+  return Tabulate<Cover>(
+      "describe covers", probes.Count(), GYRE_LAMBDA(Index i) {
+        Cover cover{best[i]};
+        const Cell cell = cover.Exists() ? mesh.CellAt(cover.CellAddress().id) : Cell{};
+        double nearest = kInfinity;
+        for (int k = 0; k < cell.CornerCount(); ++k) {
+          if (const double squared = SquaredNorm(mesh.Position(cell[k]) - probes[i].point);
+              squared < nearest) {
+            nearest = squared;
+            cover.corner = {cover.CellAddress().rank, cell[k]};
+          }
+        }
+        return cover;
+      });
+}
+
+} // namespace
+
+Buffer<Cover> FindCovers(const MeshView& mesh, const Neighbourhood& neighbourhood,
+                         Span<const CoverProbe> probes) {
+  const int rankCount = Ranks().Size();
+  if (rankCount == 1) {
+    return FindOwnCovers(mesh, probes);
+  }
+  const std::vector<CoverProbe> own = Download(probes);
+  std::vector<std::vector<CoverProbe>> questions(rankCount);
+  std::vector<std::vector<std::size_t>> askers(rankCount);
+  for (int rank = 0; rank < rankCount; ++rank) {
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      if (neighbourhood.IsNear(rank, {own[i].point, 1e-7 * MaxAbs(own[i].point), {}})) {
+        questions[rank].push_back(own[i]);
+        askers[rank].push_back(i);
+      }
+    }
+  }
+  questions = Ranks().Exchange(std::move(questions));
+  const std::vector<Cover> found = Download(FindOwnCovers(mesh, UploadJoined(questions).Read()));
+  std::vector<std::vector<Cover>> answers;
+  auto next = found.begin();
+  for (const std::vector<CoverProbe>& ofRank : questions) {
+    answers.emplace_back(next, next + static_cast<std::ptrdiff_t>(ofRank.size()));
+    next += static_cast<std::ptrdiff_t>(ofRank.size());
+  }
+  answers = Ranks().Exchange(std::move(answers));
+  std::vector<Cover> best(own.size());
+  for (int rank = 0; rank < rankCount; ++rank) {
+    for (std::size_t i = 0; i < askers[rank].size(); ++i) {
+      Cover& cover = best[askers[rank][i]];
+      cover = answers[rank][i].precedence < cover.precedence ? answers[rank][i] : cover;
+    }
+  }
+  return Upload(best);
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,1 @@
+"""Meshes as engineers have them: refined, sliding, overlapping, thin and high-order."""
