@@ -1,4 +1,5 @@
-// A cell with many items is halved into boxes until each has few, and then each box is partitioned.
+// A cell with many items is halved into boxes, or cut along slivers, until each region has few. Then each
+// region is partitioned.
 #include "VolumeFractions/Partition.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -17,9 +18,9 @@ constexpr double kNegligibleShare = 1e-17;
 constexpr double kSplitAt = 0.4871;
 constexpr int kCostOfCell = 256;
 
-/// The part of a mixed cell inside a box. Boxes are relative to the cell's origin.
+/// The part of a mixed cell inside a region.
 struct Task {
-  Box box;
+  CellRegion region;
   /// Of that part itself.
   Box bounds;
   Span<const Index> items;
@@ -31,12 +32,18 @@ struct Task {
   Index splits;
 };
 
-GYRE_COLD_FN Box BoundsInBox(const MeshView& mesh, const MixedCell& cell, const Box& box) {
+/// What the tasks of one depth point into.
+struct TaskLists {
+  Lists<Index> items;
+  Buffer<Plane> cuts;
+};
+
+GYRE_COLD_FN Box BoundsInRegion(const MeshView& mesh, const MixedCell& cell, const CellRegion& region) {
   Box bounds;
   Polytope piece;
   CellPart part;
   for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
-    ClipToBox(part, box, piece);
+    region.Clip(part, piece);
     bounds += Hull(cell.origin, piece.Corners(), piece.Count()).LocalBounds();
   }
   return bounds;
@@ -70,7 +77,8 @@ GYRE_FN void Decide(const MeshView& mesh, const SceneView& scene, const MixedCel
   if (extent * extent * (mesh.dimension == 3 ? extent : 1) < kNegligibleShare * cell.size) {
     task.items = {};
   }
-  Index load = 0;
+  // Cuts take up a piece's room, and each sliver's plane runs past all the others.
+  Index load = task.region.cuts.Empty() ? 0 : kMostLoad / 2;
   for (Index i = 0; i < task.items.Count() && load <= kMostLoad; ++i) {
     const Solid& solid = scene.SolidOf(task.items[i]);
     if (i == 0 || !AreLayers(solid, scene.SolidOf(task.items[i - 1]))) {
@@ -87,7 +95,7 @@ Buffer<Task> StartTasks(const MeshView& mesh, const SceneView& scene, const Clas
   return Tabulate<Task>(
       "start boxes", mixed.Count(), GYRE_LAMBDA(Index i) {
         const Cell cell = mesh.CellAt(mixed[i].cell);
-        Task task{Box::Around({}, kInfinity), {}, items[i], i, 0, items[i].Count(), 0};
+        Task task{{Box::Around({}, kInfinity), {}}, {}, items[i], i, 0, items[i].Count(), 0};
         for (int k = 0; k < cell.CornerCount(); ++k) {
           task.bounds += Box::Around(mesh.Position(cell[k]) - mixed[i].origin);
         }
@@ -96,8 +104,10 @@ Buffer<Task> StartTasks(const MeshView& mesh, const SceneView& scene, const Clas
       });
 }
 
-/// Those of each task's items that cross its bounds. A task may have any number, so each gets a thread.
-Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, Span<const Task> tasks) {
+/// Those of each half's items that cross its bounds, on its side of its parent's cut. It may have any number,
+/// so each gets a thread.
+Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, Span<const Task> tasks,
+                          Span<const Plane> cuts) {
   Index total = 0;
   const Buffer<Index> startBuffer = OffsetsFromCounts(
       "count shapes in boxes", tasks.Count(), GYRE_LAMBDA(Index i) { return tasks[i].items.Count(); }, total);
@@ -105,11 +115,23 @@ Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, S
   const Buffer<Index> keptBuffer = Tabulate<Index>(
       "test shapes in boxes", total, GYRE_LAMBDA(Index pair) {
         const Index& start = LastAtOrBefore(starts, pair, [](Index each) { return each; });
-        const Task& task = tasks[&start - starts.Data()];
-        Vec3 corners[8];
-        const Hull hull = Hull::Of(mixed[task.mixed].origin, task.bounds, corners);
+        const auto half = &start - starts.Data();
+        const Task& task = tasks[half];
+        const Vec3& origin = mixed[task.mixed].origin;
         const Index item = task.items[pair - start];
-        return IsFinite(corners[0]) && scene.Crosses(item, hull) ? item : kNone;
+        const Plane cut = half % 2 == 0 ? cuts[half / 2] : cuts[half / 2].Flipped();
+        const bool isCut = SquaredNorm(cut.normal) > 0;
+        if (!IsFinite(task.bounds.low) || (isCut && !ReachesInside(scene, item, origin, cut))) {
+          return kNone;
+        }
+        // What lies wholly on this side is as near to the half as it was to the parent.
+        if (isCut && !ReachesInside(scene, item, origin, cut.Flipped())) {
+          return item;
+        }
+        Vec3 corners[8];
+        const bool crosses = scene.Crosses(item, Hull::Of(origin, task.bounds, corners)) &&
+                             (task.region.cuts.Empty() || ReachesInside(scene, item, origin, task.region));
+        return crosses ? item : kNone;
       });
   const ListsView<Index> kept{starts, keptBuffer.Read()};
   return Expand<Index>(
@@ -122,22 +144,72 @@ Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, S
       });
 }
 
-/// The halves of the parents, whose items `lists` must outlive.
+GYRE_FN int LongestAxisOf(const Box& box) {
+  const Vec3 sides = box.high - box.low;
+  return sides[0] >= Max(sides[1], sides[2]) ? 0 : (sides[1] >= sides[2] ? 1 : 2);
+}
+
+GYRE_FN Plane HalvingOf(const Box& box) {
+  const int axis = LongestAxisOf(box);
+  Plane plane{{}, box.low[axis] + kSplitAt * (box.high[axis] - box.low[axis])};
+  plane.normal[axis] = 1;
+  return plane;
+}
+
+/// One side of the cut, or of the halving where its normal is zero. `room` takes the parent's cuts and that
+/// one.
+GYRE_FN CellRegion HalfOf(const Task& parent, const Plane& cut, bool isFirst, Span<Plane> room) {
+  constexpr double kMargin = 0.01;
+  CellRegion half{parent.region.box, {}};
+  if (SquaredNorm(cut.normal) == 0) {
+    (isFirst ? half.box.high : half.box.low)[LongestAxisOf(parent.bounds)] = HalvingOf(parent.bounds).offset;
+  }
+  if (room.Empty()) {
+    return half;
+  }
+  for (Index k = 0; k < room.Count(); ++k) {
+    room[k] = k < parent.region.cuts.Count() ? parent.region.cuts[k] : (isFirst ? cut : cut.Flipped());
+  }
+  const double margin = kMargin * MaxAbs(parent.bounds.high - parent.bounds.low);
+  for (int axis = 0; axis < 3; ++axis) {
+    half.box.low[axis] = Max(half.box.low[axis], parent.bounds.low[axis] - margin);
+    half.box.high[axis] = Min(half.box.high[axis], parent.bounds.high[axis] + margin);
+  }
+  half.cuts = PruneCuts(half.box, room);
+  return half;
+}
+
+/// The halves of the parents, which `lists` must outlive.
 Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
-                   Span<const Task> parents, Lists<Index>& lists) {
+                   Span<const Task> parents, TaskLists& lists) {
   Buffer<Task> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
   const Span<Task> halves = buffer.Write();
+  const Buffer<Plane> cutBuffer = Tabulate<Plane>(
+      "choose cuts", parents.Count(), GYRE_LAMBDA(Index i) {
+        const Task& task = parents[i];
+        return task.region.cuts.Count() < CellRegion::kMaxCuts
+                   ? CutAlongSlivers(scene, task.items, mixed[task.mixed].origin,
+                                     MaxAbs(task.bounds.high - task.bounds.low), HalvingOf(task.bounds))
+                   : Plane{};
+      });
+  const Span<const Plane> cuts = cutBuffer.Read();
+  const auto cutsOf = GYRE_LAMBDA(Index i) {
+    return parents[i / 2].region.cuts.Count() + (SquaredNorm(cuts[i / 2].normal) > 0 ? 1 : 0);
+  };
+  Index total = 0;
+  const Buffer<Index> startBuffer = OffsetsFromCounts("count cuts", halves.Count(), cutsOf, total);
+  const Span<const Index> starts = startBuffer.Read();
+  lists.cuts = Buffer<Plane>(total);
+  const Span<Plane> room = lists.cuts.Write();
   ForEachLong(
       "halve boxes", halves.Count(), kCostOfCell / 8, GYRE_LAMBDA(Index i) {
         Task half = parents[i / 2];
-        const Vec3 sides = half.bounds.high - half.bounds.low;
-        const int axis = sides[0] >= Max(sides[1], sides[2]) ? 0 : (sides[1] >= sides[2] ? 1 : 2);
-        (i % 2 == 0 ? half.box.high : half.box.low)[axis] = half.bounds.low[axis] + kSplitAt * sides[axis];
-        half.bounds = BoundsInBox(mesh, mixed[half.mixed], half.box);
+        half.region = HalfOf(half, cuts[i / 2], i % 2 == 0, room.Slice(starts[i], starts[i + 1] - starts[i]));
+        half.bounds = BoundsInRegion(mesh, mixed[half.mixed], half.region);
         halves[i] = half;
       });
-  lists = ListCrossing(scene, mixed, halves);
-  const ListsView<Index> items = lists.Read();
+  lists.items = ListCrossing(scene, mixed, halves, cuts);
+  const ListsView<Index> items = lists.items.Read();
   ForEach(
       "weigh boxes", halves.Count(), GYRE_LAMBDA(Index i) {
         Task& half = halves[i];
@@ -167,7 +239,7 @@ void ClipTasks(const MeshView& mesh, const SceneView& scene, Span<const MixedCel
         Partition partition(scene, cell, task.mixed, task.items, tally);
         CellPart part;
         for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
-          if (!partition.Run(part, task.box) || (task.splits != 0 && HasSkewRounds(scene, cell, task))) {
+          if (!partition.Run(part, task.region) || (task.splits != 0 && HasSkewRounds(scene, cell, task))) {
             AtomicStore(isInexact[task.mixed], 1);
           }
         }
@@ -184,7 +256,7 @@ Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classific
   const Span<Index> isInexact = inexactBuffer.Write();
   // Far more than any shapes need that are apart or meet along curves.
   const std::size_t mostParents = std::max<std::size_t>(1 << 22, cells.items.items.Size());
-  std::vector<Lists<Index>> heldLists;
+  std::vector<TaskLists> heldLists;
   Buffer<Task> ready;
   for (Buffer<Task> tasks = StartTasks(mesh, scene, cells); !tasks.Empty();) {
     ready = Concatenate(ready.Read(), KeepTasks(tasks.Read(), 0).Read());
@@ -192,7 +264,7 @@ Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classific
     if (parents.Size() > mostParents) {
       ready = Concatenate(ready.Read(), std::exchange(parents, {}).Read());
     }
-    Lists<Index> lists;
+    TaskLists lists;
     tasks = Halve(mesh, scene, mixed, parents.Read(), lists);
     if (tasks.Empty() || ready.Size() >= kWorthRunning) {
       ClipTasks(mesh, scene, mixed, ready.Read(), tally, isInexact);

@@ -40,7 +40,7 @@ GYRE_FN int WindingNumber(Span<const BoxNode> nodes, Index root, Span<const Tria
   const Box ray{point, {kInfinity, point[1], point[2]}};
   int winding = 0;
   FindInTree(
-      nodes, root, [&](const BoxNode& node) { return node.box.Overlaps(ray); },
+      nodes, root, [&](const BoxNode& node) { return node.MayMeet(ray); },
       [&](Index t) {
         winding += CrossingOf(triangles[t], point);
         return false;

@@ -1,22 +1,10 @@
 #pragma once
 
-#include "Mesh/CellParts.h"
+#include "VolumeFractions/Region.h"
 #include "VolumeFractions/RoundMass.h"
 #include "VolumeFractions/Tally.h"
 
 namespace gyre::GYRE_BACKEND {
-
-/// The part of a cell's part inside a box, whose sides may be infinite.
-GYRE_FN void ClipToBox(const CellPart& part, const Box& box, Polytope& piece) {
-  piece.Reset(part.corners, part.count);
-  for (int side = 0; side < 6; ++side) {
-    Plane plane{{}, side < 3 ? -box.low[side] : box.high[side - 3]};
-    plane.normal[side % 3] = side < 3 ? -1 : 1;
-    if (plane.offset < kInfinity) {
-      piece.Clip(plane);
-    }
-  }
-}
 
 /// Cuts a part of a mixed cell by the planes of its items, until each convex piece lies on one side of every
 /// flat boundary. One point then tells a piece's material. Rounds that still cross it are nested, after
@@ -31,11 +19,11 @@ public:
         stride_(StrideFor(items.Count())) {}
 
   /// Returns false where a piece that counts could not be cut as it should.
-  GYRE_FN bool Run(const CellPart& part, const Box& box) {
+  GYRE_FN bool Run(const CellPart& part, const CellRegion& region) {
     bool isExact = true;
     int depth = 0;
     Cursor cursor{0, 0};
-    for (ClipToBox(part, box, piece_);;) {
+    for (region.Clip(part, piece_);;) {
       Plane plane;
       const bool needsCut = piece_.Count() > 0 && FindCut(cursor, plane);
       if (needsCut && depth < kMostDepth && piece_.HasRoom()) {
@@ -57,7 +45,7 @@ public:
       Fork& fork = path_[depth - 1];
       fork = {fork.plane.Flipped(), fork.resume, true};
       cursor = fork.resume;
-      ClipToBox(part, box, piece_);
+      region.Clip(part, piece_);
       for (int k = 0; k < depth; ++k) {
         piece_.Clip(path_[k].plane);
       }

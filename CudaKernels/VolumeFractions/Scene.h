@@ -74,8 +74,7 @@ struct SceneView {
     }
     const Box box = hull.Bounds();
     return FindInTree(
-        triangleTrees, solid.root, [&](const BoxNode& node) { return node.box.Overlaps(box); },
-        visitIfCrossing);
+        triangleTrees, solid.root, [&](const BoxNode& node) { return node.MayMeet(box); }, visitIfCrossing);
   }
 };
 

@@ -78,6 +78,59 @@ std::vector<BoxNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed
   return nodes;
 }
 
+RaySlab SlabAlong(const Vec3& direction, const BoxNode& node, Span<const Triangle> triangles) {
+  // Covers the rounding to float.
+  constexpr double kMargin = 1e-6;
+  RaySlab slab{static_cast<float>(-direction[2]), static_cast<float>(direction[1])};
+  double low = kInfinity;
+  double high = -kInfinity;
+  for (const Triangle& triangle : triangles) {
+    for (const Vec3& corner : triangle.items) {
+      const double height = slab.y * (corner[1] - node.box.low[1]) + slab.z * (corner[2] - node.box.low[2]);
+      low = std::min(low, height);
+      high = std::max(high, height);
+    }
+  }
+  slab.low = static_cast<float>(low / node.SlabUnit() - kMargin);
+  slab.high = static_cast<float>(high / node.SlabUnit() + kMargin);
+  return slab;
+}
+
+/// Where the middle one of a node's triangles is a sliver that spans much of the box: along the two long
+/// edges that turn farthest from it, one each way.
+Tuple<RaySlab, 2> SlabsAround(const BoxNode& node, Span<const Triangle> triangles) {
+  constexpr double kMinLength = 0.25;
+  constexpr double kMaxWidth = 0.125;
+  const double unit = node.SlabUnit();
+  const auto edgeOf = [unit](const Triangle& triangle, int k) {
+    const Vec3 edge = triangle[(k + 1) % 3] - triangle[k];
+    return Vec3{0, edge[1], edge[2]} / unit;
+  };
+  const Triangle& middle = triangles[triangles.Count() / 2];
+  Vec3 along{};
+  for (int k = 0; k < 3; ++k) {
+    along = SquaredNorm(edgeOf(middle, k)) > SquaredNorm(along) ? edgeOf(middle, k) : along;
+  }
+  const double length = Norm(along);
+  if (!(length > kMinLength && std::fabs(NormalOf(middle)[0]) / unit / unit < kMaxWidth * length * length)) {
+    return {};
+  }
+  Vec3 rightmost = along;
+  Vec3 leftmost = along;
+  for (const Triangle& triangle : triangles) {
+    for (int k = 0; k < 3; ++k) {
+      Vec3 edge = edgeOf(triangle, k);
+      edge *= std::copysign(1.0, Dot(edge, along));
+      if (Dot(edge, along) > 0.5 * length * length) {
+        rightmost = Cross(rightmost, edge)[0] < 0 ? edge : rightmost;
+        leftmost = Cross(leftmost, edge)[0] > 0 ? edge : leftmost;
+      }
+    }
+  }
+  return {
+      {SlabAlong(Normalized(rightmost), node, triangles), SlabAlong(Normalized(leftmost), node, triangles)}};
+}
+
 } // namespace
 
 std::vector<BoxNode> BuildTreeOfBoxes(const std::vector<Box>& boxes) {
@@ -110,7 +163,15 @@ std::vector<BoxNode> BuildTreeOfTriangles(std::vector<Triangle>& triangles) {
   std::transform(keyed.begin(), keyed.end(), sorted.begin(),
                  [&](const Keyed::value_type& entry) { return triangles[entry.second]; });
   triangles = std::move(sorted);
-  return BuildTree(boxes, keyed, kLeafSize);
+  std::vector<BoxNode> nodes = BuildTree(boxes, keyed, kLeafSize);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    StopIfAbandoned(i);
+    BoxNode& node = nodes[i];
+    const BoxNode& lastLeaf = nodes[node.after - 1];
+    node.slabs =
+        SlabsAround(node, AsSpan(triangles).Slice(node.first, lastLeaf.first + lastLeaf.count - node.first));
+  }
+  return nodes;
 }
 
 } // namespace gyre::on_cpu
