@@ -125,7 +125,9 @@ gyre_add_device_sources(gyre_kernels
   Streamlines/Streamlines.cxx
   Streamlines/Walls.cxx
   Surface/Curvature.cxx
+  Surface/Denoise.cxx
   Surface/Orient.cxx
+  Surface/Patches.cxx
   Surface/Soup.cxx
   Surface/TriangleMesh.cxx
   SurfaceCurvature/SurfaceCurvature.cxx

@@ -1,6 +1,15 @@
 #include "Surface/Curvature.h"
 
+#include "Surface/Denoise.h"
+
 namespace gyre::GYRE_BACKEND {
+namespace {
+
+GYRE_FN Curvature CurvatureOf(const Quadric& quadric) {
+  return {quadric.Normal(), quadric.MeanCurvature(), quadric.GaussCurvature(), quadric.stiffness};
+}
+
+} // namespace
 
 Buffer<PointFrame> FindFrames(const TriangleMeshView& mesh) {
   return Tabulate<PointFrame>(
@@ -14,11 +23,36 @@ Buffer<Curvature> FitCurvatures(const TriangleMeshView& mesh, Stencil stencil) {
   Buffer<Curvature> result(mesh.PointCount());
   const Span<Curvature> curvatures = result.Write();
   ForEachLong(
+      "fit quadrics", mesh.PointCount(), kCost,
+      GYRE_LAMBDA(Index p) { curvatures[p] = CurvatureOf(QuadricFit(mesh, frames, p).Fit(stencil)); });
+  return result;
+}
+
+Buffer<Curvature> EstimateCurvatures(const TriangleMeshView& mesh, Stencil stencil) {
+  constexpr int kCost = 8;
+  if (stencil != Stencil::TwoRing) {
+    return FitCurvatures(mesh, stencil);
+  }
+  const Buffer<PointFrame> frameBuffer = FindFrames(mesh);
+  const Span<const PointFrame> frames = frameBuffer.Read();
+  Buffer<Curvature> result(mesh.PointCount());
+  Buffer<std::uint8_t> marks(mesh.PointCount());
+  const Span<Curvature> curvatures = result.Write();
+  const Span<std::uint8_t> isLopsided = marks.Write();
+  ForEachLong(
       "fit quadrics", mesh.PointCount(), kCost, GYRE_LAMBDA(Index p) {
-        const Quadric quadric = QuadricFit(mesh, frames, p).Fit(stencil);
-        curvatures[p] = {quadric.Normal(), quadric.MeanCurvature(), quadric.GaussCurvature(),
-                         quadric.stiffness};
+        QuadricFit fit(mesh, frames, p);
+        curvatures[p] = CurvatureOf(fit.Fit(Stencil::TwoRing));
+        isLopsided[p] = fit.IsLopsided() ? 1 : 0;
       });
+  ForEachLong(
+      "fit cubics", mesh.PointCount(), kCost, GYRE_LAMBDA(Index p) {
+        Quadric quadric;
+        if (isLopsided[p] != 0 && !mesh.IsOnRim(p) && CubicFit(mesh, frames, p).TryTwoRings(quadric)) {
+          curvatures[p] = CurvatureOf(quadric);
+        }
+      });
+  Denoise(mesh, frames, curvatures);
   return result;
 }
 
@@ -34,7 +68,7 @@ CurvatureArrays DeliverCurvatures(Span<const Curvature> curvatures, ScalarType t
   ForEach(
       "write curvatures", curvatures.Count(), GYRE_LAMBDA(Index p) {
         const Curvature& curvature = curvatures[p];
-        const double spread = std::sqrt(Max(0.0, curvature.mean * curvature.mean - curvature.gauss));
+        const double spread = curvature.Spread();
         for (int k = 0; k < 3; ++k) {
           normals.Set(p, k, curvature.normal[k]);
         }

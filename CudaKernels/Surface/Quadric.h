@@ -14,11 +14,12 @@ struct PointFrame {
   Vec3 along;
   /// The mean over the edges.
   double squaredSpacing;
+  /// Wide so that the struct has no padding.
+  std::int64_t valence;
 };
 
 GYRE_FN PointFrame FrameAt(const TriangleMeshView& mesh, Index p) {
   PointFrame frame{};
-  int count = 0;
   mesh.ForEachNeighbour(p, [&](Index q, Index side) {
     const Vec3 edge = mesh.points[q] - mesh.points[p];
     if (mesh.From(side) == p) {
@@ -26,10 +27,10 @@ GYRE_FN PointFrame FrameAt(const TriangleMeshView& mesh, Index p) {
     }
     frame.along = SquaredNorm(edge) > SquaredNorm(frame.along) ? edge : frame.along;
     frame.squaredSpacing += SquaredNorm(edge);
-    ++count;
+    ++frame.valence;
   });
   frame.normal = Normalized(frame.normal);
-  frame.squaredSpacing /= count;
+  frame.squaredSpacing /= static_cast<double>(frame.valence);
   return frame;
 }
 
@@ -63,9 +64,11 @@ struct Quadric {
   }
 };
 
-class QuadricFit {
+/// Of degree 2 or 3. Either way the result is the terms up to the second.
+template <int Degree>
+class HeightFit {
 public:
-  GYRE_FN QuadricFit(const TriangleMeshView& mesh, Span<const PointFrame> frames, Index p)
+  GYRE_FN HeightFit(const TriangleMeshView& mesh, Span<const PointFrame> frames, Index p)
       : mesh_(mesh), frames_(frames), p_(p), origin_(mesh.points[p]) {
     const PointFrame& frame = frames[p];
     fitted_.up = frame.normal;
@@ -90,22 +93,49 @@ public:
     }
   }
 
+  /// After Fit(): whether the stencil lacks the symmetry by which terms of third order cancel.
+  GYRE_FN bool IsLopsided() const {
+    constexpr double kMaxCorrelation = 0.05;
+    bool isLopsided = false;
+    GYRE_UNROLL
+    for (int k = 0; k < 6; ++k) {
+      const int even = 2 + k / 2;
+      const int odd = k % 2;
+      isLopsided = isLopsided || matrix_[even][odd] / matrix_[even][even] * matrix_[even][odd] >
+                                     kMaxCorrelation * kMaxCorrelation * matrix_[odd][odd];
+    }
+    return isLopsided;
+  }
+
+  /// For degree 3. Returns whether two rings fix all the coefficients, and those of third order explain most
+  /// of what a quadric leaves. Otherwise they have only fitted noise, and added to it.
+  GYRE_FN bool TryTwoRings(Quadric& result) {
+    constexpr double kMaxShareLeft = 0.4;
+    Gather(kTwo);
+    const bool isSound = Solve(0) && count_ >= kFewestPoints;
+    result = fitted_;
+    return isSound && residual_ < kMaxShareLeft * residualOfQuadric_;
+  }
+
 private:
   enum Reach : std::uint8_t { kOneAndAHalf, kTwo, kThree };
-  static constexpr int kTerms = 5;
-  static constexpr int kFewestPoints = 7;
+  static constexpr int kTerms = Degree == 2 ? 5 : 9;
+  static constexpr int kFewestPoints = Degree == 2 ? 7 : 12;
   /// Of the squared spacing. It keeps a point that all but coincides from deciding the fit.
   static constexpr double kSoftening = 0.01;
   /// The least that a neighbour's normal counts as agreeing, so that a thin neck still has its curvature.
   static constexpr double kNeighbourAgreement = 0.3;
   /// A column is lost where no more than this share of it is its own.
-  static constexpr double kLeastPivot = 1e-4;
+  static constexpr double kLeastPivot = Degree == 2 ? 1e-4 : 0.02;
   static constexpr double kDamping = 1e-3;
+
+  GYRE_FN bool IsHub(Index q) const { return frames_[q].valence > kMaxValence; }
 
   GYRE_FN void Gather(int reach) {
     matrix_ = {};
     heights_ = ones_ = {};
     count_ = 0;
+    residual_ = 0;
     mesh_.ForEachNeighbour(p_, [&](Index q, Index side) {
       const bool leaves = mesh_.From(side) == p_;
       const Index twin = leaves ? mesh_.twins[side] : side;
@@ -118,14 +148,14 @@ private:
       if (acrossLeft != kNone) {
         Add(acrossLeft, 0);
       }
-      if (reach == kOneAndAHalf) {
+      if (reach == kOneAndAHalf || IsHub(q)) {
         return;
       }
       mesh_.ForEachNeighbour(q, [&](Index r, Index) {
         if (r != p_ && r != left && r != right && r != acrossLeft && r != acrossRight) {
           Add(r, 0);
         }
-        if (r != p_ && reach == kThree) {
+        if (r != p_ && reach == kThree && !IsHub(r)) {
           mesh_.ForEachNeighbour(r, [&](Index s, Index) { Add(s, 0); });
         }
       });
@@ -140,7 +170,14 @@ private:
     const double x = Dot(offset, fitted_.xAxis);
     const double y = Dot(offset, fitted_.yAxis);
     const double z = Dot(offset, fitted_.up);
-    const Vec<kTerms> row{x, y, x * x, y * y, x * y};
+    Vec<kTerms> row{x, y, x * x, y * y, x * y};
+    if constexpr (Degree == 3) {
+      row[5] = x * x * x;
+      row[6] = y * y * y;
+      row[7] = x * x * y;
+      row[8] = x * y * y;
+      residual_ += weight * z * z;
+    }
     GYRE_UNROLL
     for (int i = 0; i < kTerms; ++i) {
       const double weighted = weight * row[i];
@@ -178,6 +215,10 @@ private:
       const bool isLost = lower[i][i] <= kLeastPivot * matrix_[i][i];
       inverses[i] = isLost ? 0 : 1 / lower[i][i];
       isSound = isSound && !isLost;
+      if constexpr (Degree == 3) {
+        residual_ -= unknowns[i][0] * unknowns[i][0] * inverses[i];
+        residualOfQuadric_ = i < 5 ? residual_ : residualOfQuadric_;
+      }
     }
     GYRE_UNROLL
     for (int i = kTerms - 1; i >= 0; --i) {
@@ -207,6 +248,12 @@ private:
   Vec<kTerms> heights_{};
   Vec<kTerms> ones_{};
   int count_ = 0;
+  /// For degree 3: the weighted sum of squares that the fit leaves, and that its first five terms do.
+  double residual_ = 0;
+  double residualOfQuadric_ = 0;
 };
+
+using QuadricFit = HeightFit<2>;
+using CubicFit = HeightFit<3>;
 
 } // namespace gyre::GYRE_BACKEND

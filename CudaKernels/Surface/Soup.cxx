@@ -117,18 +117,31 @@ GYRE_FN Corners Ascending(Corners ids) {
   return ids;
 }
 
+/// A triangle is filed under this corner, which is not the hub of a large fan.
+GYRE_FN Index LeastUsed(const Corners& ids, Span<const Index> valences) {
+  const Index lesser = valences[ids[1]] < valences[ids[0]] ? ids[1] : ids[0];
+  return valences[ids[2]] < valences[lesser] ? ids[2] : lesser;
+}
+
 Buffer<Corners> DropRepeats(Span<const Corners> triangles, Index pointCount) {
-  // Filed under the middle id, which the hub of a large fan seldom is.
+  Buffer<Index> valenceBuffer = Buffer<Index>::Zeros(pointCount);
+  const Span<Index> valences = valenceBuffer.Write();
+  ForEach(
+      "count triangles at points", triangles.Count(), GYRE_LAMBDA(Index t) {
+        for (const Index p : triangles[t].items) {
+          AtomicAdd<Index>(valences[p], 1);
+        }
+      });
   const Lists<Index> lists = Invert(
       "file triangles", pointCount, triangles.Count(),
-      GYRE_LAMBDA(Index t, const FileUnder& file) { file(Ascending(triangles[t])[1]); });
+      GYRE_LAMBDA(Index t, const FileUnder& file) { file(LeastUsed(Ascending(triangles[t]), valences)); });
   const ListsView<Index> filed = lists.Read();
   const auto keep = GYRE_LAMBDA(Index t, Emit<Corners> & emit) {
     const Corners ids = Ascending(triangles[t]);
     bool isNew = ids[0] < ids[1] && ids[1] < ids[2];
-    for (const Index other : filed[ids[1]]) {
+    for (const Index other : filed[LeastUsed(ids, valences)]) {
       const Corners others = Ascending(triangles[other]);
-      isNew = isNew && !(other < t && others[0] == ids[0] && others[2] == ids[2]);
+      isNew = isNew && !(other < t && others[0] == ids[0] && others[1] == ids[1] && others[2] == ids[2]);
     }
     if (isNew) {
       emit(triangles[t]);

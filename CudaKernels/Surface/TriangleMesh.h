@@ -16,6 +16,9 @@ GYRE_FN Index PreviousSide(Index side) {
   return side % 3 == 0 ? side + 2 : side - 1;
 }
 
+/// A point with more triangles is the hub of a fan. Its neighbours may not each walk round it.
+constexpr int kMaxValence = 256;
+
 struct TriangleMeshView {
   Span<Vec3> points;
   /// A side that leaves each point. kNone for a point that has been removed.
@@ -69,6 +72,23 @@ struct TriangleMeshView {
         visit(i == 0 ? To(spoke) : Apex(spoke), i == 0 ? spoke : PreviousSide(spoke));
       }
     });
+  }
+
+  /// Whether more triangles than this meet at p. It looks at no more.
+  GYRE_FN bool HasValenceAbove(Index p, int limit) const {
+    const Index first = spokes[p];
+    Index side = first;
+    int count = 0;
+    while (side != kNone && count <= limit && (count == 0 || side != first)) {
+      side = twins[PreviousSide(side)];
+      ++count;
+    }
+    const bool isOpen = count > 0 && side == kNone;
+    for (side = isOpen ? twins[first] : kNone; side != kNone && count <= limit;
+         side = twins[NextSide(side)]) {
+      ++count;
+    }
+    return count > limit;
   }
 
   /// The open side that leaves p, or that arrives there. kNone away from the rim.

@@ -94,7 +94,7 @@ GYRE_FN Curvature BetweenCorners(const MeshView& mesh, const Cell& cell, Index n
 
 CurvatureArrays Compute(DeviceMesh& deviceMesh, const CurvatureOptions& options) {
   WholeSurface& surface = deviceMesh.DerivedOnAllRanks(GatherSurface);
-  const Buffer<Curvature> fitBuffer = FitCurvatures(surface.mesh.View(), options.stencil);
+  const Buffer<Curvature> fitBuffer = EstimateCurvatures(surface.mesh.View(), options.stencil);
   const Span<const Curvature> fits = fitBuffer.Read();
   const Span<const Index> heirs = surface.heirs.Read();
   const Buffer<Curvature> fetchedBuffer = surface.places.Fetch<Curvature>(

@@ -44,11 +44,11 @@ class TestConvergence(unittest.TestCase):
             self.assertLess(errors[name][-1], 3e-3, name)
         assert_close(found[-1]["Normals"], sphere(5).points, 1e-4)
 
-    @for_each(STENCILS, ((0, 1.8), (0.25, 0.9)))
+    @for_each(STENCILS, ((0, 1.8, 64), (0.25, 0.9, 32)))
     def test_a_torus_at_second_order_and_at_first_when_irregular(self, stencil, case):
-        jitter, order = case
+        jitter, order, coarsest = case
         errors = []
-        for n in (32, 64, 128):
+        for n in (coarsest, 2 * coarsest, 4 * coarsest):
             surface = torus(n, jitter)
             low, high = torus_curvatures(surface.points)
             exact = {MEAN: (low + high) / 2, "Minimum_Curvature": low, "Maximum_Curvature": high}
@@ -56,22 +56,36 @@ class TestConvergence(unittest.TestCase):
             errors.append([np.abs(found[name] - values).mean() for name, values in exact.items()])
         self.assertGreater(orders(errors).min(), order)
         for name, values in exact.items():
-            assert_close(found[name], values, 0.03, scale=1)
-        assert_close(found["Gauss_Curvature"], low * high, 0.015)
+            assert_close(found[name], values, 0.03 * (32 / coarsest) ** 2, scale=1)
+        assert_close(found["Gauss_Curvature"], low * high, 0.015 * (32 / coarsest) ** 2)
+
+    def test_a_solid_torus_as_one_o_grid_at_second_order_everywhere(self):
+        errors = []
+        for n in (40, 80):
+            axis, tube, r = np.mgrid[
+                0 : 2 * np.pi : 2j * n + 1j, 0 : 2 * np.pi : 1j * n + 1j, 0:0.3:3j
+            ].reshape(3, -1)
+            reach = 1 + r * np.cos(tube)
+            points = np.column_stack([reach * np.cos(axis), reach * np.sin(axis), r * np.sin(tube)])
+            found = of_data(datasets.structured(points, (3, n + 1, 2 * n + 1)), "Gauss_Curvature")[:, 0]
+            errors.append(np.abs(found - np.where(r == 0.3, np.cos(tube) / (0.3 * reach), 0)).max())
+        self.assertGreater(orders(errors)[0], 1.8)
+        self.assertLess(errors[1], 0.04)
 
     @for_each(STENCILS)
     def test_paraviews_sphere_is_within_a_percent_at_its_poles_too(self, stencil):
         data = read(simple.Sphere(Radius=0.5, ThetaResolution=128, PhiResolution=64))
         assert_close(of_data(data, Stencil=stencil), 2, 0.01)
 
-    @for_each(STENCILS)
-    def test_single_precision_points_stop_converging(self, stencil):
-        def errors(kind):
+    def test_single_precision_points_stop_converging_unless_the_fit_widens(self):
+        def errors(kind, stencil):
             surfaces = (sphere(level, 0.15, 5).moved(lambda x: x.astype(kind)) for level in (4, 6))
             return [np.abs(0.15 * curved(surface, stencil)[MEAN] - 1).max() for surface in surfaces]
 
-        self.assertGreater(orders(errors(np.float64))[0], 3.6)
-        self.assertLess(orders(errors(np.float32))[0], 0)
+        for stencil in STENCILS:
+            self.assertGreater(orders(errors(np.float64, stencil))[0], 3.6)
+        self.assertLess(orders(errors(np.float32, "One And A Half Ring"))[0], 0)
+        self.assertLess(max(errors(np.float32, "Two Ring")), 0.01)
 
 
 class TestRims(unittest.TestCase):
