@@ -38,6 +38,7 @@ vtk_module_add_module(Gyre::Filters
     FaceLists.cxx
     FieldRate.cxx
     FieldSelection.cxx
+    FieldSnapshot.cxx
     FlowTimeline.cxx
     FractionArrays.cxx
     FrontJourney.cxx
@@ -69,6 +70,7 @@ vtk_module_add_module(Gyre::Filters
     Seeds.cxx
     ShapeInputs.cxx
     SurfaceOutput.cxx
+    TimeSampling.cxx
     TimeSteps.cxx
     VelocityName.cxx
     VtkStorage.cxx)

@@ -1,12 +1,9 @@
 #include "FieldRate.h"
 
-#include "FieldSelection.h"
-#include "Input/Zones.h"
-#include "TimeSteps.h"
+#include "FieldSnapshot.h"
+#include "TimeSampling.h"
 
 #include <vtkAlgorithm.h>
-#include <vtkDataSetAttributes.h>
-#include <vtkIdList.h>
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
@@ -26,98 +23,6 @@ double SlopeWeight(const std::vector<double>& times, std::size_t k, double time)
     slope += term;
   }
   return slope;
-}
-
-/// The blocks' sizes, and some of their points. Readers make new arrays for each step, so those cannot tell.
-std::vector<double> FingerprintOf(const std::vector<Block>& blocks) {
-  constexpr vtkIdType kSampledPoints = 4093;
-  std::vector<double> print;
-  for (const Block& block : blocks) {
-    const vtkIdType points = block.Count(Location::Points);
-    print.insert(print.end(),
-                 {static_cast<double>(points), static_cast<double>(block.Count(Location::Cells))});
-    for (vtkIdType p = 0; p < points; p += 1 + points / kSampledPoints) {
-      print.resize(print.size() + 3);
-      block.data->GetPoint(p, &print[print.size() - 3]);
-    }
-  }
-  return print;
-}
-
-std::vector<double> ReadWhole(const HostColumn<double>& column) {
-  std::vector<double> values(column.Rows() * column.Width());
-  column.Read(0, column.Rows(), values.data());
-  return values;
-}
-
-bool AreAlike(const std::vector<double>& a, const std::vector<double>& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
-}
-
-/// Whether each point or cell is neither masked out nor blanked.
-std::vector<bool> ValidRows(const Block& block, Location location, const std::string& maskName) {
-  vtkDataArray* mask = block.Attributes(location)->GetArray(maskName.c_str());
-  vtkDataArray* ghosts = block.Attributes(location)->GetArray(vtkDataSetAttributes::GhostArrayName());
-  const int hidden = location == Location::Points ? int{vtkDataSetAttributes::HIDDENPOINT}
-                                                  : int{vtkDataSetAttributes::HIDDENCELL};
-  std::vector<bool> valid(block.Count(location), true);
-  for (vtkDataArray* array : {mask, ghosts}) {
-    for (vtkIdType row = 0;
-         array != nullptr && row < std::min(array->GetNumberOfTuples(), block.Count(location)); ++row) {
-      const double value = array->GetComponent(row, 0);
-      valid[row] =
-          valid[row] && (array == mask ? std::fabs(value) > 0 : (static_cast<int>(value) & hidden) == 0);
-    }
-  }
-  return valid;
-}
-
-/// A cell needs all its points, and a point one of its cells.
-std::vector<bool> UsableRows(const Block& block, Location location, const std::string& maskName) {
-  const bool onPoints = location == Location::Points;
-  std::vector<bool> usable = ValidRows(block, location, maskName);
-  const std::vector<bool> others = ValidRows(block, onPoints ? Location::Cells : Location::Points, maskName);
-  if (block.Attributes(location)->HasArray(maskName.c_str()) != 0 ||
-      std::find(others.begin(), others.end(), false) == others.end()) {
-    return usable;
-  }
-  std::vector<bool> isSupported(usable.size(), !onPoints);
-  vtkNew<vtkIdList> points;
-  for (vtkIdType c = 0; c < block.Count(Location::Cells); ++c) {
-    block.data->GetCellPoints(c, points);
-    for (const vtkIdType p : *points) {
-      if (p >= 0 && p < block.Count(Location::Points) && (onPoints ? others[c] : !others[p])) {
-        isSupported[onPoints ? p : c] = onPoints;
-      }
-    }
-  }
-  std::transform(usable.begin(), usable.end(), isSupported.begin(), usable.begin(), std::logical_and<>());
-  return usable;
-}
-
-/// One time step's vectors, NaN in its holes.
-struct Snapshot {
-  std::vector<double> vectors;
-  std::vector<double> fingerprint;
-  std::map<unsigned, Index> firstRows{};
-};
-
-Snapshot TakeSnapshot(const FieldSelection& field, std::vector<Block> blocks, const std::string& maskName) {
-  MarkZones(blocks);
-  DropBlocksWithout(field, blocks);
-  NumberBlocks(blocks);
-  Snapshot snapshot{ReadWhole(MarshalField(field, blocks).values), FingerprintOf(blocks)};
-  for (const Block& block : blocks) {
-    snapshot.firstRows[block.flatIndex] = block.First(field.location);
-    const std::vector<bool> usable = UsableRows(block, field.location, maskName);
-    for (std::size_t row = 0; row < usable.size(); ++row) {
-      if (!usable[row]) {
-        std::fill_n(&snapshot.vectors[3 * (block.First(field.location) + row)], 3, std::nan(""));
-      }
-    }
-  }
-  return snapshot;
 }
 
 /// A step other than the current one.
@@ -189,8 +94,11 @@ FieldRate DifferentiateInTime(vtkAlgorithm* filter, const char* property, const 
 
   std::vector<OtherStep> others;
   bool hasMeshChanged = false;
-  const std::vector<double> times = steps.Around(now);
   try {
+    // A derivative needs closer samples than a value does.
+    constexpr double kShareOfSpacing = 0.25;
+    const std::vector<double> times =
+        ResolveInTime(filter, 0, steps, now, now, maskName).Around(now, kShareOfSpacing);
     for (std::size_t k = 0; k < times.size() && !hasMeshChanged; ++k) {
       if (times[k] == now) {
         continue;
@@ -202,7 +110,7 @@ FieldRate DifferentiateInTime(vtkAlgorithm* filter, const char* property, const 
       Snapshot other =
           hasField ? TakeSnapshot(field, then, maskName)
                    : Snapshot{std::vector<double>(current.vectors.size(), std::nan("")), current.fingerprint};
-      hasMeshChanged = Ranks().Any(!AreAlike(other.fingerprint, current.fingerprint));
+      hasMeshChanged = !other.HasMeshOf(current);
       others.push_back({times[k] - now, SlopeWeight(times, k, now), std::move(other.vectors)});
     }
   } catch (...) {

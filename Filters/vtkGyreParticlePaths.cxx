@@ -4,7 +4,7 @@
 #include "LineOutput.h"
 #include "MeshWork.h"
 #include "Seeds.h"
-#include "TimeSteps.h"
+#include "TimeSampling.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -21,7 +21,7 @@ vtkStandardNewMacro(vtkGyreParticlePaths);
 /// The particles of this rank's seeds, and what is needed to show them.
 struct vtkGyreParticlePaths::Journey {
   gyre::Particles particles;
-
+  gyre::TimeSteps steps;
   vtkMTimeType pipelineTime;
   std::optional<gyre::LineNames> names;
   bool isSingle;
@@ -34,7 +34,10 @@ public:
     if (IsUnsteady()) {
       start = std::max(First(), startTime);
       const bool isAsked = output->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
-      end = std::clamp(isAsked ? output->Get(Pipeline::UPDATE_TIME_STEP()) : Last(), First(), Last());
+      if (start > First()) {
+        SampleAt({start, End(), 2});
+      }
+      end = std::clamp(isAsked ? Snapped(output->Get(Pipeline::UPDATE_TIME_STEP())) : End(), First(), Last());
     }
   }
 
@@ -107,6 +110,7 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
   Journey journey =
       resumes ? *checkpoint
               : Journey{{{seeds.data() + share.first, seeds.data() + share.last}, schedule.start, releases},
+                        gyre::ResolveInTime(this, 0, schedule, schedule.start, schedule.End()),
                         gyre::PipelineTimeOf(this),
                         {},
                         false};
@@ -119,7 +123,7 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
 
   const double from = particles.Time();
   gyre::Run::Current().BeginRound(0, 0);
-  gyre::FlowStep earlier = this->LoadTimeStep(schedule.AtOrBefore(from), journey);
+  gyre::FlowStep earlier = this->LoadTimeStep(journey.steps.AtOrBefore(from), journey);
   if (!earlier.flow) {
     return;
   }
@@ -127,7 +131,7 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
     advance({gyre::Frozen(*earlier.flow, earlier.time, schedule.end)});
   }
   while (earlier.time < schedule.end) {
-    const double next = schedule.After(earlier.time);
+    const double next = journey.steps.After(earlier.time);
     const double end = std::min(next, schedule.end);
     const double span = isInstant ? 1 : schedule.end - from;
     gyre::Run::Current().BeginRound((particles.Time() - from) / span, (end - from) / span);
@@ -148,7 +152,7 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
     earlier.flow.reset();
     earlier = std::move(later);
     if (earlier.time <= schedule.end &&
-        (earlier.time == schedule.end || schedule.After(earlier.time) > schedule.end)) {
+        (earlier.time == schedule.end || journey.steps.After(earlier.time) > schedule.end)) {
       reached = journey;
     }
   }

@@ -15,7 +15,10 @@ int vtkSMGyreMeshDomain::IsInDomain(vtkSMProperty* property) {
   for (unsigned i = 0; i < inputs.GetNumberOfElements(); ++i) {
     if (auto* source = vtkSMSourceProxy::SafeDownCast(inputs.GetAsProxy(i))) {
       vtkPVDataInformation* data = source->GetDataInformation(inputs.GetOutputPort(i));
-      if (gyre::SpannedAxes(data) < this->Axes || data->GetNumberOfTimeSteps() < this->TimeSteps) {
+      const bool isContinuous =
+          data->GetNumberOfTimeSteps() == 0 && data->GetTimeRange()[1] > data->GetTimeRange()[0];
+      if (gyre::SpannedAxes(data) < this->Axes ||
+          (data->GetNumberOfTimeSteps() < this->TimeSteps && !isContinuous)) {
         return NOT_IN_DOMAIN;
       }
     }

@@ -73,6 +73,9 @@ class TestOffers(TestCase):
         steady = self.producer(image_with(POINTS, 3))
         unsteady = self.keep(simple.GenerateTimeSteps(Input=steady, TimeStepValues=[0, 1]))
         self.assertEqual(offered_for(unsteady) - offered_for(steady), {"GyreParticlePaths"})
+        continuous = self.keep(simple.TemporalInterpolator(Input=unsteady, ResampleFactor=0))
+        continuous.UpdatePipeline(0.5)
+        self.assertEqual(offered_for(continuous), offered_for(unsteady))
 
     def test_tables_and_trees_get_nothing(self):
         self.assertEqual(offered_for(self.keep(simple.Histogram(Input=self.keep(simple.Wavelet())))), set())
