@@ -61,6 +61,7 @@ void FillFrontTable(const std::vector<FrontMeasures>& rows, vtkTable* table) {
   AddColumn<vtkDoubleArray>("Volume", rows, &FrontMeasures::volume, table);
   AddColumn<vtkIntArray>("Triangles", rows, &FrontMeasures::triangles, table);
   AddColumn<vtkIntArray>("Components", rows, &FrontMeasures::components, table);
+  AddColumn<vtkDoubleArray>("VolumeFromDivergence", rows, &FrontMeasures::volumeFromDivergence, table);
 }
 
 } // namespace gyre

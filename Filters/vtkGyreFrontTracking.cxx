@@ -4,6 +4,7 @@
 #include "FrontJourney.h"
 #include "MeshWork.h"
 #include "SurfaceOutput.h"
+#include "TimeSampling.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -19,6 +20,7 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 vtkStandardNewMacro(vtkGyreFrontTracking);
 
 static_assert(vtkGyreFrontTracking::NONE == static_cast<int>(gyre::Velocity::None));
+static_assert(vtkGyreFrontTracking::CHANGES_AUTO == static_cast<int>(gyre::TopologyChanges::Auto));
 
 namespace {
 
@@ -28,6 +30,7 @@ constexpr int kFlowPort = 1;
 
 struct vtkGyreFrontTracking::Journey {
   gyre::FrontJourney course;
+  gyre::TimeSteps flowSteps;
   std::vector<gyre::CarriedArray> carried;
   vtkMTimeType pipelineTime;
   int gpuIndex;
@@ -62,8 +65,8 @@ gyre::Frames vtkGyreFrontTracking::ChooseFrames() {
   if (this->HasAutomaticEnd()) {
     const gyre::TimeSteps steps(this->FlowInformation());
     const bool isTestField = this->Velocity == DEFORMATION || this->Velocity == SHEAR;
-    end = steps.IsUnsteady() && steps.Last() > this->StartTime
-              ? steps.Last()
+    end = steps.IsUnsteady() && steps.End() > this->StartTime
+              ? steps.End()
               : this->StartTime + (isTestField ? this->Period : 1);
   }
   return {this->StartTime, end, this->NumberOfFrames};
@@ -79,7 +82,7 @@ int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInform
                                               vtkInformationVector* outputs) {
   this->AskedTime = gyre::AskedTimeOf(request, outputs);
   // Both inputs may come from one reader, which can be at only one time.
-  const bool keepsTime = gyre::TimeSteps(this->FlowInformation()).IsUnsteady();
+  const bool keepsTime = this->AskedTime && gyre::TimeSteps(this->FlowInformation()).IsUnsteady();
   for (int port = 0; port < this->GetNumberOfInputPorts(); ++port) {
     if (vtkInformation* input = inputs[port]->GetInformationObject(0)) {
       RequestWholeExtent(input);
@@ -100,6 +103,7 @@ double vtkGyreFrontTracking::EstimateCoreSeconds(vtkInformationVector** inputs) 
 gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
   RequireInRange("Velocity", this->Velocity, FLOW, NONE);
   RequireInRange("CurvatureCoefficient", this->CurvatureCoefficient, 0, VTK_DOUBLE_MAX);
+  RequireInRange("AllowTopologyChanges", this->AllowTopologyChanges, CHANGES_OFF, CHANGES_AUTO);
   RequireInRange("TimeStep", this->TimeStep, 0, VTK_DOUBLE_MAX);
   RequireInRange("EdgeLength", this->EdgeLength, 0, VTK_DOUBLE_MAX);
   RequireInRange("RemeshInterval", this->RemeshInterval, 0, VTK_INT_MAX);
@@ -125,7 +129,7 @@ gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
   options.timeStep = this->TimeStep;
   options.edgeLength = this->EdgeLength;
   options.remeshInterval = this->RemeshInterval;
-  options.allowsTopologyChanges = this->AllowTopologyChanges;
+  options.topologyChanges = static_cast<gyre::TopologyChanges>(this->AllowTopologyChanges);
   options.mostTriangles = this->MaximumTriangles;
   options.crossesSeams = this->MergesPoints();
   return options;
@@ -170,9 +174,17 @@ vtkGyreFrontTracking::StartJourney(const gyre::FrontOptions& options) {
     return nullptr;
   }
   return std::make_unique<Journey>(Journey{{std::move(front), this->ChooseFrames()},
+                                           this->ChooseFlowSteps(),
                                            std::move(arrays),
                                            gyre::PipelineTimeOf(this),
                                            gyre::Run::Current().GpuIndex()});
+}
+
+gyre::TimeSteps vtkGyreFrontTracking::ChooseFlowSteps() {
+  const gyre::Frames frames = this->ChooseFrames();
+  gyre::TimeSteps steps(this->FlowInformation());
+  steps.SampleAt(frames);
+  return gyre::ResolveInTime(this, kFlowPort, steps, frames.start, frames.end);
 }
 
 gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
@@ -210,7 +222,7 @@ void vtkGyreFrontTracking::Execute(vtkInformationVector** /*inputs*/, vtkInforma
     return;
   }
 
-  gyre::FrontJourney::Flow flow{gyre::TimeSteps(this->FlowInformation()), {}};
+  gyre::FrontJourney::Flow flow{journey->flowSteps, {}};
   if (options.velocity == gyre::Velocity::Flow) {
     flow.load = [&](double step) {
       return this->LoadFlowStep(flow.steps.IsUnsteady() ? std::optional(step) : std::nullopt);

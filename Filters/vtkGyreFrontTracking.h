@@ -11,6 +11,7 @@ struct FlowStep;
 struct Frames;
 struct FrontOptions;
 struct FrontView;
+class TimeSteps;
 } // namespace gyre
 #endif
 
@@ -29,6 +30,7 @@ public:
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   enum Velocities { FLOW, DEFORMATION, SHEAR, NONE };
+  enum TopologyChanges { CHANGES_OFF, CHANGES_ON, CHANGES_AUTO };
 
   ///@{
   /** Where u comes from: one of Velocities. FLOW without a flow is NONE. */
@@ -75,9 +77,9 @@ public:
   ///@}
 
   ///@{
-  /** Whether closed fronts merge, split and vanish. */
-  vtkSetMacro(AllowTopologyChanges, bool);
-  vtkGetMacro(AllowTopologyChanges, bool);
+  /** Whether closed fronts merge, split and vanish: one of TopologyChanges. */
+  vtkSetMacro(AllowTopologyChanges, int);
+  vtkGetMacro(AllowTopologyChanges, int);
   ///@}
 
   ///@{
@@ -129,6 +131,8 @@ private:
   double ChooseTime();
   /** Null where the input has no surface. */
   std::unique_ptr<Journey> StartJourney(const gyre::FrontOptions& options);
+  /** The times at which the flow is read. */
+  gyre::TimeSteps ChooseFlowSteps();
   gyre::FlowStep LoadFlowStep(std::optional<double> time);
   void Report(const gyre::FrontView& view, const gyre::FrontOptions& options);
 
@@ -147,7 +151,7 @@ private:
   double TimeStep = 0;
   double EdgeLength = 0;
   int RemeshInterval = 2;
-  bool AllowTopologyChanges = true;
+  int AllowTopologyChanges = CHANGES_AUTO;
   int MaximumTriangles = 10000000;
   bool UseBoundaryValues = true;
   vtkIdType LastStepCount = 0;

@@ -5,7 +5,7 @@
           long_help="Moves a surface with a flow and by its curvature, while it remeshes, merges and splits.">
         Moves each point of a surface by dx/dt = u + n (a - b H), on the GPU or on all CPU cores: u is a
         velocity, n the outward normal and H the mean curvature. Press Play to see it move. The second output
-        is a table of its area and volume.
+        is a table of its area and volume, and of the change of volume that the flow's divergence explains.
       </Documentation>
 
       <InputProperty name="Input" command="SetInputConnection">
@@ -37,7 +37,7 @@
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Velocity" value="0"/>
         </Hints>
         <Documentation>
-          Any dataset with a velocity, steady or with time steps. The front stops at its boundary.
+          Any dataset with a velocity, steady or not. The front stops at its boundary.
         </Documentation>
       </InputProperty>
 
@@ -102,7 +102,7 @@
 
       <DoubleVectorProperty name="EndTime" command="SetEndTime" number_of_elements="1" default_values="0">
         <Documentation>
-          The time of the last frame. 0 is automatic, unless StartTime is negative: the flow's last time step,
+          The time of the last frame. 0 is automatic, unless StartTime is negative: the flow's last time,
           one Period of a test field, or else one unit of time.
         </Documentation>
       </DoubleVectorProperty>
@@ -122,11 +122,15 @@
       </DoubleVectorProperty>
 
       <IntVectorProperty name="AllowTopologyChanges" command="SetAllowTopologyChanges"
-          number_of_elements="1" default_values="1">
-        <BooleanDomain name="bool"/>
+          number_of_elements="1" default_values="2">
+        <EnumerationDomain name="enum">
+          <Entry value="2" text="Auto"/>
+          <Entry value="1" text="On"/>
+          <Entry value="0" text="Off"/>
+        </EnumerationDomain>
         <Documentation>
-          Closed fronts that meet merge, thin necks pinch off, and pieces smaller than an edge go. Turn it off
-          to keep sheets and threads that a flow draws out thinner than EdgeLength.
+          Closed fronts that meet merge, thin necks pinch off, and pieces smaller than an edge go. Auto allows
+          that where the front moves along its normals. In a flow alone it keeps sheets and threads, however thin.
         </Documentation>
       </IntVectorProperty>
 

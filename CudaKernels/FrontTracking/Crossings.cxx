@@ -5,6 +5,22 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+/// A triangle that is wider is scan converted, since a sliver fills little of its box.
+constexpr Index kWideInCells = 4;
+
+/// The bounds of a triangle's cut by a plane of the grid.
+GYRE_COLD_FN Box SectionOf(const Triangle& triangle, int axis, double level) {
+  Box section;
+  for (int k = 0; k < 3; ++k) {
+    const Vec3& a = triangle[k];
+    const Vec3& b = triangle[(k + 1) % 3];
+    if (a[axis] != b[axis] && Min(a[axis], b[axis]) <= level && level <= Max(a[axis], b[axis])) {
+      section += Box::Around(a + (b - a) * ((level - a[axis]) / (b[axis] - a[axis])));
+    }
+  }
+  return section;
+}
+
 GYRE_FN void EmitCrossings(const Grid& grid, const Triangle& triangle, Index t, Emit<GridCrossing>& emit) {
   const Box box = BoxAround(triangle);
   const Node low = grid.CellAt(box.low);
@@ -15,7 +31,17 @@ GYRE_FN void EmitCrossings(const Grid& grid, const Triangle& triangle, Index t, 
     const int v = (axis + 2) % 3;
     Node node{};
     for (node[u] = low[u] + 1; node[u] <= high[u]; ++node[u]) {
-      for (node[v] = low[v] + 1; node[v] <= high[v]; ++node[v]) {
+      Index first = low[v] + 1;
+      Index last = high[v];
+      if (last - first > kWideInCells) {
+        const Box section = SectionOf(triangle, u, grid.Position(node)[u]);
+        if (!IsFinite(section.low)) {
+          continue;
+        }
+        first = Max(first, grid.CellAt(section.low)[v]);
+        last = Min(last, grid.CellAt(section.high)[v] + 1);
+      }
+      for (node[v] = first; node[v] <= last; ++node[v]) {
         const Vec3 on = grid.Position(node);
         Vec3 weights;
         GYRE_UNROLL

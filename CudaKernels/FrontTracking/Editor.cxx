@@ -10,6 +10,20 @@ void RequireTriangles(double count, Index limit) {
   }
 }
 
+void Editor::ChooseSpokes() {
+  const TriangleMeshView mesh = front_.View();
+  const Span<const Index> stamps = stamps_.Read();
+  const Index round = round_;
+  ForEach(
+      "choose spokes", mesh.PointCount(), GYRE_LAMBDA(Index p) {
+        if (stamps[p] == round) {
+          Index lowest = mesh.spokes[p];
+          mesh.ForEachSpoke(p, [&](Index side) { lowest = Min(lowest, side); });
+          mesh.spokes[p] = lowest;
+        }
+      });
+}
+
 void Editor::Flip(Span<const Index> sides, Span<const Verdict> verdicts) {
   const TriangleMeshView mesh = front_.View();
   ForEach(

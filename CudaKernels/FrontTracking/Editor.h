@@ -40,6 +40,12 @@ public:
       : front_(front), frames_(std::move(frames)), stamps_(Buffer<Index>::Zeros(front.surface.pointCount)),
         mostTriangles_(mostTriangles) {}
 
+  /// A point with more triangles is a hub, for ShareHubs().
+  static constexpr int kHubValence = 32;
+
+  /// Lets the changes of a round share the hub of a fan, where otherwise each would take a round of its own.
+  void ShareHubs() { sharesHubs_ = true; }
+
   Workpiece Work() { return {front_.View(), frames_.Write()}; }
 
   /// Looks at the edges near all that has changed since round `seen`, which it updates; 0 is all edges.
@@ -55,6 +61,9 @@ public:
       }
       const Buffer<Verdict> verdicts = Contest(rule, sides.Read());
       Commit(rule, sides.Read(), verdicts.Read());
+      if (sharesHubs_) {
+        ChooseSpokes();
+      }
     }
     return rounds > 0;
   }
@@ -83,6 +92,7 @@ public:
     constexpr int kCost = Rule::kChange == Change::Collapse ? 16 : 2;
     const Workpiece work = Work();
     const Index round = round_;
+    const bool sharesHubs = sharesHubs_;
     const Span<Index> stamps = stamps_.Write();
     Buffer<Word> claimBuffer = Buffer<Word>::AllBitsSet(work.mesh.PointCount());
     Buffer<Verdict> result(sides.Size());
@@ -104,8 +114,10 @@ public:
           }
           const Word claim = ClaimOf(verdicts[i], sides[i], round);
           bool wins = true;
-          ForEachPointNear(work.mesh, sides[i], Change::Flip,
-                           [&](Index p) { wins = wins && claims[p] == claim; });
+          ForEachPointNear(work.mesh, sides[i], Change::Flip, [&](Index p) {
+            wins = wins &&
+                   (claims[p] == claim || (sharesHubs && MayShare(work.mesh, sides[i], Rule::kChange, p)));
+          });
           verdicts[i].rank = wins ? 0 : kNone;
           ForEachPointNear(work.mesh, sides[i], wins ? Rule::kChange : Change::Flip,
                            [&](Index p) { AtomicStore(stamps[p], round); });
@@ -141,6 +153,21 @@ public:
   void Split(Span<const Index> sides, Span<const Verdict> verdicts, Span<const Vec3> places);
   void Collapse(Span<const Index> sides, Span<const Verdict> verdicts, Span<const Vec3> places);
 
+  /// Which change set a shared point's spoke last is chance, so each changed point takes its lowest.
+  void ChooseSpokes();
+
+  /// Whether p is a hub that the change need not hold. Each edge that it alters or makes must keep an end
+  /// that is held, and a collapse both its own.
+  GYRE_FN static bool MayShare(const TriangleMeshView& mesh, Index side, Change change, Index p) {
+    const auto hubsAt = [&](Index q) { return q != kNone && mesh.HasValenceAbove(q, kHubValence) ? 1 : 0; };
+    if (hubsAt(p) == 0) {
+      return false;
+    }
+    const int ends = hubsAt(mesh.From(side)) + hubsAt(mesh.To(side));
+    const int apexes = hubsAt(mesh.Apex(side)) + hubsAt(mesh.Opposite(side));
+    return (change != Change::Flip && ends == 0) || (change != Change::Collapse && ends + apexes == 1);
+  }
+
   /// Ties are broken at random. In the order of the sides, each edge would wait for its neighbour.
   GYRE_FN static Word ClaimOf(const Verdict& verdict, Index side, Index round) {
     const Word lot = Scramble(static_cast<Word>(round) << 32 | side) >> 40;
@@ -171,6 +198,7 @@ private:
   Buffer<Index> stamps_;
   Index mostTriangles_;
   Index round_ = 0;
+  bool sharesHubs_ = false;
 };
 
 } // namespace gyre::GYRE_BACKEND

@@ -14,6 +14,11 @@ GYRE_FN void Pair(const TriangleMeshView& mesh, Index side, Index twin) {
   }
 }
 
+/// For a point that several changes may share. Any of their sides will do.
+GYRE_FN void SetSpoke(const TriangleMeshView& mesh, Index p, Index side) {
+  AtomicStore(mesh.spokes[p], side);
+}
+
 /// Cuts one triangle from its apex to `middle`. The side keeps its start, and the returned one has the rest.
 GYRE_FN Index SplitTriangle(const TriangleMeshView& mesh, Index side, Index middle, Index newTriangle) {
   const Index next = NextSide(side);
@@ -26,7 +31,7 @@ GYRE_FN Index SplitTriangle(const TriangleMeshView& mesh, Index side, Index midd
   mesh.twins[rest] = kNone;
   Pair(mesh, rest + 1, mesh.twins[next]);
   Pair(mesh, next, rest + 2);
-  mesh.spokes[end] = rest + 1;
+  SetSpoke(mesh, end, rest + 1);
   return rest;
 }
 
@@ -47,7 +52,7 @@ GYRE_FN Index RemoveTriangle(const TriangleMeshView& mesh, Index side) {
   const Index fromApex = mesh.twins[NextSide(side)];
   const Index toApex = mesh.twins[PreviousSide(side)];
   Pair(mesh, fromApex, toApex);
-  mesh.spokes[mesh.Apex(side)] = fromApex != kNone ? fromApex : NextSide(toApex);
+  SetSpoke(mesh, mesh.Apex(side), fromApex != kNone ? fromApex : NextSide(toApex));
   for (Index& corner : mesh.corners.Slice(side - side % 3, 3)) {
     corner = kNone;
   }
@@ -88,8 +93,8 @@ GYRE_FN void FlipEdge(const TriangleMeshView& mesh, Index side) {
     mesh.corners[previous] = starts[k];
     Pair(mesh, next, besidePrevious[k]);
     Pair(mesh, previous, besideNext[1 - k]);
-    mesh.spokes[starts[k]] = previous;
-    mesh.spokes[apexes[k]] = next;
+    SetSpoke(mesh, starts[k], previous);
+    SetSpoke(mesh, apexes[k], next);
   }
 }
 

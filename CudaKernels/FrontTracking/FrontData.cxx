@@ -80,7 +80,11 @@ FrontMeasures MeasureFront(const TriangleMeshView& mesh) {
                   pieces.IsClosedAt(root) ? Dot(normal, triangle[0] - mesh.points[root]) / 6 : 0};
   };
   const Vec<2> sums = Reduce("measure the front", mesh.TriangleCount(), Vec<2>{}, measure, Plus());
-  return {0, sums[0], sums[1], mesh.TriangleCount(),
+  return {0,
+          sums[0],
+          sums[1],
+          0,
+          mesh.TriangleCount(),
           CountIf(
               "count pieces", mesh.PointCount(), GYRE_LAMBDA(Index p) { return pieces.roots[p] == p; })};
 }

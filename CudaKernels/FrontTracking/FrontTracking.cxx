@@ -40,19 +40,24 @@ struct FrontState {
   bool hasRim = false;
   double dx = 0;
   double time = 0;
-  /// The step that the flow allowed last.
+  /// The step that the flow allowed last, and the next to try, which at most doubles.
+  double allowed = kInfinity;
   double wish = kInfinity;
+  double volumeFromDivergence = 0;
   /// The time step of the flow whose cells the points last lay in.
   double flowTime = kNotANumber;
   std::int64_t steps = 0;
   std::int64_t settlings = 0;
   /// kNone before the first settling.
   int stepsSinceSettling = kNone;
+
+  bool MovesAlongNormals() const { return options.normalSpeed != 0 || options.curvatureCoefficient != 0; }
+  Spacing EdgeSpacing() const { return {dx, !MovesAlongNormals(), options.mostTriangles}; }
 };
 
 class DeviceFront : public Front {
 public:
-  DeviceFront(FrontMesh mesh, FrontState state, const FrontLog& log = {})
+  DeviceFront(FrontMesh mesh, FrontState state, const FrontLog& log)
       : mesh_(std::move(mesh)), now_(std::move(state)), log_(log) {}
 
   std::unique_ptr<Front> Copy() override { return std::make_unique<DeviceFront>(mesh_.Copy(), now_, log_); }
@@ -62,6 +67,13 @@ public:
   void Advance(double stop, double until, const Spell* spell) override {
     while (now_.time < stop) {
       const double left = stop - now_.time;
+      if (spell != nullptr && left > kMaxStepsInFlow * now_.allowed) {
+        throw Error(Text("At time ", now_.time,
+                         " the flow at the front is too fast to follow: it would take over ", kMaxStepsInFlow,
+                         " steps to reach time ", stop, ". Its top speed is ", TopSpeedIn(*spell),
+                         ". If that is a fill value or a cell that has diverged, remove it with Threshold. ",
+                         "Otherwise raise NumberOfFrames or EdgeLength."));
+      }
       // Rounding must not leave a sliver for one more step.
       const double count = std::ceil(left / LongestStep() * (1 - 1e-9));
       const double end = count > 1 ? now_.time + left / count : stop;
@@ -91,7 +103,7 @@ public:
       return;
     }
     const FrontOptions& options = now_.options;
-    const Spacing spacing{now_.dx, !MovesAlongNormals(), options.mostTriangles};
+    const Spacing spacing = now_.EdgeSpacing();
     FrontTimings& timings = log_.timings;
     Timed(timings.remeshing, [&] {
       if (spell != nullptr) {
@@ -99,10 +111,12 @@ public:
       }
       Remesh(mesh_, spacing);
     });
-    // The input is shown as it is tangled.
-    if (options.allowsTopologyChanges && now_.steps > 0) {
+    // The input is shown as it is tangled. In a flow alone, what overlaps in it is all that can merge.
+    const bool onlyMerges = options.topologyChanges == TopologyChanges::Auto && !MovesAlongNormals();
+    if (options.topologyChanges != TopologyChanges::Off && now_.steps > 0 &&
+        (!onlyMerges || now_.settlings == 1)) {
       const TangleRules rules{static_cast<std::uint64_t>(now_.settlings), MovesAlongNormals(),
-                              spell != nullptr ? mesh_.width - 1 : kNone};
+                              spell != nullptr ? mesh_.width - 1 : kNone, onlyMerges};
       Timed(timings.topology, [&] { Untangle(mesh_, spacing, rules); });
     }
     Timed(timings.remeshing, [&] {
@@ -119,12 +133,13 @@ public:
     FrontMeasures measures{};
     Timed(log_.timings.geometry, [&] { measures = MeasureFront(mesh_.View()); });
     measures.time = now_.time;
+    measures.volumeFromDivergence = now_.volumeFromDivergence;
     return Ranks().AllGather(measures)[0];
   }
 
   FrontSurface Deliver(ScalarType type) override {
     Buffer<Curvature> curvatures;
-    Timed(log_.timings.geometry, [&] { curvatures = FitCurvatures(mesh_.View(), Stencil::TwoRing); });
+    Timed(log_.timings.geometry, [&] { curvatures = EstimateCurvatures(mesh_.View(), Stencil::TwoRing); });
     FrontSurface surface = DeliverFront(mesh_, now_.columns, type);
     surface.curvatures = DeliverCurvatures(curvatures.Read(), type);
     return surface;
@@ -132,11 +147,11 @@ public:
 
 private:
   static constexpr double kMostSteps = 1e7;
+  /// To the next frame or time step. In so many a point passes tens of thousands of edges.
+  static constexpr int kMaxStepsInFlow = 100000;
 
   bool Remeshes() const { return now_.options.remeshInterval > 0; }
-  bool MovesAlongNormals() const {
-    return now_.options.normalSpeed != 0 || now_.options.curvatureCoefficient != 0;
-  }
+  bool MovesAlongNormals() const { return now_.MovesAlongNormals(); }
 
   double LongestStep() const {
     // The test fields vary on lengths and times near 1, and the points take no smaller steps of their own
@@ -144,7 +159,7 @@ private:
     constexpr double kLongestInTestField = 0.01;
     const FrontOptions& options = now_.options;
     if (options.timeStep > 0) {
-      return options.timeStep;
+      return std::min(options.timeStep, now_.wish);
     }
     const bool isTestField = options.velocity == Velocity::Deformation || options.velocity == Velocity::Shear;
     return std::min({now_.wish, LongestNormalStep(options, now_.dx),
@@ -165,9 +180,9 @@ private:
     const Buffer<Vec3> halfway = GYRE_BACKEND::Copy<Vec3>(MovesAlongNormals() ? points : Span<Vec3>());
     bool stands = true;
     Timed(log_.timings.propagation, [&] {
-      FollowFlow(end, spell);
-      stands =
-          now_.options.timeStep > 0 || Adapt(duration, MovesAlongNormals() ? halfway.Read() : start.Read());
+      const MoveReport move = FollowFlow(end, spell);
+      stands = Adapt(duration, move.isFinished, MovesAlongNormals() ? halfway.Read() : start.Read());
+      now_.volumeFromDivergence += stands ? move.volume : 0;
     });
     if (stands) {
       FollowNormals(duration / 2, spell);
@@ -178,29 +193,41 @@ private:
   }
 
   /// Sets the next step by this one's strain, and returns whether this one stands.
-  bool Adapt(double duration, Span<const Vec3> before) {
-    const double strain = Ranks().Max(StrainOf(mesh_.View(), before, now_.dx));
+  bool Adapt(double duration, bool isFinished, Span<const Vec3> before) {
+    constexpr double kStrainOfUnfinished = 4;
+    if (now_.options.timeStep > 0 && isFinished) {
+      now_.allowed = kInfinity;
+      now_.wish *= 2;
+      return true;
+    }
+    const double measured =
+        now_.options.timeStep > 0 ? 0 : Ranks().Max(StrainOf(mesh_.View(), before, now_.dx));
+    const double strain = std::max(measured, isFinished ? 0 : kStrainOfUnfinished);
     const bool stands = strain <= 2;
-    const double allowed = strain > 0 ? Rounded(duration / strain) : kInfinity;
-    now_.wish = std::min(allowed,
+    now_.allowed = strain > 0 ? Rounded(duration / strain) : kInfinity;
+    now_.wish = std::min(now_.allowed,
                          2 * (stands && std::isfinite(now_.wish) ? std::max(now_.wish, duration) : duration));
     return stands;
   }
 
-  void FollowFlow(double end, const Spell* spell) {
+  MoveReport FollowFlow(double end, const Spell* spell) {
     if (spell == nullptr) {
       MoveInTestField(mesh_.View().points, now_.options, now_.time, end - now_.time);
-      return;
+      // These fields have no divergence.
+      return {true, 0, 0};
     }
     Spell part = *spell;
     part.interval.endTime = end;
     const bool isSameMesh =
         std::exchange(now_.flowTime, part.interval.earlierTime) == part.interval.earlierTime;
-    const Index outside = FollowMeshFlow(mesh_, part, now_.time, now_.options.crossesSeams, isSameMesh);
+    const MoveReport move = FollowMeshFlow(
+        mesh_, part, now_.time,
+        {now_.options.crossesSeams, isSameMesh, now_.hasRim, static_cast<std::uint64_t>(now_.steps)});
     if (now_.steps == 0) {
-      log_.outside = outside;
+      log_.outside = move.outside;
       log_.pointsThen = mesh_.surface.pointCount;
     }
+    return move;
   }
 
   void FollowNormals(double duration, const Spell* spell) {
@@ -244,8 +271,12 @@ std::unique_ptr<Front> Start(DeviceMesh& surface, const std::vector<CarriedField
   const double fewest = measures.area / (kAreaOfUnitTriangle * state.dx * state.dx);
   RequireTriangles(options.remeshInterval > 0 ? fewest : measures.triangles, options.mostTriangles);
   state.hasRim = CountRimSides(front.View()) > 0;
+  FrontLog log;
+  if (options.remeshInterval > 0) {
+    Timed(log.timings.remeshing, [&] { MergeSlivers(front, state.EdgeSpacing()); });
+  }
   HollowCavities(front.View(), std::min(state.dx, automatic));
-  return std::make_unique<DeviceFront>(std::move(front), std::move(state));
+  return std::make_unique<DeviceFront>(std::move(front), std::move(state), log);
 }
 
 } // namespace

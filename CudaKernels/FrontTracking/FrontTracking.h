@@ -11,6 +11,9 @@ namespace gyre {
 
 enum class Velocity : std::uint8_t { Flow, Deformation, Shear, None };
 
+/// Auto allows them where the front moves along its normals. A flow alone cannot change a surface's topology.
+enum class TopologyChanges : std::uint8_t { Off, On, Auto };
+
 struct FrontOptions {
   Velocity velocity = Velocity::None;
   /// The test fields are multiplied by cos(pi t / period).
@@ -24,7 +27,7 @@ struct FrontOptions {
   double edgeLength = 0;
   /// In steps; 0 is never.
   int remeshInterval = 2;
-  bool allowsTopologyChanges = true;
+  TopologyChanges topologyChanges = TopologyChanges::Auto;
   Index mostTriangles = kMaxIndex;
   /// Whether points pass between the faces of a flow's mesh that touch.
   bool crossesSeams = true;
@@ -35,6 +38,8 @@ struct FrontMeasures {
   double area;
   /// Of the closed pieces.
   double volume;
+  /// The flow's flux through them, over all the time so far.
+  double volumeFromDivergence;
   Index triangles;
   Index components;
 };

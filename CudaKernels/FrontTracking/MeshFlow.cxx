@@ -1,6 +1,8 @@
 #include "FrontTracking/MeshFlow.h"
 
+#include "Math/Hash.h"
 #include "Streamlines/Carry.h"
+#include "Streamlines/DeviceFlow.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -19,14 +21,70 @@ GYRE_FN FlowLabels& LabelsOf(const RidersView& riders, Index p) {
   return reinterpret_cast<FlowLabels&>(riders.At(p, riders.width - kMeshFlowColumns));
 }
 
+GYRE_FN Vec3 CentroidOf(const Triangle& triangle) {
+  return triangle[0] + (triangle[1] - triangle[0] + (triangle[2] - triangle[0])) / 3;
+}
+
+/// One triangle at random from each run of them: stratified sampling.
+struct FluxSamples {
+  static constexpr Index kMaxCount = 2048;
+  Index triangleCount;
+  Index count;
+  std::uint64_t seed;
+
+  GYRE_FN Index FirstOf(Index i) const { return static_cast<Index>(std::int64_t{i} * triangleCount / count); }
+  GYRE_FN Index WeightOf(Index i) const { return FirstOf(i + 1) - FirstOf(i); }
+  GYRE_FN Index TriangleOf(Index i) const {
+    return FirstOf(i) + static_cast<Index>(Scramble(seed * kMaxCount + i) % WeightOf(i));
+  }
+};
+
+/// The flux through the closed pieces, by the cubature on a triangle's corners and centroid, which is exact
+/// for quadratics. The corners alone would give the volume that the flat triangles sweep, with all its error.
+/// The cargo is the moved points, and then the samples' centroids.
+double VolumeOfFlux(const TriangleMeshView& before, Span<const Cargo> cargo, const FluxSamples& samples,
+                    bool hasRim) {
+  const std::optional<Components> pieces = hasRim ? std::optional(Components(before)) : std::nullopt;
+  const Span<const Index> roots = pieces ? pieces->roots.Read() : Span<const Index>();
+  const Span<const std::uint8_t> isOpen = pieces ? pieces->isOpen.Read() : Span<const std::uint8_t>();
+  const auto volumeAt = GYRE_LAMBDA(Index i) {
+    const Index sample = i - samples.triangleCount;
+    const Index side = 3 * (sample < 0 ? i : samples.TriangleOf(sample));
+    if (!isOpen.Empty() && isOpen[roots[before.From(side)]] != 0) {
+      return 0.0;
+    }
+    const Triangle start = before.TriangleAt(side);
+    const Triangle end{{cargo[before.From(side)].position, cargo[before.To(side)].position,
+                        cargo[before.Apex(side)].position}};
+    if (sample >= 0) {
+      const Vec3 bulge = cargo[before.PointCount() + sample].position - CentroidOf(end);
+      return 0.75 * Dot(bulge, NormalOf(end)) / 2 * samples.WeightOf(sample);
+    }
+    // Simpson's rule in time, which is exact for straight moves.
+    const Triangle moves = end - start;
+    const Vec3 normals = NormalOf(start) + NormalOf(start + moves * 0.5) * 4.0 + NormalOf(end);
+    return Dot(moves[0] + moves[1] + moves[2], normals) / 36;
+  };
+  return Reduce("measure the flux", samples.triangleCount + samples.count, 0.0, volumeAt, Plus());
+}
+
 } // namespace
 
-Index FollowMeshFlow(FrontMesh& front, const Spell& spell, double time, bool crossesSeams, bool isSameMesh) {
+MoveReport FollowMeshFlow(FrontMesh& front, const Spell& spell, double time, const MoveOptions& options) {
   constexpr double kStepInCells = 0.25;
-  const Span<Vec3> points = front.View().points;
+  // Beside a huge velocity a point's steps make no headway, and this is all that ends them.
+  constexpr Index kMaxSteps = 256;
+  const TriangleMeshView mesh = front.View();
+  const Span<Vec3> points = mesh.points;
   const RidersView riders = front.Riders();
+  const bool isSameMesh = options.isSameMesh;
+  const FluxSamples samples{mesh.TriangleCount(), std::min(mesh.TriangleCount(), FluxSamples::kMaxCount),
+                            options.seed};
   Buffer<Cargo> cargoBuffer = Tabulate<Cargo>(
-      "load points", points.Count(), GYRE_LAMBDA(Index p) {
+      "load points", points.Count() + samples.count, GYRE_LAMBDA(Index p) {
+        if (p >= points.Count()) {
+          return Cargo{CentroidOf(mesh.TriangleAt(3 * samples.TriangleOf(p - points.Count()))), {}, kNone, 0};
+        }
         const FlowLabels& labels = LabelsOf(riders, p);
         const bool isKnown = isSameMesh && MaxAbs(points[p] - labels.origin) == 0;
         return Cargo{points[p],
@@ -35,12 +93,19 @@ Index FollowMeshFlow(FrontMesh& front, const Spell& spell, double time, bool cro
                      0};
       });
   const Span<Cargo> cargo = cargoBuffer.Write();
-  TraceOptions options;
-  options.steps = {Integrator::RungeKutta4, StepUnit::CellLength, kStepInCells};
-  options.steps.mostSteps = kMaxIndex;
-  options.interval = spell.interval;
-  options.crossesSeams = crossesSeams;
-  Carry(*spell.flow, cargo, time, options);
+  TraceOptions tracing;
+  tracing.steps = {Integrator::RungeKutta4, StepUnit::CellLength, kStepInCells};
+  tracing.steps.mostSteps = kMaxSteps;
+  tracing.interval = spell.interval;
+  tracing.crossesSeams = options.crossesSeams;
+  Carry(*spell.flow, cargo, time, tracing);
+  const auto troubleAt = GYRE_LAMBDA(Index p) {
+    return Vec<2>{static_cast<Reason>(cargo[p].reason) == Reason::Steps ? 1.0 : 0.0,
+                  p < points.Count() && cargo[p].rank == kNone ? 1.0 : 0.0};
+  };
+  const Vec<2> troubles = Reduce("count points in trouble", cargo.Count(), Vec<2>{}, troubleAt, Plus());
+  const MoveReport report{!Ranks().Any(troubles[0] > 0), static_cast<Index>(troubles[1]),
+                          VolumeOfFlux(mesh, cargo, samples, options.hasRim)};
   ForEach(
       "unload points", points.Count(), GYRE_LAMBDA(Index p) {
         const Cargo& item = cargo[p];
@@ -48,8 +113,12 @@ Index FollowMeshFlow(FrontMesh& front, const Spell& spell, double time, bool cro
         LabelsOf(riders, p) = {item.position, 1.0 * item.spot.cell, 1.0 * item.spot.piece, item.rank + 1.0,
                                static_cast<Reason>(item.reason) == Reason::Length ? 0.0 : 1.0};
       });
-  return CountIf(
-      "count points outside", cargo.Count(), GYRE_LAMBDA(Index p) { return cargo[p].rank == kNone; });
+  return report;
+}
+
+double TopSpeedIn(const Spell& spell) {
+  return std::max(DeviceFlow::From(*spell.flow).TopSpeed(),
+                  DeviceFlow::From(*spell.interval.later).TopSpeed());
 }
 
 void MarkOrigins(FrontMesh& front) {

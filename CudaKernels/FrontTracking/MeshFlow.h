@@ -9,9 +9,29 @@ namespace gyre::GYRE_BACKEND {
 
 constexpr Index kMeshFlowColumns = 7;
 
-/// Moves the points from `time` to the end of the interval, and returns how many lay outside the mesh. Those
-/// that are where it left them start in the same cells, if `isSameMesh`. Collective.
-Index FollowMeshFlow(FrontMesh& front, const Spell& spell, double time, bool crossesSeams, bool isSameMesh);
+struct MoveOptions {
+  bool crossesSeams;
+  /// Whether the points that are where the flow left them may start in the same cells.
+  bool isSameMesh;
+  bool hasRim;
+  /// Chooses the triangles at which the flux is sampled.
+  std::uint64_t seed;
+};
+
+struct MoveReport {
+  /// False, on all ranks, where some point ran out of steps on the way. The move must then be taken back.
+  bool isFinished;
+  /// The points that lay outside the mesh.
+  Index outside;
+  /// That passed out through the closed pieces.
+  double volume;
+};
+
+/// Moves the points from `time` to the end of the interval. The mesh may have no gaps. Collective.
+MoveReport FollowMeshFlow(FrontMesh& front, const Spell& spell, double time, const MoveOptions& options);
+
+/// The largest component of the velocity.
+double TopSpeedIn(const Spell& spell);
 
 /// Notes where the points are, so that KeepInMesh() knows which have moved.
 void MarkOrigins(FrontMesh& front);

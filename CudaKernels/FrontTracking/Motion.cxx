@@ -36,8 +36,11 @@ struct NormalLaw {
                                   Index p) const {
     Vec<2> sum{};
     mesh.ForEachNeighbour(p, [&](Index q, Index) {
+      if (mesh.HasValenceAbove(q, kMaxValence)) {
+        return;
+      }
       mesh.ForEachNeighbour(q, [&](Index r, Index) {
-        if (!mesh.IsOnRim(r)) {
+        if (mesh.HasValenceAbove(r, kMaxValence) || !mesh.IsOnRim(r)) {
           const double weight = Square(Square(dx * dx / SquaredNorm(mesh.points[r] - mesh.points[p])));
           sum += Vec<2>{TamedCurvature(curvatures[r]), 1} * weight;
         }

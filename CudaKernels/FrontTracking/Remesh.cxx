@@ -39,6 +39,8 @@ struct SplitRule {
 struct FlipRule {
   static constexpr Change kChange = Change::Flip;
   double dx;
+  /// How far it may move the surface, however long the edge.
+  double tolerance = kInfinity;
 
   /// The angles across from the edge add up to clearly more than two right angles.
   GYRE_FN bool Wants(const Workpiece& work, Index side) const {
@@ -63,7 +65,7 @@ struct FlipRule {
     const Vec3 d = mesh.points[mesh.Opposite(side)];
     const Vec3 normal = Cross(b - a, c - d);
     const double height = std::fabs(Dot(c - a, normal)) / Norm(normal);
-    const bool keepsShape = height <= kMostHeight * Norm(b - a) &&
+    const bool keepsShape = height <= Min(kMostHeight * Norm(b - a), tolerance) &&
                             CosineBetween(NormalOf({{d, c, a}}), NormalOf({{c, d, b}})) >= kLeastCosine;
     const bool isNew =
         mesh.Apex(side) != mesh.Opposite(side) && !mesh.AreNeighbours(mesh.Apex(side), mesh.Opposite(side));
@@ -174,7 +176,128 @@ private:
   }
 };
 
+/// A fit to slivers says little of the length of one, so the new point goes on the cubic that the ends'
+/// normals give, as in PN triangles (Vlachos et al. 2001). An edge that ends on a crease is straight.
+struct SliverSplitRule : SplitRule {
+  GYRE_FN Vec3 Place(const Workpiece& work, Index side, double /*share*/) const {
+    constexpr double kSmoothCosine = 0.97;
+    const Index a = work.mesh.From(side);
+    const Index b = work.mesh.To(side);
+    const Vec3 chord = work.mesh.Along(side);
+    const Vec3 middle = work.mesh.points[a] + chord * 0.5;
+    if (!LiesFlatAt(work, a, kSmoothCosine) || !LiesFlatAt(work, b, kSmoothCosine)) {
+      return middle;
+    }
+    const Vec3& atA = work.frames[a].normal;
+    const Vec3& atB = work.frames[b].normal;
+    return middle + (atB * Dot(chord, atB) - atA * Dot(chord, atA)) / 8;
+  }
+};
+
+/// Half-edge collapses of short edges, where they leave the surface as it is. The triangles may be far longer
+/// than dx, so any other would tilt a whole face.
+struct SliverCollapseRule {
+  static constexpr Change kChange = Change::Collapse;
+  double shortest;
+  double tolerance;
+
+  GYRE_FN bool Wants(const Workpiece& work, Index side) const {
+    const TriangleMeshView& mesh = work.mesh;
+    return SquaredNorm(mesh.Along(side)) < shortest * shortest &&
+           !mesh.HasValenceAbove(mesh.From(side), Editor::kHubValence) &&
+           !mesh.HasValenceAbove(mesh.To(side), Editor::kHubValence);
+  }
+
+  /// The shortest octave of lengths goes first.
+  GYRE_FN Verdict Judge(const Workpiece& work, Index side) const {
+    constexpr int kOctaves = 64;
+    const TriangleMeshView& mesh = work.mesh;
+    const double toStart = ShiftOf(mesh, side, mesh.To(side), mesh.From(side));
+    const double toEnd = ShiftOf(mesh, side, mesh.From(side), mesh.To(side));
+    if (Min(toStart, toEnd) > tolerance || ObstacleToCollapse(mesh, side) != Obstacle::None) {
+      return {};
+    }
+    return {kOctaves + std::ilogb(Max(0x1p-64, Norm(mesh.Along(side)) / shortest)),
+            toStart <= toEnd ? 0.0F : 1.0F};
+  }
+
+  GYRE_FN Vec3 Place(const Workpiece& work, Index side, double share) const {
+    return work.mesh.points[share == 0 ? work.mesh.From(side) : work.mesh.To(side)];
+  }
+
+private:
+  /// How far the surface or its rim moves if one end goes to the other. Infinite where a triangle would turn.
+  GYRE_FN static double ShiftOf(const TriangleMeshView& mesh, Index side, Index gone, Index kept) {
+    constexpr double kMinCosine = 0.9;
+    double shift = 0;
+    if (mesh.IsOnRim(gone)) {
+      const RimBend bend(mesh, gone);
+      shift = mesh.twins[side] != kNone || bend.IsCorner()
+                  ? kInfinity
+                  : Norm(Cross(bend.before, Normalized(bend.before + bend.after)));
+    }
+    mesh.ForEachSpoke(gone, [&](Index spoke) {
+      const auto [old, q, r] = mesh.TriangleAt(spoke).items;
+      const Vec3 before = Normalized(NormalOf({{old, q, r}}));
+      if (mesh.To(spoke) != kept && mesh.Apex(spoke) != kept && SquaredNorm(before) > 0) {
+        const bool turns = Dot(before, Normalized(NormalOf({{mesh.points[kept], q, r}}))) < kMinCosine;
+        shift = Max(shift, turns ? kInfinity : std::fabs(Dot(before, mesh.points[kept] - old)));
+      }
+    });
+    return shift;
+  }
+};
+
+/// Whether bisection would make several times the triangles that the area needs, or some point is a hub.
+bool HasSlivers(const TriangleMeshView& mesh, double dx) {
+  constexpr double kMaxWaste = 4;
+  const auto excessAt = GYRE_LAMBDA(Index t) {
+    const Index side = 3 * t;
+    const double squared = Max(SquaredNorm(mesh.Along(side)),
+                               Max(SquaredNorm(mesh.Along(side + 1)), SquaredNorm(mesh.Along(side + 2))));
+    return squared - kMaxWaste * (Norm(NormalOf(mesh.TriangleAt(side))) + dx * dx);
+  };
+  const auto isHub = GYRE_LAMBDA(Index p) {
+    return mesh.HasValenceAbove(p, kMaxValence);
+  };
+  return Reduce("look for slivers", mesh.TriangleCount(), 0.0, excessAt, Plus()) > 0 ||
+         CountIf("look for hubs", mesh.PointCount(), isHub) > 0;
+}
+
+double LongestEdgeOf(const TriangleMeshView& mesh) {
+  return Reduce(
+      "find the longest edge", mesh.corners.Count(), 0.0,
+      GYRE_LAMBDA(Index side) { return Norm(mesh.Along(side)); }, Greatest());
+}
+
 } // namespace
+
+void MergeSlivers(FrontMesh& front, const Spacing& spacing) {
+  constexpr double kToleranceInEdges = 0.01;
+  constexpr int kMaxRounds = 256;
+  constexpr int kMaxFlipRounds = 16;
+  constexpr double kMaxHalvings = 40;
+  if (!HasSlivers(front.View(), spacing.dx)) {
+    return;
+  }
+  const double tolerance = kToleranceInEdges * spacing.dx;
+  const double halvings = std::ceil(std::log2(LongestEdgeOf(front.View()) / spacing.dx));
+  // The first turn splits nothing, and the last halving is left to Remesh().
+  for (int left = static_cast<int>(std::clamp(halvings, 1.0, kMaxHalvings)); left > 0; --left) {
+    const double longest = std::ldexp(spacing.dx, left);
+    Editor editor(front, FindFrames(front.View()), spacing.mostTriangles);
+    editor.ShareHubs();
+    Index seenBySplits = 0;
+    Index seenByFlips = 0;
+    Index seenByCollapses = 0;
+    editor.Apply(SliverSplitRule{{longest}}, seenBySplits, kMaxIndex);
+    for (int turn = 0; turn < 2; ++turn) {
+      editor.Apply(SliverCollapseRule{spacing.Shortest(), tolerance}, seenByCollapses, kMaxRounds);
+      editor.Apply(FlipRule{longest, tolerance}, seenByFlips, kMaxFlipRounds);
+    }
+    Compact(front);
+  }
+}
 
 void Remesh(FrontMesh& front, const Spacing& spacing) {
   // A collapse can make an edge too long, and a split one too short.

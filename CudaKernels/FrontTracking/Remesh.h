@@ -20,4 +20,9 @@ struct Spacing {
 /// is too short only where its collapse would tear or fold the surface. Gaps are left for Compact().
 void Remesh(FrontMesh& front, const Spacing& spacing);
 
+/// Readies a surface of long slivers or large fans, as CAD exports, for Remesh(), and leaves any other alone.
+/// Bisection keeps a sliver's shape, so it would make (length / dx)^2 of each. Here the edges are halved once
+/// at a time, and the slivers merged in between. There may be no gaps, and none are left.
+void MergeSlivers(FrontMesh& front, const Spacing& spacing);
+
 } // namespace gyre::GYRE_BACKEND

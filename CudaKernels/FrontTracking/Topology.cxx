@@ -104,18 +104,33 @@ void DropSpecks(const TriangleMeshView& mesh, const ComponentsView& pieces, doub
       });
 }
 
+/// The mesh may have gaps, each of whose points is a root.
+Index CountClosedPieces(const TriangleMeshView& mesh, const ComponentsView& pieces) {
+  const auto isClosedRoot = GYRE_LAMBDA(Index p) {
+    return mesh.spokes[p] != kNone && pieces.roots[p] == p && pieces.IsClosedAt(p);
+  };
+  return CountIf("count closed pieces", mesh.PointCount(), isClosedRoot);
+}
+
 bool RebuildTangles(FrontMesh& front, const Spacing& spacing, const TangleRules& rules) {
   const TriangleMeshView mesh = front.View();
   const Box bounds = BoundsOf(mesh);
   const Components components(mesh);
   const ComponentsView pieces(components);
+  if (rules.onlyMerges && CountClosedPieces(mesh, pieces) < 2) {
+    return false;
+  }
   const Grid grid(bounds, spacing.dx, rules.seed);
-  DropSpecks(mesh, pieces, spacing.dx);
+  if (!rules.onlyMerges) {
+    DropSpecks(mesh, pieces, spacing.dx);
+  }
   const GridCrossings crossings = FindGridCrossings(mesh, components, grid);
   const Stops stops{front.Riders(), rules.stoppedColumn};
   Buffer<std::uint64_t> tangled = ListTangledCells(mesh, crossings.Read(), stops);
   const Buffer<std::uint64_t> pinched =
-      ListPinchedCells(mesh, pieces, grid, stops, spacing.ShortestAtBend(), rules.mendsFolds);
+      rules.onlyMerges
+          ? Buffer<std::uint64_t>()
+          : ListPinchedCells(mesh, pieces, grid, stops, spacing.ShortestAtBend(), rules.mendsFolds);
   if (tangled.Empty() && pinched.Empty()) {
     return false;
   }
@@ -139,10 +154,7 @@ void Untangle(FrontMesh& front, const Spacing& spacing, const TangleRules& rules
 void HollowCavities(const TriangleMeshView& mesh, double dx) {
   const Components components(mesh);
   const ComponentsView pieces(components);
-  const auto isClosedRoot = GYRE_LAMBDA(Index p) {
-    return pieces.roots[p] == p && pieces.IsClosedAt(p);
-  };
-  if (CountIf("count closed pieces", mesh.PointCount(), isClosedRoot) < 2) {
+  if (CountClosedPieces(mesh, pieces) < 2) {
     return;
   }
   // Without remeshing dx may be any length, and this grid need not resolve the front.

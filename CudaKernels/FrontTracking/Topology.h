@@ -14,6 +14,8 @@ struct TangleRules {
   /// A column of the riders that is not zero at points that have stopped at a boundary, or kNone. Sheets that
   /// lie on each other there have not passed through each other.
   Index stoppedColumn;
+  /// Whether it only joins pieces that overlap, and leaves necks and specks.
+  bool onlyMerges;
 };
 
 /// Rebuilds a freshly remeshed front where it has passed through itself, or has a neck too thin for its

@@ -7,7 +7,7 @@ from fronts.surfaces import Surface
 from support.pipeline import Stage, listening, run
 
 STENCILS = ("Two Ring", "One And A Half Ring")
-COLUMNS = ("Time", "Area", "Volume", "Triangles", "Components")
+COLUMNS = ("Time", "Area", "Volume", "Triangles", "Components", "VolumeFromDivergence")
 
 
 def curved(surface, stencil=STENCILS[0]):

@@ -1,5 +1,7 @@
 """What every filter promises, for one whose output is neither the input's mesh nor a feature of its field."""
 
+import re
+import time
 import unittest
 
 import numpy as np
@@ -11,6 +13,7 @@ from fronts.common import Tracker, tracked
 from fronts.surfaces import Surface, sphere, torus
 from fronts.test_flows import image_of, stretching
 from fronts.test_time import BALL, DEFORMED, check_same
+from streamlines.common import rotation, turned, uniform
 from support import datasets, partition
 from support.cells import Cell
 from support.checks import assert_close, for_each
@@ -68,6 +71,7 @@ class TestBadInput(unittest.TestCase):
             {"NumberOfFrames": 0},
             {"RemeshInterval": -1},
             {"MaximumTriangles": 0},
+            {"AllowTopologyChanges": 3},
         )
     )
     def test_an_impossible_option_is_named_and_the_next_update_works(self, wrong):
@@ -107,6 +111,28 @@ class TestBadInput(unittest.TestCase):
         ball = sphere(2, 0.3, 0.36)
         moves = tracked(ball, 0.2, flow, RemeshInterval=0).points - ball.points
         assert_close(moves[:, 2], 0.2 * (ball.points[:, 0] < 0.5), 1e-9)
+
+    @for_each(((1e7, 0), (1e10, 0), (1e20, 0), (-1e38, 0.1)))
+    def test_a_huge_velocity_at_the_front_is_refused_at_once(self, case):
+        value, step = case
+        flow = image_of(lambda x: np.where((x == 0.25).all(axis=1, keepdims=True), value, rotation(x)))
+        with Tracker(BALL, flow, EdgeLength=0.1, NumberOfFrames=3, TimeStep=step) as tracker:
+            start = time.process_time()
+            errors = tracker.attempt(1).errors
+            self.assertLess(time.process_time() - start, 10)
+        self.assertRegex(errors[0], f"top speed is {re.escape(f'{abs(value):g}')}.*Threshold")
+
+    def test_a_huge_velocity_elsewhere_does_not_show(self):
+        flow = image_of(lambda x: np.where((x == -0.75).all(axis=1, keepdims=True), 1e20, rotation(x)))
+        assert_close(tracked(BALL, 1, flow, RemeshInterval=0).points, turned(BALL.points, 1), 1e-4)
+
+    @for_each((0, 1))
+    def test_a_step_through_very_many_cells_is_finished(self, step):
+        flow = datasets.image((0, 600, 0, 1, 0, 1), (1, 1, 1))
+        datasets.paint(flow, uniform([550, 0, 0]))
+        ball = sphere(0, 0.15, 0.35)
+        front = tracked(ball, 1, flow, RemeshInterval=0, NumberOfFrames=2, TimeStep=step)
+        assert_close(front.points, np.add(ball.points, [550, 0, 0]), 1e-12)
 
     def test_a_flow_without_the_array_or_without_cells(self):
         with Tracker(BALL, image_of(stretching), Vectors=[POINTS, "Absent"]) as tracker:

@@ -10,6 +10,7 @@ from contract.common import blocks_of
 from cores.test_files import DELTA_WING
 from fronts.common import Tracker, tracked
 from fronts.surfaces import Surface, sheet, sphere
+from fronts.test_normal_motion import union_volume
 from streamlines import unsteady
 from streamlines.common import rotation, turned, uniform
 from support import datasets, lattices, partition
@@ -83,6 +84,57 @@ class TestSteady(unittest.TestCase):
         assert_close(tracked(patch, 2, plane, RemeshInterval=0).points, turned(patch.points, 2), 1e-4)
 
 
+class TestDye(unittest.TestCase):
+    def table_of(self, surface, flow, time, **properties):
+        with Tracker(surface, flow, EndTime=time, NumberOfFrames=4, **properties) as tracker:
+            tracker.at(time).check_manifold(closed=False)
+            return tracker.table()
+
+    def test_a_thread_thinner_than_an_edge_keeps_its_volume(self):
+        flow, ball = image_of(lambda x: x * [1, -0.5, -0.5]), sphere(2, 0.06)
+        table = self.table_of(ball, flow, 2.7, EdgeLength=0.04)
+        self.assertEqual(table["Components"].tolist(), [1] * 4)
+        assert_close(table["Volume"], table["Volume"][0], 0.1)
+        assert_close(table["VolumeFromDivergence"], 0, 1e-4, scale=ball.volume())
+
+    def test_pieces_that_overlap_in_the_input_merge(self):
+        pieces = sphere(3, 0.25, [0.15, 0, 0]) + sphere(3, 0.25, [-0.15, 0, 0])
+        table = self.table_of(pieces, image_of(rotation), 0.3, EdgeLength=0.06)
+        self.assertEqual(table["Components"].tolist(), [2, 1, 1, 1])
+        assert_close(table["Volume"][1:], union_volume(0.25, 0.3), 0.02)
+
+    @for_each((("Auto", 2), (0, 2), (1, 1), (True, 1)))
+    def test_a_speck_goes_only_where_changes_are_asked_for(self, case):
+        setting, pieces = case
+        table = self.table_of(
+            BALL + sphere(1, 0.02), image_of(rotation), 0.3, EdgeLength=0.06, AllowTopologyChanges=setting
+        )
+        self.assertEqual(table["Components"][-1], pieces)
+
+    @for_each((image_of, parts_of))
+    def test_divergence_explains_the_growth_of_the_closed_pieces(self, build):
+        flow = build(lambda x: rotation(x) + x * [0.1, -0.3, 0.5])
+        table = self.table_of(BALL + sheet(2).moved(lambda x: 0.3 * x - 0.4), flow, 1, EdgeLength=0.06)
+        assert_close(table["VolumeFromDivergence"], table["Volume"][0] * np.expm1(0.3 * table["Time"]), 5e-3)
+
+    def test_it_does_not_explain_the_error_of_flat_triangles(self):
+        flow = datasets.paint(
+            datasets.image((0, 20, 0, 20, 0, 20), [0.1] * 3, [-1] * 3),
+            lambda x: np.outer(x[:, 1] * x[:, 2], [1, 0, 0]),
+        )
+        corner = Surface(
+            0.7 * np.vstack([np.zeros(3), np.eye(3)]), np.array([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
+        )
+        table = self.table_of(corner.moved(lattices.rotate), flow, 1, RemeshInterval=0)
+        error = abs(table["Volume"][-1] - table["Volume"][0])
+        self.assertGreater(error, 0.01 * table["Volume"][0])
+        assert_close(table["VolumeFromDivergence"], 0, 1e-3, scale=error)
+
+    def test_nor_the_motion_along_the_normals(self):
+        table = self.table_of(BALL, image_of(rotation), 1, NormalSpeed=0.05, EdgeLength=0.08)
+        assert_close(table["VolumeFromDivergence"], 0, 1e-4, scale=BALL.volume())
+
+
 class TestBoundaries(unittest.TestCase):
     @for_each((image_of, parts_of))
     def test_points_stop_where_they_leave(self, build):
@@ -141,8 +193,13 @@ class TestDeltaWing(unittest.TestCase):
     def test_a_sphere_ahead_of_it_rolls_up_round_both_pressure_minima(self):
         flow = read(simple.OpenDataFile(str(DELTA_WING)))
         ball = sphere(2, 0.03, np.array([-0.03, 0, -0.025]))
-        front = tracked(ball, 0.5, flow, Vectors=[CELLS, "U"], EdgeLength=0.012, AllowTopologyChanges=0)
+        with Tracker(
+            ball, flow, Vectors=[CELLS, "U"], EdgeLength=0.012, EndTime=0.5, NumberOfFrames=3
+        ) as tracker:
+            front, table = tracker.at(0.5), tracker.table()
         front.check_manifold()
+        self.assertEqual((front.pieces(), front.euler()), (1, 2), "it has not torn")
+        assert_close(table["Volume"] - table["VolumeFromDivergence"], table["Volume"][0], 0.06)
         centres = datasets.leaves(read(simple.CellCenters(Input=simple.OpenDataFile(str(DELTA_WING)))))[0]
         x, pressure = point_positions(centres), datasets.values(centres, POINTS, "p")[:, 0]
         for side, station in itertools.product((-1, 1), (0.35, 0.5)):

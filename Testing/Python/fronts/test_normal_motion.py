@@ -170,7 +170,11 @@ class TestTopology(unittest.TestCase):
 
     def test_a_sheet_thinner_than_an_edge_stays_closed(self):
         with Tracker(
-            sphere(3, 0.15, 0.35), Velocity="Deformation", EdgeLength=1 / 40, NumberOfFrames=7
+            sphere(3, 0.15, 0.35),
+            Velocity="Deformation",
+            EdgeLength=1 / 40,
+            NumberOfFrames=7,
+            AllowTopologyChanges=1,
         ) as tracker:
             volumes = [front.volume() for _, front in tracker.play()]
         assert_close(volumes, 4 / 3 * np.pi * 0.15**3, 0.1)

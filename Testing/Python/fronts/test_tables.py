@@ -29,9 +29,7 @@ class TestTables(unittest.TestCase):
     def test_no_error_is_above_the_printed_one(self, field, n):
         ball = uv_sphere(n, n // 2 + 1, RADIUS, np.array(CENTRES[field]))
         self.assertEqual(len(ball.triangles), n * n)
-        with Tracker(
-            ball, Velocity=field, EdgeLength=1 / n, AllowTopologyChanges=0, NumberOfFrames=7
-        ) as tracker:
+        with Tracker(ball, Velocity=field, EdgeLength=1 / n, NumberOfFrames=7) as tracker:
             fronts = dict(tracker.play())
         for front in fronts.values():
             lengths = n * front.lengths()
@@ -63,8 +61,6 @@ class TestTables(unittest.TestCase):
 
     def test_single_precision_is_enough_for_a_given_velocity(self):
         ball = uv_sphere(32, 17, RADIUS, np.array(CENTRES["Shear"])).moved(lambda x: x.astype(np.float32))
-        front = tracked(
-            ball, 3, Velocity="Shear", EdgeLength=1 / 32, AllowTopologyChanges=0, Precision="Single"
-        )
+        front = tracked(ball, 3, Velocity="Shear", EdgeLength=1 / 32, Precision="Single")
         self.assertEqual(front.arrays["Normals"].dtype, np.float32)
         assert_close(np.linalg.norm(front.points - CENTRES["Shear"], axis=1), RADIUS, PRINTED["Shear"][32][0])
