@@ -38,6 +38,7 @@ vtk_module_add_module(Gyre::Filters
     FaceLists.cxx
     FieldRate.cxx
     FieldSelection.cxx
+    FieldSnapshot.cxx
     FlowTimeline.cxx
     FractionArrays.cxx
     FrontJourney.cxx
@@ -71,6 +72,7 @@ vtk_module_add_module(Gyre::Filters
     Seeds.cxx
     ShapeInputs.cxx
     SurfaceOutput.cxx
+    TimeSampling.cxx
     TimeSteps.cxx
     UpdateLock.cxx
     VelocityName.cxx
