@@ -24,13 +24,36 @@ void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Ve
       });
 }
 
-double TopSpeedOf(const MeshView& mesh, FieldView<3> velocity) {
+double TopSpeedBelow(Span<const double> speeds, double limit) {
   const auto speedAt = GYRE_LAMBDA(Index p) {
-    // Blanked points often hold a huge fill value.
-    const bool counts = IsFinite(velocity[p]) && (mesh.roles.Empty() || mesh.FirstCellAround(p) != kNone);
-    return counts ? MaxAbs(velocity[p]) : 0;
+    return speeds[p] < limit ? speeds[p] : 0;
   };
-  return Ranks().Max(Reduce("find the top speed", mesh.pointCount, 0.0, speedAt, Greatest()));
+  return Ranks().Max(Reduce("find the top speed", speeds.Count(), 0.0, speedAt, Greatest()));
+}
+
+bool AreMostBelow(Span<const double> speeds, double limit) {
+  const auto voteOf = GYRE_LAMBDA(Index p) {
+    return speeds[p] == 0 ? 0.0 : speeds[p] < limit ? 1.0 : -1.0;
+  };
+  return Ranks().Sum(Reduce("count slow points", speeds.Count(), 0.0, voteOf, Plus())) > 0;
+}
+
+/// The top one, and the top one of the flow proper: what is a million times faster than most of the moving
+/// points is a fill value, or a cell that blew up.
+std::pair<double, double> TopSpeedsOf(const MeshView& mesh, FieldView<3> velocity) {
+  constexpr double kMaxExcess = 1e6;
+  const Buffer<double> speedBuffer = Tabulate<double>(
+      "measure speeds", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        const bool counts = IsFinite(velocity[p]) && (mesh.roles.Empty() || mesh.FirstCellAround(p) != kNone);
+        return counts ? MaxAbs(velocity[p]) : 0;
+      });
+  const Span<const double> speeds = speedBuffer.Read();
+  const double top = TopSpeedBelow(speeds, kInfinity);
+  double proper = top;
+  while (AreMostBelow(speeds, proper / kMaxExcess)) {
+    proper = TopSpeedBelow(speeds, proper / kMaxExcess);
+  }
+  return {top, proper};
 }
 
 } // namespace
@@ -61,7 +84,7 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
     field_->WriteVectors();
   }
   velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
-  topSpeed_ = TopSpeedOf(mesh.View(), velocity_);
+  std::tie(topSpeed_, properSpeed_) = TopSpeedsOf(mesh.View(), velocity_);
   columns_.push_back({velocity_.values, 3, Location::Points, false, {}});
   columns_.push_back(
       {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});

@@ -31,6 +31,8 @@ public:
   WallsView SolidWalls() const { return walls_.Read(); }
   /// The largest finite component on any rank.
   double TopSpeed() const { return topSpeed_; }
+  /// The same without fill values.
+  double ProperSpeed() const { return properSpeed_; }
   /// Those from TracedLines::kVelocity on.
   const std::vector<FlowColumn>& Columns() const { return columns_; }
 
@@ -44,6 +46,7 @@ private:
   Walls walls_;
   std::vector<FlowColumn> columns_;
   double topSpeed_ = 0;
+  double properSpeed_ = 0;
 };
 
 /// Where a time lies between two flows.

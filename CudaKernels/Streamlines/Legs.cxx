@@ -63,7 +63,7 @@ TraceRules MakeRules(const DeviceFlow& flow, const TraceOptions& options) {
           TableauOf(options.steps.integrator),
           options.steps,
           options.steps.mostError * Norm(terrain.Bounds().high - terrain.Bounds().low),
-          options.terminalSpeed > 0 ? options.terminalSpeed : kStagnantShare * flow.TopSpeed(),
+          options.terminalSpeed > 0 ? options.terminalSpeed : kStagnantShare * flow.ProperSpeed(),
           options.gapTolerance,
           Ranks().Rank(),
           options.crossesSeams,

@@ -283,7 +283,10 @@ private:
     const bool isInGap =
         Dot(exit.outward, target - last.point) < 0 && Dot(exit.outward, target - exit.point) <= last.width;
     if (!IsOnSurface()) {
-      return isInGap;
+      // A slanted way through a wide gap may end behind the next facet.
+      return isInGap || (Dot(exit.outward, traveller_.outward) < -0.5 &&
+                         Dot(traveller_.outward, target - last.point) > 0 &&
+                         SquaredNorm(target - last.point) <= SquaredNorm(last.reach));
     }
     const Vec3 before = walker_.AlongMesh(cursor_, traveller_.outward);
     const double facing = Dot(before, exit.outward);

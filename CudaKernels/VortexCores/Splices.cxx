@@ -92,8 +92,11 @@ void MarkLooseEnds(const DeviceMesh& deviceMesh, Span<const Crossing> crossings,
         if (contact != kNone && contacts.all[contact].mortar != kNone) {
           beads[i].looseSide = 1;
           beads[i].coupling = contacts.all[contact].coupling;
-          beads[i].onwards =
-              mortars.faces[contacts.all[contact].mortar].normal * DiagonalOfCell(mesh, beads[i].cell);
+          // With the line's own direction, since the next part may begin on a face at right angles.
+          const Index before = beads[i].links[0];
+          const Vec3 step = before == kNone ? Vec3{} : beads[i].position - beads[before / 2].position;
+          const Vec3 normal = mortars.faces[contacts.all[contact].mortar].normal;
+          beads[i].onwards = Normalized(normal + Normalized(step)) * DiagonalOfCell(mesh, beads[i].cell);
         }
       });
   if (deviceMesh.HasOverlaps()) {

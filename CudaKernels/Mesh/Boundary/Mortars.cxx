@@ -37,8 +37,13 @@ struct MortarSearch {
     const PlacedFace image{face, corners[i], isPeriodic ? &transforms[face.coupling ^ 1] : nullptr};
     const Box box = SearchBoxOf(image);
     const Vec3 inwards = image.Normal() * -1.0;
+    // A slanted sliver's box is far larger than the slab that it may touch.
+    const double level = Dot(image.Centroid(), inwards);
+    const double slack = face.Allowance() + face.warp;
     const auto mayFace = [&](Index node) {
-      return tree.boxes[node].Overlaps(box) && Support(normals[node], inwards) > kMinFacing;
+      const Box& other = tree.boxes[node];
+      return other.Overlaps(box) && Support(normals[node], inwards) > kMinFacing &&
+             Support(other, inwards) >= level - slack && Support(other, inwards * -1.0) >= -level - slack;
     };
     tree.ForEachPassing(mayFace, [&](Index j) {
       if (faces[j].coupling != (isPeriodic ? face.coupling ^ 1 : kNone) ||

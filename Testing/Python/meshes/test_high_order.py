@@ -34,7 +34,7 @@ QUADRATIC = [
 BUBBLES = [(f"LAGRANGE_{shape}", "bubbles") for shape in ("TRIANGLE", "TETRAHEDRON", "WEDGE")]
 KINDS = [*ANY_ORDER, *QUADRATIC, *BUBBLES, ("CUBIC_LINE", 3)]
 SOLIDS = [kind for kind in KINDS if any(shape in kind[0] for shape in ("TETRA", "WEDGE", "PYRAMID", "HEXA"))]
-NOT_IN_SOURCE = {"BIQUADRATIC_TRIANGLE", "BIQUADRATIC_QUADRATIC_WEDGE", "BIQUADRATIC_QUADRATIC_HEXAHEDRON"}
+NOT_IN_SOURCE = {name for name, _ in QUADRATIC if name.startswith("BI")} | {"TRIQUADRATIC_HEXAHEDRON"}
 
 
 def from_reference_cell(kind, n):
@@ -44,7 +44,8 @@ def from_reference_cell(kind, n):
     nodes = np.reshape(cell.GetParametricCoords(), (-1, 3))
     points, cubes = lattice(*[np.arange(n + 1.0)] * 3)
     if cell.GetCellDimension() == 2:
-        frames = points[cubes[: n * n][:, [(0, 1, 2, 0), (0, 2, 3, 0)]].reshape(-1, 4)]
+        corners = [(0, 1, 3, 0)] if len(nodes) == 9 else [(0, 1, 2, 0), (0, 2, 3, 0)]
+        frames = points[cubes[: n * n][:, corners].reshape(-1, 4)]
     else:
         is_wedge = len(nodes) == 18
         frames = points[split(cubes, "prisms")[0][:, :4] if is_wedge else cubes[:, [0, 1, 3, 4]]]
@@ -145,7 +146,7 @@ class TestGradient(unittest.TestCase):
         with gradient_stage(grid, POINTS, ComputeVorticity=1) as stage:
             ours = stage.update()
             theirs = read(simple.Gradient(Input=stage.proxy.Input, ScalarArray=[POINTS, FIELD], ComputeVorticity=1))
-        errors = [relative_l2(datasets.values(each, POINTS, "Vorticity")[:, 2], exact) for each in (ours, theirs)]
+        errors = [relative_l2(datasets.values(each, POINTS, "Vorticity")[:, 2:], exact[:, None]) for each in (ours, theirs)]
         self.assertLessEqual(errors[0], errors[1] * (1 + 1e-6))
 
     def test_the_node_order_of_vtk_8(self):
@@ -211,14 +212,14 @@ class TestOtherFilters(unittest.TestCase):
         self.assertLess(np.ptp(solved.solution - x @ [1, 2, 3]), 1e-8)
         fractions = datasets.values(run("GyreVolumeFractions", grid, Shapes="box in 1 -1 -1 -1 0.37 2 2"), CELLS, "VolumeFraction_1")
         self.assertEqual(len(fractions), grid.GetNumberOfCells())
-        assert_close(fractions.mean(), 0.37, 1e-9)
+        self.assertAlmostEqual(fractions.mean(), 0.37, delta=1e-9)
 
     def test_poisson_uses_all_nodes(self):
         errors = []
         for order, n in ((4, 3), (1, 12)):
             grid = poisson.manufactured(unit_cube("LAGRANGE_HEXAHEDRON", order, n), POINTS)
             errors.append(poisson.error(poisson.solve(grid, **poisson.CONDITIONS["Dirichlet"]).solution, poisson.exact(point_positions(grid))))
-        assert_close(*errors, 1e-6)
+        self.assertAlmostEqual(*errors, delta=1e-6)
 
     def test_a_core_within_one_column_of_cells(self):
         axis, through = (0.05, 0.02, 1), (0.27, 0.24, 0.5)
@@ -239,4 +240,4 @@ class TestOtherFilters(unittest.TestCase):
         weights.SetName("RationalWeights")
         grid.GetPointData().SetRationalWeights(weights)
         set_array(grid, POINTS, FIELD, np.tile([1.0, 1.0, 0.0], (9, 1)))
-        assert_close(np.linalg.norm(trace(grid, [[0.8, 0.8, 0]]).ends), 2, 1e-6)
+        assert_close(np.linalg.norm(trace(grid, [[0.8, 0.8, 0]]).ends, axis=1), 2, 1e-6)

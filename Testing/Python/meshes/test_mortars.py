@@ -25,7 +25,7 @@ from streamlines.common import LENGTH, REASON, rotation, scatter, trace, uniform
 from support import datasets, fields
 from support.checks import EXACT, assert_close, for_each
 from support.lines import length_of
-from support.mesh import CELLS, FIELD, POINTS, Mesh, set_array
+from support.mesh import CELLS, FIELD, POINTS, Mesh, point_positions, set_array
 from support.pipeline import Stage, read, run
 
 CUBES = {
@@ -113,7 +113,7 @@ class TestAccuracy(unittest.TestCase):
     def test_the_gradient_at_the_interface_takes_both_sides(self, mesh):
         """Of x squared. From one side the error is the cell's width: 1/8 on the coarse one."""
         data = painted(MESHES[mesh](8), lambda x: x[:, :1] ** 2)
-        for location, bound in ((POINTS, 1e-9), (CELLS, 0.04)):
+        for location, bound in ((POINTS, 1e-9), (CELLS, 1 / 16)):
             x = sites(data, location)[:, 0]
             near = np.abs(x - 0.5) < 0.1
             self.assertLess(np.abs(gradient(data, location)[:, 0] - 2 * x)[near].max(), bound)
@@ -148,7 +148,7 @@ class TestLines(unittest.TestCase):
         ball = read(simple.Sphere(Center=[0.75, 0, 0.5], Radius=0.1, ThetaResolution=16, PhiResolution=16))
         flow = painted(sliding(24, 2, 20), uniform([1, 0, 0]), [POINTS])
         with Stage("GyreBoundaries", flow) as source, Stage("GyreFrontTracking", ball, Flow=source.proxy, Vectors=[POINTS, FIELD], EndTime=0.5) as stage:
-            assert_close(np.array(stage.update(0.5).GetCenter()), [1.25, 0, 0.5], 5e-3)
+            assert_close(np.linalg.norm(point_positions(stage.update(0.5)) - [1.25, 0, 0.5], axis=1), 0.1, 3e-3)
 
     def test_lines_pass_between_levels(self):
         lines = trace(painted(amr(8, 3), uniform([1, 0.1, 0]), [CELLS]), scatter(50, (0, 0.3, 0.3), (0.1, 0.6, 0.7)), CELLS, MaximumStreamlineLength=0.85)

@@ -86,11 +86,15 @@ class TestOverset(unittest.TestCase):
         assert_close(gradient(painted(overset(10), fields.linear), location), fields.JACOBIAN.ravel(), EXACT)
 
     @for_each(LOCATIONS, ("Dirichlet", "Neumann"))
-    def test_poisson_is_as_good_as_on_the_background(self, location, condition):
-        data = overset(20)
-        count = len(sites(datasets.leaves(data)[0], location))
-        error = poisson_error(data, location, condition, where=lambda x: (np.arange(len(x)) >= count) | (np.abs(x - 0.5).max(axis=1) > 0.36))
-        self.assertLess(error, 2 * poisson_error(box((0, 0, 0), (1, 1, 1), [20] * 3), location, condition))
+    def test_poisson_converges(self, location, condition):
+        """At first order, as any overlap that shrinks with the cells (Chesshire and Henshaw, 1990)."""
+        errors = []
+        for n in (15, 30):
+            data = overset(n)
+            x, count = sites(data, location), len(sites(datasets.leaves(data)[0], location))
+            is_live = (np.arange(len(x)) >= count) | (np.abs(x - 0.5).max(axis=1) > 0.36)
+            errors.append(poisson_error(data, location, condition, where=lambda _, kept=is_live: kept))
+        self.assertLess(errors[1], min(0.02, errors[0] / 1.6), errors)
 
 
 class TestBlanks(unittest.TestCase):
@@ -111,10 +115,10 @@ class TestBlanks(unittest.TestCase):
         for cell in np.flatnonzero(np.abs(sites(grid, CELLS) - 0.5).max(axis=1) < 0.25):
             grid.BlankCell(int(cell))
         with gradient_stage(grid, location, ComputeVorticity=1) as stage:
+            assert_close(datasets.values(stage.update(), location, "Vorticity"), [0, 0, 2], EXACT)
             means = vtkCellDataToPointData()
-            means.SetInputData(stage.update())
+            means.SetInputData(stage.output)
             means.Update()
-            assert_close(datasets.values(stage.output, location, "Vorticity"), [0, 0, 2], EXACT)
             shown = np.abs(sites(grid, POINTS) - 0.5).max(axis=1) >= 0.25
             assert_close(datasets.values(means.GetOutput(), POINTS, "Vorticity")[shown], [0, 0, 2], EXACT)
 
