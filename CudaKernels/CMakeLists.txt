@@ -93,6 +93,7 @@ gyre_add_device_sources(gyre_kernels
   Mesh/Locate/CoveringCells.cxx
   Mesh/Locate/Folding.cxx
   Mesh/Locate/SimplexPoints.cxx
+  Mesh/Locate/Slivers.cxx
   Mesh/PointVolumes.cxx
   Mesh/Polyhedra.cxx
   Mesh/Seams.cxx

@@ -2,6 +2,7 @@
 
 #include "Mesh/CellTree.h"
 #include "Mesh/GridWalker.h"
+#include "Mesh/Locate/Slivers.h"
 #include "Mesh/Sites.h"
 #include "Mesh/SolidWalker.h"
 #include "Mesh/SurfaceWalker.h"
@@ -31,6 +32,7 @@ struct Probe {
 struct Locator {
   CellTreeView tree;
   BvhView gridTree;
+  SliversView slivers;
   Box bounds;
   SolidWalker<false> solids;
   SurfaceWalker surfaces;
@@ -46,7 +48,7 @@ struct Locator {
   /// A find across the gap misses by the gap's width, so that one at the face beats it.
   GYRE_FN Found Find(const Probe& probe) const {
     const Found near = FindNear(probe);
-    return near.Exists() || probe.clearance == 0 ? near : FindFar(probe);
+    return near.Exists() ? near : probe.clearance == 0 ? FindBesideSliver(probe.point) : FindFar(probe);
   }
 
   GYRE_FN Found FindNear(const Probe& probe) const {
@@ -77,6 +79,16 @@ struct Locator {
   }
 
 private:
+  GYRE_COLD_FN Found FindBesideSliver(Vec3 point) const {
+    Found best;
+    slivers.tree.ForEachOverlap({point, point}, [&](Index i) {
+      const Sliver& sliver = slivers.all[i];
+      const Found found = FindInCell(static_cast<Index>(sliver.cell), point, {sliver.width, sliver.width, 0});
+      best = found.Beats(best) ? found : best;
+    });
+    return best;
+  }
+
   /// Refuses a find that lies behind a wall which covers only its own side.
   GYRE_FN Found Admit(const Probe& probe, const Found& found) const {
     const bool mayBeWalled = found.Exists() && probe.clearance > 0 && probe.isThroughPair == 0 &&

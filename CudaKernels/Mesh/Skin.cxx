@@ -93,10 +93,13 @@ GYRE_FN bool RepeatsEarlierCell(const MeshView& mesh, Index c) {
     return sum;
   };
   const Span<const Index> ids = mesh.ListedPointsOf(c);
-  const Span<const Index> first = mesh.links[ids[0]];
-  const Span<const Index> last = mesh.links[ids[ids.Count() - 1]];
+  // Three corners, since two may lie on an axis that many cells share.
+  Span<const Index> fewest = mesh.links[ids[0]];
+  for (Index k = 1; k < Min(ids.Count(), 3); ++k) {
+    fewest = mesh.links[ids[k]].Count() < fewest.Count() ? mesh.links[ids[k]] : fewest;
+  }
   const std::int64_t sum = sumOf(c);
-  for (const Index other : first.Count() < last.Count() ? first : last) {
+  for (const Index other : fewest) {
     bool isSame = other < c && sumOf(other) == sum;
     for (int k = 0; isSame && k < ids.Count(); ++k) {
       isSame = mesh.CellAt(other).Find(ids[k]) != kNone;

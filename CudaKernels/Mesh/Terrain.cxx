@@ -15,8 +15,9 @@ Terrain::Terrain(DeviceMesh& mesh) : kinds_(mesh.Derived<CellKinds>()), boundari
                                            : mesh.Derived<CellFrames>().frames.Read();
   const CellTree& tree = mesh.Derived<CellTree>();
   const Walkway walkway{view, passages, frames, simplexPoints, mesh.HighOrder().OnDevice()};
-  locator_ = {tree.Read(), tree.grids.Read(), tree.bounds,    {walkway},
-              {walkway},   {view, passages},  indexesDirectly};
+  locator_ = {tree.Read(),      tree.grids.Read(), mesh.DerivedOnAllRanks(FindSlivers).Read(),
+              tree.bounds,      {walkway},         {walkway},
+              {view, passages}, indexesDirectly};
   bounds_ = Ranks().AllReduce(tree.bounds, Plus());
   boundsOfRanks_ = Ranks().AllGather(tree.paddedBounds);
   std::vector<Box> foreign = boundsOfRanks_;

@@ -12,13 +12,16 @@ struct Arrival {
   Address owner;
 };
 
-/// Of the lines that have ended, on whichever rank, those that began here.
-Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool& hasWaiting) {
+/// Of the lines that have ended, on whichever rank, those that began here. Among solids each is set back by
+/// what it gained in gaps, or a front would wrinkle there.
+Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool isSolid, bool& hasWaiting) {
   const Index rank = Ranks().Rank();
   const auto list = GYRE_LAMBDA(Index i, Emit<Arrival> & emit) {
     const Course& course = travellers[i].course;
     if (course.status == Status::Ended) {
-      emit({{travellers[i].passage.placement.toWorld(course.at), course.spot, rank,
+      const bool isSetBack = isSolid && course.reason == Reason::Length && MaxAbs(travellers[i].lead) > 0;
+      const Vec3 end = travellers[i].passage.placement.toWorld(course.at);
+      emit({{isSetBack ? end - travellers[i].lead : end, isSetBack ? Spot() : course.spot, rank,
              static_cast<Index>(course.reason)},
             travellers[i].owner});
     }
@@ -44,7 +47,8 @@ void CarryBatch(const Terrain& terrain, const TraceRules& rules, Buffer<Travelle
       Buffer<Footprint> ends(order.Size());
       RunLeg(terrain, rules, travellers.Write(), order.Read(), ends.Write());
     }
-    const Buffer<Arrival> arrivalBuffer = CollectArrivals(travellers.Read(), hasWaiting);
+    const Buffer<Arrival> arrivalBuffer =
+        CollectArrivals(travellers.Read(), terrain.Locate().solids.mesh.dimension == 3, hasWaiting);
     const Span<const Arrival> arrivals = arrivalBuffer.Read();
     ForEach(
         "take arrivals", arrivals.Count(), GYRE_LAMBDA(Index i) {
@@ -89,7 +93,7 @@ void Carry(const LoadedFlow& flow, Span<Cargo> cargo, double time, const TraceOp
     const auto start = GYRE_LAMBDA(Index i) {
       const Cargo& item = cargo[first + i];
       Traveller traveller = Traveller::Leaving({rank, first + i}, item.position, time, 1, wish, duration);
-      if (item.rank != kNone && keepsSpots) {
+      if (item.rank != kNone && item.spot.cell != kNone && keepsSpots) {
         traveller.course.at = item.position;
         traveller.course.spot = item.spot;
         traveller.course.homeRank = item.rank;

@@ -307,6 +307,7 @@ private:
     if (isBetween && beyond >= kSteep * ahead && ahead <= 2 * Norm(last.reach)) {
       traveller_.slide = {};
       traveller_.leftOfMove = kInfinity;
+      traveller_.overshoot = exit.point - target;
       course_.crossings = 1;
       return true;
     }
@@ -488,6 +489,9 @@ private:
       course_.reason = Reason::Stagnation;
       course_.stage = 0;
       return;
+    }
+    if (course_.crossings > 0) {
+      traveller_.lead += traveller_.passage.placement.toWorld.linear * traveller_.overshoot;
     }
     course_.time = time;
     course_.leftOfLine -= course_.attempt;

@@ -70,6 +70,9 @@ struct Traveller {
   Probe probe;
   /// The normal of the face from which the probe was sent.
   Vec3 outward;
+  /// A point in a gap is put beside it. This is how far that has moved the last stage, and the line so far.
+  Vec3 overshoot;
+  Vec3 lead;
   /// That face, unless the probe found a cell.
   struct {
     Index cell = kNone;
@@ -99,6 +102,9 @@ struct Traveller {
   GYRE_HOST_FN void Receive(const Found& found) {
     course.status = found.Exists() ? Status::Running : Status::Blocked;
     if (found.Exists()) {
+      if (course.spot.cell == kNone && found.miss > 1e-5 * found.cellLength) {
+        lead = passage.placement.toWorld(found.point) - passage.placement.toWorld(probe.point);
+      }
       course.spot = found.spot;
       course.at = found.point;
       deadEnd = {};

@@ -82,11 +82,8 @@ constexpr float kSlidingGap = 0.25;
 GYRE_FN Contact MortarContactOf(const MeshView& mesh, const MortarsView& mortars, Index mortar,
                                 const Facet& facet, Index patch) {
   const OpenFace& face = mortars.faces[mortar];
-  double gap = 0;
-  for (const MortarPiece& piece : mortars.pieces[mortar]) {
-    gap = Max<double>(gap, piece.gap);
-  }
-  gap = 1.25 * (gap + face.reach) / ShortestEdge(mesh, mesh.CellAt(facet.cell.id));
+  const double gap =
+      1.25 * (mortars.WidestGapOf(mortar) + face.reach) / ShortestEdge(mesh, mesh.CellAt(facet.cell.id));
   return {face.centroid,
           facet.cell.id,
           facet.face,

@@ -67,10 +67,7 @@ void NormaliseShares(const MortarsView& mortars, Span<MortarPiece> pieces, Index
       "normalise shares", faceCount, GYRE_LAMBDA(Index i) {
         const double covered = mortars.CoveredShareOf(i);
         const OpenFace& face = mortars.faces[i];
-        double gap = 0;
-        for (const MortarPiece& piece : mortars.pieces[i]) {
-          gap = Max<double>(gap, piece.gap);
-        }
+        const double gap = mortars.WidestGapOf(i);
         const double width = mortars.corners[i].Count() == 2 ? face.size : face.area / face.size;
         if (covered > 1 - Min(1e-3 + 4 * (gap + face.sag + face.reach) / width, 0.25)) {
           for (MortarPiece& piece : pieces.Slice(mortars.pieces.offsets[i], mortars.pieces[i].Size())) {

@@ -30,6 +30,14 @@ struct MortarsView {
 
   GYRE_FN bool IsFringe(const MortarPiece& piece) const { return faces[piece.partner].area == 0; }
 
+  GYRE_FN double WidestGapOf(Index face) const {
+    double gap = 0;
+    for (const MortarPiece& piece : pieces[face]) {
+      gap = Max<double>(gap, piece.gap);
+    }
+    return gap;
+  }
+
   GYRE_FN double CoveredShareOf(Index face) const {
     double sum = 0;
     for (const MortarPiece& piece : pieces[face]) {

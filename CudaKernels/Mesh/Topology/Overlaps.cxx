@@ -72,25 +72,42 @@ GYRE_FN Vec3 CentroidOfRest(const MortarsView& mortars, Index i) {
   return Norm(shift) < mortars.faces[i].size ? whole + shift : whole;
 }
 
-/// Appends a stand-in face for each donor, and returns its place for each own face, or kNone.
-Buffer<Index> AppendDonors(Span<const Index> fringes, Span<const Cover> covers, OpenFaces& open) {
+/// What lies this share of their cells' depth outside the faces.
+Buffer<Cover> FindCoversOutside(const MeshView& mesh, const Neighbourhood& neighbourhood,
+                                const MortarsView& mortars, Span<const Index> faces, double share) {
+  const Buffer<CoverProbe> probes = Tabulate<CoverProbe>(
+      "probe outside faces", faces.Count(), GYRE_LAMBDA(Index i) {
+        const OpenFace& face = mortars.faces[faces[i]];
+        return CoverProbe{CentroidOfRest(mortars, faces[i]) + face.normal * (share * face.depth),
+                          kNoPrecedence, face.cell};
+      });
+  return FindCovers(mesh, neighbourhood, probes.Read());
+}
+
+/// Appends a stand-in face for each donor, and returns its place for each own face, or kNone. A donor
+/// lies at the cell's mirror image, so that a flux between the two is centred on the face.
+Buffer<Index> AppendDonors(Span<const Index> fringes, Span<const Cover> covers, Span<const Cover> mirrored,
+                           OpenFaces& open) {
   const Buffer<Index> foundBuffer = Select(
       "select donors", covers.Count(), GYRE_LAMBDA(Index i) { return covers[i].Exists(); });
   const Span<const Index> found = foundBuffer.Read();
   const Span<const OpenFace> faces = open.all.Read();
   Buffer<Index> placeBuffer = Buffer<Index>::AllBitsSet(open.ownCount);
   const Span<Index> places = placeBuffer.Write();
+  const auto donorOf = GYRE_LAMBDA(Index i) {
+    return (mirrored[found[i]].Exists() ? mirrored : covers)[found[i]];
+  };
   const Buffer<OpenFace> donors = Tabulate<OpenFace>(
       "describe donors", found.Count(), GYRE_LAMBDA(Index i) {
         places[fringes[found[i]]] = faces.Count() + i;
         OpenFace donor = faces[fringes[found[i]]];
         donor.area = 0;
-        donor.cell = covers[found[i]].CellAddress();
+        donor.cell = donorOf(i).CellAddress();
         return donor;
       });
   const Buffer<MortarCorner> corners = Tabulate<MortarCorner>(
       "list donors' corners", found.Count(), GYRE_LAMBDA(Index i) {
-        return MortarCorner{faces[fringes[found[i]]].centroid, covers[found[i]].corner, 1};
+        return MortarCorner{faces[fringes[found[i]]].centroid, donorOf(i).corner, 1};
       });
   const Index firstCorner = open.corners.items.Count();
   const Buffer<Index> ends = Tabulate<Index>(
@@ -164,18 +181,12 @@ void AddFringes(const MeshView& mesh, const Neighbourhood& neighbourhood, Mortar
   constexpr double kClearance = 0.05;
   const Buffer<Index> uncovered = SelectUncovered(mortars, 1 - kMinOpenShare);
   const Span<const Index> fringes = uncovered.Read();
-  const MortarsView before = mortars.Read();
-  const Buffer<CoverProbe> probes = Tabulate<CoverProbe>(
-      "probe outside faces", fringes.Count(), GYRE_LAMBDA(Index i) {
-        const OpenFace& face = before.faces[fringes[i]];
-        return CoverProbe{CentroidOfRest(before, fringes[i]) + face.normal * (kClearance * face.depth),
-                          kNoPrecedence, face.cell};
-      });
-  const Buffer<Cover> covers = FindCovers(mesh, neighbourhood, probes.Read());
+  const Buffer<Cover> covers = FindCoversOutside(mesh, neighbourhood, mortars.Read(), fringes, kClearance);
   if (!Ranks().Any(CountCovers(covers) > 0)) {
     return;
   }
-  const Buffer<Index> donorBuffer = AppendDonors(fringes, covers.Read(), mortars.faces);
+  const Buffer<Cover> mirrored = FindCoversOutside(mesh, neighbourhood, mortars.Read(), fringes, 0.5);
+  const Buffer<Index> donorBuffer = AppendDonors(fringes, covers.Read(), mirrored.Read(), mortars.faces);
   const Span<const Index> donors = donorBuffer.Read();
   const MortarsView view = mortars.Read();
   mortars.pieces = Expand<MortarPiece>(

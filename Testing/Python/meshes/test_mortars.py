@@ -144,11 +144,22 @@ class TestLines(unittest.TestCase):
         self.assertEqual(len(ends), 200)
         self.assertGreater(np.hypot(*ends[:, :2].T).min(), 1.5 * np.cos(np.pi / counts[1]) - 1e-3)
 
+    @for_each((0, 2))
+    def test_a_seed_between_the_facets_starts(self, layers):
+        data = painted(sliding(12, layers, 10), lambda x: x * [1, 1, 0], [POINTS])
+        angles = np.linspace(0, 2 * np.pi, 200)
+        seeds = np.column_stack([0.98 * np.cos(angles), 0.98 * np.sin(angles), 0.2 * layers + 0 * angles])
+        self.assertEqual(np.count_nonzero(np.hypot(*trace(data, seeds).ends[:, :2].T) > 1.4), 200)
+
+    def test_a_fill_value_stops_no_other_line(self):
+        grid = painted(box((0, 0, 0), (1, 1, 1), (6, 6, 6)), lambda x: np.where(x.max(axis=1)[:, None] > 0, [1, 0, 0], 1e20))
+        assert_close(trace(grid, [[0.1, 0.7, 0.7]]).ends, [1, 0.7, 0.7], 1e-9)
+
     def test_a_front_crosses_a_sliding_interface(self):
         ball = read(simple.Sphere(Center=[0.75, 0, 0.5], Radius=0.1, ThetaResolution=16, PhiResolution=16))
         flow = painted(sliding(24, 2, 20), uniform([1, 0, 0]), [POINTS])
         with Stage("GyreBoundaries", flow) as source, Stage("GyreFrontTracking", ball, Flow=source.proxy, Vectors=[POINTS, FIELD], EndTime=0.5) as stage:
-            assert_close(np.linalg.norm(point_positions(stage.update(0.5)) - [1.25, 0, 0.5], axis=1), 0.1, 3e-3)
+            assert_close(np.linalg.norm(point_positions(stage.update(0.5)) - [1.25, 0, 0.5], axis=1), 0.1, 2e-4)
 
     def test_lines_pass_between_levels(self):
         lines = trace(painted(amr(8, 3), uniform([1, 0.1, 0]), [CELLS]), scatter(50, (0, 0.3, 0.3), (0.1, 0.6, 0.7)), CELLS, MaximumStreamlineLength=0.85)

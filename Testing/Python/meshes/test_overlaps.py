@@ -87,14 +87,14 @@ class TestOverset(unittest.TestCase):
 
     @for_each(LOCATIONS, ("Dirichlet", "Neumann"))
     def test_poisson_converges(self, location, condition):
-        """At first order, as any overlap that shrinks with the cells (Chesshire and Henshaw, 1990)."""
+        """At about first order, as any overlap that shrinks with the cells (Chesshire and Henshaw, 1990)."""
         errors = []
-        for n in (15, 30):
+        for n in (20, 40):
             data = overset(n)
             x, count = sites(data, location), len(sites(datasets.leaves(data)[0], location))
             is_live = (np.arange(len(x)) >= count) | (np.abs(x - 0.5).max(axis=1) > 0.36)
             errors.append(poisson_error(data, location, condition, where=lambda _, kept=is_live: kept))
-        self.assertLess(errors[1], min(0.02, errors[0] / 1.6), errors)
+        self.assertLess(errors[1], min(0.005, errors[0] / 1.6), errors)
 
 
 class TestBlanks(unittest.TestCase):

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "Mesh/Locate/Bvh.h"
+
+namespace gyre::GYRE_BACKEND {
+
+class DeviceMesh;
+
+/// The facets of a curved mortar leave slivers that are part of the flow, but of no cell.
+struct Sliver {
+  double width;
+  /// The one beside it. Wide, so that there is no padding.
+  std::int64_t cell;
+};
+
+struct SliversView {
+  Span<const Sliver> all;
+  BvhView tree;
+};
+
+struct Slivers {
+  Buffer<Sliver> all;
+  Bvh tree;
+
+  SliversView Read() const { return {all.Read(), tree.Read()}; }
+};
+
+Slivers FindSlivers(DeviceMesh& mesh);
+
+} // namespace gyre::GYRE_BACKEND
