@@ -139,7 +139,10 @@ def run_lines(devices: list[str], arguments: argparse.Namespace) -> list[lines.L
 
 def run_meshes(devices: list[str], arguments: argparse.Namespace) -> list[mesh_cases.MeshRow]:
     rows: list[mesh_cases.MeshRow] = []
-    for label, run in ((mesh_cases.AMR, mesh_cases.run_amr), (mesh_cases.HIGH_ORDER, mesh_cases.run_high_order)):
+    for label, run in (
+        (mesh_cases.AMR, mesh_cases.run_amr),
+        (mesh_cases.HIGH_ORDER, mesh_cases.run_high_order),
+    ):
         if arguments.cases in label and measure.rank_count() == 1:
             for row in run(arguments.resolution, devices, arguments.repeats):
                 say("  " + " | ".join(mesh_cases.cells_of(row)))

@@ -79,7 +79,9 @@ def _amr(count: int) -> Any:
 
 def _gradient_error(data: Any) -> float:
     """Of the finest level's first block, which has its rim on a coarser one."""
-    return exact.gradient_error(data.GetDataSet(LEVELS - 1, 0) if data.IsA("vtkOverlappingAMR") else data, "CELLS")
+    return exact.gradient_error(
+        data.GetDataSet(LEVELS - 1, 0) if data.IsA("vtkOverlappingAMR") else data, "CELLS"
+    )
 
 
 def _cell_cases(resolution: int) -> list[Case]:
@@ -136,9 +138,22 @@ def run_high_order(resolution: int, devices: list[str], repeats: int) -> Iterato
 
 
 def cells_of(row: MeshRow) -> list[str]:
-    times = (row.new_mesh_ms, row.same_mesh_ms, row.conforming_ms, row.target_ms if row.device == "CUDA" else None)
-    verdict = "WRONG" if not row.is_right else "missed" * (row.device == "CUDA" and row.new_mesh_ms > row.target_ms)
-    return [row.case, row.device, f"{row.cells:,}", *("" if ms is None else figure(ms) for ms in times), verdict]
+    times = (
+        row.new_mesh_ms,
+        row.same_mesh_ms,
+        row.conforming_ms,
+        row.target_ms if row.device == "CUDA" else None,
+    )
+    verdict = (
+        "WRONG" if not row.is_right else "missed" * (row.device == "CUDA" and row.new_mesh_ms > row.target_ms)
+    )
+    return [
+        row.case,
+        row.device,
+        f"{row.cells:,}",
+        *("" if ms is None else figure(ms) for ms in times),
+        verdict,
+    ]
 
 
 def table(rows: list[MeshRow]) -> str:

@@ -112,6 +112,15 @@ class TestLines(unittest.TestCase):
         self.assertNotIn(OUT_OF_DOMAIN, found.of_cells(REASON))
 
     @for_each(LOCATIONS)
+    def test_none_ends_on_a_sliding_interface(self, association):
+        data = solved("mixerVesselAMI2D")
+        found = trace(data, in_mesh(data, "C")[::20], association, "U")
+        radii = [np.hypot(*line[:, :2].T) for line in found.lines]
+        self.assertGreater(sum(each.min() < 0.06 < each.max() for each in radii), 20)
+        ends = found.ends[np.equal(found.of_cells(REASON), OUT_OF_DOMAIN)]
+        self.assertFalse(np.any(np.abs(np.hypot(*ends[:, :2].T) - 0.06) < 0.002))
+
+    @for_each(LOCATIONS)
     def test_the_channels_eddy_is_traced_round_its_seam(self, association):
         data = solved("periodicChannel")
         low, high = datasets.leaves(data)[0].GetBounds()[:2]
@@ -204,6 +213,25 @@ class TestPressure(unittest.TestCase):
         self.assertLess(errors[away & ~on_hub].max(), 0.05)
         self.assertLess(errors[on_hub].max(), 0.1)
         self.assertLess(np.sqrt(np.mean(errors**2)), 0.02)
+
+    @for_each(LOCATIONS)
+    def test_there_is_no_jump_at_a_sliding_interface(self, association):
+        """It has the radius 0.06, and cells are 0.0025 deep."""
+        data = solved("mixerVesselAMI2D")
+        with Stage("GyrePressureFromVelocity", data, Vectors=[association, "U"]) as stage:
+            ours, theirs = (in_mesh(stage.update(), name, association)[:, 0] for name in ("Pressure", "p"))
+        x, errors = datasets.sites(datasets.leaves(data)[0], association), (ours - theirs) / np.ptp(theirs)
+        radii, angles = np.hypot(x[:, 0], x[:, 1]), np.arctan2(x[:, 1], x[:, 0])
+        if association == CELLS:
+            inner, outer = (np.abs(radii - r) < 0.001 for r in (0.05875, 0.06125))
+        else:
+            # The two sides' points take turns around it.
+            around = np.flatnonzero((np.abs(radii - 0.06) < 0.001) & (x[:, 2] < 0.005))
+            inner, outer = around[np.argsort(angles[around])].reshape(-1, 2).T
+        jumps = errors[inner] - np.interp(angles[inner], angles[outer], errors[outer], period=2 * np.pi)
+        # The reader interpolates to each side's points from that side alone.
+        self.assertLess(abs(jumps.mean()), 0.002 if association == CELLS else 0.01)
+        self.assertLess(np.abs(jumps).max(), 0.02)
 
     def test_the_mixers_point_data_moves_with_the_rotor(self):
         self.assertLess(np.sqrt(np.mean(self.errors("mixerVessel2D", association=POINTS)[0] ** 2)), 0.05)

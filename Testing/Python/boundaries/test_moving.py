@@ -97,12 +97,11 @@ class TestEdges(unittest.TestCase):
         mesh = single(part).painted(lambda x: rotation(x - 0.2) + 0.3 * np.eye(3)[2])
         assert_close(trace(mesh.grid(), np.float32([0.2, 0.2, 0.3]), association).ends, [0.2, 0.2, 1.2], 1e-3)
 
-    def test_sides_that_are_meshed_differently_are_left_open(self):
+    def test_sides_that_are_meshed_differently_are_coupled(self):
         mesh = lattices.quads(20).moved(lambda x: x + 0.02 * x[:, :1] * np.sin(np.pi * x[:, 1:2]) * [0, 1, 0])
         data = mesh.painted(uniform([1, 0, 0])).grid()
         with (
             Stage("GyreBoundaries", data, PeriodicAxes=[1, 0, 0]) as kinds,
             Stage("GyreHelmholtzDecomposition", kinds.proxy, Vectors=[CELLS, FIELD]) as stage,
         ):
-            self.assertRegex(stage.attempt().warnings[-1], "^40 faces of periodic pairs")
-            assert_close(datasets.values(stage.output, CELLS, "Irrotational"), [1, 0, 0], 1e-6)
+            assert_close(datasets.values(stage.update(), CELLS, "Irrotational"), 0, 1e-6, scale=1)

@@ -159,7 +159,7 @@ class TestGhostsAndBlanking(unittest.TestCase):
             row.at(result, kept[row.location]), row.compute(mesh.subset(kept[CELLS]).grid()), ROUND_OFF
         )
         if row.location == CELLS:
-            assert_close(result[hidden], 0, 0, scale=1)
+            self.assertTrue(np.isin(result[hidden], result[~hidden]).all())
 
     @for_each(EXACT_MAPS, (cube_image, cube_structured))
     def test_a_blanked_point_blanks_its_cells(self, row, build):

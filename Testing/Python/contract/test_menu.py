@@ -77,9 +77,10 @@ class TestOffers(TestCase):
         continuous.UpdatePipeline(0.5)
         self.assertEqual(offered_for(continuous), offered_for(unsteady))
 
-    def test_tables_and_trees_get_nothing(self):
+    def test_tables_get_nothing(self):
         self.assertEqual(offered_for(self.keep(simple.Histogram(Input=self.keep(simple.Wavelet())))), set())
-        self.assertEqual(offered_for(self.keep(simple.HyperTreeGridRandom())), set())
+        def test_hyper_tree_grids_are_meshes(self):
+        self.assertLessEqual({"GyreGradient", "GyrePoisson"}, offered_for(self.keep(simple.HyperTreeGridRandom())))
 
 
 class TestDefaultArray(TestCase):

@@ -89,7 +89,9 @@ def halves(n, fine, shapes=("image", "image"), gap=0.0):
 def ring(inner, outer, around, turn=0.0, layers=1):
     """An O-grid about z, turned by a share of a cell, with cells of about equal sides. It is flat without layers."""
     across = max(round((outer - inner) * around / 6), 1)
-    r, angle, z = lattice(np.linspace(inner, outer, across + 1), np.arange(around + 1), np.linspace(0, 1, layers + 1))[0].T
+    r, angle, z = lattice(
+        np.linspace(inner, outer, across + 1), np.arange(around + 1), np.linspace(0, 1, layers + 1)
+    )[0].T
     angle = (angle % around + turn) * 2 * np.pi / around
     points = np.column_stack([r * np.cos(angle), r * np.sin(angle), z])
     return datasets.structured(points, (across + 1, around + 1, layers + 1))
@@ -159,7 +161,9 @@ def vortex(axis, through, radius=0.3):
 
 def poisson_error(data, location, condition="Dirichlet", dimension=3, where=None):
     """In the mean square, on the manufactured problem. `where` picks sites."""
-    solved = poisson.solve(poisson.manufactured(data, location, dimension), location, **poisson.CONDITIONS[condition])
+    solved = poisson.solve(
+        poisson.manufactured(data, location, dimension), location, **poisson.CONDITIONS[condition]
+    )
     x = sites(data, location)
     kept = np.ones(len(x), bool) if where is None else where(x)
     # Points that are held have no error, and their share falls as the mesh is refined.

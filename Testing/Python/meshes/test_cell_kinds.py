@@ -4,8 +4,8 @@ import unittest
 
 import numpy as np
 from vtkmodules.vtkCommonDataModel import VTK_CONVEX_POINT_SET, VTK_HEXAHEDRON
-from vtkmodules.vtkFiltersSources import vtkRandomHyperTreeGridSource
 from vtkmodules.vtkFiltersHyperTree import vtkHyperTreeGridToUnstructuredGrid
+from vtkmodules.vtkFiltersSources import vtkRandomHyperTreeGridSource
 
 from cores.common import cores
 from gradient.common import gradient
@@ -35,7 +35,11 @@ class TestConvexPointSets(unittest.TestCase):
         mesh = (warped_inside(build(4)) if is_warped else build(4)).painted(fields.smooth)
         ours, theirs = (each.grid() for each in (as_point_sets(mesh), mesh))
         assert_close(gradient(ours, POINTS, CELLS), gradient(theirs, POINTS, CELLS), ROUND_OFF)
-        assert_close(gradient(ours, CELLS, Method="Finite Volume"), gradient(theirs, CELLS, Method="Finite Volume"), 1e-9)
+        assert_close(
+            gradient(ours, CELLS, Method="Finite Volume"),
+            gradient(theirs, CELLS, Method="Finite Volume"),
+            1e-9,
+        )
 
     @for_each((lattices.hexahedra, lattices.prisms, lattices.polyhedra, lattices.pyramids))
     def test_they_fill_the_mesh(self, build):
@@ -43,7 +47,9 @@ class TestConvexPointSets(unittest.TestCase):
         grid = as_point_sets(mesh).grid()
         assert_close(gradient(grid, POINTS), fields.JACOBIAN.ravel(), EXACT)
         set_array(grid, POINTS, FIELD, np.tile([1, 0.13, 0.07], (len(mesh.points), 1)))
-        assert_close(trace(grid, scatter(30, (0.01, 0.1, 0.1), (0.1, 0.8, 0.8))).ends[:, 0], np.ones(30), 1e-6)
+        assert_close(
+            trace(grid, scatter(30, (0.01, 0.1, 0.1), (0.1, 0.8, 0.8))).ends[:, 0], np.ones(30), 1e-6
+        )
 
     def test_cells_that_share_no_point(self):
         mesh = lattices.hexahedra(3).painted(fields.smooth)
@@ -72,7 +78,9 @@ def tree_with(function):
     leaves.SetInputData(trees)
     leaves.Update()
     x = np.zeros((trees.GetGlobalNodeIndexMax() + 1, 3))
-    x[datasets.values(leaves.GetOutput(), CELLS, "row")[:, 0]] = point_positions(leaves.GetOutput()).reshape(-1, 8, 3).mean(axis=1)
+    x[datasets.values(leaves.GetOutput(), CELLS, "row")[:, 0]] = (
+        point_positions(leaves.GetOutput()).reshape(-1, 8, 3).mean(axis=1)
+    )
     for name, each in {"x": lambda x: x, **function}.items():
         set_array(trees, CELLS, name, each(x))
     return trees
@@ -92,12 +100,16 @@ class TestHyperTreeGrids(unittest.TestCase):
 
         with poisson.poisson(tree_with({"f": lambda x: -3 * np.pi**2 * wave(x)}), CELLS) as stage:
             output = stage.update()
-        assert_close(datasets.values(output, CELLS, "Solution")[:, 0], wave(datasets.values(output, CELLS, "x")), 0.03)
+        assert_close(
+            datasets.values(output, CELLS, "Solution")[:, 0], wave(datasets.values(output, CELLS, "x")), 0.03
+        )
 
     def test_cores_and_lines(self):
         trees = tree_with({FIELD: vortex((0.1, 0.05, 1), (0.52, 0.47, 0.5))})
         assert_close(cores(trees, CELLS).line[[0, -1], 2], [0, 1], 1e-6)
-        assert_close(trace(trees, scatter(20, (0.35, 0.35, 0), (0.6, 0.6, 0.01)), CELLS).ends[:, 2], np.ones(20), 1e-6)
+        assert_close(
+            trace(trees, scatter(20, (0.35, 0.35, 0), (0.6, 0.6, 0.01)), CELLS).ends[:, 2], np.ones(20), 1e-6
+        )
 
 
 def trilinear(x):
@@ -124,11 +136,17 @@ class TestOwnPoints(unittest.TestCase):
         points, cubes = lattice(*[np.linspace(0, 1, 9)] * 3)
         exact = points[cubes].reshape(-1, 3)
         rounded = exact.astype(np.float32)
-        rounded += np.spacing(rounded) * np.random.default_rng(1).integers(0, roundings + 1, exact.shape).astype(np.float32)
+        rounded += np.spacing(rounded) * np.random.default_rng(1).integers(
+            0, roundings + 1, exact.shape
+        ).astype(np.float32)
         results = []
         for each in (exact, rounded.astype(dtype)):
             grid = unstructured(exact, np.arange(len(exact)).reshape(-1, 8), VTK_HEXAHEDRON)
-            painted(poisson.with_arrays(grid, location, f=lambda x: 1 + 0 * x[:, 0]), fields.smooth, [location])
+            painted(
+                poisson.with_arrays(grid, location, f=lambda x: 1 + 0 * x[:, 0]), fields.smooth, [location]
+            )
             grid.SetPoints(unstructured(each, cubes, VTK_HEXAHEDRON).GetPoints())
-            results.append(np.column_stack([gradient(grid, location), poisson.solve(grid, location).solution]))
+            results.append(
+                np.column_stack([gradient(grid, location), poisson.solve(grid, location).solution])
+            )
         assert_close(*results, 1e-4)

@@ -39,7 +39,9 @@ def many_faces(m, n=3):
         cube = ids[tuple(slice(i * m, i * m + m + 1) for i in corner)]
         sides = [np.take(cube, end, axis) for axis in range(3) for end in (0, -1)]
         quads = [np.stack([s[:-1, :-1], s[:-1, 1:], s[1:, 1:], s[1:, :-1]], -1).reshape(-1, 4) for s in sides]
-        cells.append(np.vstack([each[:, ::way] for each, way in zip(quads, (-1, 1, 1, -1, -1, 1), strict=True)]))
+        cells.append(
+            np.vstack([each[:, ::way] for each, way in zip(quads, (-1, 1, 1, -1, -1, 1), strict=True)])
+        )
     used, cells = np.unique(cells, return_inverse=True)
     cells, grid = cells.reshape(n**3, -1, 4), vtkUnstructuredGrid()
     grid.SetPoints(make_points(points[used]))
@@ -54,9 +56,13 @@ def many_faces(m, n=3):
 def fan(count, is_solid):
     """Triangles about one point, or tetrahedra about one edge."""
     angles, i = np.linspace(0, 2 * np.pi, count, endpoint=False), np.arange(count)
-    points = np.vstack([np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]), [[0, 0, -is_solid], [0, 0, 1]]])
+    points = np.vstack(
+        [np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]), [[0, 0, -is_solid], [0, 0, 1]]]
+    )
     cells = np.column_stack([0 * i + count, i, (i + 1) % count, 0 * i + count + 1])[:, : 3 + is_solid]
-    return with_flow(unstructured(points, cells, VTK_TETRA if is_solid else VTK_TRIANGLE), points[cells].mean(axis=1))
+    return with_flow(
+        unstructured(points, cells, VTK_TETRA if is_solid else VTK_TRIANGLE), points[cells].mean(axis=1)
+    )
 
 
 PAIRS = {

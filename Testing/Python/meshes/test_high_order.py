@@ -22,11 +22,19 @@ from support.mesh import CELLS, FIELD, POINTS, make_points, point_positions, set
 from support.pipeline import read, run
 
 SHAPES = ("CURVE", "TRIANGLE", "QUADRILATERAL", "TETRAHEDRON", "WEDGE", "HEXAHEDRON")
-ANY_ORDER = [(f"{family}_{shape}", order) for family in ("LAGRANGE", "BEZIER") for shape in SHAPES for order in (2, 3, 4)]
+ANY_ORDER = [
+    (f"{family}_{shape}", order)
+    for family in ("LAGRANGE", "BEZIER")
+    for shape in SHAPES
+    for order in (2, 3, 4)
+]
 QUADRATIC = [
     (name, 2)
     for name in (
-        *(f"QUADRATIC_{shape}" for shape in ("EDGE", "TRIANGLE", "QUAD", "TETRA", "WEDGE", "PYRAMID", "HEXAHEDRON")),
+        *(
+            f"QUADRATIC_{shape}"
+            for shape in ("EDGE", "TRIANGLE", "QUAD", "TETRA", "WEDGE", "PYRAMID", "HEXAHEDRON")
+        ),
         *("BIQUADRATIC_TRIANGLE", "BIQUADRATIC_QUAD", "BIQUADRATIC_QUADRATIC_WEDGE"),
         *("BIQUADRATIC_QUADRATIC_HEXAHEDRON", "TRIQUADRATIC_HEXAHEDRON", "TRIQUADRATIC_PYRAMID"),
     )
@@ -96,17 +104,21 @@ def polynomial(order):
     order = 2 if order == "bubbles" else order
     return (
         lambda x: (0.3 * fields.linear(x)) ** order + [1, 0, 0],
-        lambda x: (0.3 * order * (0.3 * fields.linear(x))[:, :, None] ** (order - 1) * fields.JACOBIAN),
+        lambda x: 0.3 * order * (0.3 * fields.linear(x))[:, :, None] ** (order - 1) * fields.JACOBIAN,
     )
 
 
 def middles(grid):
     cells = map(grid.GetCell, range(grid.GetNumberOfCells()))
     corners = {1: {2: 2}, 2: {3: 3, 4: 4}, 3: {6: 4, 8: 5, 9: 6, 12: 8}}
-    return np.array([
-        point_positions(cell.GetPoints())[: corners[cell.GetCellDimension()][max(cell.GetNumberOfEdges(), 2)]].mean(axis=0)
-        for cell in cells
-    ])
+    return np.array(
+        [
+            point_positions(cell.GetPoints())[
+                : corners[cell.GetCellDimension()][max(cell.GetNumberOfEdges(), 2)]
+            ].mean(axis=0)
+            for cell in cells
+        ]
+    )
 
 
 def along_mesh(grid):
@@ -130,7 +142,9 @@ class TestGradient(unittest.TestCase):
         (field, slopes), grid = polynomial(kind[1]), unit_cube(*kind)
         paint(grid, field)
         for location, x in ((POINTS, point_positions(grid)), (CELLS, middles(grid))):
-            assert_close(gradient(grid, POINTS, location), (slopes(x) @ along_mesh(grid)).reshape(-1, 9), 1e-9)
+            assert_close(
+                gradient(grid, POINTS, location), (slopes(x) @ along_mesh(grid)).reshape(-1, 9), 1e-9
+            )
 
     @for_each(SOLIDS)
     def test_a_linear_field_on_curved_cells(self, kind):
@@ -145,8 +159,13 @@ class TestGradient(unittest.TestCase):
         exact = 4 * np.pi * np.sin(2 * np.pi * point_positions(grid)[:, :2]).prod(axis=1)
         with gradient_stage(grid, POINTS, ComputeVorticity=1) as stage:
             ours = stage.update()
-            theirs = read(simple.Gradient(Input=stage.proxy.Input, ScalarArray=[POINTS, FIELD], ComputeVorticity=1))
-        errors = [relative_l2(datasets.values(each, POINTS, "Vorticity")[:, 2:], exact[:, None]) for each in (ours, theirs)]
+            theirs = read(
+                simple.Gradient(Input=stage.proxy.Input, ScalarArray=[POINTS, FIELD], ComputeVorticity=1)
+            )
+        errors = [
+            relative_l2(datasets.values(each, POINTS, "Vorticity")[:, 2:], exact[:, None])
+            for each in (ours, theirs)
+        ]
         self.assertLessEqual(errors[0], errors[1] * (1 + 1e-6))
 
     def test_the_node_order_of_vtk_8(self):
@@ -160,15 +179,23 @@ class TestGradient(unittest.TestCase):
         orders, places = [3, 1, 2], np.zeros((24, 3))
         for index in itertools.product(*(range(order + 1) for order in orders)):
             places[vtk.vtkLagrangeHexahedron.PointIndexFromIJK(*index, orders)] = np.divide(index, orders)
-        grid = paint(unstructured(places, [range(24)], vtk.VTK_LAGRANGE_HEXAHEDRON), lambda x: (x**orders).prod(axis=1))
+        grid = paint(
+            unstructured(places, [range(24)], vtk.VTK_LAGRANGE_HEXAHEDRON), lambda x: (x**orders).prod(axis=1)
+        )
         degrees = numpy_to_vtk(np.array([orders], float), deep=1)
         degrees.SetName("HigherOrderDegrees")
         grid.GetCellData().SetHigherOrderDegrees(degrees)
         x, y, z = places.T
-        assert_close(gradient(grid, POINTS), np.column_stack([3 * x**2 * y * z**2, x**3 * z**2, 2 * x**3 * y * z]), 1e-9)
+        assert_close(
+            gradient(grid, POINTS),
+            np.column_stack([3 * x**2 * y * z**2, x**3 * z**2, 2 * x**3 * y * z]),
+            1e-9,
+        )
 
     def test_a_count_that_fits_no_order(self):
-        grid = unstructured(np.random.default_rng(0).random((11, 3)), [range(11)], vtk.VTK_LAGRANGE_TETRAHEDRON)
+        grid = unstructured(
+            np.random.default_rng(0).random((11, 3)), [range(11)], vtk.VTK_LAGRANGE_TETRAHEDRON
+        )
         set_array(grid, POINTS, FIELD, np.ones(11))
         with gradient_stage(grid, POINTS) as stage:
             self.assertRegex(stage.attempt().errors[0], "Cell 0 of the input has 11 points")
@@ -177,14 +204,20 @@ class TestGradient(unittest.TestCase):
         curved = paint(unit_cube("QUADRATIC_HEXAHEDRON", 2), fields.linear)
         image = datasets.paint(datasets.image((0, 2, 0, 2, 0, 2), (0.5,) * 3, (1, 0, 0)), fields.linear)
         for location in (POINTS, CELLS):
-            assert_close(gradient(datasets.multiblock(curved, image), POINTS, location), fields.JACOBIAN.ravel(), 1e-9)
+            assert_close(
+                gradient(datasets.multiblock(curved, image), POINTS, location), fields.JACOBIAN.ravel(), 1e-9
+            )
 
 
 class TestOtherFilters(unittest.TestCase):
-    @for_each([kind for kind in KINDS if "CURVE" not in kind[0] and kind[0] not in ("QUADRATIC_EDGE", "CUBIC_LINE")])
+    @for_each(
+        [kind for kind in KINDS if "CURVE" not in kind[0] and kind[0] not in ("QUADRATIC_EDGE", "CUBIC_LINE")]
+    )
     def test_lines_have_the_polynomial(self, kind):
         field, grid = polynomial(kind[1])[0], unit_cube(*kind)
-        lines = trace(paint(grid, field), np.array([[0.02, 0.31, 0.43], [0.05, 0.6, 0.12]]) @ along_mesh(grid))
+        lines = trace(
+            paint(grid, field), np.array([[0.02, 0.31, 0.43], [0.05, 0.6, 0.12]]) @ along_mesh(grid)
+        )
         assert_close(lines.values(FIELD), field(lines.points), 1e-9)
         self.assertGreater(lines.ends.max(axis=1).min(), 1 - 1e-6)
 
@@ -210,7 +243,9 @@ class TestOtherFilters(unittest.TestCase):
         set_array(grid, POINTS, "slope", np.tile([1.0, 2.0, 3.0], (len(x), 1)))
         solved = poisson.solve(grid, POINTS, **poisson.CONDITIONS["Neumann"])
         self.assertLess(np.ptp(solved.solution - x @ [1, 2, 3]), 1e-8)
-        fractions = datasets.values(run("GyreVolumeFractions", grid, Shapes="box in 1 -1 -1 -1 0.37 2 2"), CELLS, "VolumeFraction_1")
+        fractions = datasets.values(
+            run("GyreVolumeFractions", grid, Shapes="box in 1 -1 -1 -1 0.37 2 2"), CELLS, "VolumeFraction_1"
+        )
         self.assertEqual(len(fractions), grid.GetNumberOfCells())
         self.assertAlmostEqual(fractions.mean(), 0.37, delta=1e-9)
 
@@ -218,7 +253,12 @@ class TestOtherFilters(unittest.TestCase):
         errors = []
         for order, n in ((4, 3), (1, 12)):
             grid = poisson.manufactured(unit_cube("LAGRANGE_HEXAHEDRON", order, n), POINTS)
-            errors.append(poisson.error(poisson.solve(grid, **poisson.CONDITIONS["Dirichlet"]).solution, poisson.exact(point_positions(grid))))
+            errors.append(
+                poisson.error(
+                    poisson.solve(grid, **poisson.CONDITIONS["Dirichlet"]).solution,
+                    poisson.exact(point_positions(grid)),
+                )
+            )
         self.assertAlmostEqual(*errors, delta=1e-6)
 
     def test_a_core_within_one_column_of_cells(self):
@@ -235,7 +275,9 @@ class TestOtherFilters(unittest.TestCase):
 
     def test_rational_weights_make_a_circle(self):
         corners = [(1, 0), (2, 0), (0, 2), (0, 1), (1.5, 0), (2, 2), (0, 1.5), (1, 1), (1.5, 1.5)]
-        grid = unstructured(np.pad(np.array(corners, float), ((0, 0), (0, 1))), [range(9)], vtk.VTK_BEZIER_QUADRILATERAL)
+        grid = unstructured(
+            np.pad(np.array(corners, float), ((0, 0), (0, 1))), [range(9)], vtk.VTK_BEZIER_QUADRILATERAL
+        )
         weights = numpy_to_vtk(np.where([x * y > 0 for x, y in corners], np.sqrt(0.5), 1), deep=1)
         weights.SetName("RationalWeights")
         grid.GetPointData().SetRationalWeights(weights)

@@ -78,7 +78,9 @@ class TestLinearFields(unittest.TestCase):
     def test_a_rotation_has_its_pressure_and_no_potential(self, mesh):
         data = painted(MESHES[mesh](8), lambda x: np.cross([1, 2, 2], x - 0.52) / 3)
         live, x = is_live(data, CELLS), sites(data, CELLS)
-        pressure = datasets.values(run("GyrePressureFromVelocity", data, Vectors=[CELLS, FIELD], Tolerance=1e-11), CELLS, "Pressure")
+        pressure = datasets.values(
+            run("GyrePressureFromVelocity", data, Vectors=[CELLS, FIELD], Tolerance=1e-11), CELLS, "Pressure"
+        )
         expected = distance_from_axis(x, [1, 2, 2], [0.52] * 3) ** 2 / 2
         self.assertLess(np.ptp((pressure[:, 0] - expected)[live]), 1e-8)
         parts = run("GyreHelmholtzDecomposition", data, Vectors=[CELLS, FIELD], ThroughFlow="Solenoidal")
@@ -91,7 +93,9 @@ class TestAccuracy(unittest.TestCase):
         errors = []
         for n in (4, 8) if mesh == "4:1" else (8, 16):
             data = MESHES[mesh](n)
-            errors.append(poisson_error(data, location, condition, where=lambda _, d=data: is_live(d, location)))
+            errors.append(
+                poisson_error(data, location, condition, where=lambda _, d=data: is_live(d, location))
+            )
         self.assertGreater(errors[0] / errors[1], 3.3, errors)
 
     @for_each(LOCATIONS)
@@ -102,9 +106,19 @@ class TestAccuracy(unittest.TestCase):
     @for_each(("2:1", "4:1", "tetrahedra 3:2"))
     def test_what_leaves_one_side_enters_the_other(self, mesh):
         """Sources that balance leave nothing to remove."""
-        data = poisson.with_arrays(MESHES[mesh](4), CELLS, f=lambda x: np.where(x[:, 0] < 0.5, 1, -1) * (1 + x[:, 1]))
+        data = poisson.with_arrays(
+            MESHES[mesh](4), CELLS, f=lambda x: np.where(x[:, 0] < 0.5, 1, -1) * (1 + x[:, 1])
+        )
         poisson.with_arrays(data, POINTS, g=lambda x: 0 * x[:, 0], side=lambda x: x[:, 0] < 1e-9)
-        solved = poisson.solve(data, CELLS, **{**poisson.CONDITIONS["Dirichlet"], "BoundaryCondition": "Neumann", "FixedMask": [POINTS, "side"]})
+        solved = poisson.solve(
+            data,
+            CELLS,
+            **{
+                **poisson.CONDITIONS["Dirichlet"],
+                "BoundaryCondition": "Neumann",
+                "FixedMask": [POINTS, "side"],
+            },
+        )
         # So nothing flows out through the held side, and the first cells average zero.
         first = sites(data, CELLS)[:, 0] < 0.2
         self.assertLess(abs(solved.solution[first].mean()), 1e-9 * np.ptp(solved.solution))
@@ -152,17 +166,32 @@ class TestLines(unittest.TestCase):
         self.assertEqual(np.count_nonzero(np.hypot(*trace(data, seeds).ends[:, :2].T) > 1.4), 200)
 
     def test_a_fill_value_stops_no_other_line(self):
-        grid = painted(box((0, 0, 0), (1, 1, 1), (6, 6, 6)), lambda x: np.where(x.max(axis=1)[:, None] > 0, [1, 0, 0], 1e20))
+        grid = painted(
+            box((0, 0, 0), (1, 1, 1), (6, 6, 6)),
+            lambda x: np.where(x.max(axis=1)[:, None] > 0, [1, 0, 0], 1e20),
+        )
         assert_close(trace(grid, [[0.1, 0.7, 0.7]]).ends, [1, 0.7, 0.7], 1e-9)
 
     def test_a_front_crosses_a_sliding_interface(self):
         ball = read(simple.Sphere(Center=[0.75, 0, 0.5], Radius=0.1, ThetaResolution=16, PhiResolution=16))
         flow = painted(sliding(24, 2, 20), uniform([1, 0, 0]), [POINTS])
-        with Stage("GyreBoundaries", flow) as source, Stage("GyreFrontTracking", ball, Flow=source.proxy, Vectors=[POINTS, FIELD], EndTime=0.5) as stage:
-            assert_close(np.linalg.norm(point_positions(stage.update(0.5)) - [1.25, 0, 0.5], axis=1), 0.1, 2e-4)
+        with (
+            Stage("GyreBoundaries", flow) as source,
+            Stage(
+                "GyreFrontTracking", ball, Flow=source.proxy, Vectors=[POINTS, FIELD], EndTime=0.5
+            ) as stage,
+        ):
+            assert_close(
+                np.linalg.norm(point_positions(stage.update(0.5)) - [1.25, 0, 0.5], axis=1), 0.1, 2e-4
+            )
 
     def test_lines_pass_between_levels(self):
-        lines = trace(painted(amr(8, 3), uniform([1, 0.1, 0]), [CELLS]), scatter(50, (0, 0.3, 0.3), (0.1, 0.6, 0.7)), CELLS, MaximumStreamlineLength=0.85)
+        lines = trace(
+            painted(amr(8, 3), uniform([1, 0.1, 0]), [CELLS]),
+            scatter(50, (0, 0.3, 0.3), (0.1, 0.6, 0.7)),
+            CELLS,
+            MaximumStreamlineLength=0.85,
+        )
         self.assertEqual(set(lines.of_cells(REASON)), {LENGTH})
 
 
@@ -185,22 +214,35 @@ class TestSolids(unittest.TestCase):
         turn, gap = case
         data = datasets.multiblock(ring(0.5, 1, 48, turn, 2), ring(1 + gap, 1.5, 48, 0, 2))
         self.assertEqual(self.count_regions(data), 2)
-        ends = trace(painted(data, lambda x: x * [1, 1, 0], [POINTS]), scatter(20, (0.5, 0.1, 0.2), (0.7, 0.5, 0.8))).ends
+        ends = trace(
+            painted(data, lambda x: x * [1, 1, 0], [POINTS]), scatter(20, (0.5, 0.1, 0.2), (0.7, 0.5, 0.8))
+        ).ends
         self.assertLess(np.hypot(*ends[:, :2].T).max(), 1 + 1e-9)
 
     @for_each((("wall", 2), ("interface", 1)))
     def test_a_named_surface(self, case):
         name, regions = case
         left, right = datasets.leaves(halves(4, 6, ("hexahedra", "hexahedra")))
-        sides = {f"{name}{i}": Mesh.of(block).patch(lambda x: np.abs(x[:, 0] - 0.5) < 1e-9).grid() for i, block in enumerate((left, right))}
+        sides = {
+            f"{name}{i}": Mesh.of(block).patch(lambda x: np.abs(x[:, 0] - 0.5) < 1e-9).grid()
+            for i, block in enumerate((left, right))
+        }
         data = datasets.multiblock(left, right, **sides)
-        with Stage("GyreBoundaries", poisson.with_arrays(data, CELLS, f=lambda x: 0 * x[:, 0]), **{"Walls" if regions == 2 else "Interior": [f"{name}*"]}) as kinds:
-            self.assertEqual(len(poisson.solve(kinds.proxy, CELLS, BoundaryCondition="Neumann").removed), regions)
+        with Stage(
+            "GyreBoundaries",
+            poisson.with_arrays(data, CELLS, f=lambda x: 0 * x[:, 0]),
+            **{"Walls" if regions == 2 else "Interior": [f"{name}*"]},
+        ) as kinds:
+            self.assertEqual(
+                len(poisson.solve(kinds.proxy, CELLS, BoundaryCondition="Neumann").removed), regions
+            )
 
     @for_each(LOCATIONS)
     def test_a_face_that_is_half_covered(self, location):
         """A step in the wall, whose corner lies inside a coarse face."""
-        data = datasets.multiblock(box((0, 0, 0), (0.5, 1, 1), (2, 3, 3)), box((0.5, 0, 0), (1, 0.5, 1), (4, 4, 5)))
+        data = datasets.multiblock(
+            box((0, 0, 0), (0.5, 1, 1), (2, 3, 3)), box((0.5, 0, 0), (1, 0.5, 1), (4, 4, 5))
+        )
         poisson.with_arrays(data, location, f=lambda x: 0 * x[:, 0])
         for leaf in datasets.leaves(data):
             set_array(leaf, POINTS, "slope", np.tile([1.0, -2.0, 0.5], (leaf.GetNumberOfPoints(), 1)))

@@ -22,7 +22,9 @@ def with_halo(shape, width):
     """The unit cube in two blocks, each with this many layers of the other's cells."""
     reach = (4 + width) / 8
     counts = (4 + width, 8, 8)
-    return datasets.multiblock(box((0, 0, 0), (reach, 1, 1), counts, shape), box((1 - reach, 0, 0), (1, 1, 1), counts, shape))
+    return datasets.multiblock(
+        box((0, 0, 0), (reach, 1, 1), counts, shape), box((1 - reach, 0, 0), (1, 1, 1), counts, shape)
+    )
 
 
 REPEATS = {
@@ -43,28 +45,46 @@ class TestRepeatedCells(unittest.TestCase):
     @for_each(REPEATS, LOCATIONS)
     def test_they_give_the_undivided_result(self, case, location):
         shape, build = REPEATS[case]
-        meshes = [poisson.manufactured(painted(data, vortex(AXIS, THROUGH)), location) for data in (build(), box((0, 0, 0), (1, 1, 1), (8, 8, 8), shape))]
+        meshes = [
+            poisson.manufactured(painted(data, vortex(AXIS, THROUGH)), location)
+            for data in (build(), box((0, 0, 0), (1, 1, 1), (8, 8, 8), shape))
+        ]
         rows = matching(*(sites(data, location) for data in meshes))
         assert_close(gradient(meshes[0], location), gradient(meshes[1], location)[rows], ROUND_OFF)
-        ours, whole = (poisson.solve(data, location, **poisson.CONDITIONS["mixed"]).solution for data in meshes)
+        ours, whole = (
+            poisson.solve(data, location, **poisson.CONDITIONS["mixed"]).solution for data in meshes
+        )
         assert_close(ours, whole[rows], 1e-8)
         assert_close(*(cores(data, location).line for data in meshes), 1e-8)
 
     def test_a_round_mesh_twice(self):
-        data = painted(datasets.multiblock(ring(0.5, 1.5, 36, 0, 6), ring(0.5, 1.5, 36, 0, 6)), vortex(AXIS, (1, 0.03, 0.5)))
+        data = painted(
+            datasets.multiblock(ring(0.5, 1.5, 36, 0, 6), ring(0.5, 1.5, 36, 0, 6)),
+            vortex(AXIS, (1, 0.03, 0.5)),
+        )
         self.assertEqual(len(cores(data).lines), 1)
 
 
 class TestLevels(unittest.TestCase):
     @for_each(LOCATIONS, (2, 4))
     def test_blanking_makes_no_difference(self, location, ratio):
-        meshes = [poisson.manufactured(painted(amr(8, 3 if ratio == 2 else 2, ratio, blanked), fields.smooth), location) for blanked in (False, True)]
+        meshes = [
+            poisson.manufactured(
+                painted(amr(8, 3 if ratio == 2 else 2, ratio, blanked), fields.smooth), location
+            )
+            for blanked in (False, True)
+        ]
         finest = slice(-len(sites(datasets.leaves(meshes[0])[-1], location)), None)
         assert_close(*(gradient(data, location)[finest] for data in meshes), ROUND_OFF)
-        assert_close(*(poisson.solve(data, location, **poisson.CONDITIONS["Dirichlet"]).solution for data in meshes), 1e-8)
+        assert_close(
+            *(poisson.solve(data, location, **poisson.CONDITIONS["Dirichlet"]).solution for data in meshes),
+            1e-8,
+        )
 
     def test_a_level_that_covers_all(self):
-        data = painted(datasets.multiblock(*(box((0, 0, 0), (1, 1, 1), [n] * 3) for n in (6, 12))), vortex(AXIS, THROUGH))
+        data = painted(
+            datasets.multiblock(*(box((0, 0, 0), (1, 1, 1), [n] * 3) for n in (6, 12))), vortex(AXIS, THROUGH)
+        )
         assert_close(cores(data).line, cores(datasets.leaves(data)[1]).line, 1e-9)
 
 
@@ -79,7 +99,11 @@ class TestOverset(unittest.TestCase):
     @for_each(LOCATIONS)
     def test_lines_pass_through(self, association):
         data = painted(overset(20), vortex((0, 0, 1), THROUGH))
-        assert_close(trace(data, scatter(100, (0.2, 0.2, 0), (0.8, 0.8, 0.01)), association).ends[:, 2], np.ones(100), 1e-6)
+        assert_close(
+            trace(data, scatter(100, (0.2, 0.2, 0), (0.8, 0.8, 0.01)), association).ends[:, 2],
+            np.ones(100),
+            1e-6,
+        )
 
     @for_each(LOCATIONS)
     def test_a_linear_field(self, location):
@@ -104,10 +128,13 @@ class TestBlanks(unittest.TestCase):
         location, name, value = marks
         grid = painted(box((0, 0, 0), (1, 1, 1), (8, 8, 8), "hexahedra"), fields.linear)
         is_hole = np.abs(sites(grid, location) - 0.5).max(axis=1) < 0.2
-        set_array(grid, location, FIELD, np.where(is_hole[:, None], 1e6, datasets.values(grid, location, FIELD)))
+        set_array(
+            grid, location, FIELD, np.where(is_hole[:, None], 1e6, datasets.values(grid, location, FIELD))
+        )
         set_array(grid, location, name, np.where(is_hole, value, 1))
         set_array(grid, CELLS, "zoneID", np.zeros(512))
         assert_close(gradient(grid, location), fields.JACOBIAN.ravel(), EXACT)
+
     @for_each(LOCATIONS)
     def test_they_spoil_neither_ranges_nor_means(self, location):
         grid = vtkUniformGrid()
@@ -127,4 +154,8 @@ class TestBlanks(unittest.TestCase):
         data = painted(amr(16), fields.smooth)
         x = sites(data, location)
         inner = np.abs(x - 0.5).max(axis=1) < 0.24
-        assert_close(gradient(data, location)[inner], fields.smooth_gradient(x)[inner], 0.06 if location == CELLS else 0.002)
+        assert_close(
+            gradient(data, location)[inner],
+            fields.smooth_gradient(x)[inner],
+            0.06 if location == CELLS else 0.002,
+        )

@@ -26,7 +26,9 @@ class Layer:
         heights = edge / aspect * (GROWTH ** np.arange(layers + 1) - 1) / (GROWTH - 1)
         count = 8 if is_round else around
         shifts = np.random.default_rng(1).uniform(-0.25, 0.25, (2, count + 1)) * is_round
-        places, hexahedra = lattice(heights, (np.arange(count + 1) + shifts[0]) * edge, (np.arange(5) + shifts[1, :5]) * edge)
+        places, hexahedra = lattice(
+            heights, (np.arange(count + 1) + shifts[0]) * edge, (np.arange(5) + shifts[1, :5]) * edge
+        )
         self.height, angle, z = places.T
         self.normal = np.column_stack([np.cos(angle), np.sin(angle), z * is_round])
         self.normal /= np.linalg.norm(self.normal, axis=1, keepdims=True)
@@ -35,7 +37,11 @@ class Layer:
         self.grid = unstructured(self.points, self.cells, kind)
         faces = hexahedra[self.height[hexahedra[:, 0]] == 0]
         corners = [(0, 3, 7, 4)] if shape == "hexahedra" else [(0, 3, 7), (0, 7, 4)]
-        self.wall = unstructured(self.points, faces[:, corners].reshape(-1, len(corners[0])), VTK_QUAD if len(corners) == 1 else VTK_TRIANGLE)
+        self.wall = unstructured(
+            self.points,
+            faces[:, corners].reshape(-1, len(corners[0])),
+            VTK_QUAD if len(corners) == 1 else VTK_TRIANGLE,
+        )
         self.depth = heights[-1] / 4
 
     def in_cells(self, values):
@@ -57,7 +63,12 @@ class TestValues(unittest.TestCase):
         along = np.cross([0, 0, 1], layer.in_cells(layer.normal))
         velocity = along / np.linalg.norm(along, axis=1, keepdims=True) * layer.profile()[:, None]
         chosen = np.arange(len(layer.cells) // 4, len(layer.cells) // 2, 23)
-        lines = trace(layer.holding(velocity, has_wall), layer.in_cells(layer.points)[chosen], CELLS, MaximumStreamlineLength=0.02)
+        lines = trace(
+            layer.holding(velocity, has_wall),
+            layer.in_cells(layer.points)[chosen],
+            CELLS,
+            MaximumStreamlineLength=0.02,
+        )
         self.assertLess(np.linalg.norm(lines.values(FIELD), axis=1).max(), 1)
         at_seeds = lines.values(FIELD)[[ids[0] for ids in lines.ids]]
         self.assertLess(np.abs(at_seeds - velocity[chosen[lines.of_cells("SeedIds")]]).max(), 0.05)
@@ -65,7 +76,12 @@ class TestValues(unittest.TestCase):
     @for_each(SPLITS)
     def test_a_linear_field_stays_exact(self, shape):
         layer = Layer(shape, 1e3)
-        lines = trace(painted(layer.grid, rotation, [CELLS]), layer.in_cells(layer.points)[::50], CELLS, MaximumStreamlineLength=0.1)
+        lines = trace(
+            painted(layer.grid, rotation, [CELLS]),
+            layer.in_cells(layer.points)[::50],
+            CELLS,
+            MaximumStreamlineLength=0.1,
+        )
         assert_close(lines.values(FIELD), rotation(lines.points), 1e-8)
 
 
@@ -79,7 +95,9 @@ class TestGradients(unittest.TestCase):
 
     @for_each(SPLITS, EXACT_METHODS, LOCATIONS)
     def test_a_linear_field(self, shape, method, location):
-        found = gradient(painted(Layer(shape, 1e4, is_round=True).grid, fields.linear), location, Method=method)
+        found = gradient(
+            painted(Layer(shape, 1e4, is_round=True).grid, fields.linear), location, Method=method
+        )
         assert_close(found, fields.JACOBIAN.ravel(), 1e-6)
 
     def test_a_seam_along_the_layer_does_not_show(self):
@@ -100,7 +118,9 @@ class TestSolves(unittest.TestCase):
     @for_each(SPLITS, (10, *ASPECTS), LOCATIONS)
     def test_the_pressure_of_a_rotation(self, shape, aspect, location):
         grid = painted(deep_layer(shape, aspect).grid, rotation, [location])
-        pressure = datasets.values(run("GyrePressureFromVelocity", grid, Vectors=[location, FIELD]), location, "Pressure")
+        pressure = datasets.values(
+            run("GyrePressureFromVelocity", grid, Vectors=[location, FIELD]), location, "Pressure"
+        )
         expected = (sites(grid, location)[:, :2] ** 2).sum(axis=1) / 2
         self.assertLess(np.ptp(pressure[:, 0] - expected), 0.05 * np.ptp(expected))
 

@@ -153,6 +153,13 @@ class TestStopping(unittest.TestCase):
         self.assertLess(solved.residuals[-1], 1e-12)
         self.assertLess(solved.iterations, 60)
 
+    @for_each(LOCATIONS)
+    def test_a_solve_that_cannot_converge_is_an_error(self, location):
+        tangled = manufactured(lattices.jittered(lattices.hexahedra(8), 1).grid(), location)
+        with poisson(tangled, location) as stage:
+            self.assertRegex(stage.attempt().errors[0], "^The solve does not converge.*tangled cells")
+            self.assertEqual(stage.output.GetNumberOfCells(), 0)
+
     def test_no_source_takes_no_iteration(self):
         solved = solve(with_arrays(box([9, 9]), POINTS, f=lambda x: 0 * x[:, 0]))
         self.assertEqual((solved.residuals.tolist(), np.abs(solved.solution).max()), ([0], 0))

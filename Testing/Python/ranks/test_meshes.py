@@ -27,7 +27,10 @@ MESHES = {
     "overset": lambda: overset(10),
     "high order": lambda: datasets.multiblock(
         *(
-            test_high_order.moved(test_high_order.unit_cube("LAGRANGE_HEXAHEDRON", order), lambda x, s=shift: x * [0.5, 1, 1] + [s, 0, 0])
+            test_high_order.moved(
+                test_high_order.unit_cube("LAGRANGE_HEXAHEDRON", order),
+                lambda x, s=shift: x * [0.5, 1, 1] + [s, 0, 0],
+            )
             for order, shift in ((3, 0), (3, 0.5))
         )
     ),
@@ -37,7 +40,9 @@ MESHES = {
 def own_share(data):
     """The blocks are dealt out in order, so the ranks' results follow each other as the blocks do."""
     leaves = datasets.leaves(data)
-    return datasets.multiblock(*(leaf if i * rank_count() // len(leaves) == rank() else None for i, leaf in enumerate(leaves)))
+    return datasets.multiblock(
+        *(leaf if i * rank_count() // len(leaves) == rank() else None for i, leaf in enumerate(leaves))
+    )
 
 
 @symmetric
@@ -46,7 +51,9 @@ class TestMeshes(unittest.TestCase):
     def test_ranks_give_the_serial_result(self, mesh, location):
         if mesh == "high order" and location == CELLS:
             return
-        data = datasets.multiblock(*datasets.leaves(poisson.manufactured(painted(MESHES[mesh](), FLOW, [location]), location)))
+        data = datasets.multiblock(
+            *datasets.leaves(poisson.manufactured(painted(MESHES[mesh](), FLOW, [location]), location))
+        )
         seeds = scatter(20, (0.55, 0.4, 0.4), (0.6, 0.6, 0.6))
 
         def results(each):
@@ -64,7 +71,11 @@ class TestMeshes(unittest.TestCase):
 
     def test_a_thin_layer_cut_along_itself(self):
         layer = test_thin_layers.Layer("tetrahedra", 1e3, 24, 12)
-        mesh = Mesh.of(layer.grid).with_array(CELLS, FIELD, layer.profile()).with_array(CELLS, "f", layer.profile())
+        mesh = (
+            Mesh.of(layer.grid)
+            .with_array(CELLS, FIELD, layer.profile())
+            .with_array(CELLS, "f", layer.profile())
+        )
         level = np.digitize(layer.in_cells(layer.height), layer.height[[4, 7]])
         parts = datasets.multiblock(*(mesh.subset(np.flatnonzero(level == i)).grid() for i in range(3)))
         poisson.with_arrays(parts, POINTS, g=lambda x: x[:, 0])

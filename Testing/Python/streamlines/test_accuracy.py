@@ -151,9 +151,8 @@ class TestAgainstParaView(unittest.TestCase):
 
     def test_disk_out_ref(self):
         data = datasets.leaves(files.public("disk_out_ref.ex2"))[0]
-        # Its faces are warped, so Gyre interpolates in tetrahedra where ParaView is trilinear.
-        ours, theirs, mine, stock = self.compare(data, scatter(20, [-3, -3, 2], [3, 3, 8]), "V", 0.01, 2e-3)
-        assert_close(ours.values("Temp")[mine], theirs.values("Temp")[stock], 2e-2)
+        ours, theirs, mine, stock = self.compare(data, scatter(20, [-3, -3, 2], [3, 3, 8]), "V", 0.01, 1e-5)
+        assert_close(ours.values("Temp")[mine], theirs.values("Temp")[stock], 1e-4)
 
 
 class TestSurfaces(unittest.TestCase):
