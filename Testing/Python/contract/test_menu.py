@@ -79,8 +79,11 @@ class TestOffers(TestCase):
 
     def test_tables_get_nothing(self):
         self.assertEqual(offered_for(self.keep(simple.Histogram(Input=self.keep(simple.Wavelet())))), set())
-        def test_hyper_tree_grids_are_meshes(self):
-        self.assertLessEqual({"GyreGradient", "GyrePoisson"}, offered_for(self.keep(simple.HyperTreeGridRandom())))
+
+    def test_hyper_tree_grids_are_meshes(self):
+        self.assertLessEqual(
+            {"GyreGradient", "GyrePoisson"}, offered_for(self.keep(simple.HyperTreeGridRandom()))
+        )
 
 
 class TestDefaultArray(TestCase):

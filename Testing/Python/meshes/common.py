@@ -87,7 +87,7 @@ def halves(n, fine, shapes=("image", "image"), gap=0.0):
 
 
 def ring(inner, outer, around, turn=0.0, layers=1):
-    """An O-grid about z, turned by a share of a cell, with cells of about equal sides. It is flat without layers."""
+    """An O-grid about z, turned by a share of a cell, with about square cells. It is flat without layers."""
     across = max(round((outer - inner) * around / 6), 1)
     r, angle, z = lattice(
         np.linspace(inner, outer, across + 1), np.arange(around + 1), np.linspace(0, 1, layers + 1)

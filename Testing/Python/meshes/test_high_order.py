@@ -1,4 +1,4 @@
-"""Quadratic, Lagrange and Bezier cells. VTK's own cells say where their nodes are, and what lies between them."""
+"""Quadratic, Lagrange and Bezier cells. VTK says where their nodes are, and what lies between them."""
 
 import itertools
 import unittest

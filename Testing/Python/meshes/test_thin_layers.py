@@ -19,7 +19,7 @@ GROWTH = 1.2
 
 
 class Layer:
-    """On a unit cylinder, or on part of a unit sphere. Uneven spacing makes the sag differ from point to point."""
+    """On a unit cylinder, or on part of a unit sphere. Uneven spacing makes the sag vary."""
 
     def __init__(self, shape, aspect, around=48, layers=24, is_round=False):
         edge = 2 * np.pi / around
