@@ -130,8 +130,10 @@ private:
     bool isFaced = false;
     for (const Index other : around.Slice(0, Min(around.Count(), Index{kMaxNeighbours}))) {
       const double cosine = Dot(normals[other], face.normal);
-      isFaced = isFaced || cosine < -0.8;
-      if (cosine > kMinCosine) {
+      if (cosine < -0.8) {
+        isFaced = true;
+        face.crackWidth = Max(face.crackWidth, shapes.ExtentOf(shapes.skin.facets[other], face.normal));
+      } else if (cosine > kMinCosine) {
         face.sag = Max(face.sag, shapes.ExtentOf(facet, normals[other] - face.normal * cosine) / 8);
       }
     }

@@ -34,6 +34,8 @@ struct OpenFace {
   double sag;
   double warp;
   double reach;
+  /// How far the faces that look back at it from its corners rise above it.
+  double crackWidth;
   Address cell;
   Index facet;
   Index coupling;
@@ -44,7 +46,8 @@ struct OpenFace {
 
   /// The widest gap that may part it from a face behind it, if that one is flat.
   GYRE_HOST_FN double Allowance() const {
-    return reach + Max(2 * sag, isDeclared + isCrack > 0 ? 0.25 * Min(size, isCrack != 0 ? size : depth) : 0);
+    const double ofCrack = isCrack != 0 ? Min(0.25 * size, 2 * crackWidth) : 0;
+    return reach + Max(Max(2 * sag, ofCrack), isDeclared != 0 ? 0.25 * Min(size, depth) : 0);
   }
 };
 

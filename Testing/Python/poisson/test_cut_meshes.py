@@ -70,21 +70,21 @@ class TestCuts(unittest.TestCase):
         solution = solve(data, location).solution
         self.assertLess(solution.max(), -0.01 * solution.min())
 
-    @for_each(("cracked", "fins"))
-    def test_cell_data_warns_of_faces_that_do_not_pair_up(self, kind):
-        if kind == "cracked":
-            data = cracked()
-        else:
-            sheets = [
-                lattices.quads(4).moved(
-                    lambda x, a=a: np.outer(x[:, 0], [np.cos(a), 0, np.sin(a)]) + x * [0, 1, 0]
-                )
-                for a in (0, 2, 4)
-            ]
-            producer = simple.TrivialProducer()
-            producer.GetClientSideObject().SetOutput(join(sheets).poly_data())
-            data = pipeline.read(simple.Clean(Input=producer))
-            simple.Delete(producer)
+    def test_cell_data_crosses_a_face_that_is_split_on_one_side(self):
+        data = cracked()
+        assert_close(solve(harmonic(data, CELLS), CELLS).solution, datasets.sites(data, CELLS)[:, 0], 1e-3)
+
+    def test_cell_data_warns_of_three_cells_on_a_face(self):
+        sheets = [
+            lattices.quads(4).moved(
+                lambda x, a=a: np.outer(x[:, 0], [np.cos(a), 0, np.sin(a)]) + x * [0, 1, 0]
+            )
+            for a in (0, 2, 4)
+        ]
+        producer = simple.TrivialProducer()
+        producer.GetClientSideObject().SetOutput(join(sheets).poly_data())
+        data = pipeline.read(simple.Clean(Input=producer))
+        simple.Delete(producer)
         with poisson(harmonic(data, CELLS), CELLS) as stage:
             self.assertRegex(stage.attempt().warnings[0], "faces inside the mesh do not match")
 
