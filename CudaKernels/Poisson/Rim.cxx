@@ -142,15 +142,38 @@ struct RimAroundPoint {
     return sum;
   }
 
+  /// Where a mortar meets a faceted wall, a strip of its faces stays uncovered. The corners beside the strip
+  /// take it all, so that the others are no rim.
+  GYRE_FN double CornerFactor(const RimFace& rim, Index p) const {
+    constexpr double kMaxStrip = 0.3;
+    if (live.RimShareOf(rim.cell, rim.face) > kMaxStrip) {
+      return 1;
+    }
+    const Index mortar = live.contacts.all[live.contacts.Find(rim.cell, rim.face)].mortar;
+    const Vec3 middle = live.mortars.faces[mortar].centroid;
+    const Vec3 shift = live.mortars.CentroidOfRest(mortar) - middle;
+    double furthest = 0;
+    for (const MortarCorner& corner : live.mortars.corners[mortar]) {
+      furthest = Max(furthest, Dot(corner.position - middle, shift));
+    }
+    const auto isBeside = [&](const Vec3& corner) { return Dot(corner - middle, shift) >= 0.999 * furthest; };
+    int count = 0;
+    for (const MortarCorner& corner : live.mortars.corners[mortar]) {
+      count += isBeside(corner.position) ? 1 : 0;
+    }
+    return isBeside(live.mesh.Position(p)) ? 1.0 * live.mortars.corners[mortar].Count() / count : 0;
+  }
+
   GYRE_COLD_FN RimShare Sum(Index p) const {
     const MeshView& mesh = live.mesh;
     RimShare sum{};
     for (const Index i : atPoint[p]) {
       const Cell cell = mesh.CellAt(faces[i].cell);
       const int f = faces[i].face;
+      const double factor = CornerFactor(faces[i], p);
       const auto take = [&](Index corner, const Vec3&, const Vec3& share) {
-        if (corner == p) {
-          sum += {share * signs[i], 1};
+        if (corner == p && factor > 0) {
+          sum += {share * (signs[i] * factor), 1};
         }
       };
       ShareOutFace(mesh, f, FaceOf(cell, f), mesh.Position(p),

@@ -19,9 +19,10 @@ Buffer<Arrival> CollectArrivals(Span<const Traveller> travellers, bool isSolid, 
   const auto list = GYRE_LAMBDA(Index i, Emit<Arrival> & emit) {
     const Course& course = travellers[i].course;
     if (course.status == Status::Ended) {
-      const bool isSetBack = isSolid && course.reason == Reason::Length && MaxAbs(travellers[i].lead) > 0;
+      const Vec3 lead = travellers[i].lead + travellers[i].startShift;
+      const bool isSetBack = isSolid && course.reason == Reason::Length && MaxAbs(lead) > 0;
       const Vec3 end = travellers[i].passage.placement.toWorld(course.at);
-      emit({{isSetBack ? end - travellers[i].lead : end, isSetBack ? Spot() : course.spot, rank,
+      emit({{isSetBack ? end - lead : end, isSetBack ? Spot() : course.spot, rank,
              static_cast<Index>(course.reason)},
             travellers[i].owner});
     }

@@ -148,6 +148,10 @@ private:
     const Slope change = Combine(rules_.tableau.rows[course_.stage - 1]);
     time += change[3];
     Vec3 target = course_.origin + MotionOf(change);
+    // A particle goes on from where it truly is, and so keeps its time in a gap.
+    if (!IsSteady() && MaxAbs(traveller_.lead) > 0) {
+      target -= traveller_.passage.placement.toWorld.Inverted().linear * traveller_.lead;
+    }
     if (rules_.hasCouplings && !FollowCouplings(target, time)) {
       return false;
     }
@@ -490,8 +494,9 @@ private:
       course_.stage = 0;
       return;
     }
-    if (course_.crossings > 0) {
-      traveller_.lead += traveller_.passage.placement.toWorld.linear * traveller_.overshoot;
+    if (!IsSteady()) {
+      traveller_.lead =
+          course_.crossings > 0 ? traveller_.passage.placement.toWorld.linear * traveller_.overshoot : Vec3{};
     }
     course_.time = time;
     course_.leftOfLine -= course_.attempt;

@@ -70,9 +70,11 @@ struct Traveller {
   Probe probe;
   /// The normal of the face from which the probe was sent.
   Vec3 outward;
-  /// A point in a gap is put beside it. This is how far that has moved the last stage, and the line so far.
+  /// A point in a gap is put beside it. This is how far that has moved the last stage, the part's origin, and
+  /// the start.
   Vec3 overshoot;
   Vec3 lead;
+  Vec3 startShift;
   /// That face, unless the probe found a cell.
   struct {
     Index cell = kNone;
@@ -103,7 +105,7 @@ struct Traveller {
     course.status = found.Exists() ? Status::Running : Status::Blocked;
     if (found.Exists()) {
       if (course.spot.cell == kNone && found.miss > 1e-5 * found.cellLength) {
-        lead = passage.placement.toWorld(found.point) - passage.placement.toWorld(probe.point);
+        startShift = passage.placement.toWorld(found.point) - passage.placement.toWorld(probe.point);
       }
       course.spot = found.spot;
       course.at = found.point;

@@ -30,6 +30,17 @@ struct MortarsView {
 
   GYRE_FN bool IsFringe(const MortarPiece& piece) const { return faces[piece.partner].area == 0; }
 
+  /// Of the part of a face that has no pieces.
+  GYRE_FN Vec3 CentroidOfRest(Index face) const {
+    const Vec3 whole = faces[face].centroid;
+    Vec3 moment{};
+    for (const MortarPiece& piece : pieces[face]) {
+      moment += (piece.centroid - whole) * piece.share;
+    }
+    const Vec3 shift = moment / (CoveredShareOf(face) - 1);
+    return Norm(shift) < faces[face].size ? whole + shift : whole;
+  }
+
   GYRE_FN double WidestGapOf(Index face) const {
     double gap = 0;
     for (const MortarPiece& piece : pieces[face]) {

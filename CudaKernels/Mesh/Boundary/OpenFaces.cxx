@@ -99,11 +99,14 @@ struct FaceSurveyor {
     for (int k = 0; k < facet.corners; ++k) {
       face.centroid += (shapes.Corner(facet, k) - hub) * ShareOf(facet, hub, k);
       face.reach = Min(face.reach, shapes.skin.sites[shapes.skin.CornersOf(facet)[k]].reach);
-      SurveyCorner(facet, k, face);
+      SurveyCrack(facet, k, face);
     }
     face.warp = shapes.ExtentOf(facet, face.normal);
-    face.sag += face.warp;
-    face.reach += 1e-12 * face.size + 4e-16 * MaxAbs(hub);
+    const Bend bend = FindGreatestBend(facet, face);
+    face.sag = Min(bend.sag, 3 * SagOpposite(facet, face, bend)) + face.warp;
+    // Text of six digits leaves a slanted plane this rough. A true plane keeps the least gap solid.
+    const double roughness = Min(32 * Max(bend.sag, face.warp), 2e-5 * MaxAbs(hub));
+    face.reach += Min(roughness, 0.02 * Min(face.size, face.depth)) + 1e-12 * face.size + 4e-16 * MaxAbs(hub);
     return face;
   }
 
@@ -120,24 +123,78 @@ struct FaceSurveyor {
   }
 
 private:
-  /// A chord of length L, on a curve that turns by a from chord to chord, has the sag L a / 8.
-  GYRE_FN void SurveyCorner(const Facet& facet, int k, OpenFace& face) const {
-    // Six facets make a circle. A sharper bend is a crease.
-    constexpr double kMinCosine = 0.48;
-    // At a pole a few stand for all.
-    constexpr Index kMaxNeighbours = 32;
+  /// Six facets make a circle. A sharper bend is a crease.
+  static constexpr double kMinCosine = 0.48;
+
+  struct Bend {
+    double sag;
+    /// Along the face, towards the neighbour or away from it.
+    Vec3 direction;
+    double side;
+  };
+
+  /// At a pole a few stand for all.
+  GYRE_FN Span<const Index> Around(const Facet& facet, int k) const {
     const Span<const Index> around = atSpot[shapes.match.spots[shapes.skin.CornersOf(facet)[k]]];
+    return around.Slice(0, Min(around.Count(), 32));
+  }
+
+  GYRE_FN void SurveyCrack(const Facet& facet, int k, OpenFace& face) const {
     bool isFaced = false;
-    for (const Index other : around.Slice(0, Min(around.Count(), Index{kMaxNeighbours}))) {
-      const double cosine = Dot(normals[other], face.normal);
-      if (cosine < -0.8) {
+    for (const Index other : Around(facet, k)) {
+      if (Dot(normals[other], face.normal) < -0.8) {
         isFaced = true;
         face.crackWidth = Max(face.crackWidth, shapes.ExtentOf(shapes.skin.facets[other], face.normal));
-      } else if (cosine > kMinCosine) {
-        face.sag = Max(face.sag, shapes.ExtentOf(facet, normals[other] - face.normal * cosine) / 8);
       }
     }
     face.isCrack = isFaced ? face.isCrack : 0;
+  }
+
+  /// A chord of length L, on a curve that turns by a from chord to chord, has the sag L a / 8. A far shorter
+  /// neighbour is a bevel, and bends only as much of the face as it is long.
+  GYRE_FN Bend BendTowards(const Facet& facet, const OpenFace& face, Index other) const {
+    const Vec3 turn = normals[other] - face.normal * Dot(normals[other], face.normal);
+    const Facet& beside = shapes.skin.facets[other];
+    return {Min(shapes.ExtentOf(facet, turn), 3 * shapes.ExtentOf(beside, turn)) / 8, Normalized(turn),
+            Dot(shapes.Hub(beside) - face.centroid, Normalized(turn))};
+  }
+
+  template <class Visit>
+  GYRE_FN void ForEachSmoothNeighbour(const Facet& facet, const OpenFace& face, const Visit& visit) const {
+    for (int k = 0; k < facet.corners; ++k) {
+      for (const Index other : Around(facet, k)) {
+        if (Dot(normals[other], face.normal) > kMinCosine) {
+          visit(other);
+        }
+      }
+    }
+  }
+
+  GYRE_FN Bend FindGreatestBend(const Facet& facet, const OpenFace& face) const {
+    Bend greatest{};
+    ForEachSmoothNeighbour(facet, face, [&](Index other) {
+      if (SquaredNorm(normals[other] - face.normal) > 0) {
+        const Bend bend = BendTowards(facet, face, other);
+        greatest = bend.sag > greatest.sag ? bend : greatest;
+      }
+    });
+    return greatest;
+  }
+
+  /// A curved surface bends at both ends of a face, and a flat one beside a corner does not. Infinite where
+  /// the surface ends on the other side.
+  GYRE_FN double SagOpposite(const Facet& facet, const OpenFace& face, const Bend& bend) const {
+    double sag = -1;
+    if (bend.sag > 0) {
+      const Vec3 away = bend.direction * -std::copysign(1.0, bend.side);
+      const double half = 0.5 * shapes.ExtentOf(facet, away);
+      ForEachSmoothNeighbour(facet, face, [&](Index other) {
+        if (Dot(shapes.Hub(shapes.skin.facets[other]) - face.centroid, away) > 1.01 * half) {
+          sag = Max(sag, BendTowards(facet, face, other).sag);
+        }
+      });
+    }
+    return sag < 0 ? kInfinity : sag;
   }
 };
 

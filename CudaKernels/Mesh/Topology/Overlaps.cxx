@@ -61,24 +61,13 @@ Index CountCovers(const Buffer<Cover>& found) {
       "count covers", covers.Count(), GYRE_LAMBDA(Index i) { return covers[i].Exists(); });
 }
 
-/// Of the part of a face that has no pieces.
-GYRE_FN Vec3 CentroidOfRest(const MortarsView& mortars, Index i) {
-  const Vec3 whole = mortars.faces[i].centroid;
-  Vec3 moment{};
-  for (const MortarPiece& piece : mortars.pieces[i]) {
-    moment += (piece.centroid - whole) * piece.share;
-  }
-  const Vec3 shift = moment / (mortars.CoveredShareOf(i) - 1);
-  return Norm(shift) < mortars.faces[i].size ? whole + shift : whole;
-}
-
 /// What lies this share of their cells' depth outside the faces.
 Buffer<Cover> FindCoversOutside(const MeshView& mesh, const Neighbourhood& neighbourhood,
                                 const MortarsView& mortars, Span<const Index> faces, double share) {
   const Buffer<CoverProbe> probes = Tabulate<CoverProbe>(
       "probe outside faces", faces.Count(), GYRE_LAMBDA(Index i) {
         const OpenFace& face = mortars.faces[faces[i]];
-        return CoverProbe{CentroidOfRest(mortars, faces[i]) + face.normal * (share * face.depth),
+        return CoverProbe{mortars.CentroidOfRest(faces[i]) + face.normal * (share * face.depth),
                           kNoPrecedence, face.cell};
       });
   return FindCovers(mesh, neighbourhood, probes.Read());
@@ -197,7 +186,7 @@ void AddFringes(const MeshView& mesh, const Neighbourhood& neighbourhood, Mortar
         if (donors[i] != kNone) {
           const OpenFace& face = view.faces[i];
           const double share = 1 - view.CoveredShareOf(i);
-          emit({face.normal * (face.area * share), CentroidOfRest(view, i), share, donors[i],
+          emit({face.normal * (face.area * share), view.CentroidOfRest(i), share, donors[i],
                 static_cast<float>(kClearance * face.depth)});
         }
       });

@@ -221,17 +221,33 @@ class TestOtherFilters(unittest.TestCase):
         assert_close(lines.values(FIELD), field(lines.points), 1e-9)
         self.assertGreater(lines.ends.max(axis=1).min(), 1 - 1e-6)
 
-    @for_each(("LAGRANGE_HEXAHEDRON", "BEZIER_HEXAHEDRON", "BEZIER_TETRAHEDRON"))
-    def test_curved_cells_have_vtks_values(self, name):
-        grid = moved(unit_cube(name, 3), bent)
+    @for_each(
+        (
+            ("LAGRANGE_HEXAHEDRON", 3, 1),
+            ("BEZIER_HEXAHEDRON", 3, 1),
+            ("BEZIER_TETRAHEDRON", 3, 1),
+            ("QUADRATIC_HEXAHEDRON", 2, 1e-4),
+            ("QUADRATIC_WEDGE", 2, 1e-4),
+            ("QUADRATIC_TETRA", 2, 1e-3),
+        )
+    )
+    def test_curved_cells_have_vtks_values(self, case):
+        """In a thin layer, the chords between a cell's nodes pass through other cells."""
+        name, order, first = case
+        grid = unit_cube(name, order, 6)
         set_array(grid, POINTS, FIELD, fields.smooth(point_positions(grid)))
+        levels = [*(first * np.array([0, 1, 3, 7, 20, 80])), 0.5] if first < 1 else np.linspace(0, 1, 7)
+        moved(
+            grid,
+            lambda x: bent(np.column_stack([np.interp(x[:, 0], np.linspace(0, 1, 7), levels), x[:, 1:]])),
+        )
         values, seeds, expected = datasets.values(grid, POINTS, FIELD), [], []
         for cell in map(grid.GetCell, range(grid.GetNumberOfCells())):
             seeds.append([0.0] * 3)
             weights = np.zeros(cell.GetNumberOfPoints())
             cell.EvaluateLocation(reference(0), [0.21, 0.32, 0.27], seeds[-1], weights)
             expected.append(weights @ values[[cell.GetPointId(k) for k in range(len(weights))]])
-        lines = trace(grid, np.array(seeds), MaximumStreamlineLength=0.01)
+        lines = trace(grid, np.array(seeds), MaximumStreamlineLength=0.001)
         assert_close(lines.values(FIELD)[[ids[0] for ids in lines.ids]], expected, 1e-9)
 
     @for_each(SOLIDS)

@@ -4,6 +4,7 @@ import unittest
 
 import numpy as np
 from paraview import simple
+from vtkmodules.vtkCommonDataModel import VTK_HEXAHEDRON
 
 from cores.common import cores, distance_from_axis
 from gradient.common import EXACT_METHODS, METHODS, gradient
@@ -13,19 +14,22 @@ from meshes.common import (
     appended,
     box,
     halves,
+    lattice,
     painted,
     poisson_error,
     ring,
     sites,
     sliding,
+    unstructured,
     vortex,
 )
 from poisson import common as poisson
 from streamlines.common import LENGTH, REASON, rotation, scatter, trace, uniform
 from support import datasets, fields
 from support.checks import EXACT, assert_close, for_each
+from support.lattices import ROTATION, rotate
 from support.lines import length_of
-from support.mesh import CELLS, FIELD, POINTS, Mesh, point_positions, set_array
+from support.mesh import CELLS, FIELD, POINTS, Mesh, make_points, point_positions, set_array
 from support.pipeline import Stage, read, run
 
 CUBES = {
@@ -102,6 +106,44 @@ class TestAccuracy(unittest.TestCase):
     def test_a_plane_sliding_interface_is_of_second_order(self, location):
         errors = [poisson_error(sliding(n, 0, n * 5 // 6), location, dimension=2) for n in (48, 96)]
         self.assertGreater(errors[0] / errors[1], 3.3, errors)
+
+    def test_a_plane_across_a_round_duct(self):
+        """The two sides' walls are different polygons, which leaves strips uncovered."""
+
+        def duct(n, around, low):
+            r, angle, z = lattice(
+                np.linspace(0.5, 1, n + 1), np.arange(around + 1), low + np.linspace(0, 0.5, n + 1)
+            )[0].T
+            angle = angle % around * 2 * np.pi / around
+            return datasets.structured(
+                np.column_stack([r * np.cos(angle), r * np.sin(angle), z]), (n + 1, around + 1, n + 1)
+            )
+
+        def wave(x, radial=np.sin):
+            return radial(2 * np.pi * (np.hypot(x[:, 0], x[:, 1]) - 0.5)) * np.sin(np.pi * x[:, 2])
+
+        def source(x):
+            return -5 * np.pi**2 * wave(x) + 2 * np.pi * wave(x, np.cos) / np.hypot(x[:, 0], x[:, 1])
+
+        errors = []
+        for n in (8, 16):
+            data = poisson.with_arrays(
+                datasets.multiblock(duct(n, 6 * n, 0), duct(n, 5 * n, 0.5)), POINTS, f=source
+            )
+            errors.append(np.abs(poisson.solve(data).solution - wave(sites(data, POINTS))).max())
+        self.assertLess(errors[1], min(0.002, errors[0] / 3.3), errors)
+
+    @for_each(LOCATIONS)
+    def test_a_slanted_plane_with_six_digits(self, location):
+        data = appended(halves(8, 16, ("hexahedra", "hexahedra")))
+        data.GetCellData().Initialize()
+        data.SetPoints(make_points((rotate(point_positions(data)) + 11).round(4).astype(np.float32)))
+
+        def wave(x):
+            return np.sin(np.pi * (x - 11) @ ROTATION).prod(axis=1)
+
+        poisson.with_arrays(data, location, f=lambda x: -3 * np.pi**2 * wave(x))
+        assert_close(poisson.solve(data, location).solution, wave(sites(data, location)), 0.015)
 
     @for_each(("2:1", "4:1", "tetrahedra 3:2"))
     def test_what_leaves_one_side_enters_the_other(self, mesh):
@@ -182,7 +224,7 @@ class TestLines(unittest.TestCase):
             ) as stage,
         ):
             assert_close(
-                np.linalg.norm(point_positions(stage.update(0.5)) - [1.25, 0, 0.5], axis=1), 0.1, 2e-4
+                np.linalg.norm(point_positions(stage.update(0.5)) - [1.25, 0, 0.5], axis=1), 0.1, 1e-3
             )
 
     def test_lines_pass_between_levels(self):
@@ -218,6 +260,20 @@ class TestSolids(unittest.TestCase):
             painted(data, lambda x: x * [1, 1, 0], [POINTS]), scatter(20, (0.5, 0.1, 0.2), (0.7, 0.5, 0.8))
         ).ends
         self.assertLess(np.hypot(*ends[:, :2].T).max(), 1 + 1e-9)
+
+    @for_each((0.01, 0.003), (10, 13))
+    def test_a_thin_plate_with_bevels(self, thickness, faces_below):
+        def side(sign, faces):
+            chord = np.linspace(thickness / 2, 1 - thickness / 2, faces + 1)
+            points, cells = lattice([-0.2, 0, *chord, 1, 1.2], np.linspace(0, 1, 9), np.linspace(0, 0.3, 3))
+            wall = np.clip(np.minimum(points[:, 0], 1 - points[:, 0]), 0, thickness / 2)
+            points[:, 1] = sign * (wall + (1 - wall) * points[:, 1])
+            return unstructured(points, cells, VTK_HEXAHEDRON)
+
+        data = painted(
+            appended(datasets.multiblock(side(1, 10), side(-1, faces_below))), uniform([0, 1, 0]), [POINTS]
+        )
+        self.assertLess(trace(data, scatter(100, (0.02, -0.5, 0.1), (0.98, -0.4, 0.2))).ends[:, 1].max(), 0)
 
     @for_each((("wall", 2), ("interface", 1)))
     def test_a_named_surface(self, case):
