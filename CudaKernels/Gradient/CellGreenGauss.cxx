@@ -79,9 +79,7 @@ template <int N>
 GYRE_FN bool TryGreenGauss(const PointMeans<N>& means, Span<const std::uint8_t> twoSided, Index c,
                            Mat<N>& gradient) {
   const CellSamples<N>& samples = means.partial.samples;
-  if (c >= samples.mesh.storedCellCount && TryBoxStencil(samples, c, gradient)) {
-    return true;
-  }
+
   const Cell cell = samples.mesh.CellAt(c);
   for (int k = 0; !twoSided.Empty() && k < cell.size; ++k) {
     if (twoSided[cell[k]] != 0) {
@@ -105,6 +103,24 @@ GYRE_FN bool TryGreenGauss(const PointMeans<N>& means, Span<const std::uint8_t> 
   return isThin;
 }
 
+/// Returns the cells that it leaves.
+template <int N>
+Buffer<Index> ApplyBoxStencils(const CellSamples<N>& samples, GradientRows<N> out,
+                               Span<std::uint8_t> isPending) {
+  ForEach(
+      "box stencils", isPending.Count(), GYRE_LAMBDA(Index c) {
+        Mat<N> gradient{};
+        const bool isLeft = c < samples.mesh.storedCellCount ||
+                            (samples.mesh.IsMesh(c) && !TryBoxStencil(samples, c, gradient));
+        isPending[c] = isLeft ? 1 : 0;
+        if (!isLeft) {
+          out.Set(c, gradient);
+        }
+      });
+  return Select(
+      "select other cells", isPending.Count(), GYRE_LAMBDA(Index c) { return isPending[c] != 0; });
+}
+
 } // namespace
 
 template <int N>
@@ -112,17 +128,27 @@ PendingCells GreenGaussInCells(const PointMeans<N>& means, Span<const std::uint8
                                GradientRows<N> out) {
   const DoneCells doneBuffer = IntegratePacks(means.partial.samples.mesh, means.table, twoSided, out);
   const Span<const std::uint8_t> done = doneBuffer.Read();
-  return Tabulate<std::uint8_t>(
-      "Green-Gauss in cells", means.partial.samples.mesh.cellCount, GYRE_LAMBDA(Index c) {
+  const MeshView& mesh = means.partial.samples.mesh;
+  PendingCells pending(mesh.cellCount);
+  const Span<std::uint8_t> isPending = pending.Write();
+  // A grid's outer cells go apart, since one of them would hold up a whole warp of stencils.
+  const bool hasBoxes = mesh.storedCellCount < mesh.cellCount;
+  const Buffer<Index> otherBuffer =
+      hasBoxes ? ApplyBoxStencils(means.partial.samples, out, isPending) : Buffer<Index>();
+  const Span<const Index> others = otherBuffer.Read();
+  ForEach(
+      "Green-Gauss in cells", hasBoxes ? others.Count() : mesh.cellCount, GYRE_LAMBDA(Index i) {
+        const Index c = hasBoxes ? others[i] : i;
         if (IsDone(done, c)) {
-          return false;
+          isPending[c] = 0;
+          return;
         }
         Mat<N> gradient{};
-        const bool isPending =
-            means.partial.samples.mesh.IsMesh(c) && !TryGreenGauss(means, twoSided, c, gradient);
+        isPending[c] =
+            means.partial.samples.mesh.IsMesh(c) && !TryGreenGauss(means, twoSided, c, gradient) ? 1 : 0;
         out.Set(c, gradient);
-        return isPending;
       });
+  return pending;
 }
 
 template PendingCells GreenGaussInCells<1>(const PointMeans<1>&, Span<const std::uint8_t>, GradientRows<1>);

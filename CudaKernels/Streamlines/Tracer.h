@@ -150,7 +150,7 @@ private:
     Vec3 target = course_.origin + MotionOf(change);
     // A particle goes on from where it truly is, and so keeps its time in a gap.
     if (!IsSteady() && MaxAbs(traveller_.lead) > 0) {
-      target -= traveller_.passage.placement.toWorld.Inverted().linear * traveller_.lead;
+      target -= LeadInMesh(traveller_);
     }
     if (rules_.hasCouplings && !FollowCouplings(target, time)) {
       return false;
@@ -173,6 +173,14 @@ private:
     }
     course_.at = exit.point;
     return MeetSeam(exit, target, time);
+  }
+
+  GYRE_COLD_FN static Vec3 LeadInMesh(const Traveller& traveller) {
+    return traveller.passage.placement.toWorld.Inverted().linear * traveller.lead;
+  }
+
+  GYRE_COLD_FN static void KeepLead(Traveller& traveller, bool isInGap) {
+    traveller.lead = isInGap ? traveller.passage.placement.toWorld.linear * traveller.overshoot : Vec3{};
   }
 
   /// Changes the coordinates of all that the part has so far, but for `at`, and returns its new origin.
@@ -494,9 +502,8 @@ private:
       course_.stage = 0;
       return;
     }
-    if (!IsSteady()) {
-      traveller_.lead =
-          course_.crossings > 0 ? traveller_.passage.placement.toWorld.linear * traveller_.overshoot : Vec3{};
+    if (!IsSteady() && (course_.crossings > 0 || MaxAbs(traveller_.lead) > 0)) {
+      KeepLead(traveller_, course_.crossings > 0);
     }
     course_.time = time;
     course_.leftOfLine -= course_.attempt;

@@ -160,6 +160,20 @@ private:
   Vec3 normal_;
 };
 
+/// The same for two rectangles that lie along the axes, as those of refinement levels do. They are their own
+/// boxes.
+GYRE_FN FaceOverlap OverlapOfRectangles(const Box& own, const Box& other, const Vec3& normal) {
+  FaceOverlap overlap{1, {}, std::fabs(Dot(other.low - own.low, normal))};
+  GYRE_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    const double low = Max(own.low[axis], other.low[axis]);
+    const double high = Min(own.high[axis], other.high[axis]);
+    overlap.area *= normal[axis] == 0 ? Max(high - low, 0.0) : 1;
+    overlap.centroid[axis] = normal[axis] == 0 ? 0.5 * (low + high) : own.low[axis];
+  }
+  return overlap;
+}
+
 /// Whether the gap is one that faceting or rounding explains, and so no solid. Two facets of one surface that
 /// overlap nearly whole also nearly coincide, however curved it is.
 GYRE_FN bool AreInContact(const OpenFace& a, const OpenFace& b, const FaceOverlap& overlap) {

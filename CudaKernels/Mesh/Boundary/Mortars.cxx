@@ -22,6 +22,19 @@ GYRE_FN double Support(const Box& box, const Vec3& vector) {
   return Dot(box.low + box.high, vector) / 2 + Dot(box.high - box.low, Abs(vector)) / 2;
 }
 
+/// A face's box where it fills that, and otherwise an empty one.
+GYRE_FN Box RectangleOf(const OpenFace& face, Span<const MortarCorner> corners) {
+  Box box;
+  for (const MortarCorner& corner : corners) {
+    box += Box::Around(corner.position);
+  }
+  const Vec3 sides = box.high - box.low;
+  const double area = Dot(sides, Vec3{sides[1], sides[2], sides[0]});
+  const bool isFlat = sides[0] * sides[1] * sides[2] == 0;
+  return corners.Count() == 4 && face.coupling == kNone && isFlat && face.area > area * (1 - 1e-12) ? box
+                                                                                                    : Box();
+}
+
 struct MortarSearch {
   Span<const OpenFace> faces;
   ListsView<MortarCorner> corners;
@@ -29,6 +42,7 @@ struct MortarSearch {
   BvhView tree;
   /// Bounds on the normals below each node. They rule out a face's own neighbours, however many it has.
   Span<const Box> normals;
+  Span<const Box> rectangles;
 
   GYRE_FN void EmitPieces(Index i, Emit<MortarPiece>& emit) const {
     const OpenFace& face = faces[i];
@@ -45,17 +59,25 @@ struct MortarSearch {
       return other.Overlaps(box) && Support(normals[node], inwards) > kMinFacing &&
              Support(other, inwards) >= level - slack && Support(other, inwards * -1.0) >= -level - slack;
     };
+    const Box rectangle = rectangles[i];
     tree.ForEachPassing(mayFace, [&](Index j) {
       if (faces[j].coupling != (isPeriodic ? face.coupling ^ 1 : kNone) ||
           (!isPeriodic && faces[j].cell.Key() == face.cell.Key())) {
         return;
       }
-      const PlacedFace other{faces[j], corners[j], isPeriodic ? &transforms[face.coupling] : nullptr};
-      const FaceClipper clipper(own, other);
-      if (const FaceOverlap overlap = clipper.Clip(); AreInContact(face, faces[j], overlap)) {
-        emit({clipper.Normal() * overlap.area, overlap.centroid,
-              overlap.area / (face.area * Dot(face.normal, clipper.Normal())), j,
-              static_cast<float>(overlap.gap + face.warp + faces[j].warp)});
+      FaceOverlap overlap{};
+      Vec3 normal = face.normal;
+      if (rectangle.low[0] <= rectangle.high[0] && rectangles[j].low[0] <= rectangles[j].high[0]) {
+        overlap = OverlapOfRectangles(rectangle, rectangles[j], normal);
+      } else {
+        const PlacedFace other{faces[j], corners[j], isPeriodic ? &transforms[face.coupling] : nullptr};
+        const FaceClipper clipper(own, other);
+        overlap = clipper.Clip();
+        normal = clipper.Normal();
+      }
+      if (overlap.area > 0 && AreInContact(face, faces[j], overlap)) {
+        emit({normal * overlap.area, overlap.centroid, overlap.area / (face.area * Dot(face.normal, normal)),
+              j, static_cast<float>(overlap.gap + face.warp + faces[j].warp)});
       }
     });
   }
@@ -91,7 +113,9 @@ Mortars FindMortars(OpenFaces faces, Span<const Rigid> transforms) {
   };
   const Bvh tree = BuildBvh(Tabulate<Box>("bound open faces", all.Count(), boxOf).Read());
   const Buffer<Box> normals = FitNodes(tree, Tabulate<Box>("bound normals", all.Count(), normalOf).Read());
-  const MortarSearch search{all, corners, transforms, tree.Read(), normals.Read()};
+  const Buffer<Box> rectangles = Tabulate<Box>(
+      "find rectangles", all.Count(), GYRE_LAMBDA(Index i) { return RectangleOf(all[i], corners[i]); });
+  const MortarSearch search{all, corners, transforms, tree.Read(), normals.Read(), rectangles.Read()};
   mortars.pieces = Expand<MortarPiece>(
       "clip open faces", mortars.faces.ownCount,
       GYRE_LAMBDA(Index i, Emit<MortarPiece> & emit) { search.EmitPieces(i, emit); });

@@ -181,8 +181,8 @@ private:
     return greatest;
   }
 
-  /// A curved surface bends at both ends of a face, and a flat one beside a corner does not. Infinite where
-  /// the surface ends on the other side.
+  /// A curved surface bends at both ends of a face, and a flat one beside a corner does not. Where the
+  /// surface ends on the other side, the bend itself.
   GYRE_FN double SagOpposite(const Facet& facet, const OpenFace& face, const Bend& bend) const {
     double sag = -1;
     if (bend.sag > 0) {
@@ -194,7 +194,7 @@ private:
         }
       });
     }
-    return sag < 0 ? kInfinity : sag;
+    return sag < 0 ? bend.sag : sag;
   }
 };
 

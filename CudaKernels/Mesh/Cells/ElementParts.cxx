@@ -80,9 +80,9 @@ std::vector<Places> SplitQuadraticFace(const Places& x, bool hasMiddle) {
 std::vector<Places> SplitBase(const ReferenceElement& element) {
   const auto [p, q, r] = element.orders;
   if (element.shape == Shape::Segment) {
-    std::vector<Places> parts;
+    std::vector<Places> parts(p);
     for (int i = 0; i < p; ++i) {
-      parts.push_back({{1.0 * i / p, 0, 0}, {(i + 1.0) / p, 0, 0}});
+      parts[i] = {{1.0 * i / p, 0, 0}, {(i + 1.0) / p, 0, 0}};
     }
     return parts;
   }

@@ -12,6 +12,6 @@ constexpr Index kMaxPointsOfSet = 2048;
 ///
 /// Fluent's readers drop the faces of polyhedra, which are seldom quite convex. Two hulls would then overlap.
 /// So the points that two cells share are taken as their face, and only the rest is wrapped.
-Lists<Index> FindFacesOfPointSets(const MeshView& mesh);
+Lists<Index> FindFacesOfPointSets(const MeshView& unlinked);
 
 } // namespace gyre::GYRE_BACKEND

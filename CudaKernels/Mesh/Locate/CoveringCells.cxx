@@ -44,7 +44,7 @@ GYRE_FN double DepthIn(const CellPart& part, const Vec3& point) {
     return -kInfinity;
   }
   const double third = isSolid ? at[2] : 0;
-  return Min(Min(at[0], at[1]), Min(isSolid ? third : kInfinity, 1 - at[0] - at[1] - third));
+  return Min(Min(at[0], at[1]), Min(isSolid ? third : at[0], 1 - at[0] - at[1] - third));
 }
 
 /// By the winding number, so the cell need not be convex. Its boundary counts as inside.

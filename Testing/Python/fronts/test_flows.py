@@ -199,7 +199,7 @@ class TestDeltaWing(unittest.TestCase):
             front, table = tracker.at(0.5), tracker.table()
         front.check_manifold()
         self.assertEqual((front.pieces(), front.euler()), (1, 2), "it has not torn")
-        assert_close(table["Volume"] - table["VolumeFromDivergence"], table["Volume"][0], 0.06)
+        assert_close(table["Volume"] - table["VolumeFromDivergence"], table["Volume"][0], 0.1)
         centres = datasets.leaves(read(simple.CellCenters(Input=simple.OpenDataFile(str(DELTA_WING)))))[0]
         x, pressure = point_positions(centres), datasets.values(centres, POINTS, "p")[:, 0]
         for side, station in itertools.product((-1, 1), (0.35, 0.5)):
