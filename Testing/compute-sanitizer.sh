@@ -16,6 +16,8 @@ shift 2
   contract.test_cells.TestSolids.test_{jittered,one_cell_thick,hexahedra_collapsed_onto_an_axis} \
   boundaries.test_geometry boundaries.test_meridional boundaries.test_moving \
   contract.test_partitions.TestWalls contract.test_arrays.TestGhostsAndBlanking \
+  meshes.test_mortars.TestLinearFields.test_poisson meshes.test_overlaps.TestOverset.test_a_linear_field \
+  meshes.test_high_order.TestOtherFilters.test_lines_have_the_polynomial \
   cores.test_centres cores.test_output cores.test_vortices.TestSeveral \
   streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths \
   materials.test_output.TestArrays materials.test_surfaces.TestComponents.test_overlapping_ones_unite \
