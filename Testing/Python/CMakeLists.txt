@@ -62,6 +62,7 @@ foreach(device IN ITEMS CPU CUDA)
   if(GYRE_MPIEXEC)
     gyre_add_python_test(ranks.driven.np4 ranks.driven ${device} 4 ${mpirun} 4 "${GYRE_PVBATCH}" --dr)
     set_property(TEST ranks.test_contract.np1.${device} ranks.test_contract.np4.${device}
+      ranks.test_meshes.np1.${device} ranks.test_meshes.np2.${device} ranks.test_meshes.np4.${device}
       ranks.test_boundaries.np2.${device} ranks.test_boundaries.np4.${device} APPEND PROPERTY LABELS full)
   endif()
 endforeach()

@@ -225,12 +225,12 @@ class TestPressure(unittest.TestCase):
         if association == CELLS:
             inner, outer = (np.abs(radii - r) < 0.001 for r in (0.05875, 0.06125))
         else:
-            # The two sides' points take turns around it.
+            # The two sides' points take turns around it. The reader's own values there jump.
+            errors = ours / np.ptp(theirs)
             around = np.flatnonzero((np.abs(radii - 0.06) < 0.001) & (x[:, 2] < 0.005))
             inner, outer = around[np.argsort(angles[around])].reshape(-1, 2).T
         jumps = errors[inner] - np.interp(angles[inner], angles[outer], errors[outer], period=2 * np.pi)
-        # The reader interpolates to each side's points from that side alone.
-        self.assertLess(abs(jumps.mean()), 0.002 if association == CELLS else 0.01)
+        self.assertLess(abs(jumps.mean()), 0.002)
         self.assertLess(np.abs(jumps).max(), 0.02)
 
     def test_the_mixers_point_data_moves_with_the_rotor(self):

@@ -16,11 +16,11 @@ from support.checks import assert_close, for_each
 from support.mesh import CELLS, FIELD, POINTS, Mesh
 from support.pipeline import rank, rank_count
 
-FLOW = vortex((1, 0.1, 0.05), (0.5, 0.52, 0.47))
+FLOW = vortex((1, 0.1, 0.05), (0.5, 0.52, 0.47), 0.5)
 MESHES = {
     "hanging nodes": lambda: halves(6, 12, ("hexahedra", "image")),
     "tetrahedra 3:2": lambda: halves(6, 10, ("image", "tetrahedra")),
-    "sliding": lambda: sliding(30, 4, 26),
+    "sliding": lambda: sliding(48, 6, 42),
     "levels": lambda: amr(8, 3),
     "levels, not blanked": lambda: amr(8, 3, blanked=False),
     "halos": lambda: test_overlaps.with_halo("tetrahedra", 1),
