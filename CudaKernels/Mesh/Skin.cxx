@@ -111,6 +111,18 @@ GYRE_FN bool RepeatsEarlierCell(const MeshView& mesh, Index c) {
   return false;
 }
 
+/// Where all cells are there twice, all faces cancel, as those of a closed surface do.
+bool IsFirstCellRepeated(const MeshView& mesh) {
+  const auto repeatsFirst = GYRE_LAMBDA(Index c) {
+    bool isSame = c > 0 && mesh.IsMesh(c) && mesh.IsMesh(0);
+    for (const Index p : mesh.ListedPointsOf(0)) {
+      isSame = isSame && mesh.CellAt(c).Find(p) != kNone;
+    }
+    return isSame;
+  };
+  return CountIf("look for the first cell again", mesh.listedCellCount, repeatsFirst) > 0;
+}
+
 Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed, Span<const std::uint8_t> covered,
                             bool& hasRepeatedCells) {
   const Index rank = Ranks().Rank();
@@ -122,9 +134,8 @@ Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed, Spa
   const auto isRepeated = GYRE_LAMBDA(Index i) {
     return candidates[i] < mesh.listedCellCount && RepeatsEarlierCell(mesh, candidates[i]);
   };
-  // Where all solids are there twice, all faces cancel.
   hasRepeatedCells = candidates.Empty()
-                         ? mesh.dimension == 3 && mesh.roles.Empty() && mesh.cellCount > 0
+                         ? IsFirstCellRepeated(mesh)
                          : CountIf("look for repeated cells", candidates.Count(), isRepeated) > 0;
   const auto facesOf = GYRE_LAMBDA(Index i, Emit<Facet> & emit) {
     const Index c = candidates[i];

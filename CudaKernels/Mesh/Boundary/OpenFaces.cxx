@@ -299,6 +299,7 @@ OpenFaces ListOpenFaces(const SkinView& skin, const SkinMatchView& match, Span<c
   const Vec3 sides = whole.high - whole.low;
   OpenFaces open;
   open.exceedBox =
+      onSides > 0 &&
       onSides > 2.002 * Dot(sides, dimension == 2 ? Vec3{1, 1, 1} : Vec3{sides[1], sides[2], sides[0]});
   const Buffer<Index> facets = Select(
       "select open faces", skin.ownFacetCount, GYRE_LAMBDA(Index i) { return isListed[i] != 0; });

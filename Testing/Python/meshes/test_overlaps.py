@@ -57,6 +57,18 @@ class TestRepeatedCells(unittest.TestCase):
         assert_close(ours, whole[rows], 1e-8)
         assert_close(*(cores(data, location).line for data in meshes), 1e-8)
 
+    def test_a_sheet_twice_in_one_block(self):
+        sheet = box((0, 0, 0), (1, 1, 0), (8, 8, 0))
+        twice, once = (
+            poisson.with_arrays(
+                appended(datasets.multiblock(*[sheet] * n)), CELLS, f=lambda x: 1 + 0 * x[:, 0]
+            )
+            for n in (2, 1)
+        )
+        assert_close(
+            poisson.solve(twice, CELLS).solution, np.tile(poisson.solve(once, CELLS).solution, 2), 1e-8
+        )
+
     def test_a_round_mesh_twice(self):
         data = painted(
             datasets.multiblock(ring(0.5, 1.5, 36, 0, 6), ring(0.5, 1.5, 36, 0, 6)),
