@@ -199,6 +199,7 @@ class TestDeltaWing(unittest.TestCase):
             front, table = tracker.at(0.5), tracker.table()
         front.check_manifold()
         self.assertEqual((front.pieces(), front.euler()), (1, 2), "it has not torn")
+        # The balance is off by 0.07 at this edge length. A front that tears loses half.
         assert_close(table["Volume"] - table["VolumeFromDivergence"], table["Volume"][0], 0.1)
         centres = datasets.leaves(read(simple.CellCenters(Input=simple.OpenDataFile(str(DELTA_WING)))))[0]
         x, pressure = point_positions(centres), datasets.values(centres, POINTS, "p")[:, 0]

@@ -169,6 +169,7 @@ class TestAccuracy(unittest.TestCase):
     def test_the_gradient_at_the_interface_takes_both_sides(self, mesh):
         """Of x squared. From one side the error is the cell's width: 1/8 on the coarse one."""
         data = painted(MESHES[mesh](8), lambda x: x[:, :1] ** 2)
+        # Cell data must halve that.
         for location, bound in ((POINTS, 1e-9), (CELLS, 1 / 16)):
             x = sites(data, location)[:, 0]
             near = np.abs(x - 0.5) < 0.1

@@ -91,6 +91,7 @@ class TestGradients(unittest.TestCase):
         layer = Layer(shape, aspect, is_round=is_round)
         found = gradient(layer.holding(layer.profile()), CELLS, Method=method)[: len(layer.cells)]
         ratio = (found * layer.in_cells(layer.normal)).sum(axis=1) * layer.depth / (1 - layer.profile())
+        # The worst cell is off by 0.15. A fit that misses the layer keeps 7% of the slope.
         assert_close(ratio[layer.in_cells(layer.height) < 2 * layer.depth], 1, 0.2)
 
     @for_each(SPLITS, EXACT_METHODS, LOCATIONS)
