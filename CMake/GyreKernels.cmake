@@ -1,15 +1,20 @@
-# Adds sources that are compiled once a device: as they are by the C++ compiler, and by nvcc through a
-# generated .cu file for each folder. nvcc takes longer to read the headers than to compile most sources.
-function(gyre_add_device_sources target)
+# Adds sources to a target. Those that name GYRE_BACKEND are compiled once a device: as they are by the C++
+# compiler, and by nvcc through one generated .cu file for each folder, down to the second level. nvcc takes
+# longer to read the headers than to compile most sources.
+function(gyre_add_sources target)
   target_sources(${target} PRIVATE ${ARGN})
   if(NOT GYRE_WITH_CUDA)
     return()
   endif()
   set(folders)
   foreach(source IN LISTS ARGN)
-    cmake_path(GET source PARENT_PATH folder)
-    if(NOT folder)
-      set(folder ${target})
+    file(STRINGS "${source}" is_device_source REGEX GYRE_BACKEND LIMIT_COUNT 1)
+    if(NOT is_device_source)
+      continue()
+    endif()
+    set(folder ${target})
+    if(source MATCHES "^([^/]+(/[^/]+)?)/")
+      set(folder "${CMAKE_MATCH_1}")
     endif()
     list(APPEND folders "${folder}")
     string(APPEND includes_${folder} "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")

@@ -1,83 +1,15 @@
-# Static, so that Gyre.so is the whole plugin.
-vtk_module_add_module(Gyre::Filters
-  FORCE_STATIC
-  CLASSES
-    vtkGyreAdvection
-    vtkGyreAlgorithm
-    vtkGyreBoundaries
-    vtkGyreBurgers
-    vtkGyreCompressibleFlow
-    vtkGyreDevices
-    vtkGyreFrontTracking
-    vtkGyreGradient
-    vtkGyreHelmholtzDecomposition
-    vtkGyreHimeno
-    vtkGyreIncompressibleFlow
-    vtkGyreInterfaceReconstruction
-    vtkGyreLineFilter
-    vtkGyreMeshFilter
-    vtkGyreParticlePaths
-    vtkGyrePhaseSeparation
-    vtkGyrePoisson
-    vtkGyrePoissonFilter
-    vtkGyrePressureFromVelocity
-    vtkGyreSolver
-    vtkGyreStreamTracer
-    vtkGyreSurfaceCurvature
-    vtkGyreTestFlow
-    vtkGyreVlasovPoisson
-    vtkGyreVolumeFractions
-    vtkGyreVortexCores
-  SOURCES
-    ArrayColumns.cxx
-    Blocks.cxx
-    CarriedArrays.cxx
-    CellTypes.cxx
-    ControllerCommunicator.cxx
-    DeviceChoice.cxx
-    FaceLists.cxx
-    FieldRate.cxx
-    FieldSelection.cxx
-    FieldSnapshot.cxx
-    FlowTimeline.cxx
-    FractionArrays.cxx
-    FrontJourney.cxx
-    HostPython.cxx
-    Input/BlockNames.cxx
-    Input/BoundarySettings.cxx
-    Input/CrossedSurfaces.cxx
-    Input/Holes.cxx
-    Input/OpenFoam/Case.cxx
-    Input/OpenFoam/CaseFiles.cxx
-    Input/OpenFoam/Dictionary.cxx
-    Input/OpenFoam/FoamStream.cxx
-    Input/OpenFoam/MissingBlocks.cxx
-    Input/OpenFoam/MrfZones.cxx
-    Input/OpenFoam/PatchFields.cxx
-    Input/OpenFoam/ReaderTree.cxx
-    Input/OpenFoam/Region.cxx
-    Input/OpenFoam/RegionBoundary.cxx
-    Input/Patches.cxx
-    Input/WallFlow.cxx
-    Input/Zones.cxx
-    LineOutput.cxx
-    MeshCache.cxx
-    MeshIdentity.cxx
-    MeshMarshaller.cxx
-    NodeShare.cxx
-    Playback.cxx
-    PlaybackOutput.cxx
-    ResultArrays.cxx
-    SeedPlan.cxx
-    Seeds.cxx
-    ShapeInputs.cxx
-    SurfaceOutput.cxx
-    TimeSampling.cxx
-    TimeSteps.cxx
-    UpdateLock.cxx
-    VelocityName.cxx
-    VtkStorage.cxx
-    WideIntegers.cxx)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
+set(classes ${sources})
+list(FILTER sources EXCLUDE REGEX "/vtkGyre")
+list(FILTER classes INCLUDE REGEX "/vtkGyre")
+list(TRANSFORM classes REPLACE "\\.cxx$" "")
 
-vtk_module_include(Gyre::Filters PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+# Static, so that Gyre.so is the whole plugin.
+vtk_module_add_module(Gyre::Filters FORCE_STATIC CLASSES ${classes} SOURCES ${sources})
+
+# VTK's wrappers include a class's header by its name alone.
+list(TRANSFORM classes REPLACE "^(.*)/.*$" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\1>"
+  OUTPUT_VARIABLE families)
+list(REMOVE_DUPLICATES families)
+vtk_module_include(Gyre::Filters PUBLIC ${families} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>" ${CMAKE_DL_LIBS})

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the kernels, alone and inside ParaView, under NVIDIA's memory checkers. Exits with 77 without a GPU.
-# Usage: compute-sanitizer.sh KERNEL_TESTS PLUGIN [ARGUMENTS OF Python/run.py...]
+# Usage: compute-sanitizer.sh KERNEL_TESTS PLUGIN [ARGUMENTS OF Acceptance/run.py...]
 set -euo pipefail
 
 if ! nvidia-smi --list-gpus >/dev/null 2>&1; then
@@ -32,5 +32,5 @@ for tool in memcheck initcheck racecheck; do
 done
 for tool in memcheck initcheck racecheck; do
   compute-sanitizer --tool "$tool" --error-exitcode 1 \
-    pvpython "$(dirname "$0")/Python/run.py" --plugin "$plugin" --device CUDA "$@"
+    pvpython "$(dirname "$0")/Acceptance/run.py" --plugin "$plugin" --device CUDA "$@"
 done

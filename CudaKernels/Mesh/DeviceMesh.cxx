@@ -1,8 +1,8 @@
 #include "Mesh/DeviceMesh.h"
 
-#include "Mesh/Cells/LargePolyhedra.h"
-#include "Mesh/Cells/SplitPolyhedra.h"
-#include "Mesh/PointSums.h"
+#include "Mesh/Cells/Polyhedra/LargePolyhedra.h"
+#include "Mesh/Cells/Polyhedra/SplitPolyhedra.h"
+#include "Mesh/Fields/PointSums.h"
 #include "Mesh/Topology/Overlaps.h"
 
 namespace gyre::GYRE_BACKEND {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "Exec/RowMap.h"
+#include "Core/Exec/Memory/RowMap.h"
 #include "Mesh/Boundary/Contacts.h"
-#include "Mesh/Boundary/PointImages.h"
+#include "Mesh/Boundary/Coupling/PointImages.h"
 #include "Mesh/Boundary/RotatingFrames.h"
-#include "Mesh/Cells/HighOrder.h"
-#include "Mesh/Copies.h"
-#include "Mesh/Renumbering.h"
-#include "Mesh/Seams.h"
+#include "Mesh/Cells/HighOrder/HighOrder.h"
+#include "Mesh/Topology/Copies.h"
+#include "Mesh/Topology/Renumbering.h"
+#include "Mesh/Topology/Seams.h"
 
 #include <map>
 #include <typeindex>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/HostMemory.h"
+#include "Core/Exec/Memory/HostMemory.h"
 
 namespace gyre {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "Exec/Dispatch.h"
-#include "Exec/HostColumn.h"
+#include "Core/Exec/Dispatch.h"
+#include "Core/Exec/Memory/HostColumn.h"
 #include "Mesh/Boundary/BoundaryInput.h"
-#include "Mesh/Shape.h"
+#include "Mesh/Cells/Shape.h"
 
 #include <memory>
 #include <string>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "Exec/Scatter.h"
-#include "Math/Vec.h"
-#include "Mesh/Cell.h"
+#include "Core/Exec/Primitives/Scatter.h"
+#include "Core/Math/Vec.h"
+#include "Mesh/Cells/Cell.h"
 #include "Mesh/MeshInput.h"
 
 namespace gyre::GYRE_BACKEND {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/Run.h"
+#include "Core/Exec/Run.h"
 
 #include <string>
 

@@ -40,7 +40,7 @@ paraview_add_plugin(Gyre
   REQUIRED_ON_CLIENT
   REQUIRED_ON_SERVER
   MODULES Gyre::Filters Gyre::ServerManager
-  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module" "${PROJECT_SOURCE_DIR}/ServerManager/vtk.module"
+  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module" "${PROJECT_SOURCE_DIR}/Plugin/ServerManager/vtk.module"
   SERVER_MANAGER_XML ${xml_files}
   XML_DOCUMENTATION ${GYRE_WITH_GUI}
   DOCUMENTATION_DEPENDENCIES ${xml_files}

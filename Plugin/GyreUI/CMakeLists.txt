@@ -14,7 +14,7 @@ paraview_add_plugin(GyreUI
   VERSION "${PROJECT_VERSION}"
   UI_INTERFACES ${chart_interfaces} ${dock_interfaces} ${editor_interfaces}
   SOURCES ${chart_sources} ${dock_sources} ${editor_sources}
-    "${PROJECT_SOURCE_DIR}/ServerManager/UserAction.cxx"
+    "${PROJECT_SOURCE_DIR}/Plugin/ServerManager/UserAction.cxx"
     pqGyreDeviceList.cxx
     pqGyreDock.cxx
     pqGyreResidualChart.cxx
@@ -22,4 +22,4 @@ paraview_add_plugin(GyreUI
     pqGyreShapesEditor.cxx
     pqGyreTimingBar.cxx)
 target_link_libraries(GyreUI PRIVATE gyre_shape_document Qt${PARAVIEW_QT_MAJOR_VERSION}::Widgets)
-target_include_directories(GyreUI PRIVATE "${PROJECT_SOURCE_DIR}/ServerManager")
+target_include_directories(GyreUI PRIVATE "${PROJECT_SOURCE_DIR}/Plugin/ServerManager")

@@ -1,6 +1,6 @@
 #include "ShapeDocument.h"
 
-#include "VolumeFractions/ShapeWords.h"
+#include "Toolkit/Shapes/Text/ShapeWords.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,7 @@
 #include "pqGyreShapesEditor.h"
 
-#include "Exec/Error.h"
-#include "VolumeFractions/Shapes.h"
+#include "Core/Exec/Error.h"
+#include "Toolkit/Shapes/Text/Shapes.h"
 #include "pqGyreShapeForm.h"
 
 #include <pqCoreUtilities.h>

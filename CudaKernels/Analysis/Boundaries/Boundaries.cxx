@@ -1,8 +1,8 @@
 #include "Analysis/Boundaries/Boundaries.h"
 
-#include "Exec/DeviceResult.h"
-#include "Mesh/Adjacency.h"
-#include "Mesh/DeviceField.h"
+#include "Core/Exec/Memory/DeviceResult.h"
+#include "Mesh/Fields/DeviceField.h"
+#include "Mesh/Topology/Adjacency.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {

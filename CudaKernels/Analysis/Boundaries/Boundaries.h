@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/HostMemory.h"
+#include "Core/Exec/Memory/HostMemory.h"
 #include "Mesh/MeshInput.h"
 
 /// What front ends ask of the boundary model.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/RowMap.h"
+#include "Core/Exec/Memory/RowMap.h"
 #include "Mesh/MeshView.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -21,7 +21,7 @@ struct BlockLabelsView {
 inline std::vector<Index> AnyOfRanks(const Buffer<Index>& flags) {
   std::vector<Index> any(flags.Size());
   for (const std::vector<Index>& ofRank : Ranks().AllGatherLists(Download(flags))) {
-    std::transform(any.begin(), any.end(), ofRank.begin(), any.begin(), Greatest());
+    std::transform(any.begin(), any.end(), ofRank.begin(), any.begin(), Maximum());
   }
   return any;
 }

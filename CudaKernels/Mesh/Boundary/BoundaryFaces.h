@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Mesh/Boundary/PatchShape.h"
-#include "Mesh/SkinMatch.h"
+#include "Mesh/Boundary/Coupling/PatchShape.h"
+#include "Mesh/Topology/Skin/SkinMatch.h"
 
 namespace gyre::GYRE_BACKEND {
 

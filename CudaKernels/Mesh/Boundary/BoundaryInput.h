@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Exec/Types.h"
+#include "Core/Exec/Types.h"
 
 #include <array>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "Mesh/Boundary/BoundaryValues.h"
 
-#include "Mesh/Boundary/ImageSums.h"
+#include "Mesh/Boundary/Coupling/ImageSums.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {

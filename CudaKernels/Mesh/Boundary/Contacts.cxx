@@ -1,6 +1,6 @@
 #include "Mesh/Boundary/Contacts.h"
 
-#include "Exec/Invert.h"
+#include "Core/Exec/Primitives/GroupByKey.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -34,10 +34,10 @@ Buffer<Address> PairFaces(const Neighbourhood& neighbourhood, const SkinView& sk
   const Span<const Index> coupled = coupledBuffer.Read();
   const Buffer<Vec3> targets = Tabulate<Vec3>(
       "place coupled faces", coupled.Count(), GYRE_LAMBDA(Index i) { return faces[coupled[i]].centroid; });
-  Buffer<Site> queries = Tabulate<Site>(
+  Buffer<MergeCandidate> queries = Tabulate<MergeCandidate>(
       "place partner faces", coupled.Count(), GYRE_LAMBDA(Index i) {
         const BoundaryFace& face = faces[coupled[i]];
-        return Site{transforms[face.coupling ^ 1](face.centroid), 0.05 * face.edge, {rank, i}};
+        return MergeCandidate{transforms[face.coupling ^ 1](face.centroid), 0.05 * face.edge, {rank, i}};
       });
   const Buffer<Address> twinBuffer = FindTwins(neighbourhood, std::move(queries), targets.Read());
   const Span<const Address> twins = twinBuffer.Read();
@@ -49,7 +49,7 @@ Buffer<Address> PairFaces(const Neighbourhood& neighbourhood, const SkinView& sk
     return PartnerFace{skin.facets[faces[coupled[i]].facet].cell, Norm(faces[coupled[i]].area)};
   };
   const Buffer<PartnerFace> foundBuffer =
-      Fetcher(asked.Read()).Fetch<PartnerFace>("find partner cells", describe);
+      GatherPlan(asked.Read()).Fetch<PartnerFace>("find partner cells", describe);
   const Span<const PartnerFace> found = foundBuffer.Read();
   Buffer<Address> partnerBuffer = Buffer<Address>::AllBitsSet(faces.Size());
   const Span<Address> partners = partnerBuffer.Write();
@@ -177,9 +177,9 @@ Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatc
       DraftContacts(mesh, skin, match, merge, model.faces.Read(), partners, mortars);
   const Span<const ContactDraft> drafts = draftBuffer.Read();
   contacts.across =
-      Fetcher(Tabulate<Address>(
-                  "address contacts", drafts.Count(), GYRE_LAMBDA(Index i) { return drafts[i].across; })
-                  .Read());
+      GatherPlan(Tabulate<Address>(
+                     "address contacts", drafts.Count(), GYRE_LAMBDA(Index i) { return drafts[i].across; })
+                     .Read());
   contacts.all = Tabulate<Contact>(
       "keep contacts", drafts.Count(), GYRE_LAMBDA(Index i) { return drafts[i].contact; });
   const Span<const Contact> all = contacts.all.Read();
@@ -195,20 +195,20 @@ Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatc
   }
   contacts.hasWalls = CountIf(
                           "count walls", all.Count(), GYRE_LAMBDA(Index i) { return all[i].IsClosed(); }) > 0;
-  contacts.ofCell = Invert(
+  contacts.ofCell = GroupByKey(
       "link cells to contacts", mesh.cellCount, all.Count(),
       GYRE_LAMBDA(Index i, const FileUnder& file) { file(all[i].cell); });
   const auto boundaryPointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
     if (all[i].isBoundary) {
-      for (const Index site : skin.CornersOf(skin.facets[drafts[i].facet])) {
-        file(skin.sites[site].address.id);
+      for (const Index candidate : skin.CornersOf(skin.facets[drafts[i].facet])) {
+        file(skin.candidates[candidate].address.id);
       }
     }
   };
   if (CountIf(
           "count boundaries", all.Count(), GYRE_LAMBDA(Index i) { return all[i].isBoundary; }) > 0) {
     contacts.boundariesAtPoint =
-        Invert("link points to boundaries", mesh.pointCount, all.Count(), boundaryPointsOf);
+        GroupByKey("link points to boundaries", mesh.pointCount, all.Count(), boundaryPointsOf);
   }
   return contacts;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Mesh/Boundary/Couplings.h"
-#include "Mesh/Boundary/Mortars.h"
+#include "Mesh/Boundary/Coupling/Couplings.h"
+#include "Mesh/Boundary/Coupling/Mortars.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -63,7 +63,7 @@ struct Contacts {
   Lists<Index> boundariesAtPoint;
   Buffer<Rigid> transforms;
   /// For each contact: its partner cell, or the boundary cell that covers it, or else its own cell.
-  Fetcher across;
+  GatherPlan across;
   /// Whether any is closed.
   bool hasWalls = false;
 

@@ -1,7 +1,7 @@
 #include "Mesh/Boundary/OpenFaces.h"
 
-#include "Exec/Invert.h"
-#include "Exec/Transfer.h"
+#include "Core/Exec/Memory/Transfer.h"
+#include "Core/Exec/Primitives/GroupByKey.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -16,7 +16,7 @@ struct FacetShapes {
   }
 
   GYRE_FN Vec3 Corner(const Facet& facet, int k) const {
-    return skin.sites[skin.CornersOf(facet)[k % facet.corners]].position;
+    return skin.candidates[skin.CornersOf(facet)[k % facet.corners]].position;
   }
 
   GYRE_FN Vec3 Hub(const Facet& facet) const {
@@ -67,7 +67,7 @@ struct FacetShapes {
   GYRE_FN bool LiesOnSideOf(const Facet& facet, const Box& whole) const {
     const Box box = BoxOf(facet);
     const Vec3 normal = Normalized(AreaOf(facet));
-    const double reach = skin.sites[skin.CornersOf(facet)[0]].reach;
+    const double reach = skin.candidates[skin.CornersOf(facet)[0]].reach;
     bool liesOnSide = false;
     for (int axis = 0; axis < 3; ++axis) {
       liesOnSide = liesOnSide || (normal[axis] > 0.9 && box.low[axis] >= whole.high[axis] - reach) ||
@@ -82,7 +82,7 @@ struct FaceSurveyor {
   FacetShapes shapes;
   /// Of the single facets, and those of them at each spot.
   Span<const Vec3> normals;
-  ListsView<Index> atSpot;
+  ListsView<Index> atPosition;
 
   GYRE_FN OpenFace Measure(Index i, const FaceOpening& opening) const {
     const Facet& facet = shapes.skin.facets[i];
@@ -98,11 +98,11 @@ struct FaceSurveyor {
     face.isCrack = facet.corners > 2 ? 1 : 0;
     for (int k = 0; k < facet.corners; ++k) {
       face.centroid += (shapes.Corner(facet, k) - hub) * ShareOf(facet, hub, k);
-      face.reach = Min(face.reach, shapes.skin.sites[shapes.skin.CornersOf(facet)[k]].reach);
+      face.reach = Min(face.reach, shapes.skin.candidates[shapes.skin.CornersOf(facet)[k]].reach);
       SurveyCrack(facet, k, face);
     }
     face.warp = shapes.ExtentOf(facet, face.normal);
-    const Bend bend = FindGreatestBend(facet, face);
+    const Bend bend = FindMaxBend(facet, face);
     face.sag = Min(bend.sag, 3 * SagOpposite(facet, face, bend)) + face.warp;
     // Text of six digits leaves a slanted plane this rough. A true plane keeps the least gap solid.
     const double roughness = Min(32 * Max(bend.sag, face.warp), 2e-5 * MaxAbs(hub));
@@ -135,7 +135,7 @@ private:
 
   /// At a pole a few stand for all.
   GYRE_FN Span<const Index> Around(const Facet& facet, int k) const {
-    const Span<const Index> around = atSpot[shapes.match.spots[shapes.skin.CornersOf(facet)[k]]];
+    const Span<const Index> around = atPosition[shapes.match.positionIds[shapes.skin.CornersOf(facet)[k]]];
     return around.Slice(0, Min(around.Count(), 32));
   }
 
@@ -170,7 +170,7 @@ private:
     }
   }
 
-  GYRE_FN Bend FindGreatestBend(const Facet& facet, const OpenFace& face) const {
+  GYRE_FN Bend FindMaxBend(const Facet& facet, const OpenFace& face) const {
     Bend greatest{};
     ForEachSmoothNeighbour(facet, face, [&](Index other) {
       if (SquaredNorm(normals[other] - face.normal) > 0) {
@@ -206,15 +206,16 @@ void MeasureOwnFaces(const FacetShapes& shapes, Span<const Index> facets, Span<c
       "orient single faces", facetCount, GYRE_LAMBDA(Index i) {
         return shapes.IsSingle(i) ? Normalized(shapes.AreaOf(skin.facets[i])) : Vec3{};
       });
-  const auto spotsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
-    for (const Index site : shapes.IsSingle(i) ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
-      file(shapes.match.spots[site]);
+  const auto positionsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+    for (const Index candidate : shapes.IsSingle(i) ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
+      file(shapes.match.positionIds[candidate]);
     }
   };
-  const Lists<Index> atSpot =
-      facets.Empty() ? Lists<Index>()
-                     : Invert("link spots to single faces", skin.sites.Count(), facetCount, spotsOf);
-  const FaceSurveyor surveyor{shapes, normals.Read(), atSpot.Read()};
+  const Lists<Index> atPosition =
+      facets.Empty()
+          ? Lists<Index>()
+          : GroupByKey("link spots to single faces", skin.candidates.Count(), facetCount, positionsOf);
+  const FaceSurveyor surveyor{shapes, normals.Read(), atPosition.Read()};
   open.all = Tabulate<OpenFace>(
       "measure open faces", facets.Count(),
       GYRE_LAMBDA(Index i) { return surveyor.Measure(facets[i], openings[facets[i]]); });
@@ -223,8 +224,8 @@ void MeasureOwnFaces(const FacetShapes& shapes, Span<const Index> facets, Span<c
         const Facet& facet = skin.facets[facets[i]];
         const Vec3 hub = shapes.Hub(facet);
         for (int k = 0; k < facet.corners; ++k) {
-          const Site& site = skin.sites[skin.CornersOf(facet)[k]];
-          emit({site.position, site.address, surveyor.ShareOf(facet, hub, k)});
+          const MergeCandidate& candidate = skin.candidates[skin.CornersOf(facet)[k]];
+          emit({candidate.position, candidate.address, surveyor.ShareOf(facet, hub, k)});
         }
       });
   open.ownCount = facets.Count();
@@ -241,7 +242,7 @@ void AddForeignFaces(const Neighbourhood& neighbourhood, const std::vector<Rigid
     widest = std::max(widest, face.Allowance());
   }
   widest = Ranks().Max(widest);
-  std::vector<Site> places;
+  std::vector<MergeCandidate> places;
   for (const OpenFace& face : faces) {
     const Vec3 seenAt = face.coupling == kNone ? face.centroid : transforms[face.coupling ^ 1](face.centroid);
     places.push_back({seenAt, face.size + widest, {}});
@@ -280,10 +281,11 @@ OpenFaces ListOpenFaces(const SkinView& skin, const SkinMatchView& match, Span<c
                         const Neighbourhood& neighbourhood, const std::vector<Rigid>& transforms,
                         int dimension) {
   const FacetShapes shapes{skin, match};
-  const auto boxOfSite = GYRE_LAMBDA(Index s) {
-    return Box::Around(skin.sites[s].position);
+  const auto boxOfCandidate = GYRE_LAMBDA(Index s) {
+    return Box::Around(skin.candidates[s].position);
   };
-  const Box whole = Ranks().Sum(Reduce("bound the skin", skin.ownSiteCount, Box(), boxOfSite, Plus()));
+  const Box whole =
+      Ranks().Sum(Reduce("bound the skin", skin.ownCandidateCount, Box(), boxOfCandidate, Plus()));
   Buffer<std::uint8_t> listedBuffer(skin.ownFacetCount);
   const Span<std::uint8_t> isListed = listedBuffer.Write();
   const auto sortOut = GYRE_LAMBDA(Index i) {

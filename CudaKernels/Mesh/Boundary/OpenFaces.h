@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Math/Rigid.h"
-#include "Mesh/SkinMatch.h"
+#include "Core/Math/Rigid.h"
+#include "Mesh/Topology/Skin/SkinMatch.h"
 
 namespace gyre::GYRE_BACKEND {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Math/Rigid.h"
+#include "Core/Math/Rigid.h"
 #include "Mesh/Boundary/BlockLabels.h"
 
 namespace gyre::GYRE_BACKEND {

@@ -1,6 +1,6 @@
 #include "Mesh/Locate/Bvh.h"
 
-#include "Math/Morton.h"
+#include "Core/Math/Morton.h"
 
 namespace gyre::GYRE_BACKEND {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Exec/Algorithms.h"
-#include "Math/Box.h"
+#include "Core/Exec/Primitives/Algorithms.h"
+#include "Core/Math/Box.h"
 
 namespace gyre::GYRE_BACKEND {
 

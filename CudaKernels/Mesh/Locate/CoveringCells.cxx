@@ -1,10 +1,10 @@
 #include "Mesh/Locate/CoveringCells.h"
 
-#include "Exec/Transfer.h"
-#include "Mesh/CellFrames.h"
-#include "Mesh/CellParts.h"
-#include "Mesh/CellTree.h"
-#include "Mesh/GridWalker.h"
+#include "Core/Exec/Memory/Transfer.h"
+#include "Mesh/Cells/CellFrames.h"
+#include "Mesh/Cells/CellParts.h"
+#include "Mesh/Locate/CellTree.h"
+#include "Mesh/Locate/Walk/GridWalker.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -83,7 +83,7 @@ Buffer<Word> SearchBoxGrids(const MeshView& mesh, Span<const CoverProbe> probes)
           const Found found = walker.FindIn(walker.mesh.grids[g], point, [](double length) {
             return Leeway{1e-7 * length, kOffPlane * length, 0};
           });
-          const Word precedence = found.Exists() ? PrecedenceOf(walker.mesh, rank, found.spot.cell) : best;
+          const Word precedence = found.Exists() ? PrecedenceOf(walker.mesh, rank, found.where.cell) : best;
           best = precedence < best && Admits(probes[i], precedence) ? precedence : best;
         });
         return best;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Mesh/CellMeasures.h"
-#include "Mesh/Sites.h"
+#include "Mesh/Cells/CellMeasures.h"
+#include "Mesh/Topology/Skin/MergeCandidates.h"
 
 namespace gyre::GYRE_BACKEND {
 

@@ -3,11 +3,11 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-Buffer<std::uint8_t> FindInCells(const Terrain& terrain, Span<const Vec3> points, bool isLenient) {
+Buffer<std::uint8_t> FindInCells(const MeshLocator& meshLocator, Span<const Vec3> points, bool isLenient) {
   const double maxMiss = isLenient ? kInfinity : 0;
   if (Ranks().Size() == 1) {
     constexpr int kCost = 16;
-    const Locator locator = terrain.Locate();
+    const Locator locator = meshLocator.Locate();
     Buffer<std::uint8_t> result(points.Size());
     const Span<std::uint8_t> isInside = result.Write();
     ForEachLong(
@@ -22,7 +22,7 @@ Buffer<std::uint8_t> FindInCells(const Terrain& terrain, Span<const Vec3> points
     probes.push_back({point});
   }
   std::vector<std::uint8_t> isInside;
-  for (const FoundOnRank& answer : terrain.FindOnAllRanks(probes)) {
+  for (const FoundOnRank& answer : meshLocator.FindOnAllRanks(probes)) {
     isInside.push_back(answer.found.Exists() && answer.found.miss <= maxMiss ? 1 : 0);
   }
   return Upload(isInside);
@@ -58,13 +58,13 @@ struct NearbyCopy {
 };
 
 /// Nearest first.
-std::vector<NearbyCopy> ListNearbyCopies(const Terrain& terrain) {
+std::vector<NearbyCopy> ListNearbyCopies(const MeshLocator& meshLocator) {
   // A twisted blade passage winds past several of its neighbours.
   constexpr int kMaxTurns = 4;
-  NearbyCopy base{(terrain.Bounds().low + terrain.Bounds().high) * 0.5};
+  NearbyCopy base{(meshLocator.Bounds().low + meshLocator.Bounds().high) * 0.5};
   std::vector<Coupling> rotations;
   int shiftCount = 0;
-  const std::vector<Coupling>& couplings = terrain.Boundaries().couplings;
+  const std::vector<Coupling>& couplings = meshLocator.Boundaries().couplings;
   for (std::size_t k = 0; k < couplings.size(); k += 2) {
     if (couplings[k].kind == BoundaryKind::Periodic && couplings[k].angle != 0) {
       rotations.push_back(couplings[k]);
@@ -94,10 +94,11 @@ std::vector<NearbyCopy> ListNearbyCopies(const Terrain& terrain) {
 }
 
 /// Sets the folds, and returns the points that none takes into a cell.
-Buffer<Index> SeekCopies(const Terrain& terrain, Span<const Vec3> points, bool isLenient, Span<Rigid> folds) {
-  const Revolution body = terrain.Boundaries().revolution;
+Buffer<Index> SeekCopies(const MeshLocator& meshLocator, Span<const Vec3> points, bool isLenient,
+                         Span<Rigid> folds) {
+  const Revolution body = meshLocator.Boundaries().revolution;
   std::vector<NearbyCopy> copies =
-      terrain.Boundaries().IsPeriodic() ? ListNearbyCopies(terrain) : std::vector<NearbyCopy>();
+      meshLocator.Boundaries().IsPeriodic() ? ListNearbyCopies(meshLocator) : std::vector<NearbyCopy>();
   copies.insert(copies.begin(), NearbyCopy());
   Buffer<Index> leftBuffer = Tabulate<Index>(
       "list points to fold", points.Count(), GYRE_LAMBDA(Index i) { return i; });
@@ -111,7 +112,7 @@ Buffer<Index> SeekCopies(const Terrain& terrain, Span<const Vec3> points, bool i
           folds[left[i]] = copy.Fold(turn(point)) * turn;
           return folds[left[i]](point);
         });
-    const Buffer<std::uint8_t> answerBuffer = FindInCells(terrain, folded.Read(), isLenient);
+    const Buffer<std::uint8_t> answerBuffer = FindInCells(meshLocator, folded.Read(), isLenient);
     const Span<const std::uint8_t> isInside = answerBuffer.Read();
     const auto keepOutside = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
       if (isInside[i] == 0) {
@@ -125,18 +126,18 @@ Buffer<Index> SeekCopies(const Terrain& terrain, Span<const Vec3> points, bool i
 
 } // namespace
 
-Buffer<Rigid> FoldIntoMesh(const Terrain& terrain, Span<const Vec3> points, bool throughPairs) {
-  const Revolution body = terrain.Boundaries().revolution;
+Buffer<Rigid> FoldIntoMesh(const MeshLocator& meshLocator, Span<const Vec3> points, bool throughPairs) {
+  const Revolution body = meshLocator.Boundaries().revolution;
   Buffer<Rigid> folds = Tabulate<Rigid>(
       "fold points", points.Count(),
       GYRE_LAMBDA(Index i) { return body.Exists() ? body.Fold(points[i], points[i]) : Rigid(); });
-  if (throughPairs && terrain.Boundaries().IsPeriodic()) {
-    SeekCopies(terrain, points, true, folds.Write());
+  if (throughPairs && meshLocator.Boundaries().IsPeriodic()) {
+    SeekCopies(meshLocator, points, true, folds.Write());
   }
   if (body.form == Revolution::Form::Wedge) {
     // The fitted axis misses the mesh's by their rounding over the angle, so a turn may take a point on it
     // outside.
-    const Buffer<std::uint8_t> insideBuffer = FindInCells(terrain, points, true);
+    const Buffer<std::uint8_t> insideBuffer = FindInCells(meshLocator, points, true);
     const Span<const std::uint8_t> isInside = insideBuffer.Read();
     const Span<Rigid> turns = folds.Write();
     ForEach(
@@ -146,12 +147,12 @@ Buffer<Rigid> FoldIntoMesh(const Terrain& terrain, Span<const Vec3> points, bool
   return folds;
 }
 
-Buffer<std::uint8_t> FindInside(const Terrain& terrain, Span<const Vec3> points, bool isLenient) {
-  if (!terrain.Boundaries().Repeats()) {
-    return FindInCells(terrain, points, isLenient);
+Buffer<std::uint8_t> FindInside(const MeshLocator& meshLocator, Span<const Vec3> points, bool isLenient) {
+  if (!meshLocator.Boundaries().Repeats()) {
+    return FindInCells(meshLocator, points, isLenient);
   }
   Buffer<Rigid> folds(points.Size());
-  const Buffer<Index> outsideBuffer = SeekCopies(terrain, points, isLenient, folds.Write());
+  const Buffer<Index> outsideBuffer = SeekCopies(meshLocator, points, isLenient, folds.Write());
   const Span<const Index> outside = outsideBuffer.Read();
   Buffer<std::uint8_t> result = Tabulate<std::uint8_t>(
       "mark points inside", points.Count(), GYRE_LAMBDA(Index) { return 1; });

@@ -1,7 +1,7 @@
 #include "Mesh/Locate/SimplexPoints.h"
 
-#include "Mesh/Boundary/ImageSums.h"
-#include "Mesh/CellFrames.h"
+#include "Mesh/Boundary/Coupling/ImageSums.h"
+#include "Mesh/Cells/CellFrames.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {

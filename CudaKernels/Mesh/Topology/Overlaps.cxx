@@ -1,7 +1,7 @@
 #include "Mesh/Topology/Overlaps.h"
 
-#include "Exec/DisjointSets.h"
-#include "Exec/Invert.h"
+#include "Core/Exec/Primitives/DisjointSets.h"
+#include "Core/Exec/Primitives/GroupByKey.h"
 #include "Mesh/Locate/CoveringCells.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -13,24 +13,25 @@ constexpr double kMinOpenShare = 1e-6;
 /// Faces that share an edge are of one part. A point is not enough: a refined cell and its children share
 /// their corners.
 bool IsOnePart(const SkinView& skin) {
-  const auto sitesOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
-    for (const Index site : skin.facets[i].exposed ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
-      file(site);
+  const auto candidatesOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+    for (const Index candidate :
+         skin.facets[i].exposed ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
+      file(candidate);
     }
   };
   const Lists<Index> lists =
-      Invert("link sites to exposed faces", skin.sites.Count(), skin.facets.Count(), sitesOf);
-  const ListsView<Index> atSite = lists.Read();
+      GroupByKey("link sites to exposed faces", skin.candidates.Count(), skin.facets.Count(), candidatesOf);
+  const ListsView<Index> atCandidate = lists.Read();
   const auto joinNeighbours = GYRE_LAMBDA(Index i, const DisjointSets& sets) {
     const Span<const Index> corners = skin.CornersOf(skin.facets[i]);
     for (int k = 0; skin.facets[i].exposed && k < corners.Count(); ++k) {
       Index near = corners[k];
       Index far = corners.Count() == 2 ? near : corners[(k + 1) % corners.Count()];
-      if (atSite[far].Count() < atSite[near].Count()) {
+      if (atCandidate[far].Count() < atCandidate[near].Count()) {
         Swap(near, far);
       }
       for (const Index other :
-           near != far || atSite[near].Count() == 2 ? atSite[near] : Span<const Index>()) {
+           near != far || atCandidate[near].Count() == 2 ? atCandidate[near] : Span<const Index>()) {
         const Span<const Index> others = skin.CornersOf(skin.facets[other]);
         if (other < i && Cell{{}, others.Count(), others.Data()}.Find(far) != kNone) {
           sets.Join(i, other);

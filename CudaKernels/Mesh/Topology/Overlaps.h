@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Mesh/Boundary/Mortars.h"
+#include "Mesh/Boundary/Coupling/Mortars.h"
 
 namespace gyre::GYRE_BACKEND {
 

@@ -1,6 +1,6 @@
 #include "Mesh/Topology/StandIns.h"
 
-#include "Exec/Transfer.h"
+#include "Core/Exec/Memory/Transfer.h"
 #include "Mesh/Locate/CoveringCells.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -62,7 +62,7 @@ Address FirstOfMesh(const MeshView& mesh, bool onPoints) {
   const auto lateness = GYRE_LAMBDA(Index c) {
     return mesh.IsMesh(c) ? mesh.cellCount - c : 0;
   };
-  const Index c = mesh.cellCount - Reduce("find the first cell", mesh.cellCount, 0, lateness, Greatest());
+  const Index c = mesh.cellCount - Reduce("find the first cell", mesh.cellCount, 0, lateness, Maximum());
   Address own;
   if (c < mesh.cellCount) {
     const auto idOf = GYRE_LAMBDA(Index) {
@@ -106,7 +106,7 @@ Copies FindStandIns(DeviceMesh& deviceMesh, Location location) {
     return orphans[i].id;
   };
   return {Tabulate<Index>("list stand-ins", orphans.Count(), targetOf),
-          Fetcher(Tabulate<Address>("address stand-ins", orphans.Count(), sourceOf).Read())};
+          GatherPlan(Tabulate<Address>("address stand-ins", orphans.Count(), sourceOf).Read())};
 }
 
 template <Location Where>

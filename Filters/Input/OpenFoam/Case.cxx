@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/Case.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 #include "Input/OpenFoam/ReaderTree.h"
 #include "Input/OpenFoam/RegionBoundary.h"
 #include "Input/SharedWords.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "FieldSelection.h"
-#include "Input/BoundaryRequest.h"
-#include "Input/BoundarySettings.h"
+#include "Input/Boundary/BoundaryRequest.h"
+#include "Input/Boundary/BoundarySettings.h"
+#include "Input/FieldSelection.h"
 
 namespace gyre::foam {
 

@@ -1,7 +1,7 @@
 #include "Input/OpenFoam/CaseFiles.h"
 
-#include "Exec/Error.h"
-#include "Exec/Run.h"
+#include "Core/Exec/Error.h"
+#include "Core/Exec/Run.h"
 
 #include <charconv>
 #include <cmath>

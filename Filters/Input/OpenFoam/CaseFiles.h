@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Input/BoundaryRequest.h"
+#include "Input/Boundary/BoundaryRequest.h"
 #include "Input/OpenFoam/Dictionary.h"
 
 #include <functional>

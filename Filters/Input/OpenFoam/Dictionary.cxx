@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/Dictionary.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 #include "Input/OpenFoam/FoamStream.h"
 
 #include <algorithm>

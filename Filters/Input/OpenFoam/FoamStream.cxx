@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/FoamStream.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 
 #include <vtk_zlib.h>
 

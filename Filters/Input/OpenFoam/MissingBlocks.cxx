@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/MissingBlocks.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 #include "Mesh/MeshInput.h"
 
 #include <vtkMultiBlockDataSet.h>

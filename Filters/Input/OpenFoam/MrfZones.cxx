@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/MrfZones.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/PatchFields.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 
 #include <vtkDataSetAttributes.h>
 

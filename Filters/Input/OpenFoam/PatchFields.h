@@ -1,6 +1,6 @@
 #pragma once
 
-#include "FieldSelection.h"
+#include "Input/FieldSelection.h"
 #include "Input/OpenFoam/Region.h"
 
 namespace gyre::foam {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Blocks.h"
+#include "Input/Mesh/Blocks.h"
 
 /// The tree of blocks that ParaView's OpenFOAM reader makes: under each region internalMesh, boundary/<patch>
 /// and zones/<kind>/<zone>.

@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/Region.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 #include "Input/OpenFoam/ReaderTree.h"
 
 #include <vtkCellType.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Blocks.h"
+#include "Input/Mesh/Blocks.h"
 #include "Input/OpenFoam/CaseFiles.h"
 
 namespace gyre::foam {

@@ -1,6 +1,6 @@
 #include "Input/OpenFoam/RegionBoundary.h"
 
-#include "Exec/Error.h"
+#include "Core/Exec/Error.h"
 #include "Input/OpenFoam/MissingBlocks.h"
 #include "Input/OpenFoam/ReaderTree.h"
 

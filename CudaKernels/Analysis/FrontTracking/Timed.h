@@ -1,0 +1,20 @@
+#pragma once
+
+#include "Core/Exec/Backend.h"
+#include "Core/Exec/Gpu.h"
+#include "Core/Exec/Run.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Runs work(), waits for the device, and adds the seconds to a total.
+template <class Work>
+void Timed(double& total, const Work& work) {
+  const Stopwatch watch;
+  work();
+  if constexpr (kOnGpu) {
+    gpu::Synchronize();
+  }
+  total += watch.Seconds();
+}
+
+} // namespace gyre::GYRE_BACKEND

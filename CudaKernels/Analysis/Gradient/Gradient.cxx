@@ -1,0 +1,159 @@
+#include "Analysis/Gradient/Gradient.h"
+
+#include "Mesh/Topology/StandIns.h"
+#include "Toolkit/Derivatives/Differentiate.h"
+#include "Toolkit/Derivatives/HoopTerms.h"
+#include "Toolkit/Derivatives/VelocityGradient.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+template <int N>
+void DifferentiateComponents(DeviceMesh& mesh, const DeviceField& field, int first,
+                             const GradientScheme& scheme, RealRows rows) {
+  const GradientRows<N> out{rows ? rows.From(3 * first) : rows};
+  if (field.Where() == Location::Points) {
+    DifferentiatePointData(mesh, field.Components<N>(first), scheme, out);
+  } else {
+    DifferentiateCellData(mesh, field.Components<N>(first), field.Carried(), scheme, out);
+  }
+}
+
+template <int N>
+void FillCopies(const Copies& copies, int first, RealRows rows) {
+  const GradientRows<N> out{rows ? rows.From(3 * first) : rows};
+  const auto get = GYRE_LAMBDA(Index row) {
+    return out.Get(row);
+  };
+  const auto set = GYRE_LAMBDA(Index row, const Mat<N>& gradient) {
+    out.Set(row, gradient);
+  };
+  copies.Apply<Mat<N>>(get, set);
+}
+
+/// Calls visit(width, first) for a field's components, three at a time where it can.
+template <class Visit>
+void ForEachComponentGroup(int width, const Visit& visit) {
+  int first = 0;
+  for (; first + 3 <= width; first += 3) {
+    visit(std::integral_constant<int, 3>(), first);
+  }
+  for (; first < width; ++first) {
+    visit(std::integral_constant<int, 1>(), first);
+  }
+}
+
+void Derive(GradientRows<3> gradients, Index rows, PerQuantity<DeviceResult>& results) {
+  const RealRows divergence = results.Of(Quantity::Divergence).Reals();
+  const RealRows vorticity = results.Of(Quantity::Vorticity).Reals();
+  const RealRows q = results.Of(Quantity::QCriterion).Reals();
+  const RealRows lambda2 = results.Of(Quantity::Lambda2).Reals();
+  const RealRows strength = results.Of(Quantity::SwirlingStrength).Reals();
+  const RealRows helicity = results.Of(Quantity::EigenHelicity).Reals();
+  if (!divergence && !vorticity && !q && !lambda2 && !strength && !helicity) {
+    return;
+  }
+  ForEach(
+      "derive quantities", rows, GYRE_LAMBDA(Index row) {
+        const Mat3 j = gradients.Get(row);
+        const Vec3 curl = Vorticity(j);
+        if (divergence) {
+          divergence.Set(row, 0, Trace(j));
+        }
+        if (vorticity) {
+          GradientRows<1>{vorticity}.Set(row, {curl});
+        }
+        if (q) {
+          q.Set(row, 0, QCriterion(j));
+        }
+        if (lambda2) {
+          lambda2.Set(row, 0, Lambda2(j));
+        }
+        if (strength || helicity) {
+          const Swirl swirl = SwirlOf(j);
+          if (strength) {
+            strength.Set(row, 0, swirl.strength);
+          }
+          if (helicity) {
+            helicity.Set(row, 0, swirl.strength == 0 ? 0 : Dot(curl, SwirlPlaneNormal(j, swirl)));
+          }
+        }
+      });
+}
+
+void DifferentiateWithStandIns(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme,
+                               RealRows out) {
+  Differentiate(mesh, field, scheme, out);
+  const Copies& standIns = StandInsAt(mesh, scheme.resultLocation);
+  ForEachComponentGroup(field.Width(),
+                        [&](auto width, int first) { FillCopies<width>(standIns, first, out); });
+}
+
+/// Fills each of the input's rows. A high-order cell gets the gradient of its first part.
+void DifferentiateForInput(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme,
+                           RealRows rows) {
+  if (scheme.resultLocation == Location::Points || !mesh.HighOrder().Exist()) {
+    DifferentiateWithStandIns(mesh, field, scheme, rows.Through(mesh.InputRows(scheme.resultLocation)));
+    return;
+  }
+  const int width = 3 * field.Width();
+  Buffer<double> partBuffer(static_cast<std::size_t>(width) * mesh.UnlinkedView().cellCount);
+  const RealRows ofParts(partBuffer.Write().Data(), ScalarType::Float64, width);
+  DifferentiateWithStandIns(mesh, field, scheme, ofParts);
+  const Span<const Index> firstParts = mesh.HighOrder().Read().firstParts;
+  ForEach(
+      "keep first parts", mesh.InputCount(Location::Cells), GYRE_LAMBDA(Index row) {
+        for (int column = 0; column < width; ++column) {
+          rows.Set(row, column, ofParts.Get(firstParts[row], column));
+        }
+      });
+}
+
+GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const GradientOptions& options) {
+  const Index rows = mesh.InputCount(options.scheme.resultLocation);
+  const int width = 3 * input.values.Width();
+  PerQuantity<DeviceResult> results;
+  for (int i = 0; i < kQuantityCount; ++i) {
+    const auto quantity = static_cast<Quantity>(i);
+    if (options.wanted[i]) {
+      const int columns = quantity == Quantity::Gradient ? width : (quantity == Quantity::Vorticity ? 3 : 1);
+      results[i] = DeviceResult(rows, columns, options.resultType);
+    }
+  }
+  const bool keepsGradient = options.wanted.Of(Quantity::Gradient);
+  Buffer<char> scratch(keepsGradient ? 0 : SizeOf(options.resultType) * width * rows);
+  const RealRows gradients = keepsGradient ? results.Of(Quantity::Gradient).Reals()
+                                           : RealRows(scratch.Write().Data(), options.resultType, width);
+
+  GradientResult result;
+  {
+    const DeviceField field(input, mesh);
+    DifferentiateForInput(mesh, field, options.scheme, gradients);
+  }
+  Derive({gradients}, rows, results);
+  for (int i = 0; i < kQuantityCount; ++i) {
+    result.arrays[i] = results[i].Deliver();
+  }
+  return result;
+}
+
+} // namespace
+
+void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme, RealRows out) {
+  ForEachComponentGroup(field.Width(), [&](auto width, int first) {
+    DifferentiateComponents<width>(mesh, field, first, scheme, out);
+  });
+  AddHoopTerms(mesh, field, scheme.resultLocation, out);
+  ForEachComponentGroup(field.Width(), [&](auto width, int first) {
+    FillCopies<width>(mesh.CopiesAt(scheme.resultLocation), first, out);
+  });
+}
+
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::GradientResult
+gyre::ComputeGradientOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh, const FieldInput& field,
+                                                         const GradientOptions& options) {
+  return GYRE_BACKEND::Compute(GYRE_BACKEND::DeviceMesh::From(mesh), field, options);
+}

@@ -1,0 +1,195 @@
+#include "Analysis/Poisson/Poisson.h"
+
+#include "Toolkit/Laplacian/Fields/Inputs.h"
+#include "Toolkit/Laplacian/Fields/NodeResults.h"
+#include "Toolkit/Laplacian/Fields/ThroughPoints.h"
+#include "Toolkit/Laplacian/ProblemCache.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// A boundary array on the rim: for point data at the point; for cell data from the boundary block, or else
+/// from the face's corners.
+template <int N>
+struct RimArray {
+  MeshView mesh;
+  Span<const RimPiece> rim;
+  Span<const WallValue<N>> walls;
+  PartialField onPoints;
+  PartialField onCells;
+
+  GYRE_FN Vec<N> operator[](Index i) const {
+    const RimPiece& piece = rim[i];
+    if (piece.face == kNone) {
+      return onPoints.At<N>(piece.node);
+    }
+    if (walls[i].exists != 0) {
+      return walls[i].value;
+    }
+    const Cell cell = mesh.CellAt(piece.node);
+    const Face face = FaceOf(cell, piece.face);
+    if (!onPoints.Has(face[0])) {
+      return onCells.At<N>(piece.node);
+    }
+    // The corners' shares of the area make a linear field exact at the centroid.
+    Vec<N> sum{};
+    double total = 0;
+    const auto take = [&](Index p, const Vec3&, const Vec3& share) {
+      sum += onPoints.At<N>(p) * Dot(share, piece.area);
+      total += Dot(share, piece.area);
+    };
+    ShareOutFace(mesh, piece.face, face, mesh.Position(face[0]),
+                 mesh.dimension < 3 ? CellAxis(mesh, cell) : Vec3{}, take);
+    return total != 0 ? sum / total : Vec<N>{};
+  }
+
+  /// As a mask on a face, which needs all its corners.
+  GYRE_FN bool IsSet(Index i) const {
+    if (rim[i].face == kNone || walls[i].exists != 0) {
+      return std::fabs(walls[i].value[0]) > 0;
+    }
+    const Face face = FaceOf(mesh.CellAt(rim[i].node), rim[i].face);
+    bool isSet = true;
+    for (int k = 0; k < face.size; ++k) {
+      isSet = isSet && onPoints.IsSet(face[k]);
+    }
+    return isSet;
+  }
+};
+
+/// A scalar at the nodes. A cell without a value of its own takes its corners'.
+struct NodeArray {
+  MeshView mesh;
+  PartialField own;
+  /// For cell data.
+  PartialField onCorners;
+
+  NodeArray(const DeviceMesh& deviceMesh, Location location, const DeviceOptional& array)
+      : mesh(deviceMesh.View()), own(array.At(location)),
+        onCorners(location == Location::Cells ? array.At(Location::Points) : PartialField()) {}
+
+  GYRE_FN double operator[](Index node) const {
+    return onCorners.values != nullptr && !own.Has(node)
+               ? MeanOverCorners(node, [&](Index p) { return onCorners.At<1>(p)[0]; })
+               : own.At<1>(node)[0];
+  }
+
+  /// As a mask. The corners count only where no block has it on cells, and all must be set.
+  GYRE_FN bool IsSet(Index node) const {
+    return onCorners.values != nullptr && own.values == nullptr
+               ? MeanOverCorners(node, [&](Index p) { return onCorners.IsSet(p) ? 0.0 : 1.0; }) == 0
+               : own.IsSet(node);
+  }
+
+private:
+  template <class ValueAt>
+  GYRE_FN double MeanOverCorners(Index c, const ValueAt& valueAt) const {
+    const Cell cell = mesh.CellAt(c);
+    double sum = 0;
+    for (int k = 0; k < cell.CornerCount(); ++k) {
+      sum += valueAt(cell[k]);
+    }
+    return sum / cell.CornerCount();
+  }
+};
+
+template <int N>
+class RimReader {
+public:
+  RimReader(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const DeviceOptional& array)
+      : walls_(ReadWalls<N>(mesh, laplacian, array.At(Location::Cells))), view_{mesh.View(),
+                                                                                laplacian.rim.items.Read(),
+                                                                                walls_.Read(),
+                                                                                array.At(Location::Points),
+                                                                                array.At(Location::Cells)} {}
+
+  RimArray<N> Read() const { return view_; }
+
+private:
+  Buffer<WallValue<N>> walls_;
+  RimArray<N> view_;
+};
+
+Conditions ReadConditions(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian, bool isDirichlet,
+                          const DeviceOptional& fixedMask) {
+  const NodeArray onNodes(mesh, laplacian.location, fixedMask);
+  const RimReader<1> reader(mesh, laplacian, fixedMask);
+  const RimArray<1> onRim = reader.Read();
+  return MakeConditions(
+      laplacian, isDirichlet, GYRE_LAMBDA(Index node) { return onNodes.IsSet(node); },
+      GYRE_LAMBDA(Index piece) { return onRim.IsSet(piece); });
+}
+
+Buffer<Vec<1>> ReadRimValues(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
+                             Span<const RimKind> kinds, const DeviceOptional& values,
+                             const DeviceOptional& gradient) {
+  const RimReader<1> valueReader(mesh, laplacian, values);
+  const RimReader<3> gradientReader(mesh, laplacian, gradient);
+  const RimArray<1> valueAt = valueReader.Read();
+  const RimArray<3> gradientAt = gradientReader.Read();
+
+  return Tabulate<Vec<1>>(
+      "read rim values", kinds.Count(), GYRE_LAMBDA(Index i) {
+        return kinds[i] == RimKind::Value ? valueAt[i]
+                                          : Vec<1>{Dot(gradientAt[i], Normalized(valueAt.rim[i].area))};
+      });
+}
+
+Buffer<double> ReadFixedValues(const DiscreteLaplacian& laplacian, Span<const NodeState> states,
+                               const NodeArray& values) {
+  return laplacian.layout.Tabulate<double>(
+      "read fixed values", GYRE_LAMBDA(Index i) { return states[i] == NodeState::Fixed ? values[i] : 0; });
+}
+
+Buffer<double> IntegrateSource(const DiscreteLaplacian& laplacian, FieldView<1> source) {
+  const Span<const double> volumes = laplacian.volumes.Read();
+  return laplacian.layout.Tabulate<double>(
+      "integrate source", GYRE_LAMBDA(Index i) { return source[i][0] * volumes[i]; });
+}
+
+PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const SolveOptions& options) {
+  Run::Current().BeginRound(0.3, 0.5);
+  const DeviceField source(input.source.values, mesh);
+  const DeviceOptional fixedMask(input.fixedMask, mesh);
+  const Location location = source.Where();
+  const auto laplacian = LaplacianAroundHoles(mesh, {location, PartialOf(source), {}, fixedMask.At(location)},
+                                              input.source.validMask);
+  Conditions conditions = ReadConditions(mesh, *laplacian, input.isDirichlet, fixedMask);
+  ConditionsView held = conditions.Read();
+
+  const DeviceOptional values(input.boundaryValues, mesh);
+  const DeviceOptional gradient(input.boundaryGradient, mesh);
+  const Buffer<double> fixedValues =
+      values.Exists() ? ReadFixedValues(*laplacian, held.states, {mesh, location, values}) : Buffer<double>();
+  const Buffer<Vec<1>> rimValues = values.Exists() || gradient.Exists()
+                                       ? ReadRimValues(mesh, *laplacian, held.rimKinds, values, gradient)
+                                       : Buffer<Vec<1>>();
+  Run::Current().BeginRound(0.5, 1);
+  PoissonResult result;
+  const auto data = [&] {
+    return ProblemData{IntegrateSource(*laplacian, source.Components<1>()), fixedValues.Read(),
+                       rimValues.Read()};
+  };
+  Buffer<double> solution;
+  if (!laplacian->isTooSkew) {
+    PoissonProblem& problem = ProblemOf(mesh, *laplacian, input.isDirichlet, std::move(conditions));
+    held = problem.Held();
+    solution = problem.Solve(data(), options, result.report);
+  }
+  if (laplacian->isTooSkew || ShouldRetryThroughPoints(*laplacian, result.report, options)) {
+    solution = ThroughPoints(mesh, *laplacian).Solve(held, input.isDirichlet, data(), options, result.report);
+  }
+  RequireSolved(result.report, options);
+  result.solution = DeliverScalars(mesh, *laplacian, solution, options.resultType);
+  return result;
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::PoissonResult gyre::SolvePoissonOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh,
+                                                                          const PoissonInput& input,
+                                                                          const SolveOptions& options) {
+  return GYRE_BACKEND::SolveOnMesh(GYRE_BACKEND::DeviceMesh::From(mesh), input, options);
+}

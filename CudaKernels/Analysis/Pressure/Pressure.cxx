@@ -1,0 +1,249 @@
+#include "Analysis/Pressure/Pressure.h"
+
+// The momentum equation gives the pressure's gradient at every node, so the pressure is its potential.
+#include "Toolkit/Derivatives/Differentiate.h"
+#include "Toolkit/Laplacian/Fields/NodeResults.h"
+#include "Toolkit/Laplacian/Fields/Potential.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// The Laplacian's integral over some volume.
+struct Diffusion {
+  Vec3 flux;
+  double volume;
+
+  GYRE_FN Diffusion& Add(const Diffusion& other, double weight) {
+    flux += other.flux * weight;
+    volume += other.volume * weight;
+    return *this;
+  }
+
+  friend GYRE_FN Diffusion Transformed(const Rigid& transform, const Diffusion& diffusion) {
+    return {Transformed(transform, diffusion.flux), diffusion.volume};
+  }
+};
+
+/// In a meridional mesh, whose volumes carry the weight r.
+GYRE_FN bool IsOnAxis(const LaplacianView& laplacian, const Revolution& body, Index i) {
+  return std::fabs(body.RadiusOf(laplacian.positions[i])) < 1e-3 * std::cbrt(laplacian.volumes[i]);
+}
+
+GYRE_FN Diffusion DiffusionAt(const LaplacianView& laplacian, const Revolution& body,
+                              Span<const Vec3> velocity, const RimData<3>& rim, Span<const Mat3> gradients,
+                              Index i) {
+  Vec3 flux{};
+  laplacian.ForEachLink(i, [&](const NodeLink& link) {
+    flux += (link.Seen(velocity[link.other]) - velocity[i]) * link.conductance;
+    if (!laplacian.skews.Empty()) {
+      flux += (gradients[i] + link.Seen(gradients[link.other])) * link.skew * 0.5;
+    }
+  });
+  laplacian.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
+    flux += rim.kinds[p] == RimKind::Value
+                ? (rim[p] - velocity[i]) * piece.conductance + gradients[i] * piece.Skew()
+                : gradients[i] * piece.area;
+  });
+  if (body.needsHoopTerms && !IsOnAxis(laplacian, body, i)) {
+    const Vec3 across = velocity[i] - body.axis.direction * Dot(velocity[i], body.axis.direction);
+    flux -= across * (laplacian.volumes[i] / SquaredNorm(body.axis.Radial(laplacian.positions[i])));
+  }
+  return {flux, laplacian.volumes[i]};
+}
+
+/// 1 for a node with a rim piece whose velocity is unknown.
+Buffer<std::uint8_t> MarkOpenNodes(const DiscreteLaplacian& laplacian, Span<const RimKind> kinds) {
+  const LaplacianView view = laplacian.Read();
+  return laplacian.layout.Tabulate<std::uint8_t>(
+      "mark open nodes", GYRE_LAMBDA(Index i) {
+        bool isOpen = false;
+        view.ForEachRimPiece(
+            i, [&](Index p, const RimPiece&) { isOpen = isOpen || kinds[p] != RimKind::Value; });
+        return isOpen;
+      });
+}
+
+Buffer<Diffusion> AverageOverLinks(const DiscreteLaplacian& laplacian, Span<const Diffusion> values) {
+  const LaplacianView view = laplacian.Read();
+  return laplacian.layout.Tabulate<Diffusion>(
+      "average diffusion", GYRE_LAMBDA(Index i) {
+        Diffusion sum{};
+        double total = 0;
+        view.ForEachLink(i, [&](const NodeLink& link) {
+          const double weight = std::fabs(link.conductance) * SquaredNorm(link.offset);
+          sum.Add(values[i], weight).Add(link.Seen(values[link.other]), weight);
+          total += weight;
+        });
+        return total > 0 ? Diffusion{}.Add(sum, 1 / total) : sum;
+      });
+}
+
+/// Where the rim has no value, the flux through it is of first order, and the Laplacian wrong by up to a
+/// half. So that is carried outwards from the inner nodes. The volume stays 0 where none is near.
+Buffer<Diffusion> DiffuseFromInside(const DiscreteLaplacian& laplacian, const Revolution& body,
+                                    const NodeVectors& velocity, Span<const Mat3> gradients) {
+  const LaplacianView view = laplacian.Read();
+  const Span<const Vec3> values = velocity.atNodes.Read();
+  const RimData<3> rim = velocity.Rim();
+  const Buffer<std::uint8_t> marks = MarkOpenNodes(laplacian, rim.kinds);
+  const Span<const std::uint8_t> isOpen = marks.Read();
+  const bool isSkew = laplacian.isSkew;
+  Buffer<Diffusion> sums = laplacian.layout.Tabulate<Diffusion>(
+      "diffuse momentum", GYRE_LAMBDA(Index i) {
+        // Skew fluxes take the neighbours' gradients.
+        bool isInner = isOpen[i] == 0;
+        view.ForEachLink(
+            i, [&](const NodeLink& link) { isInner = isInner && !(isSkew && isOpen[link.other] != 0); });
+        return isInner ? DiffusionAt(view, body, values, rim, gradients, i) : Diffusion{};
+      });
+  // On irregular cells, one node's Laplacian is right only on average with its neighbours'.
+  for (int pass = isSkew ? 4 : (laplacian.location == Location::Points ? 1 : 0); pass > 0; --pass) {
+    sums = AverageOverLinks(laplacian, sums.Read());
+  }
+  // A corner of a solid is three links from the inside, or more among tetrahedra.
+  Buffer<Diffusion> carried = AverageOverLinks(laplacian, sums.Read());
+  for (int ring = 1; ring < laplacian.dimension * (isSkew ? 4 : 1); ++ring) {
+    carried = AverageOverLinks(laplacian, carried.Read());
+  }
+  const Span<const Diffusion> own = sums.Read();
+  const Span<Diffusion> result = carried.Write();
+  ForEach(
+      "keep inner diffusion", laplacian.layout.Owned(), GYRE_LAMBDA(Index i) {
+        if (own[i].volume > 0) {
+          result[i] = own[i];
+        }
+      });
+  return carried;
+}
+
+/// A cell in a corner may have too few neighbours to see every direction. It takes the rest from those that
+/// do.
+Buffer<Mat3> VelocityGradients(const DiscreteLaplacian& laplacian, Span<const Vec3> values,
+                               const RimData<3>& rim) {
+  const LaplacianView view = laplacian.Read();
+  const VectorAt valueAt{values};
+  Buffer<Mat3> gradientBuffer = laplacian.layout.Tabulate<Mat3>(
+      "differentiate velocity",
+      GYRE_LAMBDA(Index i) { return view.Has(i) ? GradientAt(view, rim, valueAt, i) : Mat3{}; });
+  const Span<Mat3> gradients = gradientBuffer.Write();
+  const auto seenFrom = GYRE_LAMBDA(Index i) {
+    return SpreadAt(view, rim.kinds, i) * InverseSpreadAt(view, rim.kinds, i);
+  };
+  const double directions = laplacian.SpannedDimension() - 0.5;
+  Buffer<std::uint8_t> blindBuffer = laplacian.layout.Tabulate<std::uint8_t>(
+      "find blind nodes", GYRE_LAMBDA(Index i) { return view.Has(i) && Trace(seenFrom(i)) < directions; });
+  for (int ring = 1; ring < laplacian.dimension; ++ring) {
+    const Span<const std::uint8_t> isBlind = blindBuffer.Read();
+    blindBuffer = laplacian.layout.Tabulate<std::uint8_t>(
+        "lend gradients", GYRE_LAMBDA(Index i) {
+          if (isBlind[i] == 0) {
+            return false;
+          }
+          GradientSum<3> around{};
+          view.ForEachLink(i, [&](const NodeLink& link) {
+            if (isBlind[link.other] == 0) {
+              around += {link.Seen(gradients[link.other]), 1};
+            }
+          });
+          gradients[i] += around.Mean() * (Identity() - seenFrom(i));
+          return around.weight == 0;
+        });
+    laplacian.layout.Fill(gradients);
+  }
+  return gradientBuffer;
+}
+
+/// Under a wall function the velocity drops to the wall's within a layer that the cell does not resolve. A
+/// fit through that drop leaks it into the derivatives along the wall, which the cell's full speed then
+/// multiplies. So where the cells further in do not lead to the wall's value, its tangential part gives way
+/// to theirs.
+Buffer<Vec3> SlipOverUnresolvedLayers(const DiscreteLaplacian& laplacian, const NodeVectors& velocity) {
+  // The share of the drop that they leave unexplained: none on a linear profile, 0.9 on a 1/7 power law.
+  constexpr double kResolved = 0.3;
+  constexpr double kUnresolved = 0.6;
+  const Span<const RimPiece> pieces = laplacian.rim.items.Read();
+  const Span<const Vec3> values = velocity.atNodes.Read();
+  const RimData<3> rim = velocity.Rim();
+  const Buffer<RimKind> noKinds = Tabulate<RimKind>(
+      "leave out wall values", pieces.Count(), GYRE_LAMBDA(Index) { return RimKind::Nothing; });
+  const Buffer<Mat3> innerBuffer = VelocityGradients(laplacian, values, {noKinds.Read(), {}});
+  const Span<const Mat3> inner = innerBuffer.Read();
+  return Tabulate<Vec3>(
+      "slip over unresolved layers", pieces.Count(), GYRE_LAMBDA(Index i) {
+        const RimPiece& piece = pieces[i];
+        const Vec3 normal = Normalized(piece.area);
+        const Vec3 drop = values[piece.node] - rim[i];
+        const Vec3 unexplained = drop + inner[piece.node] * piece.offset;
+        const Vec3 slip = unexplained - normal * Dot(unexplained, normal);
+        const double share = SquaredNorm(drop) > 0 ? Dot(slip, drop) / SquaredNorm(drop) : 0;
+        return rim[i] + slip * Min(Max((share - kResolved) / (kUnresolved - kResolved), 0.0), 1.0);
+      });
+}
+
+Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
+                               const NodeVectors& velocity, const PartialField& rate, double density,
+                               double viscosity) {
+  const LaplacianView view = laplacian.Read();
+  const Span<const Vec3> values = velocity.atNodes.Read();
+  const RimData<3> rim = velocity.Rim();
+  const Revolution body = mesh.Boundaries().revolution;
+  const bool turnsOnPoints = mesh.Frames().Exist() && laplacian.location == Location::Points;
+  const Buffer<Index> framesOfPoints = turnsOnPoints ? FramesOfPoints(mesh) : Buffer<Index>();
+  RotatingFramesView frames = mesh.Frames().Read();
+  frames.frameOfCell = turnsOnPoints ? framesOfPoints.Read() : frames.frameOfCell;
+  const bool hasWalls = mesh.HasBoundaryCells() && laplacian.location == Location::Cells;
+  const Buffer<Vec3> slipping = hasWalls ? SlipOverUnresolvedLayers(laplacian, velocity) : Buffer<Vec3>();
+  const Buffer<Mat3> gradientBuffer =
+      VelocityGradients(laplacian, values, hasWalls ? RimData<3>{rim.kinds, slipping.Read()} : rim);
+  const Span<const Mat3> gradients = gradientBuffer.Read();
+  const Buffer<Diffusion> diffusionBuffer =
+      viscosity > 0 ? DiffuseFromInside(laplacian, body, velocity, gradients) : Buffer<Diffusion>();
+  const Span<const Diffusion> fromInside = diffusionBuffer.Read();
+  return laplacian.layout.Tabulate<Vec3>(
+      "balance momentum", GYRE_LAMBDA(Index i) {
+        if (!view.Has(i)) {
+          return Vec3{};
+        }
+        const Mat3 gradient =
+            body.needsHoopTerms
+                ? body.WithHoopTerms(gradients[i], values[i], view.positions[i], IsOnAxis(view, body, i))
+                : gradients[i];
+        Vec3 acceleration = rate.At<3>(i) + gradient * values[i];
+        // A flow that is steady in a frame turning at W has du/dt = W x u - ((W x r) . grad) u.
+        if (frames.NumberOf(i) != 0) {
+          acceleration +=
+              Cross(frames.Of(i).rate, values[i]) - gradient * frames.Of(i).VelocityAt(view.positions[i]);
+        }
+        const Vec3 inertia = acceleration * -density;
+        if (fromInside.Empty()) {
+          return inertia;
+        }
+        const Diffusion diffusion =
+            fromInside[i].volume > 0 ? fromInside[i] : DiffusionAt(view, body, values, rim, gradients, i);
+        return diffusion.volume > 0 ? inertia + diffusion.flux * (viscosity / diffusion.volume) : inertia;
+      });
+}
+
+PoissonResult PressureOnMesh(DeviceMesh& mesh, const PressureInput& input, const SolveOptions& options) {
+  Run::Current().BeginRound(0.3, 0.5);
+  const DeviceField velocity(input.velocity.values, mesh);
+  std::optional<DeviceField> rateField;
+  const PartialField rate = input.rate ? PartialOf(rateField.emplace(*input.rate, mesh)) : PartialField();
+  const auto laplacian =
+      LaplacianAroundHoles(mesh, {velocity.Where(), PartialOf(velocity), rate, {}}, input.velocity.validMask);
+  const NodeVectors gradients{PressureGradients(mesh, *laplacian, ReadVectors(mesh, *laplacian, velocity),
+                                                rate, input.density, input.viscosity)};
+  Run::Current().BeginRound(0.5, 1);
+  const Potential pressure = FindPotential(mesh, *laplacian, gradients, false, options);
+  return {DeliverScalars(mesh, *laplacian, pressure.values, options.resultType), pressure.report};
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::PoissonResult gyre::RecoverPressureOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh,
+                                                                             const PressureInput& input,
+                                                                             const SolveOptions& options) {
+  return GYRE_BACKEND::PressureOnMesh(GYRE_BACKEND::DeviceMesh::From(mesh), input, options);
+}

@@ -1,0 +1,154 @@
+// The hybrid scheme of Vetter and Olbrich: each rank advances the lines in its cells as far as it can, then
+// all trade the lines that wait, until none is left.
+#include "Analysis/Streamlines/Recorder.h"
+#include "Toolkit/Advection/Routing.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+struct Ending {
+  Address owner;
+  Index points;
+  /// A Reason; wide so that the struct has no padding.
+  Index reason;
+};
+
+/// How the work is cut to fit the device.
+struct Batching {
+  /// The CPU's scratch stays near its caches; a GPU's must keep all its threads busy.
+  static constexpr std::size_t kMaxScratchRows = kOnGpu ? 1 << 24 : 1 << 20;
+  static constexpr std::size_t kShortestSegment = 32;
+  /// Lines are sorted again, and the user may abort, this often.
+  static constexpr std::size_t kLongestSegment = 256;
+
+  std::size_t recordBytes;
+  std::size_t starts;
+  std::size_t scratchRows;
+
+  Batching(std::size_t room, std::size_t rowBytes)
+      : recordBytes(room / 4),
+        // All ranks' lines may meet on one, which copies those that leave.
+        starts(std::clamp<std::size_t>(room / 8 / sizeof(ParticleState), 64, 1 << 21) / Ranks().Size() + 1),
+        scratchRows(
+            std::clamp(room / 8 / (sizeof(PathSample) + rowBytes), 64 * kShortestSegment, kMaxScratchRows)) {}
+};
+
+Buffer<ParticleState> MakeParticles(const std::vector<LineStart>& allStarts, Index first, Index count,
+                                    const TraceOptions& options, const Box& bounds) {
+  HostColumn<LineStart> column;
+  column.AppendInPlace(count, allStarts.data() + first);
+  const DeviceInput<LineStart> input(column);
+  const Span<const LineStart> starts = input.Read();
+  const bool isSteady = !options.interval;
+  const double length = options.maxLength < 0 ? MaxAbs(bounds.high - bounds.low) : options.maxLength;
+  const double end = isSteady ? length : options.interval->endTime;
+  const double wish = options.steps.initial;
+  const Index rank = Ranks().Rank();
+  return Tabulate<ParticleState>(
+      "start lines", count, GYRE_LAMBDA(Index i) {
+        const LineStart start = starts[i];
+        ParticleState particle = ParticleState::Leaving(
+            {rank, first + i}, {start.position[0], start.position[1], start.position[2]}, start.time,
+            start.direction, wish, isSteady ? end : end - start.time);
+        particle.passage.placement.copy = start.copy;
+        return particle;
+      });
+}
+
+std::vector<Ending> ListEndings(Span<const ParticleState> particles) {
+  const auto list = GYRE_LAMBDA(Index i, Emit<Ending> & emit) {
+    const IntegratorState& state = particles[i].state;
+    if (state.status == Status::Ended) {
+      emit({particles[i].owner, state.points, static_cast<Index>(state.reason)});
+    }
+  };
+  return Download(Expand<Ending>("list endings", particles.Count(), list).items);
+}
+
+class Tracing {
+public:
+  Tracing(const DeviceFlow& flow, const std::vector<LineStart>& starts, const TraceOptions& options)
+      : meshLocator_(flow.Ground()), starts_(starts), options_(options), rules_(MakeRules(flow, options)),
+        recorder_(flow, options), batching_(Run::Current().RoomLeft(), recorder_.RowBytes()),
+        pointCounts_(CheckedIndex(static_cast<double>(starts.size()), "lines")), reasons_(starts.size()),
+        foreignEndings_(Ranks().Size()) {}
+
+  TracedLines Finish() && {
+    for (std::size_t next = 0; Ranks().Any(next < starts_.size());) {
+      const std::size_t count = std::min(batching_.starts, starts_.size() - next);
+      RunBatch(MakeParticles(starts_, static_cast<Index>(next), static_cast<Index>(count), options_,
+                             meshLocator_.Bounds()));
+      next += count;
+    }
+    scratch_ = {};
+    for (const std::vector<Ending>& ofRank : Ranks().Exchange(std::move(foreignEndings_))) {
+      Note(ofRank);
+    }
+    TracedLines lines{{}, FirstRowsOf(pointCounts_, options_.onlyEnds ? 1 : 2), std::move(reasons_)};
+    lines.columns = recorder_.Finish(lines.firstRows);
+    return lines;
+  }
+
+private:
+  void RunBatch(Buffer<ParticleState> particles) {
+    FoldStarts(meshLocator_, rules_, particles.Write());
+    for (bool waits = true; Ranks().Any(waits);) {
+      particles = Route(meshLocator_, std::move(particles));
+      AdvanceAll(particles.Write());
+      const std::vector<Ending> endings = ListEndings(particles.Read());
+      Note(endings);
+      waits = endings.size() < particles.Size();
+    }
+  }
+
+  void AdvanceAll(Span<ParticleState> particles) {
+    for (Buffer<Index> order; !(order = ListUnderWay(particles, meshLocator_.Bounds())).Empty();) {
+      const std::size_t width = std::min(order.Size(), batching_.scratchRows / Batching::kShortestSegment);
+      const std::size_t maxPoints = options_.onlyEnds ? 1 : options_.steps.maxSteps + std::size_t{1};
+      const std::size_t length =
+          std::min({batching_.scratchRows / width, Batching::kLongestSegment, maxPoints});
+      if (scratch_.Size() < width * length) {
+        scratch_ = {};
+        scratch_ = Buffer<PathSample>(width * length);
+      }
+      for (std::size_t first = 0; first < order.Size(); first += width) {
+        const Span<const Index> chosen = order.Read().Slice(first, std::min(width, order.Size() - first));
+        recorder_.Keep(RunSegment(meshLocator_, rules_, particles, chosen,
+                                  scratch_.Write().Slice(0, chosen.Size() * length)),
+                       batching_.recordBytes);
+      }
+    }
+  }
+
+  void Note(const std::vector<Ending>& endings) {
+    for (const Ending& ending : endings) {
+      if (ending.owner.rank == rules_.rank) {
+        pointCounts_[ending.owner.id] = ending.points;
+        reasons_[ending.owner.id] = static_cast<Reason>(ending.reason);
+      } else {
+        foreignEndings_[ending.owner.rank].push_back(ending);
+      }
+    }
+  }
+
+  const MeshLocator& meshLocator_;
+  const std::vector<LineStart>& starts_;
+  const TraceOptions& options_;
+  TraceRules rules_;
+  Recorder recorder_;
+  Batching batching_;
+  Buffer<PathSample> scratch_;
+  std::vector<Index> pointCounts_;
+  std::vector<Reason> reasons_;
+  std::vector<std::vector<Ending>> foreignEndings_;
+};
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::TracedLines gyre::TraceFlowOn<gyre::GYRE_BACKEND::kThisDevice>(const LoadedFlow& flow,
+                                                                     const std::vector<LineStart>& starts,
+                                                                     const TraceOptions& options) {
+  return GYRE_BACKEND::Tracing(GYRE_BACKEND::DeviceFlow::From(flow), starts, options).Finish();
+}

@@ -1,0 +1,132 @@
+#include "Analysis/SurfaceCurvature/SurfaceCurvature.h"
+
+#include "Mesh/Topology/Skin/Sweep.h"
+#include "Toolkit/Surface/Curvature.h"
+#include "Toolkit/Surface/Orient.h"
+#include "Toolkit/Surface/Soup.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// A mesh's surface on the first rank, and the way back to each rank's points. It stays with the mesh.
+struct WholeSurface {
+  TriangleMesh mesh;
+  /// For each point of the soup, the one that stands for all that came of it, or kNone.
+  Buffer<Index> heirs;
+  /// This rank's points that are in the soup, and their places there.
+  Buffer<Index> members;
+  GatherPlan places;
+};
+
+/// Where several fans meet, as at a fin, the fullest stands for the point. Ties go by place, not by
+/// numbering.
+GYRE_FN Index ChooseHeir(const TriangleMeshView& mesh, Span<const Index> origins, Index first) {
+  if (first + 1 == origins.Count() || origins[first + 1] != origins[first]) {
+    return first;
+  }
+  Index heir = first;
+  int most = 0;
+  std::uint64_t lowest = 0;
+  for (Index p = first; p < origins.Count() && origins[p] == origins[first]; ++p) {
+    int triangles = 0;
+    std::uint64_t place = SweepView::kNoKey;
+    mesh.ForEachSpoke(p, [&](Index side) {
+      ++triangles;
+      place = Min(place, SweepView::KeyAt(mesh.points[mesh.To(side)] + mesh.points[mesh.Apex(side)]));
+    });
+    if (triangles > most || (triangles == most && place < lowest)) {
+      heir = p;
+      most = triangles;
+      lowest = place;
+    }
+  }
+  return heir;
+}
+
+WholeSurface GatherSurface(DeviceMesh& mesh) {
+  Soup soup = GatherSoup(mesh, SoupOrder::OfMesh);
+  ConnectedMesh connected = ConnectOutward(soup.points.Read(), soup.triangles.Write());
+  const Span<const Index> origins = connected.origins.Read();
+  Buffer<Index> heirBuffer = Buffer<Index>::AllBitsSet(soup.points.Size());
+  const Span<Index> heirs = heirBuffer.Write();
+  const TriangleMeshView fans = connected.mesh.View();
+  ForEach(
+      "find heirs", origins.Count(), GYRE_LAMBDA(Index p) {
+        if (p == 0 || origins[p] != origins[p - 1]) {
+          heirs[origins[p]] = ChooseHeir(fans, origins, p);
+        }
+      });
+  const Span<const Index> given = soup.given.Read();
+  const Span<const Index> numbers = soup.numbers.Read();
+  const Buffer<Address> places = Tabulate<Address>(
+      "address surface points", given.Count(), GYRE_LAMBDA(Index i) {
+        return Address{0, numbers[given[i]]};
+      });
+  return {std::move(connected.mesh), std::move(heirBuffer), std::move(soup.given), GatherPlan(places.Read())};
+}
+
+/// A node of a higher-order cell lies between the two nearest corners, and is zero unless both are on the
+/// surface.
+GYRE_FN Curvature BetweenCorners(const MeshView& mesh, const Cell& cell, Index node,
+                                 Span<const Curvature> known) {
+  Index nearest[2] = {cell[0], cell[0]};
+  double distances[2] = {kInfinity, kInfinity};
+  for (int k = 0; k < cell.CornerCount(); ++k) {
+    const double distance = Norm(mesh.Position(cell[k]) - mesh.Position(node));
+    if (distance < distances[1]) {
+      nearest[1] = cell[k];
+      distances[1] = distance;
+    }
+    if (distances[1] < distances[0]) {
+      Swap(nearest[0], nearest[1]);
+      Swap(distances[0], distances[1]);
+    }
+  }
+  const Curvature& near = known[nearest[0]];
+  const Curvature& far = known[nearest[1]];
+  if (SquaredNorm(near.normal) == 0 || SquaredNorm(far.normal) == 0) {
+    return {};
+  }
+  const double share = distances[0] > 0 ? distances[0] / (distances[0] + distances[1]) : 0;
+  return {Normalized(near.normal + (far.normal - near.normal) * share),
+          near.mean + (far.mean - near.mean) * share, near.gauss + (far.gauss - near.gauss) * share, 0};
+}
+
+CurvatureArrays Compute(DeviceMesh& deviceMesh, const CurvatureOptions& options) {
+  WholeSurface& surface = deviceMesh.DerivedOnAllRanks(GatherSurface);
+  const Buffer<Curvature> fitBuffer = EstimateCurvatures(surface.mesh.View(), options.stencil);
+  const Span<const Curvature> fits = fitBuffer.Read();
+  const Span<const Index> heirs = surface.heirs.Read();
+  const Buffer<Curvature> fetchedBuffer = surface.places.Fetch<Curvature>(
+      "read curvatures", GYRE_LAMBDA(Index i) { return heirs[i] == kNone ? Curvature{} : fits[heirs[i]]; });
+
+  const MeshView mesh = deviceMesh.View();
+  const Span<const Curvature> fetched = fetchedBuffer.Read();
+  const Span<const Index> members = surface.members.Read();
+  Buffer<Curvature> result = Buffer<Curvature>::Zeros(mesh.pointCount);
+  const Span<Curvature> atPoints = result.Write();
+  ForEach(
+      "place curvatures", members.Count(), GYRE_LAMBDA(Index i) { atPoints[members[i]] = fetched[i]; });
+  ForEach(
+      "fill higher-order nodes", mesh.listedPointCount, GYRE_LAMBDA(Index p) {
+        const Index c = SquaredNorm(atPoints[p].normal) == 0 ? mesh.FirstCellAround(p) : kNone;
+        if (c != kNone && mesh.CellAt(c).Find(p) >= mesh.CellAt(c).CornerCount()) {
+          atPoints[p] = BetweenCorners(mesh, mesh.CellAt(c), p, atPoints);
+        }
+      });
+  deviceMesh.CopiesAt(Location::Points)
+      .Apply<Curvature>(
+          GYRE_LAMBDA(Index p) { return atPoints[p]; },
+          GYRE_LAMBDA(Index p, const Curvature& value) { atPoints[p] = value; });
+  Permute(result, {InverseOf(deviceMesh.InputRows(Location::Points)).Read()});
+  return DeliverCurvatures(result.Read(), options.resultType);
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::CurvatureArrays
+gyre::ComputeCurvatureOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh, const CurvatureOptions& options) {
+  return GYRE_BACKEND::Compute(GYRE_BACKEND::DeviceMesh::From(mesh), options);
+}

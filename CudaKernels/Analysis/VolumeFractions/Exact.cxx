@@ -1,0 +1,280 @@
+// A cell with many items is halved into boxes, or cut along slivers, until each region has few. Then each
+// region is partitioned.
+#include "Analysis/VolumeFractions/Partition.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// The most that a box should hold, in triangles.
+constexpr Index kMaxLoad = 20;
+constexpr Index kLoadOfRound = 6;
+/// Halving cannot part shapes that coincide, and stops when it has only doubled the work this often.
+constexpr Index kMaxFutileSplits = 6;
+/// Where rounds meet that are not parallel, boxes shrink to this share of the smaller radius.
+constexpr double kSkewShare = 1.0 / 64;
+/// Any number of triangles may meet at a point. A box this small beside its cell takes one material.
+constexpr double kNegligibleShare = 1e-17;
+/// Off the middle, where symmetric shapes have their edges.
+constexpr double kSplitAt = 0.4871;
+constexpr int kCostOfCell = 256;
+
+/// The part of a mixed cell inside a region.
+struct Task {
+  CellRegion region;
+  /// Of that part itself.
+  Box bounds;
+  Span<const Index> items;
+  Index mixed;
+  Index futileSplits;
+  /// When that count last started again.
+  Index earlierItems;
+  /// 1 where it is to be halved; wide so that the struct has no padding.
+  Index splits;
+};
+
+/// What the tasks of one depth point into.
+struct TaskLists {
+  Lists<Index> items;
+  Buffer<Plane> cuts;
+};
+
+GYRE_COLD_FN Box BoundsInRegion(const MeshView& mesh, const MixedCell& cell, const CellRegion& region) {
+  Box bounds;
+  Polytope piece;
+  CellPart part;
+  for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
+    region.Clip(part, piece);
+    bounds += Hull(cell.origin, piece.Corners(), piece.Count()).LocalBounds();
+  }
+  return bounds;
+}
+
+GYRE_FN bool HasSkewRounds(const SceneView& scene, const MixedCell& cell, const Task& task) {
+  Vec3 corners[8];
+  const Hull hull = Hull::Of(cell.origin, task.bounds, corners);
+  const Round* first = nullptr;
+  bool isSkew = false;
+  double smallest = kInfinity;
+  for (const Index item : task.items) {
+    const Solid& solid = scene.SolidOf(item);
+    if (solid.IsRound() && hull.SideOf(solid.round) == Side::Both) {
+      first = first == nullptr ? &solid.round : first;
+      isSkew = isSkew || !first->IsParallelTo(solid.round);
+      smallest = Min(smallest, solid.round.radius);
+    }
+  }
+  return isSkew && MaxAbs(task.bounds.high - task.bounds.low) > kSkewShare * smallest;
+}
+
+/// Boundaries that never meet add a piece each, and halving would only repeat them.
+GYRE_FN bool AreLayers(const Solid& a, const Solid& b) {
+  return a.planeCount == b.planeCount && a.round.IsParallelTo(b.round) &&
+         (a.planeCount == 1 || (a.IsRound() && b.IsRound() && a.round.IsNestedWith(b.round)));
+}
+
+GYRE_FN void Decide(const MeshView& mesh, const SceneView& scene, const MixedCell& cell, Task& task) {
+  const double extent = MaxAbs(task.bounds.high - task.bounds.low);
+  if (extent * extent * (mesh.dimension == 3 ? extent : 1) < kNegligibleShare * cell.size) {
+    task.items = {};
+  }
+  // Cuts take up a piece's room, and each sliver's plane runs past all the others.
+  Index load = task.region.cuts.Empty() ? 0 : kMaxLoad / 2;
+  for (Index i = 0; i < task.items.Count() && load <= kMaxLoad; ++i) {
+    const Solid& solid = scene.SolidOf(task.items[i]);
+    if (i == 0 || !AreLayers(solid, scene.SolidOf(task.items[i - 1]))) {
+      load += solid.IsRound() ? kLoadOfRound : Max(1, solid.planeCount / 2);
+    }
+  }
+  const bool isCrowded = load > kMaxLoad && task.futileSplits < kMaxFutileSplits;
+  task.splits = isCrowded || (load >= 2 * kLoadOfRound && HasSkewRounds(scene, cell, task)) ? 1 : 0;
+}
+
+Buffer<Task> StartTasks(const MeshView& mesh, const SceneView& scene, const Classification& cells) {
+  const Span<const MixedCell> mixed = cells.mixed.Read();
+  const ListsView<Index> items = cells.items.Read();
+  return Tabulate<Task>(
+      "start boxes", mixed.Count(), GYRE_LAMBDA(Index i) {
+        const Cell cell = mesh.CellAt(mixed[i].cell);
+        Task task{{Box::Around({}, kInfinity), {}}, {}, items[i], i, 0, items[i].Count(), 0};
+        for (int k = 0; k < cell.CornerCount(); ++k) {
+          task.bounds += Box::Around(mesh.Position(cell[k]) - mixed[i].origin);
+        }
+        Decide(mesh, scene, mixed[i], task);
+        return task;
+      });
+}
+
+/// Those of each half's items that cross its bounds, on its side of its parent's cut. It may have any number,
+/// so each gets a thread.
+Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, Span<const Task> tasks,
+                          Span<const Plane> cuts) {
+  Index total = 0;
+  const Buffer<Index> startBuffer = OffsetsFromCounts(
+      "count shapes in boxes", tasks.Count(), GYRE_LAMBDA(Index i) { return tasks[i].items.Count(); }, total);
+  const Span<const Index> starts = startBuffer.Read();
+  const Buffer<Index> keptBuffer = Tabulate<Index>(
+      "test shapes in boxes", total, GYRE_LAMBDA(Index pair) {
+        const Index& start = LastAtOrBefore(starts, pair, [](Index each) { return each; });
+        const auto half = &start - starts.Data();
+        const Task& task = tasks[half];
+        const Vec3& origin = mixed[task.mixed].origin;
+        const Index item = task.items[pair - start];
+        const Plane cut = half % 2 == 0 ? cuts[half / 2] : cuts[half / 2].Flipped();
+        const bool isCut = SquaredNorm(cut.normal) > 0;
+        if (!IsFinite(task.bounds.low) || (isCut && !ReachesInside(scene, item, origin, cut))) {
+          return kNone;
+        }
+        // What lies wholly on this side is as near to the half as it was to the parent.
+        if (isCut && !ReachesInside(scene, item, origin, cut.Flipped())) {
+          return item;
+        }
+        Vec3 corners[8];
+        const bool crosses = scene.Crosses(item, Hull::Of(origin, task.bounds, corners)) &&
+                             (task.region.cuts.Empty() || ReachesInside(scene, item, origin, task.region));
+        return crosses ? item : kNone;
+      });
+  const ListsView<Index> kept{starts, keptBuffer.Read()};
+  return Expand<Index>(
+      "list shapes in boxes", tasks.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+        for (const Index item : kept[i]) {
+          if (item != kNone) {
+            emit(item);
+          }
+        }
+      });
+}
+
+GYRE_FN int LongestAxisOf(const Box& box) {
+  const Vec3 sides = box.high - box.low;
+  return sides[0] >= Max(sides[1], sides[2]) ? 0 : (sides[1] >= sides[2] ? 1 : 2);
+}
+
+GYRE_FN Plane HalvingOf(const Box& box) {
+  const int axis = LongestAxisOf(box);
+  Plane plane{{}, box.low[axis] + kSplitAt * (box.high[axis] - box.low[axis])};
+  plane.normal[axis] = 1;
+  return plane;
+}
+
+/// One side of the cut, or of the halving where its normal is zero. `room` takes the parent's cuts and that
+/// one.
+GYRE_FN CellRegion HalfOf(const Task& parent, const Plane& cut, bool isFirst, Span<Plane> room) {
+  constexpr double kMargin = 0.01;
+  CellRegion half{parent.region.box, {}};
+  if (SquaredNorm(cut.normal) == 0) {
+    (isFirst ? half.box.high : half.box.low)[LongestAxisOf(parent.bounds)] = HalvingOf(parent.bounds).offset;
+  }
+  if (room.Empty()) {
+    return half;
+  }
+  for (Index k = 0; k < room.Count(); ++k) {
+    room[k] = k < parent.region.cuts.Count() ? parent.region.cuts[k] : (isFirst ? cut : cut.Flipped());
+  }
+  const double margin = kMargin * MaxAbs(parent.bounds.high - parent.bounds.low);
+  for (int axis = 0; axis < 3; ++axis) {
+    half.box.low[axis] = Max(half.box.low[axis], parent.bounds.low[axis] - margin);
+    half.box.high[axis] = Min(half.box.high[axis], parent.bounds.high[axis] + margin);
+  }
+  half.cuts = PruneCuts(half.box, room);
+  return half;
+}
+
+/// The halves of the parents, which `lists` must outlive.
+Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
+                   Span<const Task> parents, TaskLists& lists) {
+  Buffer<Task> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
+  const Span<Task> halves = buffer.Write();
+  const Buffer<Plane> cutBuffer = Tabulate<Plane>(
+      "choose cuts", parents.Count(), GYRE_LAMBDA(Index i) {
+        const Task& task = parents[i];
+        return task.region.cuts.Count() < CellRegion::kMaxCuts
+                   ? CutAlongSlivers(scene, task.items, mixed[task.mixed].origin,
+                                     MaxAbs(task.bounds.high - task.bounds.low), HalvingOf(task.bounds))
+                   : Plane{};
+      });
+  const Span<const Plane> cuts = cutBuffer.Read();
+  const auto cutsOf = GYRE_LAMBDA(Index i) {
+    return parents[i / 2].region.cuts.Count() + (SquaredNorm(cuts[i / 2].normal) > 0 ? 1 : 0);
+  };
+  Index total = 0;
+  const Buffer<Index> startBuffer = OffsetsFromCounts("count cuts", halves.Count(), cutsOf, total);
+  const Span<const Index> starts = startBuffer.Read();
+  lists.cuts = Buffer<Plane>(total);
+  const Span<Plane> room = lists.cuts.Write();
+  ForEachLong(
+      "halve boxes", halves.Count(), kCostOfCell / 8, GYRE_LAMBDA(Index i) {
+        Task half = parents[i / 2];
+        half.region = HalfOf(half, cuts[i / 2], i % 2 == 0, room.Slice(starts[i], starts[i + 1] - starts[i]));
+        half.bounds = BoundsInRegion(mesh, mixed[half.mixed], half.region);
+        halves[i] = half;
+      });
+  lists.items = ListCrossing(scene, mixed, halves, cuts);
+  const ListsView<Index> items = lists.items.Read();
+  ForEach(
+      "weigh boxes", halves.Count(), GYRE_LAMBDA(Index i) {
+        Task& half = halves[i];
+        const auto keepsMost = [&](Index which, Index of) { return items[which].Count() > 0.9 * of; };
+        half.futileSplits += keepsMost(i, half.items.Count()) && keepsMost(i ^ 1, half.items.Count()) ? 1 : 0;
+        half.items = items[i];
+        if (!keepsMost(i, half.earlierItems)) {
+          half.futileSplits = 0;
+          half.earlierItems = half.items.Count();
+        }
+        Decide(mesh, scene, mixed[half.mixed], half);
+      });
+  return buffer;
+}
+
+Buffer<Task> KeepTasks(Span<const Task> tasks, Index splits) {
+  return KeepIf(
+      "sort boxes", tasks, GYRE_LAMBDA(const Task& task) { return task.splits == splits; });
+}
+
+void ClipTasks(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
+               Span<const Task> tasks, Tally tally, Span<Index> isInexact) {
+  ForEachLong(
+      "clip mixed cells", tasks.Count(), kCostOfCell, GYRE_LAMBDA(Index i) {
+        const Task task = tasks[i];
+        const MixedCell& cell = mixed[task.mixed];
+        Partition partition(scene, cell, task.mixed, task.items, tally);
+        CellPart part;
+        for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
+          if (!partition.Run(part, task.region) || (task.splits != 0 && HasSkewRounds(scene, cell, task))) {
+            AtomicStore(isInexact[task.mixed], 1);
+          }
+        }
+      });
+}
+
+} // namespace
+
+Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells, Tally tally) {
+  // Tasks of all depths run together: a GPU would wait as long for a few as for this many.
+  constexpr std::size_t kWorthRunning = kOnGpu ? 1 << 18 : 1;
+  const Span<const MixedCell> mixed = cells.mixed.Read();
+  Buffer<Index> inexactBuffer = Buffer<Index>::Zeros(mixed.Size());
+  const Span<Index> isInexact = inexactBuffer.Write();
+  // Far more than any shapes need that are apart or meet along curves.
+  const std::size_t maxParents = std::max<std::size_t>(1 << 22, cells.items.items.Size());
+  std::vector<TaskLists> heldLists;
+  Buffer<Task> ready;
+  for (Buffer<Task> tasks = StartTasks(mesh, scene, cells); !tasks.Empty();) {
+    ready = Concatenate(ready.Read(), KeepTasks(tasks.Read(), 0).Read());
+    Buffer<Task> parents = KeepTasks(tasks.Read(), 1);
+    if (parents.Size() > maxParents) {
+      ready = Concatenate(ready.Read(), std::exchange(parents, {}).Read());
+    }
+    TaskLists lists;
+    tasks = Halve(mesh, scene, mixed, parents.Read(), lists);
+    if (tasks.Empty() || ready.Size() >= kWorthRunning) {
+      ClipTasks(mesh, scene, mixed, ready.Read(), tally, isInexact);
+      ready = {};
+      heldLists.clear();
+    }
+    heldLists.push_back(std::move(lists));
+  }
+  return CountIf(
+      "count inexact cells", mixed.Count(), GYRE_LAMBDA(Index i) { return isInexact[i] != 0; });
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,223 @@
+#pragma once
+
+#include "Analysis/VolumeFractions/Region.h"
+#include "Analysis/VolumeFractions/RoundMass.h"
+#include "Analysis/VolumeFractions/Tally.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Cuts a part of a mixed cell by the planes of its items, until each convex piece lies on one side of every
+/// flat boundary. One point then tells a piece's material. Rounds that still cross it are nested, after
+/// further cuts where two have the same power, and take their shares by formula.
+///
+/// Only the path of planes is kept; the second side of a cut is clipped again from the part.
+class Partition {
+public:
+  GYRE_FN Partition(const SceneView& scene, const MixedCell& cell, Index mixed, Span<const Index> items,
+                    Tally tally)
+      : scene_(scene), cell_(cell), mixed_(mixed), items_(items), tally_(tally),
+        stride_(StrideFor(items.Count())) {}
+
+  /// Returns false where a piece that counts could not be cut as it should.
+  GYRE_FN bool Run(const CellPart& part, const CellRegion& region) {
+    bool isExact = true;
+    int depth = 0;
+    Cursor cursor{0, 0};
+    for (region.Clip(part, piece_);;) {
+      Plane plane;
+      const bool needsCut = piece_.Count() > 0 && FindCut(cursor, plane);
+      if (needsCut && depth < kMaxDepth && piece_.HasRoom()) {
+        path_[depth++] = {plane, cursor, false};
+        piece_.Clip(plane);
+        continue;
+      }
+      if (piece_.Count() > 0) {
+        const Mass whole = piece_.Measure();
+        isExact = isExact && !(needsCut && whole.size > 1e-12 * cell_.size);
+        ShareOut(whole, part.sign);
+      }
+      while (depth > 0 && path_[depth - 1].isSecond) {
+        --depth;
+      }
+      if (depth == 0) {
+        return isExact;
+      }
+      Fork& fork = path_[depth - 1];
+      fork = {fork.plane.Flipped(), fork.resume, true};
+      cursor = fork.resume;
+      region.Clip(part, piece_);
+      for (int k = 0; k < depth; ++k) {
+        piece_.Clip(path_[k].plane);
+      }
+    }
+  }
+
+private:
+  static constexpr int kMaxDepth = 40;
+  /// A round this much larger than the cell is cut as a plane, which then errs less than the formula.
+  static constexpr double kFlatRadius = 1e5;
+
+  /// An item's turn, and within it: its planes, its tangent plane, then each item before it.
+  struct Cursor {
+    Index turn;
+    Index step;
+  };
+
+  struct Fork {
+    Plane plane;
+    Cursor resume;
+    bool isSecond;
+  };
+
+  /// Layers that are cut in their own order would make a path as long as their list.
+  GYRE_FN static Index StrideFor(Index count) {
+    for (Index stride = 1 + static_cast<Index>(0.618 * count);; ++stride) {
+      Index divisor = stride;
+      for (Index rest = count; rest > 0;) {
+        const Index next = divisor % rest;
+        divisor = rest;
+        rest = next;
+      }
+      if (divisor == 1) {
+        return stride;
+      }
+    }
+  }
+
+  GYRE_FN Hull PieceHull() const { return {cell_.origin, piece_.Corners(), piece_.Count()}; }
+
+  GYRE_FN bool Curves(const Solid& solid, const Hull& hull) const {
+    return solid.IsRound() && solid.round.radius < kFlatRadius * cell_.extent &&
+           hull.SideOf(solid.round) == Side::Both;
+  }
+
+  GYRE_COLD_FN bool FindCut(Cursor& cursor, Plane& plane) const {
+    const Hull hull = PieceHull();
+    for (; cursor.turn < items_.Count(); cursor = {cursor.turn + 1, 0}) {
+      const auto place = static_cast<Index>(std::int64_t{cursor.turn} * stride_ % items_.Count());
+      const Solid& solid = scene_.SolidOf(items_[place]);
+      if (solid.IsSurface() ? cursor.step++ == 0 && FindCutBy(scene_.triangles[items_[place]], hull, plane)
+                            : FindCutBy(solid, place, hull, cursor.step, plane)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// A triangle's plane only matters where the triangle meets the piece's section.
+  GYRE_FN bool FindCutBy(const Triangle& triangle, const Hull& hull, Plane& plane) const {
+    if (!hull.IsCrossedBy(triangle)) {
+      return false;
+    }
+    plane = hull.PlaneOf(triangle);
+    const Plane edges[3] = {hull.PlaneBeyondEdge(triangle, plane.normal, 0),
+                            hull.PlaneBeyondEdge(triangle, plane.normal, 1),
+                            hull.PlaneBeyondEdge(triangle, plane.normal, 2)};
+    Vec3 reach{-kInfinity, -kInfinity, -kInfinity};
+    piece_.ForEachEdge([&](const Vec3& a, const Vec3& b) {
+      const double from = plane.HeightOf(a);
+      const double to = plane.HeightOf(b);
+      if ((from <= 0) != (to <= 0)) {
+        const Vec3 crossing = CrossingBetween(a, from, b, to);
+        GYRE_UNROLL
+        for (int k = 0; k < 3; ++k) {
+          reach[k] = Max(reach[k], edges[k].HeightOf(crossing));
+        }
+      }
+    });
+    return Min(Min(reach[0], reach[1]), reach[2]) > hull.Slack();
+  }
+
+  GYRE_FN bool FindCutBy(const Solid& solid, Index place, const Hull& hull, Index& step, Plane& plane) const {
+    if (hull.SideOf(solid) != Side::Both) {
+      return false;
+    }
+    while (step < solid.planeCount) {
+      plane = hull.PlaneOf(solid, step);
+      if (hull.SideOfPlane(solid, step++) == Side::Both) {
+        return true;
+      }
+    }
+    const Round round = solid.round.From(cell_.origin);
+    const Vec3 middle = hull.LocalInnerPoint();
+    if (!Curves(solid, hull)) {
+      const Vec3 radius = round.RadiusTo(middle);
+      plane = {Normalized(radius), Dot(Normalized(radius), middle) + round.radius - Norm(radius)};
+      return step++ == solid.planeCount && round.radius >= kFlatRadius * cell_.extent &&
+             hull.SideOf(plane) == Side::Both;
+    }
+    while (step - solid.planeCount < place) {
+      const Solid& other = scene_.SolidOf(items_[step++ - solid.planeCount]);
+      if (FindEqualPower(round, other, middle, plane) && Curves(other, hull) &&
+          hull.SideOf(plane) == Side::Both) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Where two rounds have the same power: a plane for a parallel pair, and nearly one in a small piece
+  /// otherwise.
+  GYRE_FN bool FindEqualPower(const Round& round, const Solid& solid, const Vec3& middle,
+                              Plane& plane) const {
+    const Round other = solid.round.From(cell_.origin);
+    const Vec3 gradient = (round.RadiusTo(middle) - other.RadiusTo(middle)) * 2.0;
+    const double slope = Norm(gradient);
+    if (!solid.IsRound() || slope == 0 || round.IsNestedWith(other)) {
+      return false;
+    }
+    plane = {gradient / slope,
+             (Dot(gradient, middle) - round.PowerOf(middle) + other.PowerOf(middle)) / slope};
+    return true;
+  }
+
+  GYRE_FN bool IsListed(Index item) const {
+    return !items_.Empty() && LastAtOrBefore(items_, item, [](Index each) { return each; }) == item;
+  }
+
+  GYRE_FN void Give(Index solid, const Mass& mass, double sign) const {
+    if (mass.size > 0) {
+      tally_.Add(mixed_, scene_.MaterialOf(solid),
+                 Mass{mass.size, mass.moment / cell_.extent} * (sign / cell_.size));
+    }
+  }
+
+  GYRE_COLD_FN void ShareOut(const Mass& whole, double sign) const {
+    const Hull hull = PieceHull();
+    const Vec3 point = hull.InnerPoint();
+    const auto sharesPiece = [&](const Solid& solid) {
+      return Curves(solid, hull) && solid.IsWithinPlanes(point);
+    };
+    const Index floor = scene_.LastCovering({point, point}, cell_.floor, [&](Index s) {
+      const Solid& solid = scene_.solids[s];
+      return !(solid.IsRound() && IsListed(solid.firstItem) && sharesPiece(solid)) &&
+             scene_.Takes(solid, point);
+    });
+    // As the rounds are nested, what later ones have left is the shell between two.
+    Mass inner{};
+    Mass outer = whole;
+    const double diameter = Norm(hull.LocalBounds().high - hull.LocalBounds().low);
+    for (Index i = items_.Count() - 1; i >= 0 && scene_.owners[items_[i]] > floor && inner.size < outer.size;
+         --i) {
+      const Solid& solid = scene_.SolidOf(items_[i]);
+      if (sharesPiece(solid)) {
+        Mass within = MassInRound(piece_, diameter, solid.round.From(cell_.origin));
+        within = within.size > inner.size ? (within.size < outer.size ? within : outer) : inner;
+        Give(scene_.owners[items_[i]], solid.Takes(true) ? within - inner : outer - within, sign);
+        (solid.Takes(true) ? inner : outer) = within;
+      }
+    }
+    Give(floor, outer - inner, sign);
+  }
+
+  const SceneView& scene_;
+  MixedCell cell_;
+  Index mixed_;
+  Span<const Index> items_;
+  Tally tally_;
+  Index stride_;
+  Polytope piece_;
+  Fork path_[kMaxDepth];
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "Analysis/VolumeFractions/Classify.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// The mass of each material in each mixed cell, in units of the cell's size and extent. It is in fixed
+/// point, so that threads may add to it in any order. Small shares add to a second word too, or a trace would
+/// lose its centroid.
+struct Tally {
+  static constexpr int kWordsPerEntry = 8;
+
+  Span<Word> words;
+  Index materialCount;
+
+  GYRE_FN void Add(Index mixed, Index material, const Mass& share) const {
+    Word* entry = EntryOf(mixed, material);
+    GYRE_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const double value = Max(-kLargest, Min(kLargest, i == 0 ? share.size : share.moment[Max(i - 1, 0)]));
+      const double units = std::rint(value * kUnit);
+      AtomicAdd(entry[i], static_cast<Word>(static_cast<std::int64_t>(units)));
+      if (std::fabs(share.size) < kSmall) {
+        AtomicAdd(entry[4 + i],
+                  static_cast<Word>(static_cast<std::int64_t>((value * kUnit - units) * kFineUnit)));
+      }
+    }
+  }
+
+  GYRE_FN Mass Get(Index mixed, Index material) const {
+    const Word* entry = EntryOf(mixed, material);
+    const auto word = [&](int i) { return static_cast<double>(static_cast<std::int64_t>(entry[i])); };
+    const auto at = [&](int i) { return (word(i) + word(4 + i) / kFineUnit) / kUnit; };
+    return {at(0), {at(1), at(2), at(3)}};
+  }
+
+private:
+  static constexpr double kUnit = 0x1p60;
+  static constexpr double kFineUnit = 0x1p32;
+  static constexpr double kSmall = 1e-3;
+  static constexpr double kLargest = 7;
+
+  GYRE_FN Word* EntryOf(Index mixed, Index material) const {
+    return &words[(static_cast<std::size_t>(mixed) * materialCount + material) * kWordsPerEntry];
+  }
+};
+
+/// Returns the number of cells in which a part that counts was given to one material unclipped.
+Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells, Tally tally);
+
+void TallySamples(const MeshView& mesh, const SceneView& scene, const Classification& cells,
+                  Index samplesPerCell, std::uint64_t seed, Tally tally);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,170 @@
+#include "Analysis/VolumeFractions/VolumeFractions.h"
+
+#include "Analysis/VolumeFractions/Holdings.h"
+#include "Analysis/VolumeFractions/Tally.h"
+#include "Core/Exec/Memory/DeviceResult.h"
+#include "Mesh/DeviceMesh.h"
+#include "Mesh/Locate/Walk/Walk.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+struct Heights {
+  Box bounds;
+  /// The least height in z of any cell.
+  double thinnest = kInfinity;
+
+  GYRE_HOST_FN Heights& operator+=(const Heights& other) {
+    bounds += other.bounds;
+    thinnest = Min(thinnest, other.thinnest);
+    return *this;
+  }
+};
+
+/// Throws Error for a 2D shape, unless every cell spans the mesh in z.
+MeshPlace PlaceOf(const MeshView& mesh, const ShapeList& shapes) {
+  const auto planar = std::find_if(shapes.statements.begin(), shapes.statements.end(),
+                                   [](const ShapeStatement& shape) { return shape.isPlanar; });
+  const bool hasPlanar = planar != shapes.statements.end();
+  if (!hasPlanar && mesh.dimension == 3) {
+    return {};
+  }
+  const auto heightsOf = GYRE_LAMBDA(Index c) {
+    const Cell cell = mesh.CellAt(c);
+    const Box box = mesh.IsMesh(c) ? BoundsOf(mesh, cell, cell.CornerCount()) : Box();
+    return IsFinite(box.high - box.low) ? Heights{box, box.high[2] - box.low[2]} : Heights();
+  };
+  const Heights all = Ranks().AllReduce(
+      Reduce("measure the mesh's height", mesh.cellCount, Heights(), heightsOf, Plus()), Plus());
+  const Vec3 sides = all.bounds.high - all.bounds.low;
+  if (hasPlanar && sides[2] - all.thinnest > 1e-3 * sides[2] + 1e-6 * Min(sides[0], sides[1])) {
+    throw Error(shapes.At(planar->line) +
+                "this shape has 2D points, but the mesh is neither flat in z nor one cell " +
+                "thick in z. Give each point three coordinates, and use sphere or cylinder for circle.");
+  }
+  MeshPlace place;
+  for (int axis = 0; axis < 3; ++axis) {
+    place.low[axis] = all.bounds.low[axis];
+    place.high[axis] = all.bounds.high[axis];
+    place.flatAxis = sides[axis] <= kRounding * MaxAbs(sides) ? axis : place.flatAxis;
+  }
+  return place;
+}
+
+/// Calls set(row, get(c)) for each of the input's cells. Going by rows keeps the stores in order.
+template <class T, class Get, class Set>
+void WriteCells(const char* label, const DeviceMesh& mesh, RowMap ownCell, const Holdings& holdings,
+                const Get& get, const Set& set) {
+  const Span<const Index> contents = holdings.contents;
+  const Span<const CellMeasure> measures = holdings.measures.stored;
+  const bool readsMeasures = std::is_same_v<T, Portion> && !measures.Empty();
+  ForEach(
+      label, mesh.InputCount(Location::Cells), GYRE_LAMBDA(Index row) {
+        ownCell.Prefetch(contents.Data(), sizeof(Index), row);
+        if (readsMeasures) {
+          ownCell.Prefetch(measures.Data(), sizeof(CellMeasure), row);
+        }
+        set(row, get(ownCell(row)));
+      });
+  const RowMap inputCell = mesh.InputRows(Location::Cells);
+  mesh.CopiesAt(Location::Cells)
+      .Apply<T>(
+          get, GYRE_LAMBDA(Index c, const T& value) {
+            if (holdings.FirstPartOf(c) == c) {
+              set(inputCell(c), value);
+            }
+          });
+}
+
+void DeliverCounts(const DeviceMesh& mesh, RowMap ownCell, const Holdings& holdings, const ShapeList& shapes,
+                   FractionResult& result) {
+  using Labels = Tuple<Index, 2>;
+  DeviceResult countResult(mesh.InputCount(Location::Cells), 1, ScalarType::Int32);
+  DeviceResult dominantResult(mesh.InputCount(Location::Cells), 1, ScalarType::Int32);
+  const Span<Index> counts = countResult.Write<Index>();
+  const Span<Index> dominants = dominantResult.Write<Index>();
+  const Buffer<Index> idBuffer = Upload(shapes.materials);
+  const Span<const Index> ids = idBuffer.Read();
+  const auto get = GYRE_LAMBDA(Index c) {
+    return holdings.Count(c);
+  };
+  const auto set = GYRE_LAMBDA(Index c, const Labels& labels) {
+    counts[c] = labels[0];
+    dominants[c] = labels[1] == kNone ? 0 : ids[labels[1]];
+  };
+  WriteCells<Labels>("count materials", mesh, ownCell, holdings, get, set);
+  result.materialCounts = countResult.Deliver();
+  result.dominantMaterials = dominantResult.Deliver();
+}
+
+void DeliverMaterial(const DeviceMesh& mesh, RowMap ownCell, const Holdings& holdings, Index material,
+                     const FractionOptions& options, FractionResult& result) {
+  const Index rows = mesh.InputCount(Location::Cells);
+  DeviceResult fractionResult(rows, 1, options.resultType);
+  DeviceResult centroidResult =
+      options.computesCentroids ? DeviceResult(rows, 3, options.resultType) : DeviceResult();
+  const RealRows fractions = fractionResult.Reals();
+  const RealRows centroids = centroidResult.Reals();
+  const bool wantsCentroids = options.computesCentroids;
+  const auto get = GYRE_LAMBDA(Index c) {
+    return holdings.Of(c, material, wantsCentroids);
+  };
+  const auto set = GYRE_LAMBDA(Index c, const Portion& portion) {
+    fractions.Set(c, 0, portion.fraction);
+    for (int axis = 0; axis < 3 && centroids; ++axis) {
+      centroids.Set(c, axis, portion.centroid[axis]);
+    }
+  };
+  WriteCells<Portion>("write a material", mesh, ownCell, holdings, get, set);
+  result.fractions.push_back(fractionResult.Deliver());
+  result.centroids.push_back(centroidResult.Deliver());
+}
+
+FractionResult Compute(DeviceMesh& deviceMesh, const ShapeList& shapes,
+                       const std::vector<PolygonSoup>& surfaces, const FractionOptions& options) {
+  const MeshView mesh = deviceMesh.UnlinkedView();
+  const auto materialCount = static_cast<Index>(shapes.materials.size());
+  RequireHostMemory(SizeOf(options.resultType) * (options.computesCentroids ? 4 : 1) * materialCount *
+                    mesh.cellCount);
+  const PackedScene packed = PackScene(shapes, surfaces, PlaceOf(mesh, shapes));
+  const Scene scene(packed);
+  const CellMeasuresView measures = deviceMesh.Derived<CellMeasures>().Read();
+  const Classification cells = Classify(mesh, measures, scene.Read());
+
+  FractionResult result;
+  result.warnings = packed.warnings;
+  Buffer<Word> words = Buffer<Word>::Zeros(cells.mixed.Size() * materialCount * Tally::kWordsPerEntry);
+  Shares shares{cells.mixed.Read(), {words.Write(), materialCount}, {}};
+  if (options.samplesPerCell > 0) {
+    TallySamples(mesh, scene.Read(), cells, options.samplesPerCell, options.seed, shares.tally);
+    result.testedSamples = Ranks().Sum(1.0 * cells.mixed.Count() * options.samplesPerCell);
+  } else if (const auto inexact =
+                 Ranks().Sum<std::int64_t>(TallyExactly(mesh, scene.Read(), cells, shares.tally));
+             inexact > 0) {
+    result.warnings.push_back(
+        Text("In ", inexact, " cells, more boundaries nearly coincide than can be clipped, so ",
+             "the fractions there are approximate. Remove repeated shapes, or use Sampling."));
+  }
+  const Buffer<Shares::Summary> summaries = Tabulate<Shares::Summary>(
+      "sum mixed cells", cells.mixed.Count(), GYRE_LAMBDA(Index i) { return shares.Summarise(i); });
+  shares.summaries = summaries.Read();
+  const Holdings holdings{mesh, measures, cells.contents.Read(), shares, deviceMesh.HighOrder().Read()};
+  const Buffer<Index> ownCells = InverseOf(deviceMesh.InputOrder(Location::Cells));
+  const RowMap ownCell{deviceMesh.HighOrder().Exist() ? holdings.highOrder.firstParts : ownCells.Read()};
+  DeliverCounts(deviceMesh, ownCell, holdings, shapes, result);
+  for (Index material = 0; material < materialCount; ++material) {
+    DeliverMaterial(deviceMesh, ownCell, holdings, material, options, result);
+  }
+  return result;
+}
+
+} // namespace
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+gyre::FractionResult
+gyre::ComputeFractionsOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh, const ShapeList& shapes,
+                                                          const std::vector<PolygonSoup>& surfaces,
+                                                          const FractionOptions& options) {
+  return GYRE_BACKEND::Compute(GYRE_BACKEND::DeviceMesh::From(mesh), shapes, surfaces, options);
+}

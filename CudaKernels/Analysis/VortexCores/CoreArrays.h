@@ -1,0 +1,15 @@
+#pragma once
+
+#include "Analysis/VortexCores/Lines.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Fills the result's arrays.
+void DeliverCores(Span<const CorePoint> corePoints, const Cores& cores, ScalarType type,
+                  VortexCoreResult& result);
+
+/// Has each rank say where in its part of the mesh the cores' points lie. Collective.
+SampledPlaces LocateCores(const DeviceMesh& mesh, const SheetView& sheet, Span<const Crossing> crossings,
+                          Span<const CorePoint> corePoints, const Cores& cores);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,219 @@
+#include "Analysis/VortexCores/Lines.h"
+
+#include "Core/Exec/Primitives/DisjointSets.h"
+#include "Mesh/Topology/Skin/Sweep.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// A line's direction is taken over this many cells to each side, since single segments zigzag with the
+/// mesh. It is no round number, so that no regular grid's spans add up to it exactly.
+constexpr double kTangentSpan = 1.937;
+/// That would hide a short hook, so over this many cells the line must at least not run backwards.
+constexpr double kHookSpan = 0.237;
+
+GYRE_FN Index LinkOf(Span<const CorePoint> corePoints, Index port) {
+  return corePoints[port / 2].links[port % 2];
+}
+
+/// Calls visit(port) with the port by which the chain leaves each bead, until that returns false, the chain
+/// ends, or it is back at the start. Returns the last port visited.
+template <class Visit>
+GYRE_FN Index Walk(Span<const CorePoint> corePoints, Index start, const Visit& visit) {
+  for (Index port = start;;) {
+    const Index arrival = LinkOf(corePoints, port);
+    if (!visit(port) || arrival == kNone || (arrival ^ 1) == start) {
+      return port;
+    }
+    port = arrival ^ 1;
+  }
+}
+
+/// Of beads that coincide, the last stands for all.
+GYRE_FN bool IsPoint(Span<const CorePoint> corePoints, Index port) {
+  return corePoints[port / 2].spans[port % 2] > 0 || LinkOf(corePoints, port) == kNone ||
+         Wraps(corePoints, port);
+}
+
+/// Among beads that coincide the line may turn any way, as it does at a stagnation point.
+GYRE_FN bool HasDirection(Span<const CorePoint> corePoints, Index i) {
+  return corePoints[i].forward != kNone && IsPoint(corePoints, 2 * i) && IsPoint(corePoints, 2 * i + 1);
+}
+
+/// As the start sees it, whatever periodic faces lie between.
+GYRE_FN Vec3 PositionAhead(Span<const CorePoint> corePoints, Span<const Rigid> transforms, Index start,
+                           double cells) {
+  double span = 0;
+  Rigid toStart;
+  Vec3 position{};
+  Walk(corePoints, start, [&](Index port) {
+    const CorePoint& corePoint = corePoints[port / 2];
+    const bool isShort = span < cells;
+    span += corePoint.spans[port % 2];
+    position = toStart(corePoint.position);
+    if (Wraps(corePoints, port)) {
+      toStart = toStart * transforms[corePoint.coupling];
+    }
+    return isShort;
+  });
+  return position;
+}
+
+/// An end of the chain, or for a ring a bead that its place picks, not its number. A ring that passes
+/// periodic faces starts behind one.
+GYRE_FN Line FindStart(Span<const CorePoint> corePoints, Index corePoint) {
+  Index lowest = 2 * corePoint;
+  const Index last = Walk(corePoints, 2 * corePoint, [&](Index port) {
+    const bool isLower =
+        SweepView::KeyAt(corePoints[port / 2].position) < SweepView::KeyAt(corePoints[lowest / 2].position);
+    const bool isBehindFace = Wraps(corePoints, port ^ 1);
+    lowest = (isBehindFace == Wraps(corePoints, lowest ^ 1) ? isLower : isBehindFace) ? port : lowest;
+    return true;
+  });
+  const bool isRing = LinkOf(corePoints, last) != kNone;
+  return {isRing ? lowest : last ^ 1, 0, isRing && !Wraps(corePoints, lowest ^ 1), 0, 0};
+}
+
+GYRE_FN Line Trace(Span<const CorePoint> corePoints, Index first, const Vec3& referenceVelocity) {
+  Line line = FindStart(corePoints, first);
+  double downstream = 0;
+  double withVorticity = 0;
+  std::uint64_t periods = 0;
+  const Index last = Walk(corePoints, line.start, [&](Index port) {
+    const CorePoint& corePoint = corePoints[port / 2];
+    line.points += IsPoint(corePoints, port) ? 1 : 0;
+    if (Wraps(corePoints, port)) {
+      periods +=
+          corePoint.coupling % 2 == 0 ? Scramble(corePoint.coupling) : -Scramble(corePoint.coupling ^ 1);
+    } else if (const Index link = LinkOf(corePoints, port); link != kNone) {
+      const CorePoint& next = corePoints[link / 2];
+      const Vec3 step = next.position - corePoint.position;
+      line.length += Norm(step);
+      line.span += corePoint.spans[port % 2];
+      downstream += Dot(step, corePoint.velocity + next.velocity - referenceVelocity * 2.0);
+      withVorticity += Dot(step, Vorticity(corePoint.gradient + next.gradient));
+    }
+    return true;
+  });
+  // The swirl's speed one cell from the core is the measure of whether anything flows along it.
+  const bool flows = std::fabs(downstream) * line.span > 1e-3 * std::fabs(withVorticity) * line.length;
+  const int mirrors = (corePoints[line.start / 2].place == CorePointPlace::OnMirror ? 1 : 0) +
+                      (corePoints[last / 2].place == CorePointPlace::OnMirror ? 1 : 0);
+  const bool isEndless =
+      line.span > 0 && (mirrors == 2 || (periods != 0 && LinkOf(corePoints, last) != kNone));
+  line.span = isEndless ? kInfinity : line.span * (1 + mirrors);
+  if ((flows ? downstream : withVorticity) < 0) {
+    line.start = (line.isClosed ? line.start : last) ^ 1;
+  }
+  return line;
+}
+
+/// Larger sizes come first. Mirror images tie but for round-off, so only the leading bits count.
+GYRE_FN std::uint64_t RankOf(double size) {
+  const double awayFromRoundNumbers = size * 0.8414709848078965;
+  std::uint64_t bits = 0;
+  memcpy(&bits, &awayFromRoundNumbers, sizeof(bits));
+  return ~bits >> 32;
+}
+
+/// The order depends on the cores alone, so every partition gives the same ids.
+template <class SizeOf>
+Cores List(Span<const CorePoint> corePoints, Span<const Line> unsorted, const SizeOf& sizeOf) {
+  Buffer<std::uint64_t> keys = Tabulate<std::uint64_t>(
+      "key cores by place", unsorted.Count(),
+      GYRE_LAMBDA(Index i) { return SweepView::KeyAt(corePoints[unsorted[i].start / 2].position); });
+  const Buffer<Index> placeOrder = SortKeys(keys, SweepView::kKeyBits);
+  const Span<const Index> byPlace = placeOrder.Read();
+  keys = Tabulate<std::uint64_t>(
+      "key cores by size", unsorted.Count(),
+      GYRE_LAMBDA(Index i) { return RankOf(sizeOf(unsorted[byPlace[i]])); });
+  const Buffer<Index> sizeOrder = SortKeys(keys, 32);
+  const Span<const Index> bySize = sizeOrder.Read();
+
+  Cores cores;
+  cores.lines = Tabulate<Line>(
+      "order cores", unsorted.Count(), GYRE_LAMBDA(Index i) { return unsorted[byPlace[bySize[i]]]; });
+  const Span<const Line> lines = cores.lines.Read();
+  Index total = 0;
+  cores.ports.offsets = OffsetsFromCounts(
+      "count core points", lines.Count(), GYRE_LAMBDA(Index i) { return lines[i].points; }, total);
+  cores.ports.items = Buffer<Index>(total);
+  const Span<const Index> offsets = cores.ports.offsets.Read();
+  const Span<Index> ports = cores.ports.items.Write();
+  ForEach(
+      "list core points", lines.Count(), GYRE_LAMBDA(Index i) {
+        Index at = offsets[i];
+        Walk(corePoints, lines[i].start, [&](Index port) {
+          if (IsPoint(corePoints, port)) {
+            ports[at++] = port;
+          }
+          return true;
+        });
+        if (!lines[i].isClosed) { // So that a line starts on the boundary, and not just inside it.
+          ports[offsets[i]] = lines[i].start;
+        }
+      });
+  return cores;
+}
+
+} // namespace
+
+Buffer<CorePoint> KeepAligned(Span<const CorePoint> corePoints, Span<const Rigid> transforms,
+                              double maximumAngle, bool isSigned) {
+  const double minCosine = std::cos(maximumAngle * kPi / 180);
+  const auto isAligned = GYRE_LAMBDA(Index i) {
+    const CorePoint& corePoint = corePoints[i];
+    const Index forward = 2 * i + (corePoint.forward == 0 ? 0 : 1);
+    const auto chordOver = [&](double cells) {
+      return PositionAhead(corePoints, transforms, forward, cells) -
+             PositionAhead(corePoints, transforms, forward ^ 1, cells);
+    };
+    const Vec3 chord = chordOver(kTangentSpan);
+    const double least = minCosine * Norm(chord) * Norm(corePoint.axis);
+    if (!isSigned || !HasDirection(corePoints, i)) {
+      return std::fabs(Dot(chord, corePoint.axis)) >= least;
+    }
+    return Dot(chord, corePoint.axis) >= least && Dot(chordOver(kHookSpan), corePoint.axis) >= 0;
+  };
+  return KeepCorePoints("measure angles", corePoints, isAligned);
+}
+
+Buffer<CorePoint> DropLooseTwins(Span<const CorePoint> corePoints) {
+  return KeepCorePoints(
+      "drop loose twins", corePoints,
+      GYRE_LAMBDA(Index i) { return corePoints[i].coupling == kNone || corePoints[i].links[0] != kNone; });
+}
+
+Buffer<Line> TraceLines(Span<const CorePoint> corePoints, const Vec3& referenceVelocity) {
+  const auto joinNeighbours = GYRE_LAMBDA(Index port, const DisjointSets& sets) {
+    if (const Index link = LinkOf(corePoints, port); link > port) {
+      sets.Join(port / 2, link / 2);
+    }
+  };
+  const Buffer<Index> rootBuffer =
+      ConnectedRoots("find chains", corePoints.Count(), 2 * corePoints.Count(), joinNeighbours);
+  const Span<const Index> roots = rootBuffer.Read();
+  const Buffer<Index> firstBuffer = Select(
+      "select chains", corePoints.Count(), GYRE_LAMBDA(Index i) { return roots[i] == i; });
+  const Span<const Index> firsts = firstBuffer.Read();
+  return Tabulate<Line>(
+      "trace chains", firsts.Count(),
+      GYRE_LAMBDA(Index i) { return Trace(corePoints, firsts[i], referenceVelocity); });
+}
+
+Cores ListLines(Span<const CorePoint> corePoints, Span<const Line> lines) {
+  return List(
+      corePoints, lines, GYRE_LAMBDA(const Line& line) { return line.length; });
+}
+
+Cores ListCentres(Span<const CorePoint> corePoints) {
+  const Buffer<Line> centres = Tabulate<Line>(
+      "make centres", corePoints.Count(), GYRE_LAMBDA(Index i) {
+        return Line{2 * i, 1, false, 0, 0};
+      });
+  return List(
+      corePoints, centres.Read(),
+      GYRE_LAMBDA(const Line& line) { return corePoints[line.start / 2].strength; });
+}
+
+} // namespace gyre::GYRE_BACKEND

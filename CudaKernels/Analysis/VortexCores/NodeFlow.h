@@ -1,0 +1,75 @@
+#pragma once
+
+#include "Analysis/VortexCores/ParallelVectors.h"
+#include "Analysis/VortexCores/VortexCores.h"
+#include "Mesh/Fields/DeviceField.h"
+#include "Mesh/Topology/Sheet.h"
+#include "Toolkit/Derivatives/VelocityGradient.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Streamlines that close only in an ellipse a hundred times as long as wide are shear. Rounding a shear flow
+/// to single precision leaves nearly that much swirl.
+constexpr double kMinSwirl = 0.01;
+
+GYRE_FN bool IsVortical(const Mat3& j, const Swirl& swirl) {
+  return swirl.strength > kMinSwirl * Norm(j);
+}
+
+/// J's real eigenvector, signed so that it does not oppose the vorticity.
+GYRE_FN Vec3 SwirlAxis(const Mat3& j, const Swirl& swirl) {
+  const Vec3 axis = Eigenvector(j, swirl.realEigenvalue);
+  return Dot(axis, Vorticity(j)) < 0 ? axis * -1.0 : axis;
+}
+
+GYRE_FN Vec3 EigenvectorOf(CoreVector kind, const Mat3& j, const Swirl& swirl) {
+  return kind == CoreVector::RealEigenvector ? SwirlAxis(j, swirl) : SwirlPlaneNormal(j, swirl);
+}
+
+struct NodeFlowView {
+  FieldView<3> velocities;
+  Span<const Mat3> gradients;
+  /// The two vectors that are parallel on a core. On a sheet they are the velocity and the normal.
+  Span<const VectorPair> pairs;
+  CoreVector kinds[2];
+  /// 1 where the flow swirls enough for the pre-filter.
+  Span<const std::uint8_t> swirls;
+  /// 1 on a face that is at rest.
+  Span<const std::uint8_t> still;
+  SheetView sheet;
+  /// The frame that each point's flow is relative to; empty for none. The flow jumps between two.
+  Span<const Index> frames;
+
+  template <class Ids>
+  GYRE_FN bool SwirlsAtAny(const Ids& ids, int count) const {
+    for (int k = 0; k < count; ++k) {
+      if (swirls[ids[k]] != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+};
+
+/// The flow at every point of the mesh. Copies of a point hold the same values.
+class NodeFlow {
+public:
+  /// Collective. The field and the sheet must outlive it.
+  NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& sheet, const VortexCoreOptions& options);
+
+  const NodeFlowView& Read() const { return view_; }
+  /// The volume-weighted RMS of the swirling strength, over all ranks. NaN where no gradient is finite.
+  double RmsStrength() const { return rmsStrength_; }
+
+private:
+  Buffer<Mat3> gradients_;
+  Buffer<Vec3> velocities_;
+  Buffer<VectorPair> pairs_;
+  Buffer<std::uint8_t> swirls_;
+  Buffer<std::uint8_t> still_;
+  Buffer<Index> frames_;
+  NodeFlowView view_{};
+  double rmsStrength_ = 0;
+};
+
+} // namespace gyre::GYRE_BACKEND

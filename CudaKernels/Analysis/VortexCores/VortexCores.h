@@ -1,0 +1,88 @@
+#pragma once
+
+#include "Core/Exec/Memory/HostMemory.h"
+#include "Mesh/Fields/SampledPlaces.h"
+#include "Mesh/MeshInput.h"
+
+#include <array>
+
+namespace gyre {
+
+enum class CoreVector : std::uint8_t {
+  Velocity,
+  Vorticity,
+  Acceleration,
+  RealEigenvector,
+  SwirlEigenvector,
+  /// J J u.
+  Jerk,
+};
+
+constexpr bool IsEigenvector(CoreVector vector) {
+  return vector == CoreVector::RealEigenvector || vector == CoreVector::SwirlEigenvector;
+}
+
+/// Zero turns a minimum off, and 90 the angle.
+struct CoreThresholds {
+  /// Swirling strength over its volume-weighted RMS.
+  double minimumStrength = 0;
+  /// Degrees between the line and J's real eigenvector.
+  double maximumAngle = 90;
+  /// In cells: each segment over its cell's extent in the segment's direction.
+  double minimumLength = 0;
+  int minimumPoints = 0;
+};
+
+struct VortexCoreOptions {
+  /// A core lies where these are parallel.
+  std::array<CoreVector, 2> vectors{CoreVector::Velocity, CoreVector::RealEigenvector};
+  std::array<double, 3> referenceVelocity{};
+  /// Search only cells with swirl at a corner.
+  bool preFilter = true;
+  bool useBoundaryValues = true;
+  /// Takes the motion of rotating frames off the velocity.
+  bool isRelative = false;
+  CoreThresholds thresholds;
+  ScalarType resultType = ScalarType::Float64;
+};
+
+/// The step that left no core.
+enum class Shortfall : std::uint8_t { None, Numbers, Swirl, Roots, Angle, Length, Points };
+
+/// The first rank holds all cores whole; the other ranks' arrays have no rows.
+struct VortexCoreResult {
+  /// The mesh is a surface or one cell thick, so each core is one point.
+  bool areCentres = false;
+  HostArray positions;
+  HostArray velocity;
+  HostArray swirlingStrength;
+  HostArray vorticity;
+  HostArray qCriterion;
+  HostArray lambda2;
+  /// Each polyline's stretch of `connectivity`. A ring ends with its first point. A core has one more for
+  /// each periodic face that it passes, with the same id and length.
+  HostArray offsets;
+  HostArray connectivity;
+  HostArray ids;
+  HostArray lengths;
+  SampledPlaces places;
+  /// Set on the first rank only.
+  Shortfall shortfall = Shortfall::None;
+};
+
+template <Device>
+VortexCoreResult FindVortexCoresOn(Mesh& mesh, const FieldInput& velocity, const VortexCoreOptions& options);
+template <>
+VortexCoreResult FindVortexCoresOn<Device::Cpu>(Mesh& mesh, const FieldInput& velocity,
+                                                const VortexCoreOptions& options);
+template <>
+VortexCoreResult FindVortexCoresOn<Device::Cuda>(Mesh& mesh, const FieldInput& velocity,
+                                                 const VortexCoreOptions& options);
+
+/// For a mesh of two or three dimensions. Collective. docs/vortex-cores.md describes the method.
+inline VortexCoreResult FindVortexCores(Mesh& mesh, const FieldInput& velocity,
+                                        const VortexCoreOptions& options) {
+  return Dispatch([&](auto device) { return FindVortexCoresOn<device>(mesh, velocity, options); });
+}
+
+} // namespace gyre

@@ -1,0 +1,288 @@
+#include "Core/Exec/Cuda/Context.h"
+
+#include "Core/Exec/Error.h"
+#include "Core/Exec/Gpu.h"
+
+#include <nvtx3/nvToolsExt.h>
+#include <pthread.h>
+
+#include <atomic>
+
+namespace gyre {
+namespace {
+
+constexpr int kMaxGpus = 64;
+/// Up to twice as many are queued, and still run after an abort.
+constexpr unsigned kLaunchesPerMilestone = 32;
+std::array<on_cuda::Context*, kMaxGpus> contexts{};
+
+struct Stacks {
+  /// All that the GPU can hold at once.
+  std::size_t threads = 0;
+  /// Bytes a thread.
+  std::size_t firstDepth = 0;
+  std::size_t depth = 0;
+};
+std::array<Stacks, kMaxGpus> stacks;
+
+/// Set for good once no CUDA call can succeed in this process any more.
+std::atomic<const gpu::Inventory*> lost{nullptr};
+
+void LoseGpus(const std::string& why) {
+  if (lost == nullptr) {
+    lost = new gpu::Inventory{0, why};
+  }
+}
+
+/// The driver or the hardware ended the work, through no fault of the work's.
+bool IsEndedFromOutside(cudaError_t status) {
+  return status == cudaErrorLaunchTimeout || status == cudaErrorECCUncorrectable ||
+         status == cudaErrorNvlinkUncorrectable || status == cudaErrorMpsClientTerminated;
+}
+
+gpu::Inventory TakeInventory() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0) {
+    pthread_atfork(nullptr, nullptr,
+                   [] { LoseGpus("this process was forked from one that had started CUDA"); });
+    return {std::min(count, kMaxGpus), {}};
+  }
+  cudaGetLastError();
+  if (status == cudaErrorInsufficientDriver) {
+    return {0, Text("there is no NVIDIA driver, or it is older than CUDA ", CUDART_VERSION / 1000)};
+  }
+  return {0, Text("no usable GPU was found (", cudaGetErrorString(status), ")")};
+}
+
+void CheckStart(cudaError_t status, int index) {
+  if (status != cudaSuccess) {
+    cudaGetLastError();
+    throw GpuUnavailable(Text("CUDA could not start on GPU ", index, ": ", cudaGetErrorString(status), "."));
+  }
+}
+
+Stacks MeasureStacks(int index) {
+  int processors = 0;
+  int threadsEach = 0;
+  std::size_t depth = 0;
+  CheckStart(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, index), index);
+  CheckStart(cudaDeviceGetAttribute(&threadsEach, cudaDevAttrMaxThreadsPerMultiProcessor, index), index);
+  CheckStart(cudaDeviceGetLimit(&depth, cudaLimitStackSize), index);
+  return {static_cast<std::size_t>(processors) * threadsEach, depth, depth};
+}
+
+void ShrinkStacks(int index) noexcept {
+  int previous = 0;
+  if (gpu::StackBytes(index) > 0 && cudaGetDevice(&previous) == cudaSuccess &&
+      cudaSetDevice(index) == cudaSuccess) {
+    if (cudaDeviceSetLimit(cudaLimitStackSize, stacks[index].firstDepth) == cudaSuccess) {
+      stacks[index].depth = stacks[index].firstDepth;
+    }
+    gpu::Restore(previous);
+  }
+}
+
+on_cuda::Context* StartContext(int index) {
+  stacks[index] = MeasureStacks(index);
+  on_cuda::Context context;
+  CheckStart(cudaStreamCreateWithFlags(&context.stream, cudaStreamNonBlocking), index);
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = index;
+  CheckStart(cudaMemPoolCreate(&context.pool, &properties), index);
+  // Freed memory stays in the pool until ReleaseIdleMemory(): asking the driver again costs milliseconds.
+  std::uint64_t keepAll = UINT64_MAX;
+  CheckStart(cudaMemPoolSetAttribute(context.pool, cudaMemPoolAttrReleaseThreshold, &keepAll), index);
+  CheckStart(cudaEventCreateWithFlags(&context.milestone, cudaEventDisableTiming), index);
+  return new on_cuda::Context(context);
+}
+
+/// Spins, as CUDA's own waits do.
+template <class Query>
+void PollUntilReady(const Query& query) {
+  cudaError_t status = query();
+  for (; status == cudaErrorNotReady; status = query()) {
+    Run::Current().Poll();
+  }
+  on_cuda::Check(status, "waiting for the GPU");
+}
+
+void KeepQueueShort(on_cuda::Context& context) {
+  if (++context.launches % kLaunchesPerMilestone == 0) {
+    PollUntilReady([&] { return cudaEventQuery(context.milestone); });
+    on_cuda::Check(cudaEventRecord(context.milestone, context.stream), "marking the queue");
+  }
+}
+
+} // namespace
+
+namespace gpu {
+
+const Inventory& Probe() {
+  if (const Inventory* none = lost) {
+    return *none;
+  }
+  static const Inventory inventory = TakeInventory();
+  return inventory;
+}
+
+Card Describe(int index) {
+  const char* what = "describing the GPU";
+  cudaDeviceProp properties{};
+  on_cuda::Check(cudaGetDeviceProperties(&properties, index), what);
+  Card card{properties.name,
+            {std::begin(properties.uuid.bytes), std::end(properties.uuid.bytes)},
+            properties.totalGlobalMem};
+  if (IsStarted(index)) {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    const int previous = Activate(index);
+    const cudaError_t status = cudaMemGetInfo(&free, &total);
+    Restore(previous);
+    on_cuda::Check(status, what);
+    std::uint64_t reserved = 0;
+    on_cuda::Check(
+        cudaMemPoolGetAttribute(contexts[index]->pool, cudaMemPoolAttrReservedMemCurrent, &reserved), what);
+    card.freeBytes = free;
+    card.pooledBytes = reserved;
+  }
+  return card;
+}
+
+std::string Name(int index) {
+  // Reading the properties takes as long as a small update.
+  static std::array<std::string, kMaxGpus> names;
+  if (names.at(index).empty()) {
+    names[index] = Describe(index).name;
+  }
+  return names[index];
+}
+
+bool IsStarted(int index) {
+  if (lost != nullptr) {
+    return false;
+  }
+  if (index == kNone) {
+    return std::any_of(contexts.begin(), contexts.end(),
+                       [](const auto* context) { return context != nullptr; });
+  }
+  return index < kMaxGpus && contexts[index] != nullptr;
+}
+
+int Activate(int index) {
+  const Inventory& inventory = Probe();
+  if (inventory.count == 0) {
+    throw GpuUnavailable(Text("CUDA is not available: ", inventory.whyNone, "."));
+  }
+  if (index >= inventory.count) {
+    throw GpuUnavailable(
+        Text("DeviceIndex is ", index, ", but the highest GPU index is ", inventory.count - 1, "."));
+  }
+  int previous = 0;
+  CheckStart(cudaGetDevice(&previous), index);
+  CheckStart(cudaSetDevice(index), index);
+  if (contexts[index] == nullptr) {
+    contexts[index] = StartContext(index);
+  }
+  return previous;
+}
+
+void Restore(int previous) noexcept {
+  // Selecting a GPU starts a context on it, which another rank's GPU must not pay for.
+  if (IsStarted(previous)) {
+    cudaSetDevice(previous);
+  }
+}
+
+void Synchronize() {
+  PollUntilReady([stream = on_cuda::Stream()] { return cudaStreamQuery(stream); });
+  // A launch raises the depth to what its kernel needs.
+  Run& run = Run::Current();
+  Stacks& own = stacks[run.GpuIndex()];
+  const std::size_t before = own.depth;
+  on_cuda::Check(cudaDeviceGetLimit(&own.depth, cudaLimitStackSize), "measuring the kernels' stacks");
+  if (own.depth > before) {
+    run.AdmitBuffer(0);
+  }
+}
+
+std::size_t StackBytes(int index) {
+  if (index == kNone || stacks[index].depth <= stacks[index].firstDepth) {
+    return 0;
+  }
+  return (stacks[index].depth - stacks[index].firstDepth) * stacks[index].threads;
+}
+
+std::size_t FreeMemory() {
+  const char* what = "measuring free memory";
+  const ProfiledStep step("measure free memory");
+  cudaMemPool_t pool = on_cuda::ContextOf(Run::Current().GpuIndex()).pool;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  std::uint64_t reserved = 0;
+  std::uint64_t used = 0;
+  on_cuda::Check(cudaMemGetInfo(&free, &total), what);
+  on_cuda::Check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved), what);
+  on_cuda::Check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used), what);
+  return free + reserved - used;
+}
+
+void ReleaseIdleMemory() noexcept {
+  for (int index = 0; index < kMaxGpus; ++index) {
+    if (IsStarted(index) && cudaStreamSynchronize(contexts[index]->stream) == cudaSuccess) {
+      cudaMemPoolTrimTo(contexts[index]->pool, 0);
+      ShrinkStacks(index);
+    }
+  }
+}
+
+} // namespace gpu
+
+namespace on_cuda {
+
+Context& ContextOf(int gpuIndex) {
+  return *contexts[gpuIndex];
+}
+
+void Check(cudaError_t status, const char* what) {
+  if (status == cudaSuccess) {
+    return;
+  }
+  cudaGetLastError();
+  const std::string cause = Text(" while ", what, ": ", cudaGetErrorString(status), ".");
+  if (status == cudaErrorMemoryAllocation) {
+    throw GpuOutOfMemory("Out of GPU memory" + cause);
+  }
+  if (IsEndedFromOutside(status)) {
+    LoseGpus(Text("the driver has ended this process's use of the GPU (", cudaGetErrorString(status),
+                  "), until ParaView is restarted"));
+    throw GpuUnavailable("The GPU stopped" + cause);
+  }
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+    throw GpuUnavailable(
+        "This build of Gyre does not suit the GPU (see CMAKE_CUDA_ARCHITECTURES); it failed" + cause);
+  }
+  throw Error("CUDA failed" + cause + " Set Device to CPU to go on without the GPU.");
+}
+
+Launch::Launch(const char* label) : label_(label), step_(label) {
+  Run::Current().Poll();
+  KeepQueueShort(ContextOf(Run::Current().GpuIndex()));
+  nvtxRangePushA(label);
+}
+
+Launch::~Launch() {
+  nvtxRangePop();
+}
+
+void Launch::Check() const {
+  const cudaError_t status = cudaGetLastError();
+  if (status != cudaSuccess) {
+    on_cuda::Check(status, Text("launching \"", label_, "\"").c_str());
+  }
+}
+
+} // namespace on_cuda
+} // namespace gyre

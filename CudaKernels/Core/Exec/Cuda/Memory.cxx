@@ -1,0 +1,174 @@
+#define GYRE_CUDA_HOST_CODE
+#include "Core/Exec/Memory/Memory.h"
+
+#include "Core/Exec/Cuda/Context.h"
+#include "Core/Exec/Error.h"
+#include "Core/Exec/Gpu.h"
+#include "Core/Exec/Launch/HostThreads.h"
+
+#include <atomic>
+#include <cstring>
+
+namespace gyre::on_cuda {
+namespace {
+
+// More threads than this add pinned memory and no bandwidth.
+constexpr std::size_t kMaxLanes = 16;
+// Between two of these, a transfer reports progress and can be aborted.
+constexpr std::size_t kSlotsPerBatch = 1024;
+
+void AddLanes(Context& context, std::size_t wanted) {
+  const std::size_t missing = wanted - std::min(wanted, context.lanes.size());
+  if (missing == 0) {
+    return;
+  }
+  void* memory = nullptr;
+  Check(cudaMallocHost(&memory, missing * 2 * Lane::kSlotBytes), "pinning host memory");
+  char* next = static_cast<char*>(memory);
+  for (std::size_t i = 0; i < missing; ++i) {
+    Lane lane{};
+    for (int slot = 0; slot < 2; ++slot, next += Lane::kSlotBytes) {
+      lane.slots[slot] = next;
+      Check(cudaEventCreateWithFlags(&lane.moved[slot], cudaEventDisableTiming), "making an event");
+    }
+    context.lanes.push_back(lane);
+  }
+}
+
+/// One slot's worth of a transfer.
+struct Parcel {
+  std::size_t index;
+  char* slot;
+  cudaEvent_t moved;
+};
+
+/// Takes each parcel through begin() and then finish(), with two in flight on each thread. A thread takes
+/// neighbouring parcels in pairs, so that it alone faults in a huge page. Returns the threads used.
+std::size_t Pipeline(std::size_t parcels, const std::function<void(const Parcel&)>& begin,
+                     const std::function<void(const Parcel&)>& finish) {
+  Run& run = Run::Current();
+  const int gpuIndex = run.GpuIndex();
+  Context& context = ContextOf(gpuIndex);
+  const std::size_t lanes =
+      std::min({kMaxLanes, static_cast<std::size_t>(run.Threads()), DivideRoundingUp(parcels, 2)});
+  AddLanes(context, lanes);
+  for (std::size_t start = 0; start < parcels; start += kSlotsPerBatch) {
+    run.Poll();
+    const std::size_t end = std::min(parcels, start + kSlotsPerBatch);
+    std::atomic<std::size_t> nextPair{start};
+    RunTasks(lanes, [&](std::size_t laneIndex) {
+      Check(cudaSetDevice(gpuIndex), "selecting the GPU");
+      const Lane& lane = context.lanes[laneIndex];
+      Parcel pending{};
+      for (std::size_t pair = nextPair.fetch_add(2); pair < end; pair = nextPair.fetch_add(2)) {
+        for (std::size_t slot = 0; slot < 2 && pair + slot < end; ++slot) {
+          const Parcel parcel{pair + slot, lane.slots[slot], lane.moved[slot]};
+          begin(parcel);
+          if (pending.slot != nullptr) {
+            finish(pending);
+          }
+          pending = parcel;
+        }
+      }
+      if (pending.slot != nullptr) {
+        finish(pending);
+      }
+    });
+  }
+  return lanes;
+}
+
+} // namespace
+
+void* AllocateBytes(std::size_t bytes) {
+  const ProfiledStep step("allocate");
+  const Context& context = ContextOf(Run::Current().GpuIndex());
+  void* memory = nullptr;
+  if (cudaMallocFromPoolAsync(&memory, bytes, context.pool, context.stream) != cudaSuccess) {
+    cudaGetLastError();
+    gpu::ReleaseIdleMemory();
+    Check(cudaMallocFromPoolAsync(&memory, bytes, context.pool, context.stream),
+          Text("asking for ", DivideRoundingUp(bytes, kMebibyte), " MiB").c_str());
+  }
+  return memory;
+}
+
+void FreeBytes(void* memory, int gpuIndex) noexcept {
+  if (gpu::IsStarted(gpuIndex)) {
+    cudaFreeAsync(memory, ContextOf(gpuIndex).stream);
+  }
+}
+
+void FillBytes(void* memory, int value, std::size_t bytes) {
+  if (bytes > 0) {
+    Check(cudaMemsetAsync(memory, value, bytes, Stream()), "filling a buffer");
+  }
+}
+
+void CopyBytes(void* target, const void* source, std::size_t bytes) {
+  if (bytes > 0) {
+    Check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, Stream()), "copying a buffer");
+  }
+}
+
+void UploadRows(void* target, std::size_t rows, std::size_t rowBytes, const RowReader& read) {
+  if (rows == 0) {
+    return;
+  }
+  if (rowBytes > Lane::kSlotBytes) {
+    throw GpuUnavailable("One tuple of this array is larger than a GPU transfer slot (1 MiB).");
+  }
+  // Earlier kernels count as computing, and must not be timed as this transfer.
+  gpu::Synchronize();
+  const ProfiledStep step("upload");
+  const Stopwatch watch;
+  const std::size_t slotRows = Lane::kSlotBytes / rowBytes;
+  std::atomic<std::int64_t> convertNanoseconds{0};
+  cudaStream_t stream = Stream();
+  const auto convertAndSend = [&](const Parcel& parcel) {
+    const std::size_t first = parcel.index * slotRows;
+    const std::size_t count = std::min(slotRows, rows - first);
+    const Stopwatch converting;
+    read(first, count, parcel.slot);
+    convertNanoseconds += static_cast<std::int64_t>(converting.Seconds() * 1e9);
+    Check(cudaMemcpyAsync(static_cast<char*>(target) + first * rowBytes, parcel.slot, count * rowBytes,
+                          cudaMemcpyHostToDevice, stream),
+          "uploading");
+    Check(cudaEventRecord(parcel.moved, stream), "uploading");
+  };
+  const auto wait = [](const Parcel& parcel) { Check(cudaEventSynchronize(parcel.moved), "uploading"); };
+  const std::size_t lanes = Pipeline(DivideRoundingUp(rows, slotRows), convertAndSend, wait);
+  Timings& times = Run::Current().Times();
+  times.convert += 1e-9 * static_cast<double>(convertNanoseconds) / static_cast<double>(lanes);
+  times.upload += watch.Seconds();
+  times.moving += watch.Seconds();
+}
+
+void DownloadBytes(void* host, const void* source, std::size_t bytes) {
+  if (bytes == 0) {
+    return;
+  }
+  gpu::Synchronize();
+  const ProfiledStep step("download");
+  const Stopwatch watch;
+  cudaStream_t stream = Stream();
+  const auto sizeOf = [bytes](const Parcel& parcel) {
+    return std::min(Lane::kSlotBytes, bytes - parcel.index * Lane::kSlotBytes);
+  };
+  const auto request = [&](const Parcel& parcel) {
+    Check(cudaMemcpyAsync(parcel.slot, static_cast<const char*>(source) + parcel.index * Lane::kSlotBytes,
+                          sizeOf(parcel), cudaMemcpyDeviceToHost, stream),
+          "downloading");
+    Check(cudaEventRecord(parcel.moved, stream), "downloading");
+  };
+  const auto drain = [&](const Parcel& parcel) {
+    Check(cudaEventSynchronize(parcel.moved), "downloading");
+    std::memcpy(static_cast<char*>(host) + parcel.index * Lane::kSlotBytes, parcel.slot, sizeOf(parcel));
+  };
+  Pipeline(DivideRoundingUp(bytes, Lane::kSlotBytes), request, drain);
+  Timings& times = Run::Current().Times();
+  times.download += watch.Seconds();
+  times.moving += watch.Seconds();
+}
+
+} // namespace gyre::on_cuda

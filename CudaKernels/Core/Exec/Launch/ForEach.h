@@ -1,0 +1,126 @@
+#pragma once
+
+#include "Core/Exec/Backend.h"
+#include "Core/Exec/Run.h"
+
+#ifdef __CUDACC__
+#include "Core/Exec/Cuda/Context.h"
+#else
+#include "Core/Exec/Launch/HostThreads.h"
+
+#include <algorithm>
+#endif
+
+namespace gyre::GYRE_BACKEND {
+
+#ifdef __CUDACC__
+
+constexpr int kThreadsPerBlock = 128;
+
+template <class Body>
+GYRE_FN void RunThread(Index count, const Body& body) {
+  const std::size_t i = std::size_t{blockIdx.x} * kThreadsPerBlock + threadIdx.x;
+  if (i < static_cast<std::size_t>(count)) {
+    body(static_cast<Index>(i));
+  }
+}
+
+template <class Body>
+__global__ void __launch_bounds__(kThreadsPerBlock)
+    ForEachKernel(Index count, const __grid_constant__ Body body) {
+  RunThread(count, body);
+}
+
+/// Asking for only two blocks a multiprocessor lets each thread have all the registers that it can address.
+template <class Body>
+__global__ void __launch_bounds__(kThreadsPerBlock, 2)
+    ForEachLongKernel(Index count, const __grid_constant__ Body body) {
+  RunThread(count, body);
+}
+
+template <class Body>
+void LaunchForEach(const char* label, void (*kernel)(Index, Body), Index count, const Body& body) {
+  if (count > 0) {
+    const Launch launch(label);
+    const auto blocks = static_cast<unsigned>(DivideRoundingUp(count, kThreadsPerBlock));
+    kernel<<<blocks, kThreadsPerBlock, 0, Stream()>>>(count, body);
+    launch.Check();
+  }
+}
+
+#else
+
+/// Inlined whole, as nvcc would, except for GYRE_COLD_FN. Taking the body by value tells the compiler that
+/// its stores cannot change its captures.
+template <class Body>
+__attribute__((flatten)) void ForEachInChunk(Index first, Index last, const Body body) {
+  for (Index i = first; i < last; ++i) {
+    body(i);
+  }
+}
+
+/// Wide is AVX2, where the CPU has it. It leaves out fused multiply-adds, so the results have the same bits.
+enum class Vectors : std::uint8_t { Narrow, Wide };
+
+#ifdef __x86_64__
+template <class Body>
+__attribute__((flatten, target("avx2"))) void ForEachInWideChunk(Index first, Index last, const Body body) {
+  for (Index i = first; i < last; ++i) {
+    body(i);
+  }
+}
+#endif
+
+template <Vectors Width, class Body>
+auto ChooseChunkLoop() {
+#ifdef __x86_64__
+  if constexpr (Width == Vectors::Wide) {
+    return Run::Current().HasWideVectors() ? &ForEachInWideChunk<Body> : &ForEachInChunk<Body>;
+  }
+#endif
+  return &ForEachInChunk<Body>;
+}
+
+template <Vectors Width = Vectors::Narrow, class Body>
+void ForEachOnThreads(const char* label, Index count, const Body& body, int cost) {
+  if (count > 0) {
+    const ProfiledStep step(label);
+    // Long chunks keep threads on different pages and cache lines; several a thread balance the load.
+    const std::size_t chunk =
+        std::clamp(count / (8 * Run::Current().Threads()), 1 + 511 / cost, 1 + 32767 / cost);
+    const auto loop = ChooseChunkLoop<Width, Body>();
+    RunChunks(count, chunk, [&body, loop](std::size_t first, std::size_t last) {
+      loop(static_cast<Index>(first), static_cast<Index>(last), body);
+    });
+  }
+}
+
+/// ForEachLong() for a body that vector instructions speed up. Few do, and each is compiled twice.
+template <class Body>
+void ForEachWide(const char* label, Index count, int cost, const Body& body) {
+  ForEachOnThreads<Vectors::Wide>(label, count, body, cost);
+}
+
+#endif
+
+/// Runs body(i) for each i below count, in any order. The label names the launch in profiles and errors.
+template <class Body>
+void ForEach(const char* label, Index count, const Body& body) {
+#ifdef __CUDACC__
+  LaunchForEach(label, ForEachKernel<Body>, count, body);
+#else
+  ForEachOnThreads(label, count, body, 1);
+#endif
+}
+
+/// The same for a body that holds much state and runs for about `cost` times as long as a usual one.
+template <class Body>
+void ForEachLong(const char* label, Index count, [[maybe_unused]] int cost, const Body& body) {
+#ifdef __CUDACC__
+  LaunchForEach(label, ForEachLongKernel<Body>, count, body);
+#else
+  ForEachOnThreads(label, count, body, cost);
+#endif
+}
+
+} // namespace gyre::GYRE_BACKEND

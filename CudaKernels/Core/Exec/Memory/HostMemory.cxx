@@ -1,0 +1,74 @@
+#include "Core/Exec/Memory/HostMemory.h"
+
+#include "Core/Exec/Error.h"
+#include "Core/Exec/Memory/MachineMemory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+
+namespace gyre {
+namespace {
+
+constexpr std::size_t kHugePage = 2 * kMebibyte;
+constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kPage = 4096;
+constexpr std::size_t kNeverChecked = kMebibyte;
+constexpr std::size_t kAlwaysChecked = 256 * kMebibyte;
+/// This much of the room that was last seen may be handed out before looking again.
+constexpr std::size_t kShareOfRoom = 16;
+
+std::atomic<std::int64_t> uncheckedBytesLeft{0};
+
+[[noreturn]] void ThrowOutOfMemory(std::size_t bytes) {
+  throw Error(Text("Out of host memory while asking for ", DivideRoundingUp(bytes, kMebibyte),
+                   " MiB. Use a smaller mesh, fewer result arrays, or MPI ranks on more nodes."));
+}
+
+/// Throws unless the bytes fit. Returns whether they take a large share of the room.
+bool CheckRoom(std::size_t bytes) {
+  if (bytes < kNeverChecked ||
+      (bytes < kAlwaysChecked && (uncheckedBytesLeft -= static_cast<std::int64_t>(bytes)) > 0)) {
+    return false;
+  }
+  const MachineMemory state = ReadMachineMemory();
+  const std::size_t room = state.total > 0 ? state.available + state.freeSwap : SIZE_MAX;
+  uncheckedBytesLeft = static_cast<std::int64_t>((room - std::min(room, bytes)) / kShareOfRoom);
+  if (bytes > room) {
+    ThrowOutOfMemory(bytes);
+  }
+  return bytes > room / kShareOfRoom;
+}
+
+} // namespace
+
+void RequireHostMemory(std::size_t bytes) {
+  CheckRoom(bytes);
+}
+
+void* AllocateHost(std::size_t bytes) {
+  const bool isTight = CheckRoom(bytes);
+  const bool huge = bytes >= kHugePage;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, std::max<std::size_t>(bytes, 1)) != 0) {
+    ThrowOutOfMemory(bytes);
+  }
+  if (huge) {
+    // Faulting in small pages costs more than filling them.
+    madvise(memory, bytes, MADV_HUGEPAGE);
+  }
+  // Untouched pages count as free, so results that fit only one at a time would all be granted.
+  for (std::size_t at = 0; isTight && at < bytes; at += kPage) {
+    static_cast<volatile char*>(memory)[at] = 0;
+  }
+  return memory;
+}
+
+void FreeHost(void* memory) noexcept {
+  std::free(memory);
+}
+
+} // namespace gyre

@@ -1,0 +1,40 @@
+// Stands in for Cuda/Context.cxx in a build without CUDA.
+#include "Core/Exec/Error.h"
+#include "Core/Exec/Gpu.h"
+
+namespace gyre::gpu {
+
+const Inventory& Probe() {
+  static const Inventory none{0, "this Gyre was built without CUDA"};
+  return none;
+}
+
+Card Describe(int /*index*/) {
+  return {};
+}
+
+std::string Name(int /*index*/) {
+  return {};
+}
+
+bool IsStarted(int /*index*/) {
+  return false;
+}
+
+int Activate(int /*index*/) {
+  throw GpuUnavailable(Text("CUDA is not available: ", Probe().whyNone, "."));
+}
+
+std::size_t FreeMemory() {
+  return 0;
+}
+
+std::size_t StackBytes(int /*index*/) {
+  return 0;
+}
+
+void Restore(int /*previous*/) noexcept {}
+void Synchronize() {}
+void ReleaseIdleMemory() noexcept {}
+
+} // namespace gyre::gpu

@@ -1,0 +1,144 @@
+#include "Mesh/Boundary/Coupling/Mortars.h"
+
+#include "Mesh/Boundary/Coupling/FaceOverlap.h"
+#include "Mesh/Locate/Bvh.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// The cosine of the angle up to which two faces look at each other.
+constexpr double kMinFacing = 0.5;
+
+GYRE_FN Box SearchBoxOf(const PlacedFace& face) {
+  Box box;
+  for (int k = 0; k < face.corners.Count(); ++k) {
+    box += Box::Around(face.Corner(k), face.face.Allowance());
+  }
+  return box;
+}
+
+/// The greatest dot product of a vector with any in a box.
+GYRE_FN double Support(const Box& box, const Vec3& vector) {
+  return Dot(box.low + box.high, vector) / 2 + Dot(box.high - box.low, Abs(vector)) / 2;
+}
+
+/// A face's box where it fills that, and otherwise an empty one.
+GYRE_FN Box RectangleOf(const OpenFace& face, Span<const MortarCorner> corners) {
+  Box box;
+  for (const MortarCorner& corner : corners) {
+    box += Box::Around(corner.position);
+  }
+  const Vec3 sides = box.high - box.low;
+  const double area = Dot(sides, Vec3{sides[1], sides[2], sides[0]});
+  const bool isFlat = sides[0] * sides[1] * sides[2] == 0;
+  return corners.Count() == 4 && face.coupling == kNone && isFlat && face.area > area * (1 - 1e-12) ? box
+                                                                                                    : Box();
+}
+
+struct MortarSearch {
+  Span<const OpenFace> faces;
+  ListsView<MortarCorner> corners;
+  Span<const Rigid> transforms;
+  BvhView tree;
+  /// Bounds on the normals below each node. They rule out a face's own neighbours, however many it has.
+  Span<const Box> normals;
+  Span<const Box> rectangles;
+
+  GYRE_FN void EmitPieces(Index i, Emit<MortarPiece>& emit) const {
+    const OpenFace& face = faces[i];
+    const bool isPeriodic = face.coupling != kNone;
+    const PlacedFace own{face, corners[i], nullptr};
+    const PlacedFace image{face, corners[i], isPeriodic ? &transforms[face.coupling ^ 1] : nullptr};
+    const Box box = SearchBoxOf(image);
+    const Vec3 inwards = image.Normal() * -1.0;
+    // A slanted sliver's box is far larger than the slab that it may touch.
+    const double level = Dot(image.Centroid(), inwards);
+    const double slack = face.Allowance() + face.warp;
+    const auto mayFace = [&](Index node) {
+      const Box& other = tree.boxes[node];
+      return other.Overlaps(box) && Support(normals[node], inwards) > kMinFacing &&
+             Support(other, inwards) >= level - slack && Support(other, inwards * -1.0) >= -level - slack;
+    };
+    const Box rectangle = rectangles[i];
+    tree.ForEachPassing(mayFace, [&](Index j) {
+      if (faces[j].coupling != (isPeriodic ? face.coupling ^ 1 : kNone) ||
+          (!isPeriodic && faces[j].cell.Key() == face.cell.Key())) {
+        return;
+      }
+      FaceOverlap overlap{};
+      Vec3 normal = face.normal;
+      if (rectangle.low[0] <= rectangle.high[0] && rectangles[j].low[0] <= rectangles[j].high[0]) {
+        overlap = OverlapOfRectangles(rectangle, rectangles[j], normal);
+      } else {
+        const PlacedFace other{faces[j], corners[j], isPeriodic ? &transforms[face.coupling] : nullptr};
+        const FaceClipper clipper(own, other);
+        overlap = clipper.Clip();
+        normal = clipper.Normal();
+      }
+      if (overlap.area > 0 && AreInContact(face, faces[j], overlap)) {
+        emit({normal * overlap.area, overlap.centroid, overlap.area / (face.area * Dot(face.normal, normal)),
+              j, static_cast<float>(overlap.gap + face.warp + faces[j].warp)});
+      }
+    });
+  }
+};
+
+/// On a curved interface each pair is seen from its own direction, so the shares miss 1 by a little.
+void NormaliseShares(const MortarsView& mortars, Span<MortarPiece> pieces, Index faceCount) {
+  ForEach(
+      "normalise shares", faceCount, GYRE_LAMBDA(Index i) {
+        const double covered = mortars.CoveredShareOf(i);
+        const OpenFace& face = mortars.faces[i];
+        const double gap = mortars.WidestGapOf(i);
+        const double width = mortars.corners[i].Count() == 2 ? face.size : face.area / face.size;
+        if (covered > 1 - Min(1e-3 + 4 * (gap + face.sag + face.reach) / width, 0.25)) {
+          for (MortarPiece& piece : pieces.Slice(mortars.pieces.offsets[i], mortars.pieces[i].Size())) {
+            piece.share /= covered;
+          }
+        }
+      });
+}
+
+} // namespace
+
+Mortars FindMortars(OpenFaces faces, Span<const Rigid> transforms) {
+  Mortars mortars{std::move(faces)};
+  const Span<const OpenFace> all = mortars.faces.all.Read();
+  const ListsView<MortarCorner> corners = mortars.faces.corners.Read();
+  const auto boxOf = GYRE_LAMBDA(Index i) {
+    return SearchBoxOf({all[i], corners[i], nullptr});
+  };
+  const auto normalOf = GYRE_LAMBDA(Index i) {
+    return Box::Around(all[i].normal);
+  };
+  const Bvh tree = BuildBvh(Tabulate<Box>("bound open faces", all.Count(), boxOf).Read());
+  const Buffer<Box> normals = FitNodes(tree, Tabulate<Box>("bound normals", all.Count(), normalOf).Read());
+  const Buffer<Box> rectangles = Tabulate<Box>(
+      "find rectangles", all.Count(), GYRE_LAMBDA(Index i) { return RectangleOf(all[i], corners[i]); });
+  const MortarSearch search{all, corners, transforms, tree.Read(), normals.Read(), rectangles.Read()};
+  mortars.pieces = Expand<MortarPiece>(
+      "clip open faces", mortars.faces.ownCount,
+      GYRE_LAMBDA(Index i, Emit<MortarPiece> & emit) { search.EmitPieces(i, emit); });
+  mortars.exist = Ranks().Any(!mortars.pieces.items.Empty());
+  NormaliseShares(mortars.Read(), mortars.pieces.items.Write(), mortars.exist ? mortars.faces.ownCount : 0);
+  return mortars;
+}
+
+void ConnectMortars(Mortars& mortars) {
+  if (!mortars.exist) {
+    mortars = {};
+    return;
+  }
+  const Span<const OpenFace> faces = mortars.faces.all.Read();
+  const Span<const MortarCorner> corners = mortars.faces.corners.items.Read();
+  const auto cellOf = GYRE_LAMBDA(Index i) {
+    return faces[i].cell;
+  };
+  const auto pointOf = GYRE_LAMBDA(Index i) {
+    return corners[i].point;
+  };
+  mortars.cells = GatherPlan(Tabulate<Address>("address mortar cells", faces.Count(), cellOf).Read());
+  mortars.points = GatherPlan(Tabulate<Address>("address mortar points", corners.Count(), pointOf).Read());
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,117 @@
+#pragma once
+
+#include "Core/Exec/Memory/RowMap.h"
+#include "Mesh/Cells/CellStore.h"
+#include "Mesh/Cells/HighOrder/Basis.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Quadratic, Lagrange and Bezier cells. Each is replaced in the mesh by its linear sub-cells, its parts, so
+/// whatever knows nothing of them still uses all their nodes. Gradients and interpolation ask here for the
+/// polynomial. A Bezier cell becomes the Lagrange cell through the same surface: its control points move to
+/// its nodes.
+
+/// One node's share in a value, or in its slopes, at another.
+struct NodeTerm {
+  Jet jet;
+  std::int64_t node;
+};
+
+/// The high-order cell that one of the mesh's cells is a part of.
+struct WholeCell {
+  /// Null for a linear cell.
+  const Element* element;
+  const Index* ids;
+  /// The part's corners among them.
+  Span<const Index> nodesOfPart;
+};
+
+struct HighOrderView {
+  BasisView basis;
+  /// For each node of each element, the slopes there that are not zero.
+  ListsView<NodeTerm> slopes;
+  ListsView<Index> nodesOfParts;
+  /// For each of the mesh's cells, the input's. And for each of those, its first part; one more ends the
+  /// list.
+  Span<const Index> parents;
+  Span<const Index> firstParts;
+  /// Of the input's listed cells.
+  Span<const Index> elementOfCell;
+  ListsView<Index> idsOfCell;
+
+  GYRE_FN WholeCell WholeOf(Index c) const {
+    const Index parent = RowMap{parents}(c);
+    if (parent >= elementOfCell.Count() || elementOfCell[parent] == kNone) {
+      return {};
+    }
+    const Element& element = basis.elements[elementOfCell[parent]];
+    return {&element, idsOfCell[parent].Data(), nodesOfParts[element.firstPart + c - firstParts[parent]]};
+  }
+};
+
+/// The derivatives of the position along the reference axes, completed by unit normals to three.
+GYRE_FN Mat3 CompletedTangents(Mat3 tangents, int dimension) {
+  if (dimension == 1) {
+    const Vec3 along = Abs(tangents[0]);
+    tangents[1] = Normalized(Cross(tangents[0], along[0] < MaxAbs(along) ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+  }
+  if (dimension < 3) {
+    tangents[2] = Normalized(Cross(tangents[0], tangents[1]));
+  }
+  return tangents;
+}
+
+class HighOrderCells {
+public:
+  /// None.
+  HighOrderCells() = default;
+
+  /// Replaces the store's high-order cells by their parts. Throws Error for a cell of no known order.
+  HighOrderCells(const MeshInput& input, CellStore& store);
+
+  bool Exist() const { return !parents_.Empty(); }
+
+  HighOrderView Read() const;
+
+  /// The same in device memory, for kernels that have little room for arguments. Null without such cells.
+  const HighOrderView* OnDevice() const { return view_.Read().Data(); }
+
+  RowMap Parents() const { return {parents_.Read()}; }
+
+  bool HasBezierCells() const { return !ownerOfPoint_.Empty(); }
+
+  /// Turns point values from control points' into those at the nodes.
+  void EvaluateAtNodes(Span<double> values, int width) const;
+
+  /// The tables of the elements.
+  struct Tables {
+    Buffer<Element> elements;
+    Buffer<Vec3> nodes;
+    Buffer<Tuple<int, 3>> monomials;
+    Buffer<double> coefficients;
+    Buffer<Shape> shapesOfParts;
+    Lists<Index> nodesOfParts;
+    Lists<Index> facesOfParts;
+
+    BasisView Basis() const { return {elements.Read(), nodes.Read(), monomials.Read(), coefficients.Read()}; }
+  };
+
+private:
+  Tables tables_;
+  Lists<NodeTerm> slopes_;
+  Buffer<Index> parents_;
+  Buffer<Index> firstParts_;
+  Buffer<Index> elementOfCell_;
+  Lists<Index> idsOfCell_;
+  Buffer<HighOrderView> view_;
+  /// For Bezier cells: the Bernstein polynomials at the nodes, the points' rational weights, and for each
+  /// point the cell that evaluates it.
+  Lists<NodeTerm> blends_;
+  Buffer<double> weights_;
+  Buffer<Index> ownerOfPoint_;
+};
+
+/// Whether any listed cell has more points than corners.
+bool HasHighOrderCells(const MeshView& mesh);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,75 @@
+#include "Mesh/Fields/DeviceField.h"
+
+#include "Mesh/Boundary/BoundaryValues.h"
+#include "Mesh/Boundary/Coupling/ImageSums.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+template <int N>
+void MergeComponents(const DeviceMesh& mesh, Span<double> values, int width, int first) {
+  const FieldView<N> field{values.Empty() ? nullptr : values.Data() + first, width};
+  const auto set = GYRE_LAMBDA(Index p, const Vec<N>& mean) {
+    for (int i = 0; i < N; ++i) {
+      values[static_cast<std::size_t>(p) * width + first + i] = mean[i];
+    }
+  };
+  const auto get = GYRE_LAMBDA(Index p) {
+    return field[p];
+  };
+  AverageOverSeams<Vec<N>>(mesh.Groups(), get, set);
+  AverageOverImages<Vec<N>>(mesh.Images(), get, set);
+}
+
+/// The mean on a seam has counted a zero for each block without the array.
+void LeaveOutMissing(const PointGroups& groups, Span<double> values, int width, Span<std::uint8_t> carried) {
+  const auto set = GYRE_LAMBDA(Index p, double share) {
+    for (int i = 0; i < width && share > 0; ++i) {
+      values[static_cast<std::size_t>(p) * width + i] /= share;
+    }
+    if (!carried.Empty()) {
+      carried[p] = share > 0;
+    }
+  };
+  AverageOverSeams<double>(
+      groups, GYRE_LAMBDA(Index p) { return carried.Empty() ? 1.0 : carried[p]; }, set);
+}
+
+} // namespace
+
+DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams)
+    : location_(input.location), width_(input.values.Width()), values_(input.values),
+      carried_(Upload(input.carried)),
+      conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())) {
+  Permute(values_, mesh.InputRows(location_), width_);
+  Permute(carried_, mesh.InputRows(location_));
+  if (location_ == Location::Points && mesh.HighOrder().HasBezierCells()) {
+    mesh.HighOrder().EvaluateAtNodes(values_.Write(), width_);
+  }
+  if (location_ == Location::Cells && !conditions_.Empty()) {
+    if (carried_.Empty()) {
+      carried_ = Buffer<std::uint8_t>::AllBitsSet(input.values.Rows());
+    }
+    EvaluateBoundaryConditions(mesh, conditions_.Read(), width_, values_.Write(), carried_.Write());
+  }
+  if (location_ == Location::Points && !conditions_.Empty() && width_ == 3 && mesh.Frames().Exist()) {
+    MoveWallPoints(mesh, conditions_.Read(), WriteVectors());
+  }
+  const PointGroups& groups = mesh.Groups();
+  if (location_ == Location::Cells || onSeams == OnSeams::Keep ||
+      (groups.Count() == 0 && Ranks().Size() == 1 && !mesh.Images().exist)) {
+    return;
+  }
+  int first = 0;
+  for (; first + 3 <= width_; first += 3) {
+    MergeComponents<3>(mesh, values_.Write(), width_, first);
+  }
+  for (; first < width_; ++first) {
+    MergeComponents<1>(mesh, values_.Write(), width_, first);
+  }
+  if (Ranks().Any(!carried_.Empty())) {
+    LeaveOutMissing(groups, values_.Write(), width_, carried_.Write());
+  }
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,127 @@
+#include "Mesh/Locate/CellTree.h"
+
+#include "Core/Math/Morton.h"
+#include "Mesh/Cells/CellFrames.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Within a step of the curve, cells keep the order in which they came.
+constexpr int kBitsPerAxis = 11;
+/// A mesh that crowds many cells into one step is sorted again, as finely as a key allows.
+constexpr int kMaxBitsPerAxis = 21;
+constexpr Index kCrowd = 32;
+
+/// A cell's box, and the same with the leeway.
+using Bounds = Tuple<Box, 2>;
+
+GYRE_FN Index CornerCellOf(const GridBlock& grid, Index corner) {
+  const auto last = [&](int axis) { return (corner >> axis & 1) * (grid.cells[axis] - 1); };
+  return grid.firstCell + last(0) + grid.cells[0] * (last(1) + grid.cells[1] * last(2));
+}
+
+Bounds BoundsOfCells(const MeshView& mesh, Span<const Index> cells) {
+  const Index cornerCount = 8 * mesh.grids.Count();
+  const auto boundsOf = GYRE_LAMBDA(Index i) {
+    Index c = i < cornerCount ? 0 : cells[i - cornerCount];
+    if (i < cornerCount) {
+      const GridBlock& grid = mesh.grids[i / 8];
+      if (!grid.isBox || grid.dimension != mesh.dimension) {
+        return Bounds{};
+      }
+      c = CornerCellOf(grid, i % 8);
+    }
+    const Cell cell = mesh.CellAt(c);
+    const Box box = BoundsOf(mesh, cell, cell.CornerCount());
+    const Box finite = Box::Around(box.low) += Box::Around(box.high);
+    return Bounds{{finite, i < cornerCount ? PaddedBounds(mesh, c) : finite}};
+  };
+  return Reduce("bound cells", CheckedIndex(1.0 * cornerCount + cells.Count(), "cells"), Bounds{}, boundsOf,
+                Plus());
+}
+
+Buffer<Index> ListTreeCells(const MeshView& mesh) {
+  const auto isInTree = GYRE_LAMBDA(Index c) {
+    return mesh.IsMesh(c) && !IsBoxCell(mesh, c);
+  };
+  if (mesh.roles.Empty() && mesh.storedCellCount == mesh.cellCount) {
+    return Tabulate<Index>(
+        "list tree cells", mesh.cellCount, GYRE_LAMBDA(Index c) { return c; });
+  }
+  return Select("list tree cells", HasOnlyBoxes(mesh) ? 0 : mesh.cellCount, isInTree);
+}
+
+Buffer<Index> SortAlongCurve(const MeshView& mesh, Span<const Index> cells, const Box& bounds,
+                             int bitsPerAxis) {
+  const MortonCurve curve(bounds, bitsPerAxis);
+  Buffer<std::uint64_t> keyBuffer = Tabulate<std::uint64_t>(
+      "key cells", cells.Count(), GYRE_LAMBDA(Index i) {
+        const Cell cell = mesh.CellAt(cells[i]);
+        return curve.KeyOf(VertexMean(mesh, cell, cell.CornerCount()));
+      });
+  const Buffer<Index> originBuffer = SortKeys(keyBuffer, curve.Bits());
+  const Span<const std::uint64_t> keys = keyBuffer.Read();
+  const auto isCrowded = GYRE_LAMBDA(Index i) {
+    const Index first = i * kCrowd;
+    return keys[first] == keys[first + kCrowd - 1];
+  };
+  if (bitsPerAxis < kMaxBitsPerAxis && CountIf("look for crowds", cells.Count() / kCrowd, isCrowded) > 0) {
+    return SortAlongCurve(mesh, cells, bounds, kMaxBitsPerAxis);
+  }
+  const Span<const Index> origins = originBuffer.Read();
+  return Tabulate<Index>(
+      "order cells", cells.Count(), GYRE_LAMBDA(Index i) { return cells[origins[i]]; });
+}
+
+void FitBoxes(const MeshView& mesh, CellTree& tree) {
+  const auto leaves = static_cast<Index>(DivideRoundingUp(tree.cells.Size(), CellTreeView::kLeafCells));
+  tree.firstLeaf = FirstLeafOf(leaves);
+  tree.boxes = Buffer<Box>(tree.firstLeaf + leaves);
+  tree.inLeaves = Buffer<CoarseBox>(tree.cells.Size());
+  const CellTreeView view = tree.Read();
+  const Span<Box> boxes = tree.boxes.Write();
+  const Span<CoarseBox> inLeaves = tree.inLeaves.Write();
+  ForEach(
+      "bound leaves", leaves, GYRE_LAMBDA(Index leaf) {
+        const Span<const Index> cells = view.CellsOf(leaf);
+        Box ofCells[CellTreeView::kLeafCells];
+        Box box;
+        for (int k = 0; k < cells.Count(); ++k) {
+          box += ofCells[k] = PaddedBounds(mesh, cells[k]);
+        }
+        boxes[view.firstLeaf + leaf] = box;
+        for (int k = 0; k < cells.Count(); ++k) {
+          inLeaves[leaf * CellTreeView::kLeafCells + k] = CoarseBox::Of(ofCells[k], box);
+        }
+      });
+  FitBranches(boxes, tree.firstLeaf);
+}
+
+} // namespace
+
+Bvh BuildGridTree(const MeshView& mesh) {
+  const auto boxOf = GYRE_LAMBDA(Index g) {
+    const GridBlock& grid = mesh.grids[g];
+    Box box;
+    for (Index corner = 0; grid.isBox && grid.dimension == mesh.dimension && corner < 8; ++corner) {
+      const Box ofCell = PaddedBounds(mesh, CornerCellOf(grid, corner));
+      const double margin = MaxAbs(ofCell.high - ofCell.low);
+      box += Box::Around(ofCell.low, margin) + Box::Around(ofCell.high, margin);
+    }
+    return box;
+  };
+  return BuildBvh(Tabulate<Box>("bound grids", mesh.grids.Count(), boxOf).Read());
+}
+
+CellTree::CellTree(const MeshView& mesh) : cells(ListTreeCells(mesh)), grids(BuildGridTree(mesh)) {
+  const Bounds both = BoundsOfCells(mesh, cells.Read());
+  bounds = both[0];
+  paddedBounds = both[1];
+  if (!cells.Empty()) {
+    cells = SortAlongCurve(mesh, cells.Read(), bounds, kBitsPerAxis);
+    FitBoxes(mesh, *this);
+    paddedBounds += DownloadOne(boxes);
+  }
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,149 @@
+#pragma once
+
+#include "Mesh/Locate/CellTree.h"
+#include "Mesh/Locate/Slivers.h"
+#include "Mesh/Locate/Walk/GridWalker.h"
+#include "Mesh/Locate/Walk/SolidWalker.h"
+#include "Mesh/Locate/Walk/SurfaceWalker.h"
+#include "Mesh/Topology/Skin/MergeCandidates.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// A question for a locator: where a point lies, or which cell lies behind a face.
+struct Probe {
+  Vec3 point{};
+  /// From the point on the face to the far side of the widest gap allowed; zero for a user's point.
+  Vec3 reach{};
+  /// The share of `reach` that just clears the face.
+  double clearance = 0;
+  /// Of that gap.
+  double width = 0;
+  /// 1 where it enters by a periodic face, which no wall covers. Wide, so that there is no padding.
+  std::int64_t isThroughPair = 0;
+
+  GYRE_HOST_FN Vec3 Near() const { return point + reach * clearance; }
+  GYRE_HOST_FN Vec3 Far() const { return point + reach; }
+  GYRE_HOST_FN bool MayEndIn(const Box& box) const {
+    return box.Overlaps({Near(), Near()}) || box.Overlaps({Far(), Far()});
+  }
+};
+
+/// Finds points in the cells of this rank.
+struct Locator {
+  CellTreeView tree;
+  BvhView gridTree;
+  SliversView slivers;
+  Box bounds;
+  SolidWalker<false> solids;
+  SurfaceWalker surfaces;
+  GridWalker grids;
+  /// Whether `grids` does the walking. It needs no piece of a cell.
+  bool indexesDirectly;
+
+  /// A quick test for a probe from a face. Over a crease, a surface is found from outside its bounds.
+  GYRE_FN bool MayFind(const Probe& probe) const {
+    return solids.mesh.dimension == 2 || probe.MayEndIn(bounds);
+  }
+
+  /// A find across the gap misses by the gap's width, so that one at the face beats it.
+  GYRE_FN Found Find(const Probe& probe) const {
+    const Found near = FindNear(probe);
+    return near.Exists() ? near : probe.clearance == 0 ? FindBesideSliver(probe.point) : FindFar(probe);
+  }
+
+  GYRE_FN Found FindNear(const Probe& probe) const {
+    return Admit(probe, FindPoint(probe.Near(), {0, probe.clearance * Norm(probe.reach), 0}));
+  }
+
+  /// The far end may lie in the crack between two of the cells behind the face.
+  GYRE_FN Found FindFar(const Probe& probe) const {
+    Found found = Admit(probe, FindPoint(probe.Far(), {0.5 * probe.width, Norm(probe.reach), 0}));
+    found.miss += Norm(probe.reach);
+    return found;
+  }
+
+  /// For a move that met a face of cell c. `gap` is a share of the cell's shortest edge.
+  GYRE_COLD_FN Probe ProbeBehind(Index c, Exit exit, Vec3 heading, double gap) const {
+    // Only a move that is this steep, or more, is followed straight through the gap.
+    constexpr double kMinSteepness = 0.1;
+    const MeshView& mesh = solids.mesh;
+    const Cell cell = mesh.CellAt(c);
+    const double edge = ShortestEdge(mesh, cell);
+    const double clear = 1e-9 * edge + 16 * RoundingAt(exit.point, edge) + 4 * exit.blur;
+    const double width = Max(ReachOf(mesh, cell, gap), 2 * clear);
+    // Past a corner of a surface, anything but the shortest way out would miss the cell behind the edge.
+    const Vec3 direction = mesh.dimension == 2 ? exit.outward : Normalized(heading);
+    const double steepness = Dot(direction, exit.outward);
+    const Vec3 sideways = (direction - exit.outward * steepness) / Max(steepness, kMinSteepness);
+    return {exit.point, (exit.outward + sideways) * width, clear / width, width};
+  }
+
+private:
+  GYRE_COLD_FN Found FindBesideSliver(Vec3 point) const {
+    Found best;
+    slivers.tree.ForEachOverlap({point, point}, [&](Index i) {
+      const Sliver& sliver = slivers.all[i];
+      const Found found = FindInCell(static_cast<Index>(sliver.cell), point, {sliver.width, sliver.width, 0});
+      best = found.Beats(best) ? found : best;
+    });
+    return best;
+  }
+
+  /// Refuses a find that lies behind a wall which covers only its own side.
+  GYRE_FN Found Admit(const Probe& probe, const Found& found) const {
+    const bool mayBeWalled = found.Exists() && probe.clearance > 0 && probe.isThroughPair == 0 &&
+                             !solids.faceNeighbours.contacts.boundariesAtPoint.Empty();
+    return mayBeWalled && IsWalledOff(found, probe.point - probe.reach) ? Found{} : found;
+  }
+
+  GYRE_COLD_FN bool IsWalledOff(Found found, Vec3 outside) const {
+    const auto meetsWall = [&](const auto& walker) {
+      auto cursor = walker.Open(found.where);
+      Exit exit;
+      return !walker.Walk(cursor, found.point, outside, exit) &&
+             walker.faceNeighbours.IsWall(cursor.where.cell, exit.face);
+    };
+    if (indexesDirectly) {
+      return meetsWall(grids);
+    }
+    return solids.mesh.dimension == 3 ? meetsWall(solids) : meetsWall(surfaces);
+  }
+
+  struct LeewayOf {
+    const MeshView& mesh;
+    Vec3 point;
+    /// Zero for a user's point.
+    Leeway behindFace;
+
+    GYRE_FN Leeway operator()(double cellLength) const {
+      return behindFace.above == 0 ? LeewayForUser(mesh, point, cellLength) : behindFace;
+    }
+  };
+
+  GYRE_COLD_FN Found FindInCell(Index c, Vec3 point, Leeway behindFace) const {
+    const LeewayOf leewayAt{solids.mesh, point, behindFace};
+    return solids.mesh.dimension == 3 ? solids.FindIn(c, point, leewayAt)
+                                      : surfaces.FindIn(c, point, leewayAt);
+  }
+
+  GYRE_COLD_FN Found FindPoint(Vec3 point, Leeway behindFace) const {
+    const MeshView& mesh = solids.mesh;
+    Found best;
+    const auto consider = [&](const Found& found) { best = found.Beats(best) ? found : best; };
+    if (!IsFinite(point)) {
+      return best;
+    }
+    tree.ForEachCandidate(point, [&](Index c) {
+      if (PaddedBounds(mesh, c).Overlaps({point, point})) {
+        consider(FindInCell(c, point, behindFace));
+      }
+    });
+    gridTree.ForEachOverlap({point, point}, [&](Index g) {
+      const Found found = grids.FindIn(mesh.grids[g], point, LeewayOf{mesh, point, behindFace});
+      consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.where.cell, point, behindFace));
+    });
+    return best;
+  }
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,218 @@
+#pragma once
+
+#include "Mesh/Boundary/Contacts.h"
+#include "Mesh/Cells/Geometry.h"
+#include "Mesh/Cells/HighOrder/PolynomialWeights.h"
+#include "Mesh/Cells/Multilinear.h"
+#include "Mesh/Topology/Adjacency.h"
+
+/// What the walkers share. A walker follows a straight move from cell to cell within a block, and
+/// interpolates where it arrives. Each has:
+///
+///     Cursor Open(Spot)                        the cursor's `where` says where it is
+///     bool Walk(Cursor&, from, Vec3& to, Exit&)  false where the move meets a wall or the block's end
+///     void ForEachWeight(cursor, x, visit)     calls visit(point, weight); a point may come twice
+///     Vec3 AlongMesh(cursor, vector)           the part of a vector that lies in the mesh
+///     double CellLength(cursor)                the diagonal of the cell's bounding box
+///
+/// Terrain.h picks the walker for a mesh.
+namespace gyre::GYRE_BACKEND {
+
+/// A cell, and one of the simplices that make it up.
+struct CellLocation {
+  Index cell = kNone;
+  Index piece = 0;
+};
+
+/// Where a move stopped. The cursor stays in the last cell.
+struct Exit {
+  Vec3 point;
+  /// Of unit length.
+  Vec3 outward;
+  /// kNone where the walk lost its way inside a broken cell.
+  int face;
+  /// How far beyond the face a point may still pass as inside the cell.
+  double blur = 0;
+};
+
+/// What a walk needs to know of a cell beyond its points.
+struct CellFrame {
+  Vec3 centre;
+  /// Negative for an inverted solid, and zero for a flat cell.
+  double signedLength;
+};
+
+/// The cell that a walk may enter through a face.
+struct FaceNeighbours {
+  AdjacencyView adjacency;
+  ContactsView contacts;
+
+  /// Null for a face inside a block, or on a seam.
+  GYRE_FN const Contact* BoundaryAt(Index c, int f) const {
+    const Index contact = contacts.AreAllSeams() ? kNone : contacts.Find(c, f);
+    return contact == kNone || contacts.all[contact].IsSeam() ? nullptr : &contacts.all[contact];
+  }
+
+  GYRE_FN bool IsWall(Index c, int f) const {
+    const Contact* boundary = BoundaryAt(c, f);
+    return boundary != nullptr && boundary->IsClosed();
+  }
+
+  GYRE_FN Index Behind(const MeshView& mesh, Index c, int f) const {
+    if (BoundaryAt(c, f) != nullptr) {
+      return kNone;
+    }
+    return c < mesh.listedCellCount ? adjacency.table[c][f] : FindGridNeighbour(mesh, c, f);
+  }
+};
+
+/// How far outside a cell of this size a point still counts as inside.
+GYRE_FN double RoundingAt(const Vec3& position, double size) {
+  return 1e-13 * size + 1e-15 * MaxAbs(position);
+}
+
+/// No move passes through more pieces of cells. One that would is lost, so that every walk ends.
+constexpr int kMaxPiecesOfMove = 1 << 20;
+
+/// Tracks a move through simplices. A height is a point's unscaled barycentric coordinate.
+class Progress {
+public:
+  /// The side through which the move leaves first. Ties are broken in turn, so that a move that runs
+  /// through a vertex cannot circle it for ever.
+  template <int N>
+  GYRE_FN int FirstSideCrossed(const Vec<N>& from, const Vec<N>& to, double slack) {
+    const bool lastWins = (Scramble(stalls_) >> 20 & 1) != 0;
+    int side = kNone;
+    double above = 2;
+    double span = 1;
+    GYRE_UNROLL
+    for (int k = 0; k < N; ++k) {
+      const double height = Max(from[k], 0.0);
+      const double lead = height * span - above * (height - to[k]);
+      if (to[k] < -slack && (lead < 0 || (lead == 0 && lastWins))) {
+        side = k;
+        above = height;
+        span = height - to[k];
+      }
+    }
+    const double crossing = above / span;
+    stalls_ = crossing > fraction_ + 1e-12 ? 0 : stalls_ + 1;
+    fraction_ = Max(fraction_, Min(crossing, 1.0));
+    return side;
+  }
+
+  GYRE_FN bool IsLost() const { return stalls_ > kMaxStalls; }
+  GYRE_FN Vec3 PointOn(const Vec3& from, const Vec3& to) const { return from + (to - from) * fraction_; }
+
+private:
+  static constexpr int kMaxStalls = 256;
+  double fraction_ = 0;
+  int stalls_ = 0;
+};
+
+template <int N>
+GYRE_FN double Lowest(const Vec<N>& heights) {
+  double lowest = heights[0];
+  GYRE_UNROLL
+  for (int k = 1; k < N; ++k) {
+    lowest = Min(lowest, heights[k]);
+  }
+  return lowest;
+}
+
+template <int N>
+GYRE_FN double SumOf(const Vec<N>& heights) {
+  double sum = heights[0];
+  GYRE_UNROLL
+  for (int k = 1; k < N; ++k) {
+    sum += heights[k];
+  }
+  return sum;
+}
+
+/// The barycentric coordinates of a point, or of one nearby in the simplex where it lies outside.
+template <int N>
+GYRE_FN Vec<N> WeightsFrom(Vec<N> heights) {
+  GYRE_UNROLL
+  for (int k = 0; k < N; ++k) {
+    heights[k] = Max(heights[k], 0.0);
+  }
+  if (!(SumOf(heights) > 0)) {
+    heights[N - 1] = 1;
+  }
+  return heights / SumOf(heights);
+}
+
+/// A point as a locator finds it.
+struct Found {
+  /// In the cell, so not quite the point sought where that lay just outside.
+  Vec3 point{};
+  /// How far it was moved.
+  double miss = kInfinity;
+  double cellLength = 0;
+  CellLocation where;
+
+  GYRE_HOST_FN bool Exists() const { return where.cell != kNone; }
+
+  /// Of the cells that share a point the smallest wins, whatever their numbers and ranks.
+  GYRE_HOST_FN bool Beats(const Found& other) const {
+    return miss < other.miss || (miss == other.miss && cellLength < other.cellLength);
+  }
+};
+
+/// How far from a cell a point may be found: beyond its faces, and off a 2D cell's plane.
+struct Leeway {
+  double beside;
+  double above;
+  /// What `beside` grows by with the height, for a point over a convex crease.
+  double slope;
+
+  /// `foot` is the point in the cell's plane, and `inside` the nearest in the cell.
+  GYRE_FN Found Judge(const Vec3& point, const Vec3& foot, const Vec3& inside, CellLocation where,
+                      double length) const {
+    const double rounding = 4 * RoundingAt(point, length);
+    const double height = Norm(point - foot);
+    const double gap = Norm(foot - inside);
+    if (!(height <= above + rounding && gap <= beside + rounding + slope * height)) {
+      return {};
+    }
+    return height + gap <= rounding ? Found{point, 0, length, where}
+                                    : Found{inside, height + gap, length, where};
+  }
+};
+
+/// What the walkers of listed cells read.
+struct WalkContext {
+  MeshView mesh;
+  FaceNeighbours faceNeighbours;
+  /// Not read for tetrahedra.
+  Span<const CellFrame> frames;
+  /// From SimplexPoints. May be empty.
+  Span<const std::uint8_t> simplexPoints;
+  const HighOrderView* highOrder;
+
+  /// Calls visit(point, weight) for a cell that is no linear simplex. forEachInPiece(visit) gives the weights
+  /// that are linear in the cell's pieces. Shape functions apply unless a corner asks for those, and from
+  /// such a corner to the others the two are blended, so that no face has a jump.
+  template <class ForEachInPiece, class Visit>
+  GYRE_FN void ForEachBlendedWeight(const Cell& cell, const Vec3& point, const Vec3& lift,
+                                    const ForEachInPiece& forEachInPiece, const Visit& visit) const {
+    double share = 1;
+    if (HasShapeFunctions(cell.shape)) {
+      int marked = 0;
+      ForEachUnrolled<8>(simplexPoints.Empty() ? 0 : cell.CornerCount(),
+                         [&](int k) { marked += simplexPoints[cell[k]]; });
+      share = marked == cell.CornerCount() ? 1 : 0;
+      if (marked > 0 && share == 0) {
+        forEachInPiece([&](Index p, double weight) { share += simplexPoints[p] * weight; });
+      }
+      const auto visitRest = [&](Index p, double weight) { visit(p, weight * (1 - share)); };
+      share = share < 1 && VisitShapeFunctions(mesh, cell, point, lift, visitRest) ? share : 1;
+    }
+    if (share > 0) {
+      forEachInPiece([&](Index p, double weight) { visit(p, weight * share); });
+    }
+  }
+};
+
+} // namespace gyre::GYRE_BACKEND

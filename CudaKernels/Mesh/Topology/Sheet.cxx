@@ -1,0 +1,124 @@
+#include "Mesh/Topology/Sheet.h"
+
+#include "Core/Math/SymmetricEigen.h"
+#include "Mesh/Fields/PointSums.h"
+#include "Mesh/Topology/Thickness.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// A channel one cell wide has no thin direction of its own, and must not make the whole mesh a solid.
+constexpr double kThinShare = 0.9;
+constexpr Index kSampledCells = 64;
+
+/// The sum of the middles of the cells around a point, and in the last place their number.
+struct MiddlesAround {
+  MeshView mesh;
+
+  GYRE_FN Vec<4> operator()(Index p) const {
+    Vec<4> sum{};
+    mesh.ForEachCellAround(p, [&](Index c) {
+      const Cell cell = mesh.CellAt(c);
+      const Vec3 middle = VertexMean(mesh, cell, cell.CornerCount());
+      sum += {middle[0], middle[1], middle[2], 1};
+    });
+    return sum;
+  }
+};
+
+struct MeanMiddle {
+  PointSumsView<Vec<4>, MiddlesAround> sums;
+
+  GYRE_FN Vec3 operator()(Index p) const {
+    const Vec<4> sum = sums(p);
+    return Vec3{sum[0], sum[1], sum[2]} / sum[3];
+  }
+};
+
+/// Settles the matter for nearly every solid mesh, at next to no cost.
+bool SampleIsSolid(const MeshView& mesh, const MeanMiddle& meanAt) {
+  const Index stride = std::max(mesh.cellCount / kSampledCells, 1);
+  const auto isSampled = GYRE_LAMBDA(Index i) {
+    return mesh.IsMesh(i * stride);
+  };
+  const auto isThin = GYRE_LAMBDA(Index i) {
+    return isSampled(i) && SquaredNorm(FindThinDirection(mesh, mesh.CellAt(i * stride), meanAt)) > 0;
+  };
+  const Index count = mesh.cellCount / stride;
+  const bool hasThin = Ranks().Any(CountIf("sample thickness", count, isThin) > 0);
+  return !hasThin && Ranks().Sum(CountIf("sample thickness", count, isSampled)) >= kSampledCells / 4;
+}
+
+Buffer<Index> PairPoints(const MeshView& mesh, const MeanMiddle& meanAt) {
+  return Tabulate<Index>(
+      "pair points", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        const Index c = mesh.FirstCellAround(p);
+        const Partners partners = c == kNone ? Partners{} : FindPartners(mesh, mesh.CellAt(c), p, meanAt);
+        return partners.count == 1 ? partners.last : p;
+      });
+}
+
+/// Each cell's direction of one layer, and the partners; or no sheet.
+Buffer<Vec3> FindLayer(const DeviceMesh& deviceMesh, Sheet& sheet) {
+  const MeshView mesh = deviceMesh.View();
+  auto sums = SumAroundPoints<Vec<4>>("middles around points", deviceMesh.Groups(), MiddlesAround{mesh});
+  if (SampleIsSolid(mesh, {sums.Read()})) {
+    return {};
+  }
+  sums.Store(mesh.pointCount);
+  const MeanMiddle meanAt{sums.Read()};
+  Buffer<Vec3> directionBuffer = Tabulate<Vec3>(
+      "find thin directions", mesh.cellCount, GYRE_LAMBDA(Index c) {
+        return mesh.IsMesh(c) ? FindThinDirection(mesh, mesh.CellAt(c), meanAt) : Vec3{};
+      });
+  const Span<const Vec3> directions = directionBuffer.Read();
+  const auto vote = GYRE_LAMBDA(Index c) {
+    return Vec<2>{mesh.IsMesh(c) ? 1.0 : 0.0, SquaredNorm(directions[c]) > 0 ? 1.0 : 0.0};
+  };
+  const Vec<2> votes = Ranks().Sum(Reduce("count thin cells", mesh.cellCount, Vec<2>{}, vote, Plus()));
+  sheet.exists = votes[1] > kThinShare * votes[0];
+  if (sheet.exists) {
+    sheet.partners = PairPoints(mesh, meanAt);
+  }
+  return directionBuffer;
+}
+
+/// Weighted by area, since a slice through nodes has slivers whose normals are round-off.
+Buffer<Vec3> SurfaceNormals(const MeshView& mesh) {
+  return Tabulate<Vec3>(
+      "find cell normals", mesh.cellCount, GYRE_LAMBDA(Index c) {
+        const Cell cell = mesh.CellAt(c);
+        return mesh.IsMesh(c) ? CellAxis(mesh, cell) * std::sqrt(MeasureCell(mesh, cell).size) : Vec3{};
+      });
+}
+
+/// Summing n n^T rather than n makes the cells' windings irrelevant.
+Buffer<Vec3> NormalsAtPoints(const DeviceMesh& deviceMesh, Span<const Vec3> ofCells) {
+  const MeshView mesh = deviceMesh.View();
+  const auto sumAround = GYRE_LAMBDA(Index p) {
+    Mat3 sum{};
+    mesh.ForEachCellAround(p, [&](Index c) { sum += Outer(ofCells[c], ofCells[c]); });
+    return sum;
+  };
+  const auto sums = SumAroundPoints<Mat3>("sum normals on seams", deviceMesh.Groups(), sumAround);
+  const auto sumAt = sums.Read();
+  return Tabulate<Vec3>(
+      "find point normals", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        const Mat3 sum = sumAt(p);
+        return Trace(sum) > 0 ? EigenOfSymmetric(sum).vectors[0] : Vec3{};
+      });
+}
+
+} // namespace
+
+Sheet FindSheet(const DeviceMesh& mesh) {
+  Sheet sheet;
+  sheet.exists = mesh.Dimension() == 2;
+  const Buffer<Vec3> ofCells = sheet.exists ? SurfaceNormals(mesh.View()) : FindLayer(mesh, sheet);
+  if (sheet.exists) {
+    sheet.normals = NormalsAtPoints(mesh, ofCells.Read());
+  }
+  return sheet;
+}
+
+} // namespace gyre::GYRE_BACKEND

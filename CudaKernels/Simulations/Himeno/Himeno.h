@@ -1,0 +1,54 @@
+#pragma once
+
+#include "Core/Exec/Dispatch.h"
+
+#include <array>
+
+/// Himeno's benchmark: Jacobi iterations of a Poisson equation in general coordinates, with 19 points and all
+/// its coefficients in arrays. His i, j and k are x, y and z here, so i runs fastest and ranks take slabs in
+/// k.
+namespace gyre {
+
+/// What the arrays are filled with. The defaults are the benchmark's.
+struct HimenoCoefficients {
+  /// Of the next points along i, j and k, and then one over the diagonal.
+  std::array<double, 4> a{1, 1, 1, 1.0 / 6};
+  /// Of the mixed differences in ij, jk and ik.
+  std::array<double, 3> b{};
+  /// Of the previous points.
+  std::array<double, 3> c{1, 1, 1};
+  double source = 0;
+  double boundary = 1;
+  /// The first pressure has these times i j, j k and i k, besides (i / last i) squared.
+  std::array<double, 3> startProducts{};
+};
+
+struct HimenoOptions {
+  /// The grid has this many points along i and j, and twice as many along k.
+  Index side = 64;
+  int iterations = 3;
+  ScalarType type = ScalarType::Float32;
+  HimenoCoefficients coefficients;
+};
+
+struct HimenoResult {
+  /// This rank's layers of points, the last of which the next rank has too. Empty where it has none.
+  HostArray pressure;
+  Index firstLayer = 0;
+  /// The last iteration's sum of squared residuals, summed in double over all ranks.
+  double gosa = 0;
+};
+
+template <Device>
+HimenoResult RunHimenoOn(const HimenoOptions& options);
+template <>
+HimenoResult RunHimenoOn<Device::Cpu>(const HimenoOptions& options);
+template <>
+HimenoResult RunHimenoOn<Device::Cuda>(const HimenoOptions& options);
+
+/// Collective.
+inline HimenoResult RunHimeno(const HimenoOptions& options) {
+  return Dispatch([&](auto device) { return RunHimenoOn<device>(options); });
+}
+
+} // namespace gyre

@@ -1,0 +1,264 @@
+// Euler's equations with gravity, by IDO-CF and the classical Runge-Kutta method. A cell owns four nodes: its
+// first corner, the middles of the two sides there, and its centre.
+#include "Simulations/Solvers/GridFields.h"
+#include "Simulations/Solvers/Ido.h"
+#include "Simulations/Solvers/Solvers.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Density, the two momenta, and the total energy.
+using Conserved = Vec<4>;
+constexpr int kUpward = 2;
+constexpr int kEnergy = 3;
+constexpr int kEulerFields = 16;
+
+struct EulerMedium {
+  UniformGrid grid;
+  double gamma;
+  double gravity;
+  /// At the bottom and top. Without them all sides are periodic.
+  bool hasWalls;
+
+  /// The node that lies these half cells from a cell's first corner.
+  GYRE_FN Conserved Get(FieldsView fields, Index cell, int x, int y) const {
+    return fields.Get<4>(cell + (x >> 1) + (y >> 1) * grid.row, FirstField(x, y));
+  }
+  GYRE_FN static int FirstField(int x, int y) { return 4 * (x & 1) + 8 * (y & 1); }
+
+  GYRE_FN double PressureOf(const Conserved& q) const {
+    return (gamma - 1) * (q[kEnergy] - 0.5 * (q[1] * q[1] + q[2] * q[2]) * (1 / q[0]));
+  }
+  GYRE_FN Conserved FromPrimitive(double density, const Vec3& velocity, double pressure) const {
+    return {density, density * velocity[0], density * velocity[1],
+            pressure / (gamma - 1) + density * SquaredNorm(velocity) / 2};
+  }
+
+  /// Along a row or a column of nodes, which is `side` half cells from the corner.
+  template <int Axis>
+  GYRE_FN Tuple<Conserved, 2> RatesAlong(FieldsView fields, Index cell, int side, double speed) const {
+    IdoLine<Conserved> values;
+    IdoLine<Conserved> fluxes;
+    GYRE_UNROLL
+    for (int i = 0; i < 7; ++i) {
+      const Conserved q = values[i] =
+          Axis == 0 ? Get(fields, cell, i - 2, side) : Get(fields, cell, side, i - 2);
+      const double velocity = q[1 + Axis] * (1 / q[0]);
+      const double pressure = PressureOf(q);
+      fluxes[i] = {q[1 + Axis], q[1] * velocity, q[2] * velocity, (q[kEnergy] + pressure) * velocity};
+      fluxes[i][1 + Axis] += pressure;
+    }
+    return IdoRates(values, fluxes, speed);
+  }
+
+  GYRE_FN Conserved MeanOf(FieldsView fields, Index cell) const {
+    const auto inRow = [&](int y) {
+      return SimpsonMean(Get(fields, cell, 0, y), Get(fields, cell, 1, y), Get(fields, cell, 2, y));
+    };
+    return SimpsonMean(inRow(0), inRow(1), inRow(2));
+  }
+};
+
+/// log(cosh(x)), without overflow.
+GYRE_FN double LogCosh(double x) {
+  return std::fabs(x) + std::log((1 + std::exp(-2 * std::fabs(x))) / 2);
+}
+
+/// Hydrostatic layers that blend over one cell, with the velocity of their unstable mode.
+GYRE_FN Conserved LayersAt(const EulerMedium& medium, const EulerProblem& problem, const Vec3& x) {
+  const double width = medium.grid.spacing[1];
+  const double mean = (problem.densityRatio + 1) / 2;
+  const double jump = (problem.densityRatio - 1) / 2;
+  const double side = std::tanh(x[1] / width);
+  const double distance = width * LogCosh(x[1] / width);
+  const double k = 2 * kPi * problem.waves;
+  const double near = std::exp(-k * distance);
+  const double mirrored = std::exp(k * (distance - 2 * width * LogCosh(0.5 / width)));
+  const Vec3 velocity{std::sin(k * x[0]) * side * (near + mirrored), std::cos(k * x[0]) * (near - mirrored),
+                      0};
+  return medium.FromPrimitive(mean + jump * side, velocity * problem.amplitude,
+                              problem.pressure - problem.gravity * (mean * x[1] + jump * distance));
+}
+
+/// Riemann's simple wave, which runs along the diagonal.
+GYRE_FN Conserved SoundWaveAt(const EulerMedium& medium, const EulerProblem& problem, const Vec3& x) {
+  const double gamma = problem.gamma;
+  const double speed = problem.amplitude * std::sin(2 * kPi * (x[0] + x[1]));
+  const double density =
+      std::pow(1 + (gamma - 1) / 2 * speed / std::sqrt(gamma * problem.pressure), 2 / (gamma - 1));
+  return medium.FromPrimitive(density, Vec3{speed, speed, 0} * std::sqrt(0.5),
+                              problem.pressure * std::pow(density, gamma));
+}
+
+/// Beyond a wall lies the gas's mirror image, with its pressure continued hydrostatically.
+void FillEulerGhosts(const EulerMedium& medium, FieldsView fields) {
+  const UniformGrid grid = medium.grid;
+  ForEachGhost(
+      "fill gas ghosts", grid, GYRE_LAMBDA(const Index3& at) {
+        const Index3 wrapped = grid.Wrapped(at);
+        const Index top = 2 * grid.size[1];
+        GYRE_UNROLL
+        for (int node = 0; node < 4; ++node) {
+          const Index y = 2 * at[1] + node / 2;
+          const Index mirrored = y < 0 ? -y : Min(y, 2 * top - y);
+          const Index source = medium.hasWalls ? mirrored : 2 * wrapped[1] + node / 2;
+          Conserved q = medium.Get(fields, wrapped[0], node % 2, source);
+          if (medium.hasWalls && source != y) {
+            q[kUpward] = -q[kUpward];
+            q[kEnergy] += q[0] * medium.gravity * (source - y) * grid.spacing[1] / (2 * (medium.gamma - 1));
+          }
+          if (source != y || wrapped[0] != at[0]) {
+            fields.Set(grid.At(at), q, 4 * node);
+          }
+        }
+      });
+}
+
+/// With the row of cells whose first corners lie on the top.
+Index3 OwningCells(const UniformGrid& grid) {
+  return grid.size + Index3{0, 1, 0};
+}
+
+void StartGas(const EulerMedium& medium, const EulerProblem& problem, FieldsView fields) {
+  ForEachPlace(
+      "start the gas", OwningCells(medium.grid), GYRE_LAMBDA(const Index3& at) {
+        for (int node = 0; node < 4; ++node) {
+          const Vec3 x = medium.grid.Position(at, {0.5 * (node & 1), 0.25 * (node & 2), 0});
+          fields.Set(medium.grid.At(at),
+                     medium.hasWalls ? LayersAt(medium, problem, x) : SoundWaveAt(medium, problem, x),
+                     4 * node);
+        }
+      });
+  FillEulerGhosts(medium, fields);
+}
+
+/// With the rate at `from`: next = start + toNext rate, and total = summed + toTotal rate.
+struct EulerStage {
+  FieldsView start;
+  FieldsView from;
+  FieldsView next;
+  FieldsView summed;
+  FieldsView total;
+  double toNext;
+  double toTotal;
+};
+
+void RunEulerStage(const EulerMedium& medium, double speed, const EulerStage& stage) {
+  const double perSpacing = 1 / medium.grid.spacing[0];
+  const Index wallRow = medium.hasWalls ? medium.grid.size[1] : kNone;
+  const Index floorRow = medium.hasWalls ? 0 : kNone;
+  ForEachPlace(
+      "IDO-CF", OwningCells(medium.grid), GYRE_LAMBDA(const Index3& at) {
+        const Index cell = medium.grid.At(at);
+        const Tuple<Conserved, 2> rows[] = {medium.RatesAlong<0>(stage.from, cell, 0, speed),
+                                            medium.RatesAlong<0>(stage.from, cell, 1, speed)};
+        const Tuple<Conserved, 2> columns[] = {medium.RatesAlong<1>(stage.from, cell, 0, speed),
+                                               medium.RatesAlong<1>(stage.from, cell, 1, speed)};
+        const double offWall = Min(1, std::abs(at[1] - floorRow)) * Min(1, std::abs(at[1] - wallRow));
+        GYRE_UNROLL
+        for (int node = 0; node < 4; ++node) {
+          const Conserved q = stage.from.Get<4>(cell, 4 * node);
+          Conserved rate = (rows[node / 2][node % 2] + columns[node % 2][node / 2]) * perSpacing;
+          rate[kUpward] = (rate[kUpward] - medium.gravity * q[0]) * (node < 2 ? offWall : 1);
+          rate[kEnergy] -= medium.gravity * q[kUpward];
+          stage.next.Set(cell, stage.start.Get<4>(cell, 4 * node) + rate * stage.toNext, 4 * node);
+          stage.total.Set(cell, stage.summed.Get<4>(cell, 4 * node) + rate * stage.toTotal, 4 * node);
+        }
+      });
+}
+
+/// Along an axis. Infinite where a density or a pressure is not positive.
+double FastestEulerWave(const EulerMedium& medium, FieldsView fields) {
+  const auto speedAt = GYRE_LAMBDA(const Index3& at) {
+    double fastest = 0;
+    for (int node = 0; node < 4; ++node) {
+      const Conserved q = fields.Get<4>(medium.grid.At(at), 4 * node);
+      const double pressure = medium.PressureOf(q);
+      const double speed = Max(std::fabs(q[1]), std::fabs(q[2])) + std::sqrt(medium.gamma * pressure * q[0]);
+      fastest = Max(fastest, q[0] > 0 && pressure > 0 ? speed * (1 / q[0]) : kInfinity);
+    }
+    return fastest;
+  };
+  return ReducePlaces<double>("find the fastest wave", medium.grid.size, speedAt, Maximum());
+}
+
+std::vector<Measure> MeasureGas(const EulerMedium& medium, FieldsView fields) {
+  const auto densities = GYRE_LAMBDA(const Index3& at) {
+    const Conserved q = medium.MeanOf(fields, medium.grid.At(at));
+    return Vec<2>{q[0], (q[1] * q[1] + q[2] * q[2]) / (2 * q[0])};
+  };
+  const Vec<2> totals =
+      ReducePlaces<Vec<2>>("measure the gas", medium.grid.size, densities) * medium.grid.CellVolume();
+  return {{"Mass", totals[0]}, {"KineticEnergy", totals[1]}};
+}
+
+ImageContents DeliverGas(const EulerMedium& medium, FieldsView fields, ScalarType type) {
+  const UniformGrid grid = medium.grid;
+  const auto densityAt = GYRE_LAMBDA(const Index3& at) {
+    return fields[0][grid.At(at)];
+  };
+  const auto pressureAt = GYRE_LAMBDA(const Index3& at) {
+    return medium.PressureOf(fields.Get<4>(grid.At(at)));
+  };
+  const auto velocityAt = GYRE_LAMBDA(const Index3& at) {
+    const Conserved q = fields.Get<4>(grid.At(at));
+    return Vec3{q[1], q[2], 0} / q[0];
+  };
+  const auto meanAt = GYRE_LAMBDA(const Index3& at) {
+    return Vec<1>{medium.MeanOf(fields, grid.At(at))[0]};
+  };
+  return {{DeliverScalars("Density", grid.Corners(), type, densityAt),
+           DeliverScalars("Pressure", grid.Corners(), type, pressureAt),
+           DeliverArray<3>("Velocity", Location::Points, grid.Corners(), type, velocityAt),
+           DeliverArray<1>("Density", Location::Cells, grid.size, type, meanAt)}};
+}
+
+class EulerSolver : public Copyable<EulerSolver> {
+public:
+  explicit EulerSolver(const EulerProblem& problem)
+      : medium_{UniformGrid(problem.Shape(), 1, 3), problem.gamma, 0,
+                problem.scene == EulerProblem::Scene::RayleighTaylor},
+        now_(medium_.grid, kEulerFields), work_(std::make_shared<std::vector<GridFields>>(3, now_)) {
+    medium_.gravity = medium_.hasWalls ? problem.gravity : 0;
+    StartGas(medium_, problem, now_.View());
+    speed_ = FastestEulerWave(medium_, now_.View());
+  }
+
+  /// On each axis the scheme's frequencies reach 3 times the speed over the spacing, and its damping 2.7
+  /// times. The Runge-Kutta method bears 2.6 in any mixture.
+  double StableStep() const override { return 0.35 * medium_.grid.spacing[0] / speed_; }
+
+  void Step(double duration) override {
+    const FieldsView now = now_.View();
+    const FieldsView odd = (*work_)[0].View();
+    const FieldsView even = (*work_)[1].View();
+    const FieldsView sum = (*work_)[2].View();
+    const EulerStage stages[] = {{now, now, odd, now, sum, duration / 2, duration / 6},
+                                 {now, odd, even, sum, sum, duration / 2, duration / 3},
+                                 {now, even, odd, sum, sum, duration, duration / 3},
+                                 {now, odd, even, sum, now, 0, duration / 6}};
+    for (const EulerStage& stage : stages) {
+      RunEulerStage(medium_, speed_, stage);
+      FillEulerGhosts(medium_, stage.toNext > 0 ? stage.next : now);
+    }
+    speed_ = FastestEulerWave(medium_, now);
+  }
+
+  std::vector<Measure> Measures() override { return MeasureGas(medium_, now_.View()); }
+  ImageContents Deliver(ScalarType type) override { return DeliverGas(medium_, now_.View(), type); }
+
+private:
+  EulerMedium medium_;
+  GridFields now_;
+  /// It holds nothing between steps, so copies share it.
+  std::shared_ptr<std::vector<GridFields>> work_;
+  double speed_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Simulation> StartSolver(const EulerProblem& problem) {
+  return std::make_unique<EulerSolver>(problem);
+}
+
+} // namespace gyre::GYRE_BACKEND

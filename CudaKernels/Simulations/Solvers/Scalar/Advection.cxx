@@ -1,0 +1,226 @@
+// Each node takes the value at its departure point. Every circle of the vortex turns rigidly, so that point
+// is known exactly, and the schemes' errors are those of their interpolation.
+#include "Simulations/Solvers/Cip.h"
+#include "Simulations/Solvers/GridFields.h"
+#include "Simulations/Solvers/Solvers.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// The angular speed W, and W'/r.
+GYRE_FN Vec<2> SpinAt(const Vec3& x) {
+  constexpr double kPeak = 0.385;
+  const double r = Norm(x);
+  if (r < 1e-6) {
+    return {1 / kPeak, -8 / (3 * kPeak)};
+  }
+  const double tanh = std::tanh(r);
+  const double sechSquared = 1 - tanh * tanh;
+  const double spin = tanh * sechSquared / (kPeak * r);
+  return {spin, (sechSquared * (1 - 3 * tanh * tanh) / kPeak - spin) / (r * r)};
+}
+
+/// Where the fluid at x was when it had yet to turn by an angle.
+struct Departure {
+  Vec3 x;
+  double cosine;
+  double sine;
+
+  GYRE_FN double X() const { return cosine * x[0] + sine * x[1]; }
+  GYRE_FN double Y() const { return cosine * x[1] - sine * x[0]; }
+
+  /// A gradient from there as it is at x. The angle's own gradient is `winding` times x.
+  GYRE_FN Vec<2> Advect(double alongX, double alongY, double winding) const {
+    const double shear = winding * (alongX * Y() - alongY * X());
+    return {cosine * alongX - sine * alongY + shear * x[0], sine * alongX + cosine * alongY + shear * x[1]};
+  }
+};
+
+constexpr double kLongestAdvectionStep = 0.1;
+
+/// These series are exact to round-off for the angle of such a step.
+GYRE_FN Departure DepartureInStep(const Vec3& x, double angle) {
+  const double s = angle * angle;
+  return {x, 1 + s * (-1.0 / 2 + s * (1.0 / 24 + s * (-1.0 / 720 + s * (1.0 / 40320 - s * (1.0 / 3628800))))),
+          angle * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880)))))};
+}
+
+/// Towards the departure point, along x and y: -1 or 1. It follows from the place alone, so that a GPU can
+/// fetch the neighbours without waiting for the speed. On the axes the path's curvature decides.
+GYRE_FN Tuple<Index, 2> UpwindAt(const Vec3& x) {
+  constexpr double kTieBreaker = 1e-6;
+  return {x[1] > kTieBreaker * x[0] ? 1 : -1, x[0] < -kTieBreaker * x[1] ? 1 : -1};
+}
+
+struct Doswell {
+  UniformGrid grid;
+  double width;
+  double time;
+
+  /// The value, and its slopes for each cell along x and y.
+  GYRE_FN Vec3 At(const Index3& at) const {
+    const Vec3 x = grid.Position(at);
+    const Vec<2> spin = SpinAt(x);
+    const Departure start{x, std::cos(spin[0] * time), std::sin(spin[0] * time)};
+    const double value = -std::tanh(start.Y() / width);
+    const Vec<2> slopes = start.Advect(0, (value * value - 1) / width * grid.spacing[0], spin[1] * time);
+    return {value, slopes[0], slopes[1]};
+  }
+
+  GYRE_FN void Write(const Index3& at, FieldsView fields, bool withSlopes) const {
+    const Vec3 exact = At(at);
+    fields[0][grid.At(at)] = exact[0];
+    if (withSlopes) {
+      fields.Set(grid.At(at), exact);
+    }
+  }
+};
+
+void StartFrontogenesis(const Doswell& exact, FieldsView fields, bool withSlopes, FieldsView spins) {
+  ForEachPlace(
+      "start advection", exact.grid.size, GYRE_LAMBDA(const Index3& at) {
+        exact.Write(at, fields, withSlopes);
+        spins.Set(exact.grid.At(at), SpinAt(exact.grid.Position(at)));
+      });
+}
+
+/// A trickle of the vortex crosses the sides.
+void FeedSides(const Doswell& exact, FieldsView fields, bool withSlopes) {
+  ForEachGhost(
+      "feed sides", exact.grid, GYRE_LAMBDA(const Index3& at) { exact.Write(at, fields, withSlopes); });
+}
+
+/// The weights of the nodes at -1, 0, 1 and 2 in their cubic's value at x.
+GYRE_FN Vec<4> CubicWeights(double x) {
+  const double inner = x * (x - 1) * (1.0 / 6);
+  const double outer = (x + 1) * (x - 2) * 0.5;
+  return {inner * (2 - x), outer * (x - 1), -outer * x, inner * (x + 1)};
+}
+
+void StepSemiLagrangian(const UniformGrid& grid, const double* spins, double duration, const double* from,
+                        double* to) {
+  const double perSpacing = 1 / grid.spacing[0];
+  ForEachPlace(
+      "cubic semi-Lagrangian", grid.size, GYRE_LAMBDA(const Index3& at) {
+        const Index node = grid.At(at);
+        const Departure start = DepartureInStep(grid.Position(at), spins[node] * duration);
+        const double dx = (start.X() - start.x[0]) * perSpacing;
+        const double dy = (start.Y() - start.x[1]) * perSpacing;
+        // The stencil is mirrored so that two of its other nodes lie upwind.
+        const Tuple<Index, 2> upwind = UpwindAt(start.x);
+        const Index right = upwind[0];
+        const Index up = upwind[1] * grid.row;
+        const Vec<4> inRow = CubicWeights(std::fabs(dx));
+        const Vec<4> ofRows = CubicWeights(std::fabs(dy));
+        double sum = 0;
+        GYRE_UNROLL
+        for (int j = 0; j < 4; ++j) {
+          const double* f = from + (node + (j - 1) * up);
+          sum += ofRows[j] * (inRow[0] * f[-right] + inRow[1] * f[0] + inRow[2] * f[right] +
+                              inRow[3] * (f + right)[right]);
+        }
+        to[node] = sum;
+      });
+}
+
+/// Yabe and Aoki's full cubic in x and y, through the upwind cell: values at its four corners, and slopes at
+/// the three nearest.
+void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsView from, FieldsView to) {
+  const double perSpacing = 1 / grid.spacing[0];
+  ForEachPlace(
+      "CIP", grid.size, GYRE_LAMBDA(const Index3& at) {
+        const Index node = grid.At(at);
+        const Departure start = DepartureInStep(grid.Position(at), spins[0][node] * duration);
+        const double dx = (start.X() - start.x[0]) * perSpacing;
+        const double dy = (start.Y() - start.x[1]) * perSpacing;
+        const Tuple<Index, 2> upwind = UpwindAt(start.x);
+        const Index right = upwind[0];
+        const Index up = upwind[1] * grid.row;
+        const double signX = right < 0 ? -1 : 1;
+        const double signY = up < 0 ? -1 : 1;
+        const Vec3 own = from.Get<3>(node);
+        const Vec3 beside = from.Get<3>(node + right);
+        const Vec3 above = from.Get<3>(node + up);
+        const CipProfile alongX(own[0], signX * own[1], beside[0], signX * beside[1]);
+        const CipProfile alongY(own[0], signY * own[2], above[0], signY * above[2]);
+        const double twist = from[0][node + right + up] - beside[0] - above[0] + own[0];
+        const double xxy = twist - signX * (above[1] - own[1]);
+        const double xyy = twist - signY * (beside[2] - own[2]);
+        const double x = std::fabs(dx);
+        const double y = std::fabs(dy);
+        const double mixed = twist + xxy * (x - 1) + xyy * (y - 1);
+        const Vec<2> slopes =
+            start.Advect(signX * (alongX.SlopeAt(x) + y * (mixed + x * xxy)),
+                         signY * (alongY.SlopeAt(y) + x * (mixed + y * xyy)), spins[1][node] * duration);
+        to.Set(node,
+               Vec3{alongX.ValueAt(x) + alongY.ValueAt(y) - own[0] + x * y * mixed, slopes[0], slopes[1]});
+      });
+}
+
+double MeanSquaredError(const Doswell& exact, const double* values) {
+  const auto squaredError = GYRE_LAMBDA(const Index3& at) {
+    const double error = values[exact.grid.At(at)] - exact.At(at)[0];
+    return error * error;
+  };
+  return ReducePlaces<double>("measure the error", exact.grid.size, squaredError) / CountOf(exact.grid.size);
+}
+
+ImageContents DeliverAdvection(const Doswell& exact, const double* values, const double* spins,
+                               ScalarType type) {
+  const UniformGrid grid = exact.grid;
+  const auto errorAt = GYRE_LAMBDA(const Index3& at) {
+    return values[grid.At(at)] - exact.At(at)[0];
+  };
+  const auto velocityAt = GYRE_LAMBDA(const Index3& at) {
+    return Cross({0, 0, spins[grid.At(at)]}, grid.Position(at));
+  };
+  return {{DeliverField("Temperature", grid, type, values), DeliverScalars("Error", grid.size, type, errorAt),
+           DeliverArray<3>("Velocity", Location::Points, grid.size, type, velocityAt)}};
+}
+
+class AdvectionSolver : public Copyable<AdvectionSolver> {
+public:
+  explicit AdvectionSolver(const AdvectionProblem& problem)
+      : exact_{UniformGrid(problem.Shape(), 0, 2), problem.frontWidth, 0},
+        isCip_(problem.scheme == AdvectionProblem::Scheme::Cip), now_(exact_.grid, isCip_ ? 3 : 1),
+        next_(now_), spins_(std::make_shared<GridFields>(exact_.grid, 2)) {
+    StartFrontogenesis(exact_, now_.View(), isCip_, spins_->View());
+  }
+
+  /// The speed is at most 1, so the Courant numbers of the two axes add up to less than 1.
+  double StableStep() const override { return std::min(0.6 * exact_.grid.spacing[0], kLongestAdvectionStep); }
+
+  void Step(double duration) override {
+    FeedSides(exact_, now_.View(), isCip_);
+    if (isCip_) {
+      StepCip(exact_.grid, spins_->View(), duration, now_.View(), next_.View());
+    } else {
+      StepSemiLagrangian(exact_.grid, spins_->View()[0], duration, now_.View()[0], next_.View()[0]);
+    }
+    std::swap(now_, next_);
+    exact_.time += duration;
+  }
+
+  std::vector<Measure> Measures() override {
+    return {{"Error", std::sqrt(MeanSquaredError(exact_, now_.View()[0]))}};
+  }
+
+  ImageContents Deliver(ScalarType type) override {
+    return DeliverAdvection(exact_, now_.View()[0], spins_->View()[0], type);
+  }
+
+private:
+  Doswell exact_;
+  bool isCip_;
+  GridFields now_;
+  GridFields next_;
+  std::shared_ptr<GridFields> spins_;
+};
+
+} // namespace
+
+std::unique_ptr<Simulation> StartSolver(const AdvectionProblem& problem) {
+  return std::make_unique<AdvectionSolver>(problem);
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,111 @@
+#include "Toolkit/Advection/DeviceFlow.h"
+
+#include "Toolkit/Derivatives/Differentiate.h"
+#include "Toolkit/Derivatives/VelocityGradient.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+Buffer<Vec3> CurlOf(Span<const Mat3> gradients) {
+  return Tabulate<Vec3>(
+      "take the curl", gradients.Count(), GYRE_LAMBDA(Index p) { return Vorticity(gradients[p]); });
+}
+
+void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Vec3> vorticities) {
+  const MeshView mesh = deviceMesh.View();
+  const Buffer<Index> numbers = FramesOfPoints(deviceMesh);
+  const RotatingFramesView frames{deviceMesh.Frames().motions.Read(), numbers.Read()};
+  ForEach(
+      "subtract frames", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        velocities[p] -= frames.Of(p).VelocityAt(mesh.Position(p));
+        if (!vorticities.Empty()) {
+          vorticities[p] -= frames.Of(p).rate * 2.0;
+        }
+      });
+}
+
+double TopSpeedBelow(Span<const double> speeds, double limit) {
+  const auto speedAt = GYRE_LAMBDA(Index p) {
+    return speeds[p] < limit ? speeds[p] : 0;
+  };
+  return Ranks().Max(Reduce("find the top speed", speeds.Count(), 0.0, speedAt, Maximum()));
+}
+
+bool AreMostBelow(Span<const double> speeds, double limit) {
+  const auto voteOf = GYRE_LAMBDA(Index p) {
+    return speeds[p] == 0 ? 0.0 : speeds[p] < limit ? 1.0 : -1.0;
+  };
+  return Ranks().Sum(Reduce("count slow points", speeds.Count(), 0.0, voteOf, Plus())) > 0;
+}
+
+/// The top one, and the top one of the flow proper: what is a million times faster than most of the moving
+/// points is a fill value, or a cell that blew up.
+std::pair<double, double> TopSpeedsOf(const MeshView& mesh, FieldView<3> velocity) {
+  constexpr double kMaxExcess = 1e6;
+  const Buffer<double> speedBuffer = Tabulate<double>(
+      "measure speeds", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        const bool counts = IsFinite(velocity[p]) && (mesh.roles.Empty() || mesh.FirstCellAround(p) != kNone);
+        return counts ? MaxAbs(velocity[p]) : 0;
+      });
+  const Span<const double> speeds = speedBuffer.Read();
+  const double top = TopSpeedBelow(speeds, kInfinity);
+  double proper = top;
+  while (AreMostBelow(speeds, proper / kMaxExcess)) {
+    proper = TopSpeedBelow(speeds, proper / kMaxExcess);
+  }
+  return {top, proper};
+}
+
+} // namespace
+
+DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::vector<CarriedField>& carried,
+                       const FlowOptions& options)
+    : meshLocator_(mesh), field_(std::in_place, velocity, mesh) {
+  const bool isInCells = velocity.location == Location::Cells;
+  if (isInCells || options.withVorticity) {
+    NodalVectors nodal = isInCells ? MoveCellVectorsToPoints(mesh, *field_, options.useBoundaryValues)
+                                   : NodalVectors{{}, GradientsAtPoints(mesh, *field_)};
+    vorticity_ = CurlOf(options.withVorticity ? nodal.gradients.Read() : Span<const Mat3>());
+    fromCells_ = std::move(nodal.values);
+  }
+  const bool isRelative = options.isRelative && mesh.Frames().Exist();
+  const bool hasWalls = options.useBoundaryValues && Walls::MayExistIn(mesh);
+  const Buffer<Vec3> wallValues = hasWalls ? ReadWallVelocities(mesh, *field_, isRelative) : Buffer<Vec3>();
+  if (isRelative) {
+    SubtractFrames(mesh, isInCells ? fromCells_.Write() : field_->WriteVectors(), vorticity_.Write());
+  }
+  if (hasWalls) {
+    walls_ = Walls(mesh, wallValues.Read(), isInCells ? fromCells_.Write() : field_->WriteVectors());
+  }
+  if (isInCells) {
+
+    field_.reset();
+  } else if (options.ownsValues) {
+    field_->WriteVectors();
+  }
+  velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
+  std::tie(topSpeed_, properSpeed_) = TopSpeedsOf(mesh.View(), velocity_);
+  columns_.push_back({velocity_.values, 3, Location::Points, false, {}});
+  columns_.push_back(
+      {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});
+  for (const CarriedField& array : carried) {
+    DeviceInput<double>& values = carried_.emplace_back(array.input.values);
+    Permute(values, mesh.InputRows(array.input.location), array.input.values.Width());
+    if (array.input.location == Location::Points && !array.isLabel && mesh.HighOrder().HasBezierCells()) {
+      mesh.HighOrder().EvaluateAtNodes(values.Write(), array.input.values.Width());
+    }
+    columns_.push_back({options.ownsValues ? values.Write().Data() : values.Read().Data(),
+                        array.input.values.Width(), array.input.location, array.isLabel, array.resultType});
+  }
+}
+
+} // namespace gyre::GYRE_BACKEND
+
+template <>
+std::unique_ptr<gyre::LoadedFlow>
+gyre::LoadFlowOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh, const FieldInput& velocity,
+                                                  const std::vector<CarriedField>& carried,
+                                                  const FlowOptions& options) {
+  return std::make_unique<GYRE_BACKEND::DeviceFlow>(GYRE_BACKEND::DeviceMesh::From(mesh), velocity, carried,
+                                                    options);
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "Core/Exec/Types.h"
+
+namespace gyre {
+
+/// Consecutive points of one line.
+struct Stretch {
+  /// The rank that gave the line's start, and its number there.
+  Index rank;
+  Index line;
+  Index firstPoint;
+  Index count;
+  /// Where the points are stored.
+  Index row;
+};
+
+} // namespace gyre

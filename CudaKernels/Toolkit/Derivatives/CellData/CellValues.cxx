@@ -1,0 +1,204 @@
+#include "Toolkit/Derivatives/AcrossMortars.h"
+#include "Toolkit/Derivatives/CellData/CellMethods.h"
+#include "Toolkit/Derivatives/HoopTerms.h"
+
+// The mean of the cells around a point belongs to the mean of their centroids. Two estimates carry it to the
+// point: the mean gradient times that offset, and each cell's own gradient times its own. Both are exact for
+// a linear field, and their errors are opposite, so the least correction between them is taken, as minmod
+// does.
+//
+// On a curved wall the point lies off that mean by the chord's sag, which may be many thin cells. Only a
+// linear field can be carried that far; any other keeps the mean, which lies within its cells' range.
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// What the cells and walls around a point say of it.
+struct PointSurvey {
+  GradientSum<3> gradient;
+  MeanSample<3> mean;
+  /// The rises from the samples to the point by their own gradients, with the mean's weights.
+  Vec3 rises;
+  /// Over the cells: their squared distances, and the sizes of the boxes that they would be cut from.
+  double distances;
+  double boxes;
+  double cells;
+  double noSlipWalls;
+
+  GYRE_FN PointSurvey& operator+=(const PointSurvey& other) {
+    gradient += other.gradient;
+    mean += other.mean;
+    rises += other.rises;
+    distances += other.distances;
+    boxes += other.boxes;
+    cells += other.cells;
+    noSlipWalls += other.noSlipWalls;
+    return *this;
+  }
+
+  friend GYRE_FN PointSurvey Transformed(const Rigid& transform, PointSurvey survey) {
+    survey.gradient = Transformed(transform, survey.gradient);
+    survey.mean = Transformed(transform, survey.mean);
+    survey.rises = Transformed(transform, survey.rises);
+    return survey;
+  }
+
+  /// A quick test that an offset is short beside the cells' thickness.
+  GYRE_FN bool IsWellWithinCells(const Vec3& offset, int dimension) const {
+    const double side = dimension == 3 ? distances : std::sqrt(distances * cells);
+    return dimension < 2 || Norm(offset) * side < 0.3 * boxes;
+  }
+};
+
+GYRE_FN double CellsInBox(const MeshView& mesh, Index c) {
+  switch (c < mesh.listedCellCount ? mesh.ListedShapeOf(c) : Shape::Hexahedron) {
+  case Shape::Tetrahedron: return 6;
+  case Shape::Pyramid: return 3;
+  case Shape::Triangle:
+  case Shape::Wedge: return 2;
+  default: return 1;
+  }
+}
+
+struct SurveyAroundPoint {
+  CellSamples<3> samples;
+  Span<const Mat3> inCells;
+
+  GYRE_FN PointSurvey operator()(Index p) const {
+    const MeshView& mesh = samples.mesh;
+    const Vec3 position = mesh.Position(p);
+    PointSurvey sum{};
+    // Summing differences from the first value keeps large offsets from costing digits.
+    Vec3 first{};
+    const auto add = [&](const Sample<3>& sample, const Mat3& gradient, double weight) {
+      first = sum.mean.weight == 0 ? sample.value : first;
+      const Vec3 offset = (sample.position - position) * weight;
+      sum.mean.position += offset;
+      sum.mean.value += (sample.value - first) * weight;
+      sum.mean.weight += weight;
+      sum.rises -= gradient * offset;
+    };
+    mesh.ForEachCellAround(p, [&](Index c) {
+      const CellMeasure measure = samples.measures.Of(mesh, c);
+      const Mat3 gradient = inCells[c];
+      add({measure.centroid, samples.field[c]}, gradient, 1);
+      sum.gradient += GradientSum<3>::OfCell(gradient, measure.size);
+      sum.distances += SquaredNorm(measure.centroid - position);
+      sum.boxes += measure.size * CellsInBox(mesh, c);
+      sum.cells += 1;
+    });
+    for (const Index contact : samples.contacts.BoundariesAt(p)) {
+      if (const SampleBehind<3> behind = samples.BehindContact(contact); behind.kind != Behind::Nothing) {
+        const bool isWall = behind.kind == Behind::Wall;
+        add(behind.sample, inCells[samples.contacts.all[contact].cell],
+            samples.WeightOf(isWall ? contact : kNone));
+        sum.noSlipWalls += isWall && SquaredNorm(behind.sample.value) == 0 ? 1 : 0;
+      }
+    }
+    if (sum.mean.weight > 0) {
+      sum.mean.position = position + sum.mean.position / sum.mean.weight;
+      sum.mean.value = first + sum.mean.value / sum.mean.weight;
+    }
+    return sum;
+  }
+};
+
+/// An offset's length in the cell's own thicknesses: the greatest along the normals of its first faces.
+GYRE_COLD_FN double ThicknessesIn(const MeshView& mesh, Index c, Vec3 offset) {
+  const Cell cell = mesh.CellAt(c);
+  double greatest = 0;
+  for (int f = 0; f < Min(FaceCount(cell), 24); ++f) {
+    const Vec3 area = GeometryOfFace(mesh, cell, f, FaceOf(cell, f)).area;
+    double low = 0;
+    double high = 0;
+    for (int k = 1; k < cell.CornerCount(); ++k) {
+      const double height = Dot(area, mesh.Position(cell[k]) - mesh.Position(cell[0]));
+      low = Min(low, height);
+      high = Max(high, height);
+    }
+    greatest = high > low ? Max(greatest, std::fabs(Dot(area, offset)) / (high - low)) : greatest;
+  }
+  return greatest;
+}
+
+/// 1 up to `whole`, and 0 from `none` on.
+GYRE_FN double Fade(double x, double whole, double none) {
+  return Min(1.0, Max(0.0, (none - x) / (none - whole)));
+}
+
+} // namespace
+
+NodalVectors MoveCellVectorsToPoints(DeviceMesh& deviceMesh, const DeviceField& field,
+                                     bool useBoundaryValues) {
+  const MeshView mesh = deviceMesh.View();
+  Buffer<Mat3> cellBuffer(mesh.cellCount);
+  DifferentiateCellData<3>(deviceMesh, field.Components<3>(), field.Carried(),
+                           {GradientMethod::GreenGauss, Location::Cells, useBoundaryValues},
+                           {RealRows(cellBuffer.Write().Data(), ScalarType::Float64, 9)});
+  const Span<const Mat3> inCells = cellBuffer.Read();
+  CellSamples<3> samples{mesh,
+                         field.Components<3>(),
+                         deviceMesh.Derived<CellMeasures>().Read(),
+                         {},
+                         deviceMesh.FaceContacts().Read(),
+                         {}};
+  const Buffer<SampleBehind<3>> behindContacts =
+      FetchBehindContacts(deviceMesh, samples, field.Carried(), useBoundaryValues);
+  samples.behindContacts = behindContacts.Read();
+  const auto surveys =
+      SumAroundPoints<PointSurvey>("survey points on seams", deviceMesh, SurveyAroundPoint{samples, inCells});
+  const auto surveyAt = surveys.Read();
+
+  NodalVectors nodal{Buffer<Vec3>(mesh.pointCount), Buffer<Mat3>(mesh.pointCount)};
+  const Span<Vec3> values = nodal.values.Write();
+  const Span<Mat3> gradients = nodal.gradients.Write();
+  Buffer<std::uint8_t> doubtBuffer(mesh.pointCount);
+  const Span<std::uint8_t> isDoubtful = doubtBuffer.Write();
+  const auto correctionOf = GYRE_LAMBDA(const PointSurvey& survey, const Vec3& offset, double& trust) {
+    const Vec3 byMean = survey.gradient.Mean() * offset;
+    const Vec3 step = survey.rises / survey.mean.weight - byMean;
+    const double share =
+        SquaredNorm(step) > 0 ? Min(1.0, Max(0.0, -Dot(byMean, step) / SquaredNorm(step))) : 0;
+    trust = SquaredNorm(byMean) > 0 ? Fade(Norm(step) / Norm(byMean), 1e-4, 1e-3) : 1;
+    return byMean + step * share;
+  };
+  ForEach(
+      "move cell values to points", mesh.pointCount, GYRE_LAMBDA(Index p) {
+        const PointSurvey survey = surveyAt(p);
+        const Vec3 offset = mesh.Position(p) - survey.mean.position;
+        const bool isZero = survey.noSlipWalls > 0 || survey.cells == 0;
+        double trust = 1;
+        gradients[p] = survey.gradient.Mean();
+        values[p] = isZero ? Vec3{} : survey.mean.value + correctionOf(survey, offset, trust);
+        isDoubtful[p] = trust < 1 && !survey.IsWellWithinCells(offset, mesh.dimension);
+      });
+
+  const auto thicknessesAround = GYRE_LAMBDA(Index p) {
+    double sum = 0;
+    if (isDoubtful[p] != 0) {
+      const Vec3 offset = mesh.Position(p) - surveyAt(p).mean.position;
+      mesh.ForEachCellAround(p, [&](Index c) { sum += ThicknessesIn(mesh, c, offset); });
+    }
+    return sum;
+  };
+  const auto thicknesses = SumAroundPoints<double>("measure offsets on seams", deviceMesh, thicknessesAround);
+  const auto thicknessesAt = thicknesses.Read();
+  const Buffer<Index> doubtful = Select(
+      "select far points", mesh.pointCount, GYRE_LAMBDA(Index p) { return isDoubtful[p] != 0; });
+  const Span<const Index> far = doubtful.Read();
+  ForEach(
+      "limit far points", far.Count(), GYRE_LAMBDA(Index i) {
+        const PointSurvey survey = surveyAt(far[i]);
+        double trust = 0;
+        const Vec3 correction = correctionOf(survey, mesh.Position(far[i]) - survey.mean.position, trust);
+        values[far[i]] =
+            survey.mean.value + correction * Max(trust, Fade(thicknessesAt(far[i]) / survey.cells, 0.8, 1.2));
+      });
+
+  const RealRows rows(gradients.Data(), ScalarType::Float64, 9);
+  BlendAcrossMortars<3>(deviceMesh, GradientOfCell<3>{inCells}, {rows});
+  AddHoopTerms(deviceMesh, field, Location::Points, rows);
+  return nodal;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,165 @@
+// Least squares for cell data. Face neighbours, weighted by one over distance squared, carry the fit in thin
+// layers. All other cells that share a point come in through moments summed at the points; they make the fit
+// well posed at walls and corners, and cross seams with no ghost cells.
+#include "Core/Math/SymmetricEigen.h"
+#include "Toolkit/Derivatives/CellData/CellMethods.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Second moments of some samples about their mean.
+template <int N>
+struct Moments {
+  MeanSample<N> mean;
+  Mat3 spread;
+  Mat<N> trend;
+
+  GYRE_FN Moments& operator+=(const Moments& other) {
+    if (mean.weight != 0 && other.mean.weight != 0) {
+      const Vec3 offset = other.mean.position - mean.position;
+      const Vec3 scaled = offset * (mean.weight * other.mean.weight / (mean.weight + other.mean.weight));
+      spread += Outer(offset, scaled);
+      trend += Outer(other.mean.value - mean.value, scaled);
+    }
+    spread += other.spread;
+    trend += other.trend;
+    mean += other.mean;
+    return *this;
+  }
+
+  friend GYRE_FN Moments Transformed(const Rigid& transform, const Moments& moments) {
+    return {Transformed(transform, moments.mean), Transformed(transform, moments.spread),
+            Transformed(transform, moments.trend)};
+  }
+};
+
+template <int N>
+struct MomentsAroundPoint {
+  CellSamples<N> samples;
+
+  GYRE_COLD_FN Moments<N> operator()(Index p) const {
+    Sample<N> first{};
+    Moments<N> sum{};
+    samples.ForEachAround(p, [&](const Sample<N>& sample, Index) {
+      if (sum.mean.weight == 0) {
+        first = sample;
+      }
+      const Vec3 offset = sample.position - first.position;
+      const Vec<N> rise = sample.value - first.value;
+      sum.mean.position += offset;
+      sum.mean.value += rise;
+      sum.mean.weight += 1;
+      sum.spread += Outer(offset, offset);
+      sum.trend += Outer(rise, offset);
+    });
+    if (sum.mean.weight == 0) {
+      return {};
+    }
+    const Vec3 shift = sum.mean.position / sum.mean.weight;
+    return {{{first.position + shift, first.value + sum.mean.value / sum.mean.weight}, sum.mean.weight},
+            sum.spread - Outer(sum.mean.position, shift),
+            sum.trend - Outer(sum.mean.value, shift)};
+  }
+};
+
+/// Inverts `spread` in the directions where the samples reach out further than a thousandth of the cell.
+/// Measuring in the cell's own shape tells a thin cell from a direction without data.
+GYRE_COLD_FN Mat3 InvertWhereSampled(const Mat3& spread, const Mat3& cellShape, double weight) {
+  const SymmetricEigen shape = EigenOfSymmetric(cellShape);
+  if (shape.values[0] <= 0) {
+    return PseudoInverse(spread, 3, 1e-6 * Trace(spread));
+  }
+  Mat3 whiten;
+  for (int i = 0; i < 3; ++i) {
+    const bool isFlat = shape.values[i] <= 1e-15 * shape.values[0];
+    whiten[i] = shape.vectors[i] / std::sqrt(shape.values[isFlat ? 0 : i]);
+  }
+  const Mat3 back = Transposed(whiten);
+  return back * PseudoInverse(whiten * spread * back, 3, 1e-6 * weight) * whiten;
+}
+
+template <int N, class MomentsAt>
+GYRE_FN Mat<N> FitInCell(const PointMeans<N>& means, const MomentsAt& momentsAt,
+                         Span<const std::uint8_t> twoSided, Index c) {
+  const CellSamples<N>& samples = means.partial.samples;
+  const MeshView& mesh = samples.mesh;
+  const Cell cell = mesh.CellAt(c);
+  const Sample<N> own = samples.OfCell(c);
+  const int corners = cell.CornerCount();
+  Mat3 spread{};
+  Mat<N> trend{};
+  Mat3 cellShape{};
+  double totalWeight = 0;
+  for (int k = 0; k < corners; ++k) {
+    const Vec3 toCorner = mesh.Position(cell[k]) - own.position;
+    cellShape += Outer(toCorner, toCorner / corners);
+    if (!twoSided.Empty() && twoSided[cell[k]] != 0) {
+      continue;
+    }
+    const Moments<N> around = momentsAt(cell[k]);
+    const double count = around.mean.weight;
+    const Vec3 offset = around.mean.position - own.position;
+    const double reach = Trace(around.spread) + count * (SquaredNorm(offset) + SquaredNorm(toCorner));
+    if (reach != 0) {
+      spread += (around.spread + Outer(offset, offset * count)) / reach;
+      trend += (around.trend + Outer(around.mean.value - own.value, offset * count)) / reach;
+      totalWeight += count / reach;
+    }
+  }
+  ForEachFace(cell, [&](int f, const Face& face) {
+    const SampleBehind<N> behind = samples.BehindFace(c, f, face);
+    const Vec3 offset = behind.sample.position - own.position;
+    const double squared = SquaredNorm(offset);
+    if (behind.kind != Behind::Nothing && squared > 1e-18 * Trace(cellShape)) {
+      spread += Outer(offset, offset / squared);
+      trend += Outer(behind.sample.value - own.value, offset / squared);
+      totalWeight += 1 / squared;
+    }
+  });
+
+  const Vec3 thin = FindBlindDirection(mesh, cell, means);
+  const Mat3 across = NormalProjector(mesh, cell) + Outer(thin, thin);
+  const Mat3 along = Identity() - across;
+  if (Trace(across) != 0) {
+    spread = along * spread * along;
+    trend = trend * along;
+  }
+  const Mat3 padded = spread + across * Trace(spread);
+  // A cell alone has nothing but round-off in `spread`, whose trace otherwise counts the neighbours.
+  if (Trace(spread) > 1e-6 && IsWellConditioned(padded)) {
+    return trend * Inverse(padded);
+  }
+  return trend * InvertWhereSampled(spread, along * cellShape * along, totalWeight);
+}
+
+} // namespace
+
+template <int N>
+void LeastSquaresInCells(const PointMeans<N>& means, const DeviceMesh& deviceMesh,
+                         Span<const std::uint8_t> pending, GradientRows<N> out) {
+  const MeshView& mesh = means.partial.samples.mesh;
+  const Buffer<Index> selection = Select(
+      "select cells to fit", pending.Count(), GYRE_LAMBDA(Index c) { return pending[c] != 0; });
+  const Span<const Index> selected = selection.Read();
+  const Index count = pending.Empty() ? mesh.cellCount : selected.Count();
+  auto moments = SumAroundPoints<Moments<N>>("moments at points", deviceMesh,
+                                             MomentsAroundPoint<N>{means.partial.samples});
+  if (count > mesh.pointCount / 4) {
+    moments.Store(mesh.pointCount);
+  }
+  const auto momentsAt = moments.Read();
+  const Span<const std::uint8_t> twoSided = deviceMesh.Groups().twoSided.Read();
+  ForEach(
+      "least squares in cells", count, GYRE_LAMBDA(Index i) {
+        const Index c = selected.Empty() ? i : selected[i];
+        out.Set(c,
+                means.partial.samples.mesh.IsMesh(c) ? FitInCell(means, momentsAt, twoSided, c) : Mat<N>{});
+      });
+}
+
+template void LeastSquaresInCells<1>(const PointMeans<1>&, const DeviceMesh&, Span<const std::uint8_t>,
+                                     GradientRows<1>);
+template void LeastSquaresInCells<3>(const PointMeans<3>&, const DeviceMesh&, Span<const std::uint8_t>,
+                                     GradientRows<3>);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "Core/Exec/Memory/DeviceResult.h"
+#include "Core/Math/Mat.h"
+#include "Mesh/DeviceMesh.h"
+#include "Mesh/Fields/DeviceField.h"
+#include "Toolkit/Derivatives/GradientScheme.h"
+
+/// The gradient for other algorithms to build on: it stays on the device.
+namespace gyre::GYRE_BACKEND {
+
+/// The gradients of N neighbouring components.
+template <int N>
+struct GradientRows {
+  RealRows rows;
+
+  GYRE_FN Mat<N> Get(Index row) const {
+    Mat<N> gradient;
+    GYRE_UNROLL
+    for (int i = 0; i < N; ++i) {
+      gradient[i] = {rows.Get(row, 3 * i), rows.Get(row, 3 * i + 1), rows.Get(row, 3 * i + 2)};
+    }
+    return gradient;
+  }
+
+  GYRE_FN void Set(Index row, const Mat<N>& gradient) const {
+    GYRE_UNROLL
+    for (int i = 0; i < N; ++i) {
+      rows.Set(row, 3 * i, gradient[i][0]);
+      rows.Set(row, 3 * i + 1, gradient[i][1]);
+      rows.Set(row, 3 * i + 2, gradient[i][2]);
+    }
+  }
+};
+
+/// A weighted mean of gradients, on its way.
+template <int N, class Real = double>
+struct GradientSum {
+  Mat<N, Real> sum;
+  Real weight;
+
+  GYRE_FN GradientSum& operator+=(const GradientSum& other) {
+    sum += other.sum;
+    weight += other.weight;
+    return *this;
+  }
+  /// The floor gives a point that has only flat cells their plain mean.
+  GYRE_FN static GradientSum OfCell(const Mat<N, Real>& gradient, double size) {
+    return {gradient * Max(size, 1e-150), Max(size, 1e-150)};
+  }
+
+  GYRE_FN Mat<N> Mean() const { return weight == 0 ? Mat<N>{} : sum / weight; }
+
+  friend GYRE_FN GradientSum Transformed(const Rigid& transform, const GradientSum& total) {
+    return {Transformed(transform, total.sum), total.weight};
+  }
+};
+
+/// A cell's one gradient, at any of its corners.
+template <int N>
+struct GradientOfCell {
+  Span<const Mat<N>> inCells;
+
+  GYRE_FN GradientSum<N> operator()(Index c, Index /*corner*/) const { return {inCells[c], 1}; }
+};
+
+/// Fills every row of `out`, three columns a component, copies included. Collective.
+void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme, RealRows out);
+
+/// Those of a vector on the points. Collective.
+inline Buffer<Mat3> GradientsAtPoints(DeviceMesh& mesh, const DeviceField& field) {
+  Buffer<Mat3> gradients(mesh.View().pointCount);
+  Differentiate(mesh, field, {GradientMethod::GreenGauss, Location::Points},
+                RealRows(gradients.Write().Data(), ScalarType::Float64, 9));
+  return gradients;
+}
+
+/// The two halves of Differentiate(), for N of 1 and 3. They leave zeros in the rows of copies.
+template <int N>
+void DifferentiatePointData(DeviceMesh& mesh, FieldView<N> field, const GradientScheme& scheme,
+                            GradientRows<N> out);
+template <int N>
+void DifferentiateCellData(DeviceMesh& mesh, FieldView<N> field, Span<const std::uint8_t> carried,
+                           const GradientScheme& scheme, GradientRows<N> out);
+
+struct NodalVectors {
+  Buffer<Vec3> values;
+  Buffer<Mat3> gradients;
+};
+
+/// A cell vector at the mesh's points. It is exact for a linear field, and zero on a wall whose value is.
+/// Collective.
+NodalVectors MoveCellVectorsToPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues);
+
+} // namespace gyre::GYRE_BACKEND

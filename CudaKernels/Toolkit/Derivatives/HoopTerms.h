@@ -1,0 +1,12 @@
+#pragma once
+
+#include "Core/Exec/Memory/DeviceResult.h"
+#include "Mesh/Fields/DeviceField.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// In a body of revolution, puts the derivative round the axis into the gradients of a vector or a tensor,
+/// where no coupling has given it. Collective.
+void AddHoopTerms(DeviceMesh& mesh, const DeviceField& field, Location location, RealRows gradients);
+
+} // namespace gyre::GYRE_BACKEND

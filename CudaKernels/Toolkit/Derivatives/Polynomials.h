@@ -1,0 +1,17 @@
+#pragma once
+
+#include "Toolkit/Derivatives/Differentiate.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// Point data on high-order cells has the gradient of their polynomials, whatever the method.
+
+/// At every point, the mean over the cells around it. Collective.
+template <int N>
+void DifferentiatePolynomialsAtPoints(const DeviceMesh& mesh, FieldView<N> field, GradientRows<N> out);
+
+/// Gives each part the gradient at the middle of its whole cell, and leaves the linear cells' rows alone.
+template <int N>
+void DifferentiatePolynomialsInCells(const DeviceMesh& mesh, FieldView<N> field, GradientRows<N> out);
+
+} // namespace gyre::GYRE_BACKEND

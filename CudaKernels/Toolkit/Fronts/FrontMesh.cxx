@@ -1,0 +1,141 @@
+#include "Toolkit/Fronts/FrontMesh.h"
+
+#include "Core/Math/Morton.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+Buffer<Index> ListLivePoints(const TriangleMeshView& mesh) {
+  return Select(
+      "list live points", mesh.PointCount(), GYRE_LAMBDA(Index p) { return mesh.spokes[p] != kNone; });
+}
+
+/// By their first sides.
+Buffer<Index> ListLiveTriangles(const TriangleMeshView& mesh) {
+  const auto list = GYRE_LAMBDA(Index t, Emit<Index> & emit) {
+    if (mesh.From(3 * t) != kNone) {
+      emit(3 * t);
+    }
+  };
+  return Expand<Index>("list live triangles", mesh.TriangleCount(), list).items;
+}
+
+Buffer<Index> PlacesIn(Span<const Index> order, Index count) {
+  Buffer<Index> result(count);
+  const Span<Index> places = result.Write();
+  ForEach(
+      "number points", order.Count(), GYRE_LAMBDA(Index i) { places[order[i]] = i; });
+  return result;
+}
+
+/// Each listed side becomes the first of a triangle.
+void Renumber(FrontMesh& front, Span<const Index> points, Span<const Index> newPoints,
+              Span<const Index> firstSides) {
+  const TriangleMeshView old = front.View();
+  FrontMesh fresh;
+  fresh.Grow(points.Count(), firstSides.Count());
+  const TriangleMeshView mesh = fresh.View();
+  Buffer<Index> sideBuffer(old.corners.Size());
+  const Span<Index> newSides = sideBuffer.Write();
+  ForEach(
+      "number sides", firstSides.Count(), GYRE_LAMBDA(Index t) {
+        newSides[firstSides[t]] = 3 * t;
+        newSides[NextSide(firstSides[t])] = 3 * t + 1;
+        newSides[PreviousSide(firstSides[t])] = 3 * t + 2;
+      });
+  ForEach(
+      "move triangles", firstSides.Count(), GYRE_LAMBDA(Index t) {
+        for (Index k = 0, side = firstSides[t]; k < 3; ++k, side = NextSide(side)) {
+          mesh.corners[3 * t + k] = newPoints[old.From(side)];
+          mesh.twins[3 * t + k] = old.twins[side] == kNone ? kNone : newSides[old.twins[side]];
+        }
+      });
+  ForEach(
+      "move points", points.Count(), GYRE_LAMBDA(Index p) {
+        mesh.points[p] = old.points[points[p]];
+        mesh.spokes[p] = newSides[old.spokes[points[p]]];
+      });
+  front.attributes = PickRows(front.PointAttributes(), points);
+  front.surface = std::move(fresh.surface);
+}
+
+} // namespace
+
+FrontMesh FrontMesh::Copy() {
+  using GYRE_BACKEND::Copy;
+  const TriangleMeshView mesh = View();
+  return {{surface.pointCount, surface.triangleCount, Copy<Vec3>(mesh.points), Copy<Index>(mesh.spokes),
+           Copy<Index>(mesh.corners), Copy<Index>(mesh.twins)},
+          Copy(attributes.Read().Slice(0, mesh.points.Size() * width)),
+          width,
+          firstLabel};
+}
+
+void FrontMesh::Grow(Index points, Index triangles) {
+  const std::size_t oldPoints = surface.pointCount;
+  const std::size_t oldSides = std::size_t{3} * surface.triangleCount;
+  const std::size_t sides = CheckedIndex(3.0 * surface.triangleCount + 3.0 * triangles, "triangle sides");
+  Reserve(surface.points, oldPoints, oldPoints + points);
+  Reserve(surface.spokes, oldPoints, oldPoints + points);
+  Reserve(attributes, oldPoints * width, (oldPoints + points) * width);
+  Reserve(surface.corners, oldSides, sides);
+  Reserve(surface.twins, oldSides, sides);
+  surface.pointCount += points;
+  surface.triangleCount += triangles;
+}
+
+Buffer<double> PickRows(const PointAttributesView& attributes, Span<const Index> rows) {
+  Buffer<double> result(rows.Size() * attributes.width);
+  const PointAttributesView picked{result.Write(), attributes.width, attributes.firstLabel};
+  ForEach(
+      "move riders", result.Empty() ? 0 : rows.Count(), GYRE_LAMBDA(Index p) {
+        for (Index k = 0; k < attributes.width; ++k) {
+          picked.At(p, k) = attributes.At(rows[p], k);
+        }
+      });
+  return result;
+}
+
+void Compact(FrontMesh& front) {
+  const TriangleMeshView mesh = front.View();
+  const Buffer<Index> sides = ListLiveTriangles(mesh);
+  // Points go only with triangles, but a split of a rim leaves a gap too.
+  if (sides.Count() < mesh.TriangleCount()) {
+    const Buffer<Index> points = ListLivePoints(mesh);
+    Renumber(front, points.Read(), PlacesIn(points.Read(), mesh.PointCount()).Read(), sides.Read());
+  }
+}
+
+void Reorder(FrontMesh& front) {
+  constexpr int kBitsPerAxis = 18;
+  const TriangleMeshView mesh = front.View();
+  const MortonCurve curve(BoundsOf(mesh), kBitsPerAxis);
+  const auto placeOnCurve = GYRE_LAMBDA(Index p) {
+    return curve.KeyOf(mesh.points[p]);
+  };
+  const Buffer<Index> points = SortBy(ListLivePoints(mesh).Read(), curve.Bits(), placeOnCurve).items;
+  const Buffer<Index> placeBuffer = PlacesIn(points.Read(), mesh.PointCount());
+  const Span<const Index> places = placeBuffer.Read();
+  Buffer<Index> sideBuffer = ListLiveTriangles(mesh);
+  const Span<Index> sides = sideBuffer.Write();
+  ForEach(
+      "start at lowest corners", sides.Count(), GYRE_LAMBDA(Index t) {
+        for (Index side = sides[t] + 1; side % 3 != 0; ++side) {
+          sides[t] = places[mesh.From(side)] < places[mesh.From(sides[t])] ? side : sides[t];
+        }
+      });
+  const int bits = BitsFor(points.Size());
+  const auto keyOf = GYRE_LAMBDA(Index side) {
+    return static_cast<std::uint64_t>(places[mesh.From(side)]) << bits | places[mesh.To(side)];
+  };
+  Renumber(front, points.Read(), places, SortBy<Index>(sides, 2 * bits, keyOf).items.Read());
+  const TriangleMeshView ordered = front.View();
+  ForEach(
+      "choose lowest spokes", ordered.PointCount(), GYRE_LAMBDA(Index p) {
+        Index lowest = kMaxIndex;
+        ordered.ForEachSpoke(p, [&](Index side) { lowest = Min(lowest, side); });
+        ordered.spokes[p] = lowest;
+      });
+}
+
+} // namespace gyre::GYRE_BACKEND

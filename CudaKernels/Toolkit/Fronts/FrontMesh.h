@@ -1,0 +1,62 @@
+#pragma once
+
+#include "Toolkit/Surface/TriangleMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// The values that ride on the points, a row each.
+struct PointAttributesView {
+  Span<double> values;
+  Index width;
+  /// The columns from this one on are labels, which are never blended.
+  Index firstLabel;
+
+  GYRE_FN double& At(Index p, Index column) const {
+    return values[static_cast<std::size_t>(p) * width + column];
+  }
+
+  /// Gives p the values that lie this share of the way from a to b. It may be one of them.
+  GYRE_FN void Blend(Index p, Index a, Index b, double share) const {
+    for (Index k = 0; k < width; ++k) {
+      const bool copies = k >= firstLabel || share == 0 || share == 1;
+      At(p, k) = copies ? At(share > 0.5 ? b : a, k) : At(a, k) + (At(b, k) - At(a, k)) * share;
+    }
+  }
+};
+
+/// A front's triangles, and what rides on them.
+struct FrontMesh {
+  TriangleMesh surface;
+  Buffer<double> attributes;
+  Index width = 0;
+  Index firstLabel = 0;
+
+  TriangleMeshView View() { return surface.View(); }
+  PointAttributesView PointAttributes() { return {attributes.Write(), width, firstLabel}; }
+
+  FrontMesh Copy();
+  /// Adds unset points and triangles at the ends.
+  void Grow(Index points, Index triangles);
+};
+
+/// Makes the buffer hold at least `size` items, and keeps the first `kept`.
+template <class T>
+void Reserve(Buffer<T>& buffer, std::size_t kept, std::size_t size) {
+  if (buffer.Size() < size) {
+    Buffer<T> larger(size + size / 4);
+    CopyBytes(larger.Write().Data(), buffer.Read().Data(), kept * sizeof(T));
+    buffer = std::move(larger);
+  }
+}
+
+/// The listed rows, in that order.
+Buffer<double> PickRows(const PointAttributesView& attributes, Span<const Index> rows);
+
+/// Closes the gaps that removed points and triangles have left.
+void Compact(FrontMesh& front);
+
+/// The same, and numbers all along a Z curve, so that neighbours lie together in memory. The new numbers
+/// depend on the positions alone.
+void Reorder(FrontMesh& front);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "Core/Exec/Memory/HostMemory.h"
+#include "Toolkit/Surface/CurvatureArrays.h"
+
+#include <vector>
+
+/// A front as results on the host.
+namespace gyre {
+
+struct FrontMeasures {
+  double time;
+  double area;
+  /// Of the closed pieces.
+  double volume;
+  /// The flow's flux through them, over all the time so far.
+  double volumeFromDivergence;
+  Index triangles;
+  Index components;
+};
+
+struct FrontSurface {
+  HostArray points;
+  HostArray offsets;
+  HostArray connectivity;
+  CurvatureArrays curvatures;
+  /// As they were given.
+  std::vector<HostArray> carried;
+};
+
+} // namespace gyre

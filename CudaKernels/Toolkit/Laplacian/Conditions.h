@@ -1,0 +1,58 @@
+#pragma once
+
+#include "Toolkit/Laplacian/Fields/LinkGradient.h"
+
+namespace gyre::GYRE_BACKEND {
+
+enum class NodeState : std::uint8_t { Absent, Free, Fixed };
+
+struct ConditionsView {
+  Span<const NodeState> states;
+  Span<const RimKind> rimKinds;
+
+  GYRE_FN bool IsFree(Index node) const { return states[node] == NodeState::Free; }
+
+  /// The conductance from a node to the faces that hold a value.
+  GYRE_FN double RimConductanceAt(const LaplacianView& laplacian, Index node) const {
+    double sum = 0;
+    laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
+      sum += rimKinds[i] == RimKind::Value ? piece.conductance : 0;
+    });
+    return sum;
+  }
+};
+
+/// Where the solution is held: on nodes, or for cell data also on faces of the rim.
+struct Conditions {
+  /// Ghosts included.
+  Buffer<NodeState> states;
+  Buffer<RimKind> rimKinds;
+
+  ConditionsView Read() const { return {states.Read(), rimKinds.Read()}; }
+};
+
+struct Nowhere {
+  GYRE_FN bool operator()(Index /*i*/) const { return false; }
+};
+
+/// isFixed(node) and isHeld(piece) add to what `isDirichlet` holds, which is the whole rim. Collective.
+template <class IsFixed, class IsHeld>
+Conditions MakeConditions(const DiscreteLaplacian& laplacian, bool isDirichlet, const IsFixed& isFixed,
+                          const IsHeld& isHeld) {
+  const Span<const std::uint8_t> present = laplacian.present.Read();
+  const ListsView<RimPiece> rim = laplacian.rim.Read();
+  const bool onPoints = laplacian.location == Location::Points;
+  const auto stateOf = GYRE_LAMBDA(Index i) {
+    if (present[i] == 0) {
+      return NodeState::Absent;
+    }
+    return isFixed(i) || (isDirichlet && onPoints && !rim[i].Empty()) ? NodeState::Fixed : NodeState::Free;
+  };
+  const auto kindOf = GYRE_LAMBDA(Index piece) {
+    return (isHeld(piece) || isDirichlet) && !onPoints ? RimKind::Value : RimKind::Slope;
+  };
+  return {laplacian.layout.Tabulate<NodeState>("set node states", stateOf),
+          Tabulate<RimKind>("set rim kinds", rim.items.Count(), kindOf)};
+}
+
+} // namespace gyre::GYRE_BACKEND

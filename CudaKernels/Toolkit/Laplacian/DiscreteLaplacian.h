@@ -1,0 +1,154 @@
+#pragma once
+
+#include "Toolkit/Laplacian/Grid/BoxNodes.h"
+#include "Toolkit/Linear/Sparse.h"
+
+/// The discrete Laplacian as a network. Its nodes are the mesh's points or cells, each with a control volume,
+/// and the flux along a link is its conductance times the difference of the values at its ends.
+namespace gyre::GYRE_BACKEND {
+
+struct NodeLink {
+  Index other;
+  double conductance;
+  Vec3 offset;
+  /// The part of a face's area vector that conductance times offset leaves out. Zero for point data,
+  /// but across a mortar.
+  Vec3 skew;
+
+  /// Across a coupling, what lays the other node where this one sees it. It may then be the same node.
+  const Rigid* transform = nullptr;
+
+  GYRE_FN Vec3 Area() const { return offset * conductance + skew; }
+
+  /// A value of the other node, as this one sees it.
+  template <class T>
+  GYRE_FN T Seen(const T& value) const {
+    return transform == nullptr ? value : Transformed(*transform, value);
+  }
+};
+
+/// A face of a cell on the boundary or at a hole, or a point's share of such faces.
+struct RimPiece {
+  /// Outwards.
+  Vec3 area;
+  /// From the node to the face's centroid. It and the conductance are zero for point data.
+  Vec3 offset;
+  double conductance;
+  Index node;
+  /// kNone for point data.
+  Index face;
+
+  GYRE_FN Vec3 Skew() const { return area - offset * conductance; }
+};
+
+struct LaplacianView {
+  int dimension;
+  BoxNodesView box;
+  /// These three are empty for a box, and the skews also where all are zero.
+  SparseView conductances;
+  Span<const Vec3> positions;
+  Span<const Vec3> skews;
+  Span<const double> volumes;
+  Span<const std::uint8_t> present;
+  ListsView<RimPiece> rim;
+  /// For each link, which of the transforms it has, or kNone. Empty without couplings.
+  Span<const Index> linkTransforms;
+  Span<const Rigid> transforms;
+
+  GYRE_FN bool Has(Index node) const { return present[node] != 0; }
+
+  template <class Visit>
+  GYRE_FN void ForEachLink(Index node, const Visit& visit) const {
+    if (box.dimension > 0) {
+      box.ForEachNeighbour(Unflatten(node, box.size), [&](int axis, int side, double conductance,
+                                                          double length) {
+        visit(NodeLink{
+            node + side * StrideOf(axis, box.size), conductance, box.directions[axis] * (side * length), {}});
+      });
+      return;
+    }
+    for (Index entry = conductances.offsets[node], end = conductances.offsets[node + 1]; entry < end;
+         ++entry) {
+      const Index other = conductances.columns[entry];
+      const Rigid* transform = linkTransforms.Empty() || linkTransforms[entry] == kNone
+                                   ? nullptr
+                                   : &transforms[linkTransforms[entry]];
+      const Vec3 tip = transform == nullptr ? positions[other] : (*transform)(positions[other]);
+      visit(NodeLink{other, conductances.values[entry], tip - positions[node],
+                     skews.Empty() ? Vec3{} : skews[entry], transform});
+    }
+  }
+
+  /// Calls visit(index, piece).
+  template <class Visit>
+  GYRE_FN void ForEachRimPiece(Index node, const Visit& visit) const {
+    for (Index piece = rim.offsets[node], end = rim.offsets[node + 1]; piece < end; ++piece) {
+      visit(piece, rim.items[piece]);
+    }
+  }
+};
+
+struct DiscreteLaplacian {
+  Location location = Location::Points;
+  int dimension = 0;
+  /// Empty where the mesh has neither holes nor cells that are no part of it.
+  Buffer<std::uint8_t> liveCells;
+  /// A node has the number of its point or cell.
+  Halo layout;
+  std::optional<BoxNodes> box;
+  Sparse conductances;
+  Buffer<Vec3> positions;
+  Buffer<Vec3> skews;
+  /// Whether any link or rim piece on any rank is skew.
+  bool isSkew = false;
+  /// For cell data: whether so many faces lie along their links that it must be solved for on the points.
+  bool isTooSkew = false;
+  /// On any rank. Their fluxes balance only to the discretisation error.
+  bool hasMortars = false;
+  /// With mortars: half a node's vorticity times this is what rotation adds to its outflow, since the middles
+  /// of its links there are not where their fluxes are wanted.
+  Buffer<Vec3> levers;
+  Buffer<double> volumes;
+  /// 0 where a point or cell is no node.
+  Buffer<std::uint8_t> present;
+  /// The node that stands for each point. Empty where no points are merged.
+  Buffer<Index> nodeOfPoint;
+  Lists<RimPiece> rim;
+  /// For cell data, on all ranks: the faces inside the mesh that do not have one other face to match.
+  std::int64_t unpairedFaces = 0;
+  /// Whether holes leave no node on any rank.
+  bool isEmpty = false;
+  /// The unit normal of a mesh that is plane or one flat layer; otherwise zero.
+  Vec3 planeNormal{};
+
+  /// Whether it reaches across couplings. Otherwise their faces are rim.
+  bool isCoupled = false;
+  Buffer<Index> linkTransforms;
+  Buffer<Rigid> transforms;
+  /// For point data across couplings: which of PointImages::transforms lays each point's node onto it, and
+  /// one over the number of times that it is its own image.
+  Buffer<Index> transformOfPoint;
+  Buffer<double> imageWeights;
+
+  bool IsPlane() const { return SquaredNorm(planeNormal) > 0; }
+  int SpannedDimension() const { return IsPlane() ? 2 : dimension; }
+
+  LaplacianView Read() const {
+    return {dimension,
+            box ? box->Read(liveCells.Read()) : BoxNodesView(),
+            conductances.Read(),
+            positions.Read(),
+            skews.Read(),
+            volumes.Read(),
+            present.Read(),
+            rim.Read(),
+            linkTransforms.Read(),
+            transforms.Read()};
+  }
+};
+
+/// Collective.
+DiscreteLaplacian BuildLaplacian(DeviceMesh& mesh, Location location, Buffer<std::uint8_t> liveCells,
+                                 bool isCoupled);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "Mesh/Fields/DeviceField.h"
+#include "Toolkit/Laplacian/Fields/LinkGradient.h"
+#include "Toolkit/Laplacian/SolveOptions.h"
+
+/// From the input's arrays to a network's holes, nodes and rim.
+namespace gyre::GYRE_BACKEND {
+
+/// An array that some blocks may lack, or all.
+struct PartialField {
+  const double* values = nullptr;
+  int width = 0;
+  Span<const std::uint8_t> carried;
+
+  GYRE_FN bool Has(Index row) const { return values != nullptr && (carried.Empty() || carried[row] != 0); }
+
+  template <int N>
+  GYRE_FN Vec<N> At(Index row) const {
+    return Has(row) ? FieldView<N>{values, width}[row] : Vec<N>{};
+  }
+
+  /// As a mask. NaN is not set.
+  GYRE_FN bool IsSet(Index row) const { return std::fabs(At<1>(row)[0]) > 0; }
+
+  GYRE_FN bool IsFiniteAt(Index row) const {
+    bool isFinite = true;
+    for (int i = 0; i < width; ++i) {
+      isFinite = isFinite && std::isfinite(values[static_cast<std::size_t>(row) * width + i]);
+    }
+    return isFinite;
+  }
+};
+
+inline PartialField PartialOf(const DeviceField& field) {
+  return {field.Components<1>().values, field.Width(), field.Carried()};
+}
+
+/// An OptionalField on the device. Making one is collective.
+class DeviceOptional {
+public:
+  DeviceOptional(const OptionalField& input, const DeviceMesh& mesh);
+
+  bool Exists() const { return onPoints_ || onCells_; }
+  PartialField At(Location location) const {
+    const std::optional<DeviceField>& field = location == Location::Points ? onPoints_ : onCells_;
+    return field ? PartialOf(*field) : PartialField();
+  }
+
+private:
+  std::optional<DeviceField> onPoints_;
+  std::optional<DeviceField> onCells_;
+};
+
+/// What makes holes in the mesh.
+struct HoleSources {
+  Location location;
+  /// Rows that are not finite in either, unless `excused` is set there.
+  PartialField field;
+  PartialField secondField;
+  PartialField excused;
+};
+
+/// The network on what the holes leave of the mesh. A hole at a point takes the cells around it. Collective.
+std::shared_ptr<const DiscreteLaplacian> LaplacianAroundHoles(DeviceMesh& mesh, const HoleSources& holes,
+                                                              const OptionalField& validMask);
+
+template <int N>
+struct WallValue {
+  Vec<N> value;
+  /// Wide, so that the whole has no padding.
+  std::int64_t exists;
+};
+
+/// For each rim face of cell data, the value of the boundary cell that covers it. Collective.
+template <int N>
+Buffer<WallValue<N>> ReadWalls(const DeviceMesh& deviceMesh, const DiscreteLaplacian& laplacian,
+                               const PartialField& onCells) {
+  const MeshView mesh = deviceMesh.View();
+  const ContactsView contacts = deviceMesh.FaceContacts().Read();
+  const auto valueOf = GYRE_LAMBDA(Index c) {
+    return !mesh.IsMesh(c) && onCells.Has(c) ? WallValue<N>{onCells.At<N>(c), 1} : WallValue<N>{};
+  };
+  const Buffer<WallValue<N>> fetched =
+      deviceMesh.FaceContacts().across.Fetch<WallValue<N>>("read walls", valueOf);
+  const Span<const WallValue<N>> ofContacts = fetched.Read();
+  const Span<const RimPiece> rim = laplacian.rim.items.Read();
+  return Tabulate<WallValue<N>>(
+      "put walls on the rim", rim.Count(), GYRE_LAMBDA(Index i) {
+        const Index contact = rim[i].face == kNone ? kNone : contacts.Find(rim[i].node, rim[i].face);
+        return contact == kNone ? WallValue<N>{} : ofContacts[contact];
+      });
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,150 @@
+#include "Toolkit/Laplacian/Fields/Potential.h"
+
+#include "Toolkit/Derivatives/VelocityGradient.h"
+#include "Toolkit/Laplacian/Fields/ThroughPoints.h"
+#include "Toolkit/Laplacian/ProblemCache.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// The vectors' outward component on each rim piece. A face without a value takes its cell's.
+Buffer<Vec<1>> OutwardComponents(const DiscreteLaplacian& laplacian, const NodeVectors& vectors) {
+  const Span<const RimPiece> pieces = laplacian.rim.items.Read();
+  const Span<const Vec3> atNodes = vectors.atNodes.Read();
+  const RimData<3> rim = vectors.Rim();
+  return Tabulate<Vec<1>>(
+      "find outward components", pieces.Count(), GYRE_LAMBDA(Index i) {
+        const bool hasValue = !rim.kinds.Empty() && rim.kinds[i] == RimKind::Value;
+        return Vec<1>{Dot(hasValue ? rim[i] : atNodes[pieces[i].node], Normalized(pieces[i].area))};
+      });
+}
+
+/// What leaves each node through its links and its rim.
+Buffer<double> Outflows(const DiscreteLaplacian& laplacian, Span<const Vec3> vectors,
+                        Span<const Vec<1>> outwards) {
+  const LaplacianView view = laplacian.Read();
+  return laplacian.layout.Tabulate<double>(
+      "integrate divergence", GYRE_LAMBDA(Index i) {
+        double outflow = 0;
+        view.ForEachLink(i, [&](const NodeLink& link) {
+          outflow += 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.Area());
+        });
+        view.ForEachRimPiece(
+            i, [&](Index p, const RimPiece& piece) { outflow += outwards[p][0] * Norm(piece.area); });
+        return outflow;
+      });
+}
+
+/// The same with mortars, whose links are very skew. Their skew fluxes take the gradient that the solver
+/// would fit to a potential with these vectors along the links, so a quadratic potential is found exactly.
+Buffer<double> OutflowsOverMortars(const DiscreteLaplacian& laplacian, Span<const Vec3> vectors,
+                                   const RimData<1>& rim) {
+  const LaplacianView view = laplacian.Read();
+  const Buffer<Vec3> fitBuffer = laplacian.layout.Tabulate<Vec3>(
+      "fit circulations", GYRE_LAMBDA(Index i) {
+        Mat<1> trend{};
+        view.ForEachLink(i, [&](const NodeLink& link) {
+          const double rise = 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset);
+          trend[0] += link.offset * (rise * FitWeight(link.Area(), link.offset));
+        });
+        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
+          const Vec3 reach = ReachOf(piece, rim.kinds[p]);
+          const Vec3 slope = rim.kinds[p] == RimKind::Slope ? Normalized(piece.area) * rim[p][0] : vectors[i];
+          trend[0] += reach * (Dot(slope, reach) * FitWeight(piece.area, piece.offset));
+        });
+        return (trend * InverseSpreadAt(view, rim.kinds, i))[0];
+      });
+  const Span<const Vec3> fits = fitBuffer.Read();
+  const Span<const Vec3> levers = laplacian.levers.Read();
+  const Buffer<RimKind> noKinds = Tabulate<RimKind>(
+      "leave out wall values", rim.kinds.Count(), GYRE_LAMBDA(Index) { return RimKind::Nothing; });
+  const RimData<3> noRim{noKinds.Read(), {}};
+  return laplacian.layout.Tabulate<double>(
+      "integrate divergence", GYRE_LAMBDA(Index i) {
+        double outflow = SquaredNorm(levers[i]) > 0
+                             ? 0.5 * Dot(Vorticity(GradientAt(view, noRim, VectorAt{vectors}, i)), levers[i])
+                             : 0;
+        view.ForEachLink(i, [&](const NodeLink& link) {
+          outflow += 0.5 * (link.conductance * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset) +
+                            Dot(fits[i] + link.Seen(fits[link.other]), link.skew));
+        });
+        view.ForEachRimPiece(
+            i, [&](Index p, const RimPiece& piece) { outflow += rim[p][0] * Norm(piece.area); });
+        return outflow;
+      });
+}
+
+Buffer<Vec3> GradientsOf(const DiscreteLaplacian& laplacian, Span<const double> potential,
+                         const RimData<1>& rim) {
+  const LaplacianView view = laplacian.Read();
+  return laplacian.layout.Tabulate<Vec3>(
+      "differentiate potential", GYRE_LAMBDA(Index i) {
+        Vec3 gradient = view.Has(i) ? GradientAt(view, rim, ScalarAt{potential}, i)[0] : Vec3{};
+        // At a point of the rim the slope is known, where a one-sided difference is only of first order.
+        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
+          if (piece.face == kNone && !rim.values.Empty()) {
+            const Vec3 normal = Normalized(piece.area);
+            gradient += normal * (rim[p][0] - Dot(gradient, normal));
+          }
+        });
+        return gradient;
+      });
+}
+
+Potential SolveForPotential(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const NodeVectors& vectors,
+                            bool isDirichlet, const SolveOptions& options, bool wantsGradients) {
+  PoissonProblem& problem =
+      ProblemOf(mesh, laplacian, isDirichlet, MakeConditions(laplacian, isDirichlet, Nowhere(), Nowhere()));
+  const Buffer<Vec<1>> outwards = OutwardComponents(laplacian, vectors);
+  const Span<const RimKind> kinds = problem.Held().rimKinds;
+  Buffer<double> source =
+      laplacian.hasMortars && laplacian.isSkew
+          ? OutflowsOverMortars(laplacian, vectors.atNodes.Read(), {kinds, outwards.Read()})
+          : Outflows(laplacian, vectors.atNodes.Read(), outwards.Read());
+  const RimData<1> rim{kinds, isDirichlet ? Span<const Vec<1>>() : outwards.Read()};
+  Potential potential;
+  potential.values = problem.Solve({std::move(source), {}, rim.values}, options, potential.report);
+  potential.gradients =
+      wantsGradients ? GradientsOf(laplacian, potential.values.Read(), rim) : Buffer<Vec3>();
+  return potential;
+}
+
+} // namespace
+
+NodeVectors ReadVectors(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
+                        const DeviceField& field) {
+  const FieldView<3> values = field.Components<3>();
+  const Span<const std::uint8_t> present = laplacian.present.Read();
+  const Buffer<WallValue<3>> wallBuffer =
+      ReadWalls<3>(mesh, laplacian, field.Where() == Location::Cells ? PartialOf(field) : PartialField());
+  const Span<const WallValue<3>> walls = wallBuffer.Read();
+  const auto hasValue = GYRE_LAMBDA(Index i) {
+    return walls[i].exists != 0 && IsFinite(walls[i].value);
+  };
+  return {laplacian.layout.Tabulate<Vec3>(
+              "read vectors", GYRE_LAMBDA(Index i) { return present[i] != 0 ? values[i] : Vec3{}; }),
+          Tabulate<RimKind>(
+              "find wall values", walls.Count(),
+              GYRE_LAMBDA(Index i) { return hasValue(i) ? RimKind::Value : RimKind::Nothing; }),
+          Tabulate<Vec3>(
+              "read wall values", walls.Count(),
+              GYRE_LAMBDA(Index i) { return hasValue(i) ? walls[i].value : Vec3{}; })};
+}
+
+Potential FindPotential(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const NodeVectors& vectors,
+                        bool isDirichlet, const SolveOptions& options, bool wantsGradients) {
+  Potential potential =
+      laplacian.isTooSkew ? Potential()
+                          : SolveForPotential(mesh, laplacian, vectors, isDirichlet, options, wantsGradients);
+  if (laplacian.isTooSkew || ShouldRetryThroughPoints(laplacian, potential.report, options)) {
+    const ThroughPoints through(mesh, laplacian);
+    potential = SolveForPotential(mesh, through.Points(), {through.ToPoints(vectors.atNodes.Read())},
+                                  isDirichlet, options, wantsGradients);
+    potential.values = through.ToCells(potential.values);
+    potential.gradients = wantsGradients ? through.ToCells(potential.gradients) : Buffer<Vec3>();
+  }
+  RequireSolved(potential.report, options);
+  return potential;
+}
+
+} // namespace gyre::GYRE_BACKEND

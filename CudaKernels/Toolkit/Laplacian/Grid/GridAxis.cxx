@@ -1,0 +1,117 @@
+#include "Toolkit/Laplacian/Grid/GridAxis.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gyre {
+namespace {
+
+/// Intervals this much longer than the shortest merge along with it. The square root of two bounds the
+/// aspect of the cells that result either way.
+constexpr double kSlack = 1.42;
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+/// That of an unknown, or of a wall for the place next to the unknowns.
+std::optional<double> PositionOf(const GridAxis& axis, Index i) {
+  if (i < axis.first || i >= axis.end) {
+    return axis.walls[i < axis.first ? 0 : 1];
+  }
+  return axis.positions[i];
+}
+
+/// The interval that dropping this node would make. A free end stays, until it is one of the last two.
+double LengthWithout(const GridAxis& axis, Index i) {
+  const std::optional<double> before = PositionOf(axis, i - 1);
+  const std::optional<double> after = PositionOf(axis, i + 1);
+  const Index unknowns = axis.end - axis.first;
+  if (before && after && unknowns > 1) {
+    return *after - *before;
+  }
+  return before && unknowns == 2 && !axis.walls[0] ? 2 * (axis.positions[i] - *before) : kNever;
+}
+
+std::vector<bool> ChooseDropped(const GridAxis& axis, double reach) {
+  // Short intervals go first, so that none is left over from level to level. Rounding makes ties of equals.
+  std::vector<std::pair<long, Index>> candidates;
+  for (Index i = axis.first; i < axis.end; ++i) {
+    if (const double length = LengthWithout(axis, i); length <= reach) {
+      candidates.emplace_back(std::lround(16 * length / reach), i);
+    }
+  }
+  std::sort(candidates.begin(), candidates.end());
+  std::vector<bool> isDropped(axis.Size());
+  for (const auto& [length, i] : candidates) {
+    isDropped[i] = (i == 0 || !isDropped[i - 1]) && (i + 1 == axis.Size() || !isDropped[i + 1]);
+  }
+  return isDropped;
+}
+
+/// `next` is the first coarse node after the dropped one.
+Parents InterpolateDropped(const GridAxis& fine, Index i, Index next, Index coarseSize) {
+  const std::optional<double> before = PositionOf(fine, i - 1);
+  const std::optional<double> after = PositionOf(fine, i + 1);
+  const double share = before && after ? (fine.positions[i] - *before) / (*after - *before) : 0;
+  return {std::max(next - 1, 0), std::min(next, coarseSize - 1), next > 0 ? 1 - share : 0,
+          next < coarseSize ? share : 0};
+}
+
+void CoarsenAxis(const GridAxis& fine, double reach, GridAxis& coarse, AxisTransfer& transfer) {
+  const std::vector<bool> isDropped = ChooseDropped(fine, reach);
+  transfer.parents.resize(fine.Size());
+  for (Index i = fine.first; i < fine.end; ++i) {
+    if (!isDropped[i]) {
+      transfer.parents[i] = {coarse.Size(), coarse.Size(), 1, 0};
+      transfer.children.push_back({i, 0, 0});
+      coarse.positions.push_back(fine.positions[i]);
+      coarse.widths.push_back(fine.widths[i]);
+    }
+  }
+  coarse.end = coarse.Size();
+  coarse.walls = fine.walls;
+  for (Index i = fine.first, next = 0; i < fine.end; ++i) {
+    if (!isDropped[i]) {
+      ++next;
+      continue;
+    }
+    const Parents parents = transfer.parents[i] = InterpolateDropped(fine, i, next, coarse.Size());
+    transfer.children[parents.low].after += parents.lowWeight;
+    transfer.children[parents.high].before += parents.highWeight;
+    coarse.widths[parents.low] += parents.lowWeight * fine.widths[i];
+    coarse.widths[parents.high] += parents.highWeight * fine.widths[i];
+  }
+}
+
+} // namespace
+
+std::vector<double> GridAxis::Conductances() const {
+  std::vector<double> conductances(positions.size() + 1);
+  for (Index i = first; i <= end && first < end; ++i) {
+    const std::optional<double> before = PositionOf(*this, i - 1);
+    const std::optional<double> here = PositionOf(*this, i);
+    conductances[i] = before && here ? 1 / (*here - *before) : 0;
+  }
+  return conductances;
+}
+
+std::optional<CoarseGrid> CoarsenGrid(const std::array<GridAxis, 3>& fine, double reach) {
+  double shortest = kNever;
+  for (const GridAxis& axis : fine) {
+    if (axis.first >= axis.end) {
+      return std::nullopt;
+    }
+    for (Index i = axis.first; i < axis.end; ++i) {
+      shortest = std::min(shortest, LengthWithout(axis, i));
+    }
+  }
+  if (shortest == kNever) {
+    return std::nullopt;
+  }
+  CoarseGrid coarse;
+  coarse.reach = std::max(2 * reach, kSlack * shortest);
+  for (int a = 0; a < 3; ++a) {
+    CoarsenAxis(fine[a], coarse.reach, coarse.axes[a], coarse.transfers[a]);
+  }
+  return coarse;
+}
+
+} // namespace gyre

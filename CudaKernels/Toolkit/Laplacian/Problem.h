@@ -1,0 +1,48 @@
+#pragma once
+
+#include "Toolkit/Laplacian/FloatingRegions.h"
+#include "Toolkit/Laplacian/SolveOptions.h"
+#include "Toolkit/Linear/Multigrid.h"
+
+namespace gyre::GYRE_BACKEND {
+
+struct ProblemData {
+  /// The source times each node's volume, with room for the ghosts.
+  Buffer<double> source;
+  /// For the fixed nodes, ghosts included, and zero elsewhere. Empty for zeros.
+  Span<const double> fixedValues;
+  /// Each rim piece's value or slope. Empty for zeros.
+  Span<const Vec<1>> rimValues;
+};
+
+/// Whether a solve has diverged, or has stopped before its last iteration with most of the error left.
+bool HasFailed(const SolveReport& report, const SolveOptions& options);
+
+/// Throws Error where it has.
+void RequireSolved(const SolveReport& report, const SolveOptions& options);
+
+/// The Poisson equation on a network under some conditions, with all that solving it again can reuse.
+/// Everything is collective.
+class PoissonProblem {
+public:
+  PoissonProblem(std::shared_ptr<const DiscreteLaplacian> laplacian, Conditions conditions);
+
+  const DiscreteLaplacian& Nodes() const { return *laplacian_; }
+  ConditionsView Held() const { return conditions_.Read(); }
+
+  /// The solution at the nodes and their ghosts. Throws Error for data that is not finite.
+  Buffer<double> Solve(ProblemData data, const SolveOptions& options, SolveReport& report);
+
+private:
+  LinearMap MakePreconditioner();
+
+  std::shared_ptr<const DiscreteLaplacian> laplacian_;
+  Conditions conditions_;
+  FloatingRegions regions_;
+  std::unique_ptr<Multigrid> multigrid_;
+  /// For a grid, once its own cycles have been too slow.
+  std::unique_ptr<Multigrid> standby_;
+  bool isUsed_ = false;
+};
+
+} // namespace gyre::GYRE_BACKEND

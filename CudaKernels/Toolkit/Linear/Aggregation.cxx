@@ -1,0 +1,176 @@
+#include "Toolkit/Linear/Aggregation.h"
+
+#include "Core/Math/Vec.h"
+#include "Toolkit/Linear/RowSums.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Of a row's strongest coupling.
+constexpr double kStrongShare = 0.18;
+constexpr double kDamping = 0.82;
+
+/// A row with more strong couplings, as at a pole, is not smoothed. It would link all their aggregates to
+/// each other.
+constexpr Index kMaxSmoothedCouplings = 100;
+
+/// Tells the couplings along which the error is smooth from the rest. Thin cells couple across only.
+struct Strength {
+  SparseView matrix;
+  /// The most negative entry of each row, negated.
+  Span<const double> pulls;
+
+  GYRE_FN bool ForRow(Index i, Index j, double value) const {
+    return j != i && -value > kStrongShare * pulls[i];
+  }
+  GYRE_FN bool ForBoth(Index i, Index j, double value) const {
+    return j != i && value < 0 && value * value > kStrongShare * kStrongShare * pulls[i] * pulls[j];
+  }
+};
+
+constexpr std::uint32_t kRoot = ~0U;
+constexpr std::uint32_t kCovered = 0;
+
+/// Scattered, distinct, and neither of the two marks above.
+GYRE_FN std::uint32_t PriorityOf(Index i) {
+  constexpr std::uint32_t kMask = ~0U >> 1;
+  std::uint32_t bits = static_cast<std::uint32_t>(i) * 0x2c1b3c6dU & kMask;
+  bits = (bits ^ bits >> 15) * 0x297a2d39U & kMask;
+  return (bits ^ bits >> 14) + 1;
+}
+
+/// Marks with kRoot as many rows as fit with at least three strong couplings between any two.
+Buffer<std::uint32_t> ChooseRoots(const Strength& strength) {
+  const Index rows = strength.matrix.Rows();
+  const auto listStrong = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+    strength.matrix.ForEachInRow(i, [&](Index j, double value) {
+      if (j < rows && strength.ForBoth(i, j, value)) {
+        emit(j);
+      }
+    });
+  };
+  const Lists<Index> graph = Expand<Index>("list strong couplings", rows, listStrong);
+  const ListsView<Index> strong = graph.Read();
+  Buffer<std::uint32_t> markBuffer = Tabulate<std::uint32_t>(
+      "rank rows", rows, GYRE_LAMBDA(Index i) { return strong[i].Empty() ? kCovered : PriorityOf(i); });
+  Buffer<std::uint32_t> nearBuffer = Copy(markBuffer.Read());
+  const Span<std::uint32_t> marks = markBuffer.Write();
+  const Span<std::uint32_t> near = nearBuffer.Write();
+  const auto highestAround = GYRE_LAMBDA(Span<const std::uint32_t> values, Index i) {
+    std::uint32_t highest = values[i];
+    for (const Index j : strong[i]) {
+      highest = Max(highest, values[j]);
+    }
+    return highest;
+  };
+  const auto staysOpen = GYRE_LAMBDA(Index i) {
+    if (marks[i] == kRoot || marks[i] == kCovered) {
+      return false;
+    }
+    const std::uint32_t highest = highestAround(near, i);
+    marks[i] = highest == marks[i] ? kRoot : (highest == kRoot ? kCovered : marks[i]);
+    return marks[i] != kRoot && marks[i] != kCovered;
+  };
+  do {
+    ForEach(
+        "spread priorities", rows, GYRE_LAMBDA(Index i) {
+          if (near[i] != kRoot && near[i] != kCovered) {
+            near[i] = highestAround(marks, i);
+          }
+        });
+  } while (CountIf("choose roots", rows, staysOpen) > 0);
+  return markBuffer;
+}
+
+/// The root that each row follows: itself where it finds none, and kNone where it has no couplings.
+Buffer<Index> FollowRoots(const Strength& strength) {
+  const Index rows = strength.matrix.Rows();
+  const Buffer<std::uint32_t> markBuffer = ChooseRoots(strength);
+  const Span<const std::uint32_t> marks = markBuffer.Read();
+  Buffer<Index> rootBuffer = Tabulate<Index>(
+      "start aggregates", rows, GYRE_LAMBDA(Index i) { return marks[i] == kRoot ? i : kNone; });
+  constexpr int kRings = 3;
+  for (int ring = 1; ring <= kRings; ++ring) {
+    const Span<const Index> roots = rootBuffer.Read();
+    rootBuffer = Tabulate<Index>(
+        "grow aggregates", rows, GYRE_LAMBDA(Index i) {
+          if (roots[i] != kNone || strength.pulls[i] == 0) {
+            return roots[i];
+          }
+          Index root = ring == kRings ? i : kNone;
+          double strongest = 0;
+          strength.matrix.ForEachInRow(i, [&](Index j, double value) {
+            if (j < rows && roots[j] != kNone && value < strongest &&
+                (strength.ForRow(i, j, value) || strength.ForBoth(i, j, value))) {
+              root = roots[j];
+              strongest = value;
+            }
+          });
+          return root;
+        });
+  }
+  return rootBuffer;
+}
+
+/// The aggregate of each row and ghost, as a place in `coarse`.
+Buffer<Index> NumberAggregates(const Strength& strength, const Halo& fine, Halo& coarse) {
+  const Buffer<Index> rootBuffer = FollowRoots(strength);
+  const Span<const Index> roots = rootBuffer.Read();
+  Index count = 0;
+  const Buffer<Index> numberBuffer = OffsetsFromCounts(
+      "number aggregates", roots.Count(), GYRE_LAMBDA(Index i) { return roots[i] == i ? 1 : 0; }, count);
+  const Span<const Index> numbers = numberBuffer.Read();
+  Buffer<Index> aggregates = fine.Tabulate<Index>(
+      "label rows", GYRE_LAMBDA(Index i) { return roots[i] == kNone ? kNone : numbers[roots[i]]; });
+  coarse = Halo(count, fine.IsShared());
+  std::vector<Index> ofGhosts = Download(aggregates.Read().Slice(fine.Owned(), fine.Ghosts().size()));
+  for (std::size_t ghost = 0; ghost < ofGhosts.size(); ++ghost) {
+    ofGhosts[ghost] = coarse.PlaceOf({fine.Ghosts()[ghost].rank, ofGhosts[ghost]});
+  }
+  return Concatenate(aggregates.Read().Slice(0, fine.Owned()), Upload(ofGhosts).Read());
+}
+
+} // namespace
+
+Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, Halo& coarse) {
+  const Buffer<double> pulls = fine.Tabulate<double>(
+      "find strongest couplings", GYRE_LAMBDA(Index i) {
+        double pull = 0;
+        matrix.ForEachInRow(i, [&](Index j, double value) { pull = j == i ? pull : Max(pull, -value); });
+        return pull;
+      });
+  const Strength strength{matrix, pulls.Read()};
+  const Buffer<Index> aggregateBuffer = NumberAggregates(strength, fine, coarse);
+  const Span<const Index> aggregates = aggregateBuffer.Read();
+
+  // One Jacobi step with the weak couplings moved to the diagonal, which keeps constants and a short stencil.
+  const auto smooth = GYRE_LAMBDA(Index i, RowSum & add) {
+    if (aggregates[i] == kNone) {
+      return;
+    }
+    const auto isKept = [&](Index j, double value) {
+      return strength.ForRow(i, j, value) && aggregates[j] != kNone;
+    };
+    double diagonal = 0;
+    double kept = 0;
+    Index count = 0;
+    matrix.ForEachInRow(i, [&](Index j, double value) {
+      (isKept(j, value) ? kept : diagonal) += value;
+      count += isKept(j, value) ? 1 : 0;
+    });
+    if (count > kMaxSmoothedCouplings) {
+      add(aggregates[i], 1);
+      return;
+    }
+    const double step = kept == 0 ? 0 : kDamping / Max(diagonal, -kept);
+    add(aggregates[i], 1 - step * diagonal);
+    matrix.ForEachInRow(i, [&](Index j, double value) {
+      if (isKept(j, value)) {
+        add(aggregates[j], -step * value);
+      }
+    });
+  };
+  return SumRows("smooth aggregates", matrix.Rows(), 6, smooth);
+}
+
+} // namespace gyre::GYRE_BACKEND

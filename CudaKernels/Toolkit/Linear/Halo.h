@@ -1,0 +1,88 @@
+#pragma once
+
+#include "Core/Exec/Ranks/GatherPlan.h"
+
+#include <unordered_map>
+
+namespace gyre::GYRE_BACKEND {
+
+/// The layout of a distributed vector: this rank's own entries, then ghosts of other ranks' entries.
+class Halo {
+public:
+  Halo() = default;
+  /// Without `isShared` this rank has the whole vector, and nothing here is collective.
+  explicit Halo(Index owned, bool isShared = Ranks().Size() > 1) : owned_(owned), isShared_(isShared) {}
+
+  Index Owned() const { return owned_; }
+  Index Size() const { return owned_ + static_cast<Index>(ghosts_.size()); }
+  bool IsShared() const { return isShared_; }
+  const std::vector<Address>& Ghosts() const { return ghosts_; }
+
+  Address AddressOf(Index place) const;
+  /// Where an entry is in the vector. One of another rank becomes a ghost. No entry gives kNone.
+  Index PlaceOf(const Address& address);
+  Buffer<Index> PlacesOf(Span<const Address> addresses);
+  /// Call it after adding ghosts. Collective.
+  void Connect();
+
+  /// Brings the ghosts up to date. Collective.
+  template <class T>
+  void Fill(Span<T> values) const {
+    if (isShared_) {
+      const Buffer<T> fetched = gatherPlan_.Fetch<T>(
+          "read for ghosts", GYRE_LAMBDA(Index i) { return values[i]; });
+      CopyBytes(values.Data() + owned_, fetched.Read().Data(), fetched.Size() * sizeof(T));
+    }
+  }
+
+  /// make(i) for the own entries, and the owners' values for the ghosts. Collective.
+  template <class T, class Make>
+  Buffer<T> Tabulate(const char* label, const Make& make) const {
+    Buffer<T> table(Size());
+    const Span<T> out = table.Write();
+    ForEach(
+        label, owned_, GYRE_LAMBDA(Index i) { out[i] = make(i); });
+    Fill(out);
+    return table;
+  }
+
+  /// The sum of term(i) over the own entries of all ranks. Collective.
+  template <class T, class Term>
+  T Sum(const char* label, const Term& term) const {
+    // Reduce() alone has too few lanes to fill a GPU's memory bus.
+    constexpr Index kLanes = 1 << 20;
+    T sum{};
+    if (kOnGpu && owned_ > 4 * kLanes) {
+      const Buffer<T> laneBuffer = FoldIntoLanes(label, owned_, kLanes, T{}, term, Plus());
+      const Span<const T> lanes = laneBuffer.Read();
+      sum = SumOf(label, lanes);
+    } else {
+      sum = Reduce(label, owned_, T{}, term, Plus());
+    }
+    return Total(sum);
+  }
+
+  /// Collective.
+  template <class T>
+  T Total(const T& mine) const {
+    return isShared_ ? Ranks().AllReduce(mine, Plus()) : mine;
+  }
+
+  template <class T>
+  static T SumOf(const char* label, Span<const T> values) {
+    return Reduce(
+        label, values.Count(), T{}, GYRE_LAMBDA(Index i) { return values[i]; }, Plus());
+  }
+
+private:
+  Index owned_ = 0;
+  bool isShared_ = false;
+  std::vector<Address> ghosts_;
+  std::unordered_map<std::uint64_t, Index> placeOfGhost_;
+  GatherPlan gatherPlan_;
+};
+
+/// Where each rank's entries start when all are numbered in rank order, and then their number. Collective.
+std::vector<Index> StartsOfRanks(Index mine, const char* what);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,149 @@
+#pragma once
+
+#include "Toolkit/Linear/Sparse.h"
+
+/// Builds a matrix from terms, of which those with the same row and column add up.
+namespace gyre::GYRE_BACKEND {
+
+/// One row on its way, in a hash table. Its columns keep the order of their first terms.
+class RowSum {
+public:
+  GYRE_FN RowSum(Index* columns, double* values, Index* used, int bits)
+      : columns_(columns), values_(values), used_(used), bits_(bits) {}
+
+  GYRE_FN void operator()(Index column, double value) {
+    std::uint32_t slot = static_cast<std::uint32_t>(column) * 0x9e3779b1U >> (32 - bits_);
+    while (columns_[slot] != column) {
+      if (columns_[slot] == kNone) {
+        if (!IsFull()) {
+          columns_[slot] = column;
+          values_[slot] = value;
+          used_[count_++] = static_cast<Index>(slot);
+        }
+        return;
+      }
+      slot = (slot + 1) & ((1U << bits_) - 1);
+    }
+    values_[slot] += value;
+  }
+
+  GYRE_FN Index Count() const { return count_; }
+  /// Terms may have been lost.
+  GYRE_FN bool IsFull() const { return count_ == 1 << (bits_ - 1); }
+
+  /// Leaves the table empty.
+  GYRE_FN void MoveTo(RowWriter write) {
+    for (Index i = 0; i < count_; ++i) {
+      write(columns_[used_[i]], values_[used_[i]]);
+      columns_[used_[i]] = kNone;
+    }
+    count_ = 0;
+  }
+
+private:
+  Index* columns_;
+  double* values_;
+  Index* used_;
+  int bits_;
+  Index count_ = 0;
+};
+
+/// Finished rows, in the order in which the threads finished them.
+class RowPile {
+public:
+  struct Tally {
+    Word entries;
+    Word rowsTooLong;
+  };
+
+  /// What is left of the room that a lane has reserved.
+  struct Stretch {
+    Word next = 0;
+    Word end = 0;
+  };
+
+  struct View {
+    Span<Index> columns;
+    Span<double> values;
+    /// kNone for a row that is still to be done.
+    Span<Index> starts;
+    Span<Index> counts;
+    Span<Tally> tally;
+    /// Reserved beyond a row, because CPU threads would fight over the tally.
+    Word spare;
+
+    GYRE_FN void Take(Index row, RowSum& sum, Stretch& reserved) const {
+      RowWriter write{};
+      if (sum.IsFull()) {
+        AtomicAdd<Word>(tally[0].rowsTooLong, 1);
+      } else {
+        if (reserved.next + sum.Count() > reserved.end) {
+          const Word length = sum.Count() + spare;
+          reserved.next = AtomicAdd(tally[0].entries, length);
+          reserved.end = reserved.next + length;
+        }
+        if (reserved.next + sum.Count() <= columns.Size()) {
+          write = {columns, values, static_cast<Index>(reserved.next)};
+          starts[row] = write.next;
+          counts[row] = sum.Count();
+        }
+        reserved.next += sum.Count();
+      }
+      sum.MoveTo(write);
+    }
+  };
+
+  RowPile(Index rows, Index entriesPerRow);
+
+  View Write();
+  /// The size of the hash tables, as a power of two.
+  int TableBits() const { return tableBits_; }
+  Index LaneCount() const;
+  /// Whether some rows did not fit. They will have more room on the next pass.
+  bool GrowForMissingRows();
+  Sparse InOrder() const;
+
+private:
+  Buffer<Index> columns_;
+  Buffer<double> values_;
+  Buffer<Index> starts_;
+  Buffer<Index> counts_;
+  Buffer<Tally> tally_;
+  int tableBits_;
+};
+
+/// produce(row, add) calls add(column, value) for each term. `entriesPerRow` is a guess: one that is too low
+/// costs another pass over some rows.
+template <class Produce>
+Sparse SumRows(const char* label, Index rows, Index entriesPerRow, const Produce& produce) {
+  RowPile pile(rows, entriesPerRow);
+  do {
+    const RowPile::View out = pile.Write();
+    const int bits = pile.TableBits();
+    const Index lanes = pile.LaneCount();
+    const auto length = static_cast<std::int64_t>(DivideRoundingUp(rows, lanes));
+    const std::size_t slots = static_cast<std::size_t>(lanes) << bits;
+    Buffer<Index> columnBuffer = Buffer<Index>::AllBitsSet(slots);
+    Buffer<double> valueBuffer(slots);
+    Buffer<Index> usedBuffer(slots / 2);
+    Index* const columns = columnBuffer.Write().Data();
+    double* const values = valueBuffer.Write().Data();
+    Index* const used = usedBuffer.Write().Data();
+    ForEachLong(
+        label, lanes, 1 << 15, GYRE_LAMBDA(Index lane) {
+          const std::size_t first = static_cast<std::size_t>(lane) << bits;
+          RowSum sum(columns + first, values + first, used + first / 2, bits);
+          RowPile::Stretch reserved;
+          for (std::int64_t step = 0; step < length; ++step) {
+            const std::int64_t row = kOnGpu ? step * lanes + lane : lane * length + step;
+            if (row < rows && out.starts[row] == kNone) {
+              produce(static_cast<Index>(row), sum);
+              out.Take(static_cast<Index>(row), sum, reserved);
+            }
+          }
+        });
+  } while (pile.GrowForMissingRows());
+  return pile.InOrder();
+}
+
+} // namespace gyre::GYRE_BACKEND

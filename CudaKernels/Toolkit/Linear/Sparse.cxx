@@ -1,0 +1,110 @@
+#include "Toolkit/Linear/Sparse.h"
+
+#include "Core/Exec/Primitives/GroupByKey.h"
+#include "Toolkit/Linear/RowSums.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// An entry between ranks. One without a column ends its row.
+struct SentEntry {
+  Address column;
+  double value;
+};
+
+std::vector<SentEntry> PackRows(const SparseView& matrix, const Halo& layout, const std::vector<Index>& ids) {
+  if (ids.empty()) {
+    return {};
+  }
+  const Buffer<Index> idBuffer = Upload(ids);
+  const Span<const Index> rows = idBuffer.Read();
+  const auto copyRow = GYRE_LAMBDA(Index i, RowWriter & write) {
+    matrix.ForEachInRow(rows[i], [&](Index column, double value) { write(column, value); });
+    write(kNone, 0);
+  };
+  const Sparse chosen = ListRows("gather rows to send", rows.Count(), copyRow);
+  const std::vector<Index> columns = Download(chosen.columns);
+  const std::vector<double> values = Download(chosen.values);
+  std::vector<SentEntry> entries(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    entries[i] = {columns[i] == kNone ? Address{} : layout.AddressOf(columns[i]), values[i]};
+  }
+  return entries;
+}
+
+} // namespace
+
+Buffer<double> DiagonalOf(const SparseView& matrix) {
+  return Tabulate<double>(
+      "read diagonal", matrix.Rows(), GYRE_LAMBDA(Index i) {
+        double diagonal = 0;
+        matrix.ForEachInRow(i, [&](Index j, double value) { diagonal += j == i ? value : 0; });
+        return diagonal;
+      });
+}
+
+Sparse Transpose(const StackedRows& matrix, Index rows) {
+  const auto columnsOf = GYRE_LAMBDA(Index row, const FileUnder& file) {
+    matrix.ForEachInRow(row, [&](Index column, double) {
+      if (column < rows) {
+        file(column);
+      }
+    });
+  };
+  Lists<Index> lists = GroupByKey("transpose", rows, matrix.own.Rows() + matrix.ghosts.Rows(), columnsOf);
+  Buffer<double> valueBuffer(lists.items.Size());
+  const Span<double> values = valueBuffer.Write();
+  const ListsView<Index> sources = lists.Read();
+  ForEachLong(
+      "transpose values", rows, 16, GYRE_LAMBDA(Index row) {
+        for (Index entry = sources.offsets[row]; entry < sources.offsets[row + 1]; ++entry) {
+          double found = 0;
+          matrix.ForEachInRow(sources.items[entry],
+                              [&](Index column, double value) { found = column == row ? value : found; });
+          values[entry] = found;
+        }
+      });
+  return {std::move(lists.offsets), std::move(lists.items), std::move(valueBuffer)};
+}
+
+Sparse Multiply(const SparseView& left, const StackedRows& right, Index entriesPerRow) {
+  const auto addTerms = GYRE_LAMBDA(Index row, RowSum & add) {
+    left.ForEachInRow(row, [&](Index middle, double factor) {
+      right.ForEachInRow(middle, [&](Index column, double value) { add(column, factor * value); });
+    });
+  };
+  return SumRows("multiply matrices", left.Rows(), entriesPerRow, addTerms);
+}
+
+Sparse FetchRows(const SparseView& matrix, const Halo& columns, const std::vector<Address>& wanted,
+                 const std::function<Index(const Address&)>& placeOf) {
+  std::vector<std::vector<Index>> requests(Ranks().Size());
+  for (const Address& row : wanted) {
+    requests[row.rank].push_back(row.id);
+  }
+  std::vector<std::vector<SentEntry>> answers;
+  for (const std::vector<Index>& request : Ranks().Exchange(std::move(requests))) {
+    answers.push_back(PackRows(matrix, columns, request));
+  }
+  answers = Ranks().Exchange(std::move(answers));
+  std::vector<std::size_t> cursors(answers.size());
+  std::vector<Index> offsets{0};
+  std::vector<Index> places;
+  std::vector<double> values;
+  for (const Address& row : wanted) {
+    std::size_t& next = cursors[row.rank];
+    for (; answers[row.rank][next].column.Exists(); ++next) {
+      places.push_back(placeOf(answers[row.rank][next].column));
+      values.push_back(answers[row.rank][next].value);
+    }
+    ++next;
+    offsets.push_back(CheckedIndex(static_cast<double>(places.size()), "matrix entries"));
+  }
+  return {Upload(offsets), Upload(places), Upload(values)};
+}
+
+Sparse FetchRows(const SparseView& matrix, Halo& columns, const std::vector<Address>& wanted) {
+  return FetchRows(matrix, columns, wanted, [&](const Address& column) { return columns.PlaceOf(column); });
+}
+
+} // namespace gyre::GYRE_BACKEND

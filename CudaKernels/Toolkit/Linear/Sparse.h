@@ -1,0 +1,108 @@
+#pragma once
+
+#include "Toolkit/Linear/Halo.h"
+
+namespace gyre::GYRE_BACKEND {
+
+struct SparseView {
+  Span<const Index> offsets;
+  Span<const Index> columns;
+  Span<const double> values;
+
+  GYRE_HOST_FN Index Rows() const { return offsets.Empty() ? 0 : offsets.Count() - 1; }
+
+  /// Calls visit(column, value).
+  template <class Visit>
+  GYRE_FN void ForEachInRow(Index row, const Visit& visit) const {
+    for (Index entry = offsets[row], end = offsets[row + 1]; entry < end; ++entry) {
+      visit(columns[entry], values[entry]);
+    }
+  }
+
+  GYRE_FN double RowTimes(Index row, Span<const double> x) const {
+    double sum = 0;
+    ForEachInRow(row, [&](Index column, double value) { sum += value * x[column]; });
+    return sum;
+  }
+};
+
+/// A matrix in compressed rows. A row's columns are in no order.
+struct Sparse {
+  Buffer<Index> offsets;
+  Buffer<Index> columns;
+  Buffer<double> values;
+
+  SparseView Read() const { return {offsets.Read(), columns.Read(), values.Read()}; }
+  Index Rows() const { return Read().Rows(); }
+};
+
+/// Takes the entries of one row. Without storage it only counts them.
+struct RowWriter {
+  Span<Index> columns;
+  Span<double> values;
+  Index next = 0;
+
+  GYRE_FN void operator()(Index column, double value) {
+    if (!columns.Empty()) {
+      columns[next] = column;
+      values[next] = value;
+    }
+    ++next;
+  }
+};
+
+/// Row i holds what produce(i, write) writes, in that order.
+template <class Produce>
+Sparse ListRows(const char* label, Index rows, const Produce& produce) {
+  Sparse matrix{Buffer<Index>::Zeros(std::size_t{1} + rows), {}, {}};
+  const Span<Index> offsets = matrix.offsets.Write();
+  // As in Expand(), both passes run the same machine code.
+  for (const bool filling : {false, true}) {
+    const RowWriter storage{matrix.columns.Write(), matrix.values.Write()};
+    ForEach(
+        label, rows, GYRE_LAMBDA(Index row) {
+          RowWriter write = storage;
+          write.next = offsets[row];
+          produce(row, write);
+          if (!filling) {
+            offsets[row] = write.next;
+          }
+        });
+    if (!filling) {
+      const Index total = CheckedIndex(static_cast<double>(ExclusiveScan(offsets)), "matrix entries");
+      matrix.columns = Buffer<Index>(total);
+      matrix.values = Buffer<double>(total);
+    }
+  }
+  return matrix;
+}
+
+/// A rank's own rows, followed by those of its ghosts.
+struct StackedRows {
+  SparseView own;
+  SparseView ghosts;
+
+  template <class Visit>
+  GYRE_FN void ForEachInRow(Index row, const Visit& visit) const {
+    const bool isOwn = row < own.Rows();
+    (isOwn ? own : ghosts).ForEachInRow(isOwn ? row : row - own.Rows(), visit);
+  }
+};
+
+Buffer<double> DiagonalOf(const SparseView& matrix);
+
+/// The first `rows` rows of the transpose.
+Sparse Transpose(const StackedRows& matrix, Index rows);
+
+/// `entriesPerRow` is a guess at the product's.
+Sparse Multiply(const SparseView& left, const StackedRows& right, Index entriesPerRow);
+
+/// The wanted rows of a distributed matrix whose columns are laid out as `columns`. placeOf() numbers the
+/// columns of the result. Collective.
+Sparse FetchRows(const SparseView& matrix, const Halo& columns, const std::vector<Address>& wanted,
+                 const std::function<Index(const Address&)>& placeOf);
+
+/// The same, adding the columns that it meets to `columns`.
+Sparse FetchRows(const SparseView& matrix, Halo& columns, const std::vector<Address>& wanted);
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,229 @@
+#include "Toolkit/Shapes/PackedScene.h"
+
+#include "Core/Exec/Error.h"
+#include "Core/Exec/Launch/HostThreads.h"
+#include "Core/Exec/Launch/LongTasks.h"
+#include "Core/Exec/Run.h"
+#include "Toolkit/Shapes/Shells.h"
+#include "Toolkit/Shapes/Solid.h"
+#include "Toolkit/Spatial/TreeBuilder.h"
+
+namespace gyre::on_cpu {
+namespace {
+
+Vec3 ToVec3(const Coordinates& x) {
+  return {x[0], x[1], x[2]};
+}
+
+/// Of a vector of any size.
+Vec3 DirectionOf(const Vec3& step) {
+  const double largest = MaxAbs(step);
+  return Normalized({step[0] / largest, step[1] / largest, step[2] / largest});
+}
+
+template <class T>
+void AppendBytes(Bytes& bytes, const std::vector<T>& values) {
+  const auto* first = reinterpret_cast<const char*>(values.data());
+  bytes.insert(bytes.end(), first, first + values.size() * sizeof(T));
+}
+
+struct Faceted : ClosedSurface {
+  std::vector<BoxNode> tree;
+};
+
+/// Rays run along x, so they never miss the lids that this leaves out.
+std::vector<Triangle> WallsOn(const std::vector<Coordinates>& outline, const MeshPlace& mesh) {
+  const double margin = MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low));
+  const double bottom = mesh.low[2] - margin;
+  const double top = mesh.high[2] + 1.5 * margin;
+  std::vector<Triangle> walls;
+  for (std::size_t i = 0; i < outline.size(); ++i) {
+    const Coordinates& a = outline[i];
+    const Coordinates& b = outline[(i + 1) % outline.size()];
+    walls.push_back({{{a[0], a[1], bottom}, {b[0], b[1], bottom}, {b[0], b[1], top}}});
+    walls.push_back({{{a[0], a[1], bottom}, {b[0], b[1], top}, {a[0], a[1], top}}});
+  }
+  return walls;
+}
+
+/// A shape that stands on a flat mesh, or hangs from it, covers it. So what lies in the mesh's plane, within
+/// the rounding of a float, moves a hair to the far side.
+class FlatMesh {
+public:
+  explicit FlatMesh(const MeshPlace& mesh)
+      : axis_(mesh.flatAxis), level_(mesh.low[std::max(axis_, 0)]),
+        hair_(2e-13 * std::max(MaxAbs(ToVec3(mesh.low)), MaxAbs(ToVec3(mesh.high)))),
+        reach_(hair_ + std::min(std::numeric_limits<float>::epsilon() * std::fabs(level_),
+                                1e-6 * MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low)))) {}
+
+  /// `top` is the shape's highest point.
+  void PushThrough(Vec3& point, const Vec3& top) const {
+    if (axis_ != kNone && std::fabs(point[axis_] - level_) <= reach_) {
+      point[axis_] = level_ + (top[axis_] > level_ + reach_ ? -hair_ : hair_);
+    }
+  }
+
+  void PushThrough(std::vector<Triangle>& triangles) const {
+    Box box;
+    for (std::size_t t = 0; t < triangles.size() && axis_ != kNone; ++t) {
+      box += BoxAround(triangles[t]);
+    }
+    for (std::size_t t = 0; t < 3 * triangles.size() && axis_ != kNone; ++t) {
+      PushThrough(triangles[t / 3][static_cast<int>(t % 3)], box.high);
+    }
+  }
+
+private:
+  int axis_;
+  double level_;
+  double hair_;
+  double reach_;
+};
+
+/// The surfaces first, then one for each statement, empty unless it is a `poly`.
+std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
+                              const MeshPlace& mesh) {
+  std::vector<Faceted> all(surfaces.size() + shapes.statements.size());
+  const auto facet = [&](std::size_t i) {
+    ClosedSurface& closed = all[i];
+    if (i < surfaces.size()) {
+      closed = CloseSurface(surfaces[i]);
+    } else if (const ShapeStatement& shape = shapes.statements[i - surfaces.size()];
+               shape.primitive == Primitive::Poly) {
+      closed = shape.isPlanar ? ClosedSurface{WallsOn(shape.poly.points, mesh)} : CloseSurface(shape.poly);
+    } else {
+      return;
+    }
+    FlatMesh(mesh).PushThrough(closed.triangles);
+    all[i].tree = BuildTreeOfTriangles(closed.triangles);
+  };
+  // Smaller ones are done too soon to be worth new threads.
+  const auto isLarge = [](const PolygonSoup& soup) { return soup.polygons.size() > 1000000; };
+  if (std::any_of(surfaces.begin(), surfaces.end(), isLarge)) {
+    RunLongTasks(all.size(), facet);
+    return all;
+  }
+  RunChunks(all.size(), 1 + all.size() / 1024, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      facet(i);
+    }
+  });
+  return all;
+}
+
+/// Sets the solid's geometry, and returns its bounds.
+Box ShapeSolid(const ShapeStatement& shape, const MeshPlace& mesh, Solid& solid) {
+  Vec3 first = ToVec3(shape.first);
+  Vec3 second = ToVec3(shape.second);
+  if (const int axis = mesh.flatAxis;
+      axis != kNone && !shape.isPlanar && first[axis] != second[axis] &&
+      (shape.primitive == Primitive::Box || shape.primitive == Primitive::Cylinder)) {
+    const Vec3 top = first[axis] > second[axis] ? first : second;
+    FlatMesh(mesh).PushThrough(first, top);
+    FlatMesh(mesh).PushThrough(second, top);
+  }
+  solid.round = {first, {}, shape.radius};
+  solid.far = second;
+  Box box = Box::Around(first, shape.radius);
+  if (shape.primitive == Primitive::Halfspace) {
+    solid.round.axis = DirectionOf(second);
+    solid.planeCount = 1;
+    box = Box::Around(first, kInfinity);
+  } else if (shape.primitive == Primitive::Box) {
+    solid.planeCount = shape.isPlanar ? 4 : 6;
+    box.high = second;
+  } else if (shape.primitive == Primitive::Cylinder) {
+    solid.round.axis = DirectionOf(second - first);
+    solid.planeCount = 2;
+    box += Box::Around(second, shape.radius);
+  } else if (shape.isPlanar) {
+    solid.round.axis = {0, 0, 1};
+  }
+  if (shape.isPlanar) {
+    box.low[2] = -kInfinity;
+    box.high[2] = kInfinity;
+  }
+  return box;
+}
+
+void RequireSolid(const Faceted& poly, const std::string& where) {
+  if (poly.openEdges > 0) {
+    throw Error(Text(where, "the faces of this 'poly' leave ", poly.openEdges,
+                     " edges open. Add the missing face, or check the indices, which count from 0."));
+  }
+  if (poly.triangles.empty()) {
+    throw Error(Text(where, "this 'poly' is flat. Check its points."));
+  }
+}
+
+void WarnOfSurface(const Faceted& surface, std::size_t index, std::vector<std::string>& warnings) {
+  if (surface.triangles.empty()) {
+    warnings.push_back(Text("Surface ", index, " encloses no volume, so nothing lies inside it. It has ",
+                            surface.openEdges, " open edges. Give a closed surface."));
+  } else if (surface.openEdges > 0) {
+    warnings.push_back(
+        Text("Surface ", index, " has ", surface.openEdges,
+             " open edges. Each hole was closed across its rim; close them yourself to choose how."));
+  }
+}
+
+PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces, const MeshPlace& mesh) {
+  const std::vector<Faceted> faceted = FacetAll(shapes, surfaces, mesh);
+  const auto placeOf = [&](Index id) {
+    return static_cast<Index>(std::lower_bound(shapes.materials.begin(), shapes.materials.end(), id) -
+                              shapes.materials.begin());
+  };
+  PackedScene scene;
+  scene.fill = placeOf(shapes.fill);
+  for (std::size_t i = 0; i < surfaces.size(); ++i) {
+    WarnOfSurface(faceted[i], i, scene.warnings);
+  }
+  std::vector<Solid> solids;
+  std::vector<Box> boxes;
+  // A surface without volume stands as one triangle without area.
+  Faceted nothing{{{Triangle{}}}, {}};
+  nothing.tree = BuildTreeOfTriangles(nothing.triangles);
+  for (const ShapeStatement& shape : shapes.statements) {
+    const auto index = static_cast<Index>(solids.size());
+    const bool isSurface = shape.primitive == Primitive::Surface;
+    const Faceted& own = faceted[isSurface ? shape.surface : surfaces.size() + index];
+    if (shape.primitive == Primitive::Poly) {
+      RequireSolid(own, shapes.At(shape.line));
+    }
+    const Faceted& items = own.triangles.empty() ? nothing : own;
+    Solid& solid = solids.emplace_back();
+    solid.material = placeOf(shape.material);
+    solid.takesOutside = shape.takesOutside ? 1 : 0;
+    solid.firstItem = static_cast<Index>(scene.owners.size());
+    solid.itemCount = static_cast<Index>(items.triangles.size());
+    solid.root = kNone;
+    scene.owners.resize(CheckedIndex(1.0 * solid.firstItem + solid.itemCount, "triangles"), index);
+    AppendBytes(scene.triangles, items.triangles);
+    Run::Current().Poll();
+    if (isSurface || shape.primitive == Primitive::Poly) {
+      solid.root = static_cast<Index>(scene.triangleTrees.size() / sizeof(BoxNode));
+      std::vector<BoxNode> tree = items.tree;
+      for (BoxNode& node : tree) {
+        node.after += solid.root;
+        node.first += solid.firstItem;
+      }
+      AppendBytes(scene.triangleTrees, tree);
+    }
+    boxes.push_back(solid.IsSurface() ? items.tree[0].box : ShapeSolid(shape, mesh, solid));
+    if (shape.takesOutside) {
+      scene.outsiders.push_back(index);
+    }
+  }
+  AppendBytes(scene.solids, solids);
+  AppendBytes(scene.solidTree, BuildTreeOfBoxes(boxes));
+  return scene;
+}
+
+} // namespace
+} // namespace gyre::on_cpu
+
+gyre::PackedScene gyre::PackScene(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
+                                  const MeshPlace& mesh) {
+  const ProfiledStep step("prepare shapes");
+  return on_cpu::Pack(shapes, surfaces, mesh);
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "Core/Exec/Ranks/Communicator.h"
+#include "Toolkit/Shapes/Text/Shapes.h"
+
+namespace gyre {
+
+/// The arrays of a Scene as bytes, since each device has types of its own.
+struct PackedScene {
+  Bytes solids;
+  Bytes solidTree;
+  Bytes triangles;
+  Bytes triangleTrees;
+  std::vector<Index> owners;
+  std::vector<Index> outsiders;
+  Index fill = 0;
+  std::vector<std::string> warnings;
+};
+
+/// Only 2D shapes and flat meshes need the bounds.
+struct MeshPlace {
+  Coordinates low{};
+  Coordinates high{};
+  /// The axis along which a 2D mesh has no extent, or kNone.
+  int flatAxis = kNone;
+};
+
+/// Throws Error for a `poly` that is no solid.
+PackedScene PackScene(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
+                      const MeshPlace& mesh);
+
+} // namespace gyre

@@ -1,0 +1,239 @@
+#include "Toolkit/Shapes/Shells.h"
+
+#include "Toolkit/Shapes/Holes.h"
+#include "Toolkit/Shapes/Weld.h"
+#include "Toolkit/Spatial/TreeBuilder.h"
+
+namespace gyre::on_cpu {
+namespace {
+
+/// A shell's winding is taken as meant where this much of its area agrees.
+constexpr double kClearMajority = 2.0 / 3;
+
+/// Triangles that hang together across edges of two uses.
+struct Patches {
+  Index count = 0;
+  std::vector<Index> ofTriangles;
+  /// Against the larger part of its patch.
+  std::vector<bool> isFlipped;
+};
+
+Patches FindPatches(const WeldedSurface& surface) {
+  struct Across {
+    Index triangle = kNone;
+    bool disagrees = false;
+  };
+  std::vector<Across> across(surface.halfEdges.size());
+  surface.ForEachEdge([&](Span<const HalfEdge> uses) {
+    for (int k = 0; k < 2 && uses.Size() == 2; ++k) {
+      across[uses[k].side] = {uses[1 - k].side / 3, uses[0].ascends == uses[1].ascends};
+    }
+  });
+  const std::size_t count = surface.triangles.size();
+  Patches patches{0, std::vector<Index>(count, kNone), std::vector<bool>(count)};
+  std::vector<Index> members;
+  for (Index seed = 0; seed < static_cast<Index>(count); ++seed) {
+    if (patches.ofTriangles[seed] != kNone) {
+      continue;
+    }
+    members = {seed};
+    patches.ofTriangles[seed] = patches.count;
+    double vote = 0;
+    for (std::size_t next = 0; next < members.size(); ++next) {
+      StopIfAbandoned(next);
+      const Index t = members[next];
+      vote += Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) * (patches.isFlipped[t] ? -1 : 1);
+      for (Index side = 3 * t; side < 3 * t + 3; ++side) {
+        const auto [other, disagrees] = across[side];
+        if (other != kNone && patches.ofTriangles[other] == kNone) {
+          patches.ofTriangles[other] = patches.count;
+          patches.isFlipped[other] = patches.isFlipped[t] != disagrees;
+          members.push_back(other);
+        }
+      }
+    }
+    for (const Index t : members) {
+      patches.isFlipped[t] = patches.isFlipped[t] != (vote < 0);
+    }
+    ++patches.count;
+  }
+  return patches;
+}
+
+/// A patch that came twice, and meets others along an edge, belongs to two solids. It stays for both where
+/// its copies face the same way. Otherwise it is the wall between them, and goes.
+void ResolveSharedWalls(WeldedSurface& surface) {
+  // The whole surface may have come several times.
+  Index once = kMaxIndex;
+  Index most = 0;
+  for (std::size_t t = 0; t < surface.repeats.size(); ++t) {
+    once = surface.netRepeats[t] == 0 ? once : std::min(once, surface.repeats[t]);
+    most = std::max(most, surface.repeats[t]);
+  }
+  if (once == kMaxIndex || most == 1) {
+    return;
+  }
+  const Patches patches = FindPatches(surface);
+  std::vector<bool> meetsOthers(patches.count);
+  std::vector<bool> isOwn(patches.count);
+  std::vector<bool> facesBothWays(patches.count);
+  surface.ForEachEdge([&](Span<const HalfEdge> uses) {
+    for (const HalfEdge& use : uses) {
+      const Index patch = patches.ofTriangles[use.side / 3];
+      meetsOthers[patch] = meetsOthers[patch] || uses.Size() > 2;
+      isOwn[patch] = isOwn[patch] ||
+                     (surface.netRepeats[use.side / 3] != 0 && surface.repeats[use.side / 3] != 2 * once);
+      facesBothWays[patch] = facesBothWays[patch] || surface.netRepeats[use.side / 3] != 2 * once;
+    }
+  });
+  for (std::size_t t = 0; t < patches.ofTriangles.size(); ++t) {
+    const Index patch = patches.ofTriangles[t];
+    if (meetsOthers[patch] && !isOwn[patch] && facesBothWays[patch]) {
+      surface.repeats[t] = 0;
+    } else if (meetsOthers[patch] && !isOwn[patch]) {
+      surface.triangles.push_back(surface.triangles[t]);
+    }
+  }
+  surface.repeats.resize(surface.triangles.size(), 1);
+  surface.netRepeats.resize(surface.triangles.size(), 1);
+  surface.Rebuild();
+}
+
+std::vector<RimEdge> FindRims(const WeldedSurface& surface, const Patches& patches) {
+  std::vector<RimEdge> rims;
+  std::vector<int> net(patches.count);
+  surface.ForEachEdge([&](Span<const HalfEdge> uses) {
+    for (const HalfEdge& use : uses) {
+      net[patches.ofTriangles[use.side / 3]] += use.ascends != patches.isFlipped[use.side / 3] ? 1 : -1;
+    }
+    for (const HalfEdge& use : uses) {
+      const Index patch = patches.ofTriangles[use.side / 3];
+      if (const int count = std::exchange(net[patch], 0); count != 0) {
+        rims.insert(rims.end(), std::abs(count),
+                    count > 0 ? RimEdge{use.Low(), use.High(), patch}
+                              : RimEdge{use.High(), use.Low(), patch});
+      }
+    }
+  });
+  return rims;
+}
+
+struct Shell {
+  std::vector<Triangle> triangles;
+  /// Built when something may lie inside.
+  std::vector<BoxNode> tree;
+  Box box;
+  /// Six times the signed volume.
+  double volume = 0;
+  bool isFlat = true;
+  double area = 0;
+  double unflippedArea = 0;
+  /// 1 for a solid, and -1 for a cavity.
+  int sense = 1;
+
+  bool IsClear() const { return unflippedArea >= kClearMajority * area; }
+};
+
+void Measure(Shell& shell) {
+  for (const Triangle& triangle : shell.triangles) {
+    const Vec3 normal = NormalOf(triangle);
+    const Vec3 offset = triangle[0] - shell.triangles[0][0];
+    shell.box += BoxAround(triangle);
+    shell.volume += Dot(normal, offset);
+    shell.isFlat = shell.isFlat && std::fabs(Dot(normal, offset)) <= 1e-12 * Norm(normal) * Norm(offset);
+  }
+}
+
+/// One that touches the other's wall from within still counts, so its corners are drawn in a little.
+bool LiesIn(const Shell& inner, Shell& outer) {
+  constexpr double kInset = 1e-6;
+  if (outer.tree.empty()) {
+    outer.tree = BuildTreeOfTriangles(outer.triangles);
+  }
+  const Vec3 middle = (inner.box.low + inner.box.high) * 0.5;
+  return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](const Triangle& triangle) {
+    StopIfAbandoned();
+    return std::all_of(triangle.items, triangle.items + 3, [&](const Vec3& corner) {
+      return WindingNumber(AsSpan(outer.tree), 0, AsSpan(outer.triangles),
+                           corner + (middle - corner) * kInset) != 0;
+    });
+  });
+}
+
+/// The shells must be sorted from large to small.
+void FindCavities(std::vector<Shell>& shells) {
+  std::vector<Box> boxes(shells.size());
+  std::transform(shells.begin(), shells.end(), boxes.begin(), [](const Shell& shell) { return shell.box; });
+  const std::vector<BoxNode> tree = BuildTreeOfBoxes(boxes);
+  for (Index i = 1; i < static_cast<Index>(shells.size()); ++i) {
+    Shell& shell = shells[i];
+    Index parent = kNone;
+    const auto holds = [&](const BoxNode& node) {
+      return node.box.Overlaps(Box::Around(shell.box.low)) && node.box.Overlaps(Box::Around(shell.box.high));
+    };
+    FindInTree(AsSpan(tree), 0, holds, [&](Index other) {
+      parent = other < i && other > parent && LiesIn(shell, shells[other]) ? other : parent;
+      return false;
+    });
+    if (parent != kNone) {
+      const Shell& outer = shells[parent];
+      const bool isWoundAlike =
+          shell.IsClear() && outer.IsClear() && (shell.volume > 0) == (outer.volume > 0);
+      shell.sense = isWoundAlike ? outer.sense : -outer.sense;
+    }
+  }
+}
+
+} // namespace
+
+ClosedSurface CloseSurface(const PolygonSoup& soup) {
+  WeldedSurface surface = Weld(soup);
+  ResolveSharedWalls(surface);
+  const Patches patches = FindPatches(surface);
+  const Caps caps = CapHoles(surface.points, FindRims(surface, patches), patches.count);
+  const std::vector<Index>& shellOfPatch = caps.shellOfPatch;
+  std::vector<Shell> shells(patches.count);
+  std::vector<std::size_t> sizes(patches.count);
+  for (const Index patch : patches.ofTriangles) {
+    ++sizes[shellOfPatch[patch]];
+  }
+  for (Index i = 0; i < patches.count; ++i) {
+    shells[i].triangles.reserve(sizes[i]);
+  }
+  for (std::size_t t = 0; t < surface.triangles.size(); ++t) {
+    StopIfAbandoned(t);
+    Shell& shell = shells[shellOfPatch[patches.ofTriangles[t]]];
+    Triangle& triangle = shell.triangles.emplace_back(surface.CornersOf(surface.triangles[t]));
+    const double area = Norm(NormalOf(triangle));
+    shell.area += area;
+    if (patches.isFlipped[t]) {
+      std::swap(triangle[1], triangle[2]);
+    } else {
+      shell.unflippedArea += area;
+    }
+  }
+  for (std::size_t t = 0; t < caps.triangles.size(); ++t) {
+    shells[shellOfPatch[caps.patches[t]]].triangles.push_back(surface.CornersOf(caps.triangles[t]));
+  }
+
+  std::for_each(shells.begin(), shells.end(), Measure);
+  const auto isEmpty = [](const Shell& shell) { return shell.isFlat; };
+  shells.erase(std::remove_if(shells.begin(), shells.end(), isEmpty), shells.end());
+  std::stable_sort(shells.begin(), shells.end(),
+                   [](const Shell& a, const Shell& b) { return std::fabs(a.volume) > std::fabs(b.volume); });
+  FindCavities(shells);
+
+  ClosedSurface closed;
+  // A surface with one side has a rim where its winding turns, but no hole.
+  surface.ForEachEdge([&](Span<const HalfEdge> uses) { closed.openEdges += uses.Count() % 2; });
+  closed.triangles.reserve(surface.triangles.size());
+  for (const Shell& shell : shells) {
+    const bool turns = (shell.volume > 0) != (shell.sense > 0);
+    for (const Triangle& triangle : shell.triangles) {
+      closed.triangles.push_back(turns ? Triangle{{triangle[0], triangle[2], triangle[1]}} : triangle);
+    }
+  }
+  return closed;
+}
+
+} // namespace gyre::on_cpu

@@ -1,0 +1,190 @@
+#include "Toolkit/Shapes/Weld.h"
+
+#include "Core/Exec/Primitives/DisjointSets.h"
+#include "Core/Math/Hash.h"
+#include "Toolkit/Spatial/TreeBuilder.h"
+
+#include <numeric>
+
+namespace gyre::on_cpu {
+namespace {
+
+/// A crack is closed where it is narrower than this share of the open edges beside it.
+constexpr double kWidestCrack = 0.02;
+
+/// For each triple, the first that equals it. Open addressing is several times faster here than a sort or a
+/// map.
+template <class T>
+std::vector<Index> FirstOfEquals(const std::vector<std::array<T, 3>>& triples) {
+  std::size_t slots = 1;
+  while (slots < 2 * triples.size()) {
+    slots *= 2;
+  }
+  std::vector<Index> table(slots, kNone);
+  std::vector<Index> firsts(triples.size());
+  for (std::size_t i = 0; i < triples.size(); ++i) {
+    StopIfAbandoned(i);
+    std::uint64_t slot = 0;
+    for (const T value : triples[i]) {
+      slot = Scramble(slot ^ std::hash<T>()(value));
+    }
+    for (slot &= slots - 1; table[slot] != kNone && triples[table[slot]] != triples[i];) {
+      slot = (slot + 1) & (slots - 1);
+    }
+    firsts[i] = table[slot] = table[slot] == kNone ? static_cast<Index>(i) : table[slot];
+  }
+  return firsts;
+}
+
+/// Appends the points' mean, summed in sorted order so that a repeated polygon gets the same bits.
+Index AddHub(std::vector<Coordinates>& points, const Index* ids, Index size) {
+  std::vector<Coordinates> corners(size);
+  std::transform(ids, ids + size, corners.begin(), [&](Index id) { return points[id]; });
+  std::sort(corners.begin(), corners.end());
+  Coordinates hub = corners[0];
+  for (int axis = 0; axis < 3; ++axis) {
+    double sum = 0;
+    for (const Coordinates& corner : corners) {
+      sum += corner[axis] - corners[0][axis];
+    }
+    hub[axis] += sum / size;
+  }
+  points.push_back(hub);
+  return CheckedIndex(static_cast<double>(points.size()), "surface points") - 1;
+}
+
+std::vector<TriangleIds> Triangulate(const std::vector<Index>& polygons, std::vector<Coordinates>& points) {
+  std::vector<TriangleIds> triangles;
+  triangles.reserve(polygons.size() / 4);
+  for (std::size_t at = 0; at < polygons.size(); at += 1 + polygons[at]) {
+    const Index size = polygons[at];
+    const Index* ids = polygons.data() + at + 1;
+    if (size == 3) {
+      triangles.push_back({ids[0], ids[1], ids[2]});
+    } else if (size > 3) {
+      const Index hub = AddHub(points, ids, size);
+      for (Index i = 0; i < size; ++i) {
+        triangles.push_back({hub, ids[i], ids[(i + 1) % size]});
+      }
+    }
+  }
+  CheckedIndex(3.0 * static_cast<double>(triangles.size()), "surface edges");
+  return triangles;
+}
+
+/// Whether some turn of it has its ids in order.
+bool Ascends(const TriangleIds& ids) {
+  return int{ids[0] < ids[1]} + int{ids[1] < ids[2]} + int{ids[2] < ids[0]} == 2;
+}
+
+/// Drops the triangles that collapse, and folds those on the same points into one.
+void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
+  std::vector<TriangleIds> sorted;
+  sorted.reserve(surface.triangles.size());
+  for (TriangleIds& ids : surface.triangles) {
+    sorted.push_back(ids = {newIds[ids[0]], newIds[ids[1]], newIds[ids[2]]});
+    std::sort(sorted.back().begin(), sorted.back().end());
+  }
+  const std::vector<Index> firsts = FirstOfEquals(sorted);
+  for (std::size_t t = 0; t < sorted.size(); ++t) {
+    const Index repeats = std::exchange(surface.repeats[t], 0);
+    const Index net = std::exchange(surface.netRepeats[t], 0);
+    surface.netRepeats[firsts[t]] +=
+        Ascends(surface.triangles[t]) == Ascends(surface.triangles[firsts[t]]) ? net : -net;
+    surface.repeats[firsts[t]] += sorted[t][0] < sorted[t][1] && sorted[t][1] < sorted[t][2] ? repeats : 0;
+  }
+  surface.Rebuild();
+}
+
+void CloseCracks(WeldedSurface& surface) {
+  std::vector<double> reach(surface.points.size(), kInfinity);
+  surface.ForEachEdge([&](Span<const HalfEdge> uses) {
+    if (uses.Size() == 1) {
+      const double length = Norm(surface.points[uses[0].High()] - surface.points[uses[0].Low()]);
+      for (const Index end : {uses[0].Low(), uses[0].High()}) {
+        reach[end] = std::min(reach[end], kWidestCrack * length);
+      }
+    }
+  });
+  std::vector<Index> rim;
+  std::vector<Box> boxes;
+  for (std::size_t p = 0; p < reach.size(); ++p) {
+    if (std::isfinite(reach[p])) {
+      rim.push_back(static_cast<Index>(p));
+      boxes.push_back(Box::Around(surface.points[p], reach[p] / 2));
+    }
+  }
+
+  std::vector<Index> newIds(reach.size());
+  std::iota(newIds.begin(), newIds.end(), 0);
+  const DisjointSets sets{{newIds.data(), newIds.size()}};
+  bool hasCrack = false;
+  ForEachOverlap(boxes, [&](Index i, Index j) {
+    const Index p = rim[i];
+    const Index q = rim[j];
+    if (Norm(surface.points[p] - surface.points[q]) <= std::min(reach[p], reach[q])) {
+      sets.Join(p, q);
+      hasCrack = true;
+    }
+  });
+  if (hasCrack) {
+    for (const Index p : rim) {
+      newIds[p] = sets.Root(p);
+    }
+    Renumber(surface, newIds);
+  }
+}
+
+} // namespace
+
+void WeldedSurface::Rebuild() {
+  std::size_t kept = 0;
+  for (std::size_t t = 0; t < triangles.size(); ++t) {
+    triangles[kept] = triangles[t];
+    repeats[kept] = repeats[t];
+    netRepeats[kept] = netRepeats[t];
+    kept += repeats[t] > 0 ? 1 : 0;
+  }
+  triangles.resize(kept);
+  repeats.resize(kept);
+  netRepeats.resize(kept);
+
+  const auto halfEdgeOf = [&](std::size_t side) {
+    const std::uint64_t from = triangles[side / 3][side % 3];
+    const std::uint64_t to = triangles[side / 3][(side + 1) % 3];
+    return HalfEdge{std::min(from, to) << 32 | std::max(from, to), static_cast<Index>(side), from < to};
+  };
+  // Counting by the lower point leaves only a few to sort at each.
+  std::vector<Index> ends(points.size() + 1);
+  for (std::size_t side = 0; side < 3 * kept; ++side) {
+    ++ends[halfEdgeOf(side).Low() + 1];
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  halfEdges.resize(3 * kept);
+  for (std::size_t side = 0; side < 3 * kept; ++side) {
+    StopIfAbandoned(side);
+    halfEdges[ends[halfEdgeOf(side).Low()]++] = halfEdgeOf(side);
+  }
+  for (std::size_t p = 0; p < points.size(); ++p) {
+    StopIfAbandoned(p);
+    std::sort(halfEdges.begin() + (p == 0 ? 0 : ends[p - 1]), halfEdges.begin() + ends[p],
+              [](const HalfEdge& a, const HalfEdge& b) { return a.key < b.key; });
+  }
+}
+
+WeldedSurface Weld(const PolygonSoup& soup) {
+  WeldedSurface surface;
+  std::vector<Coordinates> points = soup.points;
+  surface.triangles = Triangulate(soup.polygons, points);
+  surface.points.reserve(points.size());
+  for (const Coordinates& point : points) {
+    surface.points.push_back({point[0], point[1], point[2]});
+  }
+  surface.repeats.assign(surface.triangles.size(), 1);
+  surface.netRepeats = surface.repeats;
+  Renumber(surface, FirstOfEquals(points));
+  CloseCracks(surface);
+  return surface;
+}
+
+} // namespace gyre::on_cpu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "Core/Math/Triangle.h"
+#include "Toolkit/Spatial/BoxTree.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// How the x axis passes the edge from a to b. The sign is exact and turns with the edge, so no ray slips
+/// between two triangles; a tie goes as if the axis lay a hair to one side.
+struct EdgePassing {
+  double area;
+  int side;
+
+  GYRE_FN EdgePassing(const Vec3& a, const Vec3& b) {
+    const double left = std::fma(a[1], b[2], 0.0);
+    const double right = std::fma(a[2], b[1], 0.0);
+    area = (left - right) + (std::fma(a[1], b[2], -left) - std::fma(a[2], b[1], -right));
+    const double decider = area != 0 ? area : (a[2] != b[2] ? a[2] - b[2] : b[1] - a[1]);
+    side = (decider > 0 ? 1 : 0) - (decider < 0 ? 1 : 0);
+  }
+};
+
+/// 1 where a ray from the point along x leaves through the triangle, -1 where it enters, and 0 for a miss.
+GYRE_FN int CrossingOf(const Triangle& triangle, const Vec3& point) {
+  const Vec3 a = triangle[0] - point;
+  const Vec3 b = triangle[1] - point;
+  const Vec3 c = triangle[2] - point;
+  const EdgePassing bc(b, c);
+  const EdgePassing ca(c, a);
+  const EdgePassing ab(a, b);
+  if (bc.side != ca.side || bc.side != ab.side) {
+    return 0;
+  }
+  return (bc.area * a[0] + ca.area * b[0] + ab.area * c[0]) * bc.side > 0 ? bc.side : 0;
+}
+
+/// How often a closed surface winds around the point.
+GYRE_FN int WindingNumber(Span<const BoxNode> nodes, Index root, Span<const Triangle> triangles,
+                          const Vec3& point) {
+  const Box ray{point, {kInfinity, point[1], point[2]}};
+  int winding = 0;
+  FindInTree(
+      nodes, root, [&](const BoxNode& node) { return node.MayMeet(ray); },
+      [&](Index t) {
+        winding += CrossingOf(triangles[t], point);
+        return false;
+      });
+  return winding;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,177 @@
+#include "Toolkit/Spatial/TreeBuilder.h"
+
+#include "Core/Exec/Launch/LongTasks.h"
+#include "Core/Math/Morton.h"
+
+#include <algorithm>
+
+namespace gyre::on_cpu {
+namespace {
+
+using Keyed = std::vector<std::pair<std::uint64_t, Index>>;
+
+Keyed SortAlongCurve(const std::vector<Box>& boxes) {
+  constexpr int kBitsPerAxis = 21;
+  std::vector<Vec3> middles;
+  middles.reserve(boxes.size());
+  Box bounds;
+  for (const Box& box : boxes) {
+    Vec3& middle = middles.emplace_back((box.low + box.high) * 0.5);
+    for (double& x : middle.items) {
+      x = std::isfinite(x) ? x : 0;
+    }
+    bounds += Box::Around(middle);
+  }
+  const MortonCurve curve(bounds, kBitsPerAxis);
+  Keyed keyed(boxes.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    keyed[i] = {curve.KeyOf(middles[i]), static_cast<Index>(i)};
+  }
+  std::size_t comparisons = 0;
+  std::sort(keyed.begin(), keyed.end(), [&comparisons](const auto& a, const auto& b) {
+    StopIfAbandoned(comparisons++);
+    return a < b;
+  });
+  return keyed;
+}
+
+/// Where the highest bit in which the keys differ turns on, or else the middle.
+Index SplitOf(const Keyed& keyed, Index first, Index last) {
+  const std::uint64_t differing = keyed[first].first ^ keyed[last - 1].first;
+  if (differing == 0) {
+    return first + (last - first) / 2;
+  }
+  const std::uint64_t bit = std::uint64_t{1} << (63 - __builtin_clzll(differing));
+  const auto isLow = [bit](const Keyed::value_type& entry) { return (entry.first & bit) == 0; };
+  return static_cast<Index>(std::partition_point(keyed.begin() + first, keyed.begin() + last, isLow) -
+                            keyed.begin());
+}
+
+/// Its items are places in the sorted order, and its `top` counts the boxes as they came.
+std::vector<BoxNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
+  std::vector<BoxNode> nodes;
+  nodes.reserve(keyed.size());
+  std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
+  while (!pending.empty()) {
+    StopIfAbandoned(nodes.size());
+    const auto [first, last] = pending.back();
+    pending.pop_back();
+    const bool isLeaf = last - first <= leafSize;
+    nodes.push_back({Box(), static_cast<Index>(nodes.size() + 1), first, isLeaf ? last - first : 0, kNone});
+    if (!isLeaf) {
+      const Index split = SplitOf(keyed, first, last);
+      pending.insert(pending.end(), {{split, last}, {first, split}});
+    }
+  }
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+    for (Index i = node->first; i < node->first + node->count; ++i) {
+      node->box += boxes[keyed[i].second];
+      node->top = std::max(node->top, keyed[i].second);
+    }
+    for (int side = 0; side < 2 && node->count == 0; ++side) {
+      const BoxNode& child = nodes[node->after];
+      node->box += child.box;
+      node->top = std::max(node->top, child.top);
+      node->after = child.after;
+    }
+  }
+  return nodes;
+}
+
+RaySlab SlabAlong(const Vec3& direction, const BoxNode& node, Span<const Triangle> triangles) {
+  // Covers the rounding to float.
+  constexpr double kMargin = 1e-6;
+  RaySlab slab{static_cast<float>(-direction[2]), static_cast<float>(direction[1])};
+  double low = kInfinity;
+  double high = -kInfinity;
+  for (const Triangle& triangle : triangles) {
+    for (const Vec3& corner : triangle.items) {
+      const double height = slab.y * (corner[1] - node.box.low[1]) + slab.z * (corner[2] - node.box.low[2]);
+      low = std::min(low, height);
+      high = std::max(high, height);
+    }
+  }
+  slab.low = static_cast<float>(low / node.SlabUnit() - kMargin);
+  slab.high = static_cast<float>(high / node.SlabUnit() + kMargin);
+  return slab;
+}
+
+/// Where the middle one of a node's triangles is a sliver that spans much of the box: along the two long
+/// edges that turn farthest from it, one each way.
+Tuple<RaySlab, 2> SlabsAround(const BoxNode& node, Span<const Triangle> triangles) {
+  constexpr double kMinLength = 0.25;
+  constexpr double kMaxWidth = 0.125;
+  const double unit = node.SlabUnit();
+  const auto edgeOf = [unit](const Triangle& triangle, int k) {
+    const Vec3 edge = triangle[(k + 1) % 3] - triangle[k];
+    return Vec3{0, edge[1], edge[2]} / unit;
+  };
+  const Triangle& middle = triangles[triangles.Count() / 2];
+  Vec3 along{};
+  for (int k = 0; k < 3; ++k) {
+    along = SquaredNorm(edgeOf(middle, k)) > SquaredNorm(along) ? edgeOf(middle, k) : along;
+  }
+  const double length = Norm(along);
+  if (!(length > kMinLength && std::fabs(NormalOf(middle)[0]) / unit / unit < kMaxWidth * length * length)) {
+    return {};
+  }
+  Vec3 rightmost = along;
+  Vec3 leftmost = along;
+  for (const Triangle& triangle : triangles) {
+    for (int k = 0; k < 3; ++k) {
+      Vec3 edge = edgeOf(triangle, k);
+      edge *= std::copysign(1.0, Dot(edge, along));
+      if (Dot(edge, along) > 0.5 * length * length) {
+        rightmost = Cross(rightmost, edge)[0] < 0 ? edge : rightmost;
+        leftmost = Cross(leftmost, edge)[0] > 0 ? edge : leftmost;
+      }
+    }
+  }
+  return {
+      {SlabAlong(Normalized(rightmost), node, triangles), SlabAlong(Normalized(leftmost), node, triangles)}};
+}
+
+} // namespace
+
+std::vector<BoxNode> BuildTreeOfBoxes(const std::vector<Box>& boxes) {
+  const Keyed keyed = SortAlongCurve(boxes);
+  std::vector<BoxNode> nodes = BuildTree(boxes, keyed, 1);
+  for (BoxNode& node : nodes) {
+    node.first = keyed[node.first].second;
+  }
+  return nodes;
+}
+
+void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit) {
+  const std::vector<BoxNode> tree = BuildTreeOfBoxes(boxes);
+  for (Index j = 0; j < static_cast<Index>(boxes.size()); ++j) {
+    StopIfAbandoned(j);
+    const auto enters = [&](const BoxNode& node) { return node.top > j && node.box.Overlaps(boxes[j]); };
+    FindInTree(AsSpan(tree), 0, enters, [&](Index i) {
+      visit(i, j);
+      return false;
+    });
+  }
+}
+
+std::vector<BoxNode> BuildTreeOfTriangles(std::vector<Triangle>& triangles) {
+  constexpr Index kLeafSize = 4;
+  std::vector<Box> boxes(triangles.size());
+  std::transform(triangles.begin(), triangles.end(), boxes.begin(), BoxAround);
+  const Keyed keyed = SortAlongCurve(boxes);
+  std::vector<Triangle> sorted(triangles.size());
+  std::transform(keyed.begin(), keyed.end(), sorted.begin(),
+                 [&](const Keyed::value_type& entry) { return triangles[entry.second]; });
+  triangles = std::move(sorted);
+  std::vector<BoxNode> nodes = BuildTree(boxes, keyed, kLeafSize);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    StopIfAbandoned(i);
+    BoxNode& node = nodes[i];
+    const BoxNode& lastLeaf = nodes[node.after - 1];
+    node.slabs =
+        SlabsAround(node, AsSpan(triangles).Slice(node.first, lastLeaf.first + lastLeaf.count - node.first));
+  }
+  return nodes;
+}
+
+} // namespace gyre::on_cpu

@@ -1,0 +1,99 @@
+#include "Toolkit/Surface/Orient.h"
+
+#include "Core/Exec/Primitives/DisjointSets.h"
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Reverses the triangles that disagree with the first of their piece, and returns 1 for each of them.
+Buffer<std::uint8_t> WindAlike(Span<const Vec3> points, Span<Corners> triangles) {
+  const Buffer<Index> mateBuffer = PairSides(points, triangles);
+  const Span<const Index> mates = mateBuffer.Read();
+  // Members 2 t and 2 t + 1 are the front and the back of a triangle.
+  const auto joinFaces = GYRE_LAMBDA(Index side, const DisjointSets& sets) {
+    const Index mate = mates[side];
+    if (mate > side) {
+      const int disagrees = triangles[side / 3][side % 3] == triangles[mate / 3][mate % 3] ? 1 : 0;
+      sets.Join(side / 3 * 2, mate / 3 * 2 + disagrees);
+      sets.Join(side / 3 * 2 + 1, mate / 3 * 2 + 1 - disagrees);
+    }
+  };
+  const Buffer<Index> rootBuffer =
+      ConnectedRoots("join faces", 2 * triangles.Count(), mates.Count(), joinFaces);
+  const Span<const Index> roots = rootBuffer.Read();
+  return Tabulate<std::uint8_t>(
+      "wind alike", triangles.Count(), GYRE_LAMBDA(Index t) {
+        const Index front = 2 * t;
+        const bool turns = roots[front] > roots[front + 1];
+        if (turns) {
+          Swap(triangles[t][1], triangles[t][2]);
+        }
+        return turns;
+      });
+}
+
+/// Positive for a triangle that speaks for the way in which its piece faces now.
+struct Ballot {
+  TriangleMeshView mesh;
+  ComponentsView pieces;
+  Span<const std::uint8_t> wasTurned;
+
+  GYRE_FN Index PieceOf(Index t) const { return pieces.roots[mesh.From(3 * t)]; }
+
+  GYRE_FN double VoteOf(Index t) const {
+    const Triangle triangle = mesh.TriangleAt(3 * t);
+    const Index root = PieceOf(t);
+    const double vote = pieces.IsClosedAt(root) ? Dot(NormalOf(triangle), triangle[0] - mesh.points[root])
+                                                : Norm(NormalOf(triangle)) * (wasTurned[t] != 0 ? -1 : 1);
+    return std::isfinite(vote) ? vote : 0;
+  }
+};
+
+/// 1 at the root of each piece that is voted down. Votes are summed as integers, in units of their piece's
+/// largest, so that the order does not matter.
+Buffer<std::uint8_t> CountVotes(const Ballot& ballot) {
+  constexpr Index kRun = 32;
+  constexpr int kAboveAllExponents = 4096;
+  const Index triangleCount = ballot.mesh.TriangleCount();
+  Buffer<Word> scaleBuffer = Buffer<Word>::AllBitsSet(ballot.mesh.PointCount());
+  Buffer<Word> sumBuffer = Buffer<Word>::Zeros(ballot.mesh.PointCount());
+  const Span<Word> scales = scaleBuffer.Write();
+  const Span<Word> sums = sumBuffer.Write();
+  ForEach(
+      "scale votes", triangleCount, GYRE_LAMBDA(Index t) {
+        if (const double vote = ballot.VoteOf(t); vote != 0) {
+          AtomicMin<Word>(scales[ballot.PieceOf(t)], kAboveAllExponents - std::ilogb(vote));
+        }
+      });
+  ForEach(
+      "count votes", static_cast<Index>(DivideRoundingUp(triangleCount, kRun)), GYRE_LAMBDA(Index run) {
+        const Index end = Min(triangleCount, (run + 1) * kRun);
+        std::int64_t sum = 0;
+        for (Index t = run * kRun; t < end; ++t) {
+          const Index piece = ballot.PieceOf(t);
+          if (const double vote = ballot.VoteOf(t); vote != 0) {
+            sum += static_cast<std::int64_t>(
+                std::ldexp(vote, 30 + static_cast<int>(scales[piece]) - kAboveAllExponents));
+          }
+          if (t + 1 == end || ballot.PieceOf(t + 1) != piece) {
+            AtomicAdd(sums[piece], static_cast<Word>(sum));
+            sum = 0;
+          }
+        }
+      });
+  return Tabulate<std::uint8_t>(
+      "read votes", sums.Count(), GYRE_LAMBDA(Index p) { return static_cast<std::int64_t>(sums[p]) < 0; });
+}
+
+} // namespace
+
+ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles) {
+  const Buffer<std::uint8_t> wasTurned = WindAlike(points, triangles);
+  ConnectedMesh connected = Connect(points, triangles);
+  const TriangleMeshView mesh = connected.mesh.View();
+  const Components pieces(mesh);
+  TurnOver(mesh, pieces, CountVotes({mesh, ComponentsView(pieces), wasTurned.Read()}).Read());
+  return connected;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,259 @@
+#pragma once
+
+#include "Toolkit/Surface/Stencil.h"
+#include "Toolkit/Surface/TriangleMesh.h"
+
+/// The least-squares fit of Bo and Grove, with the weights and scaled columns of Jiao and Zha (2008).
+namespace gyre::GYRE_BACKEND {
+
+/// What the triangles around a point say about it.
+struct PointFrame {
+  /// Of unit length, or zero without area.
+  Vec3 normal;
+  /// The longest edge. Axes along it keep the columns apart where the triangles are stretched.
+  Vec3 along;
+  /// The mean over the edges.
+  double squaredSpacing;
+  /// Wide so that the struct has no padding.
+  std::int64_t valence;
+};
+
+GYRE_FN PointFrame FrameAt(const TriangleMeshView& mesh, Index p) {
+  PointFrame frame{};
+  mesh.ForEachNeighbour(p, [&](Index q, Index side) {
+    const Vec3 edge = mesh.points[q] - mesh.points[p];
+    if (mesh.From(side) == p) {
+      frame.normal += Cross(edge, mesh.points[mesh.Apex(side)] - mesh.points[p]);
+    }
+    frame.along = SquaredNorm(edge) > SquaredNorm(frame.along) ? edge : frame.along;
+    frame.squaredSpacing += SquaredNorm(edge);
+    ++frame.valence;
+  });
+  frame.normal = Normalized(frame.normal);
+  frame.squaredSpacing /= static_cast<double>(frame.valence);
+  return frame;
+}
+
+/// The height over a point's tangent plane: a x^2 + b x y + c y^2 + d x + e y.
+struct Quadric {
+  Vec3 xAxis;
+  Vec3 yAxis;
+  Vec3 up;
+  double a, b, c, d, e;
+  /// How fast the mean curvature rises as the point alone moves along its normal.
+  double stiffness;
+
+  GYRE_FN Vec3 Normal() const { return Normalized(up - xAxis * d - yAxis * e); }
+
+  /// Positive where the surface bends away from its normal, as a sphere does.
+  GYRE_FN double MeanCurvature() const {
+    const double metric = 1 + d * d + e * e;
+    return -(a * (1 + e * e) - b * d * e + c * (1 + d * d)) / (metric * std::sqrt(metric));
+  }
+
+  GYRE_FN double GaussCurvature() const {
+    const double metric = 1 + d * d + e * e;
+    return (4 * a * c - b * b) / (metric * metric);
+  }
+
+  /// From the middle of a chord to the surface through its ends.
+  GYRE_FN Vec3 BulgeOver(const Vec3& chord) const {
+    const double x = Dot(chord, xAxis);
+    const double y = Dot(chord, yAxis);
+    return up * (-0.25 * (a * x * x + b * x * y + c * y * y));
+  }
+};
+
+/// Of degree 2 or 3. Either way the result is the terms up to the second.
+template <int Degree>
+class HeightFit {
+public:
+  GYRE_FN HeightFit(const TriangleMeshView& mesh, Span<const PointFrame> frames, Index p)
+      : mesh_(mesh), frames_(frames), p_(p), origin_(mesh.points[p]) {
+    const PointFrame& frame = frames[p];
+    fitted_.up = frame.normal;
+    fitted_.yAxis = Normalized(Cross(frame.normal, frame.along));
+    fitted_.xAxis = Cross(fitted_.yAxis, frame.normal);
+    softening_ = kSoftening * frame.squaredSpacing;
+  }
+
+  /// A stencil that cannot fix all five coefficients, as on a rim, grows. If even three rings cannot, as on a
+  /// strip one triangle wide, the curvature that they leave open is zero.
+  GYRE_FN Quadric Fit(Stencil stencil) {
+    const bool isHalf = stencil == Stencil::OneAndAHalfRing && !mesh_.IsOnRim(p_);
+    for (int reach = isHalf ? kOneAndAHalf : kTwo;; ++reach) {
+      Gather(reach);
+      if (Solve(0) && (count_ >= kFewestPoints || reach == kThree)) {
+        return fitted_;
+      }
+      if (reach == kThree) {
+        Solve(kDamping);
+        return fitted_;
+      }
+    }
+  }
+
+  /// After Fit(): whether the stencil lacks the symmetry by which terms of third order cancel.
+  GYRE_FN bool IsLopsided() const {
+    constexpr double kMaxCorrelation = 0.05;
+    bool isLopsided = false;
+    GYRE_UNROLL
+    for (int k = 0; k < 6; ++k) {
+      const int even = 2 + k / 2;
+      const int odd = k % 2;
+      isLopsided = isLopsided || matrix_[even][odd] / matrix_[even][even] * matrix_[even][odd] >
+                                     kMaxCorrelation * kMaxCorrelation * matrix_[odd][odd];
+    }
+    return isLopsided;
+  }
+
+  /// For degree 3. Returns whether two rings fix all the coefficients, and those of third order explain most
+  /// of what a quadric leaves. Otherwise they have only fitted noise, and added to it.
+  GYRE_FN bool TryTwoRings(Quadric& result) {
+    constexpr double kMaxShareLeft = 0.4;
+    Gather(kTwo);
+    const bool isSound = Solve(0) && count_ >= kFewestPoints;
+    result = fitted_;
+    return isSound && residual_ < kMaxShareLeft * residualOfQuadric_;
+  }
+
+private:
+  enum Reach : std::uint8_t { kOneAndAHalf, kTwo, kThree };
+  static constexpr int kTerms = Degree == 2 ? 5 : 9;
+  static constexpr int kFewestPoints = Degree == 2 ? 7 : 12;
+  /// Of the squared spacing. It keeps a point that all but coincides from deciding the fit.
+  static constexpr double kSoftening = 0.01;
+  /// The least that a neighbour's normal counts as agreeing, so that a thin neck still has its curvature.
+  static constexpr double kNeighbourAgreement = 0.3;
+  /// A column is lost where no more than this share of it is its own.
+  static constexpr double kMinPivot = Degree == 2 ? 1e-4 : 0.02;
+  static constexpr double kDamping = 1e-3;
+
+  GYRE_FN bool IsHub(Index q) const { return frames_[q].valence > kMaxValence; }
+
+  GYRE_FN void Gather(int reach) {
+    matrix_ = {};
+    heights_ = ones_ = {};
+    count_ = 0;
+    residual_ = 0;
+    mesh_.ForEachNeighbour(p_, [&](Index q, Index side) {
+      const bool leaves = mesh_.From(side) == p_;
+      const Index twin = leaves ? mesh_.twins[side] : side;
+      // In the two triangles at this edge: their third corners, and the points across from p.
+      const Index left = leaves ? mesh_.Apex(side) : kNone;
+      const Index acrossLeft = leaves ? mesh_.Opposite(NextSide(side)) : kNone;
+      const Index right = twin == kNone ? kNone : mesh_.Apex(twin);
+      const Index acrossRight = twin == kNone ? kNone : mesh_.Opposite(PreviousSide(twin));
+      Add(q, kNeighbourAgreement);
+      if (acrossLeft != kNone) {
+        Add(acrossLeft, 0);
+      }
+      if (reach == kOneAndAHalf || IsHub(q)) {
+        return;
+      }
+      mesh_.ForEachNeighbour(q, [&](Index r, Index) {
+        if (r != p_ && r != left && r != right && r != acrossLeft && r != acrossRight) {
+          Add(r, 0);
+        }
+        if (r != p_ && reach == kThree && !IsHub(r)) {
+          mesh_.ForEachNeighbour(r, [&](Index s, Index) { Add(s, 0); });
+        }
+      });
+    });
+  }
+
+  GYRE_FN void Add(Index q, double minAgreement) {
+    const Vec3 offset = mesh_.points[q] - origin_;
+    const double agreement = Max(minAgreement, Dot(frames_[q].normal, fitted_.up));
+    const double root = agreement / (SquaredNorm(offset) + softening_);
+    const double weight = root * root;
+    const double x = Dot(offset, fitted_.xAxis);
+    const double y = Dot(offset, fitted_.yAxis);
+    const double z = Dot(offset, fitted_.up);
+    Vec<kTerms> row{x, y, x * x, y * y, x * y};
+    if constexpr (Degree == 3) {
+      row[5] = x * x * x;
+      row[6] = y * y * y;
+      row[7] = x * x * y;
+      row[8] = x * y * y;
+      residual_ += weight * z * z;
+    }
+    GYRE_UNROLL
+    for (int i = 0; i < kTerms; ++i) {
+      const double weighted = weight * row[i];
+      GYRE_UNROLL
+      for (int j = 0; j <= i; ++j) {
+        matrix_[i][j] += weighted * row[j];
+      }
+      heights_[i] += weighted * z;
+      ones_[i] += weighted;
+    }
+    count_ += agreement > 0 ? 1 : 0;
+  }
+
+  /// By L D L^T, whose pivots are judged against their own columns. Returns whether all were sound.
+  GYRE_FN bool Solve(double damping) {
+    const double ridge = damping * (matrix_[2][2] + matrix_[3][3] + 2 * matrix_[4][4]);
+    Tuple<Vec<kTerms>, kTerms> lower = matrix_;
+    lower[2][2] += ridge;
+    lower[3][3] += ridge;
+    lower[4][4] += ridge / 2;
+    Tuple<Vec<2>, kTerms> unknowns;
+    Vec<kTerms> inverses;
+    bool isSound = true;
+    GYRE_UNROLL
+    for (int i = 0; i < kTerms; ++i) {
+      unknowns[i] = {heights_[i], ones_[i]};
+      GYRE_UNROLL
+      for (int j = 0; j <= i; ++j) {
+        GYRE_UNROLL
+        for (int k = 0; k < j; ++k) {
+          lower[i][j] -= lower[i][k] * lower[j][k] * inverses[k];
+        }
+        unknowns[i] -= j < i ? unknowns[j] * (lower[i][j] * inverses[j]) : Vec<2>{};
+      }
+      const bool isLost = lower[i][i] <= kMinPivot * matrix_[i][i];
+      inverses[i] = isLost ? 0 : 1 / lower[i][i];
+      isSound = isSound && !isLost;
+      if constexpr (Degree == 3) {
+        residual_ -= unknowns[i][0] * unknowns[i][0] * inverses[i];
+        residualOfQuadric_ = i < 5 ? residual_ : residualOfQuadric_;
+      }
+    }
+    GYRE_UNROLL
+    for (int i = kTerms - 1; i >= 0; --i) {
+      GYRE_UNROLL
+      for (int j = i + 1; j < kTerms; ++j) {
+        unknowns[i] -= unknowns[j] * lower[j][i];
+      }
+      unknowns[i] *= inverses[i];
+    }
+    fitted_.d = unknowns[0][0];
+    fitted_.e = unknowns[1][0];
+    fitted_.a = unknowns[2][0];
+    fitted_.c = unknowns[3][0];
+    fitted_.b = unknowns[4][0];
+    fitted_.stiffness = unknowns[2][1] + unknowns[3][1];
+    return isSound;
+  }
+
+  const TriangleMeshView& mesh_;
+  Span<const PointFrame> frames_;
+  Index p_;
+  Vec3 origin_;
+  double softening_;
+  Quadric fitted_{};
+  /// The normal equations' lower half, and their right sides for the heights and for heights of 1.
+  Tuple<Vec<kTerms>, kTerms> matrix_{};
+  Vec<kTerms> heights_{};
+  Vec<kTerms> ones_{};
+  int count_ = 0;
+  /// For degree 3: the weighted sum of squares that the fit leaves, and that its first five terms do.
+  double residual_ = 0;
+  double residualOfQuadric_ = 0;
+};
+
+using QuadricFit = HeightFit<2>;
+using CubicFit = HeightFit<3>;
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "Mesh/DeviceMesh.h"
+#include "Toolkit/Surface/TriangleMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// The 2D cells of a mesh, or the outer faces of its solids, as triangles on merged points. The first rank
+/// has those of all ranks.
+struct Soup {
+  Buffer<Vec3> points;
+  /// In any winding. None repeats a point, or another triangle.
+  Buffer<Corners> triangles;
+  /// For each point of this rank's mesh, its number in the soup or kNone.
+  Buffer<Index> numbers;
+  /// The points of this rank's mesh that it gave, in order.
+  Buffer<Index> given;
+};
+
+/// The mesh's own order is the faster to work in, but must not show in a result.
+enum class SoupOrder : std::uint8_t { OfInput, OfMesh };
+
+/// Collective.
+Soup GatherSoup(DeviceMesh& mesh, SoupOrder order);
+
+/// The first rank gets all ranks' items, in rank order, and the others none. Collective.
+template <class T>
+Buffer<T> GatherOnFirstRank(Buffer<T> own) {
+  if (Ranks().Size() == 1) {
+    return own;
+  }
+  std::vector<std::vector<T>> outgoing(Ranks().Size());
+  outgoing[0] = Download(own);
+  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
+}
+
+} // namespace gyre::GYRE_BACKEND

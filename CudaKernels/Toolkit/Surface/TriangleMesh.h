@@ -1,0 +1,168 @@
+#pragma once
+
+#include "Core/Exec/Primitives/Algorithms.h"
+#include "Core/Math/Triangle.h"
+
+/// Oriented manifold surfaces. Side 3 t + k of triangle t runs from its corner k to the next.
+namespace gyre::GYRE_BACKEND {
+
+using Corners = Tuple<Index, 3>;
+
+GYRE_FN Index NextSide(Index side) {
+  return side % 3 == 2 ? side - 2 : side + 1;
+}
+
+GYRE_FN Index PreviousSide(Index side) {
+  return side % 3 == 0 ? side + 2 : side - 1;
+}
+
+/// A point with more triangles is the hub of a fan. Its neighbours may not each walk round it.
+constexpr int kMaxValence = 256;
+
+struct TriangleMeshView {
+  Span<Vec3> points;
+  /// A side that leaves each point. kNone for a point that has been removed.
+  Span<Index> spokes;
+  /// The point that each side leaves. kNone in a triangle that has been removed.
+  Span<Index> corners;
+  /// The side that runs the other way. kNone on the rim of an open surface.
+  Span<Index> twins;
+
+  GYRE_HOST_FN Index PointCount() const { return points.Count(); }
+  GYRE_HOST_FN Index TriangleCount() const { return corners.Count() / 3; }
+
+  GYRE_FN Index From(Index side) const { return corners[side]; }
+  GYRE_FN Index To(Index side) const { return corners[NextSide(side)]; }
+  GYRE_FN Index Apex(Index side) const { return corners[PreviousSide(side)]; }
+  /// The apex of the triangle across the side, or kNone.
+  GYRE_FN Index Opposite(Index side) const { return twins[side] == kNone ? kNone : Apex(twins[side]); }
+  GYRE_FN Vec3 Along(Index side) const { return points[To(side)] - points[From(side)]; }
+  /// Starting with this side.
+  GYRE_FN Triangle TriangleAt(Index side) const {
+    return {{points[From(side)], points[To(side)], points[Apex(side)]}};
+  }
+
+  /// Calls visit(side) for the side that leaves p in each triangle around it.
+  template <class Visit>
+  GYRE_FN void ForEachSpoke(Index p, const Visit& visit) const {
+    const Index first = spokes[p];
+    bool turnsBack = false;
+    for (Index side = first; side != kNone;) {
+      visit(side);
+      if (!turnsBack) {
+        side = twins[PreviousSide(side)];
+        if (side == first) {
+          return;
+        }
+        turnsBack = side == kNone;
+        side = turnsBack ? first : side;
+      }
+      if (turnsBack) {
+        side = twins[side] == kNone ? kNone : NextSide(twins[side]);
+      }
+    }
+  }
+
+  /// Calls visit(q, side) for each neighbour. The side leaves p, unless the edge's only side arrives there.
+  template <class Visit>
+  GYRE_FN void ForEachNeighbour(Index p, const Visit& visit) const {
+    ForEachSpoke(p, [&](Index spoke) {
+      const int count = twins[PreviousSide(spoke)] == kNone ? 2 : 1;
+      for (int i = 0; i < count; ++i) {
+        visit(i == 0 ? To(spoke) : Apex(spoke), i == 0 ? spoke : PreviousSide(spoke));
+      }
+    });
+  }
+
+  /// Whether more triangles than this meet at p. It looks at no more.
+  GYRE_FN bool HasValenceAbove(Index p, int limit) const {
+    const Index first = spokes[p];
+    Index side = first;
+    int count = 0;
+    while (side != kNone && count <= limit && (count == 0 || side != first)) {
+      side = twins[PreviousSide(side)];
+      ++count;
+    }
+    const bool isOpen = count > 0 && side == kNone;
+    for (side = isOpen ? twins[first] : kNone; side != kNone && count <= limit;
+         side = twins[NextSide(side)]) {
+      ++count;
+    }
+    return count > limit;
+  }
+
+  /// The open side that leaves p, or that arrives there. kNone away from the rim.
+  GYRE_FN Index RimSideAt(Index p, bool leaves) const {
+    Index found = kNone;
+    ForEachSpoke(p, [&](Index spoke) {
+      const Index side = leaves ? spoke : PreviousSide(spoke);
+      found = twins[side] == kNone ? side : found;
+    });
+    return found;
+  }
+  GYRE_FN bool IsOnRim(Index p) const { return RimSideAt(p, true) != kNone; }
+
+  GYRE_FN bool AreNeighbours(Index p, Index q) const {
+    bool found = false;
+    ForEachSpoke(p, [&](Index spoke) { found = found || To(spoke) == q || Apex(spoke) == q; });
+    return found;
+  }
+};
+
+/// The buffers may have room for more than the counts.
+struct TriangleMesh {
+  Index pointCount = 0;
+  Index triangleCount = 0;
+  Buffer<Vec3> points;
+  Buffer<Index> spokes;
+  Buffer<Index> corners;
+  Buffer<Index> twins;
+
+  TriangleMeshView View() {
+    const std::size_t sides = std::size_t{3} * triangleCount;
+    return {points.Write().Slice(0, pointCount), spokes.Write().Slice(0, pointCount),
+            corners.Write().Slice(0, sides), twins.Write().Slice(0, sides)};
+  }
+};
+
+/// A mesh, and for each of its points the one of the given points that it came from, ascending.
+struct ConnectedMesh {
+  TriangleMesh mesh;
+  Buffer<Index> origins;
+};
+
+/// For each side, the other one between the same points, whichever way it runs, or kNone. Where there are
+/// more, as between solids that touch along an edge, each triangle goes with the one that closes its own
+/// solid.
+Buffer<Index> PairSides(Span<const Vec3> points, Span<const Corners> triangles);
+
+/// Joins triangles that are wound alike, and cuts the surface at all other edges. A point at which several
+/// fans meet becomes one for each, and unused points go. No triangle may repeat a point.
+ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles);
+
+/// The connected pieces of a mesh, each known by its lowest point.
+struct Components {
+  explicit Components(const TriangleMeshView& mesh);
+
+  /// For each point.
+  Buffer<Index> roots;
+  /// At each root: 1 if the piece has a rim.
+  Buffer<std::uint8_t> isOpen;
+};
+
+struct ComponentsView {
+  Span<const Index> roots;
+  Span<const std::uint8_t> isOpen;
+
+  explicit ComponentsView(const Components& pieces)
+      : roots(pieces.roots.Read()), isOpen(pieces.isOpen.Read()) {}
+  GYRE_FN bool IsClosedAt(Index p) const { return isOpen[roots[p]] == 0; }
+};
+
+/// Reverses the pieces at whose root `turns` is not zero.
+void TurnOver(const TriangleMeshView& mesh, const Components& pieces, Span<const std::uint8_t> turns);
+
+Index CountRimSides(const TriangleMeshView& mesh);
+Box BoundsOf(const TriangleMeshView& mesh);
+
+} // namespace gyre::GYRE_BACKEND

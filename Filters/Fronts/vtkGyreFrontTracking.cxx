@@ -1,0 +1,273 @@
+#include "vtkGyreFrontTracking.h"
+
+#include "Core/Exec/Error.h"
+#include "Core/MeshWork.h"
+#include "Fronts/FrontTimeStepper.h"
+#include "Input/TimeSampling.h"
+#include "Output/SurfaceOutput.h"
+
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkTable.h>
+
+using gyre::Ranks;
+using gyre::Text;
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+vtkStandardNewMacro(vtkGyreFrontTracking);
+
+static_assert(vtkGyreFrontTracking::NONE == static_cast<int>(gyre::Velocity::None));
+static_assert(vtkGyreFrontTracking::CHANGES_AUTO == static_cast<int>(gyre::TopologyChanges::Auto));
+
+namespace {
+
+constexpr int kFlowPort = 1;
+
+} // namespace
+
+struct vtkGyreFrontTracking::Stepper {
+  gyre::FrontTimeStepper state;
+  gyre::TimeSteps flowSteps;
+  std::vector<gyre::CarriedArray> carried;
+  vtkMTimeType pipelineTime;
+  int gpuIndex;
+};
+
+vtkGyreFrontTracking::vtkGyreFrontTracking() {
+  this->SetNumberOfInputPorts(2);
+  this->SetNumberOfOutputPorts(2);
+}
+
+vtkGyreFrontTracking::~vtkGyreFrontTracking() = default;
+
+int vtkGyreFrontTracking::FillInputPortInformation(int port, vtkInformation* information) {
+  if (port == kFlowPort) {
+    information->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  }
+  return this->Superclass::FillInputPortInformation(port, information);
+}
+
+int vtkGyreFrontTracking::FillOutputPortInformation(int port, vtkInformation* information) {
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkPolyData" : "vtkTable");
+  return 1;
+}
+
+vtkInformation* vtkGyreFrontTracking::FlowInformation() {
+  const bool isUsed = this->Velocity == FLOW && this->GetNumberOfInputConnections(kFlowPort) > 0;
+  return isUsed ? this->GetInputInformation(kFlowPort, 0) : nullptr;
+}
+
+gyre::Frames vtkGyreFrontTracking::ChooseFrames() {
+  double end = this->EndTime;
+  if (this->HasAutomaticEnd()) {
+    const gyre::TimeSteps steps(this->FlowInformation());
+    const bool isTestField = this->Velocity == DEFORMATION || this->Velocity == SHEAR;
+    end = steps.IsUnsteady() && steps.End() > this->StartTime
+              ? steps.End()
+              : this->StartTime + (isTestField ? this->Period : 1);
+  }
+  return {this->StartTime, end, this->NumberOfFrames};
+}
+
+int vtkGyreFrontTracking::RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                                             vtkInformationVector* outputs) {
+  gyre::OfferFrames(this->ChooseFrames(), outputs);
+  return this->Superclass::RequestInformation(request, inputs, outputs);
+}
+
+int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                                              vtkInformationVector* outputs) {
+  this->AskedTime = gyre::AskedTimeOf(request, outputs);
+  // Both inputs may come from one reader, which can be at only one time.
+  const bool keepsTime = this->AskedTime && gyre::TimeSteps(this->FlowInformation()).IsUnsteady();
+  for (int port = 0; port < this->GetNumberOfInputPorts(); ++port) {
+    if (vtkInformation* input = inputs[port]->GetInformationObject(0)) {
+      RequestWholeExtent(input);
+      if (!keepsTime) {
+        input->Set(Pipeline::UPDATE_TIME_STEP(), this->StartTime);
+      }
+    }
+  }
+  return 1;
+}
+
+/// That of all frames, whichever is asked for, so that Auto keeps to the device that has the front.
+double vtkGyreFrontTracking::EstimateCoreSeconds(vtkInformationVector** inputs) {
+  constexpr double kUsualSeconds = 20;
+  return kUsualSeconds + this->Superclass::EstimateCoreSeconds(inputs) * this->NumberOfFrames;
+}
+
+gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
+  RequireInRange("Velocity", this->Velocity, FLOW, NONE);
+  RequireInRange("CurvatureCoefficient", this->CurvatureCoefficient, 0, VTK_DOUBLE_MAX);
+  RequireInRange("AllowTopologyChanges", this->AllowTopologyChanges, CHANGES_OFF, CHANGES_AUTO);
+  RequireInRange("TimeStep", this->TimeStep, 0, VTK_DOUBLE_MAX);
+  RequireInRange("EdgeLength", this->EdgeLength, 0, VTK_DOUBLE_MAX);
+  RequireInRange("RemeshInterval", this->RemeshInterval, 0, VTK_INT_MAX);
+  RequireInRange("MaximumTriangles", this->MaximumTriangles, 1, VTK_INT_MAX);
+  RequireInRange("NumberOfFrames", this->NumberOfFrames, 1, gyre::Frames::kMaxCount);
+  RequireFinite("NormalSpeed", this->NormalSpeed);
+  RequireFinite("StartTime", this->StartTime);
+  RequireFinite("EndTime", this->EndTime);
+  if (!this->HasAutomaticEnd() && this->EndTime < this->StartTime) {
+    throw gyre::Error(
+        Text("EndTime (", this->EndTime, ") is before StartTime (", this->StartTime, "). Raise it."));
+  }
+  if (this->Velocity == DEFORMATION || this->Velocity == SHEAR) {
+    RequirePositive("Period", this->Period);
+  }
+  gyre::FrontOptions options;
+  options.velocity = static_cast<gyre::Velocity>(
+      this->Velocity == FLOW && this->FlowInformation() == nullptr ? NONE : this->Velocity);
+  options.period = this->Period;
+  options.normalSpeed = this->NormalSpeed;
+  options.curvatureCoefficient = this->CurvatureCoefficient;
+  options.startTime = this->StartTime;
+  options.timeStep = this->TimeStep;
+  options.edgeLength = this->EdgeLength;
+  options.remeshInterval = this->RemeshInterval;
+  options.topologyChanges = static_cast<gyre::TopologyChanges>(this->AllowTopologyChanges);
+  options.maxTriangles = this->MaximumTriangles;
+  options.crossesSeams = this->MergesPoints();
+  return options;
+}
+
+double vtkGyreFrontTracking::ChooseTime() {
+  // Another source may hold the animation at a time that has nothing to do with this one, such as an
+  // iteration.
+  constexpr double kMaxSpans = 10;
+  const gyre::Frames frames = this->ChooseFrames();
+  const double asked = std::max(this->AskedTime.value_or(frames.start), frames.start);
+  RequireFinite("The time", asked);
+  if (!this->HasAutomaticEnd()) {
+    return frames.Snapped(std::min(asked, frames.end));
+  }
+  if (asked - frames.start > kMaxSpans * (frames.end - frames.start)) {
+    this->Warn(Text("The time ", asked, " is far past the last frame, so the front is shown at ", frames.end,
+                    ". Set EndTime."));
+    return frames.end;
+  }
+  return frames.Snapped(asked);
+}
+
+std::unique_ptr<vtkGyreFrontTracking::Stepper>
+vtkGyreFrontTracking::StartStepper(const gyre::FrontOptions& options) {
+  gyre::UpdateInputAt(this, 0, this->StartTime);
+  const gyre::MeshWork work = this->PrepareCells(this->GetInputDataObject(0, 0));
+  if (work.mesh == nullptr) {
+    return nullptr;
+  }
+  std::vector<gyre::CarriedArray> arrays;
+  std::vector<gyre::CarriedField> fields;
+  for (const gyre::CarriedArray& array : gyre::AgreeOnArrays(work.blocks, work.mesh->Dimension())) {
+    if (array.location == gyre::Location::Points && !gyre::IsCurvatureArray(array.name)) {
+      arrays.push_back(array);
+      fields.push_back(gyre::MarshalCarried(array, work.blocks));
+    }
+  }
+  std::unique_ptr<gyre::Front> front = gyre::StartFront(*work.mesh, fields, options);
+  if (!front) {
+    this->Warn("There is no front: the input's cells have no area.");
+    return nullptr;
+  }
+  return std::make_unique<Stepper>(Stepper{{std::move(front), this->ChooseFrames()},
+                                           this->ChooseFlowSteps(),
+                                           std::move(arrays),
+                                           gyre::PipelineTimeOf(this),
+                                           gyre::Run::Current().GpuIndex()});
+}
+
+gyre::TimeSteps vtkGyreFrontTracking::ChooseFlowSteps() {
+  const gyre::Frames frames = this->ChooseFrames();
+  gyre::TimeSteps steps(this->FlowInformation());
+  steps.SampleAt(frames);
+  return gyre::ResolveInTime(this, kFlowPort, steps, frames.start, frames.end);
+}
+
+gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
+  if (time) {
+    gyre::UpdateInputAt(this, kFlowPort, *time);
+  }
+  const gyre::MeshWork work =
+      this->PrepareMesh(this->GetInputDataObject(kFlowPort, 0), "Vectors", gyre::FieldKind::Vector);
+  if (work.mesh == nullptr || work.mesh->Dimension() < 2) {
+    throw gyre::Error(Text("Flow has no 2D or 3D cells", time ? Text(" at time ", *time) : "",
+                           ". Give it a mesh, or set Velocity to None."));
+  }
+  gyre::FlowOptions loading;
+  loading.useBoundaryValues = this->UseBoundaryValues;
+  loading.ownsValues = true;
+  auto flow = gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), {}, loading);
+  return {time.value_or(0), work.holder, std::move(flow)};
+}
+
+void vtkGyreFrontTracking::Execute(vtkInformationVector** /*inputs*/, vtkInformationVector* outputs) {
+  this->LastStepCount = 0;
+  std::unique_ptr<Stepper> journey = std::move(this->Checkpoint);
+  const gyre::FrontOptions options = this->ChooseOptions();
+  const double time = this->ChooseTime();
+
+  gyre::Run& run = gyre::Run::Current();
+  const bool canResume = journey && journey->pipelineTime == gyre::PipelineTimeOf(this) &&
+                         journey->gpuIndex == run.GpuIndex() && journey->state.CanReach(time);
+  run.BeginRound(0, 0);
+  if (Ranks().Any(!canResume)) {
+    journey.reset();
+    journey = this->StartStepper(options);
+  }
+  if (!journey) {
+    return;
+  }
+
+  gyre::FrontTimeStepper::Flow flow{journey->flowSteps, {}};
+  if (options.velocity == gyre::Velocity::Flow) {
+    flow.load = [&](double step) {
+      return this->LoadFlowStep(flow.steps.IsUnsteady() ? std::optional(step) : std::nullopt);
+    };
+  }
+  const gyre::FrontView view = journey->state.GoTo(time, flow, this->ResultType(false));
+  if (flow.steps.IsUnsteady()) {
+    // Whatever else reads the flow expects it at the pipeline's time.
+    gyre::UpdateInputAt(this, kFlowPort, this->AskedTime.value_or(time));
+  }
+
+  gyre::FillFront(view.surface, journey->carried, vtkPolyData::GetData(outputs, 0));
+  gyre::FillFrontTable(view.rows, vtkTable::GetData(outputs, 1));
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    vtkDataObject::GetData(outputs, port)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
+  }
+  this->Report(view, options);
+  this->Checkpoint = std::move(journey);
+}
+
+void vtkGyreFrontTracking::Report(const gyre::FrontView& view, const gyre::FrontOptions& options) {
+  const gyre::FrontLog& log = view.log;
+  this->LastStepCount = log.steps;
+  const auto [geometry, propagation, remeshing, topology] = log.timings;
+  std::copy_n(std::array{geometry, propagation, remeshing, topology}.begin(), 4, this->LastFrontTimings);
+  if (log.outside > 0) {
+    this->Warn(Text(log.outside, " of the front's ", log.pointsThen,
+                    " points start outside the mesh of Flow, which ", "does not move them there."));
+  }
+  if (view.rows.back().triangles == 0) {
+    this->Warn("The front has vanished: none of its pieces is wider than EdgeLength.");
+  } else if (log.steps > 0 && this->Velocity == FLOW && options.velocity == gyre::Velocity::None &&
+             options.normalSpeed == 0 && options.curvatureCoefficient == 0) {
+    this->Warn(
+        "Nothing moves the front. Give it a Flow, or set Velocity, NormalSpeed or CurvatureCoefficient.");
+  }
+}
+
+void vtkGyreFrontTracking::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Velocity: " << this->Velocity << "\n";
+  os << indent << "NormalSpeed: " << this->NormalSpeed << "\n";
+  os << indent << "CurvatureCoefficient: " << this->CurvatureCoefficient << "\n";
+  os << indent << "StartTime: " << this->StartTime << "\n";
+  os << indent << "EndTime: " << this->EndTime << "\n";
+  os << indent << "EdgeLength: " << this->EdgeLength << "\n";
+  os << indent << "AllowTopologyChanges: " << this->AllowTopologyChanges << "\n";
+}

@@ -1,0 +1,33 @@
+#include "vtkGyreSurfaceCurvature.h"
+
+#include "Analysis/SurfaceCurvature/SurfaceCurvature.h"
+#include "Core/MeshWork.h"
+#include "Output/SurfaceOutput.h"
+
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+
+vtkStandardNewMacro(vtkGyreSurfaceCurvature);
+
+void vtkGyreSurfaceCurvature::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  RequireInRange("Stencil", this->Stencil, TWO_RING, ONE_AND_A_HALF_RING);
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  const gyre::MeshWork work = this->PrepareCells(input);
+  const std::vector<vtkDataSet*> targets =
+      gyre::PassInput(input, vtkDataObject::GetData(outputs), work.blocks);
+  if (work.mesh == nullptr) {
+    return;
+  }
+  const gyre::CurvatureArrays arrays = gyre::ComputeCurvature(
+      *work.mesh, {static_cast<gyre::Stencil>(this->Stencil), this->ResultType(false)});
+  for (std::size_t b = 0; b < work.blocks.size(); ++b) {
+    const gyre::Block& block = work.blocks[b];
+    gyre::AddCurvatureArrays(arrays, block.firstPoint, block.Count(gyre::Location::Points),
+                             targets[b]->GetPointData());
+  }
+}
+
+void vtkGyreSurfaceCurvature::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Stencil: " << this->Stencil << "\n";
+}

@@ -1,0 +1,83 @@
+#include "Input/Boundary/BlockNames.h"
+
+#include <vtkDataAssembly.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace gyre {
+namespace {
+
+bool FitsWildcards(const std::string& name, const std::string& pattern) {
+  std::size_t star = pattern.find('*');
+  if (star == std::string::npos || name.compare(0, star, pattern, 0, star) != 0) {
+    return name == pattern;
+  }
+  std::size_t at = star;
+  for (std::size_t next = 0; (next = pattern.find('*', star + 1)) != std::string::npos; star = next) {
+    at = name.find(pattern.substr(star + 1, next - star - 1), at);
+    if (at == std::string::npos) {
+      return false;
+    }
+    at += next - star - 1;
+  }
+  const std::string tail = pattern.substr(star + 1);
+  return name.size() >= at + tail.size() && name.compare(name.size() - tail.size(), tail.size(), tail) == 0;
+}
+
+/// Selectors spell a name as a node of an assembly.
+bool Fits(const std::string& name, const std::string& step) {
+  return FitsWildcards(name, step) ||
+         (!name.empty() && vtkDataAssembly::MakeValidNodeName(name.c_str()) == step);
+}
+
+Names StepsOf(const std::string& pattern) {
+  Names steps;
+  std::istringstream text(pattern);
+  for (std::string step; std::getline(text, step, '/');) {
+    if (!step.empty()) {
+      steps.push_back(step);
+    }
+  }
+  return steps;
+}
+
+/// Whether the steps come in this order among the names.
+NameMatch MatchSteps(const Names& names, Names::const_iterator first, Names::const_iterator last) {
+  auto name = names.begin();
+  for (auto step = first; step != last; ++step, ++name) {
+    name = std::find_if(name, names.end(), [&](const std::string& own) { return Fits(own, *step); });
+    if (name == names.end()) {
+      return NameMatch::None;
+    }
+  }
+  if (last[-1].find('*') != std::string::npos) {
+    return NameMatch::Wildcard;
+  }
+  return Fits(names.back(), last[-1]) ? NameMatch::Own : NameMatch::Group;
+}
+
+} // namespace
+
+NameMatch MatchName(const Block& block, const std::string& pattern) {
+  const Names whole{pattern};
+  const Names steps = StepsOf(pattern);
+  // No block has the root's name. OpenFOAM's reader starts /region/patch/name with a region instead.
+  const bool startsWithRegion = steps.size() > 2 && (steps[1] == "patch" || steps[1] == "group");
+  const bool startsAtRoot = steps.size() > 1 && pattern[0] == '/' && pattern[1] != '/' && !startsWithRegion;
+  std::vector<Names> paths = block.aliases;
+  paths.push_back(block.names);
+  NameMatch best = pattern == "*" ? NameMatch::Wildcard : NameMatch::None;
+  for (const Names& names : paths) {
+    best = std::max(best, MatchSteps(names, whole.begin(), whole.end()));
+    if (!steps.empty()) {
+      best = std::max(best, MatchSteps(names, steps.begin(), steps.end()));
+    }
+    if (startsAtRoot) {
+      best = std::max(best, MatchSteps(names, steps.begin() + 1, steps.end()));
+    }
+  }
+  return best;
+}
+
+} // namespace gyre

@@ -1,0 +1,182 @@
+#include "Input/Boundary/CrossedSurfaces.h"
+
+#include "Core/Exec/Run.h"
+#include "Core/Math/Box.h"
+#include "Input/VelocityName.h"
+
+#include <vtkCellType.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkIdList.h>
+
+#include <cctype>
+#include <iterator>
+#include <set>
+#include <sstream>
+
+namespace gyre {
+namespace {
+
+using on_cpu::Box;
+using on_cpu::Vec3;
+
+/// The flow through a wall is round-off, or the error of interpolating along a curved one.
+constexpr double kMinNormalShare = 0.02;
+constexpr double kMaxDisagreement = 0.25;
+constexpr vtkIdType kSampledFaces = 4093;
+
+/// Integrals over a patch.
+struct Survey {
+  double area = 0;
+  double speed = 0;
+  double normalSpeed = 0;
+  Vec3 velocity{};
+  Box bounds;
+  /// The blocks whose names call them interior.
+  double namedInterior = 0;
+
+  Survey operator+(const Survey& other) const {
+    return {area + other.area,         speed + other.speed,   normalSpeed + other.normalSpeed,
+            velocity + other.velocity, bounds + other.bounds, namedInterior + other.namedInterior};
+  }
+};
+
+std::pair<vtkDataArray*, Location> FindVelocity(const Block& block) {
+  std::pair<vtkDataArray*, Location> best{nullptr, Location::Cells};
+  VelocityOdds bestOdds = VelocityOdds::Excluded;
+  for (const Location location : {Location::Cells, Location::Points}) {
+    vtkDataSetAttributes* attributes = block.Attributes(location);
+    for (int i = 0; i < attributes->GetNumberOfArrays(); ++i) {
+      vtkDataArray* array = attributes->GetArray(i);
+      if (array != nullptr && array->GetName() != nullptr && array->GetNumberOfComponents() / 2 == 1 &&
+          array->GetNumberOfTuples() == block.Count(location) &&
+          OddsOfVelocity(array->GetName()) > bestOdds) {
+        bestOdds = OddsOfVelocity(array->GetName());
+        best = {array, location};
+      }
+    }
+  }
+  return best;
+}
+
+Survey SurveyFace(const Block& block, vtkIdType cell, vtkIdList* corners, vtkDataArray* array,
+                  Location location) {
+  block.geometry->GetCellPoints(cell, corners);
+  const vtkIdType count = corners->GetNumberOfIds();
+  const auto cornerAt = [&](vtkIdType k) {
+    Vec3 point{};
+    block.geometry->GetPoint(corners->GetId(k), &point[0]);
+    return point;
+  };
+  if (count < 2) {
+    return {};
+  }
+  // The widest triangle on the first edge has the face's normal, in whatever order its points come.
+  const Vec3 edge = cornerAt(1) - cornerAt(0);
+  Vec3 normal{};
+  Vec3 velocity{};
+  Box bounds;
+  for (vtkIdType k = 0; k < count; ++k) {
+    bounds += Box::Around(cornerAt(k));
+    const Vec3 spanned = Cross(edge, cornerAt(k) - cornerAt(0));
+    normal = SquaredNorm(spanned) > SquaredNorm(normal) ? spanned : normal;
+    Vec3 value{};
+    array->GetTuple(location == Location::Cells ? cell : corners->GetId(k), &value[0]);
+    velocity += value / static_cast<double>(count);
+  }
+  const bool isLine = block.geometry->GetCellType(cell) == VTK_QUADRATIC_EDGE || count == 2;
+  const double area = Norm(isLine ? edge : normal);
+  const double flux = isLine ? Norm(Cross(velocity, edge)) : std::fabs(Dot(velocity, normal));
+  return std::isfinite(flux) ? Survey{area, Norm(velocity) * area, flux, velocity * area, bounds} : Survey();
+}
+
+/// As Fluent and ICEM CFD name the faces between cells: "interior-fluid", "default-interior", "int_fluid".
+/// Exports to EnSight and CGNS keep such a zone, and need not give it values.
+bool IsNamedInterior(const Block& block) {
+  std::string name = block.names.empty() ? "" : block.names.back();
+  std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) {
+    return static_cast<char>(std::isalpha(letter) != 0 ? std::tolower(letter) : ' ');
+  });
+  std::istringstream text(name);
+  const std::set<std::string> words{std::istream_iterator<std::string>(text), {}};
+  const auto has = [&](const char* word) { return words.count(word) > 0; };
+  return (has("interior") || name.rfind("int ", 0) == 0) && !has("wall") && !has("walls") && !has("baffle");
+}
+
+/// `cells` are in the mesh's numbering.
+Survey SurveyBlock(const Block& block, const std::vector<Index>& cells) {
+  const auto first = std::lower_bound(cells.begin(), cells.end(), block.firstCell);
+  const auto last = std::lower_bound(first, cells.end(), block.firstCell + block.Count(Location::Cells));
+  const auto [array, location] = FindVelocity(block);
+  const vtkIdType faces = array != nullptr ? last - first : 0;
+  Survey survey;
+  survey.namedInterior = IsNamedInterior(block) ? 1 : 0;
+  vtkNew<vtkIdList> corners;
+  for (vtkIdType face = 0; face < faces; face += 1 + faces / kSampledFaces) {
+    survey = survey + SurveyFace(block, first[face] - block.firstCell, corners, array, location);
+  }
+  return survey;
+}
+
+/// Of the blocks of the highest dimension. Collective.
+double TopSpeedOfMesh(const std::vector<Block>& blocks) {
+  std::array<double, 4> speeds{};
+  for (const Block& block : blocks) {
+    if (vtkDataArray* array = FindVelocity(block).first) {
+      double& speed = speeds[std::max(block.Dimension(), 0)];
+      speed = std::max(speed, array->GetFiniteRange(-1)[1]);
+    }
+  }
+  const double inVolumes = Ranks().Max(speeds[3]);
+  return inVolumes > 0 ? inVolumes : Ranks().Max(speeds[2]);
+}
+
+bool AreSidesOfBaffle(const Survey& a, const Survey& b) {
+  // The two may have been sampled at other faces.
+  const double reach = 0.05 * Norm(a.bounds.high - a.bounds.low);
+  return b.area > 0 && Norm(a.bounds.low - b.bounds.low) + Norm(a.bounds.high - b.bounds.high) < reach &&
+         Norm(a.velocity / a.area - b.velocity / b.area) >
+             kMaxDisagreement * std::max(a.speed / a.area, b.speed / b.area);
+}
+
+} // namespace
+
+std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const InnerSurfaces& surfaces) {
+  const std::vector<Index>& patches = surfaces.patches;
+  if (patches.empty()) {
+    return {};
+  }
+  std::vector<Survey> own(patches.size());
+  for (const Block& block : blocks) {
+    if (const auto found = std::find(patches.begin(), patches.end(), block.patch); found != patches.end()) {
+      own[found - patches.begin()] = own[found - patches.begin()] + SurveyBlock(block, surfaces.cells);
+    }
+  }
+  std::vector<Survey> surveys(patches.size());
+  for (const std::vector<Survey>& ofRank : Ranks().AllGatherLists(own)) {
+    std::transform(surveys.begin(), surveys.end(), ofRank.begin(), surveys.begin(), std::plus<>());
+  }
+  std::vector<Index> crossed;
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    const auto isOtherSide = [&](const Survey& other) { return AreSidesOfBaffle(surveys[i], other); };
+    if (surveys[i].normalSpeed > kMinNormalShare * surveys[i].speed &&
+        std::none_of(surveys.begin(), surveys.end(), isOtherSide)) {
+      crossed.push_back(patches[i]);
+    }
+  }
+  // A velocity that the flow nowhere comes near is a fill value.
+  const double reach = crossed.empty() ? 0 : 2 * TopSpeedOfMesh(blocks);
+  const auto isFilled = [&](Index patch) {
+    const Survey& survey = surveys[std::find(patches.begin(), patches.end(), patch) - patches.begin()];
+    return survey.speed > reach * survey.area;
+  };
+  crossed.erase(std::remove_if(crossed.begin(), crossed.end(), isFilled), crossed.end());
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    if (surveys[i].namedInterior > 0 && std::count(crossed.begin(), crossed.end(), patches[i]) == 0) {
+      crossed.push_back(patches[i]);
+    }
+  }
+  std::sort(crossed.begin(), crossed.end());
+  return crossed;
+}
+
+} // namespace gyre

@@ -1,0 +1,129 @@
+#include "Input/Boundary/Zones.h"
+
+#include "Input/OpenFoam/ReaderTree.h"
+#include "Mesh/MeshInput.h"
+
+#include <vtkBoundingBox.h>
+
+#include <set>
+
+namespace gyre {
+namespace {
+
+struct Extent {
+  Block* block;
+  vtkBoundingBox box;
+  int dimension;
+};
+
+void MarkAsZone(Block& block) {
+  block.cellFlags |= flag::kZone;
+  block.label.kind = BoundaryKind::Interior;
+  block.label.condition = BoundaryCondition::None;
+  block.label.isSecondary = true;
+}
+
+/// Fluent's reader calls a block "name:type".
+std::string FluentTypeOf(const Block& block) {
+  const std::size_t colon = block.names.empty() ? std::string::npos : block.names.back().rfind(':');
+  return colon == std::string::npos ? "" : block.names.back().substr(colon + 1);
+}
+
+bool IsFluentFaceType(const std::string& type) {
+  static const std::set<std::string> types{"axis",
+                                           "degassing",
+                                           "exhaust-fan",
+                                           "fan",
+                                           "inlet-vent",
+                                           "intake-fan",
+                                           "interface",
+                                           "interior",
+                                           "mass-flow-inlet",
+                                           "mass-flow-outlet",
+                                           "outflow",
+                                           "outlet-vent",
+                                           "overset",
+                                           "periodic",
+                                           "porous-jump",
+                                           "pressure-far-field",
+                                           "pressure-inlet",
+                                           "pressure-outlet",
+                                           "radiator",
+                                           "rans-les-interface",
+                                           "recirculation-inlet",
+                                           "recirculation-outlet",
+                                           "shadow",
+                                           "symmetry",
+                                           "velocity-inlet",
+                                           "wall"};
+  return types.count(type) > 0;
+}
+
+/// That reader fills a face zone with a copy of the cell on each side of each face. The zone's arrays are the
+/// faces', in another order.
+void MarkFluentFaceZones(std::vector<Block>& blocks) {
+  int dimension = kNone;
+  for (const Block& block : blocks) {
+    if (const std::string type = FluentTypeOf(block); type == "fluid" || type == "solid") {
+      dimension = std::max(dimension, block.Dimension());
+    }
+  }
+  for (Block& block : blocks) {
+    if (dimension != kNone && IsFluentFaceType(FluentTypeOf(block)) && block.Dimension() == dimension) {
+      MarkAsZone(block);
+    }
+  }
+}
+
+/// A block within the bounds of a larger one becomes ghosts: those of its cells that lie on another's are
+/// copies, and the rest stay mesh.
+void MarkEnclosed(std::vector<Block>& blocks) {
+  std::vector<Extent> extents;
+  for (Block& block : blocks) {
+    if (block.geometry->IsA("vtkUnstructuredGrid") != 0 && !block.IsZone()) {
+      extents.push_back({&block, {}, 0});
+    }
+  }
+  // A block's own ghosts look for their owners among the cells that are none.
+  const auto hasGhosts = [](const Block& block) { return block.data->GetCellGhostArray() != nullptr; };
+  if (extents.size() < 2 || std::any_of(blocks.begin(), blocks.end(), hasGhosts)) {
+    return;
+  }
+  int highest = 0;
+  for (Extent& extent : extents) {
+    extent.box.SetBounds(extent.block->geometry->GetBounds());
+    extent.dimension = extent.block->Dimension();
+    highest = std::max(highest, extent.dimension);
+  }
+  extents.erase(std::remove_if(extents.begin(), extents.end(),
+                               [&](const Extent& extent) { return extent.dimension < highest; }),
+                extents.end());
+  std::stable_sort(extents.begin(), extents.end(), [](const Extent& a, const Extent& b) {
+    return a.block->Count(Location::Cells) > b.block->Count(Location::Cells);
+  });
+  // A zone may span several blocks, so it is held against all that are larger.
+  vtkBoundingBox larger;
+  for (const Extent& extent : extents) {
+    if (larger.IsValid() != 0 && larger.ContainsPoint(extent.box.GetMinPoint()) != 0 &&
+        larger.ContainsPoint(extent.box.GetMaxPoint()) != 0) {
+      extent.block->cellFlags |= flag::kGhost;
+    }
+    larger.AddBox(extent.box);
+  }
+}
+
+} // namespace
+
+void MarkZones(std::vector<Block>& blocks) {
+  for (const Block& mesh : blocks) {
+    for (auto block = blocks.begin(); block != blocks.end() && foam::IsInternalMesh(mesh); ++block) {
+      if (foam::IsZoneOfRegion(*block, mesh)) {
+        MarkAsZone(*block);
+      }
+    }
+  }
+  MarkFluentFaceZones(blocks);
+  MarkEnclosed(blocks);
+}
+
+} // namespace gyre

@@ -1,0 +1,227 @@
+#include "Input/FieldSelection.h"
+
+#include "Core/Exec/Error.h"
+#include "Input/ArrayColumns.h"
+#include "Input/OpenFoam/ReaderTree.h"
+#include "Input/VelocityName.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+
+#include <set>
+#include <utility>
+
+namespace gyre {
+namespace {
+
+const char* Adjective(Location location) {
+  return location == Location::Points ? "point" : "cell";
+}
+
+bool IsUsable(vtkDataArray* array) {
+  return array != nullptr && array->GetName() != nullptr &&
+         std::string(array->GetName()) != vtkDataSetAttributes::GhostArrayName();
+}
+
+bool IsOfKind(int components, FieldKind kind) {
+  return kind == FieldKind::Any ||
+         (kind == FieldKind::Scalar ? components == 1 : components == 2 || components == 3);
+}
+
+void RequireKind(const FieldSelection& field, const char* property, FieldKind kind) {
+  if (field.components > 0 && !IsOfKind(field.components, kind)) {
+    const bool wantsScalar = kind == FieldKind::Scalar;
+    throw Error(Text(property, wantsScalar ? " needs one component" : " needs a vector of 2 or 3 components",
+                     ", but '", field.name, "' has ", field.components, ". Set it to a ",
+                     wantsScalar ? "scalar." : "vector."));
+  }
+}
+
+/// Normals and their like are the velocity only if they were made the active vectors, or nothing else is
+/// there.
+char MeritOf(vtkDataArray* array, vtkDataSetAttributes* attributes, FieldKind kind) {
+  const bool isUnlikely = kind == FieldKind::Vector && array != attributes->GetVectors() &&
+                          OddsOfVelocity(array->GetName()) == VelocityOdds::Excluded;
+  return isUnlikely ? 0 : 1;
+}
+
+/// The first proposal of the highest merit wins. Each is a merit, a location and a name.
+FieldSelection AgreeOnDefault(const std::vector<Block>& blocks, FieldKind kind) {
+  std::string best;
+  const auto consider = [&best](const std::string& proposal) {
+    if (!proposal.empty() && (best.empty() || proposal[0] > best[0])) {
+      best = proposal;
+    }
+  };
+  for (const Location location : {Location::Points, Location::Cells}) {
+    for (const Block& block : blocks) {
+      vtkDataSetAttributes* attributes = block.Attributes(location);
+      std::vector<vtkDataArray*> candidates{attributes->GetVectors(), attributes->GetScalars()};
+      for (int i = 0; i < attributes->GetNumberOfArrays(); ++i) {
+        candidates.push_back(attributes->GetArray(i));
+      }
+      for (vtkDataArray* array : candidates) {
+        if (IsUsable(array) && IsOfKind(array->GetNumberOfComponents(), kind)) {
+          consider(Text(MeritOf(array, attributes, kind), static_cast<char>(location), array->GetName()));
+        }
+      }
+    }
+  }
+  const std::string own = std::exchange(best, {});
+  for (const Bytes& text : Ranks().AllGatherLists(Bytes(own.begin(), own.end()))) {
+    consider({text.begin(), text.end()});
+  }
+  return best.empty() ? FieldSelection() : FieldSelection{best.substr(2), static_cast<Location>(best[1])};
+}
+
+std::string ListArrays(const std::vector<Block>& blocks) {
+  std::set<std::string> entries;
+  for (const Block& block : blocks) {
+    for (const Location location : {Location::Points, Location::Cells}) {
+      for (int i = 0; i < block.Attributes(location)->GetNumberOfArrays(); ++i) {
+        if (vtkDataArray* array = block.Attributes(location)->GetArray(i); IsUsable(array)) {
+          entries.insert(Text("'", array->GetName(), "' (", Adjective(location), "s)"));
+        }
+      }
+    }
+  }
+  std::string list;
+  for (const std::string& entry : entries) {
+    list += (list.empty() ? ": " : ", ") + entry;
+  }
+  return list;
+}
+
+/// Sets the number of components and the precision from the blocks of all ranks.
+void Survey(FieldSelection& field, const std::vector<Block>& blocks) {
+  struct Found {
+    int fewest = kMaxIndex;
+    int most = 0;
+    bool allSingle = true;
+  };
+  const auto combine = [](const Found& a, const Found& b) {
+    return Found{std::min(a.fewest, b.fewest), std::max(a.most, b.most), a.allSingle && b.allSingle};
+  };
+  Found found;
+  for (const Block& block : blocks) {
+    vtkDataArray* array = field.In(block);
+    if (array == nullptr) {
+      continue;
+    }
+    if (array->GetNumberOfTuples() != block.Count(field.location)) {
+      throw Error(Text("The ", Adjective(field.location), " array '", field.name, "' has ",
+                       array->GetNumberOfTuples(), " tuples, but ", block.Label(), " has ",
+                       block.Count(field.location), " ", Adjective(field.location),
+                       "s. Give the array the right size."));
+    }
+    const int components = array->GetNumberOfComponents();
+    found = combine(found, {components, components, array->GetDataType() == VTK_FLOAT});
+  }
+  found = Ranks().AllReduce(found, combine);
+  if (found.most > found.fewest) {
+    throw Error(Text("The array '", field.name, "' has ", found.fewest, " components in some blocks and ",
+                     found.most, " in others. Extract the blocks that belong together."));
+  }
+  field.components = found.most;
+  field.isSingle = found.allSingle;
+}
+
+} // namespace
+
+vtkDataArray* FieldSelection::In(const Block& block) const {
+  vtkDataArray* array = block.Attributes(location)->GetArray(name.c_str());
+  // Fluent's reader gives a zone of inner faces two cells, but one value, for each face.
+  return array != nullptr && block.IsZone() && array->GetNumberOfTuples() != block.Count(location) ? nullptr
+                                                                                                   : array;
+}
+
+FieldSelection SelectField(const std::vector<Block>& blocks, vtkInformation* request, const char* property,
+                           FieldKind kind) {
+  const char* name = request->Get(vtkDataObject::FIELD_NAME());
+  const int association = request->Get(vtkDataObject::FIELD_ASSOCIATION());
+  const bool isNamed = name != nullptr && *name != '\0';
+  FieldSelection field;
+  if (!isNamed) {
+    field = AgreeOnDefault(blocks, kind);
+  } else if (association == vtkDataObject::FIELD_ASSOCIATION_CELLS) {
+    field = {name, Location::Cells};
+  } else if (association == vtkDataObject::FIELD_ASSOCIATION_POINTS ||
+             association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS) {
+    field = {name, Location::Points};
+  } else {
+    throw Error(
+        Text("The array '", name, "' is neither point nor cell data. Set ", property, " to one that is."));
+  }
+  Survey(field, blocks);
+  if (field.components == 0 && association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS) {
+    field.location = Location::Cells;
+    Survey(field, blocks);
+  }
+  if (field.components == 0 && !isNamed) {
+    throw Error(Text("The input has no point or cell ",
+                     kind == FieldKind::Any ? "array" : (kind == FieldKind::Scalar ? "scalar" : "vector"),
+                     ". Load or compute one, and set ", property, " to it."));
+  }
+  if (field.components == 0) {
+    throw Error(Text("The input has no numeric ", Adjective(field.location), " array named '", name,
+                     "'. Set ", property, " to one of its arrays", ListArrays(blocks), "."));
+  }
+  RequireKind(field, property, kind);
+  return field;
+}
+
+FieldSelection FindField(const std::vector<Block>& blocks, const std::string& name, Location location,
+                         const char* property, FieldKind kind) {
+  FieldSelection field{name, location};
+  Survey(field, blocks);
+  RequireKind(field, property, kind);
+  return field;
+}
+
+std::vector<std::string> DropBlocksWithout(const FieldSelection& field, std::vector<Block>& blocks) {
+  const auto carries = [&](const Block& block) { return field.In(block) != nullptr; };
+  if (!Ranks().Any(!std::all_of(blocks.begin(), blocks.end(), carries))) {
+    return {};
+  }
+  int dimension = kNone;
+  for (const Block& block : blocks) {
+    dimension = carries(block) && dimension < 3 ? std::max(dimension, block.Dimension()) : dimension;
+  }
+  dimension = Ranks().Max(dimension);
+  const auto dropped = std::stable_partition(blocks.begin(), blocks.end(), [&](const Block& block) {
+    return carries(block) || block.IsZone() || block.Dimension() < dimension;
+  });
+  std::vector<std::string> labels;
+  std::transform(dropped, blocks.end(), std::back_inserter(labels),
+                 [](const Block& block) { return block.Label(); });
+  const std::vector<Block> meshes(dropped, blocks.end());
+  blocks.erase(dropped, blocks.end());
+  for (const Block& mesh : meshes) {
+    const auto goesWithIt = [&](const Block& block) { return foam::IsPartOfRegion(block, mesh); };
+    blocks.erase(std::remove_if(blocks.begin(), blocks.end(), goesWithIt), blocks.end());
+  }
+  return labels;
+}
+
+FieldInput MarshalField(const FieldSelection& field, const std::vector<Block>& blocks) {
+  FieldInput input{field.location, HostColumn<double>(field.Width()), HostColumn<std::uint8_t>(),
+                   field.conditions};
+  bool isEverywhere = true;
+  for (const Block& block : blocks) {
+    vtkDataArray* array =
+        block.boundaryRows && !field.conditions.empty() ? block.boundaryRows.Get() : field.In(block);
+    if (array != nullptr) {
+      AppendReals(input.values, array, block.Count(field.location));
+    } else {
+      input.values.AppendConstant(block.Count(field.location), 0);
+    }
+    input.carried.AppendConstant(block.Count(field.location), array != nullptr ? 1 : 0);
+    isEverywhere = isEverywhere && array != nullptr;
+  }
+  if (isEverywhere) {
+    input.carried = HostColumn<std::uint8_t>();
+  }
+  return input;
+}
+
+} // namespace gyre

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "Core/Exec/Memory/HostColumn.h"
+
+class vtkDataArray;
+
+/// Kernels carry values as doubles, which hold 53 bits. So a 64-bit integer travels as two: its low and its
+/// high 32 bits. Labels are only ever copied, which keeps the pairs whole.
+namespace gyre {
+
+/// Of an integer array of any type and layout.
+void ReadHalves(vtkDataArray* array, std::size_t firstRow, std::size_t rows, double* halves);
+
+/// Into a contiguous array of 64-bit integers.
+void WriteHalves(const double* halves, std::size_t firstRow, std::size_t rows, vtkDataArray* array);
+
+/// The array must outlive the column.
+void AppendHalves(HostColumn<double>& column, vtkDataArray* array, std::size_t rows);
+
+} // namespace gyre

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "Analysis/Streamlines/Particles.h"
+
+class vtkDataObject;
+
+namespace gyre {
+
+/// The points of all blocks on all ranks, in that order. A point that an earlier rank has too is left out, so
+/// a source that is replicated, or cut with seams or ghosts, gives each seed once. Collective.
+std::vector<Seed> GatherSeeds(vtkDataObject* source);
+
+/// This rank's even share of some numbered work.
+struct Share {
+  explicit Share(std::size_t total);
+
+  std::size_t first;
+  std::size_t last;
+};
+
+} // namespace gyre

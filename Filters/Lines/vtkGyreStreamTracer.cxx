@@ -1,0 +1,96 @@
+#include "vtkGyreStreamTracer.h"
+
+#include "Core/Exec/Error.h"
+#include "Core/MeshWork.h"
+#include "Input/Boundary/WallFlow.h"
+#include "Lines/Seeds.h"
+#include "Output/LineOutput.h"
+
+#include <vtkFieldData.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+
+vtkStandardNewMacro(vtkGyreStreamTracer);
+
+namespace {
+
+constexpr int kWallSlot = 1;
+
+/// Otherwise single precision would lose what the mesh tells apart.
+bool HasSingleCoordinates(const std::vector<gyre::Block>& blocks) {
+  const auto needsDouble = [](const gyre::Block& block) {
+    if (auto* stored = vtkPointSet::SafeDownCast(block.data)) {
+      return stored->GetPoints()->GetDataType() != VTK_FLOAT;
+    }
+    constexpr double kMaxSizesFromOrigin = 16;
+    const double* bounds = block.data->GetBounds();
+    const auto isFar = [&](double bound) {
+      return std::fabs(bound) > kMaxSizesFromOrigin * block.data->GetLength();
+    };
+    return std::any_of(bounds, bounds + 6, isFar);
+  };
+  return !gyre::Ranks().Any(std::any_of(blocks.begin(), blocks.end(), needsDouble));
+}
+
+} // namespace
+
+void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  RequireInRange("IntegrationDirection", this->IntegrationDirection, FORWARD, BOTH);
+  RequireInRange("TerminalSpeed", this->TerminalSpeed, 0, VTK_DOUBLE_MAX);
+  if (std::isnan(this->MaximumPropagation)) {
+    throw gyre::Error(
+        "MaximumStreamlineLength is not a number. Set it to a length, or to -1 for the mesh's.");
+  }
+  gyre::TraceOptions options = this->ChooseOptions();
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject::GetData(outputs)->GetFieldData()->PassData(input->GetFieldData());
+  gyre::MeshWork work = this->PrepareFlowMesh(input);
+  if (work.mesh == nullptr) {
+    return;
+  }
+  std::vector<gyre::Seed> seeds = gyre::GatherSeeds(vtkDataObject::GetData(inputs[1]));
+  if (this->SurfaceStreamlines && work.mesh->Dimension() == 3) {
+    if (auto walls = gyre::ExtractWallFlow(work, this->GetFrame() == RELATIVE_FRAME)) {
+      // The walls' mesh takes a wedge's sides for a periodic pair, and lines run through the whole body.
+      options.wraps = options.wraps && !work.mesh->Report().isWedge;
+      work = this->AddMesh(std::move(*walls), kWallSlot, false);
+      gyre::MoveOntoWalls(work.blocks, seeds);
+    }
+  } else {
+    this->DropMesh(kWallSlot);
+  }
+  options.maxLength = this->MaximumPropagation;
+  options.terminalSpeed = this->TerminalSpeed;
+  options.resultType = this->ResultType(work.field.isSingle);
+  options.positionType = this->ResultType(HasSingleCoordinates(work.blocks) && work.field.isSingle);
+
+  const gyre::Share share(seeds.size() * (this->IntegrationDirection == BOTH ? 2 : 1));
+  gyre::SeededLines traced;
+  std::vector<gyre::LineStart> starts(share.last - share.first);
+  traced.seeds.resize(starts.size());
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const bool isSecond = share.first + i >= seeds.size();
+    traced.seeds[i] = static_cast<gyre::Index>(share.first + i - (isSecond ? seeds.size() : 0));
+    const auto& [x, y, z] = seeds[traced.seeds[i]];
+    starts[i] = {{x, y, z}, 0, isSecond || this->IntegrationDirection == BACKWARD ? -1.0 : 1.0};
+  }
+
+  const gyre::LineNames names = this->ChooseNames(work, this->ComputeVorticity);
+  gyre::FlowOptions loading;
+  loading.withVorticity = this->ComputeVorticity;
+  traced.lines = gyre::TraceFlow(*this->LoadFlow(work, names, loading), starts, options);
+  vtkIdType outside = 0;
+  for (std::size_t i = 0; i < starts.size() && share.first + i < seeds.size(); ++i) {
+    outside += traced.lines.reasons[i] == gyre::Reason::NotStarted ? 1 : 0;
+  }
+  this->ExplainMissingLines(static_cast<vtkIdType>(seeds.size()), outside, traced.lines.firstRows.back() > 0);
+  gyre::FillLines(traced, names, false, vtkPolyData::GetData(outputs));
+}
+
+void vtkGyreStreamTracer::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "IntegrationDirection: " << this->IntegrationDirection << "\n";
+  os << indent << "MaximumPropagation: " << this->MaximumPropagation << "\n";
+  os << indent << "TerminalSpeed: " << this->TerminalSpeed << "\n";
+  os << indent << "ComputeVorticity: " << this->ComputeVorticity << "\n";
+}

@@ -1,0 +1,91 @@
+#include "Materials/FractionArrays.h"
+
+#include "Core/Exec/Error.h"
+#include "Output/CarriedArrays.h"
+
+#include <charconv>
+#include <map>
+
+namespace gyre {
+namespace {
+
+/// kNone unless the name is nameOf() some id.
+Index IdIn(const std::string& name, std::string (*nameOf)(Index) = FractionName) {
+  Index id = kNone;
+  std::from_chars(name.data() + (name.rfind('_') + 1), name.data() + name.size(), id);
+  return id >= 0 && name == nameOf(id) ? id : kNone;
+}
+
+/// alpha, alpha1 or alpha.water, but not alphat, nor alpha.water_0 from the time step before.
+bool IsPhaseFraction(const std::string& name) {
+  const std::string stem = "alpha";
+  if (name.rfind(stem, 0) != 0 || name.substr(name.size() - 2) == "_0") {
+    return false;
+  }
+  return name.find_first_not_of("0123456789", stem.size()) == std::string::npos || name[stem.size()] == '.';
+}
+
+} // namespace
+
+std::string FractionName(Index material) {
+  return "VolumeFraction_" + std::to_string(material);
+}
+
+std::string CentroidName(Index material) {
+  return "Centroid_" + std::to_string(material);
+}
+
+bool IsMaterialArray(const std::string& name) {
+  return IdIn(name) != kNone || IdIn(name, CentroidName) != kNone;
+}
+
+FractionArrays FindFractionArrays(const std::vector<Block>& blocks, int dimension,
+                                  std::vector<std::string> names) {
+  std::map<std::string, CarriedArray> arrays;
+  std::vector<std::string> numbered;
+  std::vector<std::string> phases;
+  for (const CarriedArray& array : AgreeOnArrays(blocks, dimension)) {
+    if (array.location == Location::Cells) {
+      arrays.emplace(array.name, array);
+    }
+  }
+  for (const auto& [name, array] : arrays) {
+    if (array.components == 1 && (IdIn(name) != kNone || IsPhaseFraction(name))) {
+      (IdIn(name) != kNone ? numbered : phases).push_back(name);
+    }
+  }
+  names = names.empty() ? (numbered.empty() ? phases : numbered) : names;
+  if (names.empty()) {
+    throw Error(
+        "The input has no cell array named VolumeFraction_<id> or alpha.<phase> in all its blocks. Apply "
+        "GyreVolumeFractions first, or set FractionArrays.");
+  }
+  const auto find = [&](const std::string& name, int components) {
+    const auto entry = arrays.find(name);
+    return entry != arrays.end() && entry->second.components == components ? &entry->second : nullptr;
+  };
+  const bool areNumbered =
+      std::none_of(names.begin(), names.end(), [](const std::string& name) { return IdIn(name) == kNone; });
+  FractionArrays found;
+  for (const std::string& name : names) {
+    const CarriedArray* fractions = find(name, 1);
+    if (fractions == nullptr || std::count(names.begin(), names.end(), name) > 1) {
+      throw Error(Text(
+          "FractionArrays names '", name,
+          fractions != nullptr
+              ? "' twice. Name it once."
+              : "', which is not a cell array of one component in all blocks of the mesh. Choose another."));
+    }
+    const Index id = areNumbered ? IdIn(name) : static_cast<Index>(found.fields.size() + 1);
+    const CarriedArray* centroids = IdIn(name) == kNone ? nullptr : find(CentroidName(IdIn(name)), 3);
+    found.fields.push_back({id, ColumnOf(*fractions, blocks),
+                            centroids != nullptr ? ColumnOf(*centroids, blocks) : HostColumn<double>(3)});
+    found.areSingle = found.areSingle || fractions->type == VTK_FLOAT;
+    found.lacksCentroids = centroids == nullptr && found.lacksCentroids.empty() ? name : found.lacksCentroids;
+  }
+  std::sort(found.fields.begin(), found.fields.end(),
+            [](const MaterialField& a, const MaterialField& b) { return a.id < b.id; });
+  return found;
+}
+
+} // namespace gyre

@@ -1,0 +1,127 @@
+#include "vtkGyreVolumeFractions.h"
+
+#include "Analysis/VolumeFractions/VolumeFractions.h"
+#include "Core/Exec/Error.h"
+#include "Core/MeshWork.h"
+#include "Materials/FractionArrays.h"
+#include "Materials/ShapeInputs.h"
+#include "Output/ResultArrays.h"
+
+#include <vtkCellData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+
+#include <cmath>
+
+vtkStandardNewMacro(vtkGyreVolumeFractions);
+
+namespace {
+
+gyre::ShapeList ReadShapes(const std::string& text, const std::string& path, int surfaceCount) {
+  const gyre::ProfiledStep step("read shapes");
+  if (path.empty()) {
+    return gyre::ParseShapes(text, "Shapes", surfaceCount);
+  }
+  if (text.find_first_not_of(" \t\r\n") != std::string::npos) {
+    throw gyre::Error("Both Shapes and ShapesFile are set. Empty one of them.");
+  }
+  return gyre::ParseShapes(gyre::ReadShapesFile(path), gyre::Text("ShapesFile '", path, "'"), surfaceCount);
+}
+
+void AddArrays(const gyre::FractionResult& result, const std::vector<gyre::Index>& materials,
+               const gyre::Block& block, vtkCellData* arrays) {
+  // An earlier run's materials would no longer sum to 1 with these.
+  for (int i = arrays->GetNumberOfArrays() - 1; i >= 0; --i) {
+    if (const char* name = arrays->GetArrayName(i); name != nullptr && gyre::IsMaterialArray(name)) {
+      arrays->RemoveArray(i);
+    }
+  }
+  const auto add = [&](const gyre::HostArray& array, const std::string& name) {
+    if (array) {
+      arrays->AddArray(gyre::ToVtkArray(array, name, block.firstCell, block.Count(gyre::Location::Cells)));
+    }
+  };
+  for (std::size_t m = 0; m < materials.size(); ++m) {
+    add(result.fractions[m], gyre::FractionName(materials[m]));
+    add(result.centroids[m], gyre::CentroidName(materials[m]));
+  }
+  add(result.materialCounts, "MaterialCount");
+  add(result.dominantMaterials, "DominantMaterial");
+}
+
+} // namespace
+
+vtkGyreVolumeFractions::vtkGyreVolumeFractions() {
+  this->SetNumberOfInputPorts(2);
+}
+
+void vtkGyreVolumeFractions::RemoveAllSurfaces() {
+  this->RemoveAllInputConnections(1);
+}
+
+int vtkGyreVolumeFractions::FillInputPortInformation(int port, vtkInformation* information) {
+  if (port == 1) {
+    information->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+    information->Set(vtkAlgorithm::INPUT_IS_REPEATABLE(), 1);
+  }
+  return this->Superclass::FillInputPortInformation(port, information);
+}
+
+double vtkGyreVolumeFractions::EstimateCoreSeconds(vtkInformationVector** inputs) {
+  constexpr double kSecondsPerSample = 2e-8;
+  constexpr double kSecondsPerMixedCell = 2e-5;
+  const auto cells = vtkDataObject::GetData(inputs[0])->GetNumberOfElements(vtkDataObject::CELL);
+  const double mixedCells = std::pow(static_cast<double>(cells), 2.0 / 3);
+  return this->Superclass::EstimateCoreSeconds(inputs) +
+         mixedCells *
+             (this->Method == SAMPLING ? kSecondsPerSample * this->SamplesPerCell : kSecondsPerMixedCell);
+}
+
+void vtkGyreVolumeFractions::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  this->LastSampleCount = 0;
+  RequireInRange("Method", this->Method, EXACT, SAMPLING);
+  gyre::FractionOptions options{0, static_cast<std::uint64_t>(this->RandomSeed), this->ComputeCentroids,
+                                this->ResultType(false)};
+  if (this->Method == SAMPLING) {
+    RequireInRange("SamplesPerCell", options.samplesPerCell = this->SamplesPerCell, 1, VTK_INT_MAX);
+  }
+  const int surfaceCount = inputs[1]->GetNumberOfInformationObjects();
+  const gyre::ShapeList shapes = ReadShapes(this->Shapes, this->ShapesFile, surfaceCount);
+
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  const gyre::MeshWork work = this->PrepareCells(input);
+  const std::vector<vtkDataSet*> targets =
+      gyre::PassInput(input, vtkDataObject::GetData(outputs), work.blocks);
+  if (work.mesh == nullptr) {
+    return;
+  }
+  std::vector<gyre::PolygonSoup> surfaces(surfaceCount);
+  for (int i = 0; i < surfaceCount; ++i) {
+    surfaces[i] = gyre::GatherSurface(vtkDataObject::GetData(inputs[1], i), i);
+  }
+  const gyre::FractionResult result = gyre::ComputeFractions(*work.mesh, shapes, surfaces, options);
+  this->LastSampleCount = result.testedSamples;
+  for (const std::vector<std::string>* warnings : {&shapes.warnings, &result.warnings}) {
+    std::for_each(warnings->begin(), warnings->end(), [this](const std::string& text) { this->Warn(text); });
+  }
+  if (shapes.statements.empty()) {
+    this->Warn("There are no shapes, so one material fills the mesh. Set Shapes, ShapesFile or Surfaces.");
+  }
+  for (std::size_t b = 0; b < work.blocks.size(); ++b) {
+    AddArrays(result, shapes.materials, work.blocks[b], targets[b]->GetCellData());
+  }
+  const bool isOneBody = shapes.materials.size() == 2;
+  this->SetMainResult(targets, gyre::Location::Cells,
+                      isOneBody ? gyre::FractionName(shapes.materials[1]) : "DominantMaterial");
+}
+
+void vtkGyreVolumeFractions::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Shapes: " << this->Shapes << "\n";
+  os << indent << "ShapesFile: " << this->ShapesFile << "\n";
+  os << indent << "Method: " << this->Method << "\n";
+  os << indent << "SamplesPerCell: " << this->SamplesPerCell << "\n";
+  os << indent << "RandomSeed: " << this->RandomSeed << "\n";
+  os << indent << "ComputeCentroids: " << this->ComputeCentroids << "\n";
+}

@@ -1,0 +1,236 @@
+#include "Output/CarriedArrays.h"
+
+#include "Core/Exec/Launch/HostThreads.h"
+#include "Core/Exec/Run.h"
+#include "Input/ArrayColumns.h"
+#include "Input/WideIntegers.h"
+#include "Output/ResultArrays.h"
+
+#include <vtkDataSetAttributes.h>
+
+#include <iomanip>
+#include <optional>
+#include <sstream>
+
+namespace gyre {
+namespace {
+
+using CarriedList = std::vector<CarriedArray>;
+
+CarriedList ArraysOf(const Block& block) {
+  CarriedList arrays;
+  for (const Location location : {Location::Points, Location::Cells}) {
+    vtkDataSetAttributes* attributes = block.Attributes(location);
+    for (int i = 0; i < attributes->GetNumberOfArrays(); ++i) {
+      vtkDataArray* array = attributes->GetArray(i);
+      if (array != nullptr && array->GetName() != nullptr &&
+          array->GetNumberOfTuples() == block.Count(location) &&
+          std::string(array->GetName()) != vtkDataSetAttributes::GhostArrayName()) {
+        const int type = array->GetDataType() == VTK_BIT ? VTK_UNSIGNED_CHAR : array->GetDataType();
+        arrays.push_back({array->GetName(), location, array->GetNumberOfComponents(), type,
+                          array == attributes->GetScalars()});
+      }
+    }
+  }
+  return arrays;
+}
+
+bool IsUnsigned(int type) {
+  return vtkDataArray::GetDataTypeMin(type) == 0;
+}
+
+/// For an array whose type differs between blocks: an integer that holds both, or else double.
+int CommonType(const CarriedArray& a, const CarriedArray& b) {
+  if (a.type == b.type) {
+    return a.type;
+  }
+  if (a.IsReal() || b.IsReal()) {
+    return VTK_DOUBLE;
+  }
+  if (!(a.IsWide() && IsUnsigned(a.type)) && !(b.IsWide() && IsUnsigned(b.type))) {
+    return VTK_LONG_LONG;
+  }
+  return IsUnsigned(a.type) && IsUnsigned(b.type) ? VTK_UNSIGNED_LONG_LONG : VTK_DOUBLE;
+}
+
+void Intersect(std::optional<CarriedList>& common, const CarriedList& others) {
+  CarriedList both;
+  for (CarriedArray array : common.value_or(others)) {
+    const auto match = std::find_if(others.begin(), others.end(), [&](const CarriedArray& other) {
+      return other.name == array.name && other.location == array.location &&
+             other.components == array.components;
+    });
+    if (match != others.end()) {
+      array.type = CommonType(array, *match);
+      both.push_back(array);
+    }
+  }
+  common = both;
+}
+
+/// Empty for a rank without mesh, which has no say.
+Bytes Encode(const std::optional<CarriedList>& arrays) {
+  std::ostringstream stream;
+  if (arrays) {
+    stream << ' ';
+    for (const CarriedArray& array : *arrays) {
+      stream << std::quoted(array.name) << static_cast<int>(array.location) << ' ' << array.components << ' '
+             << array.type << ' ' << array.isActiveScalars;
+    }
+  }
+  const std::string text = stream.str();
+  return {text.begin(), text.end()};
+}
+
+CarriedList Decode(const Bytes& bytes) {
+  std::istringstream stream(std::string(bytes.begin(), bytes.end()));
+  CarriedList arrays;
+  CarriedArray array{};
+  for (int location = 0; stream >> std::quoted(array.name) >> location >> array.components >> array.type >>
+                         array.isActiveScalars;) {
+    array.location = static_cast<Location>(location);
+    arrays.push_back(array);
+  }
+  return arrays;
+}
+
+std::size_t BlockOfCell(const std::vector<Block>& blocks, Index cell) {
+  const auto after = std::partition_point(blocks.begin(), blocks.end(),
+                                          [cell](const Block& block) { return block.firstCell <= cell; });
+  return after - blocks.begin() - 1;
+}
+
+/// The array's values at this rank's places.
+std::vector<double> Sample(const std::vector<Block>& blocks, const CarriedArray& carried,
+                           const SampledPlaces& places) {
+  std::vector<vtkDataArray*> arrays(blocks.size());
+  std::transform(blocks.begin(), blocks.end(), arrays.begin(), [&](const Block& block) {
+    return block.Attributes(carried.location)->GetArray(carried.name.c_str());
+  });
+  const std::size_t width = carried.Width();
+  const bool isWide = carried.IsWide();
+  std::vector<double> values(places.cells.size() * width);
+  RunChunks(places.cells.size(), 4096, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      const std::size_t b = BlockOfCell(blocks, places.cells[i]);
+      const auto add = [&](const WeightedPoint& from) {
+        const vtkIdType row = from.point - blocks[b].First(carried.location);
+        if (isWide) {
+          ReadHalves(arrays[b], row, 1, &values[i * width]);
+          return;
+        }
+        for (int k = 0; k < carried.components; ++k) {
+          values[i * width + k] += from.weight * arrays[b]->GetComponent(row, k);
+        }
+      };
+      const WeightedPoint* begin = places.points.data() + places.offsets[i];
+      const WeightedPoint* end = places.points.data() + places.offsets[i + 1];
+      if (carried.location == Location::Cells) {
+        add({places.cells[i], 1});
+      } else if (carried.IsReal()) {
+        std::for_each(begin, end, add);
+      } else {
+        add({std::max_element(begin, end, [](auto p, auto q) { return p.weight < q.weight; })->point, 1});
+      }
+    }
+  });
+  return values;
+}
+
+HostColumn<double> JoinBlocks(const CarriedArray& carried, const std::vector<Block>& blocks, int width,
+                              decltype(&AppendReals) append) {
+  HostColumn<double> column(width);
+  for (const Block& block : blocks) {
+    vtkDataArray* array = block.Attributes(carried.location)->GetArray(carried.name.c_str());
+    const vtkIdType rows = block.Count(carried.location);
+    if (array != nullptr && array->GetNumberOfTuples() == rows &&
+        array->GetNumberOfComponents() == carried.components) {
+      append(column, array, rows);
+    } else {
+      column.AppendConstant(rows, carried.IsReal() ? std::numeric_limits<double>::quiet_NaN() : 0);
+    }
+  }
+  return column;
+}
+
+vtkSmartPointer<vtkDataArray> MakeArrayFor(const CarriedArray& carried, std::size_t tuples) {
+  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(carried.type));
+  array->SetName(carried.name.c_str());
+  array->SetNumberOfComponents(carried.components);
+  array->SetNumberOfTuples(static_cast<vtkIdType>(tuples));
+  return array;
+}
+
+} // namespace
+
+CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
+  const bool isAlone = blocks.size() == 1 && Ranks().Size() == 1;
+  std::optional<CarriedList> own;
+  for (const Block& block : blocks) {
+    if (isAlone || (!block.IsZone() && block.Dimension() == dimension)) {
+      Intersect(own, ArraysOf(block));
+    }
+  }
+  std::optional<CarriedList> common;
+  for (const Bytes& bytes : Ranks().AllGatherLists(Encode(own))) {
+    if (!bytes.empty()) {
+      Intersect(common, Decode(bytes));
+    }
+  }
+  return common.value_or(CarriedList());
+}
+
+HostColumn<double> ColumnOf(const CarriedArray& carried, const std::vector<Block>& blocks) {
+  return JoinBlocks(carried, blocks, carried.components, AppendReals);
+}
+
+CarriedField MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks) {
+  return {{carried.location,
+           JoinBlocks(carried, blocks, carried.Width(), carried.IsWide() ? AppendHalves : AppendReals),
+           HostColumn<std::uint8_t>()},
+          !carried.IsReal(),
+          carried.type == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64};
+}
+
+vtkSmartPointer<vtkDataArray> InOwnType(const HostArray& column, const CarriedArray& carried) {
+  if (carried.IsWide()) {
+    vtkSmartPointer<vtkDataArray> joined = MakeArrayFor(carried, column.rows);
+    WriteHalves(column.Values<double>(), 0, column.rows, joined);
+    return joined;
+  }
+  vtkSmartPointer<vtkDataArray> array = ToVtkArray(column, carried.name);
+  if (carried.IsReal()) {
+    return array;
+  }
+  auto converted = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(carried.type));
+  converted->DeepCopy(array);
+  converted->SetName(carried.name.c_str());
+  return converted;
+}
+
+void CarryArrays(const std::vector<Block>& blocks, int dimension, const SampledPlaces& places,
+                 vtkDataSetAttributes* target) {
+  const ProfiledStep step("carry arrays");
+  for (const CarriedArray& carried : AgreeOnArrays(blocks, dimension)) {
+    if (target->HasArray(carried.name.c_str()) != 0) {
+      continue;
+    }
+    std::vector<std::vector<double>> outgoing(Ranks().Size());
+    outgoing[0] = Sample(blocks, carried, places);
+    const std::vector<std::vector<double>> ofRanks = Ranks().Exchange(std::move(outgoing));
+    const vtkSmartPointer<vtkDataArray> array = MakeArrayFor(carried, places.ranks.size());
+    std::vector<std::size_t> taken(ofRanks.size());
+    vtkIdType tuple = 0;
+    for (const Index rank : places.ranks) {
+      const double* values = &ofRanks[rank][carried.Width() * taken[rank]++];
+      if (carried.IsWide()) {
+        WriteHalves(values, tuple++, 1, array);
+      } else {
+        array->SetTuple(tuple++, values);
+      }
+    }
+    target->AddArray(array);
+  }
+}
+
+} // namespace gyre

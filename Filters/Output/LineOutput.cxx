@@ -1,0 +1,111 @@
+#include "Output/LineOutput.h"
+
+#include "Analysis/Streamlines/Twist.h"
+#include "Core/Exec/Launch/HostThreads.h"
+#include "Output/ResultArrays.h"
+
+#include <vtkCellData.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+
+#include <numeric>
+
+namespace gyre {
+namespace {
+
+constexpr const char* kTime = "IntegrationTime";
+constexpr std::array kTwistNames{"Vorticity", "Rotation", "AngularVelocity", "Normals"};
+
+/// The rows of one polyline.
+struct Passage {
+  Index first;
+  Index last;
+  Index seed;
+  Reason reason;
+};
+
+/// A line that wraps is cut where it does. A passage of one point only grazes the mesh, and is left out.
+std::vector<Passage> ListFaceNeighbours(const SeededLines& traced) {
+  const TracedLines& lines = traced.lines;
+  const HostArray& column = lines.columns[TracedLines::kCopies];
+  std::vector<Passage> faceNeighbours;
+  for (std::size_t line = 0; line < lines.reasons.size(); ++line) {
+    const std::size_t before = faceNeighbours.size();
+    const Index end = lines.firstRows[line + 1];
+    for (Index first = lines.firstRows[line], last = first; first < end; first = last) {
+      last = column ? first + 1 : end;
+      while (last < end && column.Values<double>()[last] == column.Values<double>()[first]) {
+        ++last;
+      }
+      if (last - first > 1 || lines.PointCount(line) == 1) {
+        faceNeighbours.push_back({first, last, traced.seeds[line], Reason::Wrapped});
+      }
+    }
+    if (faceNeighbours.size() > before) {
+      faceNeighbours.back().reason = lines.reasons[line];
+    }
+  }
+  return faceNeighbours;
+}
+
+void FillCells(const SeededLines& traced, bool asVertices, vtkPolyData* output) {
+  const std::vector<Passage> faceNeighbours = ListFaceNeighbours(traced);
+  Run& run = Run::Current();
+  const HostArray offsets = run.AllocateResult(faceNeighbours.size() + 1, 1, ScalarType::Int32);
+  const HostArray seeds = run.AllocateResult(faceNeighbours.size(), 1, ScalarType::Int32);
+  const HostArray reasons = run.AllocateResult(faceNeighbours.size(), 1, ScalarType::Int32);
+  Index* const starts = offsets.Values<Index>();
+  starts[0] = 0;
+  for (std::size_t i = 0; i < faceNeighbours.size(); ++i) {
+    seeds.Values<int>()[i] = faceNeighbours[i].seed;
+    reasons.Values<int>()[i] = static_cast<int>(faceNeighbours[i].reason);
+    starts[i + 1] = starts[i] + faceNeighbours[i].last - faceNeighbours[i].first;
+  }
+  const HostArray connectivity = run.AllocateResult(starts[faceNeighbours.size()], 1, ScalarType::Int32);
+  RunChunks(faceNeighbours.size(), 1024, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      std::iota(connectivity.Values<Index>() + starts[i], connectivity.Values<Index>() + starts[i + 1],
+                faceNeighbours[i].first);
+    }
+  });
+  SetGeometry(traced.lines.columns[TracedLines::kPositions], offsets, connectivity, asVertices ? 0 : 1,
+              output);
+  output->GetCellData()->AddArray(ToVtkArray(reasons, "ReasonForTermination"));
+  output->GetCellData()->AddArray(ToVtkArray(seeds, "SeedIds"));
+}
+
+} // namespace
+
+bool LineNames::Has(const std::string& name, bool withVorticity) const {
+  const auto isSame = [&](const CarriedArray& array) { return array.name == name; };
+  return name == velocity || name == kTime || std::any_of(carried.begin(), carried.end(), isSame) ||
+         (withVorticity && std::find(kTwistNames.begin(), kTwistNames.end(), name) != kTwistNames.end());
+}
+
+void FillLines(const SeededLines& traced, const LineNames& names, bool asVertices, vtkPolyData* output) {
+  const ProfiledStep step("fill lines");
+  const std::vector<HostArray>& columns = traced.lines.columns;
+  FillCells(traced, asVertices, output);
+  vtkPointData* pointData = output->GetPointData();
+  for (std::size_t i = 0; i < names.carried.size(); ++i) {
+    pointData->AddArray(InOwnType(columns[TracedLines::kFirstCarried + i], names.carried[i]));
+  }
+  pointData->SetVectors(ToVtkArray(columns[TracedLines::kVelocity], names.velocity));
+  pointData->AddArray(ToVtkArray(columns[TracedLines::kTimes], kTime));
+  if (columns[TracedLines::kVorticity]) {
+    const Twist twist = MeasureTwist(traced.lines);
+    const std::array arrays{columns[TracedLines::kVorticity], twist.rotation, twist.angularVelocity,
+                            twist.normals};
+    for (std::size_t i = 0; i < arrays.size(); ++i) {
+      // Vortex lines follow an array named Vorticity, and keep it.
+      if (names.velocity != kTwistNames[i]) {
+        pointData->AddArray(ToVtkArray(arrays[i], kTwistNames[i]));
+      }
+    }
+  }
+  if (pointData->HasArray(names.scalars.c_str()) != 0) {
+    pointData->SetActiveScalars(names.scalars.c_str());
+  }
+}
+
+} // namespace gyre

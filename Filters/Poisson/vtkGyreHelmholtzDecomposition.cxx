@@ -1,0 +1,36 @@
+#include "vtkGyreHelmholtzDecomposition.h"
+
+#include "Analysis/Helmholtz/Helmholtz.h"
+#include "Core/MeshWork.h"
+
+#include <vtkObjectFactory.h>
+
+vtkStandardNewMacro(vtkGyreHelmholtzDecomposition);
+
+void vtkGyreHelmholtzDecomposition::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  RequireInRange("ThroughFlow", this->ThroughFlow, IRROTATIONAL, SOLENOIDAL);
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  const gyre::MeshWork work = this->PrepareSolve(input, "Vectors", gyre::FieldKind::Vector);
+  const std::vector<vtkDataSet*> targets =
+      gyre::PassInput(input, vtkDataObject::GetData(outputs), work.blocks);
+  if (work.mesh == nullptr) {
+    return;
+  }
+  const gyre::HelmholtzResult result = gyre::Decompose(
+      *work.mesh, {this->ReadMasked(work), this->ThroughFlow == SOLENOIDAL}, this->OptionsFor(work));
+  this->LastHierarchyReused = result.potential.report.reusedHierarchy;
+  AddResult(work, targets, result.solenoidal, "Solenoidal");
+  this->SetMainResult(targets, work.field.location, "Solenoidal");
+  AddResult(work, targets, result.irrotational, "Irrotational");
+  AddResult(work, targets, result.potential.solution, "Potential");
+  this->WarnOfTrouble(result.potential.report, "Potential");
+  if (result.streamFunction) {
+    AddResult(work, targets, result.streamFunction->solution, "Stream Function");
+    this->WarnOfTrouble(result.streamFunction->report, "Stream Function");
+  }
+}
+
+void vtkGyreHelmholtzDecomposition::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "ThroughFlow: " << this->ThroughFlow << "\n";
+}

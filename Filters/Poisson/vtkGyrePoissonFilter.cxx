@@ -1,0 +1,116 @@
+#include "vtkGyrePoissonFilter.h"
+
+#include "Core/Exec/Error.h"
+#include "Core/MeshWork.h"
+#include "Output/ResultArrays.h"
+#include "Toolkit/Laplacian/SolveOptions.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+
+using gyre::Location;
+using gyre::Text;
+
+namespace {
+
+constexpr int kMaskArray = 1;
+
+} // namespace
+
+double vtkGyrePoissonFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
+  // Assembling takes a few times as long as a gradient.
+  constexpr double kSecondsToSolveForPoint = 1e-6;
+  const auto points = vtkDataObject::GetData(inputs[0])->GetNumberOfElements(vtkDataObject::POINT);
+  return 5 * this->Superclass::EstimateCoreSeconds(inputs) +
+         kSecondsToSolveForPoint * static_cast<double>(points);
+}
+
+gyre::MeshWork vtkGyrePoissonFilter::PrepareSolve(vtkDataObject* input, const char* arrayProperty,
+                                                  gyre::FieldKind kind) {
+  RequireInRange("Tolerance", this->Tolerance, 0, 1);
+  RequireInRange("MaximumIterations", this->MaximumIterations, 0, VTK_INT_MAX);
+  this->LastHierarchyReused = false;
+  gyre::Run::Current().BeginRound(0, 0.3);
+  return this->PrepareMesh(input, arrayProperty, kind);
+}
+
+gyre::SolveOptions vtkGyrePoissonFilter::OptionsFor(const gyre::MeshWork& work) const {
+  return {gyre::PoissonSolver::Multigrid, this->Tolerance, this->MaximumIterations,
+          this->ResultType(work.field.isSingle)};
+}
+
+std::string vtkGyrePoissonFilter::OptionalName(int index, const char* property) {
+  const char* name = this->GetInputArrayInformation(index)->Get(vtkDataObject::FIELD_NAME());
+  return name == nullptr || *name == '\0' || std::string(name) == "None" ? property : name;
+}
+
+gyre::OptionalField vtkGyrePoissonFilter::ReadOptional(const gyre::MeshWork& work, int index,
+                                                       const char* property, gyre::FieldKind kind) {
+  const std::string name = this->OptionalName(index, property);
+  const auto read = [&](Location location) -> std::optional<gyre::FieldInput> {
+    const gyre::FieldSelection field = gyre::FindField(work.blocks, name, location, property, kind);
+    return field.components > 0 ? std::optional(gyre::MarshalField(field, work.blocks)) : std::nullopt;
+  };
+  const bool needsPoints = work.field.location == Location::Points && index != kMaskArray;
+  gyre::OptionalField found{read(Location::Points), needsPoints ? std::nullopt : read(Location::Cells)};
+  if (!found.onPoints && !found.onCells && name != property) {
+    throw gyre::Error(Text("The input has no ", needsPoints ? "point " : "", "array named '", name, "'. Set ",
+                           property, " to one that it has, or to None."));
+  }
+  const auto isOnMesh = [&](const gyre::Block& block) {
+    return block.Attributes(Location::Points)->HasArray(name.c_str()) != 0 &&
+           block.Dimension() == work.mesh->Dimension();
+  };
+  if (found.onPoints && !found.onCells && gyre::Ranks().Any(work.blocks.size() > 1) &&
+      !gyre::Ranks().Any(std::any_of(work.blocks.begin(), work.blocks.end(), isOnMesh))) {
+    throw gyre::Error(Text("The point array '", name, "' is on boundary blocks only, which give ", property,
+                           " through their cell data alone. Put it on the mesh's own points."));
+  }
+  return found;
+}
+
+gyre::MaskedField vtkGyrePoissonFilter::ReadMasked(const gyre::MeshWork& work) {
+  gyre::OptionalField mask = this->ReadOptional(work, kMaskArray, "ValidMask", gyre::FieldKind::Scalar);
+  if (mask.onPoints && mask.onCells) {
+    (work.field.location == Location::Points ? mask.onCells : mask.onPoints).reset();
+  }
+  return {gyre::MarshalField(work.field, work.blocks), std::move(mask)};
+}
+
+void vtkGyrePoissonFilter::WarnOfTrouble(const gyre::SolveReport& report, const char* array) {
+  if (report.isAllHoles) {
+    this->Warn(
+        "Every cell is masked out or has a NaN value, so the result is NaN. Check ValidMask and the input.");
+  }
+  if (report.unpairedFaces > 0) {
+    this->Warn(Text(report.unpairedFaces,
+                    " faces inside the mesh do not match exactly one other, as where three cells meet. "
+                    "Cell data does not cross them rightly. Use point data."));
+  }
+  const double reached = report.residuals.back();
+  const std::size_t iterations = report.residuals.size() - 1;
+  if (reached <= this->Tolerance) {
+    return;
+  }
+  this->Warn(Text(array, " did not converge: the residual is ", reached, " after ", iterations,
+                  " iterations, and Tolerance is ", this->Tolerance, ". ",
+                  iterations >= static_cast<std::size_t>(this->MaximumIterations)
+                      ? "Raise MaximumIterations."
+                      : "It has stopped falling, through round-off or badly shaped cells. Raise Tolerance."));
+}
+
+void vtkGyrePoissonFilter::AddResult(const gyre::MeshWork& work, const std::vector<vtkDataSet*>& targets,
+                                     const gyre::HostArray& result, const char* name) {
+  const Location location = work.field.location;
+  for (std::size_t b = 0; b < work.blocks.size(); ++b) {
+    const gyre::Block& block = work.blocks[b];
+    gyre::AttributesOf(targets[b], location)
+        ->AddArray(gyre::ToVtkArray(result, name, block.First(location), block.Count(location)));
+  }
+}
+
+void vtkGyrePoissonFilter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Tolerance: " << this->Tolerance << "\n";
+  os << indent << "MaximumIterations: " << this->MaximumIterations << "\n";
+}

@@ -1,0 +1,70 @@
+# Registers each Python test module once a device. run.py exits with 77 where it could test nothing.
+
+set(GYRE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real data for the tests")
+
+set(timeout 300)
+if(GYRE_SANITIZE)
+  # Instrumented kernels take about ten times as long.
+  set(timeout 1800)
+endif()
+
+# Adds the test <name>.<device>, which runs a module through the launcher given after the named arguments.
+function(gyre_add_python_test name module device processors)
+  add_test(NAME "${name}.${device}"
+    COMMAND ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/run.py"
+      --plugin "$<TARGET_FILE:Gyre>" --device "${device}" --data "${GYRE_TEST_DATA}" ${build_options} "${module}")
+  set_tests_properties("${name}.${device}" PROPERTIES
+    ENVIRONMENT "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMP_WAIT_POLICY=passive;${GYRE_TEST_ENVIRONMENT}"
+    LABELS "Python;${device}"
+    PROCESSORS "${processors}"
+    SKIP_RETURN_CODE 77
+    TIMEOUT ${timeout})
+endfunction()
+
+if(GYRE_WITH_CUDA)
+  set(build_options --client-plugin "${PROJECT_BINARY_DIR}/../cpu/lib/Gyre/Gyre.so")
+else()
+  set(build_options --cpu-only-build)
+endif()
+
+file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+list(FILTER files EXCLUDE REGEX "^command/")
+list(TRANSFORM files REPLACE "^(.*)/(.*)\\.py$" "\\1.\\2" OUTPUT_VARIABLE modules)
+set(mpirun "${GYRE_MPIEXEC}" --oversubscribe --bind-to none -n)
+
+foreach(device IN ITEMS CPU CUDA)
+  foreach(module IN LISTS modules)
+    if(module STREQUAL "contract.test_cuda" AND device STREQUAL "CPU")
+      continue()
+    elseif(module MATCHES "^(support|examples|gui)" AND device STREQUAL "CUDA")
+      continue()
+    elseif(module MATCHES "^(remote|gui)|test_abort|test_in_situ")
+      # Ranks wait by spinning, and abort is timed, so these get the machine to themselves.
+      gyre_add_python_test("${module}" "${module}" ${device} 4 "${GYRE_PVPYTHON}" --dr)
+    elseif(NOT module MATCHES "^ranks")
+      gyre_add_python_test("${module}" "${module}" ${device} 1 "${GYRE_PVPYTHON}" --dr)
+    elseif(GYRE_MPIEXEC)
+      foreach(count IN ITEMS 1 2 3 4)
+        gyre_add_python_test("${module}.np${count}" "${module}" ${device} ${count}
+          ${mpirun} ${count} "${GYRE_PVBATCH}" --dr --symmetric)
+      endforeach()
+    endif()
+  endforeach()
+  # It updates each filter some twenty times on a large mesh.
+  math(EXPR long_timeout "2 * ${timeout}")
+  set_tests_properties(contract.test_host_memory.${device} PROPERTIES TIMEOUT ${long_timeout})
+  if(NOT GYRE_SANITIZE)
+    set_property(TEST contract.test_host_memory.${device} APPEND PROPERTY LABELS full)
+  endif()
+  foreach(module IN ITEMS reliability.test_abort reliability.test_leaks remote.test_launchers)
+    set_property(TEST ${module}.${device} APPEND PROPERTY LABELS full)
+    set_tests_properties(${module}.${device} PROPERTIES TIMEOUT 1200)
+  endforeach()
+  if(GYRE_MPIEXEC)
+    gyre_add_python_test(ranks.driven.np4 ranks.driven ${device} 4 ${mpirun} 4 "${GYRE_PVBATCH}" --dr)
+    set_property(TEST ranks.test_contract.np1.${device} ranks.test_contract.np4.${device}
+      ranks.test_meshes.np1.${device} ranks.test_meshes.np2.${device} ranks.test_meshes.np4.${device}
+      ranks.test_boundaries.np2.${device} ranks.test_boundaries.np4.${device} APPEND PROPERTY LABELS full)
+  endif()
+endforeach()
+set_tests_properties(gui.test_paraview.CPU PROPERTIES LABELS "Python;CPU;full" TIMEOUT 2400)
