@@ -17,6 +17,8 @@ from typing import Any
 
 from paraview import simple
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "Reference"))
+
 import auto_choice
 import case_boundaries
 import copy_rates

@@ -1,6 +1,6 @@
-"""Tests of the flow solvers. They run the benchmark's studies, on coarser grids."""
+"""Tests of the flow solvers. They run the studies of Testing/Reference on coarse grids."""
 
 import sys
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "Benchmarks"))
+sys.path.append(str(Path(__file__).resolve().parents[2] / "Reference"))

@@ -3,11 +3,10 @@
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-Array = NDArray[Any]
+from solver_exact import Array
 
 
 class Solver:

@@ -1,18 +1,23 @@
 """Exact solutions and published values for the flow solvers."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from solver_run import Array
+Array = NDArray[Any]
 
+# Growth rates from the linear dispersion relation, for the default beams and wave numbers.
 TWO_STREAM_RATE, LANDAU_RATE = 0.225844, -0.153359
 STROUHAL_NUMBER = 0.1643  # Williamson's fit, at Re 100.
-# The least u on the vertical centre line, and the most and least v on the other. Botella and Peyret, 1998.
+# By Reynolds number: the minimum of u on the vertical centre line, and the maximum and minimum of v on the
+# horizontal one (Botella and Peyret 1998).
 CAVITY_EXTREMA = {100: (-0.214042, 0.179573, -0.253803), 1000: (-0.388570, 0.376945, -0.527077)}
 
 
 def doswell(x: Array, y: Array, time: float, width: float) -> Array:
+    """The temperature in Doswell's frontogenesis."""
     r = np.maximum(np.hypot(x, y), 1e-12)
     angle = time * np.tanh(r) / np.cosh(r) ** 2 / (0.385 * r)
     return np.asarray(-np.tanh((y * np.cos(angle) - x * np.sin(angle)) / width))
@@ -57,7 +62,7 @@ class Gas:
         return Gas(self.density, -self.speed, self.pressure, self.gamma)
 
     def behind(self, pressure: float) -> "Gas":
-        """After the shock or fan that runs to the right through it, and leaves this pressure."""
+        """The state behind a right-running shock or rarefaction that leaves this pressure."""
         gamma, ratio = self.gamma, pressure / self.pressure
         if ratio <= 1:
             gain = 2 * self.sound / (gamma - 1) * (ratio ** ((gamma - 1) / (2 * gamma)) - 1)
@@ -80,7 +85,7 @@ class Gas:
 
 
 def contact(left: Gas, right: Gas) -> Gas:
-    """The right gas at the contact of a Riemann problem, by bisection."""
+    """The star state to the right of a Riemann problem's contact, by bisection."""
     low, high = 0.0, 100 * max(left.pressure, right.pressure)
     for _ in range(100):
         middle = (low + high) / 2
@@ -90,6 +95,7 @@ def contact(left: Gas, right: Gas) -> Gas:
 
 
 def riemann(left: Gas, right: Gas, rays: Array) -> Array:
+    """The exact density, speed and pressure of a Riemann problem at each x / t."""
     star = contact(left, right)
     on_left = left.mirrored().profile(star.pressure, -rays) * [1, -1, 1]
     return np.where(rays[:, None] < star.speed, on_left, right.profile(star.pressure, rays))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import solver_exact
-from solver_exact import Gas
-from solver_run import Array, Solver
+from solver_exact import Array, Gas
+from solver_run import Solver
 
 
 def rms(values: Array) -> float:
@@ -29,27 +29,32 @@ def advection_error(device: str, resolution: int, scheme: str, width: float, tim
         return rms(run.points("Temperature") - solver_exact.doswell(x, y, time, width))
 
 
-def _plasma_ripples(run: Solver) -> tuple[Array, Array, float]:
-    """The times, the density's ripple at each, and the mass's drift."""
+def _density_amplitudes(run: Solver) -> tuple[Array, Array, float]:
+    """The times, the amplitude of the density's first mode at each, and the mass's drift."""
     densities = np.array([run.at(time).points("Distribution").sum(axis=0) for time in run.times])
     return np.array(run.times), np.abs(np.fft.rfft(densities)[:, 1]), drift(densities.sum(axis=1))
 
 
 def two_stream_rate(device: str, resolution: int) -> tuple[float, float]:
-    """With the mass's drift, which includes the nonlinear stage."""
+    """The linear growth rate, and the mass's drift through the nonlinear stage too."""
     properties = {"Resolution": resolution, "Amplitude": 1e-7, "EndTime": 100, "NumberOfFrames": 101}
     with Solver("GyreVlasovPoisson", device, **properties) as run:
-        times, ripples, mass_drift = _plasma_ripples(run)
-    # The stable waves have been outgrown by then, and the ripple is still small.
-    return float(np.polyfit(times[35:51], np.log(ripples[35:51]), 1)[0]), mass_drift
+        times, amplitudes, mass_drift = _density_amplitudes(run)
+    # The stable waves have been outgrown by then, and the perturbation is still small.
+    return float(np.polyfit(times[35:51], np.log(amplitudes[35:51]), 1)[0]), mass_drift
 
 
 def landau_rate(device: str, resolution: int) -> tuple[float, float]:
     properties = {"Resolution": resolution, "Amplitude": 1e-4, "EndTime": 25, "NumberOfFrames": 251}
     with Solver("GyreVlasovPoisson", device, Problem="Landau Damping", **properties) as run:
-        times, ripples, mass_drift = _plasma_ripples(run)
-    is_peak = (ripples > np.roll(ripples, 1)) & (ripples > np.roll(ripples, -1)) & (times > 4) & (times < 25)
-    return float(np.polyfit(times[is_peak], np.log(ripples[is_peak]), 1)[0]), mass_drift
+        times, amplitudes, mass_drift = _density_amplitudes(run)
+    is_peak = (
+        (amplitudes > np.roll(amplitudes, 1))
+        & (amplitudes > np.roll(amplitudes, -1))
+        & (times > 4)
+        & (times < 25)
+    )
+    return float(np.polyfit(times[is_peak], np.log(amplitudes[is_peak]), 1)[0]), mass_drift
 
 
 def burgers_error(device: str, resolution: int, viscosity: float) -> float:
@@ -59,7 +64,7 @@ def burgers_error(device: str, resolution: int, viscosity: float) -> float:
 
 
 def _peak(values: Array) -> float:
-    """Of the parabola through the greatest value and its neighbours."""
+    """The vertex of the parabola through the greatest value and its neighbours."""
     before, top, after = values[values.argmax() - 1 : values.argmax() + 2]
     return float(top - (after - before) ** 2 / (8 * (before - 2 * top + after)))
 
@@ -105,7 +110,7 @@ def rayleigh_taylor_growth(device: str, resolution: int) -> float:
 
 
 def rayleigh_taylor_drift(device: str, resolution: int, **properties: object) -> float:
-    """Of the mass, through the whole animation."""
+    """The mass's drift through the whole animation."""
     with Solver("GyreCompressibleFlow", device, Resolution=resolution, NumberOfFrames=7, **properties) as run:
         return drift(np.array([run.at(time).cells("Density").sum() for time in run.times]))
 
@@ -140,7 +145,7 @@ def moving_bubble_errors(device: str, resolution: int, time: float) -> tuple[flo
 @dataclass
 class ShockedBubble:
     volume: float  # Over that of an adiabatic squeeze to the pressure behind the shock.
-    mass: float  # Over the first.
+    mass: float  # Over the initial mass.
     # Its speed over the wind's, from 0 where they match to 1 for a rigid sphere in a sudden wind.
     lead: float
 
@@ -177,7 +182,7 @@ def phase_growth(device: str, resolution: int, mode: list[int]) -> float:
 
 
 def free_energy(psi: Array) -> float:
-    """With the default coefficients."""
+    """The Ginzburg-Landau energy, with the default coefficients."""
     slopes = sum((np.roll(psi, 1, axis) - psi) ** 2 for axis in range(psi.ndim))
     return float((psi**4 / 4 - psi**2 / 2 + slopes / 2).sum())
 
