@@ -2,6 +2,7 @@
 
 #include "Core/Math/Vec.h"
 #include "Toolkit/Linear/Aggregation.h"
+#include "Toolkit/Linear/Cycle.h"
 #include "Toolkit/Linear/DenseInverse.h"
 
 #include <array>
@@ -105,7 +106,8 @@ Buffer<double> GatherVector(const GatherPlan& gatherer, Span<const double> value
 }
 
 /// One Jacobi step. An empty `from` stands for zero.
-void Smooth(const Level& level, double weight, Span<const double> load, Span<double> from, Span<double> to) {
+void JacobiStep(const Level& level, double weight, Span<const double> load, Span<double> from,
+                Span<double> to) {
   const SparseView matrix = level.matrix.Read();
   const Span<const double> steps = level.steps.Read();
   ForEachLong(
@@ -122,72 +124,105 @@ std::array<double, 2> ChebyshevWeights() {
   return {2 / (1 + kLowest + spread), 2 / (1 + kLowest - spread)};
 }
 
+/// The steps of a cycle, as RunCycle() calls them, and their work space. A level that is replicated has no
+/// smoother: its restriction is a gather, and its prolongation a copy.
 class AlgebraicCycle {
 public:
-  explicit AlgebraicCycle(const std::vector<Level>& levels) : levels_(levels), vectors_(levels.size()) {
-    for (std::size_t depth = 0; depth < levels.size(); ++depth) {
-      const Index size = levels[depth].layout->Size();
-      vectors_[depth].spare = Buffer<double>(size);
-      vectors_[depth].load = Buffer<double>(depth > 0 ? size : 0);
-      vectors_[depth].solution = Buffer<double>(depth > 0 ? size : 0);
+  explicit AlgebraicCycle(const std::vector<Level>& levels) : levels_(levels), states_(levels.size()) {
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      const Index size = levels[level].layout->Size();
+      states_[level].scratch = Buffer<double>(size);
+      states_[level].load = Buffer<double>(level > 0 ? size : 0);
+      states_[level].solution = Buffer<double>(level > 0 ? size : 0);
     }
   }
 
-  void Run(std::size_t depth, Span<const double> load, Span<double> x, bool isZero) {
-    const Level& level = levels_[depth];
-    if (level.gatherer) {
-      const Span<double> whole = vectors_[depth + 1].solution.Write();
-      Run(depth + 1, GatherVector(*level.gatherer, load).Read(), whole, isZero);
-      CopyBytes(x.Data(), whole.Data() + level.firstGathered, level.layout->Owned() * sizeof(double));
-    } else if (!level.inverse.offsets.Empty()) {
-      MultiplyAdd("solve coarsest", level.inverse.Read(), load, 1, {}, x);
-    } else {
-      SmoothAndCorrect(depth, load, x, isZero);
+  void Apply(Span<const double> load, Span<double> x) {
+    finestRhs_ = load;
+    finestSolution_ = x;
+    states_[0].isZero = true;
+    RunCycle(*this, 0, static_cast<int>(levels_.size()) - 1);
+  }
+
+  void PreSmooth(int level) { Smooth(level); }
+  void PostSmooth(int level) { Smooth(level); }
+  bool NeedsAnotherVisit(int level) { return --states_[level].visitsLeft > 0; }
+
+  void RestrictResidual(int level) {
+    const Level& fine = levels_[level];
+    State& coarse = states_[level + 1];
+    coarse.visitsLeft = fine.visits;
+    if (fine.gatherer) {
+      coarse.load = GatherVector(*fine.gatherer, RhsOf(level));
+      coarse.isZero = std::exchange(states_[level].isZero, false);
+      return;
     }
+    const Span<double> residual = states_[level].scratch.Write();
+    fine.layout->Fill(SolutionOf(level));
+    MultiplyAdd("level residual", fine.matrix.Read(), SolutionOf(level), -1, RhsOf(level), residual);
+    fine.layout->Fill(residual);
+    MultiplyAdd("restrict", fine.restriction.Read(), residual, 1, {}, coarse.load.Write());
+    coarse.isZero = true;
+  }
+
+  void SolveCoarsest(int level) {
+    if (const Sparse& inverse = levels_[level].inverse; !inverse.offsets.Empty()) {
+      MultiplyAdd("solve coarsest", inverse.Read(), RhsOf(level), 1, {}, SolutionOf(level));
+    } else {
+      // Coarsening has stalled on a level that is too large to invert.
+      PreSmooth(level);
+      PostSmooth(level);
+    }
+  }
+
+  void ProlongCorrection(int level) {
+    const Level& fine = levels_[level];
+    const Span<double> x = SolutionOf(level);
+    const Span<double> correction = SolutionOf(level + 1);
+    if (fine.gatherer) {
+      CopyBytes(x.Data(), correction.Data() + fine.firstGathered, fine.layout->Owned() * sizeof(double));
+      return;
+    }
+    levels_[level + 1].layout->Fill(correction);
+    MultiplyAdd("prolong", fine.prolongation.Read(), correction, 1, x, x);
   }
 
 private:
-  struct Vectors {
+  struct State {
     Buffer<double> load;
     Buffer<double> solution;
-    Buffer<double> spare;
+    Buffer<double> scratch;
+    /// Whether the solution is still the zero guess, which is never stored.
+    bool isZero = true;
+    int visitsLeft = 0;
   };
 
-  /// The steps are even in number, so they end in the vector that they start from.
-  void SmoothAndCorrect(std::size_t depth, Span<const double> load, Span<double> x, bool isZero) {
-    const Level& level = levels_[depth];
-    Span<double> spare = vectors_[depth].spare.Write();
-    for (const bool isBefore : {true, false}) {
-      for (const double weight : ChebyshevWeights()) {
-        if (!isZero) {
-          level.layout->Fill(x);
-        }
-        Smooth(level, weight, load, isZero ? Span<double>() : x, spare);
-        std::swap(x, spare);
-        isZero = false;
-      }
-      if (isBefore && depth + 1 < levels_.size()) {
-        Correct(depth, load, x, spare);
-      }
-    }
+  Span<const double> RhsOf(int level) const { return level == 0 ? finestRhs_ : states_[level].load.Read(); }
+  Span<double> SolutionOf(int level) {
+    return level == 0 ? finestSolution_ : states_[level].solution.Write();
   }
 
-  void Correct(std::size_t depth, Span<const double> load, Span<double> x, Span<double> residual) {
-    const Level& level = levels_[depth];
-    Vectors& coarse = vectors_[depth + 1];
-    level.layout->Fill(x);
-    MultiplyAdd("level residual", level.matrix.Read(), x, -1, load, residual);
-    level.layout->Fill(residual);
-    MultiplyAdd("restrict", level.restriction.Read(), residual, 1, {}, coarse.load.Write());
-    for (int visit = 0; visit < level.visits; ++visit) {
-      Run(depth + 1, coarse.load.Read(), coarse.solution.Write(), visit == 0);
+  /// The Jacobi steps are even in number, so they end in the vector that they start from.
+  void Smooth(int level) {
+    if (levels_[level].gatherer) {
+      return;
     }
-    levels_[depth + 1].layout->Fill(coarse.solution.Write());
-    MultiplyAdd("prolong", level.prolongation.Read(), coarse.solution.Read(), 1, x, x);
+    Span<double> from = SolutionOf(level);
+    Span<double> to = states_[level].scratch.Write();
+    for (const double weight : ChebyshevWeights()) {
+      const bool isZero = std::exchange(states_[level].isZero, false);
+      if (!isZero) {
+        levels_[level].layout->Fill(from);
+      }
+      JacobiStep(levels_[level], weight, RhsOf(level), isZero ? Span<double>() : from, to);
+      std::swap(from, to);
+    }
   }
 
   const std::vector<Level>& levels_;
-  std::vector<Vectors> vectors_;
+  std::vector<State> states_;
+  Span<const double> finestRhs_;
+  Span<double> finestSolution_;
 };
 
 class AlgebraicMultigrid : public Multigrid {
@@ -206,7 +241,7 @@ public:
 
   LinearMap MakeCycle() const override {
     return [cycle = std::make_shared<AlgebraicCycle>(levels_)](Span<double> load, Span<double> x) {
-      cycle->Run(0, load, x, true);
+      cycle->Apply(load, x);
     };
   }
 

@@ -38,6 +38,23 @@ struct GridTransferView {
     });
     return sum;
   }
+
+  /// The trilinear interpolant of the coarse values at a fine node.
+  GYRE_FN double Interpolate(Span<const double> coarse, const Index3& coarseSize, const Index3& at) const {
+    const Parents inRow = parents[0][at[0]];
+    const Parents rows = parents[1][at[1]];
+    const Parents layers = parents[2][at[2]];
+    const auto alongRow = [&](Index j, Index k) {
+      const Index start = Flatten({0, j, k}, coarseSize);
+      return inRow.lowWeight * coarse[start + inRow.low] + inRow.highWeight * coarse[start + inRow.high];
+    };
+    const auto inLayer = [&](Index k) {
+      return rows.lowWeight * alongRow(rows.low, k) +
+             (rows.highWeight != 0 ? rows.highWeight * alongRow(rows.high, k) : 0);
+    };
+    return layers.lowWeight * inLayer(layers.low) +
+           (layers.highWeight != 0 ? layers.highWeight * inLayer(layers.high) : 0);
+  }
 };
 
 struct GridLevel {

@@ -2,6 +2,7 @@
 
 #include "Core/Exec/Launch/Team.h"
 #include "Toolkit/Laplacian/Grid/GridLevels.h"
+#include "Toolkit/Linear/Cycle.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -13,158 +14,198 @@ GYRE_FN int ColourOf(const Index3& at) {
   return (at[0] + at[1] + at[2]) % 2;
 }
 
-/// A level's load and solution.
 struct LevelVectors {
   Span<double> load;
   Span<double> x;
 };
 
-/// What a cycle does at each node of one level.
 template <class Stencil>
 struct CycleLevel {
   Stencil stencil;
   GridTransferView transfer;
   GridRange range;
+  /// The smoother's over-relaxation factor.
   double weight;
-  /// Where its vectors start in the work space. The finest level's are the caller's.
+  /// Where this level's vectors start in the work space.
   std::size_t offset;
+};
 
-  GYRE_HOST_FN LevelVectors VectorsIn(Span<double> work) const {
-    const std::size_t size = CountOf(range.size);
-    return {work.Slice(offset, size), work.Slice(offset + size, size)};
-  }
+/// The red half sweep from a zero guess. It visits both colours, so that x needs no clearing.
+template <class Stencil>
+struct RelaxFromZero {
+  Stencil stencil;
+  double weight;
+  LevelVectors own;
 
-  /// The first half sweep from a zero guess, which need not read x.
-  GYRE_FN void Start(const LevelVectors& own, const Index3& at, Index node) const {
+  GYRE_FN void operator()(const Index3& at, Index node) const {
     const double diagonal = stencil.At(at).Diagonal();
     own.x[node] = ColourOf(at) == kRed && diagonal > 0 ? weight * own.load[node] / diagonal : 0;
   }
+};
 
-  GYRE_FN void Relax(const LevelVectors& own, const Index3& at, Index node) const {
+template <class Stencil>
+struct RelaxNode {
+  Stencil stencil;
+  Index3 size;
+  double weight;
+  LevelVectors own;
+
+  GYRE_FN void operator()(const Index3& at, Index node) const {
     const Star star = stencil.At(at);
     const double diagonal = star.Diagonal();
     const double next =
-        own.x[node] + (own.load[node] - star.Times(own.x, range.size, at, node)) * (weight / diagonal);
+        own.x[node] + (own.load[node] - star.Times(own.x, size, at, node)) * (weight / diagonal);
     own.x[node] = diagonal > 0 ? next : 0;
   }
+};
 
-  GYRE_FN double Residual(const LevelVectors& own, const Index3& at, Index node) const {
-    return own.load[node] - stencil.At(at).Times(own.x, range.size, at, node);
-  }
+template <class Stencil>
+struct ResidualAtNode {
+  Stencil stencil;
+  Index3 size;
+  LevelVectors own;
+  Span<double> residual;
 
-  /// For a node of the next level.
-  GYRE_FN double Restricted(Span<const double> residual, const Index3& at) const {
-    return transfer.Restrict(at, [&](const Index3& child) { return residual[Flatten(child, range.size)]; });
-  }
-
-  GYRE_FN double Interpolated(Span<const double> correction, const Index3& coarseSize,
-                              const Index3& at) const {
-    const Parents inRow = transfer.parents[0][at[0]];
-    const Parents rows = transfer.parents[1][at[1]];
-    const Parents layers = transfer.parents[2][at[2]];
-    const auto alongRow = [&](Index j, Index k) {
-      const Index start = Flatten({0, j, k}, coarseSize);
-      return inRow.lowWeight * correction[start + inRow.low] +
-             inRow.highWeight * correction[start + inRow.high];
-    };
-    const auto inLayer = [&](Index k) {
-      return rows.lowWeight * alongRow(rows.low, k) +
-             (rows.highWeight != 0 ? rows.highWeight * alongRow(rows.high, k) : 0);
-    };
-    return layers.lowWeight * inLayer(layers.low) +
-           (layers.highWeight != 0 ? layers.highWeight * inLayer(layers.high) : 0);
+  GYRE_FN void operator()(const Index3& at, Index node) const {
+    residual[node] = own.load[node] - stencil.At(at).Times(own.x, size, at, node);
   }
 };
 
-/// The cycle of RunCycle() through these levels, in one launch.
+struct RestrictToNode {
+  GridTransferView transfer;
+  Index3 fineSize;
+  Span<double> residual;
+  Span<double> coarseRhs;
+
+  GYRE_FN void operator()(const Index3& at, Index node) const {
+    coarseRhs[node] =
+        transfer.Restrict(at, [&](const Index3& child) { return residual[Flatten(child, fineSize)]; });
+  }
+};
+
+struct ProlongToNode {
+  GridTransferView transfer;
+  Index3 coarseSize;
+  Span<double> correction;
+  Span<double> x;
+
+  GYRE_FN void operator()(const Index3& at, Index node) const {
+    x[node] += transfer.Interpolate(correction, coarseSize, at);
+  }
+};
+
+/// Runs each loop over a level as a launch of its own.
+struct LaunchedLoops {
+  template <class Body>
+  void operator()(const char* label, const GridRange& range, int colour, const Body& body) const {
+    ForEachUnknown(label, range, colour, body);
+  }
+};
+
+/// Runs each loop over a level inside a team's kernel.
+struct TeamLoops {
+  Team team;
+
+  template <class Body>
+  GYRE_FN void operator()(const char* /*label*/, const GridRange& range, int colour, const Body& body) const {
+    team.ForEach(CountOf(range.count), [&](Index i) {
+      const Index3 at = range.first + Unflatten(i, range.count);
+      if (colour == kBothColours || colour == ColourOf(at)) {
+        body(at, Flatten(at, range.size));
+      }
+    });
+  }
+};
+
+struct CycleVectors {
+  /// The caller's vectors.
+  LevelVectors finest;
+  /// The vectors of all other levels.
+  Span<double> work;
+  /// All levels share it, since a residual is restricted as soon as it is computed.
+  Span<double> residual;
+};
+
+/// The steps of a V(2,2) cycle with red-black SOR, as RunCycle() calls them.
+template <class Stencil, class Loops>
+struct GridCycleSteps {
+  Loops loops;
+  /// In the memory of whichever side, host or device, drives the loops.
+  const CycleLevel<Stencil>* levels;
+  CycleVectors vectors;
+
+  GYRE_HOST_FN void PreSmooth(int level) const { SmoothFromZero(level, 2); }
+  GYRE_HOST_FN void PostSmooth(int level) const { RelaxColours(level, kRed, 4); }
+  GYRE_HOST_FN bool NeedsAnotherVisit(int /*level*/) const { return false; }
+
+  GYRE_HOST_FN void RestrictResidual(int level) const {
+    const CycleLevel<Stencil>& fine = levels[level];
+    Loop("find residuals", level, kBothColours,
+         ResidualAtNode<Stencil>{fine.stencil, fine.range.size, VectorsOf(level), vectors.residual});
+    Loop("restrict", level + 1, kBothColours,
+         RestrictToNode{fine.transfer, fine.range.size, vectors.residual, VectorsOf(level + 1).load});
+  }
+
+  GYRE_HOST_FN void ProlongCorrection(int level) const {
+    Loop("prolong", level, kBothColours,
+         ProlongToNode{levels[level].transfer, levels[level + 1].range.size, VectorsOf(level + 1).x,
+                       VectorsOf(level).x});
+  }
+
+  GYRE_HOST_FN void SmoothFromZero(int level, int sweeps) const {
+    Loop("start sweeps", level, kBothColours,
+         RelaxFromZero<Stencil>{levels[level].stencil, levels[level].weight, VectorsOf(level)});
+    RelaxColours(level, kBlack, 2 * sweeps - 1);
+  }
+
+private:
+  GYRE_HOST_FN void RelaxColours(int level, int firstColour, int halfSweeps) const {
+    const CycleLevel<Stencil>& grid = levels[level];
+    const RelaxNode<Stencil> relax{grid.stencil, grid.range.size, grid.weight, VectorsOf(level)};
+    for (int half = 0; half < halfSweeps; ++half) {
+      Loop("sweep", level, (firstColour + half) % 2, relax);
+    }
+  }
+
+  GYRE_HOST_FN LevelVectors VectorsOf(int level) const {
+    if (level == 0) {
+      return vectors.finest;
+    }
+    const std::size_t offset = levels[level].offset;
+    const std::size_t size = CountOf(levels[level].range.size);
+    return {vectors.work.Slice(offset, size), vectors.work.Slice(offset + size, size)};
+  }
+
+  GYRE_HOST_OR_DEVICE_CALLS
+  template <class Body>
+  GYRE_HOST_FN void Loop(const char* label, int level, int colour, const Body& body) const {
+    const GridRange range = levels[level].range;
+    loops(label, range, colour, body);
+  }
+};
+
+/// The small levels, on which a launch would take longer than its loop. The coarsest has one unknown.
 template <class Stencil>
-void RunSmallCycle(Span<const CycleLevel<Stencil>> levels, LevelVectors first, Span<double> work,
-                   Span<double> residual) {
+struct SmallGridCycle : GridCycleSteps<Stencil, TeamLoops> {
+  GYRE_FN void SolveCoarsest(int level) const { this->SmoothFromZero(level, 1); }
+};
+
+template <class Stencil>
+void CycleInOneLaunch(Span<const CycleLevel<Stencil>> levels, const CycleVectors& vectors, int finest) {
   RunTeam(
       "cycle small grids", GYRE_LAMBDA(const Team& team) {
-        const auto forEachUnknown = [&](const GridRange& range, int colour, const auto& body) {
-          team.ForEach(CountOf(range.count), [&](Index i) {
-            const Index3 at = range.first + Unflatten(i, range.count);
-            if (colour == kBothColours || colour == ColourOf(at)) {
-              body(at, Flatten(at, range.size));
-            }
-          });
-        };
-        const Index last = levels.Count() - 1;
-        for (Index stop = 0; stop <= 2 * last; ++stop) {
-          const Index depth = Min(stop, 2 * last - stop);
-          const bool descends = stop <= last;
-          const CycleLevel<Stencil> level = levels[depth];
-          const LevelVectors own = depth == 0 ? first : level.VectorsIn(work);
-          const GridRange coarse = levels[Min(depth + 1, last)].range;
-          const LevelVectors next = levels[Min(depth + 1, last)].VectorsIn(work);
-          forEachUnknown(level.range, kBothColours, [&](const Index3& at, Index node) {
-            if (descends) {
-              level.Start(own, at, node);
-            } else {
-              own.x[node] += level.Interpolated(next.x, coarse.size, at);
-            }
-          });
-          for (int half = descends ? 1 : 0; half < (depth == last ? 2 : 4); ++half) {
-            forEachUnknown(level.range, half % 2,
-                           [&](const Index3& at, Index node) { level.Relax(own, at, node); });
-          }
-          if (stop < last) {
-            forEachUnknown(level.range, kBothColours, [&](const Index3& at, Index node) {
-              residual[node] = level.Residual(own, at, node);
-            });
-            forEachUnknown(coarse, kBothColours, [&](const Index3& at, Index node) {
-              next.load[node] = level.Restricted(residual, at);
-            });
-          }
-        }
+        const SmallGridCycle<Stencil> cycle{{{team}, levels.Data(), vectors}};
+        RunCycle(cycle, finest, levels.Count() - 1);
       });
 }
 
+/// The large levels. Their coarse solve is the rest of the same cycle, through the small ones.
 template <class Stencil>
-struct CycleLevels {
-  std::vector<CycleLevel<Stencil>> onHost;
-  Buffer<CycleLevel<Stencil>> onDevice;
-  std::size_t workSize = 0;
+struct LargeGridCycle : GridCycleSteps<Stencil, LaunchedLoops> {
+  Span<const CycleLevel<Stencil>> levelsOnDevice;
+
+  void SolveCoarsest(int level) const { CycleInOneLaunch(levelsOnDevice, this->vectors, level); }
 };
-
-/// V(2,2). The residual is that of whichever level is restricting.
-template <class Stencil>
-void RunCycle(const CycleLevels<Stencil>& levels, std::size_t depth, LevelVectors own, Span<double> work,
-              Span<double> residual) {
-  constexpr Index kMaxNodesOfATeam = 1200;
-  const CycleLevel<Stencil> level = levels.onHost[depth];
-  const std::size_t left = levels.onHost.size() - depth;
-  if (left == 1 || CountOf(level.range.count) <= kMaxNodesOfATeam) {
-    RunSmallCycle(levels.onDevice.Read().Slice(depth, left), own, work, residual);
-    return;
-  }
-  const GridRange coarse = levels.onHost[depth + 1].range;
-  const LevelVectors next = levels.onHost[depth + 1].VectorsIn(work);
-  const auto relax = GYRE_LAMBDA(const Index3& at, Index node) {
-    level.Relax(own, at, node);
-  };
-  ForEachUnknown(
-      "start sweeps", level.range, kBothColours,
-      GYRE_LAMBDA(const Index3& at, Index node) { level.Start(own, at, node); });
-  for (const int colour : {kBlack, kRed, kBlack}) {
-    ForEachUnknown("sweep", level.range, colour, relax);
-  }
-  ForEachUnknown(
-      "find residuals", level.range, kBothColours,
-      GYRE_LAMBDA(const Index3& at, Index node) { residual[node] = level.Residual(own, at, node); });
-  ForEachUnknown(
-      "restrict", coarse, kBothColours,
-      GYRE_LAMBDA(const Index3& at, Index node) { next.load[node] = level.Restricted(residual, at); });
-  RunCycle(levels, depth + 1, next, work, residual);
-  ForEachUnknown(
-      "prolong", level.range, kBothColours, GYRE_LAMBDA(const Index3& at, Index node) {
-        own.x[node] += level.Interpolated(next.x, coarse.size, at);
-      });
-  for (const int colour : {kRed, kBlack, kRed, kBlack}) {
-    ForEachUnknown("sweep", level.range, colour, relax);
-  }
-}
 
 template <class Stencil>
 void ApplyStencil(const Stencil& stencil, const GridRange& range, Span<const double> x, Span<double> out) {
@@ -191,27 +232,37 @@ public:
     for (std::size_t depth = 0; depth < grids_.size(); ++depth) {
       const GridLevel& grid = grids_[depth];
       const double weight = depth + 1 < grids_.size() ? SweepWeight(grid.range, grids_[depth + 1].range) : 1;
-      levels_.onHost.push_back({(grid.*stencilOf)(), grid.Transfer(), grid.range, weight, levels_.workSize});
-      levels_.workSize += depth > 0 ? std::size_t{2} * CountOf(grid.range.size) : 0;
+      levels_.push_back({(grid.*stencilOf)(), grid.Transfer(), grid.range, weight, workSize_});
+      workSize_ += depth > 0 ? std::size_t{2} * CountOf(grid.range.size) : 0;
     }
-    levels_.onDevice = Upload(levels_.onHost);
+    levelsOnDevice_ = Upload(levels_);
   }
 
   void Apply(Span<double> in, Span<double> out) const override {
-    ApplyStencil(levels_.onHost[0].stencil, grids_[0].range, in, out);
+    ApplyStencil(levels_[0].stencil, grids_[0].range, in, out);
   }
 
   LinearMap MakeCycle() const override {
-    const auto work = std::make_shared<Buffer<double>>(levels_.workSize);
+    const auto work = std::make_shared<Buffer<double>>(workSize_);
     const auto residual = std::make_shared<Buffer<double>>(CountOf(grids_[0].range.size));
     return [this, work, residual](Span<double> load, Span<double> x) {
-      RunCycle(levels_, 0, {load, x}, work->Write(), residual->Write());
+      const CycleVectors vectors{{load, x}, work->Write(), residual->Write()};
+      const LargeGridCycle<Stencil> cycle{{{}, levels_.data(), vectors}, levelsOnDevice_.Read()};
+      RunCycle(cycle, 0, FirstSmallLevel());
     };
   }
 
 private:
+  int FirstSmallLevel() const {
+    constexpr Index kMaxNodesOfATeam = 1200;
+    const auto isSmall = [](const GridLevel& grid) { return CountOf(grid.range.count) <= kMaxNodesOfATeam; };
+    return static_cast<int>(std::find_if(grids_.begin(), grids_.end() - 1, isSmall) - grids_.begin());
+  }
+
   std::vector<GridLevel> grids_;
-  CycleLevels<Stencil> levels_;
+  std::vector<CycleLevel<Stencil>> levels_;
+  Buffer<CycleLevel<Stencil>> levelsOnDevice_;
+  std::size_t workSize_ = 0;
 };
 
 } // namespace
