@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Math/Hash.h"
-#include "Core/Math/Vec.h"
+#include "Core/Math/Index3.h"
 #include "Mesh/Cells/Shape.h"
 #include "Simulations/TestFlow/TestFlow.h"
 
@@ -13,8 +13,6 @@ namespace gyre::GYRE_BACKEND {
 /// "Mixed" the centres of the cubes that it cuts into pyramids and tetrahedra.
 class Lattice {
 public:
-  using Place = Tuple<Index, 3>;
-
   explicit Lattice(const TestFlowOptions& options)
       : kind_(options.cells), resolution_(options.resolution), low_(DomainOf(options.flow).low),
         edge_(DomainOf(options.flow).size / options.resolution),
@@ -37,19 +35,19 @@ public:
 
   GYRE_FN Vec3 Position(Index p) const {
     if (p < CornerCount()) {
-      return CornerPosition(Unravel(p, cubes_[0] + 1, cubes_[1] + 1));
+      return CornerPosition(Unflatten(p, Corners()));
     }
     p -= CornerCount();
     if (kind_ == TestCells::Polyhedra) {
-      const Place at = Unravel(p, cubes_[0], cubes_[1] + 1);
-      return (CornerPosition(at) + CornerPosition(at + Place{1, 0, 0})) * 0.5 + Jitter(at, 1) * 0.5;
+      const Index3 at = Unflatten(p, EdgesAlongX());
+      return (CornerPosition(at) + CornerPosition(at + Index3{1, 0, 0})) * 0.5 + Jitter(at, 1) * 0.5;
     }
     const Index layerSize = cubes_[0] * cubes_[1];
     return CubeMiddle(p / CentresPerLayer() * layerSize + p % CentresPerLayer() * 3 + 2);
   }
 
   GYRE_FN Vec3 CubeMiddle(Index cube) const {
-    const Place at = Unravel(cube, cubes_[0], cubes_[1]);
+    const Index3 at = Unflatten(cube, cubes_);
     if (jitter_ == 0) {
       return CornerPosition(at) + Vec3{edge_, edge_, edge_} * 0.5;
     }
@@ -91,28 +89,25 @@ public:
   /// '0' to '7' are the corners in VTK's order, 'a' to 'd' the middles of edges 01, 32, 45 and 76, and 'm'
   /// the cube's middle.
   GYRE_FN Index PointOf(Index cube, char name) const {
-    const Place at = Unravel(cube, cubes_[0], cubes_[1]);
+    const Index3 at = Unflatten(cube, cubes_);
     if (name == 'm') {
       return CornerCount() + at[2] * CentresPerLayer() + (at[0] + cubes_[0] * at[1]) / 3;
     }
     if (name >= 'a') {
-      return CornerCount() +
-             Ravel(at + Place{0, (name - 'a') & 1, (name - 'a') >> 1}, cubes_[0], cubes_[1] + 1);
+      return CornerCount() + Flatten(at + Index3{0, (name - 'a') & 1, (name - 'a') >> 1}, EdgesAlongX());
     }
-    return Ravel(at + CornerOffset(name - '0'), cubes_[0] + 1, cubes_[1] + 1);
+    return Flatten(at + CornerOffset(name - '0'), Corners());
   }
 
 private:
+  GYRE_FN Index3 Corners() const { return cubes_ + Index3{1, 1, 1}; }
+  GYRE_FN Index3 EdgesAlongX() const { return cubes_ + Index3{0, 1, 1}; }
   GYRE_HOST_FN Index CentresPerLayer() const { return cubes_[0] * cubes_[1] / 3; }
-  GYRE_FN static Place CornerOffset(int k) { return {(k + 1) >> 1 & 1, k >> 1 & 1, k >> 2}; }
-  GYRE_FN static Place Unravel(Index i, Index nx, Index ny) { return {i % nx, i / nx % ny, i / nx / ny}; }
-  GYRE_FN static Index Ravel(const Place& at, Index nx, Index ny) {
-    return at[0] + nx * (at[1] + ny * at[2]);
-  }
+  GYRE_FN static Index3 CornerOffset(int k) { return {(k + 1) >> 1 & 1, k >> 1 & 1, k >> 2}; }
 
   /// It depends on the place in the whole cube, so pieces agree. Points on a side of the cube stay on it.
-  GYRE_FN Vec3 Jitter(const Place& local, int family) const {
-    const Place at = local + first_;
+  GYRE_FN Vec3 Jitter(const Index3& local, int family) const {
+    const Index3 at = local + first_;
     const std::uint64_t side = resolution_ + 1;
     const std::uint64_t seed = 6 * (at[0] + side * (at[1] + side * at[2])) + std::uint64_t{3} * family;
     Vec3 shift{};
@@ -124,8 +119,8 @@ private:
     return shift;
   }
 
-  GYRE_FN Vec3 CornerPosition(const Place& local) const {
-    const Place at = local + first_;
+  GYRE_FN Vec3 CornerPosition(const Index3& local) const {
+    const Index3 at = local + first_;
     return Vec3{low_ + edge_ * at[0], low_ + edge_ * at[1], low_ + edge_ * at[2]} + Jitter(local, 0);
   }
 
@@ -134,8 +129,8 @@ private:
   double low_;
   double edge_;
   double jitter_;
-  Place first_{};
-  Place cubes_{};
+  Index3 first_{};
+  Index3 cubes_{};
 };
 
 /// Calls visit(first letter, length) for each word of a list in which every word ends with a space.

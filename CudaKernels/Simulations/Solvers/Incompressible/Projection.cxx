@@ -41,10 +41,7 @@ std::shared_ptr<PoissonProblem> MakePressureProblem(const Enclosure& enclosure) 
     return Unflatten(rim[piece].node, grid.size)[axis] == (isFar ? grid.size[axis] - 1 : 0) &&
            enclosure.IsOpen(axis, isFar);
   };
-  const auto never = GYRE_LAMBDA(Index) {
-    return false;
-  };
-  return std::make_shared<PoissonProblem>(laplacian, MakeConditions(*laplacian, false, never, isOpen));
+  return std::make_shared<PoissonProblem>(laplacian, MakeConditions(*laplacian, false, Nowhere(), isOpen));
 }
 
 void FindGrips(const Enclosure& enclosure, FieldsView grips) {
@@ -87,21 +84,14 @@ void SubtractRest(const Enclosure& enclosure, FieldsView grips, Span<const doubl
       });
 }
 
-Buffer<double> OutflowsOf(const UniformGrid& grid, FieldsView velocity) {
-  Buffer<double> result(CountOf(grid.size));
-  const Span<double> outflows = result.Write();
-  ForEachPlace(
-      "find outflows", grid.size, GYRE_LAMBDA(const Index3& at) {
-        outflows[Flatten(at, grid.size)] = DivergenceIn(velocity, grid.At(at), grid.row) * grid.spacing[0];
-      });
-  return result;
-}
-
 } // namespace
 
-double MeasureDivergence(const UniformGrid& grid, FieldsView velocity) {
+double MeasureDivergence(const UniformGrid& grid, FieldsView velocity, Span<double> outflows) {
   const auto squared = GYRE_LAMBDA(const Index3& at) {
     const double divergence = DivergenceIn(velocity, grid.At(at), grid.row);
+    if (!outflows.Empty()) {
+      outflows[Flatten(at, grid.size)] = divergence * grid.spacing[0];
+    }
     return divergence * divergence;
   };
   return std::sqrt(ReducePlaces<double>("measure the divergence", grid.size, squared) / CountOf(grid.size)) /
@@ -117,11 +107,12 @@ Projection::Projection(const Enclosure& enclosure, double tolerance)
 int Projection::Apply(FieldsView velocity, double* potential, double trust) {
   const UniformGrid& grid = enclosure_.grid;
   SubtractGuess(grid, Grips(), potential, trust, velocity);
+  Buffer<double> outflows(CountOf(grid.size));
   SolveOptions options;
   // With no cycle at all, the guess would go on growing stale.
-  options.tolerance = std::min(0.5, tolerance_ / MeasureDivergence(grid, velocity));
+  options.tolerance = std::min(0.5, tolerance_ / MeasureDivergence(grid, velocity, outflows.Write()));
   SolveReport report;
-  const Buffer<double> rest = poisson_->Solve({OutflowsOf(grid, velocity)}, options, report);
+  const Buffer<double> rest = poisson_->Solve({std::move(outflows)}, options, report);
   SubtractRest(enclosure_, Grips(), rest.Read(), velocity, potential, trust);
   FillVelocityGhosts(enclosure_, velocity);
   return static_cast<int>(report.residuals.size()) - 1;

@@ -26,6 +26,6 @@ private:
 };
 
 /// The root mean square over all cells.
-double MeasureDivergence(const UniformGrid& grid, FieldsView velocity);
+double MeasureDivergence(const UniformGrid& grid, FieldsView velocity, Span<double> outflows = {});
 
 } // namespace gyre::GYRE_BACKEND

@@ -52,15 +52,35 @@ GYRE_FN Tuple<Index, 2> UpwindAt(const Vec3& x) {
   return {x[1] > kTieBreaker * x[0] ? 1 : -1, x[0] < -kTieBreaker * x[1] ? 1 : -1};
 }
 
+/// The cell that contains a node's departure point.
+struct UpwindCell {
+  Departure start;
+  /// From the node to its upwind neighbours along x and y, in memory.
+  Index right;
+  Index up;
+  /// The departure point's distances from the node, in cells.
+  double x;
+  double y;
+};
+
+GYRE_FN UpwindCell UpwindCellOf(const UniformGrid& grid, const Index3& at, double angle, double perSpacing) {
+  const Departure start = DepartureInStep(grid.Position(at), angle);
+  const Tuple<Index, 2> upwind = UpwindAt(start.x);
+  return {start, upwind[0], upwind[1] * grid.row, std::fabs((start.X() - start.x[0]) * perSpacing),
+          std::fabs((start.Y() - start.x[1]) * perSpacing)};
+}
+
 struct Doswell {
   UniformGrid grid;
   double width;
   double time;
+  /// AngularSpeedAt() each node and ghost.
+  FieldsView spins;
 
   /// The value, and its slopes for each cell along x and y.
   GYRE_FN Vec3 At(const Index3& at) const {
     const Vec3 x = grid.Position(at);
-    const Vec<2> spin = SpinAt(x);
+    const Vec<2> spin = spins.Get<2>(grid.At(at));
     const Departure start{x, std::cos(spin[0] * time), std::sin(spin[0] * time)};
     const double value = -std::tanh(start.Y() / width);
     const Vec<2> slopes = start.Advect(0, (value * value - 1) / width * grid.spacing[0], spin[1] * time);
@@ -76,12 +96,15 @@ struct Doswell {
   }
 };
 
-void StartFrontogenesis(const Doswell& exact, FieldsView fields, bool withSlopes, FieldsView spins) {
+void StartFrontogenesis(const Doswell& exact, FieldsView fields, bool withSlopes) {
+  const auto storeAngularSpeed = GYRE_LAMBDA(const Index3& at) {
+    exact.spins.Set(exact.grid.At(at), SpinAt(exact.grid.Position(at)));
+  };
+  ForEachPlace("store angular speeds", exact.grid.size, storeAngularSpeed);
+  ForEachGhost("store angular speeds", exact.grid, storeAngularSpeed);
   ForEachPlace(
-      "start advection", exact.grid.size, GYRE_LAMBDA(const Index3& at) {
-        exact.Write(at, fields, withSlopes);
-        spins.Set(exact.grid.At(at), SpinAt(exact.grid.Position(at)));
-      });
+      "start advection", exact.grid.size,
+      GYRE_LAMBDA(const Index3& at) { exact.Write(at, fields, withSlopes); });
 }
 
 /// A trickle of the vortex crosses the sides.
@@ -103,15 +126,12 @@ void StepSemiLagrangian(const UniformGrid& grid, const double* spins, double dur
   ForEachPlace(
       "cubic semi-Lagrangian", grid.size, GYRE_LAMBDA(const Index3& at) {
         const Index node = grid.At(at);
-        const Departure start = DepartureInStep(grid.Position(at), spins[node] * duration);
-        const double dx = (start.X() - start.x[0]) * perSpacing;
-        const double dy = (start.Y() - start.x[1]) * perSpacing;
         // The stencil is mirrored so that two of its other nodes lie upwind.
-        const Tuple<Index, 2> upwind = UpwindAt(start.x);
-        const Index right = upwind[0];
-        const Index up = upwind[1] * grid.row;
-        const Vec<4> inRow = CubicWeights(std::fabs(dx));
-        const Vec<4> ofRows = CubicWeights(std::fabs(dy));
+        const UpwindCell cell = UpwindCellOf(grid, at, spins[node] * duration, perSpacing);
+        const Index right = cell.right;
+        const Index up = cell.up;
+        const Vec<4> inRow = CubicWeights(cell.x);
+        const Vec<4> ofRows = CubicWeights(cell.y);
         double sum = 0;
         GYRE_UNROLL
         for (int j = 0; j < 4; ++j) {
@@ -130,12 +150,7 @@ void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsV
   ForEachPlace(
       "CIP", grid.size, GYRE_LAMBDA(const Index3& at) {
         const Index node = grid.At(at);
-        const Departure start = DepartureInStep(grid.Position(at), spins[0][node] * duration);
-        const double dx = (start.X() - start.x[0]) * perSpacing;
-        const double dy = (start.Y() - start.x[1]) * perSpacing;
-        const Tuple<Index, 2> upwind = UpwindAt(start.x);
-        const Index right = upwind[0];
-        const Index up = upwind[1] * grid.row;
+        const auto [start, right, up, x, y] = UpwindCellOf(grid, at, spins[0][node] * duration, perSpacing);
         const double signX = right < 0 ? -1 : 1;
         const double signY = up < 0 ? -1 : 1;
         const Vec3 own = from.Get<3>(node);
@@ -146,8 +161,6 @@ void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsV
         const double twist = from[0][node + right + up] - beside[0] - above[0] + own[0];
         const double xxy = twist - signX * (above[1] - own[1]);
         const double xyy = twist - signY * (beside[2] - own[2]);
-        const double x = std::fabs(dx);
-        const double y = std::fabs(dy);
         const double mixed = twist + xxy * (x - 1) + xyy * (y - 1);
         const Vec<2> slopes =
             start.Advect(signX * (alongX.SlopeAt(x) + y * (mixed + x * xxy)),
@@ -157,19 +170,27 @@ void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsV
       });
 }
 
-double MeanSquaredError(const Doswell& exact, const double* values) {
-  const auto squaredError = GYRE_LAMBDA(const Index3& at) {
-    const double error = values[exact.grid.At(at)] - exact.At(at)[0];
-    return error * error;
-  };
-  return ReducePlaces<double>("measure the error", exact.grid.size, squaredError) / CountOf(exact.grid.size);
+Buffer<double> FindErrors(const Doswell& exact, const double* values) {
+  Buffer<double> result(CountOf(exact.grid.size));
+  const Span<double> errors = result.Write();
+  ForEachPlace(
+      "find errors", exact.grid.size, GYRE_LAMBDA(const Index3& at) {
+        errors[Flatten(at, exact.grid.size)] = values[exact.grid.At(at)] - exact.At(at)[0];
+      });
+  return result;
 }
 
-ImageContents DeliverAdvection(const Doswell& exact, const double* values, const double* spins,
-                               ScalarType type) {
-  const UniformGrid grid = exact.grid;
+double RootMeanSquareOf(Span<const double> errors) {
+  const auto squaredError = GYRE_LAMBDA(Index i) {
+    return errors[i] * errors[i];
+  };
+  return std::sqrt(Reduce("measure the error", errors.Count(), 0.0, squaredError, Plus()) / errors.Count());
+}
+
+ImageContents DeliverAdvection(const UniformGrid& grid, const double* values, Span<const double> errors,
+                               const double* spins, ScalarType type) {
   const auto errorAt = GYRE_LAMBDA(const Index3& at) {
-    return values[grid.At(at)] - exact.At(at)[0];
+    return errors[Flatten(at, grid.size)];
   };
   const auto velocityAt = GYRE_LAMBDA(const Index3& at) {
     return Cross({0, 0, spins[grid.At(at)]}, grid.Position(at));
@@ -181,16 +202,18 @@ ImageContents DeliverAdvection(const Doswell& exact, const double* values, const
 class AdvectionSolver : public Copyable<AdvectionSolver> {
 public:
   explicit AdvectionSolver(const AdvectionProblem& problem)
-      : exact_{UniformGrid(problem.Shape(), 0, 2), problem.frontWidth, 0},
+      : exact_{UniformGrid(problem.Shape(), 0, 2), problem.frontWidth, 0, {}},
         isCip_(problem.scheme == AdvectionProblem::Scheme::Cip), now_(exact_.grid, isCip_ ? 3 : 1),
         next_(now_), spins_(std::make_shared<GridFields>(exact_.grid, 2)) {
-    StartFrontogenesis(exact_, now_.View(), isCip_, spins_->View());
+    exact_.spins = spins_->View();
+    StartFrontogenesis(exact_, now_.View(), isCip_);
   }
 
   /// The speed is at most 1, so the Courant numbers of the two axes add up to less than 1.
   double StableStep() const override { return std::min(0.6 * exact_.grid.spacing[0], kLongestAdvectionStep); }
 
   void Step(double duration) override {
+    errors_.reset();
     FeedSides(exact_, now_.View(), isCip_);
     if (isCip_) {
       StepCip(exact_.grid, spins_->View(), duration, now_.View(), next_.View());
@@ -201,20 +224,27 @@ public:
     exact_.time += duration;
   }
 
-  std::vector<Measure> Measures() override {
-    return {{"Error", std::sqrt(MeanSquaredError(exact_, now_.View()[0]))}};
-  }
+  std::vector<Measure> Measures() override { return {{"Error", RootMeanSquareOf(Errors())}}; }
 
   ImageContents Deliver(ScalarType type) override {
-    return DeliverAdvection(exact_, now_.View()[0], spins_->View()[0], type);
+    return DeliverAdvection(exact_.grid, now_.View()[0], Errors(), spins_->View()[0], type);
   }
 
 private:
+  /// The measures and the output both need the exact solution, which costs more than a step.
+  Span<const double> Errors() {
+    if (!errors_) {
+      errors_ = std::make_shared<Buffer<double>>(FindErrors(exact_, now_.View()[0]));
+    }
+    return errors_->Read();
+  }
+
   Doswell exact_;
   bool isCip_;
   GridFields now_;
   GridFields next_;
   std::shared_ptr<GridFields> spins_;
+  std::shared_ptr<Buffer<double>> errors_;
 };
 
 } // namespace

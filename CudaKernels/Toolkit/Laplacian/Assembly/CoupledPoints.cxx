@@ -33,16 +33,9 @@ struct NodeOrbits {
 
 /// The address of the node of each image's source.
 std::vector<Address> NodesOfImages(const PointImages& images, const DiscreteLaplacian& laplacian) {
-  const Index rank = Ranks().Rank();
-  const Index owned = laplacian.layout.Owned();
-  const Buffer<Address> ghostBuffer = Upload(laplacian.layout.Ghosts());
-  const Span<const Address> ghosts = ghostBuffer.Read();
-  const Span<const Index> nodeOfPoint = laplacian.nodeOfPoint.Read();
-  return Download(images.sources.Fetch<Address>(
-      "address nodes of images", GYRE_LAMBDA(Index p) {
-        const Index node = nodeOfPoint.Empty() ? p : nodeOfPoint[p];
-        return node < owned ? Address{rank, node} : ghosts[node - owned];
-      }));
+  const Buffer<Address> ghosts = Upload(laplacian.layout.Ghosts());
+  return Download(
+      images.sources.Fetch<Address>("address nodes of images", NodeAddresses::Of(laplacian, ghosts)));
 }
 
 NodeOrbits ListOrbits(const PointImages& images, const DiscreteLaplacian& laplacian) {

@@ -170,6 +170,24 @@ GYRE_FN int HandednessOfAny(const MeshView& mesh, const Cell& cell) {
   return cell.Dimension() == 3 ? HandednessOf(mesh, cell) : 1;
 }
 
+/// Gives the rank and number of the node that represents a point.
+struct NodeAddresses {
+  Index rank;
+  Index owned;
+  Span<const Address> ghosts;
+  Span<const Index> nodeOfPoint;
+
+  /// `ghosts` is the layout's list of them, on the device.
+  static NodeAddresses Of(const DiscreteLaplacian& laplacian, const Buffer<Address>& ghosts) {
+    return {Ranks().Rank(), laplacian.layout.Owned(), ghosts.Read(), laplacian.nodeOfPoint.Read()};
+  }
+
+  GYRE_FN Address operator()(Index p) const {
+    const Index node = nodeOfPoint.Empty() ? p : nodeOfPoint[p];
+    return node < owned ? Address{rank, node} : ghosts[node - owned];
+  }
+};
+
 /// Both set the conductances, positions and volumes, and connect the layout.
 void LinkPoints(DeviceMesh& mesh, const LiveMesh& live, DiscreteLaplacian& laplacian);
 void LinkCells(DeviceMesh& mesh, const LiveMesh& live, DiscreteLaplacian& laplacian);

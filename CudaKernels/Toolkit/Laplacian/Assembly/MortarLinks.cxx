@@ -112,19 +112,14 @@ struct PointLinker {
 };
 
 Buffer<PlacedNode> PlaceCorners(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian) {
-  const Index rank = Ranks().Rank();
-  const Index owned = laplacian.layout.Owned();
-  const Buffer<Address> ghostBuffer = Upload(laplacian.layout.Ghosts());
-  const Span<const Address> ghosts = ghostBuffer.Read();
-  const Span<const Index> nodeOfPoint = laplacian.nodeOfPoint.Read();
+  const Buffer<Address> ghosts = Upload(laplacian.layout.Ghosts());
+  const NodeAddresses addressOf = NodeAddresses::Of(laplacian, ghosts);
   const Span<const Index> transformOfPoint = laplacian.transformOfPoint.Read();
   const Span<const Rigid> transforms = mesh.Images().transforms.Read();
   return mesh.FaceMortars().points.Fetch<PlacedNode>(
       "find nodes on mortars", GYRE_LAMBDA(Index p) {
-        const Index node = nodeOfPoint.Empty() ? p : nodeOfPoint[p];
         const bool isImage = !transformOfPoint.Empty() && transformOfPoint[p] != kNone;
-        return PlacedNode{node < owned ? Address{rank, node} : ghosts[node - owned],
-                          isImage ? transforms[transformOfPoint[p]] : Rigid()};
+        return PlacedNode{addressOf(p), isImage ? transforms[transformOfPoint[p]] : Rigid()};
       });
 }
 
