@@ -22,7 +22,7 @@ PoissonResult FindStreamFunction(DeviceMesh& mesh, const DiscreteLaplacian& lapl
   const Revolution body = mesh.Boundaries().revolution;
   const Vec3 normal = laplacian.planeNormal;
   const NodeVectors turned{open->layout.Tabulate<Vec3>(
-      "turn vectors", GYRE_LAMBDA(Index i) {
+      "rotate vectors", GYRE_LAMBDA(Index i) {
         const Vec3 about =
             body.Exists() ? Cross(body.axis.direction, body.axis.Radial(view.positions[i])) : normal;
         return view.Has(i) ? Cross(about, velocityAt(i)) : Vec3{};

@@ -11,47 +11,47 @@ namespace {
 /// A boundary array on the rim: for point data at the point; for cell data from the boundary block, or else
 /// from the face's corners.
 template <int N>
-struct RimArray {
+struct BoundaryArray {
   MeshView mesh;
   Span<const RimPiece> rim;
-  Span<const WallValue<N>> walls;
+  Span<const PatchValue<N>> patches;
   PartialField onPoints;
   PartialField onCells;
 
   GYRE_FN Vec<N> operator[](Index i) const {
-    const RimPiece& piece = rim[i];
-    if (piece.face == kNone) {
-      return onPoints.At<N>(piece.node);
+    const RimPiece& face = rim[i];
+    if (face.faceInCell == kNone) {
+      return onPoints.At<N>(face.node);
     }
-    if (walls[i].exists != 0) {
-      return walls[i].value;
+    if (patches[i].exists != 0) {
+      return patches[i].value;
     }
-    const Cell cell = mesh.CellAt(piece.node);
-    const Face face = FaceOf(cell, piece.face);
-    if (!onPoints.Has(face[0])) {
-      return onCells.At<N>(piece.node);
+    const Cell cell = mesh.CellAt(face.node);
+    const Face polygon = FaceOf(cell, face.faceInCell);
+    if (!onPoints.Has(polygon[0])) {
+      return onCells.At<N>(face.node);
     }
     // The corners' shares of the area make a linear field exact at the centroid.
     Vec<N> sum{};
     double total = 0;
     const auto take = [&](Index p, const Vec3&, const Vec3& share) {
-      sum += onPoints.At<N>(p) * Dot(share, piece.area);
-      total += Dot(share, piece.area);
+      sum += onPoints.At<N>(p) * Dot(share, face.area);
+      total += Dot(share, face.area);
     };
-    ShareOutFace(mesh, piece.face, face, mesh.Position(face[0]),
+    ShareOutFace(mesh, face.faceInCell, polygon, mesh.Position(polygon[0]),
                  mesh.dimension < 3 ? CellAxis(mesh, cell) : Vec3{}, take);
     return total != 0 ? sum / total : Vec<N>{};
   }
 
   /// As a mask on a face, which needs all its corners.
   GYRE_FN bool IsSet(Index i) const {
-    if (rim[i].face == kNone || walls[i].exists != 0) {
-      return std::fabs(walls[i].value[0]) > 0;
+    if (rim[i].faceInCell == kNone || patches[i].exists != 0) {
+      return std::fabs(patches[i].value[0]) > 0;
     }
-    const Face face = FaceOf(mesh.CellAt(rim[i].node), rim[i].face);
+    const Face polygon = FaceOf(mesh.CellAt(rim[i].node), rim[i].faceInCell);
     bool isSet = true;
-    for (int k = 0; k < face.size; ++k) {
-      isSet = isSet && onPoints.IsSet(face[k]);
+    for (int k = 0; k < polygon.size; ++k) {
+      isSet = isSet && onPoints.IsSet(polygon[k]);
     }
     return isSet;
   }
@@ -94,42 +94,40 @@ private:
 };
 
 template <int N>
-class RimReader {
+class BoundaryReader {
 public:
-  RimReader(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const DeviceOptional& array)
-      : walls_(ReadWalls<N>(mesh, laplacian, array.At(Location::Cells))), view_{mesh.View(),
-                                                                                laplacian.rim.items.Read(),
-                                                                                walls_.Read(),
-                                                                                array.At(Location::Points),
-                                                                                array.At(Location::Cells)} {}
+  BoundaryReader(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const DeviceOptional& array)
+      : patches_(ReadPatchValues<N>(mesh, laplacian, array.At(Location::Cells))),
+        view_{mesh.View(), laplacian.rim.items.Read(), patches_.Read(), array.At(Location::Points),
+              array.At(Location::Cells)} {}
 
-  RimArray<N> Read() const { return view_; }
+  BoundaryArray<N> Read() const { return view_; }
 
 private:
-  Buffer<WallValue<N>> walls_;
-  RimArray<N> view_;
+  Buffer<PatchValue<N>> patches_;
+  BoundaryArray<N> view_;
 };
 
 Conditions ReadConditions(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian, bool isDirichlet,
                           const DeviceOptional& fixedMask) {
   const NodeArray onNodes(mesh, laplacian.location, fixedMask);
-  const RimReader<1> reader(mesh, laplacian, fixedMask);
-  const RimArray<1> onRim = reader.Read();
+  const BoundaryReader<1> reader(mesh, laplacian, fixedMask);
+  const BoundaryArray<1> onBoundary = reader.Read();
   return MakeConditions(
       laplacian, isDirichlet, GYRE_LAMBDA(Index node) { return onNodes.IsSet(node); },
-      GYRE_LAMBDA(Index piece) { return onRim.IsSet(piece); });
+      GYRE_LAMBDA(Index face) { return onBoundary.IsSet(face); });
 }
 
-Buffer<Vec<1>> ReadRimValues(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
-                             Span<const RimKind> kinds, const DeviceOptional& values,
-                             const DeviceOptional& gradient) {
-  const RimReader<1> valueReader(mesh, laplacian, values);
-  const RimReader<3> gradientReader(mesh, laplacian, gradient);
-  const RimArray<1> valueAt = valueReader.Read();
-  const RimArray<3> gradientAt = gradientReader.Read();
+Buffer<Vec<1>> ReadBoundaryValues(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
+                                  Span<const RimKind> kinds, const DeviceOptional& values,
+                                  const DeviceOptional& gradient) {
+  const BoundaryReader<1> valueReader(mesh, laplacian, values);
+  const BoundaryReader<3> gradientReader(mesh, laplacian, gradient);
+  const BoundaryArray<1> valueAt = valueReader.Read();
+  const BoundaryArray<3> gradientAt = gradientReader.Read();
 
   return Tabulate<Vec<1>>(
-      "read rim values", kinds.Count(), GYRE_LAMBDA(Index i) {
+      "read boundary values", kinds.Count(), GYRE_LAMBDA(Index i) {
         return kinds[i] == RimKind::Value ? valueAt[i]
                                           : Vec<1>{Dot(gradientAt[i], Normalized(valueAt.rim[i].area))};
       });
@@ -155,29 +153,32 @@ PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const Sol
   const auto laplacian = LaplacianAroundHoles(mesh, {location, PartialOf(source), {}, fixedMask.At(location)},
                                               input.source.validMask);
   Conditions conditions = ReadConditions(mesh, *laplacian, input.isDirichlet, fixedMask);
-  ConditionsView held = conditions.Read();
+  ConditionsView conditionsView = conditions.Read();
 
   const DeviceOptional values(input.boundaryValues, mesh);
   const DeviceOptional gradient(input.boundaryGradient, mesh);
   const Buffer<double> fixedValues =
-      values.Exists() ? ReadFixedValues(*laplacian, held.states, {mesh, location, values}) : Buffer<double>();
-  const Buffer<Vec<1>> rimValues = values.Exists() || gradient.Exists()
-                                       ? ReadRimValues(mesh, *laplacian, held.rimKinds, values, gradient)
-                                       : Buffer<Vec<1>>();
+      values.Exists() ? ReadFixedValues(*laplacian, conditionsView.states, {mesh, location, values})
+                      : Buffer<double>();
+  const Buffer<Vec<1>> boundaryValues =
+      values.Exists() || gradient.Exists()
+          ? ReadBoundaryValues(mesh, *laplacian, conditionsView.boundaryKinds, values, gradient)
+          : Buffer<Vec<1>>();
   Run::Current().BeginRound(0.5, 1);
   PoissonResult result;
   const auto data = [&] {
     return ProblemData{IntegrateSource(*laplacian, source.Components<1>()), fixedValues.Read(),
-                       rimValues.Read()};
+                       boundaryValues.Read()};
   };
   Buffer<double> solution;
-  if (!laplacian->isTooSkew) {
+  if (!laplacian->isTooNonOrthogonal) {
     PoissonProblem& problem = ProblemOf(mesh, *laplacian, input.isDirichlet, std::move(conditions));
-    held = problem.Held();
+    conditionsView = problem.BoundaryConditions();
     solution = problem.Solve(data(), options, result.report);
   }
-  if (laplacian->isTooSkew || ShouldRetryThroughPoints(*laplacian, result.report, options)) {
-    solution = ThroughPoints(mesh, *laplacian).Solve(held, input.isDirichlet, data(), options, result.report);
+  if (laplacian->isTooNonOrthogonal || ShouldRetryThroughPoints(*laplacian, result.report, options)) {
+    solution = ThroughPoints(mesh, *laplacian)
+                   .Solve(conditionsView, input.isDirichlet, data(), options, result.report);
   }
   RequireSolved(result.report, options);
   result.solution = DeliverScalars(mesh, *laplacian, solution, options.resultType);

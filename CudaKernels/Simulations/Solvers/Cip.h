@@ -17,7 +17,7 @@ struct CipProfile {
 
   GYRE_FN double ValueAt(double x) const { return value + x * (slope + x * (square + x * cube)); }
   GYRE_FN double SlopeAt(double x) const { return slope + x * (2 * square + 3 * x * cube); }
-  GYRE_FN double BendAt(double x) const { return 2 * square + 6 * x * cube; }
+  GYRE_FN double SecondDerivativeAt(double x) const { return 2 * square + 6 * x * cube; }
 };
 
 } // namespace gyre::GYRE_BACKEND

@@ -73,7 +73,7 @@ ImageArray DeliverArray(const char* name, Location location, const Index3& size,
                         const ValueAt& valueAt) {
   DeviceResult result(CountOf(size), Width, type);
   const RealRows rows = result.Reals();
-  ForEachPlace(
+  ForEachGridNode(
       "write results", size, GYRE_LAMBDA(const Index3& at) {
         const Vec<Width> value = valueAt(at);
         GYRE_UNROLL

@@ -63,7 +63,7 @@ struct UniformGrid {
 /// Calls body(at) for each place in a box. The calls must not depend on each other, as a CPU runs several at
 /// once in its vector registers.
 template <class Body>
-void ForEachPlace(const char* label, const Index3& size, const Body& body) {
+void ForEachGridNode(const char* label, const Index3& size, const Body& body) {
 #ifdef __CUDACC__
   // A block takes a tile, so that most neighbours come from its own cache. A box of one row has no such
   // tiles.
@@ -124,7 +124,7 @@ void ForEachGhost(const char* label, const UniformGrid& grid, const Body& body) 
 
 /// Combines term(at) over a box, in a fixed order, from a start of zero.
 template <class T, class Term, class Combine = Plus>
-T ReducePlaces(const char* label, const Index3& size, const Term& term, Combine combine = {}) {
+T ReduceGridNodes(const char* label, const Index3& size, const Term& term, Combine combine = {}) {
   return Reduce(
       label, CountOf(size), T{}, GYRE_LAMBDA(Index i) { return term(Unflatten(i, size)); }, combine);
 }

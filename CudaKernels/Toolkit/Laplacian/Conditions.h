@@ -8,15 +8,15 @@ enum class NodeState : std::uint8_t { Absent, Free, Fixed };
 
 struct ConditionsView {
   Span<const NodeState> states;
-  Span<const RimKind> rimKinds;
+  Span<const RimKind> boundaryKinds;
 
   GYRE_FN bool IsFree(Index node) const { return states[node] == NodeState::Free; }
 
   /// The conductance from a node to the faces that hold a value.
-  GYRE_FN double RimConductanceAt(const LaplacianView& laplacian, Index node) const {
+  GYRE_FN double DirichletConductanceAt(const LaplacianView& laplacian, Index node) const {
     double sum = 0;
-    laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
-      sum += rimKinds[i] == RimKind::Value ? piece.conductance : 0;
+    laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
+      sum += boundaryKinds[i] == RimKind::Value ? face.conductance : 0;
     });
     return sum;
   }
@@ -26,9 +26,9 @@ struct ConditionsView {
 struct Conditions {
   /// Ghosts included.
   Buffer<NodeState> states;
-  Buffer<RimKind> rimKinds;
+  Buffer<RimKind> boundaryKinds;
 
-  ConditionsView Read() const { return {states.Read(), rimKinds.Read()}; }
+  ConditionsView Read() const { return {states.Read(), boundaryKinds.Read()}; }
 };
 
 struct Nowhere {
@@ -36,9 +36,9 @@ struct Nowhere {
 };
 
 /// isFixed(node) and isHeld(piece) add to what `isDirichlet` holds, which is the whole rim. Collective.
-template <class IsFixed, class IsHeld>
+template <class IsFixed, class IsDirichletFace>
 Conditions MakeConditions(const DiscreteLaplacian& laplacian, bool isDirichlet, const IsFixed& isFixed,
-                          const IsHeld& isHeld) {
+                          const IsDirichletFace& isDirichletFace) {
   const Span<const std::uint8_t> present = laplacian.present.Read();
   const ListsView<RimPiece> rim = laplacian.rim.Read();
   const bool onPoints = laplacian.location == Location::Points;
@@ -48,11 +48,11 @@ Conditions MakeConditions(const DiscreteLaplacian& laplacian, bool isDirichlet, 
     }
     return isFixed(i) || (isDirichlet && onPoints && !rim[i].Empty()) ? NodeState::Fixed : NodeState::Free;
   };
-  const auto kindOf = GYRE_LAMBDA(Index piece) {
-    return (isHeld(piece) || isDirichlet) && !onPoints ? RimKind::Value : RimKind::Slope;
+  const auto kindOf = GYRE_LAMBDA(Index face) {
+    return (isDirichletFace(face) || isDirichlet) && !onPoints ? RimKind::Value : RimKind::Neumann;
   };
   return {laplacian.layout.Tabulate<NodeState>("set node states", stateOf),
-          Tabulate<RimKind>("set rim kinds", rim.items.Count(), kindOf)};
+          Tabulate<RimKind>("set boundary kinds", rim.items.Count(), kindOf)};
 }
 
 } // namespace gyre::GYRE_BACKEND

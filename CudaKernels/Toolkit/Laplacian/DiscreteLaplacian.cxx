@@ -21,7 +21,7 @@ Buffer<Index> PlaceCellsBehindContacts(const Contacts& contacts, const LiveMesh&
           addresses[i] = {};
         }
       });
-  return cells.PlacesOf(addressBuffer.Read());
+  return cells.LocalIndicesOf(addressBuffer.Read());
 }
 
 void MeasureBox(DiscreteLaplacian& laplacian) {
@@ -45,7 +45,7 @@ Index CountNodes(const DiscreteLaplacian& laplacian) {
 
 /// As where three cells share a face.
 Index CountOneWayLinks(const DiscreteLaplacian& laplacian) {
-  const SparseView links = laplacian.conductances.Read();
+  const CsrView links = laplacian.conductances.Read();
   const auto countFrom = GYRE_LAMBDA(Index i) {
     Index count = 0;
     links.ForEachInRow(i, [&](Index other, double) {
@@ -89,7 +89,7 @@ Vec3 FindPlaneNormal(const MeshView& mesh, const SheetView& layer) {
 }
 
 /// Drops the skews of an orthogonal mesh, whose matrix is then the whole operator.
-void SurveySkews(DiscreteLaplacian& laplacian) {
+void FindNonOrthogonality(DiscreteLaplacian& laplacian) {
   const LaplacianView view = laplacian.Read();
   const auto isSkew = GYRE_LAMBDA(Index i) {
     constexpr double kNegligibleSquared = 1e-22;
@@ -97,32 +97,33 @@ void SurveySkews(DiscreteLaplacian& laplacian) {
     view.ForEachLink(i, [&](const NodeLink& link) {
       found = found || SquaredNorm(link.skew) > kNegligibleSquared * SquaredNorm(link.Area());
     });
-    view.ForEachRimPiece(i, [&](Index, const RimPiece& piece) {
-      found = found || SquaredNorm(piece.Skew()) > kNegligibleSquared * SquaredNorm(piece.area);
+    view.ForEachRimPiece(i, [&](Index, const RimPiece& face) {
+      found = found || SquaredNorm(face.Skew()) > kNegligibleSquared * SquaredNorm(face.area);
     });
     return found;
   };
-  laplacian.isSkew = Ranks().Any(CountIf("find skew faces", laplacian.layout.Owned(), isSkew) > 0);
+  laplacian.isSkew = Ranks().Any(CountIf("find non-orthogonal faces", laplacian.layout.Owned(), isSkew) > 0);
   if (!laplacian.isSkew) {
     laplacian.skews = {};
   }
 }
 
 /// A few slivers do no harm, but a layer of such cells does.
-bool IsTooSkew(const DiscreteLaplacian& laplacian) {
-  constexpr double kMinCosine = 0.15;
+bool IsTooNonOrthogonal(const DiscreteLaplacian& laplacian) {
+  constexpr double kObliqueCosine = 0.15;
   constexpr double kMaxShare = 0.02;
   const LaplacianView view = laplacian.Read();
   const auto countsAt = GYRE_LAMBDA(Index i) {
     double links = 0;
-    double lying = 0;
+    double oblique = 0;
     view.ForEachLink(i, [&](const NodeLink& link) {
       links += 1;
-      lying += Dot(link.Area(), link.offset) < kMinCosine * Norm(link.Area()) * Norm(link.offset) ? 1 : 0;
+      oblique +=
+          Dot(link.Area(), link.offset) < kObliqueCosine * Norm(link.Area()) * Norm(link.offset) ? 1 : 0;
     });
-    return Vec<2>{links > 0 ? 1.0 : 0.0, lying >= 2 ? 1.0 : 0.0};
+    return Vec<2>{links > 0 ? 1.0 : 0.0, oblique >= 2 ? 1.0 : 0.0};
   };
-  const auto counts = laplacian.layout.Sum<Vec<2>>("count lying faces", countsAt);
+  const auto counts = laplacian.layout.Sum<Vec<2>>("count oblique faces", countsAt);
   return counts[1] > kMaxShare * counts[0];
 }
 
@@ -152,9 +153,9 @@ DiscreteLaplacian BuildLaplacian(DeviceMesh& mesh, Location location, Buffer<std
   live.behindContacts = behindContacts.Read();
   const PointClusters clusters =
       onPoints ? ClusterPoints(live, mesh.Groups().groupOfPoint.Read()) : PointClusters();
-  const Buffer<std::uint8_t> faceNeighbours =
-      onPoints ? Buffer<std::uint8_t>() : MarkFaceNeighbours(live, mesh.Derived<CellMeasures>().Read());
-  live.faceNeighbours = faceNeighbours.Read();
+  const Buffer<std::uint8_t> passThrough =
+      onPoints ? Buffer<std::uint8_t>() : MarkPassThroughCells(live, mesh.Derived<CellMeasures>().Read());
+  live.passThrough = passThrough.Read();
   live.rootOfPoint = clusters.rootOfPoint.Read();
   live.clusters = clusters.members.Read();
   live.body = mesh.Boundaries().revolution;
@@ -181,14 +182,14 @@ DiscreteLaplacian BuildLaplacian(DeviceMesh& mesh, Location location, Buffer<std
   laplacian.isEmpty = !Ranks().Any(CountNodes(laplacian) > 0);
 
   const Sheet layer = view.dimension == 3 ? FindSheet(mesh) : Sheet();
-  FindRim(mesh, live, layer.Read(), laplacian);
+  FindBoundary(mesh, live, layer.Read(), laplacian);
   if (view.dimension == 2 || layer.exists) {
     laplacian.planeNormal = FindPlaneNormal(view, layer.Read());
   }
   if (!onPoints && !laplacian.box) {
-    SurveySkews(laplacian);
+    FindNonOrthogonality(laplacian);
     laplacian.unpairedFaces = Ranks().Sum(laplacian.unpairedFaces + oneWayLinks);
-    laplacian.isTooSkew = laplacian.isSkew && view.dimension > 1 && IsTooSkew(laplacian);
+    laplacian.isTooNonOrthogonal = laplacian.isSkew && view.dimension > 1 && IsTooNonOrthogonal(laplacian);
   }
   return laplacian;
 }

@@ -36,7 +36,7 @@ struct RimPiece {
   double conductance;
   Index node;
   /// kNone for point data.
-  Index face;
+  Index faceInCell;
 
   GYRE_FN Vec3 Skew() const { return area - offset * conductance; }
 };
@@ -45,7 +45,7 @@ struct LaplacianView {
   int dimension;
   BoxNodesView box;
   /// These three are empty for a box, and the skews also where all are zero.
-  SparseView conductances;
+  CsrView conductances;
   Span<const Vec3> positions;
   Span<const Vec3> skews;
   Span<const double> volumes;
@@ -82,8 +82,8 @@ struct LaplacianView {
   /// Calls visit(index, piece).
   template <class Visit>
   GYRE_FN void ForEachRimPiece(Index node, const Visit& visit) const {
-    for (Index piece = rim.offsets[node], end = rim.offsets[node + 1]; piece < end; ++piece) {
-      visit(piece, rim.items[piece]);
+    for (Index face = rim.offsets[node], end = rim.offsets[node + 1]; face < end; ++face) {
+      visit(face, rim.items[face]);
     }
   }
 };
@@ -96,18 +96,18 @@ struct DiscreteLaplacian {
   /// A node has the number of its point or cell.
   Halo layout;
   std::optional<BoxNodes> box;
-  Sparse conductances;
+  CsrMatrix conductances;
   Buffer<Vec3> positions;
   Buffer<Vec3> skews;
   /// Whether any link or rim piece on any rank is skew.
   bool isSkew = false;
   /// For cell data: whether so many faces lie along their links that it must be solved for on the points.
-  bool isTooSkew = false;
+  bool isTooNonOrthogonal = false;
   /// On any rank. Their fluxes balance only to the discretisation error.
   bool hasMortars = false;
   /// With mortars: half a node's vorticity times this is what rotation adds to its outflow, since the middles
   /// of its links there are not where their fluxes are wanted.
-  Buffer<Vec3> levers;
+  Buffer<Vec3> momentArms;
   Buffer<double> volumes;
   /// 0 where a point or cell is no node.
   Buffer<std::uint8_t> present;

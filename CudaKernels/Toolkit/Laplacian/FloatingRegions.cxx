@@ -57,22 +57,22 @@ std::vector<RegionPair> PairParts(const DiscreteLaplacian& laplacian, const Cond
       }
     });
   };
-  std::vector<RegionPair> pairs =
-      Download(Expand<RegionPair>("pair regions", laplacian.layout.IsShared() ? owned : 0, crossRanks).items);
+  std::vector<RegionPair> pairs = Download(
+      Expand<RegionPair>("pair regions", laplacian.layout.IsDistributed() ? owned : 0, crossRanks).items);
   std::sort(pairs.begin(), pairs.end());
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
 
-  Buffer<Index> heldBuffer = Buffer<Index>::Zeros(ground);
-  const Span<Index> isHeld = heldBuffer.Write();
+  Buffer<Index> anchoredBuffer = Buffer<Index>::Zeros(ground);
+  const Span<Index> isAnchored = anchoredBuffer.Write();
   ForEach(
-      "find held regions", owned, GYRE_LAMBDA(Index i) {
-        if (conditions.states[i] == NodeState::Fixed || conditions.RimConductanceAt(view, i) > 0) {
-          AtomicStore(isHeld[parts[i]], 1);
+      "find anchored regions", owned, GYRE_LAMBDA(Index i) {
+        if (conditions.states[i] == NodeState::Fixed || conditions.DirichletConductanceAt(view, i) > 0) {
+          AtomicStore(isAnchored[parts[i]], 1);
         }
       });
-  const std::vector<Index> held = Download(heldBuffer);
+  const std::vector<Index> anchored = Download(anchoredBuffer);
   for (Index part = 0; part < ground; ++part) {
-    if (held[part] != 0) {
+    if (anchored[part] != 0) {
       pairs.push_back({part, ground});
     }
   }
@@ -182,13 +182,13 @@ FloatingRegions::FloatingRegions(const DiscreteLaplacian& laplacian, const Condi
   }
 }
 
-FloatingRegions::Removed FloatingRegions::Balance(Span<double> load) const {
+FloatingRegions::Removed FloatingRegions::MakeCompatible(Span<double> rhs) const {
   Removed removed;
   // The second pass takes away the round-off of the first, which may be all that the first leaves.
   for (int pass = 0; pass < 2 && count_ > 0; ++pass) {
-    const std::vector<Vec<2>> sums = SumByRegion(laplacian_.layout, labels_.Read(), count_, load, {});
+    const std::vector<Vec<2>> sums = SumByRegion(laplacian_.layout, labels_.Read(), count_, rhs, {});
     const std::vector<double> densities = PerVolume(sums, volumes_);
-    SubtractByRegion(labels_.Read(), densities, laplacian_.volumes.Read(), load);
+    SubtractByRegion(labels_.Read(), densities, laplacian_.volumes.Read(), rhs);
     if (pass == 0) {
       removed.densities = densities;
       for (const Vec<2>& sum : sums) {
@@ -199,7 +199,7 @@ FloatingRegions::Removed FloatingRegions::Balance(Span<double> load) const {
   return removed;
 }
 
-void FloatingRegions::Centre(Span<double> solution) const {
+void FloatingRegions::RemoveMean(Span<double> solution) const {
   if (count_ > 0) {
     const std::vector<Vec<2>> sums =
         SumByRegion(laplacian_.layout, labels_.Read(), count_, solution, laplacian_.volumes.Read());

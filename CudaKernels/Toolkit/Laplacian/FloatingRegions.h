@@ -19,9 +19,9 @@ public:
   };
 
   /// Makes the load sum to zero in each region by taking away a constant times the volumes.
-  Removed Balance(Span<double> load) const;
+  Removed MakeCompatible(Span<double> rhs) const;
   /// Makes the volume mean zero in each region.
-  void Centre(Span<double> solution) const;
+  void RemoveMean(Span<double> solution) const;
 
 private:
   const DiscreteLaplacian& laplacian_;

@@ -3,8 +3,8 @@
 #include "Toolkit/Linear/AlgebraicMultigrid.h"
 
 #include "Toolkit/Laplacian/Grid/GridMultigrid.h"
+#include "Toolkit/Laplacian/NonOrthogonalCorrection.h"
 #include "Toolkit/Laplacian/Relaxation.h"
-#include "Toolkit/Laplacian/SkewFlux.h"
 #include "Toolkit/Linear/RowSums.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -14,7 +14,7 @@ template <class Write>
 GYRE_FN void WriteRow(const LaplacianView& laplacian, const ConditionsView& conditions, Index i,
                       Write& write) {
   if (conditions.IsFree(i)) {
-    double diagonal = conditions.RimConductanceAt(laplacian, i);
+    double diagonal = conditions.DirichletConductanceAt(laplacian, i);
     laplacian.ForEachLink(i, [&](const NodeLink& link) {
       diagonal += link.other == i ? 0 : link.conductance;
       if (link.other != i && conditions.IsFree(link.other)) {
@@ -26,14 +26,14 @@ GYRE_FN void WriteRow(const LaplacianView& laplacian, const ConditionsView& cond
 }
 
 /// Minus the Laplacian times the volumes, among the unknowns and without the skew fluxes.
-Sparse AssembleMatrix(const DiscreteLaplacian& laplacian, const ConditionsView& conditions) {
+CsrMatrix AssembleMatrix(const DiscreteLaplacian& laplacian, const ConditionsView& conditions) {
   const LaplacianView view = laplacian.Read();
   const Index rows = laplacian.layout.Owned();
   if (laplacian.isCoupled || laplacian.hasMortars) {
     // Several links may lead to one node, or to its images.
     return SumRows(
         "assemble matrix", rows, 2 + laplacian.conductances.columns.Count() / std::max(rows, 1),
-        GYRE_LAMBDA(Index i, RowSum & sum) { WriteRow(view, conditions, i, sum); });
+        GYRE_LAMBDA(Index i, RowAccumulator & sum) { WriteRow(view, conditions, i, sum); });
   }
   return ListRows(
       "assemble matrix", rows,
@@ -41,31 +41,31 @@ Sparse AssembleMatrix(const DiscreteLaplacian& laplacian, const ConditionsView& 
 }
 
 /// Turns the source into the right-hand side of that matrix.
-void MakeLoad(const DiscreteLaplacian& laplacian, const ConditionsView& conditions, ProblemData& data) {
+void MakeRhs(const DiscreteLaplacian& laplacian, const ConditionsView& conditions, ProblemData& data) {
   const LaplacianView view = laplacian.Read();
-  const Span<double> load = data.source.Write();
+  const Span<double> rhs = data.source.Write();
   const Span<const double> fixedValues = data.fixedValues;
-  const Span<const Vec<1>> rimValues = data.rimValues;
+  const Span<const Vec<1>> boundaryValues = data.boundaryValues;
   ForEach(
-      "make load", laplacian.layout.Owned(), GYRE_LAMBDA(Index i) {
-        double sum = -load[i];
+      "make right-hand side", laplacian.layout.Owned(), GYRE_LAMBDA(Index i) {
+        double sum = -rhs[i];
         if (!fixedValues.Empty()) {
           view.ForEachLink(i,
                            [&](const NodeLink& link) { sum += link.conductance * fixedValues[link.other]; });
         }
-        if (!rimValues.Empty()) {
-          view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
-            sum += rimValues[p][0] *
-                   (conditions.rimKinds[p] == RimKind::Value ? piece.conductance : Norm(piece.area));
+        if (!boundaryValues.Empty()) {
+          view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
+            sum += boundaryValues[p][0] *
+                   (conditions.boundaryKinds[p] == RimKind::Value ? face.conductance : Norm(face.area));
           });
         }
-        load[i] = conditions.IsFree(i) ? sum : 0;
+        rhs[i] = conditions.IsFree(i) ? sum : 0;
       });
 }
 
 double SumOfMagnitudes(const Halo& layout, Span<const double> values) {
   return layout.Sum<double>(
-      "weigh load", GYRE_LAMBDA(Index i) { return std::fabs(values[i]); });
+      "norm of right-hand side", GYRE_LAMBDA(Index i) { return std::fabs(values[i]); });
 }
 
 void AddFixedValues(Span<const double> fixedValues, Span<double> x) {
@@ -77,16 +77,17 @@ void AddFixedValues(Span<const double> fixedValues, Span<double> x) {
 
 bool HasFailed(const SolveReport& report, const SolveOptions& options) {
   // The residual of a sound solve may rise for a while: that of relaxation for long.
-  constexpr int kPatience = 30;
-  constexpr double kUseless = 1e-3;
+  constexpr int kMinIterations = 30;
+  constexpr double kMaxUsefulResidual = 1e-3;
   const double reached = report.residuals.back();
   const auto iterations = static_cast<int>(report.residuals.size()) - 1;
   if (reached <= options.tolerance) {
     return false;
   }
   const bool isMultigrid = options.solver == PoissonSolver::Multigrid;
-  return !(reached < 1e6) || (iterations < options.maximumIterations && reached > kUseless) ||
-         (isMultigrid && iterations >= kPatience && reached > (iterations >= 10 * kPatience ? kUseless : 1));
+  return !(reached < 1e6) || (iterations < options.maximumIterations && reached > kMaxUsefulResidual) ||
+         (isMultigrid && iterations >= kMinIterations &&
+          reached > (iterations >= 10 * kMinIterations ? kMaxUsefulResidual : 1));
 }
 
 void RequireSolved(const SolveReport& report, const SolveOptions& options) {
@@ -100,44 +101,47 @@ void RequireSolved(const SolveReport& report, const SolveOptions& options) {
 }
 
 PoissonProblem::PoissonProblem(std::shared_ptr<const DiscreteLaplacian> laplacian, Conditions conditions)
-    : laplacian_(std::move(laplacian)), conditions_(std::move(conditions)), regions_(*laplacian_, Held()),
-      multigrid_(laplacian_->box
-                     ? BuildGridMultigrid(*laplacian_, Held())
-                     : BuildAlgebraicMultigrid(AssembleMatrix(*laplacian_, Held()), laplacian_->layout)) {}
+    : laplacian_(std::move(laplacian)), conditions_(std::move(conditions)),
+      regions_(*laplacian_, BoundaryConditions()),
+      multigrid_(laplacian_->box ? BuildGridMultigrid(*laplacian_, BoundaryConditions())
+                                 : BuildAlgebraicMultigrid(AssembleMatrix(*laplacian_, BoundaryConditions()),
+                                                           laplacian_->layout)) {}
 
 LinearMap PoissonProblem::MakePreconditioner() {
   // Coarse grids cannot see thin walls. Where a mask has many, algebraic cycles take over after these.
   constexpr int kMaxGridCycles = 20;
-  return [this, cycle = multigrid_->MakeCycle(), count = 0](Span<double> load, Span<double> x) mutable {
+  return [this, cycle = multigrid_->MakeCycle(), count = 0](Span<double> rhs, Span<double> x) mutable {
     if (laplacian_->box && count++ == kMaxGridCycles) {
-      if (!standby_) {
-        standby_ = BuildAlgebraicMultigrid(AssembleMatrix(*laplacian_, Held()), laplacian_->layout);
+      if (!fallback_) {
+        fallback_ =
+            BuildAlgebraicMultigrid(AssembleMatrix(*laplacian_, BoundaryConditions()), laplacian_->layout);
       }
-      cycle = standby_->MakeCycle();
+      cycle = fallback_->MakeCycle();
     }
-    cycle(load, x);
+    cycle(rhs, x);
   };
 }
 
 Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& options, SolveReport& report) {
   const DiscreteLaplacian& laplacian = *laplacian_;
   const Halo& layout = laplacian.layout;
-  const Span<double> load = data.source.Write();
+  const Span<double> rhs = data.source.Write();
   Buffer<double> solution = Buffer<double>::Zeros(layout.Size());
-  MakeLoad(laplacian, Held(), data);
-  std::optional<SkewFlux> skewFlux;
+  MakeRhs(laplacian, BoundaryConditions(), data);
+  std::optional<NonOrthogonalCorrection> correction;
   if (laplacian.isSkew) {
-    skewFlux.emplace(laplacian, Held());
-    skewFlux->Add(1, data.fixedValues.Empty() ? solution.Read() : data.fixedValues, data.rimValues, load);
+    correction.emplace(laplacian, BoundaryConditions());
+    correction->Add(1, data.fixedValues.Empty() ? solution.Read() : data.fixedValues, data.boundaryValues,
+                    rhs);
   }
-  const double magnitude = SumOfMagnitudes(layout, load);
+  const double magnitude = SumOfMagnitudes(layout, rhs);
   if (!std::isfinite(magnitude)) {
     throw Error(
         "The boundary data is NaN or infinite where the solution depends on it. Replace those values, or "
         "mask them out with ValidMask.");
   }
 
-  const FloatingRegions::Removed removed = regions_.Balance(load);
+  const FloatingRegions::Removed removed = regions_.MakeCompatible(rhs);
   for (Index region = 0; region < regions_.Count(); ++region) {
     report.removedSources.push_back(0 - removed.densities[region]);
     report.removedShare = std::max(report.removedShare, removed.shares[region]);
@@ -148,31 +152,32 @@ Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& optio
 
   const auto apply = [&](Span<double> in, Span<double> out) {
     multigrid_->Apply(in, out);
-    if (skewFlux) {
-      skewFlux->Add(-1, in, {}, out);
+    if (correction) {
+      correction->Add(-1, in, {}, out);
     }
     // What mortars fail to conserve becomes part of the constant that a floating region's source gives up.
     if (laplacian.hasMortars) {
-      regions_.Balance(out);
+      regions_.MakeCompatible(out);
     }
   };
   const LinearSystem system{layout,
                             apply,
-                            load,
+                            rhs,
                             options.tolerance,
                             options.maximumIterations,
-                            !skewFlux,
-                            [&](Span<double> residual) { regions_.Balance(residual); }};
+                            !correction,
+                            [&](Span<double> residual) { regions_.MakeCompatible(residual); }};
   const Span<double> x = solution.Write();
   constexpr double kRoundOffShare = 1e-15;
-  if (regions_.Count() > 0 && SumOfMagnitudes(layout, load) <= kRoundOffShare * magnitude) {
+  if (regions_.Count() > 0 && SumOfMagnitudes(layout, rhs) <= kRoundOffShare * magnitude) {
     report.residuals = {0};
   } else if (options.solver != PoissonSolver::Multigrid) {
-    report.residuals = SolveByRelaxation(laplacian, Held(), regions_.Count() > 0, options.solver, system, x);
+    report.residuals =
+        SolveByRelaxation(laplacian, BoundaryConditions(), regions_.Count() > 0, options.solver, system, x);
   } else {
     report.residuals = SolveByKrylov(system, MakePreconditioner(), x);
   }
-  regions_.Centre(x);
+  regions_.RemoveMean(x);
   AddFixedValues(data.fixedValues, x);
   layout.Fill(x);
   return solution;

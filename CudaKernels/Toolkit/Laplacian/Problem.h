@@ -12,7 +12,7 @@ struct ProblemData {
   /// For the fixed nodes, ghosts included, and zero elsewhere. Empty for zeros.
   Span<const double> fixedValues;
   /// Each rim piece's value or slope. Empty for zeros.
-  Span<const Vec<1>> rimValues;
+  Span<const Vec<1>> boundaryValues;
 };
 
 /// Whether a solve has diverged, or has stopped before its last iteration with most of the error left.
@@ -27,8 +27,8 @@ class PoissonProblem {
 public:
   PoissonProblem(std::shared_ptr<const DiscreteLaplacian> laplacian, Conditions conditions);
 
-  const DiscreteLaplacian& Nodes() const { return *laplacian_; }
-  ConditionsView Held() const { return conditions_.Read(); }
+  const DiscreteLaplacian& Laplacian() const { return *laplacian_; }
+  ConditionsView BoundaryConditions() const { return conditions_.Read(); }
 
   /// The solution at the nodes and their ghosts. Throws Error for data that is not finite.
   Buffer<double> Solve(ProblemData data, const SolveOptions& options, SolveReport& report);
@@ -41,7 +41,7 @@ private:
   FloatingRegions regions_;
   std::unique_ptr<Multigrid> multigrid_;
   /// For a grid, once its own cycles have been too slow.
-  std::unique_ptr<Multigrid> standby_;
+  std::unique_ptr<Multigrid> fallback_;
   bool isUsed_ = false;
 };
 

@@ -5,12 +5,13 @@ namespace {
 
 /// Something that all ranks built together.
 template <class T>
-class Shared {
+class CollectiveEntry {
 public:
   /// A failure can leave one rank with a newer one than the others, so they compare when theirs was built.
-  template <class Fits>
-  bool FitsAllRanks(const Fits& fits) {
-    const std::vector<std::int64_t> all = Ranks().AllGather(value_ && fits(*value_) ? build_ : -build_ - 1);
+  template <class IsValid>
+  bool IsValidOnAllRanks(const IsValid& isValid) {
+    const std::vector<std::int64_t> all =
+        Ranks().AllGather(value_ && isValid(*value_) ? build_ : -build_ - 1);
     if (all[0] >= 0 && std::equal(all.begin() + 1, all.end(), all.begin())) {
       return true;
     }
@@ -19,28 +20,29 @@ public:
     return false;
   }
 
-  std::shared_ptr<T>& Value() { return value_; }
+  std::shared_ptr<T>& Get() { return value_; }
 
 private:
   std::shared_ptr<T> value_;
   std::int64_t build_ = 0;
 };
 
-struct KeptProblems {
+struct CachedProblems {
   struct AtLocation {
-    Shared<const DiscreteLaplacian> laplacian;
-    std::array<Shared<PoissonProblem>, 2> problems;
+    CollectiveEntry<const DiscreteLaplacian> laplacian;
+    std::array<CollectiveEntry<PoissonProblem>, 2> problems;
   };
   /// Each without couplings and with them.
   std::array<std::array<AtLocation, 2>, 2> locations;
 };
 
-KeptProblems KeepNoProblems(DeviceMesh& /*mesh*/) {
+CachedProblems MakeEmptyProblemCache(DeviceMesh& /*mesh*/) {
   return {};
 }
 
-KeptProblems::AtLocation& KeptAt(DeviceMesh& mesh, Location location, bool isCoupled) {
-  return mesh.DerivedOnAllRanks(KeepNoProblems).locations[static_cast<int>(location)][isCoupled ? 1 : 0];
+CachedProblems::AtLocation& CachedAt(DeviceMesh& mesh, Location location, bool isCoupled) {
+  return mesh.DerivedOnAllRanks(MakeEmptyProblemCache)
+      .locations[static_cast<int>(location)][isCoupled ? 1 : 0];
 }
 
 template <class T>
@@ -48,37 +50,37 @@ bool AreEqual(Span<const T> a, Span<const T> b) {
   const auto differs = GYRE_LAMBDA(Index i) {
     return a[i] != b[i];
   };
-  return a.Size() == b.Size() && CountIf("compare with the kept problem", a.Count(), differs) == 0;
+  return a.Size() == b.Size() && CountIf("compare with the cached problem", a.Count(), differs) == 0;
 }
 
 } // namespace
 
 std::shared_ptr<const DiscreteLaplacian> LaplacianOf(DeviceMesh& mesh, Location location,
                                                      Buffer<std::uint8_t> liveCells, bool isCoupled) {
-  KeptProblems::AtLocation& kept = KeptAt(mesh, location, isCoupled);
-  if (!kept.laplacian.FitsAllRanks(
+  CachedProblems::AtLocation& cached = CachedAt(mesh, location, isCoupled);
+  if (!cached.laplacian.IsValidOnAllRanks(
           [&](const DiscreteLaplacian& old) { return AreEqual(old.liveCells.Read(), liveCells.Read()); })) {
-    for (Shared<PoissonProblem>& problem : kept.problems) {
-      problem.Value().reset();
+    for (CollectiveEntry<PoissonProblem>& problem : cached.problems) {
+      problem.Get().reset();
     }
-    kept.laplacian.Value() = std::make_shared<const DiscreteLaplacian>(
+    cached.laplacian.Get() = std::make_shared<const DiscreteLaplacian>(
         BuildLaplacian(mesh, location, std::move(liveCells), isCoupled));
   }
-  return kept.laplacian.Value();
+  return cached.laplacian.Get();
 }
 
 PoissonProblem& ProblemOf(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, bool isDirichlet,
                           Conditions conditions) {
-  KeptProblems::AtLocation& kept = KeptAt(mesh, laplacian.location, laplacian.isCoupled);
-  Shared<PoissonProblem>& problem = kept.problems[isDirichlet ? 1 : 0];
-  const auto holdsTheSame = [&](const PoissonProblem& old) {
-    return AreEqual(old.Held().states, conditions.states.Read()) &&
-           AreEqual(old.Held().rimKinds, conditions.rimKinds.Read());
+  CachedProblems::AtLocation& cached = CachedAt(mesh, laplacian.location, laplacian.isCoupled);
+  CollectiveEntry<PoissonProblem>& problem = cached.problems[isDirichlet ? 1 : 0];
+  const auto hasSameConditions = [&](const PoissonProblem& old) {
+    return AreEqual(old.BoundaryConditions().states, conditions.states.Read()) &&
+           AreEqual(old.BoundaryConditions().boundaryKinds, conditions.boundaryKinds.Read());
   };
-  if (!problem.FitsAllRanks(holdsTheSame)) {
-    problem.Value() = std::make_shared<PoissonProblem>(kept.laplacian.Value(), std::move(conditions));
+  if (!problem.IsValidOnAllRanks(hasSameConditions)) {
+    problem.Get() = std::make_shared<PoissonProblem>(cached.laplacian.Get(), std::move(conditions));
   }
-  return *problem.Value();
+  return *problem.Get();
 }
 
 } // namespace gyre::GYRE_BACKEND

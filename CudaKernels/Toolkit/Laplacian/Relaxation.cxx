@@ -81,12 +81,12 @@ double OverRelaxation(const DiscreteLaplacian& laplacian) {
   return 2 / (1 + std::sqrt(1 - jacobiRate * jacobiRate));
 }
 
-Buffer<double> StepsOf(const DiscreteLaplacian& laplacian, const ConditionsView& conditions, double weight,
-                       bool isJacobi) {
+Buffer<double> RelaxationFactors(const DiscreteLaplacian& laplacian, const ConditionsView& conditions,
+                                 double weight, bool isJacobi) {
   const LaplacianView view = laplacian.Read();
   return Tabulate<double>(
-      "size steps", laplacian.layout.Owned(), GYRE_LAMBDA(Index i) {
-        double diagonal = conditions.RimConductanceAt(view, i);
+      "relaxation factors", laplacian.layout.Owned(), GYRE_LAMBDA(Index i) {
+        double diagonal = conditions.DirichletConductanceAt(view, i);
         // Jacobi's method diverges unless negative conductances are left out.
         view.ForEachLink(i, [&](const NodeLink& link) {
           diagonal += link.other == i ? 0 : (isJacobi ? Max(link.conductance, 0.0) : link.conductance);
@@ -103,12 +103,12 @@ std::vector<double> SolveByRelaxation(const DiscreteLaplacian& laplacian, const 
   if (solver == PoissonSolver::Jacobi) {
     // Undamped, it leaves a chequerboard as it is where nothing is held.
     const double weight = isSingular || laplacian.isSkew ? 0.8 : 1;
-    return Relax(system, StepsOf(laplacian, conditions, weight, true).Read(), {}, 1, x);
+    return Relax(system, RelaxationFactors(laplacian, conditions, weight, true).Read(), {}, 1, x);
   }
   const Buffer<std::uint8_t> colours =
       laplacian.box ? ChequerColours(laplacian.Read().box.size) : GreedyColours(laplacian);
   const int colourCount = CountColours(laplacian.layout, colours.Read());
-  return Relax(system, StepsOf(laplacian, conditions, OverRelaxation(laplacian), false).Read(),
+  return Relax(system, RelaxationFactors(laplacian, conditions, OverRelaxation(laplacian), false).Read(),
                colours.Read(), colourCount, x);
 }
 

@@ -7,8 +7,8 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// Of a row's strongest coupling.
-constexpr double kStrongShare = 0.18;
-constexpr double kDamping = 0.82;
+constexpr double kStrengthThreshold = 0.18;
+constexpr double kJacobiWeight = 0.82;
 
 /// A row with more strong couplings, as at a pole, is not smoothed. It would link all their aggregates to
 /// each other.
@@ -16,20 +16,21 @@ constexpr Index kMaxSmoothedCouplings = 100;
 
 /// Tells the couplings along which the error is smooth from the rest. Thin cells couple across only.
 struct Strength {
-  SparseView matrix;
+  CsrView matrix;
   /// The most negative entry of each row, negated.
-  Span<const double> pulls;
+  Span<const double> maxCouplings;
 
-  GYRE_FN bool ForRow(Index i, Index j, double value) const {
-    return j != i && -value > kStrongShare * pulls[i];
+  GYRE_FN bool IsStrongInRow(Index i, Index j, double value) const {
+    return j != i && -value > kStrengthThreshold * maxCouplings[i];
   }
-  GYRE_FN bool ForBoth(Index i, Index j, double value) const {
-    return j != i && value < 0 && value * value > kStrongShare * kStrongShare * pulls[i] * pulls[j];
+  GYRE_FN bool IsStrongSymmetrically(Index i, Index j, double value) const {
+    return j != i && value < 0 &&
+           value * value > kStrengthThreshold * kStrengthThreshold * maxCouplings[i] * maxCouplings[j];
   }
 };
 
 constexpr std::uint32_t kRoot = ~0U;
-constexpr std::uint32_t kCovered = 0;
+constexpr std::uint32_t kNotRoot = 0;
 
 /// Scattered, distinct, and neither of the two marks above.
 GYRE_FN std::uint32_t PriorityOf(Index i) {
@@ -40,11 +41,11 @@ GYRE_FN std::uint32_t PriorityOf(Index i) {
 }
 
 /// Marks with kRoot as many rows as fit with at least three strong couplings between any two.
-Buffer<std::uint32_t> ChooseRoots(const Strength& strength) {
+Buffer<std::uint32_t> FindMis2Roots(const Strength& strength) {
   const Index rows = strength.matrix.Rows();
   const auto listStrong = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
     strength.matrix.ForEachInRow(i, [&](Index j, double value) {
-      if (j < rows && strength.ForBoth(i, j, value)) {
+      if (j < rows && strength.IsStrongSymmetrically(i, j, value)) {
         emit(j);
       }
     });
@@ -52,7 +53,7 @@ Buffer<std::uint32_t> ChooseRoots(const Strength& strength) {
   const Lists<Index> graph = Expand<Index>("list strong couplings", rows, listStrong);
   const ListsView<Index> strong = graph.Read();
   Buffer<std::uint32_t> markBuffer = Tabulate<std::uint32_t>(
-      "rank rows", rows, GYRE_LAMBDA(Index i) { return strong[i].Empty() ? kCovered : PriorityOf(i); });
+      "rank rows", rows, GYRE_LAMBDA(Index i) { return strong[i].Empty() ? kNotRoot : PriorityOf(i); });
   Buffer<std::uint32_t> nearBuffer = Copy(markBuffer.Read());
   const Span<std::uint32_t> marks = markBuffer.Write();
   const Span<std::uint32_t> near = nearBuffer.Write();
@@ -63,29 +64,29 @@ Buffer<std::uint32_t> ChooseRoots(const Strength& strength) {
     }
     return highest;
   };
-  const auto staysOpen = GYRE_LAMBDA(Index i) {
-    if (marks[i] == kRoot || marks[i] == kCovered) {
+  const auto staysUndecided = GYRE_LAMBDA(Index i) {
+    if (marks[i] == kRoot || marks[i] == kNotRoot) {
       return false;
     }
     const std::uint32_t highest = highestAround(near, i);
-    marks[i] = highest == marks[i] ? kRoot : (highest == kRoot ? kCovered : marks[i]);
-    return marks[i] != kRoot && marks[i] != kCovered;
+    marks[i] = highest == marks[i] ? kRoot : (highest == kRoot ? kNotRoot : marks[i]);
+    return marks[i] != kRoot && marks[i] != kNotRoot;
   };
   do {
     ForEach(
         "spread priorities", rows, GYRE_LAMBDA(Index i) {
-          if (near[i] != kRoot && near[i] != kCovered) {
+          if (near[i] != kRoot && near[i] != kNotRoot) {
             near[i] = highestAround(marks, i);
           }
         });
-  } while (CountIf("choose roots", rows, staysOpen) > 0);
+  } while (CountIf("MIS-2 roots", rows, staysUndecided) > 0);
   return markBuffer;
 }
 
 /// The root that each row follows: itself where it finds none, and kNone where it has no couplings.
-Buffer<Index> FollowRoots(const Strength& strength) {
+Buffer<Index> AssignToRoots(const Strength& strength) {
   const Index rows = strength.matrix.Rows();
-  const Buffer<std::uint32_t> markBuffer = ChooseRoots(strength);
+  const Buffer<std::uint32_t> markBuffer = FindMis2Roots(strength);
   const Span<const std::uint32_t> marks = markBuffer.Read();
   Buffer<Index> rootBuffer = Tabulate<Index>(
       "start aggregates", rows, GYRE_LAMBDA(Index i) { return marks[i] == kRoot ? i : kNone; });
@@ -94,14 +95,14 @@ Buffer<Index> FollowRoots(const Strength& strength) {
     const Span<const Index> roots = rootBuffer.Read();
     rootBuffer = Tabulate<Index>(
         "grow aggregates", rows, GYRE_LAMBDA(Index i) {
-          if (roots[i] != kNone || strength.pulls[i] == 0) {
+          if (roots[i] != kNone || strength.maxCouplings[i] == 0) {
             return roots[i];
           }
           Index root = ring == kRings ? i : kNone;
           double strongest = 0;
           strength.matrix.ForEachInRow(i, [&](Index j, double value) {
             if (j < rows && roots[j] != kNone && value < strongest &&
-                (strength.ForRow(i, j, value) || strength.ForBoth(i, j, value))) {
+                (strength.IsStrongInRow(i, j, value) || strength.IsStrongSymmetrically(i, j, value))) {
               root = roots[j];
               strongest = value;
             }
@@ -114,7 +115,7 @@ Buffer<Index> FollowRoots(const Strength& strength) {
 
 /// The aggregate of each row and ghost, as a place in `coarse`.
 Buffer<Index> NumberAggregates(const Strength& strength, const Halo& fine, Halo& coarse) {
-  const Buffer<Index> rootBuffer = FollowRoots(strength);
+  const Buffer<Index> rootBuffer = AssignToRoots(strength);
   const Span<const Index> roots = rootBuffer.Read();
   Index count = 0;
   const Buffer<Index> numberBuffer = OffsetsFromCounts(
@@ -122,34 +123,35 @@ Buffer<Index> NumberAggregates(const Strength& strength, const Halo& fine, Halo&
   const Span<const Index> numbers = numberBuffer.Read();
   Buffer<Index> aggregates = fine.Tabulate<Index>(
       "label rows", GYRE_LAMBDA(Index i) { return roots[i] == kNone ? kNone : numbers[roots[i]]; });
-  coarse = Halo(count, fine.IsShared());
+  coarse = Halo(count, fine.IsDistributed());
   std::vector<Index> ofGhosts = Download(aggregates.Read().Slice(fine.Owned(), fine.Ghosts().size()));
   for (std::size_t ghost = 0; ghost < ofGhosts.size(); ++ghost) {
-    ofGhosts[ghost] = coarse.PlaceOf({fine.Ghosts()[ghost].rank, ofGhosts[ghost]});
+    ofGhosts[ghost] = coarse.LocalIndexOf({fine.Ghosts()[ghost].rank, ofGhosts[ghost]});
   }
   return Concatenate(aggregates.Read().Slice(0, fine.Owned()), Upload(ofGhosts).Read());
 }
 
 } // namespace
 
-Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, Halo& coarse) {
-  const Buffer<double> pulls = fine.Tabulate<double>(
+CsrMatrix SmoothedProlongation(const CsrView& matrix, const Halo& fine, Halo& coarse) {
+  const Buffer<double> maxCouplings = fine.Tabulate<double>(
       "find strongest couplings", GYRE_LAMBDA(Index i) {
-        double pull = 0;
-        matrix.ForEachInRow(i, [&](Index j, double value) { pull = j == i ? pull : Max(pull, -value); });
-        return pull;
+        double maxCoupling = 0;
+        matrix.ForEachInRow(
+            i, [&](Index j, double value) { maxCoupling = j == i ? maxCoupling : Max(maxCoupling, -value); });
+        return maxCoupling;
       });
-  const Strength strength{matrix, pulls.Read()};
+  const Strength strength{matrix, maxCouplings.Read()};
   const Buffer<Index> aggregateBuffer = NumberAggregates(strength, fine, coarse);
   const Span<const Index> aggregates = aggregateBuffer.Read();
 
   // One Jacobi step with the weak couplings moved to the diagonal, which keeps constants and a short stencil.
-  const auto smooth = GYRE_LAMBDA(Index i, RowSum & add) {
+  const auto smooth = GYRE_LAMBDA(Index i, RowAccumulator & add) {
     if (aggregates[i] == kNone) {
       return;
     }
     const auto isKept = [&](Index j, double value) {
-      return strength.ForRow(i, j, value) && aggregates[j] != kNone;
+      return strength.IsStrongInRow(i, j, value) && aggregates[j] != kNone;
     };
     double diagonal = 0;
     double kept = 0;
@@ -162,7 +164,7 @@ Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, Hal
       add(aggregates[i], 1);
       return;
     }
-    const double step = kept == 0 ? 0 : kDamping / Max(diagonal, -kept);
+    const double step = kept == 0 ? 0 : kJacobiWeight / Max(diagonal, -kept);
     add(aggregates[i], 1 - step * diagonal);
     matrix.ForEachInRow(i, [&](Index j, double value) {
       if (isKept(j, value)) {

@@ -6,6 +6,6 @@ namespace gyre::GYRE_BACKEND {
 
 /// Interpolation by smoothed aggregation. No aggregate crosses ranks, but
 /// the smoothing does. `coarse` becomes the layout of the columns, still to be connected. Collective.
-Sparse InterpolateFromAggregates(const SparseView& matrix, const Halo& fine, Halo& coarse);
+CsrMatrix SmoothedProlongation(const CsrView& matrix, const Halo& fine, Halo& coarse);
 
 } // namespace gyre::GYRE_BACKEND

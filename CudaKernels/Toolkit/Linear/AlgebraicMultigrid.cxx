@@ -11,48 +11,48 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-constexpr Index kDenseRows = 150;
+constexpr Index kMaxDenseRows = 150;
 /// Below this, messages cost more than every rank doing all the work.
-constexpr std::int64_t kGatheredRows = 3000;
+constexpr std::int64_t kMaxReplicatedRows = 3000;
 /// A level that keeps more of its rows than this has stopped coarsening.
-constexpr double kStalledShare = 0.8;
+constexpr double kStalledRatio = 0.8;
 
 struct Level {
-  Sparse matrix;
+  CsrMatrix matrix;
   const Halo* layout = nullptr;
   /// The size of the terms that each diagonal entry was summed from.
   Buffer<double> scales;
   /// One over each row's absolute sum, which scales the spectrum into [0, 1].
-  Buffer<double> steps;
-  Sparse prolongation;
-  Sparse restriction;
+  Buffer<double> inverseL1Norms;
+  CsrMatrix prolongation;
+  CsrMatrix restriction;
   /// For the last level, where it is small.
-  Sparse inverse;
+  CsrMatrix inverse;
   /// Where the next level is this one again, whole on every rank: its rows, and where this rank's start.
-  std::unique_ptr<GatherPlan> gatherer;
-  Index firstGathered = 0;
+  std::unique_ptr<GatherPlan> gatherPlan;
+  Index firstOwnRow = 0;
   /// Of the next level, in each cycle of this one.
   int visits = 1;
 };
 
-int CostPerRow(const SparseView& matrix) {
+int CostPerRow(const CsrView& matrix) {
   return 1 + matrix.columns.Count() / (8 * matrix.Rows() + 1);
 }
 
 /// out = base + factor matrix in, where `base` may be empty.
-void MultiplyAdd(const char* label, const SparseView& matrix, Span<const double> in, double factor,
+void MultiplyAdd(const char* label, const CsrView& matrix, Span<const double> in, double factor,
                  Span<const double> base, Span<double> out) {
   ForEachLong(
       label, matrix.Rows(), CostPerRow(matrix),
       GYRE_LAMBDA(Index i) { out[i] = (base.Empty() ? 0 : base[i]) + factor * matrix.RowTimes(i, in); });
 }
 
-Buffer<double> SmoothingSteps(const SparseView& matrix, Span<const double> scales) {
+Buffer<double> InverseL1Norms(const CsrView& matrix, Span<const double> scales) {
   return Tabulate<double>(
-      "size smoothing steps", matrix.Rows(), GYRE_LAMBDA(Index i) {
+      "invert l1 norms", matrix.Rows(), GYRE_LAMBDA(Index i) {
         double sum = 0;
         matrix.ForEachInRow(i, [&](Index, double value) { sum += std::fabs(value); });
-        return sum > kNullShare * scales[i] ? 1 / sum : 0;
+        return sum > kZeroPivotRatio * scales[i] ? 1 / sum : 0;
       });
 }
 
@@ -67,61 +67,61 @@ Buffer<double> CoarsenScales(const Level& fine) {
 
 /// Galerkin's coarse matrix. Sets the transfers of `fine`, and the layout.
 Level Coarsen(Level& fine, bool isFinest, Halo& layout) {
-  const auto ghostRowsOf = [&](const Sparse& rows) {
-    return layout.IsShared() ? FetchRows(rows.Read(), layout, fine.layout->Ghosts()) : Sparse();
+  const auto ghostRowsOf = [&](const CsrMatrix& rows) {
+    return layout.IsDistributed() ? FetchRows(rows.Read(), layout, fine.layout->Ghosts()) : CsrMatrix();
   };
-  fine.prolongation = InterpolateFromAggregates(fine.matrix.Read(), *fine.layout, layout);
-  const Sparse ghostProlongation = ghostRowsOf(fine.prolongation);
+  fine.prolongation = SmoothedProlongation(fine.matrix.Read(), *fine.layout, layout);
+  const CsrMatrix ghostProlongation = ghostRowsOf(fine.prolongation);
   const StackedRows prolongation{fine.prolongation.Read(), ghostProlongation.Read()};
   fine.restriction = Transpose(prolongation, layout.Owned());
-  const Sparse half = Multiply(fine.matrix.Read(), prolongation, isFinest ? 14 : 32);
-  const Sparse ghostHalf = ghostRowsOf(half);
-  Sparse matrix = Multiply(fine.restriction.Read(), {half.Read(), ghostHalf.Read()}, isFinest ? 64 : 128);
+  const CsrMatrix ap = Multiply(fine.matrix.Read(), prolongation, isFinest ? 14 : 32);
+  const CsrMatrix ghostAp = ghostRowsOf(ap);
+  CsrMatrix matrix = Multiply(fine.restriction.Read(), {ap.Read(), ghostAp.Read()}, isFinest ? 64 : 128);
   layout.Connect();
   return {std::move(matrix), &layout, CoarsenScales(fine)};
 }
 
-Level Gather(Level& spread, Halo& layout) {
-  const std::vector<Index> starts = StartsOfRanks(spread.layout->Owned(), "coarse unknowns");
+Level Replicate(Level& distributed, Halo& layout) {
+  const std::vector<Index> starts = StartsOfRanks(distributed.layout->Owned(), "coarse unknowns");
   std::vector<Address> all;
   for (int rank = 0; rank < Ranks().Size(); ++rank) {
     for (Index id = 0; id < starts[rank + 1] - starts[rank]; ++id) {
       all.push_back({rank, id});
     }
   }
-  spread.gatherer = std::make_unique<GatherPlan>(Upload(all).Read());
-  spread.firstGathered = starts[Ranks().Rank()];
+  distributed.gatherPlan = std::make_unique<GatherPlan>(Upload(all).Read());
+  distributed.firstOwnRow = starts[Ranks().Rank()];
   layout = Halo(starts.back(), false);
-  const Span<const double> scales = spread.scales.Read();
-  return {FetchRows(spread.matrix.Read(), *spread.layout, all,
+  const Span<const double> scales = distributed.scales.Read();
+  return {FetchRows(distributed.matrix.Read(), *distributed.layout, all,
                     [&](const Address& column) { return starts[column.rank] + column.id; }),
           &layout,
-          spread.gatherer->Fetch<double>(
+          distributed.gatherPlan->Fetch<double>(
               "gather scales", GYRE_LAMBDA(Index i) { return scales[i]; })};
 }
 
-Buffer<double> GatherVector(const GatherPlan& gatherer, Span<const double> values) {
-  return gatherer.Fetch<double>(
+Buffer<double> GatherVector(const GatherPlan& gatherPlan, Span<const double> values) {
+  return gatherPlan.Fetch<double>(
       "gather vector", GYRE_LAMBDA(Index i) { return values[i]; });
 }
 
 /// One Jacobi step. An empty `from` stands for zero.
-void JacobiStep(const Level& level, double weight, Span<const double> load, Span<double> from,
+void JacobiStep(const Level& level, double weight, Span<const double> rhs, Span<double> from,
                 Span<double> to) {
-  const SparseView matrix = level.matrix.Read();
-  const Span<const double> steps = level.steps.Read();
+  const CsrView matrix = level.matrix.Read();
+  const Span<const double> inverseL1Norms = level.inverseL1Norms.Read();
   ForEachLong(
       "smooth", matrix.Rows(), CostPerRow(matrix), GYRE_LAMBDA(Index i) {
-        to[i] = from.Empty() ? weight * steps[i] * load[i]
-                             : from[i] + weight * steps[i] * (load[i] - matrix.RowTimes(i, from));
+        to[i] = from.Empty() ? weight * inverseL1Norms[i] * rhs[i]
+                             : from[i] + weight * inverseL1Norms[i] * (rhs[i] - matrix.RowTimes(i, from));
       });
 }
 
 /// Two Jacobi steps with these weights make the Chebyshev polynomial that is least on the upper spectrum.
 std::array<double, 2> ChebyshevWeights() {
   constexpr double kLowest = 0.12;
-  const double spread = (1 - kLowest) * std::cos(kPi / 4);
-  return {2 / (1 + kLowest + spread), 2 / (1 + kLowest - spread)};
+  const double width = (1 - kLowest) * std::cos(kPi / 4);
+  return {2 / (1 + kLowest + width), 2 / (1 + kLowest - width)};
 }
 
 /// The steps of a cycle, as RunCycle() calls them, and their work space. A level that is replicated has no
@@ -132,13 +132,13 @@ public:
     for (std::size_t level = 0; level < levels.size(); ++level) {
       const Index size = levels[level].layout->Size();
       states_[level].scratch = Buffer<double>(size);
-      states_[level].load = Buffer<double>(level > 0 ? size : 0);
+      states_[level].rhs = Buffer<double>(level > 0 ? size : 0);
       states_[level].solution = Buffer<double>(level > 0 ? size : 0);
     }
   }
 
-  void Apply(Span<const double> load, Span<double> x) {
-    finestRhs_ = load;
+  void Apply(Span<const double> rhs, Span<double> x) {
+    finestRhs_ = rhs;
     finestSolution_ = x;
     states_[0].isZero = true;
     RunCycle(*this, 0, static_cast<int>(levels_.size()) - 1);
@@ -152,8 +152,8 @@ public:
     const Level& fine = levels_[level];
     State& coarse = states_[level + 1];
     coarse.visitsLeft = fine.visits;
-    if (fine.gatherer) {
-      coarse.load = GatherVector(*fine.gatherer, RhsOf(level));
+    if (fine.gatherPlan) {
+      coarse.rhs = GatherVector(*fine.gatherPlan, RhsOf(level));
       coarse.isZero = std::exchange(states_[level].isZero, false);
       return;
     }
@@ -161,12 +161,12 @@ public:
     fine.layout->Fill(SolutionOf(level));
     MultiplyAdd("level residual", fine.matrix.Read(), SolutionOf(level), -1, RhsOf(level), residual);
     fine.layout->Fill(residual);
-    MultiplyAdd("restrict", fine.restriction.Read(), residual, 1, {}, coarse.load.Write());
+    MultiplyAdd("restrict", fine.restriction.Read(), residual, 1, {}, coarse.rhs.Write());
     coarse.isZero = true;
   }
 
   void SolveCoarsest(int level) {
-    if (const Sparse& inverse = levels_[level].inverse; !inverse.offsets.Empty()) {
+    if (const CsrMatrix& inverse = levels_[level].inverse; !inverse.offsets.Empty()) {
       MultiplyAdd("solve coarsest", inverse.Read(), RhsOf(level), 1, {}, SolutionOf(level));
     } else {
       // Coarsening has stalled on a level that is too large to invert.
@@ -179,8 +179,8 @@ public:
     const Level& fine = levels_[level];
     const Span<double> x = SolutionOf(level);
     const Span<double> correction = SolutionOf(level + 1);
-    if (fine.gatherer) {
-      CopyBytes(x.Data(), correction.Data() + fine.firstGathered, fine.layout->Owned() * sizeof(double));
+    if (fine.gatherPlan) {
+      CopyBytes(x.Data(), correction.Data() + fine.firstOwnRow, fine.layout->Owned() * sizeof(double));
       return;
     }
     levels_[level + 1].layout->Fill(correction);
@@ -189,7 +189,7 @@ public:
 
 private:
   struct State {
-    Buffer<double> load;
+    Buffer<double> rhs;
     Buffer<double> solution;
     Buffer<double> scratch;
     /// Whether the solution is still the zero guess, which is never stored.
@@ -197,14 +197,14 @@ private:
     int visitsLeft = 0;
   };
 
-  Span<const double> RhsOf(int level) const { return level == 0 ? finestRhs_ : states_[level].load.Read(); }
+  Span<const double> RhsOf(int level) const { return level == 0 ? finestRhs_ : states_[level].rhs.Read(); }
   Span<double> SolutionOf(int level) {
     return level == 0 ? finestSolution_ : states_[level].solution.Write();
   }
 
   /// The Jacobi steps are even in number, so they end in the vector that they start from.
   void Smooth(int level) {
-    if (levels_[level].gatherer) {
+    if (levels_[level].gatherPlan) {
       return;
     }
     Span<double> from = SolutionOf(level);
@@ -227,7 +227,7 @@ private:
 
 class AlgebraicMultigrid : public Multigrid {
 public:
-  AlgebraicMultigrid(Sparse matrix, const Halo& layout) {
+  AlgebraicMultigrid(CsrMatrix matrix, const Halo& layout) {
     Buffer<double> diagonal = DiagonalOf(matrix.Read());
     levels_.push_back({std::move(matrix), &layout, std::move(diagonal)});
     while (AddLevel()) {
@@ -240,8 +240,8 @@ public:
   }
 
   LinearMap MakeCycle() const override {
-    return [cycle = std::make_shared<AlgebraicCycle>(levels_)](Span<double> load, Span<double> x) {
-      cycle->Apply(load, x);
+    return [cycle = std::make_shared<AlgebraicCycle>(levels_)](Span<double> rhs, Span<double> x) {
+      cycle->Apply(rhs, x);
     };
   }
 
@@ -250,17 +250,17 @@ private:
     Level& last = levels_.back();
     const Halo& layout = *last.layout;
     const auto rows = layout.Total<std::int64_t>(layout.Owned());
-    const bool isStalled = static_cast<double>(rows) > kStalledShare * static_cast<double>(rowsAbove_);
-    if (layout.IsShared() && (rows <= kGatheredRows || isStalled)) {
+    const bool isStalled = static_cast<double>(rows) > kStalledRatio * static_cast<double>(rowsAbove_);
+    if (layout.IsDistributed() && (rows <= kMaxReplicatedRows || isStalled)) {
       rowsAbove_ = kNoLevel;
-      levels_.push_back(Gather(last, layouts_.emplace_back()));
+      levels_.push_back(Replicate(last, layouts_.emplace_back()));
       return true;
     }
-    if (rows <= kDenseRows) {
-      last.inverse = GroupByDenseKey(last.matrix, last.scales.Read());
+    if (rows <= kMaxDenseRows) {
+      last.inverse = InvertDense(last.matrix, last.scales.Read());
       return false;
     }
-    last.steps = SmoothingSteps(last.matrix.Read(), last.scales.Read());
+    last.inverseL1Norms = InverseL1Norms(last.matrix.Read(), last.scales.Read());
     if (isStalled) {
       return false;
     }
@@ -271,7 +271,7 @@ private:
       return layout.Total(static_cast<double>(level.matrix.columns.Size()));
     };
     const bool isCheap = entries(coarse) < (coarsenings_ == 1 ? 0.8 : 0.4) * entries(last);
-    last.visits = isCheap && layout.Total<std::int64_t>(coarse.matrix.Rows()) > kDenseRows ? 2 : 1;
+    last.visits = isCheap && layout.Total<std::int64_t>(coarse.matrix.Rows()) > kMaxDenseRows ? 2 : 1;
     levels_.push_back(std::move(coarse));
     return true;
   }
@@ -286,7 +286,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Multigrid> BuildAlgebraicMultigrid(Sparse matrix, const Halo& layout) {
+std::unique_ptr<Multigrid> BuildAlgebraicMultigrid(CsrMatrix matrix, const Halo& layout) {
   return std::make_unique<AlgebraicMultigrid>(std::move(matrix), layout);
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 using DenseRows = std::vector<std::vector<double>>;
 
-DenseRows Densify(const Sparse& matrix) {
+DenseRows Densify(const CsrMatrix& matrix) {
   const std::vector<Index> offsets = Download(matrix.offsets);
   const std::vector<Index> columns = Download(matrix.columns);
   const std::vector<double> values = Download(matrix.values);
@@ -24,7 +24,7 @@ DenseRows Densify(const Sparse& matrix) {
 void Eliminate(DenseRows& rows, std::vector<double> scales) {
   const std::size_t size = rows.size();
   for (std::size_t k = 0; k < size; ++k) {
-    const double inverse = rows[k][k] > kNullShare * scales[k] ? 1 / rows[k][k] : 0;
+    const double inverse = rows[k][k] > kZeroPivotRatio * scales[k] ? 1 / rows[k][k] : 0;
     rows[k][k] = 1;
     for (double& value : rows[k]) {
       value *= inverse;
@@ -43,7 +43,7 @@ void Eliminate(DenseRows& rows, std::vector<double> scales) {
 
 } // namespace
 
-Sparse GroupByDenseKey(const Sparse& matrix, Span<const double> scales) {
+CsrMatrix InvertDense(const CsrMatrix& matrix, Span<const double> scales) {
   DenseRows rows = Densify(matrix);
   Eliminate(rows, Download(scales));
   const Index size = matrix.Rows();

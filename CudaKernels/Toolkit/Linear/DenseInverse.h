@@ -5,10 +5,10 @@
 namespace gyre::GYRE_BACKEND {
 
 /// A pivot or diagonal is round-off below this share of the terms that it was summed from.
-constexpr double kNullShare = 1e-13;
+constexpr double kZeroPivotRatio = 1e-13;
 
 /// A generalised inverse of a small symmetric semidefinite matrix. `scales` has the size of the terms that
 /// each diagonal entry was summed from.
-Sparse GroupByDenseKey(const Sparse& matrix, Span<const double> scales);
+CsrMatrix InvertDense(const CsrMatrix& matrix, Span<const double> scales);
 
 } // namespace gyre::GYRE_BACKEND

@@ -2,41 +2,41 @@
 
 namespace gyre::GYRE_BACKEND {
 
-Address Halo::AddressOf(Index place) const {
-  return place < owned_ ? Address{Ranks().Rank(), place} : ghosts_[place - owned_];
+Address Halo::AddressOf(Index local) const {
+  return local < owned_ ? Address{Ranks().Rank(), local} : ghosts_[local - owned_];
 }
 
-Index Halo::PlaceOf(const Address& address) {
+Index Halo::LocalIndexOf(const Address& address) {
   if (!address.Exists() || address.id == kNone) {
     return kNone;
   }
   if (address.rank == Ranks().Rank()) {
     return address.id;
   }
-  for (auto i = static_cast<Index>(placeOfGhost_.size()); owned_ + i < Size(); ++i) {
-    placeOfGhost_.emplace(ghosts_[i].Key(), owned_ + i);
+  for (auto i = static_cast<Index>(localIndexOfGhost_.size()); owned_ + i < Size(); ++i) {
+    localIndexOfGhost_.emplace(ghosts_[i].Key(), owned_ + i);
   }
-  const auto [entry, isNew] = placeOfGhost_.try_emplace(address.Key(), Size());
+  const auto [entry, isNew] = localIndexOfGhost_.try_emplace(address.Key(), Size());
   if (isNew) {
     ghosts_.push_back(address);
   }
   return entry->second;
 }
 
-Buffer<Index> Halo::PlacesOf(Span<const Address> addresses) {
-  std::vector<Index> places;
-  places.reserve(addresses.Size());
+Buffer<Index> Halo::LocalIndicesOf(Span<const Address> addresses) {
+  std::vector<Index> localIndices;
+  localIndices.reserve(addresses.Size());
   for (const Address& address : Download(addresses)) {
-    places.push_back(PlaceOf(address));
+    localIndices.push_back(LocalIndexOf(address));
   }
-  return Upload(places);
+  return Upload(localIndices);
 }
 
 void Halo::Connect() {
-  if (isShared_) {
+  if (isDistributed_) {
     gatherPlan_ = GatherPlan(Upload(ghosts_).Read());
   }
-  placeOfGhost_ = {};
+  localIndexOfGhost_ = {};
 }
 
 std::vector<Index> StartsOfRanks(Index mine, const char* what) {

@@ -10,25 +10,26 @@ namespace gyre::GYRE_BACKEND {
 class Halo {
 public:
   Halo() = default;
-  /// Without `isShared` this rank has the whole vector, and nothing here is collective.
-  explicit Halo(Index owned, bool isShared = Ranks().Size() > 1) : owned_(owned), isShared_(isShared) {}
+  /// Without `isDistributed` this rank has the whole vector, and nothing here is collective.
+  explicit Halo(Index owned, bool isDistributed = Ranks().Size() > 1)
+      : owned_(owned), isDistributed_(isDistributed) {}
 
   Index Owned() const { return owned_; }
   Index Size() const { return owned_ + static_cast<Index>(ghosts_.size()); }
-  bool IsShared() const { return isShared_; }
+  bool IsDistributed() const { return isDistributed_; }
   const std::vector<Address>& Ghosts() const { return ghosts_; }
 
-  Address AddressOf(Index place) const;
+  Address AddressOf(Index local) const;
   /// Where an entry is in the vector. One of another rank becomes a ghost. No entry gives kNone.
-  Index PlaceOf(const Address& address);
-  Buffer<Index> PlacesOf(Span<const Address> addresses);
+  Index LocalIndexOf(const Address& address);
+  Buffer<Index> LocalIndicesOf(Span<const Address> addresses);
   /// Call it after adding ghosts. Collective.
   void Connect();
 
   /// Brings the ghosts up to date. Collective.
   template <class T>
   void Fill(Span<T> values) const {
-    if (isShared_) {
+    if (isDistributed_) {
       const Buffer<T> fetched = gatherPlan_.Fetch<T>(
           "read for ghosts", GYRE_LAMBDA(Index i) { return values[i]; });
       CopyBytes(values.Data() + owned_, fetched.Read().Data(), fetched.Size() * sizeof(T));
@@ -65,7 +66,7 @@ public:
   /// Collective.
   template <class T>
   T Total(const T& mine) const {
-    return isShared_ ? Ranks().AllReduce(mine, Plus()) : mine;
+    return isDistributed_ ? Ranks().AllReduce(mine, Plus()) : mine;
   }
 
   template <class T>
@@ -76,9 +77,9 @@ public:
 
 private:
   Index owned_ = 0;
-  bool isShared_ = false;
+  bool isDistributed_ = false;
   std::vector<Address> ghosts_;
-  std::unordered_map<std::uint64_t, Index> placeOfGhost_;
+  std::unordered_map<std::uint64_t, Index> localIndexOfGhost_;
   GatherPlan gatherPlan_;
 };
 

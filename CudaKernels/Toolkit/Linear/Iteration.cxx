@@ -6,23 +6,23 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// The residuals so far, and whether to go on.
-class History {
+class ResidualHistory {
 public:
-  History(const LinearSystem& system, double squaredLoad)
-      : system_(system), squaredLoad_(squaredLoad), residuals_{squaredLoad > 0 ? 1.0 : 0.0} {}
+  ResidualHistory(const LinearSystem& system, double squaredRhs)
+      : system_(system), squaredRhs_(squaredRhs), residuals_{squaredRhs > 0 ? 1.0 : 0.0} {}
 
   void Add(double squaredResidual) {
-    residuals_.push_back(std::sqrt(squaredResidual / squaredLoad_));
-    const double byResidual = std::log(Last()) / std::log(Goal());
+    residuals_.push_back(std::sqrt(squaredResidual / squaredRhs_));
+    const double byResidual = std::log(Last()) / std::log(Tolerance());
     const double byCount = static_cast<double>(residuals_.size() - 1) / system_.maximumIterations;
     progress_ = Min(Max(Max(progress_, byCount), byResidual), 1.0);
     Run::Current().BeginStage(progress_);
   }
-  void Correct(double squaredResidual) { residuals_.back() = std::sqrt(squaredResidual / squaredLoad_); }
+  void Correct(double squaredResidual) { residuals_.back() = std::sqrt(squaredResidual / squaredRhs_); }
 
   double Last() const { return residuals_.back(); }
-  bool GoesOn() const {
-    return Last() > Goal() && std::isfinite(Last()) &&
+  bool ShouldContinue() const {
+    return Last() > Tolerance() && std::isfinite(Last()) &&
            residuals_.size() <= static_cast<std::size_t>(system_.maximumIterations);
   }
   /// Whether the last `count` iterations have failed to halve the least residual before them.
@@ -37,10 +37,10 @@ public:
   std::vector<double> Residuals() const { return residuals_; }
 
 private:
-  double Goal() const { return Max(system_.tolerance, std::numeric_limits<double>::epsilon()); }
+  double Tolerance() const { return Max(system_.tolerance, std::numeric_limits<double>::epsilon()); }
 
   const LinearSystem& system_;
-  double squaredLoad_;
+  double squaredRhs_;
   std::vector<double> residuals_;
   double progress_ = 0;
 };
@@ -61,33 +61,33 @@ Vec<2> InnerProducts(const Halo& layout, Span<const double> a, Span<const double
 /// Returns its squared norm.
 double ComputeResidual(const LinearSystem& system, Span<double> x, Span<double> residual) {
   system.apply(x, residual);
-  const Span<const double> load = system.load;
+  const Span<const double> rhs = system.rhs;
   return system.layout.Sum<double>(
       "residual", GYRE_LAMBDA(Index i) {
-        const double rest = load[i] - residual[i];
-        residual[i] = rest;
-        return rest * rest;
+        const double r = rhs[i] - residual[i];
+        residual[i] = r;
+        return r * r;
       });
 }
 
 /// Moves x along `direction`, whose image is given, and returns the residual's squared norm.
-double Advance(const Halo& layout, double step, Span<const double> direction, Span<const double> image,
-               Span<double> x, Span<double> residual) {
+double UpdateSolution(const Halo& layout, double alpha, Span<const double> direction,
+                      Span<const double> product, Span<double> x, Span<double> residual) {
   return layout.Sum<double>(
-      "advance", GYRE_LAMBDA(Index i) {
-        const double rest = residual[i] - step * image[i];
-        x[i] += step * direction[i];
-        residual[i] = rest;
-        return rest * rest;
+      "update solution", GYRE_LAMBDA(Index i) {
+        const double r = residual[i] - alpha * product[i];
+        x[i] += alpha * direction[i];
+        residual[i] = r;
+        return r * r;
       });
 }
 
 /// direction = fresh + factor (direction - shift image)
-void Turn(Index count, Span<const double> fresh, double factor, double shift, Span<const double> image,
-          Span<double> direction) {
+void UpdateDirection(Index count, Span<const double> z, double factor, double shift,
+                     Span<const double> product, Span<double> direction) {
   ForEach(
-      "turn direction", count, GYRE_LAMBDA(Index i) {
-        direction[i] = fresh[i] + factor * (shift == 0 ? direction[i] : direction[i] - shift * image[i]);
+      "update direction", count, GYRE_LAMBDA(Index i) {
+        direction[i] = z[i] + factor * (shift == 0 ? direction[i] : direction[i] - shift * product[i]);
       });
 }
 
@@ -95,20 +95,21 @@ class Krylov {
 public:
   Krylov(const LinearSystem& system, const LinearMap& precondition, Span<double> x)
       : system_(system), layout_(system.layout), precondition_(precondition), x_(x),
-        history_(system, InnerProduct(layout_, system.load, system.load)), residual_(Copy(system.load)),
-        smoothed_(Zeros()), direction_(Zeros()), image_(Zeros()) {}
+        history_(system, InnerProduct(layout_, system.rhs, system.rhs)), residual_(Copy(system.rhs)),
+        preconditioned_(Zeros()), direction_(Zeros()), product_(Zeros()) {}
 
   std::vector<double> Solve() {
     // The updated residual drifts from the true one. So it starts again from that, while this gains
     // something.
     bool isFirst = true;
-    for (double before = kInfinity; history_.GoesOn() && history_.Last() < 0.5 * before; isFirst = false) {
+    for (double before = kInfinity; history_.ShouldContinue() && history_.Last() < 0.5 * before;
+         isFirst = false) {
       before = isFirst ? kInfinity : history_.Last();
-      Balance();
+      ProjectResidual();
       if (system_.isSymmetric || isFirst) {
         RunConjugateGradients();
       } else {
-        RunBiconjugateGradients();
+        RunBiCgStab();
       }
       history_.Correct(ComputeResidual(system_, x_, residual_.Write()));
     }
@@ -118,79 +119,79 @@ public:
 private:
   /// The iterations without progress after which conjugate gradients give up on a matrix that is not
   /// symmetric.
-  static constexpr std::size_t kPatience = 4;
+  static constexpr std::size_t kStallIterations = 4;
 
   Buffer<double> Zeros() const { return Buffer<double>::Zeros(layout_.Size()); }
 
   /// Near round-off, the part of the residual that no step can remove would make the iteration diverge.
-  void Balance() {
+  void ProjectResidual() {
     constexpr double kNearRoundOff = 1e-7;
     if (history_.Last() < kNearRoundOff) {
-      system_.balance(residual_.Write());
+      system_.projectOntoRange(residual_.Write());
     }
   }
 
   /// Returns whether to go on.
-  bool Step(double step, const Buffer<double>& direction, const Buffer<double>& image) {
-    if (step == 0 || !std::isfinite(step)) {
+  bool Step(double alpha, const Buffer<double>& direction, const Buffer<double>& product) {
+    if (alpha == 0 || !std::isfinite(alpha)) {
       return false;
     }
-    history_.Add(Advance(layout_, step, direction.Read(), image.Read(), x_, residual_.Write()));
-    if (history_.GoesOn()) {
-      Balance();
+    history_.Add(UpdateSolution(layout_, alpha, direction.Read(), product.Read(), x_, residual_.Write()));
+    if (history_.ShouldContinue()) {
+      ProjectResidual();
     }
-    return history_.GoesOn();
+    return history_.ShouldContinue();
   }
 
   void RunConjugateGradients() {
-    Vec<2> products{};
-    double energy = 0;
+    Vec<2> dots{};
+    double curvature = 0;
     do {
-      precondition_(residual_.Write(), smoothed_.Write());
-      products = InnerProducts(layout_, smoothed_.Read(), residual_.Read(), image_.Read());
-      Turn(layout_.Owned(), smoothed_.Read(), energy == 0 ? 0 : -products[1] / energy, 0, {},
-           direction_.Write());
-      system_.apply(direction_.Write(), image_.Write());
-      energy = InnerProduct(layout_, direction_.Read(), image_.Read());
-    } while (energy > 0 && Step(products[0] / energy, direction_, image_) &&
-             (system_.isSymmetric || !history_.HasStalled(kPatience)));
+      precondition_(residual_.Write(), preconditioned_.Write());
+      dots = InnerProducts(layout_, preconditioned_.Read(), residual_.Read(), product_.Read());
+      UpdateDirection(layout_.Owned(), preconditioned_.Read(), curvature == 0 ? 0 : -dots[1] / curvature, 0,
+                      {}, direction_.Write());
+      system_.apply(direction_.Write(), product_.Write());
+      curvature = InnerProduct(layout_, direction_.Read(), product_.Read());
+    } while (curvature > 0 && Step(dots[0] / curvature, direction_, product_) &&
+             (system_.isSymmetric || !history_.HasStalled(kStallIterations)));
   }
 
-  void RunBiconjugateGradients() {
+  void RunBiCgStab() {
     // The residual itself, the usual shadow, can be all but orthogonal to its own image.
     Buffer<double> shadow = Zeros();
-    Buffer<double> secondImage = Zeros();
+    Buffer<double> secondProduct = Zeros();
     precondition_(residual_.Write(), shadow.Write());
-    double overlap = 1;
-    double step = 0;
-    double secondStep = 1;
+    double rho = 1;
+    double alpha = 0;
+    double omega = 1;
     do {
-      const double before = std::exchange(overlap, InnerProduct(layout_, shadow.Read(), residual_.Read()));
-      Turn(layout_.Owned(), residual_.Read(), overlap / before * (step / secondStep), secondStep,
-           image_.Read(), direction_.Write());
-      precondition_(direction_.Write(), smoothed_.Write());
-      system_.apply(smoothed_.Write(), image_.Write());
-      step = overlap / InnerProduct(layout_, shadow.Read(), image_.Read());
-      if (!Step(step, smoothed_, image_)) {
+      const double before = std::exchange(rho, InnerProduct(layout_, shadow.Read(), residual_.Read()));
+      UpdateDirection(layout_.Owned(), residual_.Read(), rho / before * (alpha / omega), omega,
+                      product_.Read(), direction_.Write());
+      precondition_(direction_.Write(), preconditioned_.Write());
+      system_.apply(preconditioned_.Write(), product_.Write());
+      alpha = rho / InnerProduct(layout_, shadow.Read(), product_.Read());
+      if (!Step(alpha, preconditioned_, product_)) {
         return;
       }
-      precondition_(residual_.Write(), smoothed_.Write());
-      system_.apply(smoothed_.Write(), secondImage.Write());
-      const Vec<2> products =
-          InnerProducts(layout_, secondImage.Read(), residual_.Read(), secondImage.Read());
-      secondStep = products[0] / products[1];
-    } while (Step(secondStep, smoothed_, secondImage));
+      precondition_(residual_.Write(), preconditioned_.Write());
+      system_.apply(preconditioned_.Write(), secondProduct.Write());
+      const Vec<2> dots =
+          InnerProducts(layout_, secondProduct.Read(), residual_.Read(), secondProduct.Read());
+      omega = dots[0] / dots[1];
+    } while (Step(omega, preconditioned_, secondProduct));
   }
 
   const LinearSystem& system_;
   const Halo& layout_;
   const LinearMap& precondition_;
   Span<double> x_;
-  History history_;
+  ResidualHistory history_;
   Buffer<double> residual_;
-  Buffer<double> smoothed_;
+  Buffer<double> preconditioned_;
   Buffer<double> direction_;
-  Buffer<double> image_;
+  Buffer<double> product_;
 };
 
 } // namespace
@@ -201,10 +202,10 @@ std::vector<double> SolveByKrylov(const LinearSystem& system, const LinearMap& p
 
 std::vector<double> Relax(const LinearSystem& system, Span<const double> steps,
                           Span<const std::uint8_t> colours, int colourCount, Span<double> x) {
-  History history(system, InnerProduct(system.layout, system.load, system.load));
-  Buffer<double> residualBuffer = Copy(system.load);
+  ResidualHistory history(system, InnerProduct(system.layout, system.rhs, system.rhs));
+  Buffer<double> residualBuffer = Copy(system.rhs);
   const Span<double> residual = residualBuffer.Write();
-  while (history.GoesOn()) {
+  while (history.ShouldContinue()) {
     double squaredResidual = 0;
     for (int colour = 0; colour < colourCount; ++colour) {
       ForEach(

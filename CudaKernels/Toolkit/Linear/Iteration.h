@@ -13,12 +13,12 @@ using LinearMap = std::function<void(Span<double> in, Span<double> out)>;
 struct LinearSystem {
   const Halo& layout;
   LinearMap apply;
-  Span<const double> load;
+  Span<const double> rhs;
   double tolerance;
   int maximumIterations;
   bool isSymmetric;
   /// Takes from a residual what round-off has put outside the matrix's range.
-  std::function<void(Span<double>)> balance;
+  std::function<void(Span<double>)> projectOntoRange;
 };
 
 /// Flexible conjugate gradients, which bear a matrix and a preconditioner that are nearly symmetric. Where

@@ -6,9 +6,9 @@
 namespace gyre::GYRE_BACKEND {
 
 /// One row on its way, in a hash table. Its columns keep the order of their first terms.
-class RowSum {
+class RowAccumulator {
 public:
-  GYRE_FN RowSum(Index* columns, double* values, Index* used, int bits)
+  GYRE_FN RowAccumulator(Index* columns, double* values, Index* used, int bits)
       : columns_(columns), values_(values), used_(used), bits_(bits) {}
 
   GYRE_FN void operator()(Index column, double value) {
@@ -49,15 +49,15 @@ private:
 };
 
 /// Finished rows, in the order in which the threads finished them.
-class RowPile {
+class UnorderedRows {
 public:
-  struct Tally {
+  struct Counters {
     Word entries;
     Word rowsTooLong;
   };
 
   /// What is left of the room that a lane has reserved.
-  struct Stretch {
+  struct Reservation {
     Word next = 0;
     Word end = 0;
   };
@@ -68,18 +68,18 @@ public:
     /// kNone for a row that is still to be done.
     Span<Index> starts;
     Span<Index> counts;
-    Span<Tally> tally;
+    Span<Counters> counters;
     /// Reserved beyond a row, because CPU threads would fight over the tally.
-    Word spare;
+    Word slack;
 
-    GYRE_FN void Take(Index row, RowSum& sum, Stretch& reserved) const {
+    GYRE_FN void Store(Index row, RowAccumulator& sum, Reservation& reserved) const {
       RowWriter write{};
       if (sum.IsFull()) {
-        AtomicAdd<Word>(tally[0].rowsTooLong, 1);
+        AtomicAdd<Word>(counters[0].rowsTooLong, 1);
       } else {
         if (reserved.next + sum.Count() > reserved.end) {
-          const Word length = sum.Count() + spare;
-          reserved.next = AtomicAdd(tally[0].entries, length);
+          const Word length = sum.Count() + slack;
+          reserved.next = AtomicAdd(counters[0].entries, length);
           reserved.end = reserved.next + length;
         }
         if (reserved.next + sum.Count() <= columns.Size()) {
@@ -93,7 +93,7 @@ public:
     }
   };
 
-  RowPile(Index rows, Index entriesPerRow);
+  UnorderedRows(Index rows, Index entriesPerRow);
 
   View Write();
   /// The size of the hash tables, as a power of two.
@@ -101,26 +101,26 @@ public:
   Index LaneCount() const;
   /// Whether some rows did not fit. They will have more room on the next pass.
   bool GrowForMissingRows();
-  Sparse InOrder() const;
+  CsrMatrix InOrder() const;
 
 private:
   Buffer<Index> columns_;
   Buffer<double> values_;
   Buffer<Index> starts_;
   Buffer<Index> counts_;
-  Buffer<Tally> tally_;
+  Buffer<Counters> counters_;
   int tableBits_;
 };
 
 /// produce(row, add) calls add(column, value) for each term. `entriesPerRow` is a guess: one that is too low
 /// costs another pass over some rows.
 template <class Produce>
-Sparse SumRows(const char* label, Index rows, Index entriesPerRow, const Produce& produce) {
-  RowPile pile(rows, entriesPerRow);
+CsrMatrix SumRows(const char* label, Index rows, Index entriesPerRow, const Produce& produce) {
+  UnorderedRows unordered(rows, entriesPerRow);
   do {
-    const RowPile::View out = pile.Write();
-    const int bits = pile.TableBits();
-    const Index lanes = pile.LaneCount();
+    const UnorderedRows::View out = unordered.Write();
+    const int bits = unordered.TableBits();
+    const Index lanes = unordered.LaneCount();
     const auto length = static_cast<std::int64_t>(DivideRoundingUp(rows, lanes));
     const std::size_t slots = static_cast<std::size_t>(lanes) << bits;
     Buffer<Index> columnBuffer = Buffer<Index>::AllBitsSet(slots);
@@ -132,18 +132,18 @@ Sparse SumRows(const char* label, Index rows, Index entriesPerRow, const Produce
     ForEachLong(
         label, lanes, 1 << 15, GYRE_LAMBDA(Index lane) {
           const std::size_t first = static_cast<std::size_t>(lane) << bits;
-          RowSum sum(columns + first, values + first, used + first / 2, bits);
-          RowPile::Stretch reserved;
+          RowAccumulator sum(columns + first, values + first, used + first / 2, bits);
+          UnorderedRows::Reservation reserved;
           for (std::int64_t step = 0; step < length; ++step) {
             const std::int64_t row = kOnGpu ? step * lanes + lane : lane * length + step;
             if (row < rows && out.starts[row] == kNone) {
               produce(static_cast<Index>(row), sum);
-              out.Take(static_cast<Index>(row), sum, reserved);
+              out.Store(static_cast<Index>(row), sum, reserved);
             }
           }
         });
-  } while (pile.GrowForMissingRows());
-  return pile.InOrder();
+  } while (unordered.GrowForMissingRows());
+  return unordered.InOrder();
 }
 
 } // namespace gyre::GYRE_BACKEND

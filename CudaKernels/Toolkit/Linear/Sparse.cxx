@@ -12,7 +12,7 @@ struct SentEntry {
   double value;
 };
 
-std::vector<SentEntry> PackRows(const SparseView& matrix, const Halo& layout, const std::vector<Index>& ids) {
+std::vector<SentEntry> PackRows(const CsrView& matrix, const Halo& layout, const std::vector<Index>& ids) {
   if (ids.empty()) {
     return {};
   }
@@ -22,7 +22,7 @@ std::vector<SentEntry> PackRows(const SparseView& matrix, const Halo& layout, co
     matrix.ForEachInRow(rows[i], [&](Index column, double value) { write(column, value); });
     write(kNone, 0);
   };
-  const Sparse chosen = ListRows("gather rows to send", rows.Count(), copyRow);
+  const CsrMatrix chosen = ListRows("gather rows to send", rows.Count(), copyRow);
   const std::vector<Index> columns = Download(chosen.columns);
   const std::vector<double> values = Download(chosen.values);
   std::vector<SentEntry> entries(columns.size());
@@ -34,7 +34,7 @@ std::vector<SentEntry> PackRows(const SparseView& matrix, const Halo& layout, co
 
 } // namespace
 
-Buffer<double> DiagonalOf(const SparseView& matrix) {
+Buffer<double> DiagonalOf(const CsrView& matrix) {
   return Tabulate<double>(
       "read diagonal", matrix.Rows(), GYRE_LAMBDA(Index i) {
         double diagonal = 0;
@@ -43,7 +43,7 @@ Buffer<double> DiagonalOf(const SparseView& matrix) {
       });
 }
 
-Sparse Transpose(const StackedRows& matrix, Index rows) {
+CsrMatrix Transpose(const StackedRows& matrix, Index rows) {
   const auto columnsOf = GYRE_LAMBDA(Index row, const FileUnder& file) {
     matrix.ForEachInRow(row, [&](Index column, double) {
       if (column < rows) {
@@ -67,8 +67,8 @@ Sparse Transpose(const StackedRows& matrix, Index rows) {
   return {std::move(lists.offsets), std::move(lists.items), std::move(valueBuffer)};
 }
 
-Sparse Multiply(const SparseView& left, const StackedRows& right, Index entriesPerRow) {
-  const auto addTerms = GYRE_LAMBDA(Index row, RowSum & add) {
+CsrMatrix Multiply(const CsrView& left, const StackedRows& right, Index entriesPerRow) {
+  const auto addTerms = GYRE_LAMBDA(Index row, RowAccumulator & add) {
     left.ForEachInRow(row, [&](Index middle, double factor) {
       right.ForEachInRow(middle, [&](Index column, double value) { add(column, factor * value); });
     });
@@ -76,8 +76,8 @@ Sparse Multiply(const SparseView& left, const StackedRows& right, Index entriesP
   return SumRows("multiply matrices", left.Rows(), entriesPerRow, addTerms);
 }
 
-Sparse FetchRows(const SparseView& matrix, const Halo& columns, const std::vector<Address>& wanted,
-                 const std::function<Index(const Address&)>& placeOf) {
+CsrMatrix FetchRows(const CsrView& matrix, const Halo& columns, const std::vector<Address>& wanted,
+                    const std::function<Index(const Address&)>& localIndexOf) {
   std::vector<std::vector<Index>> requests(Ranks().Size());
   for (const Address& row : wanted) {
     requests[row.rank].push_back(row.id);
@@ -89,22 +89,23 @@ Sparse FetchRows(const SparseView& matrix, const Halo& columns, const std::vecto
   answers = Ranks().Exchange(std::move(answers));
   std::vector<std::size_t> cursors(answers.size());
   std::vector<Index> offsets{0};
-  std::vector<Index> places;
+  std::vector<Index> localIndices;
   std::vector<double> values;
   for (const Address& row : wanted) {
     std::size_t& next = cursors[row.rank];
     for (; answers[row.rank][next].column.Exists(); ++next) {
-      places.push_back(placeOf(answers[row.rank][next].column));
+      localIndices.push_back(localIndexOf(answers[row.rank][next].column));
       values.push_back(answers[row.rank][next].value);
     }
     ++next;
-    offsets.push_back(CheckedIndex(static_cast<double>(places.size()), "matrix entries"));
+    offsets.push_back(CheckedIndex(static_cast<double>(localIndices.size()), "matrix entries"));
   }
-  return {Upload(offsets), Upload(places), Upload(values)};
+  return {Upload(offsets), Upload(localIndices), Upload(values)};
 }
 
-Sparse FetchRows(const SparseView& matrix, Halo& columns, const std::vector<Address>& wanted) {
-  return FetchRows(matrix, columns, wanted, [&](const Address& column) { return columns.PlaceOf(column); });
+CsrMatrix FetchRows(const CsrView& matrix, Halo& columns, const std::vector<Address>& wanted) {
+  return FetchRows(matrix, columns, wanted,
+                   [&](const Address& column) { return columns.LocalIndexOf(column); });
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -4,7 +4,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-struct SparseView {
+struct CsrView {
   Span<const Index> offsets;
   Span<const Index> columns;
   Span<const double> values;
@@ -27,12 +27,12 @@ struct SparseView {
 };
 
 /// A matrix in compressed rows. A row's columns are in no order.
-struct Sparse {
+struct CsrMatrix {
   Buffer<Index> offsets;
   Buffer<Index> columns;
   Buffer<double> values;
 
-  SparseView Read() const { return {offsets.Read(), columns.Read(), values.Read()}; }
+  CsrView Read() const { return {offsets.Read(), columns.Read(), values.Read()}; }
   Index Rows() const { return Read().Rows(); }
 };
 
@@ -53,8 +53,8 @@ struct RowWriter {
 
 /// Row i holds what produce(i, write) writes, in that order.
 template <class Produce>
-Sparse ListRows(const char* label, Index rows, const Produce& produce) {
-  Sparse matrix{Buffer<Index>::Zeros(std::size_t{1} + rows), {}, {}};
+CsrMatrix ListRows(const char* label, Index rows, const Produce& produce) {
+  CsrMatrix matrix{Buffer<Index>::Zeros(std::size_t{1} + rows), {}, {}};
   const Span<Index> offsets = matrix.offsets.Write();
   // As in Expand(), both passes run the same machine code.
   for (const bool filling : {false, true}) {
@@ -79,8 +79,8 @@ Sparse ListRows(const char* label, Index rows, const Produce& produce) {
 
 /// A rank's own rows, followed by those of its ghosts.
 struct StackedRows {
-  SparseView own;
-  SparseView ghosts;
+  CsrView own;
+  CsrView ghosts;
 
   template <class Visit>
   GYRE_FN void ForEachInRow(Index row, const Visit& visit) const {
@@ -89,20 +89,20 @@ struct StackedRows {
   }
 };
 
-Buffer<double> DiagonalOf(const SparseView& matrix);
+Buffer<double> DiagonalOf(const CsrView& matrix);
 
 /// The first `rows` rows of the transpose.
-Sparse Transpose(const StackedRows& matrix, Index rows);
+CsrMatrix Transpose(const StackedRows& matrix, Index rows);
 
 /// `entriesPerRow` is a guess at the product's.
-Sparse Multiply(const SparseView& left, const StackedRows& right, Index entriesPerRow);
+CsrMatrix Multiply(const CsrView& left, const StackedRows& right, Index entriesPerRow);
 
-/// The wanted rows of a distributed matrix whose columns are laid out as `columns`. placeOf() numbers the
-/// columns of the result. Collective.
-Sparse FetchRows(const SparseView& matrix, const Halo& columns, const std::vector<Address>& wanted,
-                 const std::function<Index(const Address&)>& placeOf);
+/// The wanted rows of a distributed matrix whose columns are laid out as `columns`. localIndexOf() numbers
+/// the columns of the result. Collective.
+CsrMatrix FetchRows(const CsrView& matrix, const Halo& columns, const std::vector<Address>& wanted,
+                    const std::function<Index(const Address&)>& localIndexOf);
 
 /// The same, adding the columns that it meets to `columns`.
-Sparse FetchRows(const SparseView& matrix, Halo& columns, const std::vector<Address>& wanted);
+CsrMatrix FetchRows(const CsrView& matrix, Halo& columns, const std::vector<Address>& wanted);
 
 } // namespace gyre::GYRE_BACKEND

@@ -9,11 +9,11 @@ namespace {
 
 /// Density, the two momenta, and the total energy.
 using Conserved = Vec<4>;
-constexpr int kUpward = 2;
+constexpr int kMomentumY = 2;
 constexpr int kEnergy = 3;
 constexpr int kEulerFields = 16;
 
-struct EulerMedium {
+struct EulerModel {
   UniformGrid grid;
   double gamma;
   double gravity;
@@ -65,8 +65,8 @@ GYRE_FN double LogCosh(double x) {
 }
 
 /// Hydrostatic layers that blend over one cell, with the velocity of their unstable mode.
-GYRE_FN Conserved LayersAt(const EulerMedium& medium, const EulerProblem& problem, const Vec3& x) {
-  const double width = medium.grid.spacing[1];
+GYRE_FN Conserved LayersAt(const EulerModel& model, const EulerProblem& problem, const Vec3& x) {
+  const double width = model.grid.spacing[1];
   const double mean = (problem.densityRatio + 1) / 2;
   const double jump = (problem.densityRatio - 1) / 2;
   const double side = std::tanh(x[1] / width);
@@ -76,23 +76,23 @@ GYRE_FN Conserved LayersAt(const EulerMedium& medium, const EulerProblem& proble
   const double mirrored = std::exp(k * (distance - 2 * width * LogCosh(0.5 / width)));
   const Vec3 velocity{std::sin(k * x[0]) * side * (near + mirrored), std::cos(k * x[0]) * (near - mirrored),
                       0};
-  return medium.FromPrimitive(mean + jump * side, velocity * problem.amplitude,
-                              problem.pressure - problem.gravity * (mean * x[1] + jump * distance));
+  return model.FromPrimitive(mean + jump * side, velocity * problem.amplitude,
+                             problem.pressure - problem.gravity * (mean * x[1] + jump * distance));
 }
 
 /// Riemann's simple wave, which runs along the diagonal.
-GYRE_FN Conserved SoundWaveAt(const EulerMedium& medium, const EulerProblem& problem, const Vec3& x) {
+GYRE_FN Conserved SoundWaveAt(const EulerModel& model, const EulerProblem& problem, const Vec3& x) {
   const double gamma = problem.gamma;
   const double speed = problem.amplitude * std::sin(2 * kPi * (x[0] + x[1]));
   const double density =
       std::pow(1 + (gamma - 1) / 2 * speed / std::sqrt(gamma * problem.pressure), 2 / (gamma - 1));
-  return medium.FromPrimitive(density, Vec3{speed, speed, 0} * std::sqrt(0.5),
-                              problem.pressure * std::pow(density, gamma));
+  return model.FromPrimitive(density, Vec3{speed, speed, 0} * std::sqrt(0.5),
+                             problem.pressure * std::pow(density, gamma));
 }
 
 /// Beyond a wall lies the gas's mirror image, with its pressure continued hydrostatically.
-void FillEulerGhosts(const EulerMedium& medium, FieldsView fields) {
-  const UniformGrid grid = medium.grid;
+void FillEulerGhosts(const EulerModel& model, FieldsView fields) {
+  const UniformGrid grid = model.grid;
   ForEachGhost(
       "fill gas ghosts", grid, GYRE_LAMBDA(const Index3& at) {
         const Index3 wrapped = grid.Wrapped(at);
@@ -101,11 +101,11 @@ void FillEulerGhosts(const EulerMedium& medium, FieldsView fields) {
         for (int node = 0; node < 4; ++node) {
           const Index y = 2 * at[1] + node / 2;
           const Index mirrored = y < 0 ? -y : Min(y, 2 * top - y);
-          const Index source = medium.hasWalls ? mirrored : 2 * wrapped[1] + node / 2;
-          Conserved q = medium.Get(fields, wrapped[0], node % 2, source);
-          if (medium.hasWalls && source != y) {
-            q[kUpward] = -q[kUpward];
-            q[kEnergy] += q[0] * medium.gravity * (source - y) * grid.spacing[1] / (2 * (medium.gamma - 1));
+          const Index source = model.hasWalls ? mirrored : 2 * wrapped[1] + node / 2;
+          Conserved q = model.Get(fields, wrapped[0], node % 2, source);
+          if (model.hasWalls && source != y) {
+            q[kMomentumY] = -q[kMomentumY];
+            q[kEnergy] += q[0] * model.gravity * (source - y) * grid.spacing[1] / (2 * (model.gamma - 1));
           }
           if (source != y || wrapped[0] != at[0]) {
             fields.Set(grid.At(at), q, 4 * node);
@@ -119,17 +119,16 @@ Index3 OwningCells(const UniformGrid& grid) {
   return grid.size + Index3{0, 1, 0};
 }
 
-void StartGas(const EulerMedium& medium, const EulerProblem& problem, FieldsView fields) {
-  ForEachPlace(
-      "start the gas", OwningCells(medium.grid), GYRE_LAMBDA(const Index3& at) {
+void StartGas(const EulerModel& model, const EulerProblem& problem, FieldsView fields) {
+  ForEachGridNode(
+      "start the gas", OwningCells(model.grid), GYRE_LAMBDA(const Index3& at) {
         for (int node = 0; node < 4; ++node) {
-          const Vec3 x = medium.grid.Position(at, {0.5 * (node & 1), 0.25 * (node & 2), 0});
-          fields.Set(medium.grid.At(at),
-                     medium.hasWalls ? LayersAt(medium, problem, x) : SoundWaveAt(medium, problem, x),
-                     4 * node);
+          const Vec3 x = model.grid.Position(at, {0.5 * (node & 1), 0.25 * (node & 2), 0});
+          fields.Set(model.grid.At(at),
+                     model.hasWalls ? LayersAt(model, problem, x) : SoundWaveAt(model, problem, x), 4 * node);
         }
       });
-  FillEulerGhosts(medium, fields);
+  FillEulerGhosts(model, fields);
 }
 
 /// With the rate at `from`: next = start + toNext rate, and total = summed + toTotal rate.
@@ -143,24 +142,24 @@ struct EulerStage {
   double toTotal;
 };
 
-void RunEulerStage(const EulerMedium& medium, double speed, const EulerStage& stage) {
-  const double perSpacing = 1 / medium.grid.spacing[0];
-  const Index wallRow = medium.hasWalls ? medium.grid.size[1] : kNone;
-  const Index floorRow = medium.hasWalls ? 0 : kNone;
-  ForEachPlace(
-      "IDO-CF", OwningCells(medium.grid), GYRE_LAMBDA(const Index3& at) {
-        const Index cell = medium.grid.At(at);
-        const Tuple<Conserved, 2> rows[] = {medium.RatesAlong<0>(stage.from, cell, 0, speed),
-                                            medium.RatesAlong<0>(stage.from, cell, 1, speed)};
-        const Tuple<Conserved, 2> columns[] = {medium.RatesAlong<1>(stage.from, cell, 0, speed),
-                                               medium.RatesAlong<1>(stage.from, cell, 1, speed)};
+void RunEulerStage(const EulerModel& model, double speed, const EulerStage& stage) {
+  const double perSpacing = 1 / model.grid.spacing[0];
+  const Index wallRow = model.hasWalls ? model.grid.size[1] : kNone;
+  const Index floorRow = model.hasWalls ? 0 : kNone;
+  ForEachGridNode(
+      "IDO-CF", OwningCells(model.grid), GYRE_LAMBDA(const Index3& at) {
+        const Index cell = model.grid.At(at);
+        const Tuple<Conserved, 2> rows[] = {model.RatesAlong<0>(stage.from, cell, 0, speed),
+                                            model.RatesAlong<0>(stage.from, cell, 1, speed)};
+        const Tuple<Conserved, 2> columns[] = {model.RatesAlong<1>(stage.from, cell, 0, speed),
+                                               model.RatesAlong<1>(stage.from, cell, 1, speed)};
         const double offWall = Min(1, std::abs(at[1] - floorRow)) * Min(1, std::abs(at[1] - wallRow));
         GYRE_UNROLL
         for (int node = 0; node < 4; ++node) {
           const Conserved q = stage.from.Get<4>(cell, 4 * node);
           Conserved rate = (rows[node / 2][node % 2] + columns[node % 2][node / 2]) * perSpacing;
-          rate[kUpward] = (rate[kUpward] - medium.gravity * q[0]) * (node < 2 ? offWall : 1);
-          rate[kEnergy] -= medium.gravity * q[kUpward];
+          rate[kMomentumY] = (rate[kMomentumY] - model.gravity * q[0]) * (node < 2 ? offWall : 1);
+          rate[kEnergy] -= model.gravity * q[kMomentumY];
           stage.next.Set(cell, stage.start.Get<4>(cell, 4 * node) + rate * stage.toNext, 4 * node);
           stage.total.Set(cell, stage.summed.Get<4>(cell, 4 * node) + rate * stage.toTotal, 4 * node);
         }
@@ -168,44 +167,44 @@ void RunEulerStage(const EulerMedium& medium, double speed, const EulerStage& st
 }
 
 /// Along an axis. Infinite where a density or a pressure is not positive.
-double FastestEulerWave(const EulerMedium& medium, FieldsView fields) {
+double FastestEulerWave(const EulerModel& model, FieldsView fields) {
   const auto speedAt = GYRE_LAMBDA(const Index3& at) {
     double fastest = 0;
     for (int node = 0; node < 4; ++node) {
-      const Conserved q = fields.Get<4>(medium.grid.At(at), 4 * node);
-      const double pressure = medium.PressureOf(q);
-      const double speed = Max(std::fabs(q[1]), std::fabs(q[2])) + std::sqrt(medium.gamma * pressure * q[0]);
+      const Conserved q = fields.Get<4>(model.grid.At(at), 4 * node);
+      const double pressure = model.PressureOf(q);
+      const double speed = Max(std::fabs(q[1]), std::fabs(q[2])) + std::sqrt(model.gamma * pressure * q[0]);
       fastest = Max(fastest, q[0] > 0 && pressure > 0 ? speed * (1 / q[0]) : kInfinity);
     }
     return fastest;
   };
-  return ReducePlaces<double>("find the fastest wave", medium.grid.size, speedAt, Maximum());
+  return ReduceGridNodes<double>("find the fastest wave", model.grid.size, speedAt, Maximum());
 }
 
-std::vector<Measure> MeasureGas(const EulerMedium& medium, FieldsView fields) {
+std::vector<Measure> MeasureGas(const EulerModel& model, FieldsView fields) {
   const auto densities = GYRE_LAMBDA(const Index3& at) {
-    const Conserved q = medium.MeanOf(fields, medium.grid.At(at));
+    const Conserved q = model.MeanOf(fields, model.grid.At(at));
     return Vec<2>{q[0], (q[1] * q[1] + q[2] * q[2]) / (2 * q[0])};
   };
   const Vec<2> totals =
-      ReducePlaces<Vec<2>>("measure the gas", medium.grid.size, densities) * medium.grid.CellVolume();
+      ReduceGridNodes<Vec<2>>("measure the gas", model.grid.size, densities) * model.grid.CellVolume();
   return {{"Mass", totals[0]}, {"KineticEnergy", totals[1]}};
 }
 
-ImageContents DeliverGas(const EulerMedium& medium, FieldsView fields, ScalarType type) {
-  const UniformGrid grid = medium.grid;
+ImageContents DeliverGas(const EulerModel& model, FieldsView fields, ScalarType type) {
+  const UniformGrid grid = model.grid;
   const auto densityAt = GYRE_LAMBDA(const Index3& at) {
     return fields[0][grid.At(at)];
   };
   const auto pressureAt = GYRE_LAMBDA(const Index3& at) {
-    return medium.PressureOf(fields.Get<4>(grid.At(at)));
+    return model.PressureOf(fields.Get<4>(grid.At(at)));
   };
   const auto velocityAt = GYRE_LAMBDA(const Index3& at) {
     const Conserved q = fields.Get<4>(grid.At(at));
     return Vec3{q[1], q[2], 0} / q[0];
   };
   const auto meanAt = GYRE_LAMBDA(const Index3& at) {
-    return Vec<1>{medium.MeanOf(fields, grid.At(at))[0]};
+    return Vec<1>{model.MeanOf(fields, grid.At(at))[0]};
   };
   return {{DeliverScalars("Density", grid.Corners(), type, densityAt),
            DeliverScalars("Pressure", grid.Corners(), type, pressureAt),
@@ -216,17 +215,17 @@ ImageContents DeliverGas(const EulerMedium& medium, FieldsView fields, ScalarTyp
 class EulerSolver : public Copyable<EulerSolver> {
 public:
   explicit EulerSolver(const EulerProblem& problem)
-      : medium_{UniformGrid(problem.Shape(), 1, 3), problem.gamma, 0,
-                problem.scene == EulerProblem::Scene::RayleighTaylor},
-        now_(medium_.grid, kEulerFields), work_(std::make_shared<std::vector<GridFields>>(3, now_)) {
-    medium_.gravity = medium_.hasWalls ? problem.gravity : 0;
-    StartGas(medium_, problem, now_.View());
-    speed_ = FastestEulerWave(medium_, now_.View());
+      : model_{UniformGrid(problem.Shape(), 1, 3), problem.gamma, 0,
+               problem.scene == EulerProblem::Scene::RayleighTaylor},
+        now_(model_.grid, kEulerFields), work_(std::make_shared<std::vector<GridFields>>(3, now_)) {
+    model_.gravity = model_.hasWalls ? problem.gravity : 0;
+    StartGas(model_, problem, now_.View());
+    speed_ = FastestEulerWave(model_, now_.View());
   }
 
   /// On each axis the scheme's frequencies reach 3 times the speed over the spacing, and its damping 2.7
   /// times. The Runge-Kutta method bears 2.6 in any mixture.
-  double StableStep() const override { return 0.35 * medium_.grid.spacing[0] / speed_; }
+  double StableStep() const override { return 0.35 * model_.grid.spacing[0] / speed_; }
 
   void Step(double duration) override {
     const FieldsView now = now_.View();
@@ -238,17 +237,17 @@ public:
                                  {now, even, odd, sum, sum, duration, duration / 3},
                                  {now, odd, even, sum, now, 0, duration / 6}};
     for (const EulerStage& stage : stages) {
-      RunEulerStage(medium_, speed_, stage);
-      FillEulerGhosts(medium_, stage.toNext > 0 ? stage.next : now);
+      RunEulerStage(model_, speed_, stage);
+      FillEulerGhosts(model_, stage.toNext > 0 ? stage.next : now);
     }
-    speed_ = FastestEulerWave(medium_, now);
+    speed_ = FastestEulerWave(model_, now);
   }
 
-  std::vector<Measure> Measures() override { return MeasureGas(medium_, now_.View()); }
-  ImageContents Deliver(ScalarType type) override { return DeliverGas(medium_, now_.View(), type); }
+  std::vector<Measure> Measures() override { return MeasureGas(model_, now_.View()); }
+  ImageContents Deliver(ScalarType type) override { return DeliverGas(model_, now_.View(), type); }
 
 private:
-  EulerMedium medium_;
+  EulerModel model_;
   GridFields now_;
   /// It holds nothing between steps, so copies share it.
   std::shared_ptr<std::vector<GridFields>> work_;

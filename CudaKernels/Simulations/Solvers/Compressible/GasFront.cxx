@@ -36,14 +36,14 @@ void SubdivideSphere(std::vector<Vec3>& points, std::vector<Corners>& triangles)
 GYRE_FN Vec3 FrontVelocityAt(const GasPair& gases, FieldsView fields, const Vec3& point, const Vec3& normal) {
   // A film that has no nodes of its own just drifts.
   constexpr double kMinWeight = 0.02;
-  const GasSurroundings around = gases.Around(fields, point);
+  const GasAverages around = gases.Around(fields, point);
   const Vec3 drift = around.MeanVelocity();
   if (Min(around.WeightOf(true), around.WeightOf(false)) < kMinWeight) {
     return drift;
   }
-  const GasContact contact =
-      SolveContact(gases.inner, around.MeanOf(true), gases.outer, around.MeanOf(false), normal);
-  return drift + normal * (contact.speed - Dot(drift, normal));
+  const StarState star =
+      SolveStarState(gases.inner, around.MeanOf(true), gases.outer, around.MeanOf(false), normal);
+  return drift + normal * (star.speed - Dot(drift, normal));
 }
 
 void MoveWithGases(const TriangleMeshView& mesh, const GasPair& gases, FieldsView fields, double duration) {
@@ -113,7 +113,7 @@ void GasFront::Move(const GasPair& gases, FieldsView fields, double duration) {
   }
 }
 
-GasBorder GasFront::FindBorder() {
+GasInterface GasFront::FindInterface() {
   const TriangleMeshView mesh = mesh_.View();
   Box bounds = BoundsOf(mesh);
   bounds += {grid_.origin, grid_.Position(grid_.size)};

@@ -7,7 +7,7 @@
 namespace gyre::GYRE_BACKEND {
 
 /// What the gases see of the front: which one has each node, and the front's normal between two nodes.
-struct GasBorderView {
+struct GasInterfaceView {
   GridCrossingsView crossings;
   TriangleMeshView mesh;
   /// The gases' first node, among those of the crossings' grid.
@@ -30,12 +30,12 @@ struct GasBorderView {
   }
 };
 
-struct GasBorder {
+struct GasInterface {
   GridCrossings crossings;
   TriangleMeshView mesh;
   Node first;
 
-  GasBorderView Read() const { return {crossings.Read(), mesh, first}; }
+  GasInterfaceView Read() const { return {crossings.Read(), mesh, first}; }
 };
 
 /// The triangles between two gases.
@@ -51,7 +51,7 @@ public:
   /// Moves each point with the contact of the Riemann problem there, and remeshes when that is due.
   void Move(const GasPair& gases, FieldsView fields, double duration);
   /// Valid until the next move.
-  GasBorder FindBorder();
+  GasInterface FindInterface();
 
   FrontMeasures Measure();
   FrontSurface Deliver(ScalarType type);

@@ -10,7 +10,7 @@ constexpr int kGasNumber = 5;
 constexpr int kTwoGasFields = 6;
 
 /// Weighted sums over the 27 nodes around a point.
-struct GasSurroundings {
+struct GasAverages {
   /// Of each gas's states, and last of its weights.
   Vec<6> outer;
   Vec<6> inner;
@@ -38,7 +38,7 @@ struct GasPair {
   GYRE_FN IdealGas Gas(bool isInner) const { return isInner ? inner : outer; }
 
   /// The weights are a quadratic B-spline's, and so vary smoothly as the point moves.
-  GYRE_FN GasSurroundings Around(FieldsView fields, const Vec3& point) const {
+  GYRE_FN GasAverages Around(FieldsView fields, const Vec3& point) const {
     Index3 nearest;
     Vec3 offset;
     GYRE_UNROLL
@@ -51,7 +51,7 @@ struct GasPair {
     const auto spline = [](double x, Index side) {
       return side == 0 ? 0.75 - x * x : (0.5 + side * x) * (0.5 + side * x) / 2;
     };
-    GasSurroundings sums{};
+    GasAverages sums{};
     for (Index k = 0; k < 27; ++k) {
       const Index3 step = Unflatten(k, {3, 3, 3}) - Index3{1, 1, 1};
       Vec<6> values = fields.Get<6>(grid.At(grid.Clamped(nearest + step)));

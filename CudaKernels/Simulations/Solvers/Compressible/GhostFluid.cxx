@@ -4,15 +4,15 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// For the gas at a node, whose neighbour on that side (-1 or 1) has the other gas.
-GYRE_COLD_FN GasState GhostBeside(const GasPair& gases, const GasBorderView& border, FieldsView fields,
-                                  Index3 at, int axis, Index side) {
+GYRE_COLD_FN GasState GhostFluidState(const GasPair& gases, const GasInterfaceView& gasInterface,
+                                      FieldsView fields, Index3 at, int axis, Index side) {
   const Index node = gases.grid.At(at);
   const bool isInner = fields[kGasNumber][node] != 0;
   const GasState own = fields.Get<5>(node);
   const GasState other = fields.Get<5>(node + side * gases.grid.Stride(axis));
   at[axis] += Min(side, 0);
-  return StateAtContact(gases.Gas(isInner), own, gases.Gas(!isInner), other,
-                        border.NormalAfter(at, axis) * side);
+  return GasInStarRegion(gases.Gas(isInner), own, gases.Gas(!isInner), other,
+                         gasInterface.NormalAfter(at, axis) * side);
 }
 
 /// Van Leer's monotonised central slope.
@@ -42,11 +42,11 @@ GYRE_FN Tuple<GasState, 2> PredictFaces(const IdealGas& gas, const GasState& bef
 }
 
 template <int Axis>
-void SweepAlong(const GasPair& gases, const GasBorderView& border, double duration, FieldsView from,
+void SweepAlong(const GasPair& gases, const GasInterfaceView& gasInterface, double duration, FieldsView from,
                 FieldsView to) {
   const UniformGrid grid = gases.grid;
   const double courant = duration / grid.spacing[Axis];
-  ForEachPlace(
+  ForEachGridNode(
       "sweep the gases", grid.size, GYRE_LAMBDA(const Index3& at) {
         const Index node = grid.At(at);
         const double number = from[kGasNumber][node];
@@ -66,7 +66,7 @@ void SweepAlong(const GasPair& gases, const GasBorderView& border, double durati
               state = from.Get<5>(next);
               last[Axis] += side;
             } else {
-              state = GhostBeside(gases, border, from, last, Axis, side);
+              state = GhostFluidState(gases, gasInterface, from, last, Axis, side);
               hasEnded = true;
             }
           }
@@ -74,44 +74,45 @@ void SweepAlong(const GasPair& gases, const GasBorderView& border, double durati
         const IdealGas gas = gases.Gas(number != 0);
         const Tuple<GasState, 2> own = PredictFaces<Axis>(gas, line[1], line[2], line[3], courant);
         const GasState inflow =
-            gas.Flux<Axis>(PredictFaces<Axis>(gas, line[0], line[1], line[2], courant)[1], own[0]);
+            gas.HllcFlux<Axis>(PredictFaces<Axis>(gas, line[0], line[1], line[2], courant)[1], own[0]);
         const GasState outflow =
-            gas.Flux<Axis>(own[1], PredictFaces<Axis>(gas, line[2], line[3], line[4], courant)[0]);
+            gas.HllcFlux<Axis>(own[1], PredictFaces<Axis>(gas, line[2], line[3], line[4], courant)[0]);
         to.Set(node, gas.ToPrimitive(gas.ToConserved(line[2]) + (inflow - outflow) * courant));
         to[kGasNumber][node] = number;
       });
 }
 
 GYRE_COLD_FN GasState StateForNewGas(const GasPair& gases, FieldsView fields, Index3 at, bool isInner) {
-  const GasSurroundings around = gases.Around(fields, gases.grid.Position(at));
+  const GasAverages around = gases.Around(fields, gases.grid.Position(at));
   if (around.WeightOf(isInner) > 0) {
-    return StateAtContact(gases.Gas(isInner), around.MeanOf(isInner), gases.Gas(!isInner),
-                          around.MeanOf(!isInner), Normalized(around.towardsInner) * (isInner ? -1 : 1));
+    return GasInStarRegion(gases.Gas(isInner), around.MeanOf(isInner), gases.Gas(!isInner),
+                           around.MeanOf(!isInner), Normalized(around.towardsInner) * (isInner ? -1 : 1));
   }
   // A film has grown thick enough to take a node.
   GasState state = fields.Get<5>(gases.grid.At(at));
   state[kGasDensity] =
-      gases.Gas(isInner).DensityAt(isInner ? gases.innerStart : gases.outerStart, state[kGasPressure]);
+      gases.Gas(isInner).StarDensity(isInner ? gases.innerStart : gases.outerStart, state[kGasPressure]);
   return state;
 }
 
 } // namespace
 
-void HandOverNodes(const GasPair& gases, const GasBorderView& border, FieldsView from, FieldsView to) {
-  ForEachPlace(
-      "hand over nodes", gases.grid.size, GYRE_LAMBDA(const Index3& at) {
+void SwitchCrossedNodes(const GasPair& gases, const GasInterfaceView& gasInterface, FieldsView from,
+                        FieldsView to) {
+  ForEachGridNode(
+      "switch crossed nodes", gases.grid.size, GYRE_LAMBDA(const Index3& at) {
         const Index node = gases.grid.At(at);
-        const bool isInner = border.IsInner(at);
+        const bool isInner = gasInterface.IsInner(at);
         const bool stays = isInner == (from[kGasNumber][node] != 0);
         to.Set(node, stays ? from.Get<5>(node) : StateForNewGas(gases, from, at, isInner));
         to[kGasNumber][node] = isInner ? 1 : 0;
       });
 }
 
-void SweepGases(const GasPair& gases, const GasBorderView& border, int axis, double duration, FieldsView from,
-                FieldsView to) {
-  (axis == 0 ? SweepAlong<0> : (axis == 1 ? SweepAlong<1> : SweepAlong<2>))(gases, border, duration, from,
-                                                                            to);
+void SweepGases(const GasPair& gases, const GasInterfaceView& gasInterface, int axis, double duration,
+                FieldsView from, FieldsView to) {
+  (axis == 0 ? SweepAlong<0> : (axis == 1 ? SweepAlong<1> : SweepAlong<2>))(gases, gasInterface, duration,
+                                                                            from, to);
 }
 
 } // namespace gyre::GYRE_BACKEND

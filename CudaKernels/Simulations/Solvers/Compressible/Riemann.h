@@ -14,7 +14,7 @@ GYRE_FN Vec3 VelocityOf(const GasState& gas) {
   return {gas[0], gas[1], gas[2]};
 }
 
-GYRE_HOST_FN GasState GasWith(const Vec3& velocity, double density, double pressure) {
+GYRE_HOST_FN GasState MakeGasState(const Vec3& velocity, double density, double pressure) {
   return {velocity[0], velocity[1], velocity[2], density, pressure};
 }
 
@@ -27,44 +27,44 @@ struct IdealGas {
 
   GYRE_FN GasState ToConserved(const GasState& gas) const {
     const double density = gas[kGasDensity];
-    return GasWith(VelocityOf(gas) * density, density,
-                   gas[kGasPressure] / (gamma - 1) + density * SquaredNorm(VelocityOf(gas)) / 2);
+    return MakeGasState(VelocityOf(gas) * density, density,
+                        gas[kGasPressure] / (gamma - 1) + density * SquaredNorm(VelocityOf(gas)) / 2);
   }
 
   GYRE_FN GasState ToPrimitive(const GasState& conserved) const {
     const Vec3 velocity = VelocityOf(conserved) / conserved[kGasDensity];
-    return GasWith(velocity, conserved[kGasDensity],
-                   (gamma - 1) * (conserved[kGasPressure] - Dot(velocity, VelocityOf(conserved)) / 2));
+    return MakeGasState(velocity, conserved[kGasDensity],
+                        (gamma - 1) * (conserved[kGasPressure] - Dot(velocity, VelocityOf(conserved)) / 2));
   }
 
   /// Toro's HLLC flux between two states of this gas.
   template <int Axis>
-  GYRE_FN GasState Flux(const GasState& left, const GasState& right) const {
+  GYRE_FN GasState HllcFlux(const GasState& left, const GasState& right) const {
     const double sound = Max(SoundSpeed(left), SoundSpeed(right));
     const double slowest = Min(left[Axis], right[Axis]) - sound;
     const double fastest = Max(left[Axis], right[Axis]) + sound;
     const double intoLeft = left[kGasDensity] * (slowest - left[Axis]);
     const double intoRight = right[kGasDensity] * (fastest - right[Axis]);
-    const double contact =
+    const double star =
         (right[kGasPressure] - left[kGasPressure] + intoLeft * left[Axis] - intoRight * right[Axis]) /
         (intoLeft - intoRight);
-    const GasState gas = contact >= 0 ? left : right;
-    const double wave = contact >= 0 ? slowest : fastest;
+    const GasState gas = star >= 0 ? left : right;
+    const double wave = star >= 0 ? slowest : fastest;
     const bool isSubsonic = slowest < 0 && fastest > 0;
     // The state on the face's side of the contact, by Rankine and Hugoniot's conditions across that wave.
-    const double speed = isSubsonic ? contact : gas[Axis];
+    const double speed = isSubsonic ? star : gas[Axis];
     const double pressure = gas[kGasPressure] + gas[kGasDensity] * (wave - gas[Axis]) * (speed - gas[Axis]);
-    GasState carried = ToConserved(gas) * (wave - gas[Axis]);
-    carried[Axis] += pressure - gas[kGasPressure];
-    carried[kGasPressure] += pressure * speed - gas[kGasPressure] * gas[Axis];
-    GasState flux = carried * (speed / (wave - speed));
+    GasState conserved = ToConserved(gas) * (wave - gas[Axis]);
+    conserved[Axis] += pressure - gas[kGasPressure];
+    conserved[kGasPressure] += pressure * speed - gas[kGasPressure] * gas[Axis];
+    GasState flux = conserved * (speed / (wave - speed));
     flux[Axis] += pressure;
     flux[kGasPressure] += pressure * speed;
     return flux;
   }
 
   /// The speed that the gas loses through the shock or fan that takes it to a pressure, and its derivative.
-  GYRE_FN Vec<2> SpeedLost(const GasState& gas, double pressure) const {
+  GYRE_FN Vec<2> PressureFunction(const GasState& gas, double pressure) const {
     const double own = gas[kGasPressure];
     if (pressure > own) {
       const double shifted = pressure + own * (gamma - 1) / (gamma + 1);
@@ -77,7 +77,7 @@ struct IdealGas {
   }
 
   /// Behind that wave.
-  GYRE_FN double DensityAt(const GasState& gas, double pressure) const {
+  GYRE_FN double StarDensity(const GasState& gas, double pressure) const {
     const double ratio = pressure / gas[kGasPressure];
     const double limit = (gamma - 1) / (gamma + 1);
     return gas[kGasDensity] *
@@ -85,7 +85,7 @@ struct IdealGas {
   }
 };
 
-struct GasContact {
+struct StarState {
   double pressure;
   /// Along the normal.
   double speed;
@@ -93,15 +93,15 @@ struct GasContact {
 
 /// The exact solution between two gases, by Newton's method. The unit normal points from the first to the
 /// second.
-GYRE_COLD_FN GasContact SolveContact(IdealGas firstGas, GasState first, IdealGas secondGas, GasState second,
-                                     Vec3 normal) {
+GYRE_COLD_FN StarState SolveStarState(IdealGas firstGas, GasState first, IdealGas secondGas, GasState second,
+                                      Vec3 normal) {
   constexpr int kMaxIterations = 30;
   const double firstSpeed = Dot(VelocityOf(first), normal);
   const double secondSpeed = Dot(VelocityOf(second), normal);
   double pressure = Min(first[kGasPressure], second[kGasPressure]);
   for (int iteration = 1;; ++iteration) {
-    const Vec<2> ofFirst = firstGas.SpeedLost(first, pressure);
-    const Vec<2> ofSecond = secondGas.SpeedLost(second, pressure);
+    const Vec<2> ofFirst = firstGas.PressureFunction(first, pressure);
+    const Vec<2> ofSecond = secondGas.PressureFunction(second, pressure);
     const double change = (firstSpeed - ofFirst[0] - secondSpeed - ofSecond[0]) / (ofFirst[1] + ofSecond[1]);
     // What is left after this last correction is of its square's size.
     if (!(std::fabs(change) > 1e-6 * pressure) || iteration == kMaxIterations) {
@@ -112,11 +112,11 @@ GYRE_COLD_FN GasContact SolveContact(IdealGas firstGas, GasState first, IdealGas
 }
 
 /// The first gas at that contact. It keeps its own velocity along it.
-GYRE_FN GasState StateAtContact(IdealGas firstGas, const GasState& first, IdealGas secondGas,
-                                const GasState& second, const Vec3& normal) {
-  const GasContact contact = SolveContact(firstGas, first, secondGas, second, normal);
-  return GasWith(VelocityOf(first) + normal * (contact.speed - Dot(VelocityOf(first), normal)),
-                 firstGas.DensityAt(first, contact.pressure), contact.pressure);
+GYRE_FN GasState GasInStarRegion(IdealGas firstGas, const GasState& first, IdealGas secondGas,
+                                 const GasState& second, const Vec3& normal) {
+  const StarState star = SolveStarState(firstGas, first, secondGas, second, normal);
+  return MakeGasState(VelocityOf(first) + normal * (star.speed - Dot(VelocityOf(first), normal)),
+                      firstGas.StarDensity(first, star.pressure), star.pressure);
 }
 
 } // namespace gyre::GYRE_BACKEND

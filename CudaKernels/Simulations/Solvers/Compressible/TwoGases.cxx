@@ -19,23 +19,23 @@ GasPair GasesOf(const TwoGasProblem& problem) {
   return {UniformGrid(problem.Shape(), 0, 0),
           {problem.gammas[0]},
           {problem.gammas[1]},
-          GasWith(wind, 1, pressure),
-          GasWith(wind, problem.densityRatio, isTube ? pressure / problem.pressureRatio : pressure)};
+          MakeGasState(wind, 1, pressure),
+          MakeGasState(wind, problem.densityRatio, isTube ? pressure / problem.pressureRatio : pressure)};
 }
 
 GasState BehindShock(const GasPair& gases, double mach) {
   const double gamma = gases.outer.gamma;
   const double squared = mach * mach;
   const double density = (gamma + 1) * squared / ((gamma - 1) * squared + 2);
-  return GasWith({mach * (1 - 1 / density), 0, 0}, density,
-                 gases.outerStart[kGasPressure] * (2 * gamma * squared - (gamma - 1)) / (gamma + 1));
+  return MakeGasState({mach * (1 - 1 / density), 0, 0}, density,
+                      gases.outerStart[kGasPressure] * (2 * gamma * squared - (gamma - 1)) / (gamma + 1));
 }
 
-void StartGases(const GasPair& gases, const GasBorderView& border, const GasState& upstream,
+void StartGases(const GasPair& gases, const GasInterfaceView& gasInterface, const GasState& upstream,
                 FieldsView fields) {
-  ForEachPlace(
+  ForEachGridNode(
       "start the gases", gases.grid.size, GYRE_LAMBDA(const Index3& at) {
-        const bool isInner = border.IsInner(at);
+        const bool isInner = gasInterface.IsInner(at);
         const GasState outer = gases.grid.Position(at)[0] < kShockStart ? upstream : gases.outerStart;
         fields.Set(gases.grid.At(at), isInner ? gases.innerStart : outer);
         fields[kGasNumber][gases.grid.At(at)] = isInner ? 1 : 0;
@@ -51,17 +51,17 @@ double FastestGasWave(const GasPair& gases, FieldsView fields) {
                ? MaxAbs(VelocityOf(state)) + gases.Gas(fields[kGasNumber][node] != 0).SoundSpeed(state)
                : kInfinity;
   };
-  return ReducePlaces<double>("find the fastest wave", gases.grid.size, speedAt, Maximum());
+  return ReduceGridNodes<double>("find the fastest wave", gases.grid.size, speedAt, Maximum());
 }
 
 /// The mass of each gas, and their kinetic energy.
-Vec3 WeighGases(const UniformGrid& grid, FieldsView fields) {
+Vec3 IntegrateGases(const UniformGrid& grid, FieldsView fields) {
   const auto densities = GYRE_LAMBDA(const Index3& at) {
     const GasState state = fields.Get<5>(grid.At(at));
     const double isInner = fields[kGasNumber][grid.At(at)];
     return Vec3{1 - isInner, isInner, SquaredNorm(VelocityOf(state)) / 2} * state[kGasDensity];
   };
-  return ReducePlaces<Vec3>("weigh the gases", grid.size, densities) * grid.CellVolume();
+  return ReduceGridNodes<Vec3>("integrate the gases", grid.size, densities) * grid.CellVolume();
 }
 
 ImageContents DeliverGases(const UniformGrid& grid, FieldsView fields, ScalarType type) {
@@ -82,25 +82,25 @@ public:
                    ? GasFront::Sheet(gases_.grid, kDiaphragm)
                    : GasFront::Sphere(gases_.grid, {0.5, 0, 0}, kBubbleRadius)) {
     const bool hasShock = problem.scene == GasScene::ShockBubble;
-    StartGases(gases_, front_.FindBorder().Read(),
+    StartGases(gases_, front_.FindInterface().Read(),
                hasShock ? BehindShock(gases_, problem.machNumber) : gases_.outerStart, now_.View());
     speed_ = FastestGasWave(gases_, now_.View());
   }
 
   /// The first steps are short, since the waves that a jump sends out are not yet in the speed.
   double StableStep() const override {
-    constexpr int kCautiousSteps = 6;
-    return (steps_ < kCautiousSteps ? 0.3 : 0.8) * gases_.grid.spacing[0] / speed_;
+    constexpr int kStartupSteps = 6;
+    return (steps_ < kStartupSteps ? 0.3 : 0.8) * gases_.grid.spacing[0] / speed_;
   }
 
   void Step(double duration) override {
     front_.Move(gases_, now_.View(), duration);
-    const GasBorder border = front_.FindBorder();
-    HandOverNodes(gases_, border.Read(), now_.View(), next_.View());
+    const GasInterface gasInterface = front_.FindInterface();
+    SwitchCrossedNodes(gases_, gasInterface.Read(), now_.View(), next_.View());
     std::swap(now_, next_);
     for (int sweep = 0; sweep < 3; ++sweep) {
       // Reversing the order at each step makes the splitting second order.
-      SweepGases(gases_, border.Read(), steps_ % 2 == 0 ? sweep : 2 - sweep, duration, now_.View(),
+      SweepGases(gases_, gasInterface.Read(), steps_ % 2 == 0 ? sweep : 2 - sweep, duration, now_.View(),
                  next_.View());
       std::swap(now_, next_);
     }
@@ -109,7 +109,7 @@ public:
   }
 
   std::vector<Measure> Measures() override {
-    const Vec3 totals = WeighGases(gases_.grid, now_.View());
+    const Vec3 totals = IntegrateGases(gases_.grid, now_.View());
     const FrontMeasures front = front_.Measure();
     return {{"Mass", totals[0] + totals[1]},
             {"KineticEnergy", totals[2]},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Simulations/Solvers/Incompressible/Enclosure.h"
+#include "Simulations/Solvers/Incompressible/Domain.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -9,19 +9,19 @@ class PoissonProblem;
 /// Takes the divergence out of a staggered velocity, with the Poisson solver's multigrid.
 class Projection {
 public:
-  Projection(const Enclosure& enclosure, double tolerance);
+  Projection(const IncompressibleDomain& domain, double tolerance);
 
-  /// Enclosure::GripAt() for both faces of each cell.
-  FieldsView Grips() { return grips_.View(); }
+  /// Enclosure::NoSlipWeightAt() for both faces of each cell.
+  FieldsView NoSlipWeights() { return noSlipWeights_.View(); }
 
   /// Subtracts the gradient of a potential, and returns the cycles that it took. The potential, with its
-  /// first ghosts, is `trust` times a guess on entry.
-  int Apply(FieldsView velocity, double* potential, double trust);
+  /// first ghosts, is `guessScale` times a guess on entry.
+  int Apply(FieldsView velocity, double* potential, double guessScale);
 
 private:
-  Enclosure enclosure_;
+  IncompressibleDomain domain_;
   double tolerance_;
-  GridFields grips_;
+  GridFields noSlipWeights_;
   std::shared_ptr<PoissonProblem> poisson_;
 };
 

@@ -26,8 +26,8 @@ public:
   /// For TakeRungeKuttaStep(), where |u| + |v| is at most `speed`.
   double StableStep(double speed) const {
     constexpr double kMaxCourant = 1.6;
-    constexpr double kMaxDecay = 2.5;
-    return 0.9 / (12 * advection_ * speed / kMaxCourant + 8 * diffusion_ / kMaxDecay);
+    constexpr double kMaxRealEigenvalue = 2.5;
+    return 0.9 / (12 * advection_ * speed / kMaxCourant + 8 * diffusion_ / kMaxRealEigenvalue);
   }
 
 private:
@@ -108,7 +108,7 @@ inline double KineticEnergyOf(const UniformGrid& grid, FieldsView velocity) {
     return SquaredNorm<double>({velocity[0][cell], velocity[1][cell], 0}) +
            SquaredNorm<double>({velocity[0][cell + 1], velocity[1][cell + grid.row], 0});
   };
-  return ReducePlaces<double>("measure the energy", grid.size, energy) * grid.CellVolume() / 4;
+  return ReduceGridNodes<double>("measure the energy", grid.size, energy) * grid.CellVolume() / 4;
 }
 
 } // namespace gyre::GYRE_BACKEND

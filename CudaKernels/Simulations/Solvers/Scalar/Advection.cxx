@@ -8,7 +8,7 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// The angular speed W, and W'/r.
-GYRE_FN Vec<2> SpinAt(const Vec3& x) {
+GYRE_FN Vec<2> AngularSpeedAt(const Vec3& x) {
   constexpr double kPeak = 0.385;
   const double r = Norm(x);
   if (r < 1e-6) {
@@ -16,8 +16,8 @@ GYRE_FN Vec<2> SpinAt(const Vec3& x) {
   }
   const double tanh = std::tanh(r);
   const double sechSquared = 1 - tanh * tanh;
-  const double spin = tanh * sechSquared / (kPeak * r);
-  return {spin, (sechSquared * (1 - 3 * tanh * tanh) / kPeak - spin) / (r * r)};
+  const double angularSpeed = tanh * sechSquared / (kPeak * r);
+  return {angularSpeed, (sechSquared * (1 - 3 * tanh * tanh) / kPeak - angularSpeed) / (r * r)};
 }
 
 /// Where the fluid at x was when it had yet to turn by an angle.
@@ -29,14 +29,14 @@ struct Departure {
   GYRE_FN double X() const { return cosine * x[0] + sine * x[1]; }
   GYRE_FN double Y() const { return cosine * x[1] - sine * x[0]; }
 
-  /// A gradient from there as it is at x. The angle's own gradient is `winding` times x.
-  GYRE_FN Vec<2> Advect(double alongX, double alongY, double winding) const {
-    const double shear = winding * (alongX * Y() - alongY * X());
+  /// A gradient from there as it is at x. The angle's own gradient is `angleGradient` times x.
+  GYRE_FN Vec<2> Advect(double alongX, double alongY, double angleGradient) const {
+    const double shear = angleGradient * (alongX * Y() - alongY * X());
     return {cosine * alongX - sine * alongY + shear * x[0], sine * alongX + cosine * alongY + shear * x[1]};
   }
 };
 
-constexpr double kLongestAdvectionStep = 0.1;
+constexpr double kMaxAdvectionStep = 0.1;
 
 /// These series are exact to round-off for the angle of such a step.
 GYRE_FN Departure DepartureInStep(const Vec3& x, double angle) {
@@ -75,15 +75,16 @@ struct Doswell {
   double width;
   double time;
   /// AngularSpeedAt() each node and ghost.
-  FieldsView spins;
+  FieldsView angularSpeeds;
 
   /// The value, and its slopes for each cell along x and y.
   GYRE_FN Vec3 At(const Index3& at) const {
     const Vec3 x = grid.Position(at);
-    const Vec<2> spin = spins.Get<2>(grid.At(at));
-    const Departure start{x, std::cos(spin[0] * time), std::sin(spin[0] * time)};
+    const Vec<2> angularSpeed = angularSpeeds.Get<2>(grid.At(at));
+    const Departure start{x, std::cos(angularSpeed[0] * time), std::sin(angularSpeed[0] * time)};
     const double value = -std::tanh(start.Y() / width);
-    const Vec<2> slopes = start.Advect(0, (value * value - 1) / width * grid.spacing[0], spin[1] * time);
+    const Vec<2> slopes =
+        start.Advect(0, (value * value - 1) / width * grid.spacing[0], angularSpeed[1] * time);
     return {value, slopes[0], slopes[1]};
   }
 
@@ -98,19 +99,20 @@ struct Doswell {
 
 void StartFrontogenesis(const Doswell& exact, FieldsView fields, bool withSlopes) {
   const auto storeAngularSpeed = GYRE_LAMBDA(const Index3& at) {
-    exact.spins.Set(exact.grid.At(at), SpinAt(exact.grid.Position(at)));
+    exact.angularSpeeds.Set(exact.grid.At(at), AngularSpeedAt(exact.grid.Position(at)));
   };
-  ForEachPlace("store angular speeds", exact.grid.size, storeAngularSpeed);
+  ForEachGridNode("store angular speeds", exact.grid.size, storeAngularSpeed);
   ForEachGhost("store angular speeds", exact.grid, storeAngularSpeed);
-  ForEachPlace(
+  ForEachGridNode(
       "start advection", exact.grid.size,
       GYRE_LAMBDA(const Index3& at) { exact.Write(at, fields, withSlopes); });
 }
 
 /// A trickle of the vortex crosses the sides.
-void FeedSides(const Doswell& exact, FieldsView fields, bool withSlopes) {
+void FillExactGhosts(const Doswell& exact, FieldsView fields, bool withSlopes) {
   ForEachGhost(
-      "feed sides", exact.grid, GYRE_LAMBDA(const Index3& at) { exact.Write(at, fields, withSlopes); });
+      "fill exact ghosts", exact.grid,
+      GYRE_LAMBDA(const Index3& at) { exact.Write(at, fields, withSlopes); });
 }
 
 /// The weights of the nodes at -1, 0, 1 and 2 in their cubic's value at x.
@@ -120,14 +122,14 @@ GYRE_FN Vec<4> CubicWeights(double x) {
   return {inner * (2 - x), outer * (x - 1), -outer * x, inner * (x + 1)};
 }
 
-void StepSemiLagrangian(const UniformGrid& grid, const double* spins, double duration, const double* from,
-                        double* to) {
+void StepSemiLagrangian(const UniformGrid& grid, const double* angularSpeeds, double duration,
+                        const double* from, double* to) {
   const double perSpacing = 1 / grid.spacing[0];
-  ForEachPlace(
+  ForEachGridNode(
       "cubic semi-Lagrangian", grid.size, GYRE_LAMBDA(const Index3& at) {
         const Index node = grid.At(at);
         // The stencil is mirrored so that two of its other nodes lie upwind.
-        const UpwindCell cell = UpwindCellOf(grid, at, spins[node] * duration, perSpacing);
+        const UpwindCell cell = UpwindCellOf(grid, at, angularSpeeds[node] * duration, perSpacing);
         const Index right = cell.right;
         const Index up = cell.up;
         const Vec<4> inRow = CubicWeights(cell.x);
@@ -145,12 +147,14 @@ void StepSemiLagrangian(const UniformGrid& grid, const double* spins, double dur
 
 /// Yabe and Aoki's full cubic in x and y, through the upwind cell: values at its four corners, and slopes at
 /// the three nearest.
-void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsView from, FieldsView to) {
+void StepCip(const UniformGrid& grid, FieldsView angularSpeeds, double duration, FieldsView from,
+             FieldsView to) {
   const double perSpacing = 1 / grid.spacing[0];
-  ForEachPlace(
+  ForEachGridNode(
       "CIP", grid.size, GYRE_LAMBDA(const Index3& at) {
         const Index node = grid.At(at);
-        const auto [start, right, up, x, y] = UpwindCellOf(grid, at, spins[0][node] * duration, perSpacing);
+        const auto [start, right, up, x, y] =
+            UpwindCellOf(grid, at, angularSpeeds[0][node] * duration, perSpacing);
         const double signX = right < 0 ? -1 : 1;
         const double signY = up < 0 ? -1 : 1;
         const Vec3 own = from.Get<3>(node);
@@ -158,13 +162,13 @@ void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsV
         const Vec3 above = from.Get<3>(node + up);
         const CipProfile alongX(own[0], signX * own[1], beside[0], signX * beside[1]);
         const CipProfile alongY(own[0], signY * own[2], above[0], signY * above[2]);
-        const double twist = from[0][node + right + up] - beside[0] - above[0] + own[0];
-        const double xxy = twist - signX * (above[1] - own[1]);
-        const double xyy = twist - signY * (beside[2] - own[2]);
-        const double mixed = twist + xxy * (x - 1) + xyy * (y - 1);
-        const Vec<2> slopes =
-            start.Advect(signX * (alongX.SlopeAt(x) + y * (mixed + x * xxy)),
-                         signY * (alongY.SlopeAt(y) + x * (mixed + y * xyy)), spins[1][node] * duration);
+        const double crossDifference = from[0][node + right + up] - beside[0] - above[0] + own[0];
+        const double xxy = crossDifference - signX * (above[1] - own[1]);
+        const double xyy = crossDifference - signY * (beside[2] - own[2]);
+        const double mixed = crossDifference + xxy * (x - 1) + xyy * (y - 1);
+        const Vec<2> slopes = start.Advect(signX * (alongX.SlopeAt(x) + y * (mixed + x * xxy)),
+                                           signY * (alongY.SlopeAt(y) + x * (mixed + y * xyy)),
+                                           angularSpeeds[1][node] * duration);
         to.Set(node,
                Vec3{alongX.ValueAt(x) + alongY.ValueAt(y) - own[0] + x * y * mixed, slopes[0], slopes[1]});
       });
@@ -173,7 +177,7 @@ void StepCip(const UniformGrid& grid, FieldsView spins, double duration, FieldsV
 Buffer<double> FindErrors(const Doswell& exact, const double* values) {
   Buffer<double> result(CountOf(exact.grid.size));
   const Span<double> errors = result.Write();
-  ForEachPlace(
+  ForEachGridNode(
       "find errors", exact.grid.size, GYRE_LAMBDA(const Index3& at) {
         errors[Flatten(at, exact.grid.size)] = values[exact.grid.At(at)] - exact.At(at)[0];
       });
@@ -188,12 +192,12 @@ double RootMeanSquareOf(Span<const double> errors) {
 }
 
 ImageContents DeliverAdvection(const UniformGrid& grid, const double* values, Span<const double> errors,
-                               const double* spins, ScalarType type) {
+                               const double* angularSpeeds, ScalarType type) {
   const auto errorAt = GYRE_LAMBDA(const Index3& at) {
     return errors[Flatten(at, grid.size)];
   };
   const auto velocityAt = GYRE_LAMBDA(const Index3& at) {
-    return Cross({0, 0, spins[grid.At(at)]}, grid.Position(at));
+    return Cross({0, 0, angularSpeeds[grid.At(at)]}, grid.Position(at));
   };
   return {{DeliverField("Temperature", grid, type, values), DeliverScalars("Error", grid.size, type, errorAt),
            DeliverArray<3>("Velocity", Location::Points, grid.size, type, velocityAt)}};
@@ -204,21 +208,21 @@ public:
   explicit AdvectionSolver(const AdvectionProblem& problem)
       : exact_{UniformGrid(problem.Shape(), 0, 2), problem.frontWidth, 0, {}},
         isCip_(problem.scheme == AdvectionProblem::Scheme::Cip), now_(exact_.grid, isCip_ ? 3 : 1),
-        next_(now_), spins_(std::make_shared<GridFields>(exact_.grid, 2)) {
-    exact_.spins = spins_->View();
+        next_(now_), angularSpeeds_(std::make_shared<GridFields>(exact_.grid, 2)) {
+    exact_.angularSpeeds = angularSpeeds_->View();
     StartFrontogenesis(exact_, now_.View(), isCip_);
   }
 
   /// The speed is at most 1, so the Courant numbers of the two axes add up to less than 1.
-  double StableStep() const override { return std::min(0.6 * exact_.grid.spacing[0], kLongestAdvectionStep); }
+  double StableStep() const override { return std::min(0.6 * exact_.grid.spacing[0], kMaxAdvectionStep); }
 
   void Step(double duration) override {
     errors_.reset();
-    FeedSides(exact_, now_.View(), isCip_);
+    FillExactGhosts(exact_, now_.View(), isCip_);
     if (isCip_) {
-      StepCip(exact_.grid, spins_->View(), duration, now_.View(), next_.View());
+      StepCip(exact_.grid, angularSpeeds_->View(), duration, now_.View(), next_.View());
     } else {
-      StepSemiLagrangian(exact_.grid, spins_->View()[0], duration, now_.View()[0], next_.View()[0]);
+      StepSemiLagrangian(exact_.grid, angularSpeeds_->View()[0], duration, now_.View()[0], next_.View()[0]);
     }
     std::swap(now_, next_);
     exact_.time += duration;
@@ -227,7 +231,7 @@ public:
   std::vector<Measure> Measures() override { return {{"Error", RootMeanSquareOf(Errors())}}; }
 
   ImageContents Deliver(ScalarType type) override {
-    return DeliverAdvection(exact_.grid, now_.View()[0], Errors(), spins_->View()[0], type);
+    return DeliverAdvection(exact_.grid, now_.View()[0], Errors(), angularSpeeds_->View()[0], type);
   }
 
 private:
@@ -243,7 +247,7 @@ private:
   bool isCip_;
   GridFields now_;
   GridFields next_;
-  std::shared_ptr<GridFields> spins_;
+  std::shared_ptr<GridFields> angularSpeeds_;
   std::shared_ptr<Buffer<double>> errors_;
 };
 

@@ -18,7 +18,7 @@ GYRE_FN Vec<2> BurgersWavesAt(const Vec3& place) {
 constexpr double kMaxWaveSpeed = 1.75;
 
 void StartBurgersWaves(const UniformGrid& grid, double speed, FieldsView velocity) {
-  ForEachPlace(
+  ForEachGridNode(
       "start waves", grid.size, GYRE_LAMBDA(const Index3& at) {
         velocity.Set(grid.At(at), Vec<2>{BurgersWavesAt(grid.Position(at, {0, 0.5, 0}))[0],
                                          BurgersWavesAt(grid.Position(at, {0.5, 0, 0}))[1]} *
@@ -28,7 +28,7 @@ void StartBurgersWaves(const UniformGrid& grid, double speed, FieldsView velocit
 }
 
 void RunBurgersStage(const UniformGrid& grid, const MomentumRate& rate, const RungeKuttaStage& stage) {
-  ForEachPlace(
+  ForEachGridNode(
       "Burgers", grid.size,
       GYRE_LAMBDA(const Index3& at) { stage.Apply(grid.At(at), rate.At(stage.from, grid.At(at))); });
   WrapGhosts<2>(grid, stage.to);

@@ -7,12 +7,12 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-constexpr Index kLongestPatch = 8;
+constexpr Index kMaxPatch = 8;
 
 /// A thread takes a patch of rows and layers, whose nodes share most of their loads and partial sums.
 template <int Dimension>
 struct PhaseStencil {
-  static constexpr int kRows = Dimension == 2 ? kLongestPatch : 4;
+  static constexpr int kRows = Dimension == 2 ? kMaxPatch : 4;
   static constexpr int kLayers = Dimension == 2 ? 1 : 4;
   static constexpr int kNeighbours = 2 * Dimension;
 
@@ -72,7 +72,7 @@ void StepPhases(const UniformGrid& grid, const PhaseProblem& problem, double dur
                         grid.row, grid.layer};
   const Index3 patches{grid.size[0], static_cast<Index>(DivideRoundingUp(grid.size[1], Stencil::kRows)),
                        static_cast<Index>(DivideRoundingUp(grid.size[2], Stencil::kLayers))};
-  ForEachPlace(
+  ForEachGridNode(
       "Cahn-Hilliard", patches, GYRE_LAMBDA(const Index3& patch) {
         const Index first = grid.At({patch[0], patch[1] * Stencil::kRows, patch[2] * Stencil::kLayers});
         stencil.StepPatch(psi + first, next + first);
@@ -83,12 +83,12 @@ void StartPhases(const UniformGrid& grid, const PhaseProblem& problem, double* p
   const Vec3 waves = Vec3{1.0 * problem.mode[0], 1.0 * problem.mode[1], 1.0 * problem.mode[2]} *
                      (2 * kPi / problem.resolution);
   const std::uint64_t seed = Scramble(problem.seed);
-  ForEachPlace(
+  ForEachGridNode(
       "start phases", grid.size, GYRE_LAMBDA(const Index3& at) {
-        const double ripple = problem.start == PhaseProblem::Start::Noise
-                                  ? 2 * UniformFrom(seed + Flatten(at, grid.size)) - 1
-                                  : std::cos(Dot(waves, {1.0 * at[0], 1.0 * at[1], 1.0 * at[2]}));
-        psi[grid.At(at)] = problem.mean + problem.amplitude * ripple;
+        const double perturbation = problem.start == PhaseProblem::Start::Noise
+                                        ? 2 * UniformFrom(seed + Flatten(at, grid.size)) - 1
+                                        : std::cos(Dot(waves, {1.0 * at[0], 1.0 * at[1], 1.0 * at[2]}));
+        psi[grid.At(at)] = problem.mean + problem.amplitude * perturbation;
       });
 }
 
@@ -97,18 +97,19 @@ std::vector<Measure> MeasurePhases(const UniformGrid& grid, const PhaseProblem& 
   const auto densities = GYRE_LAMBDA(const Index3& at) {
     const double* own = psi + grid.At(at);
     const double squared = own[0] * own[0];
-    const Vec3 rises{own[1] - own[0], own[grid.row] - own[0], own[grid.layer] - own[0]};
+    const Vec3 differences{own[1] - own[0], own[grid.row] - own[0], own[grid.layer] - own[0]};
     return Vec<2>{own[0], squared * (problem.saturation * squared / 4 - problem.quench / 2) +
-                              stiffness * SquaredNorm(rises) / 2};
+                              stiffness * SquaredNorm(differences) / 2};
   };
-  const Vec<2> totals = ReducePlaces<Vec<2>>("measure the phases", grid.size, densities) * grid.CellVolume();
+  const Vec<2> totals =
+      ReduceGridNodes<Vec<2>>("measure the phases", grid.size, densities) * grid.CellVolume();
   return {{"Mass", totals[0]}, {"FreeEnergy", totals[1]}};
 }
 
 class PhaseSolver : public Copyable<PhaseSolver> {
 public:
   explicit PhaseSolver(const PhaseProblem& problem)
-      : problem_(problem), grid_(problem.Shape(), 0, 2), now_(grid_, 1, kLongestPatch), next_(now_) {
+      : problem_(problem), grid_(problem.Shape(), 0, 2), now_(grid_, 1, kMaxPatch), next_(now_) {
     StartPhases(grid_, problem, now_.View()[0]);
     WrapGhosts<1>(grid_, now_.View());
   }
@@ -118,9 +119,9 @@ public:
   double StableStep() const override {
     // In a small drop psi overshoots the wells, by up to 2 / sqrt(3).
     constexpr double kOvershoot = 1.25;
-    const double most = kOvershoot * std::max(std::sqrt(problem_.quench / problem_.saturation),
-                                              std::fabs(problem_.mean) + problem_.amplitude);
-    const double wells = 3 * problem_.saturation * most * most - problem_.quench;
+    const double maxPhase = kOvershoot * std::max(std::sqrt(problem_.quench / problem_.saturation),
+                                                  std::fabs(problem_.mean) + problem_.amplitude);
+    const double wells = 3 * problem_.saturation * maxPhase * maxPhase - problem_.quench;
     const double laplacian = 4 * grid_.dimension / (problem_.cellSize * problem_.cellSize);
     return 0.95 * 2 / (problem_.mobility * laplacian * (problem_.stiffness * laplacian + wells));
   }

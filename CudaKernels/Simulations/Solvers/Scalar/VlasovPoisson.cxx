@@ -18,15 +18,16 @@ GYRE_FN Vec<2> BeamsAt(double speed, double beamSpeed) {
 }
 
 void StartBeams(const UniformGrid& grid, const VlasovProblem& problem, FieldsView fields) {
-  ForEachPlace(
+  ForEachGridNode(
       "start beams", grid.size, GYRE_LAMBDA(const Index3& at) {
         const Vec3 x = grid.Position(at);
         const Vec<2> beams = BeamsAt(x[1], problem.beamSpeed);
         const double phase = problem.waveNumber * x[0];
-        const double ripple = 1 + problem.amplitude * std::cos(phase);
-        const double rise = -problem.amplitude * problem.waveNumber * grid.spacing[0] * std::sin(phase);
+        const double perturbation = 1 + problem.amplitude * std::cos(phase);
+        const double difference = -problem.amplitude * problem.waveNumber * grid.spacing[0] * std::sin(phase);
         const double slope = beams[1] * grid.spacing[1];
-        fields.Set(grid.At(at), Vec<4>{ripple * beams[0], rise * beams[0], ripple * slope, rise * slope});
+        fields.Set(grid.At(at), Vec<4>{perturbation * beams[0], difference * beams[0], perturbation * slope,
+                                       difference * slope});
       });
 }
 
@@ -41,7 +42,7 @@ Buffer<double> AverageLines(const UniformGrid& grid, int axis, const double* fie
   const Index3 size = axis == 0 ? Index3{kLanes, lines, 1} : Index3{lines, kLanes, 1};
   Buffer<double> partBuffer(CountOf(size));
   const Span<double> parts = partBuffer.Write();
-  ForEachPlace(
+  ForEachGridNode(
       "sum lines", size, GYRE_LAMBDA(const Index3& at) {
         const Index lane = axis == 0 ? at[0] : at[1];
         const Index line = axis == 0 ? at[1] : at[0];
@@ -80,8 +81,8 @@ Buffer<Vec<2>> SolveField(const UniformGrid& grid, const double* distribution) {
           sum += (0.5 - share * (i - j + (j > i ? count : 0))) * excess;
           total += excess;
         }
-        const double rise = (means[(i + 1) % count] - means[(i + count - 1) % count]) / 2;
-        field[i] = Vec<2>{rise / 12 - sum, share * total} * scale;
+        const double difference = (means[(i + 1) % count] - means[(i + count - 1) % count]) / 2;
+        field[i] = Vec<2>{difference / 12 - sum, share * total} * scale;
       });
   return result;
 }
@@ -112,7 +113,7 @@ void ShiftLines(const UniformGrid& grid, const ShiftOf& shiftOf, FieldsView from
                          shift[1], meanSlopes[line]};
       });
   const Span<const LineShift> shifts = shiftBuffer.Read();
-  ForEachPlace(
+  ForEachGridNode(
       "shift lines", grid.size, GYRE_LAMBDA(const Index3& at) {
         const LineShift shift = shifts[at[1 - Axis]];
         Index3 place = at;
@@ -129,7 +130,7 @@ void ShiftLines(const UniformGrid& grid, const ShiftOf& shiftOf, FieldsView from
         next[0] = value.ValueAt(x);
         next[kAlong] = value.SlopeAt(x);
         next[kAcross] = across.ValueAt(x) + shift.shear * next[kAlong];
-        next[kMixedSlope] = across.SlopeAt(x) + shift.shear * value.BendAt(x);
+        next[kMixedSlope] = across.SlopeAt(x) + shift.shear * value.SecondDerivativeAt(x);
         to.Set(grid.At(at), next);
       });
 }
@@ -158,7 +159,7 @@ std::vector<Measure> MeasurePlasma(const UniformGrid& grid, const double* distri
     const double speed = grid.Position(at)[1];
     return Vec3{f, f * speed * speed / 2, field[at[0]][0] * field[at[0]][0] / 2};
   };
-  const Vec3 sums = ReducePlaces<Vec3>("measure the plasma", grid.size, moments);
+  const Vec3 sums = ReduceGridNodes<Vec3>("measure the plasma", grid.size, moments);
   return {{"Mass", sums[0] * grid.CellVolume()},
           {"KineticEnergy", sums[1] * grid.CellVolume()},
           {"FieldEnergy", sums[2] * grid.spacing[0] / grid.size[1]}};

@@ -44,7 +44,7 @@ void LinkCells(DeviceMesh& deviceMesh, const LiveMesh& live, DiscreteLaplacian& 
     laplacian.transforms = Copy(live.contacts.transforms);
   }
   const Span<Index> linkTransforms = laplacian.linkTransforms.Write();
-  const SparseView links = laplacian.conductances.Read();
+  const CsrView links = laplacian.conductances.Read();
   const Span<double> values = laplacian.conductances.values.Write();
   const Span<Vec3> skews = laplacian.skews.Write();
   const Span<const Vec3> centres = laplacian.positions.Read();

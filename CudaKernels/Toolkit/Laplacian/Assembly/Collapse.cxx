@@ -11,7 +11,7 @@ template <class Visit>
 GYRE_FN void ForEachCollapsedEdge(const LiveMesh& live, Index c, const Visit& visit) {
   const MeshView& mesh = live.mesh;
   const Cell cell = mesh.CellAt(c);
-  if (!live.IsLive(c) || (cell.shape == Shape::Tetrahedron && IsPlump(EdgesFrom(mesh, cell.ids, 0)))) {
+  if (!live.IsLive(c) || (cell.shape == Shape::Tetrahedron && IsWellShaped(EdgesFrom(mesh, cell.ids, 0)))) {
     return;
   }
   const Box bounds = BoundsOf(mesh, cell, cell.CornerCount());
@@ -77,9 +77,9 @@ PointClusters ClusterPoints(const LiveMesh& live, Span<const Index> groupOfPoint
   return clusters;
 }
 
-Buffer<std::uint8_t> MarkFaceNeighbours(const LiveMesh& live, const CellMeasuresView& measures) {
+Buffer<std::uint8_t> MarkPassThroughCells(const LiveMesh& live, const CellMeasuresView& measures) {
   const MeshView mesh = live.mesh;
-  const auto isPassage = GYRE_LAMBDA(Index c) {
+  const auto isPassThrough = GYRE_LAMBDA(Index c) {
     if (!live.IsLive(c) || measures.Of(mesh, c).size > 0 ||
         (!live.contacts.all.Empty() && !live.contacts.ofCell[c].Empty())) {
       return false;
@@ -89,8 +89,8 @@ Buffer<std::uint8_t> MarkFaceNeighbours(const LiveMesh& live, const CellMeasures
     ForEachFace(cell, [&](int, const Face& face) { realFaces += IsRealFace(mesh, cell, face) ? 1 : 0; });
     return realFaces <= 2;
   };
-  const bool hasAny = CountIf("look for passages", mesh.storedCellCount, isPassage) > 0;
-  return Tabulate<std::uint8_t>("mark passages", hasAny ? mesh.cellCount : 0, isPassage);
+  const bool hasAny = CountIf("look for pass-through cells", mesh.storedCellCount, isPassThrough) > 0;
+  return Tabulate<std::uint8_t>("mark pass-through cells", hasAny ? mesh.cellCount : 0, isPassThrough);
 }
 
 } // namespace gyre::GYRE_BACKEND

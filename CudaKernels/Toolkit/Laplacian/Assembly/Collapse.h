@@ -17,6 +17,6 @@ PointClusters ClusterPoints(const LiveMesh& live, Span<const Index> groupOfPoint
 
 /// 1 for a cell without size that has at most two real faces, so that flux only passes through. Empty without
 /// any.
-Buffer<std::uint8_t> MarkFaceNeighbours(const LiveMesh& live, const CellMeasuresView& measures);
+Buffer<std::uint8_t> MarkPassThroughCells(const LiveMesh& live, const CellMeasuresView& measures);
 
 } // namespace gyre::GYRE_BACKEND

@@ -9,16 +9,16 @@ namespace {
 /// The corner that is farthest from the cell's middle, and the one most nearly opposite.
 GYRE_FN Tuple<Index, 2> AnchorsOf(const MeshView& mesh, const Cell& cell) {
   // Off the middle, so that a symmetric cell has no ties for its order of corners to break.
-  const Vec3 skew =
+  const Vec3 bias =
       Vec3{0.7548776662466927, 0.5698402909980532, 0.3247179572447460} * (1e-3 * cell.large->shortestEdge);
-  const auto offsetOf = [&](Index p) { return mesh.points[p] - cell.large->middle - skew; };
+  const auto offsetOf = [&](Index p) { return mesh.points[p] - cell.large->middle - bias; };
   Tuple<Index, 2> anchors{{cell[0], cell[0]}};
   for (int k = 1; k < cell.CornerCount(); ++k) {
     anchors[0] = SquaredNorm(offsetOf(cell[k])) > SquaredNorm(offsetOf(anchors[0])) ? cell[k] : anchors[0];
   }
-  const auto missOf = [&](Index p) { return SquaredNorm(offsetOf(p) + offsetOf(anchors[0])); };
+  const auto asymmetryOf = [&](Index p) { return SquaredNorm(offsetOf(p) + offsetOf(anchors[0])); };
   for (int k = 1; k < cell.CornerCount(); ++k) {
-    anchors[1] = missOf(cell[k]) < missOf(anchors[1]) ? cell[k] : anchors[1];
+    anchors[1] = asymmetryOf(cell[k]) < asymmetryOf(anchors[1]) ? cell[k] : anchors[1];
   }
   return anchors;
 }
@@ -28,7 +28,7 @@ struct FaceCone {
   /// The gradients of the functions that are 1 at the hub, the face's centre, and the edge's start and end,
   /// each times the root of the volume.
   struct Sector {
-    Vec3 hub;
+    Vec3 apex;
     Vec3 centre;
     Vec3 start;
     Vec3 end;
@@ -37,31 +37,32 @@ struct FaceCone {
 
   const MeshView& mesh;
   Face face;
-  Vec3 hub;
+  Vec3 apex;
   Vec3 centre;
   double handedness;
 
   GYRE_FN Sector SectorAt(int k) const {
-    const Mat3 edges{{centre - hub, mesh.points[face[k]] - hub, mesh.points[face.Next(k)] - hub}};
+    const Mat3 edges{{centre - apex, mesh.points[face[k]] - apex, mesh.points[face.Next(k)] - apex}};
     const double determinant = Determinant(edges) * handedness;
-    const Mat3 slopes = Cofactors(edges) / std::sqrt(6 * determinant);
-    return {(slopes[0] + slopes[1] + slopes[2]) * -1.0, slopes[0], slopes[1], slopes[2], determinant / 6};
+    const Mat3 gradients = Cofactors(edges) / std::sqrt(6 * determinant);
+    return {(gradients[0] + gradients[1] + gradients[2]) * -1.0, gradients[0], gradients[1], gradients[2],
+            determinant / 6};
   }
 
   /// Calls link(p, q, conductance) once for each pair of corners, and toHub(p, conductance, volume) for each
   /// corner. Returns the hub's own stiffness.
-  template <class Link, class ToHub>
-  GYRE_FN double Assemble(const Link& link, const ToHub& toHub) const {
+  template <class Link, class ToApex>
+  GYRE_FN double Assemble(const Link& link, const ToApex& toApex) const {
     const int count = face.size;
     double ofCentre = 0;
     double ofBoth = 0;
-    double ofHub = 0;
+    double ofApex = 0;
     double volume = 0;
     for (int k = 0; k < count; ++k) {
       const Sector sector = SectorAt(k);
       ofCentre += SquaredNorm(sector.centre);
-      ofBoth += Dot(sector.centre, sector.hub);
-      ofHub += SquaredNorm(sector.hub);
+      ofBoth += Dot(sector.centre, sector.apex);
+      ofApex += SquaredNorm(sector.apex);
       volume += sector.volume;
     }
     const auto withCentre = [&](int k) {
@@ -71,24 +72,24 @@ struct FaceCone {
     for (int k = 0; k < count; ++k) {
       const Sector before = SectorAt((k + count - 1) % count);
       const Sector after = SectorAt(k);
-      toHub(face[k], -Dot(before.end, before.hub) - Dot(after.start, after.hub) - ofBoth / count,
-            volume / count);
+      toApex(face[k], -Dot(before.end, before.apex) - Dot(after.start, after.apex) - ofBoth / count,
+             volume / count);
       for (int j = 0; j < k; ++j) {
         const double alongEdge = (j == k - 1 ? Dot(before.start, before.end) : 0) +
                                  (j == (k + 1) % count ? Dot(after.start, after.end) : 0);
         link(face[k], face[j], -alongEdge - (withCentre(k) + withCentre(j) + ofCentre / count) / count);
       }
     }
-    return ofHub;
+    return ofApex;
   }
 };
 
 template <class Visit>
 GYRE_FN void ForEachFaceCone(const MeshView& mesh, const Cell& cell, const Tuple<Index, 2>& anchors,
                              const Visit& visit) {
-  const Vec3 hub = (mesh.points[anchors[0]] + mesh.points[anchors[1]]) * 0.5;
+  const Vec3 apex = (mesh.points[anchors[0]] + mesh.points[anchors[1]]) * 0.5;
   ForEachFace(cell, [&](int, const Face& face) {
-    visit(FaceCone{mesh, face, hub, VertexMean(mesh, face, face.size),
+    visit(FaceCone{mesh, face, apex, VertexMean(mesh, face, face.size),
                    static_cast<double>(cell.large->handedness)});
   });
 }
@@ -99,15 +100,16 @@ GYRE_FN bool CanBeCone(const MeshView& mesh, Index c) {
   if (!mesh.IsMesh(c) || cell.large == nullptr || cell.CornerCount() <= kMaxCornersOfDense) {
     return false;
   }
-  bool isSeen = true;
+  bool isVisible = true;
   ForEachFaceCone(mesh, cell, AnchorsOf(mesh, cell), [&](const FaceCone& cone) {
     for (int k = 0; k < cone.face.size; ++k) {
       const Vec3 a = mesh.points[cone.face[k]] - cone.centre;
       const Vec3 b = mesh.points[cone.face.Next(k)] - cone.centre;
-      isSeen = isSeen && 6 * cone.SectorAt(k).volume > 1e-3 * Norm(Cross(a, b)) * cell.large->shortestEdge;
+      isVisible =
+          isVisible && 6 * cone.SectorAt(k).volume > 1e-3 * Norm(Cross(a, b)) * cell.large->shortestEdge;
     }
   });
-  return isSeen;
+  return isVisible;
 }
 
 GYRE_FN void EmitConeTerms(const MeshView& mesh, Index c, Emit<ConeTerm>& emit) {
@@ -119,14 +121,14 @@ GYRE_FN void EmitConeTerms(const MeshView& mesh, Index c, Emit<ConeTerm>& emit) 
       emit({conductance, q, p, c});
     }
   };
-  const auto toHub = [&](Index p, double conductance, double volume) {
+  const auto toApex = [&](Index p, double conductance, double volume) {
     link(p, anchors[0], conductance / 2);
     link(p, anchors[1], conductance / 2);
     emit({volume, p, p, c});
   };
-  double ofHub = 0;
-  ForEachFaceCone(mesh, cell, anchors, [&](const FaceCone& cone) { ofHub += cone.Assemble(link, toHub); });
-  link(anchors[0], anchors[1], -ofHub / 4);
+  double ofApex = 0;
+  ForEachFaceCone(mesh, cell, anchors, [&](const FaceCone& cone) { ofApex += cone.Assemble(link, toApex); });
+  link(anchors[0], anchors[1], -ofApex / 4);
 }
 
 } // namespace

@@ -65,8 +65,8 @@ NodeOrbits ListOrbits(const PointImages& images, const DiscreteLaplacian& laplac
 }
 
 struct LinkMerger {
-  SparseView own;
-  SparseView ofMembers;
+  CsrView own;
+  CsrView ofMembers;
   /// For each point, its place among those with images, or less than zero.
   Span<const Index> slots;
   Index firstSlot;
@@ -75,7 +75,7 @@ struct LinkMerger {
   Span<const Rigid> transforms;
   Span<const double> weights;
   Span<const NodeImage> nodeImages;
-  Span<const Index> leaderPlaces;
+  Span<const Index> localLeaders;
   Span<const Vec3> positions;
 
   GYRE_FN Index SlotOf(Index p) const { return slots.Empty() ? kNone : slots[p] - firstSlot; }
@@ -84,7 +84,7 @@ struct LinkMerger {
     const Index slot = SlotOf(p);
     if (slot < 0) {
       own.ForEachInRow(p, [&](Index q, double conductance) {
-        emit({nodeImages[q].transform, conductance, leaderPlaces[q]});
+        emit({nodeImages[q].transform, conductance, localLeaders[q]});
       });
       return;
     }
@@ -92,12 +92,12 @@ struct LinkMerger {
     const Index first = ofMembers.offsets[offsets[slot]];
     const Index last = ofMembers.offsets[offsets[slot + 1]];
     for (Index entry = first; entry < last; ++entry) {
-      const Index other = leaderPlaces[ofMembers.columns[entry]];
+      const Index other = localLeaders[ofMembers.columns[entry]];
       CoupledLink link{TransformOf(slot, entry), 0, other};
       const double length = Norm(link.transform(positions[other]) - positions[p]);
       bool isFirst = true;
       for (Index twin = first; isFirst && twin < last; ++twin) {
-        if (twin == entry || (leaderPlaces[ofMembers.columns[twin]] == other &&
+        if (twin == entry || (localLeaders[ofMembers.columns[twin]] == other &&
                               AreSame(TransformOf(slot, twin), link.transform, positions[other], length))) {
           isFirst = twin >= entry;
           link.conductance += ofMembers.values[twin] * weights[slot];
@@ -159,7 +159,7 @@ void CouplePoints(const DeviceMesh& deviceMesh, DiscreteLaplacian& laplacian) {
   const Span<const Index> leaderTransforms = leaderTransformBuffer.Read();
 
   Halo& layout = laplacian.layout;
-  const Sparse ofMembers = FetchRows(laplacian.conductances.Read(), layout, orbits.members);
+  const CsrMatrix ofMembers = FetchRows(laplacian.conductances.Read(), layout, orbits.members);
   layout.Connect();
   LinkMerger merger{laplacian.conductances.Read(), ofMembers.Read(), images.slotOfPoint.Read(),
                     deviceMesh.Groups().Count(),   offsets.Read(),   memberTransforms.Read(),
@@ -172,7 +172,7 @@ void CouplePoints(const DeviceMesh& deviceMesh, DiscreteLaplacian& laplacian) {
                         : NodeImage{leaders[slot], merger.transforms[leaderTransforms[slot]]};
       });
   const Span<const NodeImage> nodeImages = imageBuffer.Read();
-  const Buffer<Index> leaderPlaces = layout.PlacesOf(
+  const Buffer<Index> localLeaders = layout.LocalIndicesOf(
       Tabulate<Address>(
           "address leaders", nodeImages.Count(), GYRE_LAMBDA(Index i) { return nodeImages[i].leader; })
           .Read());
@@ -180,7 +180,7 @@ void CouplePoints(const DeviceMesh& deviceMesh, DiscreteLaplacian& laplacian) {
   laplacian.positions = layout.Tabulate<Vec3>(
       "place nodes", GYRE_LAMBDA(Index p) { return mesh.Position(p); });
   merger.nodeImages = nodeImages;
-  merger.leaderPlaces = leaderPlaces.Read();
+  merger.localLeaders = localLeaders.Read();
   merger.positions = laplacian.positions.Read();
 
   const Span<const double> volumes = laplacian.volumes.Read();
@@ -202,12 +202,12 @@ void CouplePoints(const DeviceMesh& deviceMesh, DiscreteLaplacian& laplacian) {
       "weigh images", mesh.pointCount,
       GYRE_LAMBDA(Index p) { return merger.SlotOf(p) < 0 ? 1 : merger.weights[merger.SlotOf(p)]; });
   laplacian.transformOfPoint = Tabulate<Index>(
-      "turn points", mesh.pointCount,
+      "number point transforms", mesh.pointCount,
       GYRE_LAMBDA(Index p) { return merger.SlotOf(p) < 0 ? kNone : leaderTransforms[merger.SlotOf(p)]; });
   const Span<const Index> nodeOfPoint = laplacian.nodeOfPoint.Read();
   laplacian.nodeOfPoint = Tabulate<Index>(
       "number nodes", mesh.pointCount,
-      GYRE_LAMBDA(Index p) { return merger.leaderPlaces[nodeOfPoint.Empty() ? p : nodeOfPoint[p]]; });
+      GYRE_LAMBDA(Index p) { return merger.localLeaders[nodeOfPoint.Empty() ? p : nodeOfPoint[p]]; });
   StoreLinks(Expand<CoupledLink>(
                  "merge links of images", mesh.pointCount,
                  GYRE_LAMBDA(Index p, Emit<CoupledLink> & emit) { merger.EmitLinks(p, emit); }),

@@ -27,11 +27,11 @@ GYRE_FN PolytopeBody MeasurePolytope(const MeshView& mesh, const Cell& cell, Spa
     }
   });
   // These volumes integrate linear fields exactly.
-  const Vec3 bulge = measure.centroid - VertexMean(mesh, cell, corners.Count());
+  const Vec3 centroidOffset = measure.centroid - VertexMean(mesh, cell, corners.Count());
   for (int k = 0; k < corners.Count(); ++k) {
     corners[k].gradient *= 1 / signedSize;
     corners[cell.Find(cell[k])].volume +=
-        measure.size * (1.0 / corners.Count() + Dot(bulge, corners[k].gradient));
+        measure.size * (1.0 / corners.Count() + Dot(centroidOffset, corners[k].gradient));
   }
   return body;
 }

@@ -17,8 +17,8 @@ GYRE_FN void AddTetrahedron(const MeshView& mesh, const Index* ids, int corner, 
   const Mat3 areas = Cofactors(edges);
   const Vec3 opposite = areas[0] + areas[1] + areas[2];
   const double determinant = std::fabs(Dot(edges[0], areas[0]));
-  if (!IsPlump(edges) && IsFlat(mesh, determinant, Abs(areas[0]) + Abs(areas[1]) + Abs(areas[2]),
-                                mesh.points[ids[corner]], MaxAbs(edges))) {
+  if (!IsWellShaped(edges) && IsFlat(mesh, determinant, Abs(areas[0]) + Abs(areas[1]) + Abs(areas[2]),
+                                     mesh.points[ids[corner]], MaxAbs(edges))) {
     return;
   }
   const double factor = 1 / (6 * determinant);

@@ -37,7 +37,7 @@ struct LiveMesh {
   Span<const Index> behindContacts;
 
   /// From Collapse.h. Those of the other location are empty.
-  Span<const std::uint8_t> faceNeighbours;
+  Span<const std::uint8_t> passThrough;
   Span<const Index> rootOfPoint;
   ListsView<Index> clusters;
   Revolution body;
@@ -62,7 +62,7 @@ struct LiveMesh {
   }
 
   /// The share of a face without a cell behind it that no mortar takes.
-  GYRE_FN double RimShareOf(Index c, int f) const {
+  GYRE_FN double UncoveredShareOf(Index c, int f) const {
     double share = 1;
     if (const Index contact = isFaceLive.Empty() ? kNone : contacts.Find(c, f); contact != kNone) {
       ForEachLivePiece(contacts.all[contact], [&](const MortarPiece& piece) { share -= piece.share; });
@@ -89,8 +89,8 @@ struct LiveMesh {
   }
 
   GYRE_FN bool IsLive(Index c) const { return liveCells.Empty() || liveCells[c] != 0; }
-  GYRE_FN bool IsPassage(Index c) const { return !faceNeighbours.Empty() && faceNeighbours[c] != 0; }
-  GYRE_FN bool IsNode(Index c) const { return IsLive(c) && !IsPassage(c); }
+  GYRE_FN bool IsPassThrough(Index c) const { return !passThrough.Empty() && passThrough[c] != 0; }
+  GYRE_FN bool IsNode(Index c) const { return IsLive(c) && !IsPassThrough(c); }
 
   GYRE_FN Index Behind(Index c, int f, const Face& face) const {
     const Index contact = contacts.Find(c, f);
@@ -101,14 +101,14 @@ struct LiveMesh {
     if (neighbour == kNone || !IsLive(neighbour)) {
       return kNone;
     }
-    return IsPassage(neighbour) ? BeyondFaceNeighbours(neighbour, FaceKey(face, face.size, mesh.dimension))
-                                : neighbour;
+    return IsPassThrough(neighbour) ? BeyondPassThrough(neighbour, FaceKey(face, face.size, mesh.dimension))
+                                    : neighbour;
   }
 
   /// The first node on the way that enters a passage by the face with this key.
-  GYRE_COLD_FN Index BeyondFaceNeighbours(Index c, std::uint64_t entrance) const {
-    constexpr int kLongestWay = 64;
-    for (int step = 0; step < kLongestWay && c != kNone && IsPassage(c); ++step) {
+  GYRE_COLD_FN Index BeyondPassThrough(Index c, std::uint64_t entrance) const {
+    constexpr int kMaxSteps = 64;
+    for (int step = 0; step < kMaxSteps && c != kNone && IsPassThrough(c); ++step) {
       const Cell cell = mesh.CellAt(c);
       const int entered = FindFace(cell, entrance);
       const bool isOpen = entered != kNone && IsRealFace(mesh, cell, FaceOf(cell, entered));
@@ -163,7 +163,7 @@ GYRE_FN double OutwardSign(int handedness, const Vec3& area, const Vec3& outward
 
 GYRE_FN int HandednessOfAny(const MeshView& mesh, const Cell& cell) {
   if (cell.shape == Shape::Tetrahedron) {
-    if (const Mat3 edges = EdgesFrom(mesh, cell.ids, 0); IsPlump(edges)) {
+    if (const Mat3 edges = EdgesFrom(mesh, cell.ids, 0); IsWellShaped(edges)) {
       return Determinant(edges) > 0 ? 1 : -1;
     }
   }
@@ -199,6 +199,7 @@ void CouplePoints(const DeviceMesh& mesh, DiscreteLaplacian& laplacian);
 void LinkAcrossMortars(const DeviceMesh& mesh, const LiveMesh& live, DiscreteLaplacian& laplacian);
 
 /// Sets the rim, and counts the cracks. Neither they nor the front and back of one layer of cells are rim.
-void FindRim(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer, DiscreteLaplacian& laplacian);
+void FindBoundary(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer,
+                  DiscreteLaplacian& laplacian);
 
 } // namespace gyre::GYRE_BACKEND

@@ -20,7 +20,7 @@ struct MortarLink {
   Address to;
   Vec3 area;
   /// From the node to where its flux is wanted.
-  Vec3 aim;
+  Vec3 toFluxPoint;
   double conductance;
 };
 
@@ -147,7 +147,7 @@ MortarLinks ListLinks(const Linker& linker, bool isCoupled) {
   const Buffer<Index> ranks = Tabulate<Index>(
       "address mortar links", links.Count(), GYRE_LAMBDA(Index i) { return links[i].from.rank; });
   Buffer<Rigid> transforms =
-      Expand<Rigid>("turn mortar links", isCoupled ? contacts.Count() : 0, transformsOf).items;
+      Expand<Rigid>("transform mortar links", isCoupled ? contacts.Count() : 0, transformsOf).items;
   MortarLinks listed{SendToRanks(std::move(made), ranks.Read())};
   listed.transforms = SendToRanks(std::move(transforms), ranks.Read());
   return listed;
@@ -161,7 +161,7 @@ void AppendLinks(const MortarLinks& added, DiscreteLaplacian& laplacian) {
     return links[i].to;
   };
   const Buffer<Index> endBuffer =
-      layout.PlacesOf(Tabulate<Address>("address link ends", links.Count(), endOf).Read());
+      layout.LocalIndicesOf(Tabulate<Address>("address link ends", links.Count(), endOf).Read());
   const Span<const Index> ends = endBuffer.Read();
   layout.Connect();
   const Span<const Vec3> ownPositions = laplacian.positions.Read();
@@ -173,8 +173,8 @@ void AppendLinks(const MortarLinks& added, DiscreteLaplacian& laplacian) {
       GYRE_LAMBDA(Index i, const FileUnder& file) { file(links[i].from.id); });
   const ListsView<Index> ofNode = byNode.Read();
 
-  const SparseView before = laplacian.conductances.Read();
-  Sparse joined = ListRows(
+  const CsrView before = laplacian.conductances.Read();
+  CsrMatrix joined = ListRows(
       "append mortar links", layout.Owned(), GYRE_LAMBDA(Index i, RowWriter & write) {
         before.ForEachInRow(i, [&](Index other, double conductance) { write(other, conductance); });
         for (const Index link : ofNode[i]) {
@@ -182,14 +182,14 @@ void AppendLinks(const MortarLinks& added, DiscreteLaplacian& laplacian) {
         }
       });
   const Span<const Index> starts = joined.offsets.Read();
-  const Span<const Vec3> skewsBefore = laplacian.skews.Read();
+  const Span<const Vec3> correctionsBefore = laplacian.skews.Read();
   const Span<const Index> numbersBefore = laplacian.linkTransforms.Read();
   const Index firstTransform = laplacian.transforms.Count();
-  Buffer<Vec3> skewBuffer(joined.columns.Size());
+  Buffer<Vec3> correctionBuffer(joined.columns.Size());
   Buffer<Index> numberBuffer(laplacian.isCoupled ? joined.columns.Size() : 0);
-  const Span<Vec3> skews = skewBuffer.Write();
+  const Span<Vec3> skews = correctionBuffer.Write();
   const Span<Index> numbers = numberBuffer.Write();
-  laplacian.levers = Tabulate<Vec3>(
+  laplacian.momentArms = Tabulate<Vec3>(
       "measure mortar links", layout.Owned(), GYRE_LAMBDA(Index i) {
         Index entry = starts[i];
         const auto set = [&](const Vec3& skew, Index transform) {
@@ -199,20 +199,20 @@ void AppendLinks(const MortarLinks& added, DiscreteLaplacian& laplacian) {
           skews[entry++] = skew;
         };
         for (Index old = before.offsets[i]; old < before.offsets[i + 1]; ++old) {
-          set(skewsBefore.Empty() ? Vec3{} : skewsBefore[old],
+          set(correctionsBefore.Empty() ? Vec3{} : correctionsBefore[old],
               numbersBefore.Empty() ? kNone : numbersBefore[old]);
         }
-        Vec3 lever{};
+        Vec3 momentArm{};
         for (const Index link : ofNode[i]) {
           const Vec3 end = positions[ends[link]];
           const Vec3 offset = (transforms.Empty() ? end : transforms[link](end)) - positions[i];
           set(links[link].area - offset * links[link].conductance, firstTransform + link);
-          lever += Cross(links[link].aim - offset * 0.5, links[link].area);
+          momentArm += Cross(links[link].toFluxPoint - offset * 0.5, links[link].area);
         }
-        return lever;
+        return momentArm;
       });
   laplacian.conductances = std::move(joined);
-  laplacian.skews = std::move(skewBuffer);
+  laplacian.skews = std::move(correctionBuffer);
   laplacian.linkTransforms = std::move(numberBuffer);
   laplacian.transforms = Concatenate(laplacian.transforms.Read(), transforms);
 }

@@ -25,7 +25,7 @@ MergedNodes FindLeaders(const PointGroups& groups, Halo& layout) {
   MergedNodes merged;
   for (Index group = 0; group < groups.Count(); ++group) {
     const Address leader = members[offsets[group]];
-    merged.leaders.push_back(layout.PlaceOf(leader));
+    merged.leaders.push_back(layout.LocalIndexOf(leader));
     if (leader.rank == rank) {
       merged.followers.insert(merged.followers.end(), members.begin() + offsets[group] + 1,
                               members.begin() + offsets[group + 1]);
@@ -54,13 +54,13 @@ Index GuessLinksPerPoint(const MeshView& mesh) {
 }
 
 /// Each point's links within its block. The entry of its own node is its volume.
-Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
+CsrMatrix AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
   const ConeElements cones = MakeConeElements(live.mesh);
   const Span<const ConeTerm> terms = cones.terms.Read();
   const ListsView<Index> termsOfPoint = cones.ofPoint.Read();
   const Elements measured(live.mesh, cones.isCone.Read());
   const ElementsView elements = measured.Read();
-  const auto addElements = GYRE_LAMBDA(Index root, RowSum & sum) {
+  const auto addElements = GYRE_LAMBDA(Index root, RowAccumulator & sum) {
     live.ForEachInCluster(root, [&](Index p) {
       double weight = 1;
       const double weightAtPoint = live.WeightOf(&p, 1);
@@ -87,14 +87,14 @@ Sparse AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
   return SumRows("assemble elements", live.mesh.pointCount, GuessLinksPerPoint(live.mesh), addElements);
 }
 
-Sparse MergeRows(const SparseView& parts, Span<const Index> groupOfPoint, const MergedNodes& merged,
-                 Index guess, DiscreteLaplacian& laplacian) {
-  const Sparse fetched = FetchRows(parts, laplacian.layout, merged.followers);
+CsrMatrix MergeRows(const CsrView& parts, Span<const Index> groupOfPoint, const MergedNodes& merged,
+                    Index guess, DiscreteLaplacian& laplacian) {
+  const CsrMatrix fetched = FetchRows(parts, laplacian.layout, merged.followers);
   const Buffer<Index> offsetBuffer = Upload(merged.followerOffsets);
-  const SparseView followers = fetched.Read();
+  const CsrView followers = fetched.Read();
   const Span<const Index> offsets = offsetBuffer.Read();
   const Span<const Index> nodeOfPoint = laplacian.nodeOfPoint.Read();
-  const auto addRows = GYRE_LAMBDA(Index p, RowSum & sum) {
+  const auto addRows = GYRE_LAMBDA(Index p, RowAccumulator & sum) {
     const auto add = [&](Index column, double value) { sum(column, value); };
     const Index group = groupOfPoint.Empty() ? kNone : groupOfPoint[p];
     if (group == kNone) {
@@ -110,7 +110,7 @@ Sparse MergeRows(const SparseView& parts, Span<const Index> groupOfPoint, const 
 }
 
 /// Takes the volumes out of the rows, and the links that are zero but for round-off.
-void SplitRows(const SparseView& rows, DiscreteLaplacian& laplacian) {
+void SplitRows(const CsrView& rows, DiscreteLaplacian& laplacian) {
   laplacian.volumes = DiagonalOf(rows);
   const Span<const double> volumes = laplacian.volumes.Read();
   const Span<const Vec3> positions = laplacian.positions.Read();
@@ -138,7 +138,7 @@ void LinkPoints(DeviceMesh& deviceMesh, const LiveMesh& live, DiscreteLaplacian&
   const PointGroups& groups = deviceMesh.Groups();
   const MergedNodes merged = FindLeaders(groups, laplacian.layout);
   laplacian.nodeOfPoint = NodesOfPoints(live.rootOfPoint, groups.groupOfPoint.Read(), merged.leaders);
-  Sparse rows = AssembleElements(live, laplacian.nodeOfPoint.Read());
+  CsrMatrix rows = AssembleElements(live, laplacian.nodeOfPoint.Read());
   if (Ranks().Any(groups.Count() > 0)) {
     rows = MergeRows(rows.Read(), groups.groupOfPoint.Read(), merged, GuessLinksPerPoint(mesh), laplacian);
   }

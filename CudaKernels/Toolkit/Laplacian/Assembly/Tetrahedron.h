@@ -12,7 +12,7 @@ GYRE_FN Mat3 EdgesFrom(const MeshView& mesh, const Index* ids, int corner) {
 }
 
 /// Far from flat, as nearly all are, so that no careful test is needed.
-GYRE_FN bool IsPlump(const Mat3& edges) {
+GYRE_FN bool IsWellShaped(const Mat3& edges) {
   const double volume = Determinant(edges);
   const double squared = SquaredNorm(edges[0]) + SquaredNorm(edges[1]) + SquaredNorm(edges[2]);
   return volume * volume > 1e-6 * squared * squared * squared;

@@ -23,7 +23,7 @@ LaplacianAroundHoles(DeviceMesh& deviceMesh, const HoleSources& holes, const Opt
     const PartialField& valid = location == Location::Points ? pointMask : cellMask;
     return (valid.Has(row) && !valid.IsSet(row)) ||
            (location == holes.location &&
-            !(holes.field.IsFiniteAt(row) && holes.secondField.IsFiniteAt(row)) && !holes.excused.IsSet(row));
+            !(holes.field.IsFiniteAt(row) && holes.secondField.IsFiniteAt(row)) && !holes.exempt.IsSet(row));
   };
 
   const auto isPointHole = GYRE_LAMBDA(Index p) {

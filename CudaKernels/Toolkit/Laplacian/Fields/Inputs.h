@@ -55,10 +55,10 @@ private:
 /// What makes holes in the mesh.
 struct HoleSources {
   Location location;
-  /// Rows that are not finite in either, unless `excused` is set there.
+  /// Rows that are not finite in either, unless `exempt` is set there.
   PartialField field;
   PartialField secondField;
-  PartialField excused;
+  PartialField exempt;
 };
 
 /// The network on what the holes leave of the mesh. A hole at a point takes the cells around it. Collective.
@@ -66,7 +66,7 @@ std::shared_ptr<const DiscreteLaplacian> LaplacianAroundHoles(DeviceMesh& mesh, 
                                                               const OptionalField& validMask);
 
 template <int N>
-struct WallValue {
+struct PatchValue {
   Vec<N> value;
   /// Wide, so that the whole has no padding.
   std::int64_t exists;
@@ -74,21 +74,22 @@ struct WallValue {
 
 /// For each rim face of cell data, the value of the boundary cell that covers it. Collective.
 template <int N>
-Buffer<WallValue<N>> ReadWalls(const DeviceMesh& deviceMesh, const DiscreteLaplacian& laplacian,
-                               const PartialField& onCells) {
+Buffer<PatchValue<N>> ReadPatchValues(const DeviceMesh& deviceMesh, const DiscreteLaplacian& laplacian,
+                                      const PartialField& onCells) {
   const MeshView mesh = deviceMesh.View();
   const ContactsView contacts = deviceMesh.FaceContacts().Read();
   const auto valueOf = GYRE_LAMBDA(Index c) {
-    return !mesh.IsMesh(c) && onCells.Has(c) ? WallValue<N>{onCells.At<N>(c), 1} : WallValue<N>{};
+    return !mesh.IsMesh(c) && onCells.Has(c) ? PatchValue<N>{onCells.At<N>(c), 1} : PatchValue<N>{};
   };
-  const Buffer<WallValue<N>> fetched =
-      deviceMesh.FaceContacts().across.Fetch<WallValue<N>>("read walls", valueOf);
-  const Span<const WallValue<N>> ofContacts = fetched.Read();
+  const Buffer<PatchValue<N>> fetched =
+      deviceMesh.FaceContacts().across.Fetch<PatchValue<N>>("read patch values", valueOf);
+  const Span<const PatchValue<N>> ofContacts = fetched.Read();
   const Span<const RimPiece> rim = laplacian.rim.items.Read();
-  return Tabulate<WallValue<N>>(
-      "put walls on the rim", rim.Count(), GYRE_LAMBDA(Index i) {
-        const Index contact = rim[i].face == kNone ? kNone : contacts.Find(rim[i].node, rim[i].face);
-        return contact == kNone ? WallValue<N>{} : ofContacts[contact];
+  return Tabulate<PatchValue<N>>(
+      "put patch values on faces", rim.Count(), GYRE_LAMBDA(Index i) {
+        const Index contact =
+            rim[i].faceInCell == kNone ? kNone : contacts.Find(rim[i].node, rim[i].faceInCell);
+        return contact == kNone ? PatchValue<N>{} : ofContacts[contact];
       });
 }
 

@@ -8,7 +8,7 @@
 namespace gyre::GYRE_BACKEND {
 
 /// What is known of a field on a rim piece. A slope is the derivative along the outward normal.
-enum class RimKind : std::uint8_t { Slope, Value, Nothing };
+enum class RimKind : std::uint8_t { Neumann, Value, Nothing };
 
 template <int N>
 struct RimData {
@@ -16,16 +16,16 @@ struct RimData {
   /// Empty for zeros.
   Span<const Vec<N>> values;
 
-  GYRE_FN Vec<N> operator[](Index piece) const { return values.Empty() ? Vec<N>{} : values[piece]; }
+  GYRE_FN Vec<N> operator[](Index face) const { return values.Empty() ? Vec<N>{} : values[face]; }
 };
 
 /// A slope counts as a value at the foot of the normal from the node.
-GYRE_FN Vec3 ReachOf(const RimPiece& piece, RimKind kind) {
-  if (kind != RimKind::Slope) {
-    return kind == RimKind::Value ? piece.offset : Vec3{};
+GYRE_FN Vec3 FitOffsetOf(const RimPiece& face, RimKind kind) {
+  if (kind != RimKind::Neumann) {
+    return kind == RimKind::Value ? face.offset : Vec3{};
   }
-  const Vec3 normal = Normalized(piece.area);
-  return normal * Dot(normal, piece.offset);
+  const Vec3 normal = Normalized(face.area);
+  return normal * Dot(normal, face.offset);
 }
 
 /// The conductance, or less where a face is skew. Were the fit to pass through the value behind such a face,
@@ -36,47 +36,48 @@ GYRE_FN double FitWeight(const Vec3& area, const Vec3& offset) {
 }
 
 GYRE_FN Mat3 SpreadAt(const LaplacianView& laplacian, Span<const RimKind> kinds, Index node) {
-  Mat3 spread{};
+  Mat3 normalMatrix{};
   laplacian.ForEachLink(node, [&](const NodeLink& link) {
-    spread += Outer(link.offset, link.offset * FitWeight(link.Area(), link.offset));
+    normalMatrix += Outer(link.offset, link.offset * FitWeight(link.Area(), link.offset));
   });
-  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
-    const Vec3 reach = ReachOf(piece, kinds[i]);
-    spread += Outer(reach, reach * FitWeight(piece.area, piece.offset));
+  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
+    const Vec3 offset = FitOffsetOf(face, kinds[i]);
+    normalMatrix += Outer(offset, offset * FitWeight(face.area, face.offset));
   });
-  return spread;
+  return normalMatrix;
 }
 
-/// The gradient is TrendAt() times this.
+/// The gradient is NormalRhsAt() times this.
 GYRE_FN Mat3 InverseSpreadAt(const LaplacianView& laplacian, Span<const RimKind> kinds, Index node) {
-  const Mat3 spread = SpreadAt(laplacian, kinds, node);
-  return laplacian.dimension == 3 && IsWellConditioned(spread)
-             ? Inverse(spread)
-             : PseudoInverse(spread, laplacian.dimension, 1e-7 * Trace(spread));
+  const Mat3 normalMatrix = SpreadAt(laplacian, kinds, node);
+  return laplacian.dimension == 3 && IsWellConditioned(normalMatrix)
+             ? Inverse(normalMatrix)
+             : PseudoInverse(normalMatrix, laplacian.dimension, 1e-7 * Trace(normalMatrix));
 }
 
 /// valueAt(node) gives the field, ghosts included.
 template <int N, class ValueAt>
-GYRE_FN Mat<N> TrendAt(const LaplacianView& laplacian, const RimData<N>& rim, const ValueAt& valueAt,
-                       Index node) {
+GYRE_FN Mat<N> NormalRhsAt(const LaplacianView& laplacian, const RimData<N>& rim, const ValueAt& valueAt,
+                           Index node) {
   const Vec<N> own = valueAt(node);
-  Mat<N> trend{};
+  Mat<N> normalRhs{};
   laplacian.ForEachLink(node, [&](const NodeLink& link) {
-    trend += Outer(link.Seen(valueAt(link.other)) - own, link.offset * FitWeight(link.Area(), link.offset));
+    normalRhs +=
+        Outer(link.Seen(valueAt(link.other)) - own, link.offset * FitWeight(link.Area(), link.offset));
   });
-  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
-    const Vec3 reach = ReachOf(piece, rim.kinds[i]);
-    const Vec<N> rise =
-        rim.kinds[i] == RimKind::Slope ? rim[i] * Dot(reach, Normalized(piece.area)) : rim[i] - own;
-    trend += Outer(rise, reach * FitWeight(piece.area, piece.offset));
+  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
+    const Vec3 offset = FitOffsetOf(face, rim.kinds[i]);
+    const Vec<N> difference =
+        rim.kinds[i] == RimKind::Neumann ? rim[i] * Dot(offset, Normalized(face.area)) : rim[i] - own;
+    normalRhs += Outer(difference, offset * FitWeight(face.area, face.offset));
   });
-  return trend;
+  return normalRhs;
 }
 
 template <int N, class ValueAt>
 GYRE_FN Mat<N> GradientAt(const LaplacianView& laplacian, const RimData<N>& rim, const ValueAt& valueAt,
                           Index node) {
-  return TrendAt(laplacian, rim, valueAt, node) * InverseSpreadAt(laplacian, rim.kinds, node);
+  return NormalRhsAt(laplacian, rim, valueAt, node) * InverseSpreadAt(laplacian, rim.kinds, node);
 }
 
 /// A scalar field as GradientAt() reads it.

@@ -9,13 +9,13 @@ namespace {
 
 /// The vectors' outward component on each rim piece. A face without a value takes its cell's.
 Buffer<Vec<1>> OutwardComponents(const DiscreteLaplacian& laplacian, const NodeVectors& vectors) {
-  const Span<const RimPiece> pieces = laplacian.rim.items.Read();
+  const Span<const RimPiece> faces = laplacian.rim.items.Read();
   const Span<const Vec3> atNodes = vectors.atNodes.Read();
   const RimData<3> rim = vectors.Rim();
   return Tabulate<Vec<1>>(
-      "find outward components", pieces.Count(), GYRE_LAMBDA(Index i) {
+      "find outward components", faces.Count(), GYRE_LAMBDA(Index i) {
         const bool hasValue = !rim.kinds.Empty() && rim.kinds[i] == RimKind::Value;
-        return Vec<1>{Dot(hasValue ? rim[i] : atNodes[pieces[i].node], Normalized(pieces[i].area))};
+        return Vec<1>{Dot(hasValue ? rim[i] : atNodes[faces[i].node], Normalized(faces[i].area))};
       });
 }
 
@@ -30,7 +30,7 @@ Buffer<double> Outflows(const DiscreteLaplacian& laplacian, Span<const Vec3> vec
           outflow += 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.Area());
         });
         view.ForEachRimPiece(
-            i, [&](Index p, const RimPiece& piece) { outflow += outwards[p][0] * Norm(piece.area); });
+            i, [&](Index p, const RimPiece& face) { outflow += outwards[p][0] * Norm(face.area); });
         return outflow;
       });
 }
@@ -42,34 +42,36 @@ Buffer<double> OutflowsOverMortars(const DiscreteLaplacian& laplacian, Span<cons
   const LaplacianView view = laplacian.Read();
   const Buffer<Vec3> fitBuffer = laplacian.layout.Tabulate<Vec3>(
       "fit circulations", GYRE_LAMBDA(Index i) {
-        Mat<1> trend{};
+        Mat<1> normalRhs{};
         view.ForEachLink(i, [&](const NodeLink& link) {
-          const double rise = 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset);
-          trend[0] += link.offset * (rise * FitWeight(link.Area(), link.offset));
+          const double difference = 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset);
+          normalRhs[0] += link.offset * (difference * FitWeight(link.Area(), link.offset));
         });
-        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
-          const Vec3 reach = ReachOf(piece, rim.kinds[p]);
-          const Vec3 slope = rim.kinds[p] == RimKind::Slope ? Normalized(piece.area) * rim[p][0] : vectors[i];
-          trend[0] += reach * (Dot(slope, reach) * FitWeight(piece.area, piece.offset));
+        view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
+          const Vec3 offset = FitOffsetOf(face, rim.kinds[p]);
+          const Vec3 gradient =
+              rim.kinds[p] == RimKind::Neumann ? Normalized(face.area) * rim[p][0] : vectors[i];
+          normalRhs[0] += offset * (Dot(gradient, offset) * FitWeight(face.area, face.offset));
         });
-        return (trend * InverseSpreadAt(view, rim.kinds, i))[0];
+        return (normalRhs * InverseSpreadAt(view, rim.kinds, i))[0];
       });
   const Span<const Vec3> fits = fitBuffer.Read();
-  const Span<const Vec3> levers = laplacian.levers.Read();
+  const Span<const Vec3> momentArms = laplacian.momentArms.Read();
   const Buffer<RimKind> noKinds = Tabulate<RimKind>(
       "leave out wall values", rim.kinds.Count(), GYRE_LAMBDA(Index) { return RimKind::Nothing; });
-  const RimData<3> noRim{noKinds.Read(), {}};
+  const RimData<3> noBoundary{noKinds.Read(), {}};
   return laplacian.layout.Tabulate<double>(
       "integrate divergence", GYRE_LAMBDA(Index i) {
-        double outflow = SquaredNorm(levers[i]) > 0
-                             ? 0.5 * Dot(Vorticity(GradientAt(view, noRim, VectorAt{vectors}, i)), levers[i])
-                             : 0;
+        double outflow =
+            SquaredNorm(momentArms[i]) > 0
+                ? 0.5 * Dot(Vorticity(GradientAt(view, noBoundary, VectorAt{vectors}, i)), momentArms[i])
+                : 0;
         view.ForEachLink(i, [&](const NodeLink& link) {
           outflow += 0.5 * (link.conductance * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset) +
                             Dot(fits[i] + link.Seen(fits[link.other]), link.skew));
         });
-        view.ForEachRimPiece(
-            i, [&](Index p, const RimPiece& piece) { outflow += rim[p][0] * Norm(piece.area); });
+        view.ForEachRimPiece(i,
+                             [&](Index p, const RimPiece& face) { outflow += rim[p][0] * Norm(face.area); });
         return outflow;
       });
 }
@@ -81,9 +83,9 @@ Buffer<Vec3> GradientsOf(const DiscreteLaplacian& laplacian, Span<const double> 
       "differentiate potential", GYRE_LAMBDA(Index i) {
         Vec3 gradient = view.Has(i) ? GradientAt(view, rim, ScalarAt{potential}, i)[0] : Vec3{};
         // At a point of the rim the slope is known, where a one-sided difference is only of first order.
-        view.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
-          if (piece.face == kNone && !rim.values.Empty()) {
-            const Vec3 normal = Normalized(piece.area);
+        view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
+          if (face.faceInCell == kNone && !rim.values.Empty()) {
+            const Vec3 normal = Normalized(face.area);
             gradient += normal * (rim[p][0] - Dot(gradient, normal));
           }
         });
@@ -96,7 +98,7 @@ Potential SolveForPotential(DeviceMesh& mesh, const DiscreteLaplacian& laplacian
   PoissonProblem& problem =
       ProblemOf(mesh, laplacian, isDirichlet, MakeConditions(laplacian, isDirichlet, Nowhere(), Nowhere()));
   const Buffer<Vec<1>> outwards = OutwardComponents(laplacian, vectors);
-  const Span<const RimKind> kinds = problem.Held().rimKinds;
+  const Span<const RimKind> kinds = problem.BoundaryConditions().boundaryKinds;
   Buffer<double> source =
       laplacian.hasMortars && laplacian.isSkew
           ? OutflowsOverMortars(laplacian, vectors.atNodes.Read(), {kinds, outwards.Read()})
@@ -115,28 +117,29 @@ NodeVectors ReadVectors(const DeviceMesh& mesh, const DiscreteLaplacian& laplaci
                         const DeviceField& field) {
   const FieldView<3> values = field.Components<3>();
   const Span<const std::uint8_t> present = laplacian.present.Read();
-  const Buffer<WallValue<3>> wallBuffer =
-      ReadWalls<3>(mesh, laplacian, field.Where() == Location::Cells ? PartialOf(field) : PartialField());
-  const Span<const WallValue<3>> walls = wallBuffer.Read();
+  const Buffer<PatchValue<3>> patchBuffer = ReadPatchValues<3>(
+      mesh, laplacian, field.Where() == Location::Cells ? PartialOf(field) : PartialField());
+  const Span<const PatchValue<3>> patches = patchBuffer.Read();
   const auto hasValue = GYRE_LAMBDA(Index i) {
-    return walls[i].exists != 0 && IsFinite(walls[i].value);
+    return patches[i].exists != 0 && IsFinite(patches[i].value);
   };
   return {laplacian.layout.Tabulate<Vec3>(
               "read vectors", GYRE_LAMBDA(Index i) { return present[i] != 0 ? values[i] : Vec3{}; }),
           Tabulate<RimKind>(
-              "find wall values", walls.Count(),
+              "find wall values", patches.Count(),
               GYRE_LAMBDA(Index i) { return hasValue(i) ? RimKind::Value : RimKind::Nothing; }),
           Tabulate<Vec3>(
-              "read wall values", walls.Count(),
-              GYRE_LAMBDA(Index i) { return hasValue(i) ? walls[i].value : Vec3{}; })};
+              "read wall values", patches.Count(),
+              GYRE_LAMBDA(Index i) { return hasValue(i) ? patches[i].value : Vec3{}; })};
 }
 
 Potential FindPotential(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const NodeVectors& vectors,
                         bool isDirichlet, const SolveOptions& options, bool wantsGradients) {
   Potential potential =
-      laplacian.isTooSkew ? Potential()
-                          : SolveForPotential(mesh, laplacian, vectors, isDirichlet, options, wantsGradients);
-  if (laplacian.isTooSkew || ShouldRetryThroughPoints(laplacian, potential.report, options)) {
+      laplacian.isTooNonOrthogonal
+          ? Potential()
+          : SolveForPotential(mesh, laplacian, vectors, isDirichlet, options, wantsGradients);
+  if (laplacian.isTooNonOrthogonal || ShouldRetryThroughPoints(laplacian, potential.report, options)) {
     const ThroughPoints through(mesh, laplacian);
     potential = SolveForPotential(mesh, through.Points(), {through.ToPoints(vectors.atNodes.Read())},
                                   isDirichlet, options, wantsGradients);

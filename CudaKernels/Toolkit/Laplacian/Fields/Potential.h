@@ -8,10 +8,10 @@ namespace gyre::GYRE_BACKEND {
 struct NodeVectors {
   Buffer<Vec3> atNodes;
   /// RimKind::Value or RimKind::Nothing. Both may be empty.
-  Buffer<RimKind> rimKinds;
-  Buffer<Vec3> onRim;
+  Buffer<RimKind> boundaryKinds;
+  Buffer<Vec3> onBoundary;
 
-  RimData<3> Rim() const { return {rimKinds.Read(), onRim.Read()}; }
+  RimData<3> Rim() const { return {boundaryKinds.Read(), onBoundary.Read()}; }
 };
 
 /// Collective.

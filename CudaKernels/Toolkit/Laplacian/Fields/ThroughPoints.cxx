@@ -66,13 +66,13 @@ struct DataAroundPoint {
       } else if (cells.Has(c)) {
         sum.source += {{source[c]}, cells.volumes[c]};
       }
-      cells.ForEachRimPiece(c, [&](Index i, const RimPiece& piece) {
-        const Face face = FaceOf(mesh.CellAt(c), piece.face);
-        for (int k = 0; k < face.size; ++k) {
-          if (face[k] == p && rim.kinds[i] == RimKind::Value) {
+      cells.ForEachRimPiece(c, [&](Index i, const RimPiece& face) {
+        const Face polygon = FaceOf(mesh.CellAt(c), face.faceInCell);
+        for (int k = 0; k < polygon.size; ++k) {
+          if (polygon[k] == p && rim.kinds[i] == RimKind::Value) {
             sum.fixedValue += {rim[i], 1};
-          } else if (face[k] == p) {
-            sum.inflow += rim[i][0] * Norm(piece.area) / face.size;
+          } else if (polygon[k] == p) {
+            sum.inflow += rim[i][0] * Norm(face.area) / polygon.size;
           }
         }
       });
@@ -114,8 +114,9 @@ Buffer<double> ThroughPoints::Solve(const ConditionsView& conditions, bool isDir
                                     const ProblemData& data, const SolveOptions& options,
                                     SolveReport& report) const {
   const DiscreteLaplacian& points = *points_;
-  const DataAroundPoint around{mesh_.View(),       cells_.Read(),    conditions,
-                               data.source.Read(), data.fixedValues, {conditions.rimKinds, data.rimValues}};
+  const DataAroundPoint around{mesh_.View(),     cells_.Read(),
+                               conditions,       data.source.Read(),
+                               data.fixedValues, {conditions.boundaryKinds, data.boundaryValues}};
   auto sums = SumAroundNodes<NodeData>("gather data at nodes", mesh_, points, around);
   sums.Store(around.mesh.pointCount);
   const Span<const NodeData> atNodes = sums.Read().table;
@@ -128,7 +129,7 @@ Buffer<double> ThroughPoints::Solve(const ConditionsView& conditions, bool isDir
   const Buffer<double> fixedValues = points.layout.Tabulate<double>(
       "fix nodes", GYRE_LAMBDA(Index p) { return volumes[p] != 0 ? atNodes[p].fixedValue.Mean()[0] : 0; });
   Buffer<double> source = points.layout.Tabulate<double>(
-      "load nodes", GYRE_LAMBDA(Index p) {
+      "integrate source at nodes", GYRE_LAMBDA(Index p) {
         return atNodes[p].source.Mean()[0] * volumes[p] -
                atNodes[p].inflow * (imageWeights.Empty() ? 1 : imageWeights[p]);
       });
@@ -136,11 +137,11 @@ Buffer<double> ThroughPoints::Solve(const ConditionsView& conditions, bool isDir
   Buffer<double> solution =
       ToCells(problem.Solve({std::move(source), fixedValues.Read(), {}}, options, report));
   const Span<double> values = solution.Write();
-  const Span<const double> heldValues = data.fixedValues;
+  const Span<const double> cellValues = data.fixedValues;
   ForEach(
       "keep fixed cells", values.Count(), GYRE_LAMBDA(Index c) {
         if (conditions.states[c] == NodeState::Fixed) {
-          values[c] = heldValues.Empty() ? 0 : heldValues[c];
+          values[c] = cellValues.Empty() ? 0 : cellValues[c];
         }
       });
   return solution;

@@ -9,12 +9,12 @@ namespace {
 /// Intervals this much longer than the shortest merge along with it. The square root of two bounds the
 /// aspect of the cells that result either way.
 constexpr double kSlack = 1.42;
-constexpr double kNever = std::numeric_limits<double>::infinity();
+constexpr double kUnmergeable = std::numeric_limits<double>::infinity();
 
 /// That of an unknown, or of a wall for the place next to the unknowns.
 std::optional<double> PositionOf(const GridAxis& axis, Index i) {
   if (i < axis.first || i >= axis.end) {
-    return axis.walls[i < axis.first ? 0 : 1];
+    return axis.dirichletEnds[i < axis.first ? 0 : 1];
   }
   return axis.positions[i];
 }
@@ -27,15 +27,15 @@ double LengthWithout(const GridAxis& axis, Index i) {
   if (before && after && unknowns > 1) {
     return *after - *before;
   }
-  return before && unknowns == 2 && !axis.walls[0] ? 2 * (axis.positions[i] - *before) : kNever;
+  return before && unknowns == 2 && !axis.dirichletEnds[0] ? 2 * (axis.positions[i] - *before) : kUnmergeable;
 }
 
-std::vector<bool> ChooseDropped(const GridAxis& axis, double reach) {
+std::vector<bool> ChooseDropped(const GridAxis& axis, double maxInterval) {
   // Short intervals go first, so that none is left over from level to level. Rounding makes ties of equals.
   std::vector<std::pair<long, Index>> candidates;
   for (Index i = axis.first; i < axis.end; ++i) {
-    if (const double length = LengthWithout(axis, i); length <= reach) {
-      candidates.emplace_back(std::lround(16 * length / reach), i);
+    if (const double length = LengthWithout(axis, i); length <= maxInterval) {
+      candidates.emplace_back(std::lround(16 * length / maxInterval), i);
     }
   }
   std::sort(candidates.begin(), candidates.end());
@@ -55,8 +55,8 @@ Parents InterpolateDropped(const GridAxis& fine, Index i, Index next, Index coar
           next < coarseSize ? share : 0};
 }
 
-void CoarsenAxis(const GridAxis& fine, double reach, GridAxis& coarse, AxisTransfer& transfer) {
-  const std::vector<bool> isDropped = ChooseDropped(fine, reach);
+void CoarsenAxis(const GridAxis& fine, double maxInterval, GridAxis& coarse, AxisTransfer& transfer) {
+  const std::vector<bool> isDropped = ChooseDropped(fine, maxInterval);
   transfer.parents.resize(fine.Size());
   for (Index i = fine.first; i < fine.end; ++i) {
     if (!isDropped[i]) {
@@ -67,7 +67,7 @@ void CoarsenAxis(const GridAxis& fine, double reach, GridAxis& coarse, AxisTrans
     }
   }
   coarse.end = coarse.Size();
-  coarse.walls = fine.walls;
+  coarse.dirichletEnds = fine.dirichletEnds;
   for (Index i = fine.first, next = 0; i < fine.end; ++i) {
     if (!isDropped[i]) {
       ++next;
@@ -93,8 +93,8 @@ std::vector<double> GridAxis::Conductances() const {
   return conductances;
 }
 
-std::optional<CoarseGrid> CoarsenGrid(const std::array<GridAxis, 3>& fine, double reach) {
-  double shortest = kNever;
+std::optional<CoarseGrid> CoarsenGrid(const std::array<GridAxis, 3>& fine, double maxInterval) {
+  double shortest = kUnmergeable;
   for (const GridAxis& axis : fine) {
     if (axis.first >= axis.end) {
       return std::nullopt;
@@ -103,13 +103,13 @@ std::optional<CoarseGrid> CoarsenGrid(const std::array<GridAxis, 3>& fine, doubl
       shortest = std::min(shortest, LengthWithout(axis, i));
     }
   }
-  if (shortest == kNever) {
+  if (shortest == kUnmergeable) {
     return std::nullopt;
   }
   CoarseGrid coarse;
-  coarse.reach = std::max(2 * reach, kSlack * shortest);
+  coarse.maxInterval = std::max(2 * maxInterval, kSlack * shortest);
   for (int a = 0; a < 3; ++a) {
-    CoarsenAxis(fine[a], coarse.reach, coarse.axes[a], coarse.transfers[a]);
+    CoarsenAxis(fine[a], coarse.maxInterval, coarse.axes[a], coarse.transfers[a]);
   }
   return coarse;
 }

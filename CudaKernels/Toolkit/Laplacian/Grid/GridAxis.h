@@ -17,7 +17,7 @@ struct GridAxis {
   Index first = 0;
   Index end = 0;
   /// Where the solution is held, before the first unknown and after the last.
-  std::array<std::optional<double>, 2> walls;
+  std::array<std::optional<double>, 2> dirichletEnds;
 
   Index Size() const { return static_cast<Index>(positions.size()); }
   /// One over the length of the interval before each node, and after the last. Zero where nothing flows.
@@ -48,10 +48,10 @@ struct CoarseGrid {
   std::array<GridAxis, 3> axes;
   std::array<AxisTransfer, 3> transfers;
   /// The longest interval that this level could have made.
-  double reach = 0;
+  double maxInterval = 0;
 };
 
-/// `reach` is that of the level above, or 0. Nothing when one node is left.
-std::optional<CoarseGrid> CoarsenGrid(const std::array<GridAxis, 3>& fine, double reach);
+/// `maxInterval` is that of the level above, or 0. Nothing when one node is left.
+std::optional<CoarseGrid> CoarsenGrid(const std::array<GridAxis, 3>& fine, double maxInterval);
 
 } // namespace gyre

@@ -4,28 +4,28 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// The conductance from a cell to its face on one side, if that holds a value.
-GYRE_FN double HeldTowards(const LaplacianView& laplacian, const ConditionsView& conditions, Index node,
-                           int axis, int side) {
+GYRE_FN double DirichletConductance(const LaplacianView& laplacian, const ConditionsView& conditions,
+                                    Index node, int axis, int side) {
   double conductance = 0;
-  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& piece) {
-    if (conditions.rimKinds[i] == RimKind::Value &&
-        side * Dot(Normalized(piece.area), laplacian.box.directions[axis]) > 0.5) {
-      conductance = piece.conductance;
+  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
+    if (conditions.boundaryKinds[i] == RimKind::Value &&
+        side * Dot(Normalized(face.area), laplacian.box.directions[axis]) > 0.5) {
+      conductance = face.conductance;
     }
   });
   return conductance;
 }
 
 /// Whether a side of the grid is held wherever it has unknowns.
-bool IsWall(const LaplacianView& laplacian, const ConditionsView& conditions, int axis, int side) {
+bool IsDirichletSide(const LaplacianView& laplacian, const ConditionsView& conditions, int axis, int side) {
   Index3 sideSize = laplacian.box.size;
   sideSize[axis] = 1;
   const Index shift = side < 0 ? 0 : (laplacian.box.size[axis] - 1) * StrideOf(axis, laplacian.box.size);
-  const auto isLoose = GYRE_LAMBDA(Index i) {
+  const auto lacksDirichlet = GYRE_LAMBDA(Index i) {
     const Index node = shift + Flatten(Unflatten(i, sideSize), laplacian.box.size);
-    return conditions.IsFree(node) && HeldTowards(laplacian, conditions, node, axis, side) == 0;
+    return conditions.IsFree(node) && DirichletConductance(laplacian, conditions, node, axis, side) == 0;
   };
-  return CountIf("survey a side", CountOf(sideSize), isLoose) == 0;
+  return CountIf("test a side for Dirichlet", CountOf(sideSize), lacksDirichlet) == 0;
 }
 
 std::array<GridAxis, 3> FinestAxes(const DiscreteLaplacian& laplacian, const ConditionsView& conditions) {
@@ -35,13 +35,13 @@ std::array<GridAxis, 3> FinestAxes(const DiscreteLaplacian& laplacian, const Con
     const BoxNodes::Axis& nodes = laplacian.box->AxisAlong(a);
     GridAxis& axis = axes[a] = {nodes.positions, nodes.widths, 0, view.box.size[a]};
     for (int end = 0; end < 2 && a < view.dimension; ++end) {
-      if (IsWall(view, conditions, a, 2 * end - 1)) {
-        axis.walls[end] = nodes.ends[end];
+      if (IsDirichletSide(view, conditions, a, 2 * end - 1)) {
+        axis.dirichletEnds[end] = nodes.ends[end];
       }
     }
     if (view.box.onPoints) {
-      axis.first += axis.walls[0] ? 1 : 0;
-      axis.end -= axis.walls[1] ? 1 : 0;
+      axis.first += axis.dirichletEnds[0] ? 1 : 0;
+      axis.end -= axis.dirichletEnds[1] ? 1 : 0;
     }
   }
   return axes;
@@ -63,17 +63,17 @@ GridLevel LevelOf(const std::array<GridAxis, 3>& axes, int dimension) {
 /// Whether the walls are all that is held, and every node between them is an unknown.
 bool IsSeparable(const DiscreteLaplacian& laplacian, const ConditionsView& conditions,
                  const std::array<GridAxis, 3>& axes, const GridRange& range) {
-  Index wallFaces = 0;
+  Index facesOnSides = 0;
   for (int a = 0; a < 3 && laplacian.location == Location::Cells; ++a) {
-    wallFaces +=
-        CountOf(range.size) / range.size[a] * ((axes[a].walls[0] ? 1 : 0) + (axes[a].walls[1] ? 1 : 0));
+    facesOnSides += CountOf(range.size) / range.size[a] *
+                    ((axes[a].dirichletEnds[0] ? 1 : 0) + (axes[a].dirichletEnds[1] ? 1 : 0));
   }
   const Index unknowns = CountIf(
       "count unknowns", CountOf(range.size), GYRE_LAMBDA(Index i) { return conditions.IsFree(i); });
-  const Index heldFaces = CountIf(
-      "count held faces", conditions.rimKinds.Count(),
-      GYRE_LAMBDA(Index i) { return conditions.rimKinds[i] == RimKind::Value; });
-  return laplacian.liveCells.Empty() && unknowns == CountOf(range.count) && heldFaces == wallFaces;
+  const Index dirichletFaces = CountIf(
+      "count Dirichlet faces", conditions.boundaryKinds.Count(),
+      GYRE_LAMBDA(Index i) { return conditions.boundaryKinds[i] == RimKind::Value; });
+  return laplacian.liveCells.Empty() && unknowns == CountOf(range.count) && dirichletFaces == facesOnSides;
 }
 
 Buffer<Vec<4>> ZeroEntries(const GridLevel& level) {
@@ -93,7 +93,7 @@ void TabulateFinest(const LaplacianView& laplacian, const ConditionsView& condit
     }
     const Index entry = Flatten(at, padded);
     double sink = 0;
-    const auto hold = [&](int axis, int side, double conductance) {
+    const auto addDirichlet = [&](int axis, int side, double conductance) {
       const Index interval = at[axis] + (side > 0 ? 1 : 0);
       const bool isAtEnd = interval == range.first[axis] + (side > 0 ? range.count[axis] : 0);
       if (isAtEnd && unmasked.conductances[axis][interval] > 0) {
@@ -104,7 +104,7 @@ void TabulateFinest(const LaplacianView& laplacian, const ConditionsView& condit
     };
     laplacian.box.ForEachNeighbour(at, [&](int axis, int side, double conductance, double) {
       if (!conditions.IsFree(node + side * StrideOf(axis, range.size))) {
-        hold(axis, side, conductance);
+        addDirichlet(axis, side, conductance);
       } else if (side < 0) {
         entries[entry][axis] = conductance;
       }
@@ -112,7 +112,7 @@ void TabulateFinest(const LaplacianView& laplacian, const ConditionsView& condit
     for (int face = 0;
          face < 2 * laplacian.dimension && !laplacian.box.onPoints && !laplacian.rim[node].Empty(); ++face) {
       const int side = 2 * (face % 2) - 1;
-      hold(face / 2, side, HeldTowards(laplacian, conditions, node, face / 2, side));
+      addDirichlet(face / 2, side, DirichletConductance(laplacian, conditions, node, face / 2, side));
     }
     entries[entry][3] = sink;
   };
@@ -181,7 +181,7 @@ std::vector<GridLevel> BuildGridLevels(const DiscreteLaplacian& laplacian, const
   if (isMasked) {
     TabulateFinest(laplacian.Read(), conditions, levels[0]);
   }
-  for (auto coarse = CoarsenGrid(axes, 0); coarse; coarse = CoarsenGrid(axes, coarse->reach)) {
+  for (auto coarse = CoarsenGrid(axes, 0); coarse; coarse = CoarsenGrid(axes, coarse->maxInterval)) {
     for (int a = 0; a < 3; ++a) {
       levels.back().parents[a] = Upload(coarse->transfers[a].parents);
       levels.back().children[a] = Upload(coarse->transfers[a].children);

@@ -15,7 +15,7 @@ GYRE_FN int ColourOf(const Index3& at) {
 }
 
 struct LevelVectors {
-  Span<double> load;
+  Span<double> rhs;
   Span<double> x;
 };
 
@@ -39,7 +39,7 @@ struct RelaxFromZero {
 
   GYRE_FN void operator()(const Index3& at, Index node) const {
     const double diagonal = stencil.At(at).Diagonal();
-    own.x[node] = ColourOf(at) == kRed && diagonal > 0 ? weight * own.load[node] / diagonal : 0;
+    own.x[node] = ColourOf(at) == kRed && diagonal > 0 ? weight * own.rhs[node] / diagonal : 0;
   }
 };
 
@@ -51,10 +51,10 @@ struct RelaxNode {
   LevelVectors own;
 
   GYRE_FN void operator()(const Index3& at, Index node) const {
-    const Star star = stencil.At(at);
-    const double diagonal = star.Diagonal();
+    const StencilRow row = stencil.At(at);
+    const double diagonal = row.Diagonal();
     const double next =
-        own.x[node] + (own.load[node] - star.Times(own.x, size, at, node)) * (weight / diagonal);
+        own.x[node] + (own.rhs[node] - row.Times(own.x, size, at, node)) * (weight / diagonal);
     own.x[node] = diagonal > 0 ? next : 0;
   }
 };
@@ -67,7 +67,7 @@ struct ResidualAtNode {
   Span<double> residual;
 
   GYRE_FN void operator()(const Index3& at, Index node) const {
-    residual[node] = own.load[node] - stencil.At(at).Times(own.x, size, at, node);
+    residual[node] = own.rhs[node] - stencil.At(at).Times(own.x, size, at, node);
   }
 };
 
@@ -143,7 +143,7 @@ struct GridCycleSteps {
     Loop("find residuals", level, kBothColours,
          ResidualAtNode<Stencil>{fine.stencil, fine.range.size, VectorsOf(level), vectors.residual});
     Loop("restrict", level + 1, kBothColours,
-         RestrictToNode{fine.transfer, fine.range.size, vectors.residual, VectorsOf(level + 1).load});
+         RestrictToNode{fine.transfer, fine.range.size, vectors.residual, VectorsOf(level + 1).rhs});
   }
 
   GYRE_HOST_FN void ProlongCorrection(int level) const {
@@ -245,8 +245,8 @@ public:
   LinearMap MakeCycle() const override {
     const auto work = std::make_shared<Buffer<double>>(workSize_);
     const auto residual = std::make_shared<Buffer<double>>(CountOf(grids_[0].range.size));
-    return [this, work, residual](Span<double> load, Span<double> x) {
-      const CycleVectors vectors{{load, x}, work->Write(), residual->Write()};
+    return [this, work, residual](Span<double> rhs, Span<double> x) {
+      const CycleVectors vectors{{rhs, x}, work->Write(), residual->Write()};
       const LargeGridCycle<Stencil> cycle{{{}, levels_.data(), vectors}, levelsOnDevice_.Read()};
       RunCycle(cycle, 0, FirstSmallLevel());
     };

@@ -45,7 +45,7 @@ void ForEachUnknown(const char* label, const GridRange& range, int colour, const
 }
 
 /// A node's conductances to its neighbours or walls, before and after it on each axis.
-struct Star {
+struct StencilRow {
   Vec3 before;
   Vec3 after;
   /// To what is held inside the grid.
@@ -75,16 +75,16 @@ struct SeparableStencil {
   Span<const double> widths[3];
   Span<const double> conductances[3];
 
-  GYRE_FN Star At(const Index3& at) const {
+  GYRE_FN StencilRow At(const Index3& at) const {
     const Vec3 width{widths[0][at[0]], widths[1][at[1]], widths[2][at[2]]};
     const Vec3 sections{width[1] * width[2], width[0] * width[2], width[0] * width[1]};
-    Star star{};
+    StencilRow row{};
     GYRE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      star.before[axis] = sections[axis] * conductances[axis][at[axis]];
-      star.after[axis] = sections[axis] * conductances[axis][at[axis] + 1];
+      row.before[axis] = sections[axis] * conductances[axis][at[axis]];
+      row.after[axis] = sections[axis] * conductances[axis][at[axis] + 1];
     }
-    return star;
+    return row;
   }
 };
 
@@ -94,15 +94,15 @@ struct MaskedStencil {
   Span<const Vec<4>> entries;
   Index3 paddedSize;
 
-  GYRE_FN Star At(const Index3& at) const {
+  GYRE_FN StencilRow At(const Index3& at) const {
     const Index entry = Flatten(at, paddedSize);
-    Star star{{}, {}, entries[entry][3]};
+    StencilRow row{{}, {}, entries[entry][3]};
     GYRE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      star.before[axis] = entries[entry][axis];
-      star.after[axis] = paddedSize[axis] > 1 ? entries[entry + StrideOf(axis, paddedSize)][axis] : 0;
+      row.before[axis] = entries[entry][axis];
+      row.after[axis] = paddedSize[axis] > 1 ? entries[entry + StrideOf(axis, paddedSize)][axis] : 0;
     }
-    return star;
+    return row;
   }
 };
 

@@ -8,7 +8,7 @@ namespace gyre::GYRE_BACKEND {
 ///
 /// The cavity has four walls, of which the top one slides. The stream enters from the left, and its other
 /// sides are open, at zero pressure: walls there would block it, and raise the shedding frequency.
-struct Enclosure {
+struct IncompressibleDomain {
   using Scene = IncompressibleProblem::Scene;
 
   /// Of the cells. The faces on the far sides lie in the first layer of ghosts.
@@ -34,7 +34,7 @@ struct Enclosure {
 
   /// Negative where that face keeps its velocity. Otherwise the number of its neighbours that lie within the
   /// body, where they stand for the mirror image of its own velocity.
-  GYRE_FN int GripAt(const Index3& cell, int axis) const {
+  GYRE_FN int NoSlipWeightAt(const Index3& cell, int axis) const {
     const bool isFar = cell[axis] == grid.size[axis];
     if (SolidsAt(cell, axis) > 0 || ((cell[axis] == 0 || isFar) && !IsOpen(axis, isFar))) {
       return -1;
@@ -81,11 +81,11 @@ struct Enclosure {
   }
 };
 
-inline void FillVelocityGhosts(const Enclosure& enclosure, FieldsView velocity) {
+inline void FillVelocityGhosts(const IncompressibleDomain& domain, FieldsView velocity) {
   ForEachGhost(
-      "fill velocity ghosts", enclosure.grid, GYRE_LAMBDA(const Index3& at) {
-        enclosure.FillVelocity(velocity, at, 0);
-        enclosure.FillVelocity(velocity, at, 1);
+      "fill velocity ghosts", domain.grid, GYRE_LAMBDA(const Index3& at) {
+        domain.FillVelocity(velocity, at, 0);
+        domain.FillVelocity(velocity, at, 1);
       });
 }
 
