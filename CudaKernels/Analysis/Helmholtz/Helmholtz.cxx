@@ -12,8 +12,9 @@ Buffer<Vec3> Difference(Span<const Vec3> a, Span<const Vec3> b) {
       "subtract vectors", a.Count(), GYRE_LAMBDA(Index i) { return a[i] - b[i]; });
 }
 
-/// Its gradient is the velocity turned to the left, and for Stokes' stream function times r. It changes sign
-/// in a mirror, and may rise from one period to the next, so it is solved for with those faces open.
+/// The stream function's gradient is the velocity rotated by 90 degrees, times r for Stokes' stream function.
+/// It changes sign in a symmetry plane, and may rise from one period to the next, so its Laplacian is not
+/// coupled across those faces.
 PoissonResult FindStreamFunction(DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
                                  const Buffer<Vec3>& velocities, const SolveOptions& options) {
   const auto open = LaplacianOf(mesh, laplacian.location, Copy(laplacian.liveCells.Read()), false);

@@ -2,7 +2,8 @@
 
 #include "Toolkit/Laplacian/SolveOptions.h"
 
-/// The Helmholtz decomposition of a vector field. docs/poisson.md has the method.
+/// The Helmholtz-Hodge decomposition of a vector field. The irrotational part is the gradient of a potential
+/// that solves a Poisson equation with the field's divergence as source, and the solenoidal part is the rest.
 namespace gyre {
 
 struct HelmholtzInput {
@@ -15,7 +16,7 @@ struct HelmholtzResult {
   HostArray solenoidal;
   HostArray irrotational;
   PoissonResult potential;
-  /// For a plane or axisymmetric mesh.
+  /// Only a plane or axisymmetric mesh has one.
   std::optional<PoissonResult> streamFunction;
 };
 

@@ -8,8 +8,8 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// A boundary array on the rim: for point data at the point; for cell data from the boundary block, or else
-/// from the face's corners.
+/// Reads an array on the boundary faces. Point data is read at the point. Cell data comes from the patch that
+/// covers the face, or else from the face's corners, or else from its cell.
 template <int N>
 struct BoundaryArray {
   MeshView mesh;
@@ -43,7 +43,7 @@ struct BoundaryArray {
     return total != 0 ? sum / total : Vec<N>{};
   }
 
-  /// As a mask on a face, which needs all its corners.
+  /// Reads the array as a mask. A mask on points sets a face only if it sets all its corners.
   GYRE_FN bool IsSet(Index i) const {
     if (rim[i].faceInCell == kNone || patches[i].exists != 0) {
       return std::fabs(patches[i].value[0]) > 0;
@@ -57,11 +57,11 @@ struct BoundaryArray {
   }
 };
 
-/// A scalar at the nodes. A cell without a value of its own takes its corners'.
+/// A scalar at the nodes. A cell without a value of its own takes the mean of its corners.
 struct NodeArray {
   MeshView mesh;
   PartialField own;
-  /// For cell data.
+  /// The point array of the same name, where the nodes are cells.
   PartialField onCorners;
 
   NodeArray(const DeviceMesh& deviceMesh, Location location, const DeviceOptional& array)
@@ -74,7 +74,7 @@ struct NodeArray {
                : own.At<1>(node)[0];
   }
 
-  /// As a mask. The corners count only where no block has it on cells, and all must be set.
+  /// Reads the array as a mask. The corners count only where no block has it on cells, and all must be set.
   GYRE_FN bool IsSet(Index node) const {
     return onCorners.values != nullptr && own.values == nullptr
                ? MeanOverCorners(node, [&](Index p) { return onCorners.IsSet(p) ? 0.0 : 1.0; }) == 0

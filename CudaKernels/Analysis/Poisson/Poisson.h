@@ -2,7 +2,8 @@
 
 #include "Toolkit/Laplacian/SolveOptions.h"
 
-/// The Poisson equation on a mesh. docs/poisson.md has the method.
+/// The Poisson equation on a mesh, with Dirichlet, Neumann or mixed conditions. Toolkit/Laplacian has the
+/// discretisation and the solver.
 namespace gyre {
 
 struct PoissonInput {

@@ -27,7 +27,7 @@ GYRE_FN Real RoundedProduct(Real a, Real b) {
 
 template <class Real>
 struct HimenoKernel {
-  /// a0 to a3, b0 to b2, c0 to c2, wrk1 and bnd.
+  /// The original's arrays a0 to a3, b0 to b2, c0 to c2, wrk1 and bnd.
   const Real* arrays[kArrayCount];
   Index side;
 
@@ -127,7 +127,7 @@ double SumSquaredResiduals(const HimenoKernel<Real>& kernel, Index innerLayers, 
           });
 }
 
-/// Sends the outermost updated layers to the neighbouring ranks, and takes theirs.
+/// The halo exchange: sends the outermost updated layers to the neighbouring ranks, and receives theirs.
 template <class Real>
 void ExchangeLayers(Span<Real> pressure, Index layer, std::array<bool, 2> hasNeighbour) {
   const int rank = Ranks().Rank();
@@ -164,7 +164,7 @@ HimenoResult RunIn(const HimenoOptions& options) {
   std::vector<Buffer<Real>> arrays;
   HimenoKernel<Real> kernel{{}, side};
   for (const double value : {a[0], a[1], a[2], a[3], b[0], b[1], b[2], c[0], c[1], c[2], source, boundary}) {
-    // Aligned alike, all arrays would compete for the same sets of a CPU's cache.
+    // If all arrays had the same alignment, they would compete for the same sets of a CPU's cache.
     const auto shift = static_cast<Index>(kOnGpu ? 0 : kStagger * (arrays.size() + 1));
     arrays.push_back(Filled<Real>(count + shift, value));
     kernel.arrays[arrays.size() - 1] = arrays.back().Read().Data() + shift;

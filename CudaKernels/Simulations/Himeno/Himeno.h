@@ -4,22 +4,22 @@
 
 #include <array>
 
-/// Himeno's benchmark: Jacobi iterations of a Poisson equation in general coordinates, with 19 points and all
-/// its coefficients in arrays. His i, j and k are x, y and z here, so i runs fastest and ranks take slabs in
-/// k.
+/// The Himeno benchmark: Jacobi iterations for a Poisson equation in curvilinear coordinates, with a 19-point
+/// stencil whose coefficients are all in arrays. The original's i, j and k are x, y and z here, so i runs
+/// fastest and ranks take slabs in k.
 namespace gyre {
 
 /// What the arrays are filled with. The defaults are the benchmark's.
 struct HimenoCoefficients {
-  /// Of the next points along i, j and k, and then one over the diagonal.
+  /// The coefficients of the next points along i, j and k, and then one over the diagonal.
   std::array<double, 4> a{1, 1, 1, 1.0 / 6};
-  /// Of the mixed differences in ij, jk and ik.
+  /// The coefficients of the mixed differences in ij, jk and ik.
   std::array<double, 3> b{};
-  /// Of the previous points.
+  /// The coefficients of the previous points along i, j and k.
   std::array<double, 3> c{1, 1, 1};
   double source = 0;
   double boundary = 1;
-  /// The first pressure has these times i j, j k and i k, besides (i / last i) squared.
+  /// The initial pressure is (i / last i) squared, plus these times i j, j k and i k.
   std::array<double, 3> startProducts{};
 };
 

@@ -4,7 +4,8 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// CIP's profile: the cubic that has these values and slopes at 0 and 1.
+/// The profile of the CIP method (Yabe and Aoki 1991): the Hermite cubic with these values and slopes at 0
+/// and 1.
 struct CipProfile {
   double value;
   double slope;

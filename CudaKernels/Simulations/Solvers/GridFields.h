@@ -32,7 +32,7 @@ struct FieldsView {
   }
 };
 
-/// Some scalar fields on a grid and its ghosts, zero at first.
+/// Scalar fields on a grid and its ghosts, one array after the other. They start as zero.
 class GridFields {
 public:
   /// `spare` more rows, or layers in 3D, follow the last ghost.
@@ -40,7 +40,7 @@ public:
     const Index slice = grid.Stride(grid.dimension - 1);
     const Index lead = grid.ghosts * (grid.row + grid.layer) + UniformGrid::kAlignment;
     const Index slices = grid.size[grid.dimension - 1] + grid.ghosts + spare;
-    // An odd number of lines keeps the components out of each other's sets in a CPU's cache.
+    // An odd number of cache lines keeps the components out of each other's sets in a CPU's cache.
     stride_ = CheckedIndex(lead + 1.0 * slice * slices, "grid nodes") | UniformGrid::kAlignment;
     lead_ = lead;
     values_ = Buffer<double>::Zeros(stride_ * count);
@@ -59,6 +59,7 @@ private:
   std::ptrdiff_t stride_;
 };
 
+/// Fills the ghosts for periodic boundaries.
 template <int Count>
 void WrapGhosts(const UniformGrid& grid, FieldsView fields) {
   ForEachGhost(
@@ -67,7 +68,7 @@ void WrapGhosts(const UniformGrid& grid, FieldsView fields) {
       });
 }
 
-/// An array of valueAt(place), which is a Vec<Width>, for the points or cells of an image.
+/// An array of valueAt(node), which is a Vec<Width>, for the points or cells of an image.
 template <int Width, class ValueAt>
 ImageArray DeliverArray(const char* name, Location location, const Index3& size, ScalarType type,
                         const ValueAt& valueAt) {
@@ -84,7 +85,7 @@ ImageArray DeliverArray(const char* name, Location location, const Index3& size,
   return {name, location, result.Deliver()};
 }
 
-/// A point array of the doubles that valueAt(place) gives.
+/// A point array of the doubles that valueAt(node) gives.
 template <class ValueAt>
 ImageArray DeliverScalars(const char* name, const Index3& size, ScalarType type, const ValueAt& valueAt) {
   return DeliverArray<1>(

@@ -2,12 +2,13 @@
 
 #include "Core/Math/Vec.h"
 
-/// IDO-CF along one axis (Imai, Aoki and Takizawa 2008). Its unknowns are the values at the cells' ends and
-/// the cells' means. A mean is kept here as the value at the cell's middle that gives it by Simpson's rule,
-/// since the fluxes are needed there. Planes then follow by applying this to every row and column.
+/// The conservative form of the interpolated differential operator scheme, IDO-CF (Imai, Aoki and Takizawa
+/// 2008), along one axis. Its unknowns are the values at the cells' ends and the cells' means. Gyre stores a
+/// mean as the midpoint value that gives it by Simpson's rule, since the fluxes are needed there. The scheme
+/// in 2D then follows by applying this one to every row and column.
 namespace gyre::GYRE_BACKEND {
 
-/// At the ends and middles of a cell and its two neighbours, in order.
+/// The values at the ends and midpoints of a cell and its two neighbours, in order.
 template <class T>
 using IdoLine = Tuple<T, 7>;
 
@@ -23,8 +24,9 @@ GYRE_FN Tuple<T, 2> IdoRates(const IdoLine<T>& values, const IdoLine<T>& fluxes,
   // The highest term of the quartic through three ends and two means is 0.625 times the fourth difference.
   // Taking 0.4 of it away leaves the slope of the cubic that ignores the downwind end.
   constexpr double kUpwinding = 0.4 * 0.625;
-  // Where the density's fourth difference nears this share of it, the grid no longer resolves it, and
-  // diffusion keeps its ripples from turning it negative. On smooth flows that vanishes as the spacing^8.
+  // Gyre adds an artificial diffusion. Where the density's fourth difference nears this fraction of it, the
+  // grid no longer resolves it, and oscillations would turn it negative. On smooth flows the diffusion
+  // vanishes as the spacing^8.
   constexpr double kRough = 0.1;
   constexpr double kMaxDiffusion = 0.08;
   T rates[2];
@@ -36,7 +38,7 @@ GYRE_FN Tuple<T, 2> IdoRates(const IdoLine<T>& values, const IdoLine<T>& fluxes,
     const T fourth = values[i - 2] + values[i + 2] - (values[i - 1] + values[i + 1]) * 4 + values[i] * 6;
     const double roughness = fourth[0] * (1 / values[i][0]) * (1 / kRough);
     rates[end] = fourth * (-kUpwinding * speed) - slope;
-    // The lesser of its square and 1, without a branch that would keep a CPU from using vectors.
+    // min(squared, 1), without a branch that would keep a CPU from using vectors.
     const double squared = roughness * roughness;
     diffusions[end] = kMaxDiffusion * speed * (1 + squared - std::fabs(1 - squared)) / 2;
   }

@@ -15,7 +15,7 @@ struct ImageShape {
   std::array<double, 3> origin;
   std::array<double, 3> spacing;
 
-  /// With square cells, and a layer of one point for each axis that has none.
+  /// An image of square cells. An axis without cells has one layer of points.
   static ImageShape Of(const std::array<Index, 3>& cells, const std::array<double, 3>& origin,
                        double spacing) {
     return {{cells[0] + 1, cells[1] + 1, cells[2] + 1}, origin, {spacing, spacing, spacing}};
@@ -23,7 +23,7 @@ struct ImageShape {
   double PointCount() const { return 1.0 * points[0] * points[1] * points[2]; }
 };
 
-/// Doswell's vortex winds up a straight front.
+/// Frontogenesis (Doswell 1984): a vortex winds up a straight front.
 struct AdvectionProblem {
   enum class Scheme : std::uint8_t { SemiLagrangian, Cip };
 
@@ -36,7 +36,7 @@ struct AdvectionProblem {
   }
 };
 
-/// Two Maxwellian beams of electrons, which are one at speed 0, with a ripple in their density.
+/// Two Maxwellian beams of electrons with a perturbed density. A beam speed of 0 gives Landau damping.
 struct VlasovProblem {
   Index resolution;
   double waveNumber;
@@ -45,7 +45,8 @@ struct VlasovProblem {
 
   ImageShape Shape() const {
     constexpr double kTurn = 6.283185307179586;
-    // Six thermal speeds past a beam, or more where the first wave can fling electrons further.
+    // The grid reaches six thermal speeds past a beam, or more where the initial wave can accelerate
+    // electrons further.
     const double fastest = beamSpeed + std::max(6.0, 3 + 2 * std::sqrt(amplitude) / waveNumber);
     return {{resolution, resolution, 1},
             {0, -fastest, 0},
@@ -68,7 +69,7 @@ struct IncompressibleProblem {
   Index resolution;
   Scene scene;
   double reynoldsNumber;
-  /// For the divergence's root mean square.
+  /// The bound on the divergence's root mean square.
   double tolerance;
 
   ImageShape Shape() const {
@@ -88,11 +89,11 @@ struct EulerProblem {
   Index resolution;
   Scene scene;
   double gamma;
-  /// Halfway up, at rest.
+  /// The pressure at mid-height, at rest.
   double pressure;
-  /// Of the velocity.
+  /// The amplitude of the initial velocity.
   double amplitude;
-  /// The rest is for Rayleigh-Taylor.
+  /// The remaining members are for the Rayleigh-Taylor instability.
   double densityRatio;
   double gravity;
   int waves;
@@ -109,13 +110,13 @@ struct TwoGasProblem {
   Index resolution;
   Scene scene;
   std::array<double, 2> gammas;
-  /// The second gas's over the first's.
+  /// The second gas's density over the first's.
   double densityRatio;
-  /// In the tube, the first gas's over the second's.
+  /// In the shock tube, the first gas's pressure over the second's.
   double pressureRatio;
   double machNumber;
 
-  /// Its points are the centres of the cells.
+  /// The image's points are the centres of the finite volumes.
   ImageShape Shape() const {
     constexpr Index kAcrossTube = 4;
     const bool isTube = scene == Scene::ShockTube;
@@ -126,7 +127,8 @@ struct TwoGasProblem {
   }
 };
 
-/// d psi/dt = mobility laplacian(-quench psi + saturation psi^3 - stiffness laplacian(psi))
+/// The Cahn-Hilliard equation: d psi/dt = mobility laplacian(-quench psi + saturation psi^3 - stiffness
+/// laplacian(psi))
 struct PhaseProblem {
   enum class Start : std::uint8_t { Noise, Mode };
 
@@ -140,7 +142,7 @@ struct PhaseProblem {
   Start start;
   double mean;
   double amplitude;
-  /// The waves along each axis.
+  /// The number of wavelengths along each axis.
   std::array<int, 3> mode;
   int seed;
 

@@ -35,10 +35,10 @@ public:
   virtual ~Simulation() = default;
 
   virtual std::unique_ptr<Simulation> Copy() const = 0;
-  /// The longest that the next step may be. It is not positive once the solution has blown up.
+  /// The longest stable time step. It is not positive once the solution has blown up.
   virtual double StableStep() const = 0;
   virtual void Step(double duration) = 0;
-  /// The same names each time.
+  /// Integral quantities for the history, with the same names each time.
   virtual std::vector<Measure> Measures() = 0;
   virtual ImageContents Deliver(ScalarType type) = 0;
 };
@@ -50,7 +50,7 @@ std::unique_ptr<Simulation> StartSimulationOn<Device::Cpu>(const FlowProblem& pr
 template <>
 std::unique_ptr<Simulation> StartSimulationOn<Device::Cuda>(const FlowProblem& problem);
 
-/// At time 0.
+/// The simulation starts at time 0.
 inline std::unique_ptr<Simulation> StartSimulation(const FlowProblem& problem) {
   return Dispatch([&](auto device) { return StartSimulationOn<device>(problem); });
 }

@@ -5,7 +5,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// The base of a solver whose members all copy.
+/// Implements Copy() by the solver's copy constructor.
 template <class Solver>
 class Copyable : public Simulation {
 public:

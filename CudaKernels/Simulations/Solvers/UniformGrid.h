@@ -20,7 +20,7 @@ struct UniformGrid {
   Index row;
   Index layer;
 
-  /// The image's points, or with `trim` 1 its cells, each placed at its first corner.
+  /// The nodes are the image's points. With `trim` 1 they are its cells, each placed at its first corner.
   UniformGrid(const ImageShape& shape, Index trim, Index ghostLayers)
       : dimension(shape.points[2] > 1 ? 3 : 2), ghosts(ghostLayers) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -40,10 +40,10 @@ struct UniformGrid {
             origin[2] + (at[2] + shift[2]) * spacing[2]};
   }
   double CellVolume() const { return spacing[0] * spacing[1] * (dimension == 3 ? spacing[2] : 1); }
-  /// With one more node along x and y.
+  /// The size with one more node along x and y.
   Index3 Corners() const { return size + Index3{1, 1, 0}; }
 
-  /// For a place no more than one box away.
+  /// The periodic image of a node that is no more than one box away.
   GYRE_FN Index3 Wrapped(Index3 at) const {
     GYRE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -60,7 +60,7 @@ struct UniformGrid {
   }
 };
 
-/// Calls body(at) for each place in a box. The calls must not depend on each other, as a CPU runs several at
+/// Calls body(at) for each node in a box. The calls must not depend on each other, as a CPU runs several at
 /// once in its vector registers.
 template <class Body>
 void ForEachGridNode(const char* label, const Index3& size, const Body& body) {

@@ -7,9 +7,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// One piece of a cube of cubes, and how each is cut into cells.
+/// One piece of a cubic lattice, and the way in which each of its cubes is cut into cells.
 ///
-/// The cubes' corners come first among the points. "Polyhedra" adds the middles of the edges along x, and
+/// The cubes' corners come first among the points. "Polyhedra" adds the midpoints of the edges along x, and
 /// "Mixed" the centres of the cubes that it cuts into pyramids and tetrahedra.
 class Lattice {
 public:
@@ -70,7 +70,7 @@ public:
     if (kind_ == TestCells::Hexahedra || column == 0) {
       return "01234567 ";
     }
-    // Every cube keeps whole sides, so any columns fit together.
+    // No cube splits the sides that face other columns, so the mesh is conforming.
     return column == 1 ? "021465 032476 " : "0374m 1562m 0451m 3267m 012m 023m 465m 476m ";
   }
 
@@ -105,7 +105,8 @@ private:
   GYRE_HOST_FN Index CentresPerLayer() const { return cubes_[0] * cubes_[1] / 3; }
   GYRE_FN static Index3 CornerOffset(int k) { return {(k + 1) >> 1 & 1, k >> 1 & 1, k >> 2}; }
 
-  /// It depends on the place in the whole cube, so pieces agree. Points on a side of the cube stay on it.
+  /// The jitter depends on the position in the whole lattice, so pieces agree. Points on a side of the domain
+  /// stay on it.
   GYRE_FN Vec3 Jitter(const Index3& local, int family) const {
     const Index3 at = local + first_;
     const std::uint64_t side = resolution_ + 1;

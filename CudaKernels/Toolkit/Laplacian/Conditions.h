@@ -12,7 +12,7 @@ struct ConditionsView {
 
   GYRE_FN bool IsFree(Index node) const { return states[node] == NodeState::Free; }
 
-  /// The conductance from a node to the faces that hold a value.
+  /// The sum of the conductances from a node to its Dirichlet faces.
   GYRE_FN double DirichletConductanceAt(const LaplacianView& laplacian, Index node) const {
     double sum = 0;
     laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
@@ -22,7 +22,8 @@ struct ConditionsView {
   }
 };
 
-/// Where the solution is held: on nodes, or for cell data also on faces of the rim.
+/// Where the Dirichlet conditions are: on fixed nodes, and for cell data also on boundary faces. The rest of
+/// the boundary has Neumann conditions.
 struct Conditions {
   /// Ghosts included.
   Buffer<NodeState> states;
@@ -35,7 +36,8 @@ struct Nowhere {
   GYRE_FN bool operator()(Index /*i*/) const { return false; }
 };
 
-/// isFixed(node) and isHeld(piece) add to what `isDirichlet` holds, which is the whole rim. Collective.
+/// `isDirichlet` puts a Dirichlet condition on the whole boundary. isFixed(node) and isDirichletFace(face)
+/// add to that. Collective.
 template <class IsFixed, class IsDirichletFace>
 Conditions MakeConditions(const DiscreteLaplacian& laplacian, bool isDirichlet, const IsFixed& isFixed,
                           const IsDirichletFace& isDirichletFace) {

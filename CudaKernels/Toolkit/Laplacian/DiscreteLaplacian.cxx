@@ -43,7 +43,7 @@ Index CountNodes(const DiscreteLaplacian& laplacian) {
       "count nodes", laplacian.layout.Owned(), GYRE_LAMBDA(Index i) { return present[i] != 0; });
 }
 
-/// As where three cells share a face.
+/// Counts the links whose other end has no link back, as where three cells share a face.
 Index CountOneWayLinks(const DiscreteLaplacian& laplacian) {
   const CsrView links = laplacian.conductances.Read();
   const auto countFrom = GYRE_LAMBDA(Index i) {
@@ -88,7 +88,8 @@ Vec3 FindPlaneNormal(const MeshView& mesh, const SheetView& layer) {
       "find the plane", 1, GYRE_LAMBDA(Index) { return CommonNormal(moments); }));
 }
 
-/// Drops the skews of an orthogonal mesh, whose matrix is then the whole operator.
+/// Sets isNonOrthogonal. An orthogonal mesh drops its correction vectors, and its matrix is then the whole
+/// operator.
 void FindNonOrthogonality(DiscreteLaplacian& laplacian) {
   const LaplacianView view = laplacian.Read();
   const auto isSkew = GYRE_LAMBDA(Index i) {
@@ -108,7 +109,8 @@ void FindNonOrthogonality(DiscreteLaplacian& laplacian) {
   }
 }
 
-/// A few slivers do no harm, but a layer of such cells does.
+/// Whether many cells have two faces that are over 81 degrees from orthogonal. A few slivers do no harm, but
+/// a layer of such cells makes the corrected scheme unstable.
 bool IsTooNonOrthogonal(const DiscreteLaplacian& laplacian) {
   constexpr double kObliqueCosine = 0.15;
   constexpr double kMaxShare = 0.02;

@@ -3,24 +3,27 @@
 #include "Toolkit/Laplacian/Grid/BoxNodes.h"
 #include "Toolkit/Linear/Sparse.h"
 
-/// The discrete Laplacian as a network. Its nodes are the mesh's points or cells, each with a control volume,
-/// and the flux along a link is its conductance times the difference of the values at its ends.
+/// The discrete Laplacian in flux form: finite elements for point data (Assembly/Element.h), and cell-centred
+/// finite volumes for cell data (Assembly/CellLinks.cxx). Its nodes are the mesh's points or cells, each with
+/// a control volume. The flux along a link between two nodes is its conductance, which is minus the matrix
+/// entry, times the difference of their values.
 namespace gyre::GYRE_BACKEND {
 
 struct NodeLink {
   Index other;
   double conductance;
   Vec3 offset;
-  /// The part of a face's area vector that conductance times offset leaves out. Zero for point data,
-  /// but across a mortar.
+  /// The non-orthogonal correction vector: the face's area vector less conductance times offset. For point
+  /// data it is zero, except across a mortar.
   Vec3 skew;
 
-  /// Across a coupling, what lays the other node where this one sees it. It may then be the same node.
+  /// Across a coupling, the transform from the other node's frame to this one's. The two may then be the same
+  /// node.
   const Rigid* transform = nullptr;
 
   GYRE_FN Vec3 Area() const { return offset * conductance + skew; }
 
-  /// A value of the other node, as this one sees it.
+  /// A value of the other node, transformed into this node's frame.
   template <class T>
   GYRE_FN T Seen(const T& value) const {
     return transform == nullptr ? value : Transformed(*transform, value);
@@ -29,9 +32,9 @@ struct NodeLink {
 
 /// A face of a cell on the boundary or at a hole, or a point's share of such faces.
 struct RimPiece {
-  /// Outwards.
+  /// The outward area vector.
   Vec3 area;
-  /// From the node to the face's centroid. It and the conductance are zero for point data.
+  /// The vector from the node to the face's centroid. It and the conductance are zero for point data.
   Vec3 offset;
   double conductance;
   Index node;
@@ -44,14 +47,14 @@ struct RimPiece {
 struct LaplacianView {
   int dimension;
   BoxNodesView box;
-  /// These three are empty for a box, and the skews also where all are zero.
+  /// These three are empty for a box. The corrections are also empty for an orthogonal mesh.
   CsrView conductances;
   Span<const Vec3> positions;
   Span<const Vec3> skews;
   Span<const double> volumes;
   Span<const std::uint8_t> present;
   ListsView<RimPiece> rim;
-  /// For each link, which of the transforms it has, or kNone. Empty without couplings.
+  /// Each link's index in `transforms`, or kNone. Empty without couplings.
   Span<const Index> linkTransforms;
   Span<const Rigid> transforms;
 
@@ -79,7 +82,7 @@ struct LaplacianView {
     }
   }
 
-  /// Calls visit(index, piece).
+  /// Calls visit(index, face).
   template <class Visit>
   GYRE_FN void ForEachRimPiece(Index node, const Visit& visit) const {
     for (Index face = rim.offsets[node], end = rim.offsets[node + 1]; face < end; ++face) {
@@ -91,7 +94,7 @@ struct LaplacianView {
 struct DiscreteLaplacian {
   Location location = Location::Points;
   int dimension = 0;
-  /// Empty where the mesh has neither holes nor cells that are no part of it.
+  /// 1 for each live cell: one that is part of the mesh, and not in a hole. Empty where all are live.
   Buffer<std::uint8_t> liveCells;
   /// A node has the number of its point or cell.
   Halo layout;
@@ -99,19 +102,19 @@ struct DiscreteLaplacian {
   CsrMatrix conductances;
   Buffer<Vec3> positions;
   Buffer<Vec3> skews;
-  /// Whether any link or rim piece on any rank is skew.
+  /// Whether any link or boundary face on any rank needs the non-orthogonal correction.
   bool isSkew = false;
-  /// For cell data: whether so many faces lie along their links that it must be solved for on the points.
+  /// For cell data: whether finite volumes would be unstable, so that the solve must go through the points.
   bool isTooNonOrthogonal = false;
-  /// On any rank. Their fluxes balance only to the discretisation error.
+  /// Whether any rank has mortars. Their fluxes balance only to within the discretisation error.
   bool hasMortars = false;
-  /// With mortars: half a node's vorticity times this is what rotation adds to its outflow, since the middles
-  /// of its links there are not where their fluxes are wanted.
+  /// With mortars, a link's midpoint is not where its flux is wanted. Half a node's vorticity times this
+  /// vector corrects its outflow for that.
   Buffer<Vec3> momentArms;
   Buffer<double> volumes;
-  /// 0 where a point or cell is no node.
+  /// 0 where a point or cell is not a node.
   Buffer<std::uint8_t> present;
-  /// The node that stands for each point. Empty where no points are merged.
+  /// The node that represents each point. Empty where no points are merged.
   Buffer<Index> nodeOfPoint;
   Lists<RimPiece> rim;
   /// For cell data, on all ranks: the faces inside the mesh that do not have one other face to match.
@@ -121,12 +124,12 @@ struct DiscreteLaplacian {
   /// The unit normal of a mesh that is plane or one flat layer; otherwise zero.
   Vec3 planeNormal{};
 
-  /// Whether it reaches across couplings. Otherwise their faces are rim.
+  /// Whether links cross periodic pairs and symmetry planes. Otherwise those faces are boundary faces.
   bool isCoupled = false;
   Buffer<Index> linkTransforms;
   Buffer<Rigid> transforms;
-  /// For point data across couplings: which of PointImages::transforms lays each point's node onto it, and
-  /// one over the number of times that it is its own image.
+  /// For point data across couplings: the index in PointImages::transforms of the transform from each point's
+  /// node to the point, and one over the number of times that the point is its own image.
   Buffer<Index> transformOfPoint;
   Buffer<double> imageWeights;
 

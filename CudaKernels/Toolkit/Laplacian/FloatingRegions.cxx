@@ -28,7 +28,8 @@ Buffer<Index> FindLocalRoots(const LaplacianView& laplacian, Index count) {
   return ConnectedRoots("connect nodes", count, count, joinLinks);
 }
 
-/// Numbers the parts that the regions have on each rank, through all ranks.
+/// Labels each node with its part: a connected component within one rank. Parts are numbered through all
+/// ranks.
 Buffer<Index> LabelParts(const DiscreteLaplacian& laplacian, Index& partCount) {
   const LaplacianView view = laplacian.Read();
   const Buffer<Index> rootBuffer = FindLocalRoots(view, laplacian.layout.Owned());
@@ -45,7 +46,8 @@ Buffer<Index> LabelParts(const DiscreteLaplacian& laplacian, Index& partCount) {
       "label regions", GYRE_LAMBDA(Index i) { return view.Has(i) ? first + numbers[roots[i]] : kNone; });
 }
 
-/// The pairs of parts that touch across ranks. A part that is held somewhere is paired with `ground`.
+/// The pairs of parts that touch across ranks. A part with a Dirichlet condition is paired with `ground`, an
+/// extra part that stands for all of them.
 std::vector<RegionPair> PairParts(const DiscreteLaplacian& laplacian, const ConditionsView& conditions,
                                   Span<const Index> parts, Index ground) {
   const LaplacianView view = laplacian.Read();
@@ -144,7 +146,7 @@ std::vector<Vec<2>> SumByRegion(const Halo& layout, Span<const Index> labels, In
   return sums;
 }
 
-/// Takes each region's constant, times the factors if there are any, from the values.
+/// Subtracts each region's constant from the values, times the factors if there are any.
 void SubtractByRegion(Span<const Index> labels, const std::vector<double>& constantsOnHost,
                       Span<const double> factors, Span<double> values) {
   const Buffer<double> constantBuffer = Upload(constantsOnHost);
@@ -184,7 +186,7 @@ FloatingRegions::FloatingRegions(const DiscreteLaplacian& laplacian, const Condi
 
 FloatingRegions::Removed FloatingRegions::MakeCompatible(Span<double> rhs) const {
   Removed removed;
-  // The second pass takes away the round-off of the first, which may be all that the first leaves.
+  // The second pass removes the round-off of the first, which may be all that the first leaves.
   for (int pass = 0; pass < 2 && count_ > 0; ++pass) {
     const std::vector<Vec<2>> sums = SumByRegion(laplacian_.layout, labels_.Read(), count_, rhs, {});
     const std::vector<double> densities = PerVolume(sums, volumes_);

@@ -4,21 +4,22 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// The connected regions in which nothing is held, so that the solution has a free constant. They have the
-/// same numbers on all ranks, and all of this is collective.
+/// The connected regions without a Dirichlet condition. Each is a pure Neumann problem, and adds a constant
+/// to the matrix's null space. They have the same numbers on all ranks, and every method is collective.
 class FloatingRegions {
 public:
   FloatingRegions(const DiscreteLaplacian& laplacian, const ConditionsView& conditions);
 
   Index Count() const { return count_; }
 
-  /// What was taken from each region: for each unit of volume, and as a share of the load's magnitudes.
+  /// What was subtracted in each region: per unit volume, and relative to the right-hand side's 1-norm there.
   struct Removed {
     std::vector<double> densities;
     std::vector<double> shares;
   };
 
-  /// Makes the load sum to zero in each region by taking away a constant times the volumes.
+  /// Enforces the compatibility condition: subtracts a uniform source, so that the right-hand side sums to
+  /// zero in each region.
   Removed MakeCompatible(Span<double> rhs) const;
   /// Makes the volume mean zero in each region.
   void RemoveMean(Span<double> solution) const;

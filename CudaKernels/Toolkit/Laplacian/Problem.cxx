@@ -25,7 +25,7 @@ GYRE_FN void WriteRow(const LaplacianView& laplacian, const ConditionsView& cond
   }
 }
 
-/// Minus the Laplacian times the volumes, among the unknowns and without the skew fluxes.
+/// Minus the Laplacian times the volumes, among the unknowns and without the non-orthogonal correction.
 CsrMatrix AssembleMatrix(const DiscreteLaplacian& laplacian, const ConditionsView& conditions) {
   const LaplacianView view = laplacian.Read();
   const Index rows = laplacian.layout.Owned();
@@ -40,7 +40,7 @@ CsrMatrix AssembleMatrix(const DiscreteLaplacian& laplacian, const ConditionsVie
       GYRE_LAMBDA(Index i, RowWriter & write) { WriteRow(view, conditions, i, write); });
 }
 
-/// Turns the source into the right-hand side of that matrix.
+/// Turns the source into the right-hand side, in place, by adding the Dirichlet and Neumann data.
 void MakeRhs(const DiscreteLaplacian& laplacian, const ConditionsView& conditions, ProblemData& data) {
   const LaplacianView view = laplacian.Read();
   const Span<double> rhs = data.source.Write();
@@ -76,7 +76,7 @@ void AddFixedValues(Span<const double> fixedValues, Span<double> x) {
 } // namespace
 
 bool HasFailed(const SolveReport& report, const SolveOptions& options) {
-  // The residual of a sound solve may rise for a while: that of relaxation for long.
+  // The residual of a convergent solve may rise at first, and that of Jacobi's method or SOR for a long time.
   constexpr int kMinIterations = 30;
   constexpr double kMaxUsefulResidual = 1e-3;
   const double reached = report.residuals.back();
@@ -108,7 +108,8 @@ PoissonProblem::PoissonProblem(std::shared_ptr<const DiscreteLaplacian> laplacia
                                                            laplacian_->layout)) {}
 
 LinearMap PoissonProblem::MakePreconditioner() {
-  // Coarse grids cannot see thin walls. Where a mask has many, algebraic cycles take over after these.
+  // Coarse grids do not resolve thin walls, so a mask with many slows the geometric cycle. Algebraic
+  // multigrid takes over after this many cycles.
   constexpr int kMaxGridCycles = 20;
   return [this, cycle = multigrid_->MakeCycle(), count = 0](Span<double> rhs, Span<double> x) mutable {
     if (laplacian_->box && count++ == kMaxGridCycles) {
@@ -155,7 +156,7 @@ Buffer<double> PoissonProblem::Solve(ProblemData data, const SolveOptions& optio
     if (correction) {
       correction->Add(-1, in, {}, out);
     }
-    // What mortars fail to conserve becomes part of the constant that a floating region's source gives up.
+    // Mortars are not exactly conservative, so project the product onto the compatible right-hand sides.
     if (laplacian.hasMortars) {
       regions_.MakeCompatible(out);
     }

@@ -9,20 +9,22 @@ namespace gyre::GYRE_BACKEND {
 struct ProblemData {
   /// The source times each node's volume, with room for the ghosts.
   Buffer<double> source;
-  /// For the fixed nodes, ghosts included, and zero elsewhere. Empty for zeros.
+  /// The values of the fixed nodes, ghosts included, and zero elsewhere. Empty for zeros.
   Span<const double> fixedValues;
-  /// Each rim piece's value or slope. Empty for zeros.
+  /// Each boundary face's value if it is a Dirichlet face, and otherwise its outward normal derivative. Empty
+  /// for zeros.
   Span<const Vec<1>> boundaryValues;
 };
 
 /// Whether a solve has diverged, or has stopped before its last iteration with most of the error left.
 bool HasFailed(const SolveReport& report, const SolveOptions& options);
 
-/// Throws Error where it has.
+/// Throws Error if the solve has failed.
 void RequireSolved(const SolveReport& report, const SolveOptions& options);
 
-/// The Poisson equation on a network under some conditions, with all that solving it again can reuse.
-/// Everything is collective.
+/// The Poisson equation with its kinds of boundary conditions and its multigrid hierarchy, to be solved for
+/// any data. The non-orthogonal correction is part of the operator that the Krylov method applies, rather
+/// than a deferred correction in an outer loop. Every method is collective.
 class PoissonProblem {
 public:
   PoissonProblem(std::shared_ptr<const DiscreteLaplacian> laplacian, Conditions conditions);
@@ -40,7 +42,7 @@ private:
   Conditions conditions_;
   FloatingRegions regions_;
   std::unique_ptr<Multigrid> multigrid_;
-  /// For a grid, once its own cycles have been too slow.
+  /// Algebraic multigrid for a grid, built once the geometric cycles have been too slow.
   std::unique_ptr<Multigrid> fallback_;
   bool isUsed_ = false;
 };

@@ -3,11 +3,12 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Something that all ranks built together.
+/// A cached object that all ranks build together.
 template <class T>
 class CollectiveEntry {
 public:
-  /// A failure can leave one rank with a newer one than the others, so they compare when theirs was built.
+  /// Drops the object unless it is valid on all ranks. A failure can leave one rank with a newer object than
+  /// the others, so they also compare its build number.
   template <class IsValid>
   bool IsValidOnAllRanks(const IsValid& isValid) {
     const std::vector<std::int64_t> all =
@@ -32,7 +33,7 @@ struct CachedProblems {
     CollectiveEntry<const DiscreteLaplacian> laplacian;
     std::array<CollectiveEntry<PoissonProblem>, 2> problems;
   };
-  /// Each without couplings and with them.
+  /// Indexed by location, and then by whether the Laplacian is coupled.
   std::array<std::array<AtLocation, 2>, 2> locations;
 };
 

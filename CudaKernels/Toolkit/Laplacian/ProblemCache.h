@@ -2,14 +2,14 @@
 
 #include "Toolkit/Laplacian/Problem.h"
 
-/// Networks and problems stay with their mesh, for as long as the holes and the conditions do not change.
-/// Both are collective.
+/// Laplacians and Poisson problems are cached with their mesh, for as long as the holes and the kinds of
+/// conditions do not change. Both functions are collective.
 namespace gyre::GYRE_BACKEND {
 
 std::shared_ptr<const DiscreteLaplacian> LaplacianOf(DeviceMesh& mesh, Location location,
                                                      Buffer<std::uint8_t> liveCells, bool isCoupled);
 
-/// On a network that LaplacianOf() has just given. One problem of each kind is kept.
+/// `laplacian` must be the latest result of LaplacianOf(). One Dirichlet and one Neumann problem are cached.
 PoissonProblem& ProblemOf(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, bool isDirichlet,
                           Conditions conditions);
 

@@ -4,7 +4,7 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 constexpr std::uint8_t kUncoloured = 0xff;
-/// A node with neighbours of all other colours shares the last.
+/// A node whose neighbours have all the other colours takes the last, even if a neighbour has that too.
 constexpr int kMaxColours = 64;
 
 Buffer<std::uint8_t> ChequerColours(const Index3& size) {
@@ -15,8 +15,8 @@ Buffer<std::uint8_t> ChequerColours(const Index3& size) {
       });
 }
 
-/// Jones and Plassmann: a node takes the lowest colour left once its neighbours of higher priority have
-/// theirs.
+/// Parallel graph colouring (Jones and Plassmann 1993): a node takes the lowest free colour once its
+/// neighbours of higher priority have theirs.
 Buffer<std::uint8_t> GreedyColours(const DiscreteLaplacian& laplacian) {
   const LaplacianView view = laplacian.Read();
   const Halo& layout = laplacian.layout;
@@ -60,7 +60,8 @@ int CountColours(const Halo& layout, Span<const std::uint8_t> colours) {
                  Maximum()));
 }
 
-/// The best weight for a box whose sides are held, and a guess from the node count otherwise.
+/// Young's optimal SOR factor. The Jacobi spectral radius in it is exact for a uniform box with Dirichlet
+/// sides, and is otherwise estimated from the node count.
 double OverRelaxation(const DiscreteLaplacian& laplacian) {
   if (laplacian.isSkew) {
     return 1;
@@ -101,7 +102,7 @@ std::vector<double> SolveByRelaxation(const DiscreteLaplacian& laplacian, const 
                                       bool isSingular, PoissonSolver solver, const LinearSystem& system,
                                       Span<double> x) {
   if (solver == PoissonSolver::Jacobi) {
-    // Undamped, it leaves a chequerboard as it is where nothing is held.
+    // Undamped Jacobi does not reduce the chequerboard mode of a pure Neumann problem.
     const double weight = isSingular || laplacian.isSkew ? 0.8 : 1;
     return Relax(system, RelaxationFactors(laplacian, conditions, weight, true).Read(), {}, 1, x);
   }

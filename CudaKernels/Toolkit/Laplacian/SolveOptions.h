@@ -17,16 +17,16 @@ struct SolveOptions {
   ScalarType resultType = ScalarType::Float64;
 };
 
-/// The same on all ranks.
+/// The report is the same on all ranks.
 struct SolveReport {
-  /// Relative to the zero guess's, which comes first.
+  /// The residuals' 2-norms, relative to that of the zero guess, which comes first.
   std::vector<double> residuals;
-  /// The constant taken from the source in each connected region that has no fixed value.
+  /// The constant subtracted from the source in each connected region without a Dirichlet condition.
   std::vector<double> removedSources;
-  /// The largest of them, as a share of all that flows in and out of its region.
+  /// The largest such imbalance, relative to all that flows in and out of its region.
   double removedShare = 0;
   bool reusedHierarchy = false;
-  /// Inside a mesh with cell data: those that not exactly one other face matches.
+  /// For cell data: the interior faces that do not match exactly one other face.
   std::int64_t unpairedFaces = 0;
   bool isAllHoles = false;
 };

@@ -1,3 +1,6 @@
+// Smoothed aggregation (Vanek, Mandel and Brezina 1996) with MIS-2 aggregates (Bell, Dalton and Olson 2012).
+// Strength is relative to a row's largest negative entry, as in classical AMG, rather than to its diagonal.
+// Positive entries, which elements on thin cells have, are never strong.
 #include "Toolkit/Linear/Aggregation.h"
 
 #include "Core/Math/Vec.h"
@@ -6,7 +9,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Of a row's strongest coupling.
+/// A coupling is strong above this fraction of its row's strongest.
 constexpr double kStrengthThreshold = 0.18;
 constexpr double kJacobiWeight = 0.82;
 
@@ -14,7 +17,8 @@ constexpr double kJacobiWeight = 0.82;
 /// each other.
 constexpr Index kMaxSmoothedCouplings = 100;
 
-/// Tells the couplings along which the error is smooth from the rest. Thin cells couple across only.
+/// Strength of connection: the error is smooth along strong couplings. Thin cells couple strongly only across
+/// their thickness.
 struct Strength {
   CsrView matrix;
   /// The most negative entry of each row, negated.
@@ -32,7 +36,7 @@ struct Strength {
 constexpr std::uint32_t kRoot = ~0U;
 constexpr std::uint32_t kNotRoot = 0;
 
-/// Scattered, distinct, and neither of the two marks above.
+/// A hash that is distinct for each row, and is neither kRoot nor kNotRoot.
 GYRE_FN std::uint32_t PriorityOf(Index i) {
   constexpr std::uint32_t kMask = ~0U >> 1;
   std::uint32_t bits = static_cast<std::uint32_t>(i) * 0x2c1b3c6dU & kMask;
@@ -40,7 +44,7 @@ GYRE_FN std::uint32_t PriorityOf(Index i) {
   return (bits ^ bits >> 14) + 1;
 }
 
-/// Marks with kRoot as many rows as fit with at least three strong couplings between any two.
+/// Marks with kRoot a maximal independent set of distance 2 in the graph of strong couplings.
 Buffer<std::uint32_t> FindMis2Roots(const Strength& strength) {
   const Index rows = strength.matrix.Rows();
   const auto listStrong = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
@@ -83,7 +87,8 @@ Buffer<std::uint32_t> FindMis2Roots(const Strength& strength) {
   return markBuffer;
 }
 
-/// The root that each row follows: itself where it finds none, and kNone where it has no couplings.
+/// Grows the aggregates ring by ring, and returns each row's root. A row that none reaches is its own root,
+/// and a row without couplings gets kNone.
 Buffer<Index> AssignToRoots(const Strength& strength) {
   const Index rows = strength.matrix.Rows();
   const Buffer<std::uint32_t> markBuffer = FindMis2Roots(strength);
@@ -113,7 +118,7 @@ Buffer<Index> AssignToRoots(const Strength& strength) {
   return rootBuffer;
 }
 
-/// The aggregate of each row and ghost, as a place in `coarse`.
+/// The aggregate of each row and ghost, as a local index in `coarse`.
 Buffer<Index> NumberAggregates(const Strength& strength, const Halo& fine, Halo& coarse) {
   const Buffer<Index> rootBuffer = AssignToRoots(strength);
   const Span<const Index> roots = rootBuffer.Read();
@@ -145,7 +150,8 @@ CsrMatrix SmoothedProlongation(const CsrView& matrix, const Halo& fine, Halo& co
   const Buffer<Index> aggregateBuffer = NumberAggregates(strength, fine, coarse);
   const Span<const Index> aggregates = aggregateBuffer.Read();
 
-  // One Jacobi step with the weak couplings moved to the diagonal, which keeps constants and a short stencil.
+  // One damped Jacobi step with the filtered matrix: weak couplings are lumped into the diagonal, which keeps
+  // constants and a short stencil.
   const auto smooth = GYRE_LAMBDA(Index i, RowAccumulator & add) {
     if (aggregates[i] == kNone) {
       return;

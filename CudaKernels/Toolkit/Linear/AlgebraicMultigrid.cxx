@@ -1,3 +1,6 @@
+// Algebraic multigrid by smoothed aggregation (Vanek, Mandel and Brezina 1996), with Galerkin coarse
+// matrices. The smoother is a Chebyshev polynomial of degree 2 in the l1-Jacobi matrix (Baker, Falgout, Kolev
+// and Yang 2011), so it needs no estimate of an eigenvalue.
 #include "Toolkit/Linear/AlgebraicMultigrid.h"
 
 #include "Core/Math/Vec.h"
@@ -12,7 +15,7 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 constexpr Index kMaxDenseRows = 150;
-/// Below this, messages cost more than every rank doing all the work.
+/// A level this small is replicated on all ranks, since messages would cost more than the repeated work.
 constexpr std::int64_t kMaxReplicatedRows = 3000;
 /// A level that keeps more of its rows than this has stopped coarsening.
 constexpr double kStalledRatio = 0.8;
@@ -22,16 +25,17 @@ struct Level {
   const Halo* layout = nullptr;
   /// The size of the terms that each diagonal entry was summed from.
   Buffer<double> scales;
-  /// One over each row's absolute sum, which scales the spectrum into [0, 1].
+  /// One over each row's l1 norm, which scales the spectrum into [0, 1].
   Buffer<double> inverseL1Norms;
   CsrMatrix prolongation;
   CsrMatrix restriction;
-  /// For the last level, where it is small.
+  /// Only the coarsest level has it, and only if that is small.
   CsrMatrix inverse;
-  /// Where the next level is this one again, whole on every rank: its rows, and where this rank's start.
+  /// Set where the next level is this one replicated. It gathers all rows, among which this rank's start at
+  /// `firstOwnRow`.
   std::unique_ptr<GatherPlan> gatherPlan;
   Index firstOwnRow = 0;
-  /// Of the next level, in each cycle of this one.
+  /// The cycle index: 1 for a V-cycle from this level, and 2 for a W-cycle.
   int visits = 1;
 };
 
@@ -65,7 +69,7 @@ Buffer<double> CoarsenScales(const Level& fine) {
   return scales;
 }
 
-/// Galerkin's coarse matrix. Sets the transfers of `fine`, and the layout.
+/// The Galerkin product R A P. Also sets the transfer operators of `fine`, and the coarse layout.
 Level Coarsen(Level& fine, bool isFinest, Halo& layout) {
   const auto ghostRowsOf = [&](const CsrMatrix& rows) {
     return layout.IsDistributed() ? FetchRows(rows.Read(), layout, fine.layout->Ghosts()) : CsrMatrix();
@@ -105,7 +109,7 @@ Buffer<double> GatherVector(const GatherPlan& gatherPlan, Span<const double> val
       "gather vector", GYRE_LAMBDA(Index i) { return values[i]; });
 }
 
-/// One Jacobi step. An empty `from` stands for zero.
+/// One weighted l1-Jacobi step. An empty `from` stands for zero.
 void JacobiStep(const Level& level, double weight, Span<const double> rhs, Span<double> from,
                 Span<double> to) {
   const CsrView matrix = level.matrix.Read();
@@ -117,7 +121,7 @@ void JacobiStep(const Level& level, double weight, Span<const double> rhs, Span<
       });
 }
 
-/// Two Jacobi steps with these weights make the Chebyshev polynomial that is least on the upper spectrum.
+/// Two Jacobi steps with these weights make the Chebyshev polynomial for the interval [kLowest, 1].
 std::array<double, 2> ChebyshevWeights() {
   constexpr double kLowest = 0.12;
   const double width = (1 - kLowest) * std::cos(kPi / 4);

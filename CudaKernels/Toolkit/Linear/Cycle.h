@@ -11,9 +11,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// One multigrid cycle (Trottenberg, Oosterlee and Schueller 2001, section 2.4). It is a V-cycle, or a
-/// W-cycle where the hierarchy asks for a second visit to a level. It is a loop rather than a recursion
-/// because it also runs inside a kernel, where recursion would need a stack of unknown size.
+/// One multigrid cycle (Trottenberg, Oosterlee and Schueller 2001). It is a V-cycle, or a W-cycle where the
+/// hierarchy asks for a second visit to a level. It is a loop rather than a recursion because it also runs
+/// inside a kernel, where recursion would need a stack of unknown size.
 GYRE_HOST_OR_DEVICE_CALLS
 template <class Hierarchy>
 GYRE_HOST_FN void RunCycle(Hierarchy& hierarchy, int finest, int coarsest) {

@@ -20,7 +20,8 @@ DenseRows Densify(const CsrMatrix& matrix) {
   return rows;
 }
 
-/// Gauss-Jordan elimination in place. An unknown whose pivot is round-off is held at zero.
+/// Gauss-Jordan elimination in place, without pivoting. An unknown whose pivot is round-off is fixed at zero,
+/// which removes the null space of a Neumann problem.
 void Eliminate(DenseRows& rows, std::vector<double> scales) {
   const std::size_t size = rows.size();
   for (std::size_t k = 0; k < size; ++k) {

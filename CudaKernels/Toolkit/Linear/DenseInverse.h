@@ -4,7 +4,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// A pivot or diagonal is round-off below this share of the terms that it was summed from.
+/// A pivot or diagonal counts as zero below this fraction of the terms that it was summed from.
 constexpr double kZeroPivotRatio = 1e-13;
 
 /// A generalised inverse of a small symmetric semidefinite matrix. `scales` has the size of the terms that

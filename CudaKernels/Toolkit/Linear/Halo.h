@@ -20,13 +20,13 @@ public:
   const std::vector<Address>& Ghosts() const { return ghosts_; }
 
   Address AddressOf(Index local) const;
-  /// Where an entry is in the vector. One of another rank becomes a ghost. No entry gives kNone.
+  /// An entry of another rank becomes a ghost, if it is none yet. An empty address gives kNone.
   Index LocalIndexOf(const Address& address);
   Buffer<Index> LocalIndicesOf(Span<const Address> addresses);
-  /// Call it after adding ghosts. Collective.
+  /// Plans the exchange of ghosts. Call it after adding any. Collective.
   void Connect();
 
-  /// Brings the ghosts up to date. Collective.
+  /// The halo exchange: copies the owners' values into the ghosts. Collective.
   template <class T>
   void Fill(Span<T> values) const {
     if (isDistributed_) {
@@ -63,7 +63,7 @@ public:
     return Total(sum);
   }
 
-  /// Collective.
+  /// The sum of one value from each rank. Collective.
   template <class T>
   T Total(const T& mine) const {
     return isDistributed_ ? Ranks().AllReduce(mine, Plus()) : mine;
@@ -83,7 +83,7 @@ private:
   GatherPlan gatherPlan_;
 };
 
-/// Where each rank's entries start when all are numbered in rank order, and then their number. Collective.
+/// Each rank's first global index, followed by the total count. Collective.
 std::vector<Index> StartsOfRanks(Index mine, const char* what);
 
 } // namespace gyre::GYRE_BACKEND

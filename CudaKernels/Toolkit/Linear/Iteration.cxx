@@ -5,7 +5,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The residuals so far, and whether to go on.
+/// The relative residuals so far, and the stopping test.
 class ResidualHistory {
 public:
   ResidualHistory(const LinearSystem& system, double squaredRhs)
@@ -25,7 +25,7 @@ public:
     return Last() > Tolerance() && std::isfinite(Last()) &&
            residuals_.size() <= static_cast<std::size_t>(system_.maximumIterations);
   }
-  /// Whether the last `count` iterations have failed to halve the least residual before them.
+  /// Whether the last `count` iterations have failed to halve the smallest residual before them.
   bool HasStalled(std::size_t count) const {
     if (residuals_.size() <= count + 1) {
       return false;
@@ -58,7 +58,7 @@ Vec<2> InnerProducts(const Halo& layout, Span<const double> a, Span<const double
       });
 }
 
-/// Returns its squared norm.
+/// residual = b - A x. Returns its squared norm.
 double ComputeResidual(const LinearSystem& system, Span<double> x, Span<double> residual) {
   system.apply(x, residual);
   const Span<const double> rhs = system.rhs;
@@ -70,7 +70,7 @@ double ComputeResidual(const LinearSystem& system, Span<double> x, Span<double> 
       });
 }
 
-/// Moves x along `direction`, whose image is given, and returns the residual's squared norm.
+/// x += alpha direction, and residual -= alpha product. Returns the residual's squared norm.
 double UpdateSolution(const Halo& layout, double alpha, Span<const double> direction,
                       Span<const double> product, Span<double> x, Span<double> residual) {
   return layout.Sum<double>(
@@ -82,7 +82,7 @@ double UpdateSolution(const Halo& layout, double alpha, Span<const double> direc
       });
 }
 
-/// direction = fresh + factor (direction - shift image)
+/// direction = z + factor (direction - shift product)
 void UpdateDirection(Index count, Span<const double> z, double factor, double shift,
                      Span<const double> product, Span<double> direction) {
   ForEach(
@@ -99,8 +99,7 @@ public:
         preconditioned_(Zeros()), direction_(Zeros()), product_(Zeros()) {}
 
   std::vector<double> Solve() {
-    // The updated residual drifts from the true one. So it starts again from that, while this gains
-    // something.
+    // The recursive residual drifts from the true one, so restart from the true one while that halves it.
     bool isFirst = true;
     for (double before = kInfinity; history_.ShouldContinue() && history_.Last() < 0.5 * before;
          isFirst = false) {
@@ -123,7 +122,7 @@ private:
 
   Buffer<double> Zeros() const { return Buffer<double>::Zeros(layout_.Size()); }
 
-  /// Near round-off, the part of the residual that no step can remove would make the iteration diverge.
+  /// Near round-off, the residual's component in the null space would make the iteration diverge.
   void ProjectResidual() {
     constexpr double kNearRoundOff = 1e-7;
     if (history_.Last() < kNearRoundOff) {
@@ -131,7 +130,7 @@ private:
     }
   }
 
-  /// Returns whether to go on.
+  /// Returns whether to continue, which it does not after a breakdown.
   bool Step(double alpha, const Buffer<double>& direction, const Buffer<double>& product) {
     if (alpha == 0 || !std::isfinite(alpha)) {
       return false;
@@ -158,7 +157,7 @@ private:
   }
 
   void RunBiCgStab() {
-    // The residual itself, the usual shadow, can be all but orthogonal to its own image.
+    // The shadow residual is preconditioned, since the usual choice r can be nearly orthogonal to A M r.
     Buffer<double> shadow = Zeros();
     Buffer<double> secondProduct = Zeros();
     precondition_(residual_.Write(), shadow.Write());

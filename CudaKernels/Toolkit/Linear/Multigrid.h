@@ -4,14 +4,15 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// A symmetric positive semidefinite matrix, with the coarser ones that solve it.
+/// A symmetric positive semidefinite matrix, with its multigrid hierarchy.
 class Multigrid {
 public:
   virtual ~Multigrid() = default;
 
   /// The matrix times a vector. Collective.
   virtual void Apply(Span<double> in, Span<double> out) const = 0;
-  /// One cycle from a zero guess, which owns its work space. Making and running it are collective.
+  /// The preconditioner: one cycle from a zero guess. It owns its work space. Making and running it are
+  /// collective.
   virtual LinearMap MakeCycle() const = 0;
 };
 

@@ -3,13 +3,13 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Of all hash tables together.
+/// The limit on the slots of all hash tables together.
 constexpr Index kMaxSlots = 1 << 24;
 /// A CPU thread looks for an abort between lanes.
 constexpr Index kRowsPerCpuLane = 2048;
 constexpr Index kReservationsPerLane = 32;
 
-/// Growing copies the pile with its gaps, which compute-sanitizer would report as unset.
+/// Growing copies the storage with its gaps, which compute-sanitizer would report as uninitialised.
 template <class T>
 Buffer<T> AllocateEntries(std::size_t size) {
   return kOnGpu ? Buffer<T>::Zeros(size) : Buffer<T>(size);

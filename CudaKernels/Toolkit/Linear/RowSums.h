@@ -2,10 +2,11 @@
 
 #include "Toolkit/Linear/Sparse.h"
 
-/// Builds a matrix from terms, of which those with the same row and column add up.
+/// Sparse assembly: terms with the same row and column add up. Each lane of work has a hash table as its
+/// accumulator. The rows are computed once, into storage of an estimated size, with no symbolic pass.
 namespace gyre::GYRE_BACKEND {
 
-/// One row on its way, in a hash table. Its columns keep the order of their first terms.
+/// Sums one row in a hash table with linear probing. Its columns keep the order of their first terms.
 class RowAccumulator {
 public:
   GYRE_FN RowAccumulator(Index* columns, double* values, Index* used, int bits)
@@ -28,7 +29,7 @@ public:
   }
 
   GYRE_FN Index Count() const { return count_; }
-  /// Terms may have been lost.
+  /// A full table may have dropped terms, so its row must be computed again.
   GYRE_FN bool IsFull() const { return count_ == 1 << (bits_ - 1); }
 
   /// Leaves the table empty.
@@ -56,7 +57,7 @@ public:
     Word rowsTooLong;
   };
 
-  /// What is left of the room that a lane has reserved.
+  /// The unused part of the storage that a lane has reserved.
   struct Reservation {
     Word next = 0;
     Word end = 0;
@@ -69,7 +70,7 @@ public:
     Span<Index> starts;
     Span<Index> counts;
     Span<Counters> counters;
-    /// Reserved beyond a row, because CPU threads would fight over the tally.
+    /// The entries to reserve beyond a row, so that CPU threads seldom contend for the counter.
     Word slack;
 
     GYRE_FN void Store(Index row, RowAccumulator& sum, Reservation& reserved) const {
@@ -96,10 +97,10 @@ public:
   UnorderedRows(Index rows, Index entriesPerRow);
 
   View Write();
-  /// The size of the hash tables, as a power of two.
+  /// The base-2 logarithm of a hash table's size.
   int TableBits() const { return tableBits_; }
   Index LaneCount() const;
-  /// Whether some rows did not fit. They will have more room on the next pass.
+  /// Returns whether some rows did not fit, and makes room for them in the next pass.
   bool GrowForMissingRows();
   CsrMatrix InOrder() const;
 

@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// An entry between ranks. One without a column ends its row.
+/// A matrix entry as it is sent between ranks. An entry without a column ends its row.
 struct SentEntry {
   Address column;
   double value;

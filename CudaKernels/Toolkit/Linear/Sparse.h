@@ -26,7 +26,7 @@ struct CsrView {
   }
 };
 
-/// A matrix in compressed rows. A row's columns are in no order.
+/// Compressed sparse rows. A row's columns are not sorted.
 struct CsrMatrix {
   Buffer<Index> offsets;
   Buffer<Index> columns;
@@ -56,7 +56,7 @@ template <class Produce>
 CsrMatrix ListRows(const char* label, Index rows, const Produce& produce) {
   CsrMatrix matrix{Buffer<Index>::Zeros(std::size_t{1} + rows), {}, {}};
   const Span<Index> offsets = matrix.offsets.Write();
-  // As in Expand(), both passes run the same machine code.
+  // Both passes run the same machine code, so that rounding cannot make them disagree.
   for (const bool filling : {false, true}) {
     const RowWriter storage{matrix.columns.Write(), matrix.values.Write()};
     ForEach(
@@ -94,15 +94,15 @@ Buffer<double> DiagonalOf(const CsrView& matrix);
 /// The first `rows` rows of the transpose.
 CsrMatrix Transpose(const StackedRows& matrix, Index rows);
 
-/// `entriesPerRow` is a guess at the product's.
+/// Row-wise sparse product (Gustavson 1978). `entriesPerRow` is an estimate for the result.
 CsrMatrix Multiply(const CsrView& left, const StackedRows& right, Index entriesPerRow);
 
-/// The wanted rows of a distributed matrix whose columns are laid out as `columns`. localIndexOf() numbers
-/// the columns of the result. Collective.
+/// Fetches rows of a distributed matrix whose columns are laid out as `columns`. localIndexOf() numbers the
+/// columns of the result. Collective.
 CsrMatrix FetchRows(const CsrView& matrix, const Halo& columns, const std::vector<Address>& wanted,
                     const std::function<Index(const Address&)>& localIndexOf);
 
-/// The same, adding the columns that it meets to `columns`.
+/// Fetches rows, and adds the other ranks' columns that they have to `columns` as ghosts. Collective.
 CsrMatrix FetchRows(const CsrView& matrix, Halo& columns, const std::vector<Address>& wanted);
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,5 +1,5 @@
-// Euler's equations with gravity, by IDO-CF and the classical Runge-Kutta method. A cell owns four nodes: its
-// first corner, the middles of the two sides there, and its centre.
+// The Euler equations with gravity, by IDO-CF (Imai, Aoki and Takizawa 2008) and the classical Runge-Kutta
+// method. A cell owns four nodes: its first corner, the midpoints of the two sides there, and its centre.
 #include "Simulations/Solvers/GridFields.h"
 #include "Simulations/Solvers/Ido.h"
 #include "Simulations/Solvers/Solvers.h"
@@ -17,10 +17,10 @@ struct EulerModel {
   UniformGrid grid;
   double gamma;
   double gravity;
-  /// At the bottom and top. Without them all sides are periodic.
+  /// Whether the bottom and top are slip walls. All other sides are periodic.
   bool hasWalls;
 
-  /// The node that lies these half cells from a cell's first corner.
+  /// The state at the node that lies x and y half cells from a cell's first corner.
   GYRE_FN Conserved Get(FieldsView fields, Index cell, int x, int y) const {
     return fields.Get<4>(cell + (x >> 1) + (y >> 1) * grid.row, FirstField(x, y));
   }
@@ -34,7 +34,7 @@ struct EulerModel {
             pressure / (gamma - 1) + density * SquaredNorm(velocity) / 2};
   }
 
-  /// Along a row or a column of nodes, which is `side` half cells from the corner.
+  /// IdoRates() along the row or column of nodes that is `side` half cells from the corner.
   template <int Axis>
   GYRE_FN Tuple<Conserved, 2> RatesAlong(FieldsView fields, Index cell, int side, double speed) const {
     IdoLine<Conserved> values;
@@ -64,7 +64,8 @@ GYRE_FN double LogCosh(double x) {
   return std::fabs(x) + std::log((1 + std::exp(-2 * std::fabs(x))) / 2);
 }
 
-/// Hydrostatic layers that blend over one cell, with the velocity of their unstable mode.
+/// The Rayleigh-Taylor start: hydrostatic layers that blend over one cell, with the velocity of their
+/// unstable mode.
 GYRE_FN Conserved LayersAt(const EulerModel& model, const EulerProblem& problem, const Vec3& x) {
   const double width = model.grid.spacing[1];
   const double mean = (problem.densityRatio + 1) / 2;
@@ -114,7 +115,7 @@ void FillEulerGhosts(const EulerModel& model, FieldsView fields) {
       });
 }
 
-/// With the row of cells whose first corners lie on the top.
+/// The cells that own nodes, which include the ghost row whose first corners lie on the top.
 Index3 OwningCells(const UniformGrid& grid) {
   return grid.size + Index3{0, 1, 0};
 }
@@ -131,7 +132,8 @@ void StartGas(const EulerModel& model, const EulerProblem& problem, FieldsView f
   FillEulerGhosts(model, fields);
 }
 
-/// With the rate at `from`: next = start + toNext rate, and total = summed + toTotal rate.
+/// One Runge-Kutta stage. With the rate at `from`: next = start + toNext rate, and total = summed + toTotal
+/// rate.
 struct EulerStage {
   FieldsView start;
   FieldsView from;
@@ -166,7 +168,7 @@ void RunEulerStage(const EulerModel& model, double speed, const EulerStage& stag
       });
 }
 
-/// Along an axis. Infinite where a density or a pressure is not positive.
+/// The largest |u| + c along any axis. It is infinite where a density or a pressure is not positive.
 double FastestEulerWave(const EulerModel& model, FieldsView fields) {
   const auto speedAt = GYRE_LAMBDA(const Index3& at) {
     double fastest = 0;
@@ -223,8 +225,9 @@ public:
     speed_ = FastestEulerWave(model_, now_.View());
   }
 
-  /// On each axis the scheme's frequencies reach 3 times the speed over the spacing, and its damping 2.7
-  /// times. The Runge-Kutta method bears 2.6 in any mixture.
+  /// On each axis the scheme's eigenvalues reach 3 times the speed over the spacing in their imaginary part,
+  /// and 2.7 times in their real part. The Runge-Kutta method is stable to a radius of 2.6 in the left
+  /// half-plane.
   double StableStep() const override { return 0.35 * model_.grid.spacing[0] / speed_; }
 
   void Step(double duration) override {
@@ -249,7 +252,7 @@ public:
 private:
   EulerModel model_;
   GridFields now_;
-  /// It holds nothing between steps, so copies share it.
+  /// The stages' work space. It has no state between steps, so copies share it.
   std::shared_ptr<std::vector<GridFields>> work_;
   double speed_ = 0;
 };

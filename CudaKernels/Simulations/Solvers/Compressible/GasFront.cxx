@@ -34,7 +34,7 @@ void SubdivideSphere(std::vector<Vec3>& points, std::vector<Corners>& triangles)
 }
 
 GYRE_FN Vec3 FrontVelocityAt(const GasPair& gases, FieldsView fields, const Vec3& point, const Vec3& normal) {
-  // A film that has no nodes of its own just drifts.
+  // A film too thin to have nodes of its own moves with the mean velocity.
   constexpr double kMinWeight = 0.02;
   const GasAverages around = gases.Around(fields, point);
   const Vec3 drift = around.MeanVelocity();
@@ -52,7 +52,7 @@ void MoveWithGases(const TriangleMeshView& mesh, const GasPair& gases, FieldsVie
   const Span<const PointFrame> frames = frameBuffer.Read();
   ForEachLong(
       "move the front", mesh.PointCount(), kCost, GYRE_LAMBDA(Index p) {
-        // By the midpoint rule, since Euler's method would spiral outwards in a vortex, and swell the bubble.
+        // The midpoint rule, since forward Euler would spiral outwards in a vortex, and swell the bubble.
         const Vec3 start = mesh.points[p];
         const Vec3 halfway = start + FrontVelocityAt(gases, fields, start, frames[p].normal) * (duration / 2);
         mesh.points[p] = start + FrontVelocityAt(gases, fields, halfway, frames[p].normal) * duration;
@@ -102,7 +102,7 @@ GasFront GasFront::Sheet(const UniformGrid& grid, double x) {
 }
 
 void GasFront::Move(const GasPair& gases, FieldsView fields, double duration) {
-  // Sound sets the step, so a point moves far less than a cell in each.
+  // The speed of sound limits the step, so a point moves far less than a cell in each.
   constexpr std::uint64_t kMovesBetweenRemeshings = 4;
   constexpr std::uint64_t kMovesBetweenSorts = 64;
   MoveWithGases(mesh_.View(), gases, fields, duration);

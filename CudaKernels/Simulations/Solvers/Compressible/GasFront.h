@@ -6,16 +6,16 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// What the gases see of the front: which one has each node, and the front's normal between two nodes.
+/// The front on the grid: which gas each node has, and the front's normal between two nodes.
 struct GasInterfaceView {
   GridCrossingsView crossings;
   TriangleMeshView mesh;
-  /// The gases' first node, among those of the crossings' grid.
+  /// The index of the solver's first node in the crossings' grid, which is larger.
   Node first;
 
   GYRE_FN bool IsInner(const Index3& at) const { return crossings.DepthAt(first + at) > 0; }
 
-  /// On the edge that leaves a node along an axis, and pointing that way.
+  /// The front's normal on the edge that leaves a node along an axis, oriented along that axis.
   GYRE_FN Vec3 NormalAfter(const Index3& at, int axis) const {
     const Node node = first + at;
     const KeyRun run(crossings.lines, crossings.grid.LineKey(node, axis));
@@ -38,11 +38,11 @@ struct GasInterface {
   GasInterfaceView Read() const { return {crossings.Read(), mesh, first}; }
 };
 
-/// The triangles between two gases.
+/// The tracked front between two gases, as a triangle mesh.
 class GasFront {
 public:
   static GasFront Sphere(const UniformGrid& grid, const Vec3& centre, double radius);
-  /// Right across the grid, with the inner gas beyond it.
+  /// A plane across the whole grid, with the inner gas at greater x.
   static GasFront Sheet(const UniformGrid& grid, double x);
 
   GasFront(const GasFront& other);
@@ -50,7 +50,7 @@ public:
 
   /// Moves each point with the contact of the Riemann problem there, and remeshes when that is due.
   void Move(const GasPair& gases, FieldsView fields, double duration);
-  /// Valid until the next move.
+  /// The result is valid until the next move.
   GasInterface FindInterface();
 
   FrontMeasures Measure();
@@ -60,7 +60,7 @@ private:
   GasFront(const UniformGrid& grid, const std::vector<Vec3>& points, const std::vector<Corners>& triangles);
 
   UniformGrid grid_;
-  /// Copying changes nothing in it, though its views are never constant.
+  /// Mutable because FrontMesh::Copy() is not const, though it changes nothing.
   mutable FrontMesh mesh_;
   std::uint64_t moves_ = 0;
 };

@@ -11,10 +11,10 @@ constexpr int kTwoGasFields = 6;
 
 /// Weighted sums over the 27 nodes around a point.
 struct GasAverages {
-  /// Of each gas's states, and last of its weights.
+  /// For each gas, the sum of its states, and last the sum of its weights.
   Vec<6> outer;
   Vec<6> inner;
-  /// Of the steps to the inner gas's nodes.
+  /// The sum of the offsets to the inner gas's nodes.
   Vec3 towardsInner;
 
   GYRE_FN double WeightOf(bool isInner) const { return (isInner ? inner : outer)[kGasNumber]; }
@@ -27,7 +27,7 @@ struct GasAverages {
   }
 };
 
-/// Two gases on a grid. Beyond its sides, the last nodes repeat.
+/// Two gases on a grid. Its sides are transmissive: the last nodes repeat beyond them.
 struct GasPair {
   UniformGrid grid;
   IdealGas outer;

@@ -1,9 +1,12 @@
+// The ghost fluid method (Fedkiw, Aslam, Merriman and Osher 1999). Its ghost states come from the Riemann
+// problem at a tracked front, rather than from extrapolation. Each gas advances by the MUSCL-Hancock scheme
+// with HLLC fluxes (Toro 2009).
 #include "Simulations/Solvers/Compressible/GhostFluid.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// For the gas at a node, whose neighbour on that side (-1 or 1) has the other gas.
+/// The ghost state for the gas at a node whose neighbour on that side (-1 or 1) has the other gas.
 GYRE_COLD_FN GasState GhostFluidState(const GasPair& gases, const GasInterfaceView& gasInterface,
                                       FieldsView fields, Index3 at, int axis, Index side) {
   const Index node = gases.grid.At(at);
@@ -15,13 +18,14 @@ GYRE_COLD_FN GasState GhostFluidState(const GasPair& gases, const GasInterfaceVi
                          gasInterface.NormalAfter(at, axis) * side);
 }
 
-/// Van Leer's monotonised central slope.
+/// The monotonised central (MC) limiter (van Leer 1977).
 GYRE_FN double LimitedSlope(double before, double after) {
   const double size = Min(2 * Min(std::fabs(before), std::fabs(after)), std::fabs(before + after) / 2);
   return before * after > 0 ? std::copysign(size, before) : 0;
 }
 
-/// The states at a cell's two faces after half a step, by the MUSCL-Hancock method.
+/// The MUSCL-Hancock predictor: the states at a cell's two faces after half a step. It drops to first order
+/// where a density or a pressure would not be positive.
 template <int Axis>
 GYRE_FN Tuple<GasState, 2> PredictFaces(const IdealGas& gas, const GasState& before, const GasState& own,
                                         const GasState& after, double courant) {
@@ -88,7 +92,7 @@ GYRE_COLD_FN GasState StateForNewGas(const GasPair& gases, FieldsView fields, In
     return GasInStarRegion(gases.Gas(isInner), around.MeanOf(isInner), gases.Gas(!isInner),
                            around.MeanOf(!isInner), Normalized(around.towardsInner) * (isInner ? -1 : 1));
   }
-  // A film has grown thick enough to take a node.
+  // No neighbour has this gas: a film of it has just grown thick enough to contain a node.
   GasState state = fields.Get<5>(gases.grid.At(at));
   state[kGasDensity] =
       gases.Gas(isInner).StarDensity(isInner ? gases.innerStart : gases.outerStart, state[kGasPressure]);

@@ -2,10 +2,12 @@
 
 #include "Core/Math/Vec.h"
 
-/// Riemann problems of ideal gases.
+/// Riemann solvers for ideal gases, after Toro (2009): the exact one of chapter 4, here between two different
+/// gases, and HLLC of chapter 10.
 namespace gyre::GYRE_BACKEND {
 
-/// The velocity, then the density and the pressure. As conserved quantities: momentum, density and energy.
+/// Primitive variables: the velocity, the density and the pressure. Conserved variables take the same places:
+/// momentum, density and total energy.
 using GasState = Vec<5>;
 constexpr int kGasDensity = 3;
 constexpr int kGasPressure = 4;
@@ -37,7 +39,7 @@ struct IdealGas {
                         (gamma - 1) * (conserved[kGasPressure] - Dot(velocity, VelocityOf(conserved)) / 2));
   }
 
-  /// Toro's HLLC flux between two states of this gas.
+  /// The HLLC flux (Toro, Spruce and Speares 1994) between two states of this gas.
   template <int Axis>
   GYRE_FN GasState HllcFlux(const GasState& left, const GasState& right) const {
     const double sound = Max(SoundSpeed(left), SoundSpeed(right));
@@ -51,7 +53,7 @@ struct IdealGas {
     const GasState gas = star >= 0 ? left : right;
     const double wave = star >= 0 ? slowest : fastest;
     const bool isSubsonic = slowest < 0 && fastest > 0;
-    // The state on the face's side of the contact, by Rankine and Hugoniot's conditions across that wave.
+    // The star state on the face's side of the contact, by the Rankine-Hugoniot conditions across that wave.
     const double speed = isSubsonic ? star : gas[Axis];
     const double pressure = gas[kGasPressure] + gas[kGasDensity] * (wave - gas[Axis]) * (speed - gas[Axis]);
     GasState conserved = ToConserved(gas) * (wave - gas[Axis]);
@@ -63,7 +65,8 @@ struct IdealGas {
     return flux;
   }
 
-  /// The speed that the gas loses through the shock or fan that takes it to a pressure, and its derivative.
+  /// Toro's f_K(p) and its derivative: the change of velocity across the shock or rarefaction that takes the
+  /// gas to a pressure.
   GYRE_FN Vec<2> PressureFunction(const GasState& gas, double pressure) const {
     const double own = gas[kGasPressure];
     if (pressure > own) {
@@ -76,7 +79,7 @@ struct IdealGas {
     return {2 * sound / (gamma - 1) * (ratio - 1), sound * ratio / (gamma * pressure)};
   }
 
-  /// Behind that wave.
+  /// The density behind the shock or rarefaction that takes the gas to a pressure.
   GYRE_FN double StarDensity(const GasState& gas, double pressure) const {
     const double ratio = pressure / gas[kGasPressure];
     const double limit = (gamma - 1) / (gamma + 1);
@@ -87,11 +90,11 @@ struct IdealGas {
 
 struct StarState {
   double pressure;
-  /// Along the normal.
+  /// The contact's speed along the normal.
   double speed;
 };
 
-/// The exact solution between two gases, by Newton's method. The unit normal points from the first to the
+/// The exact star state between two gases, by Newton's method. The unit normal points from the first to the
 /// second.
 GYRE_COLD_FN StarState SolveStarState(IdealGas firstGas, GasState first, IdealGas secondGas, GasState second,
                                       Vec3 normal) {
@@ -103,7 +106,7 @@ GYRE_COLD_FN StarState SolveStarState(IdealGas firstGas, GasState first, IdealGa
     const Vec<2> ofFirst = firstGas.PressureFunction(first, pressure);
     const Vec<2> ofSecond = secondGas.PressureFunction(second, pressure);
     const double change = (firstSpeed - ofFirst[0] - secondSpeed - ofSecond[0]) / (ofFirst[1] + ofSecond[1]);
-    // What is left after this last correction is of its square's size.
+    // Convergence is quadratic, so the error after this last correction is of its square's size.
     if (!(std::fabs(change) > 1e-6 * pressure) || iteration == kMaxIterations) {
       return {Max(pressure + change, pressure / 10), firstSpeed - ofFirst[0] - ofFirst[1] * change};
     }
@@ -111,7 +114,7 @@ GYRE_COLD_FN StarState SolveStarState(IdealGas firstGas, GasState first, IdealGa
   }
 }
 
-/// The first gas at that contact. It keeps its own velocity along it.
+/// The first gas's state beside the contact. It keeps its own tangential velocity.
 GYRE_FN GasState GasInStarRegion(IdealGas firstGas, const GasState& first, IdealGas secondGas,
                                  const GasState& second, const Vec3& normal) {
   const StarState star = SolveStarState(firstGas, first, secondGas, second, normal);

@@ -1,4 +1,5 @@
-// A step moves the front, hands over the nodes that it has passed, and sweeps the gases along each axis.
+// Two gases apart at a tracked front. A step moves the front, switches the nodes that it has crossed, and
+// sweeps the gases along each axis by the ghost fluid method.
 #include "Simulations/Solvers/Compressible/GhostFluid.h"
 #include "Simulations/Solvers/Solvers.h"
 
@@ -23,6 +24,7 @@ GasPair GasesOf(const TwoGasProblem& problem) {
           MakeGasState(wind, problem.densityRatio, isTube ? pressure / problem.pressureRatio : pressure)};
 }
 
+/// The outer gas behind a shock of this Mach number, by the Rankine-Hugoniot conditions.
 GasState BehindShock(const GasPair& gases, double mach) {
   const double gamma = gases.outer.gamma;
   const double squared = mach * mach;
@@ -42,7 +44,7 @@ void StartGases(const GasPair& gases, const GasInterfaceView& gasInterface, cons
       });
 }
 
-/// Along an axis. Infinite where a density or a pressure is not positive.
+/// The largest |u| + c along any axis. It is infinite where a density or a pressure is not positive.
 double FastestGasWave(const GasPair& gases, FieldsView fields) {
   const auto speedAt = GYRE_LAMBDA(const Index3& at) {
     const Index node = gases.grid.At(at);
@@ -87,7 +89,8 @@ public:
     speed_ = FastestGasWave(gases_, now_.View());
   }
 
-  /// The first steps are short, since the waves that a jump sends out are not yet in the speed.
+  /// The first steps take a lower Courant number, since the speed does not yet include the waves from the
+  /// initial jump.
   double StableStep() const override {
     constexpr int kStartupSteps = 6;
     return (steps_ < kStartupSteps ? 0.3 : 0.8) * gases_.grid.spacing[0] / speed_;
@@ -99,7 +102,7 @@ public:
     SwitchCrossedNodes(gases_, gasInterface.Read(), now_.View(), next_.View());
     std::swap(now_, next_);
     for (int sweep = 0; sweep < 3; ++sweep) {
-      // Reversing the order at each step makes the splitting second order.
+      // Strang splitting: reversing the order at each step makes it of second order.
       SweepGases(gases_, gasInterface.Read(), steps_ % 2 == 0 ? sweep : 2 - sweep, duration, now_.View(),
                  next_.View());
       std::swap(now_, next_);

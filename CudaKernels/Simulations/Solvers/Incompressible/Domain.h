@@ -4,14 +4,14 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// The sides and the body of an incompressible flow.
+/// The boundary conditions and the body of an incompressible flow.
 ///
-/// The cavity has four walls, of which the top one slides. The stream enters from the left, and its other
-/// sides are open, at zero pressure: walls there would block it, and raise the shedding frequency.
+/// The cavity has four no-slip walls, of which the top one slides. The stream enters from the left, and its
+/// other sides are open, at zero pressure: walls there would block it, and raise the shedding frequency.
 struct IncompressibleDomain {
   using Scene = IncompressibleProblem::Scene;
 
-  /// Of the cells. The faces on the far sides lie in the first layer of ghosts.
+  /// The grid of cells. The faces on the far sides lie in the first layer of ghosts.
   UniformGrid grid;
   Scene scene;
 
@@ -19,21 +19,22 @@ struct IncompressibleDomain {
   GYRE_FN bool IsOpen(int axis, bool isFar) const { return !IsCavity() && (axis == 1 || isFar); }
 
   GYRE_FN bool IsSolid(const Index3& cell) const {
-    // Off centre by a hair, so that rounding decides no cell's fate.
+    // The radius is slightly enlarged, so that rounding does not decide whether a cell is solid.
     constexpr double kRadius = 0.5 + 1e-9;
     const Vec3 x = grid.Position(cell, {0.5, 0.5, 0});
     return !IsCavity() && (scene == Scene::Cylinder ? Norm(x) : MaxAbs(x)) < kRadius;
   }
 
-  /// Of the two cells at the face that is a cell's first along an axis.
+  /// The number of solid cells, from 0 to 2, beside a cell's first face along an axis.
   GYRE_FN int SolidsAt(Index3 cell, int axis) const {
     const int own = IsSolid(cell) ? 1 : 0;
     cell[axis] -= 1;
     return own + (IsSolid(cell) ? 1 : 0);
   }
 
-  /// Negative where that face keeps its velocity. Otherwise the number of its neighbours that lie within the
-  /// body, where they stand for the mirror image of its own velocity.
+  /// The no-slip weight of a cell's first face along an axis: the number of neighbouring faces inside the
+  /// body. No slip gives each of them minus this face's velocity, and the weight adds that to the viscous
+  /// term. It is negative where the face's velocity is prescribed.
   GYRE_FN int NoSlipWeightAt(const Index3& cell, int axis) const {
     const bool isFar = cell[axis] == grid.size[axis];
     if (SolidsAt(cell, axis) > 0 || ((cell[axis] == 0 || isFar) && !IsOpen(axis, isFar))) {
@@ -43,7 +44,7 @@ struct IncompressibleDomain {
     return SolidsAt(cell + aside, axis) / 2 + SolidsAt(cell - aside, axis) / 2;
   }
 
-  /// For any place but a face of the grid, whose value stays.
+  /// Sets one ghost velocity from the boundary conditions. A face of the grid itself keeps its value.
   GYRE_FN void FillVelocity(FieldsView velocity, const Index3& at, int component) const {
     Index3 source = at;
     double sign = 1;
@@ -72,7 +73,8 @@ struct IncompressibleDomain {
     }
   }
 
-  /// That of a cell, or of a ghost next to the sides, from values in the cells' own order.
+  /// The pressure in a cell or in a first ghost, from values in the cells' own order. It is odd across an
+  /// open side, and even across any other.
   GYRE_FN double PressureAt(Span<const double> pressures, const Index3& at) const {
     const Index3 cell = grid.Clamped(at);
     const bool crossesOpenSide =

@@ -1,5 +1,6 @@
-// A step is one of Burgers' equation under the last pressure, and then a projection, whose potential corrects
-// that pressure.
+// The incompressible Navier-Stokes equations by the incremental pressure-correction form of the projection
+// method (Chorin 1968; van Kan 1986). A step advances the momentum under the last pressure, and then
+// projects. The projection's potential corrects that pressure.
 #include "Simulations/Solvers/Incompressible/Projection.h"
 #include "Simulations/Solvers/Incompressible/Staggered.h"
 #include "Simulations/Solvers/Solvers.h"
@@ -10,7 +11,7 @@ namespace {
 constexpr int kPressure = 0;
 constexpr int kPotential = 1;
 
-/// A gust behind the body breaks the symmetry, which round-off would take hundreds of periods to do.
+/// A perturbation behind the body breaks the symmetry, which round-off would take hundreds of periods to do.
 void StartStream(const IncompressibleDomain& domain, FieldsView velocity) {
   const UniformGrid grid = domain.grid;
   ForEachGridNode(
@@ -50,7 +51,7 @@ void CorrectPressure(const UniformGrid& grid, FieldsView pressures, double durat
       });
 }
 
-/// Of |u| + |v|. It is no less than the lid's or the stream's.
+/// The largest |u| + |v|, and at least the speed of the lid or the stream.
 double MaxSpeed(const UniformGrid& grid, FieldsView velocity) {
   const auto speedAt = GYRE_LAMBDA(const Index3& at) {
     return std::fabs(velocity[0][grid.At(at)]) + std::fabs(velocity[1][grid.At(at)]);
@@ -154,7 +155,7 @@ private:
     // While the pressure changes steadily, the potential goes with the square of the step.
     const double guessScale = lastDuration_ > 0 ? std::pow(duration / lastDuration_, 2) : 0;
     cycles_ += projection_->Apply(velocity_.now.View(), pressures[kPotential], guessScale);
-    // Divided by a sliver of a step, the divergence that the tolerance has left would swamp the pressure.
+    // Divided by a very short step, the divergence that the tolerance has left would swamp the pressure.
     CorrectPressure(domain_.grid, pressures, std::max(duration, lastDuration_ / 4));
     lastDuration_ = duration;
   }

@@ -52,7 +52,7 @@ void FindNoSlipWeights(const IncompressibleDomain& domain, FieldsView noSlipWeig
       });
 }
 
-/// valueAt(place) is the potential in a cell or a first ghost.
+/// valueAt(cell) is the potential in a cell or a first ghost.
 template <class ValueAt>
 void SubtractGradient(const UniformGrid& grid, FieldsView noSlipWeights, const ValueAt& valueAt,
                       FieldsView velocity) {
@@ -115,7 +115,7 @@ int Projection::Apply(FieldsView velocity, double* potential, double guessScale)
   SubtractGuess(grid, NoSlipWeights(), potential, guessScale, velocity);
   Buffer<double> outflows(CountOf(grid.size));
   SolveOptions options;
-  // With no cycle at all, the guess would go on growing stale.
+  // Take at least one cycle, or the error of the extrapolated guess would grow from step to step.
   options.tolerance = std::min(0.5, tolerance_ / MeasureDivergence(grid, velocity, outflows.Write()));
   SolveReport report;
   const Buffer<double> increment = poisson_->Solve({std::move(outflows)}, options, report);

@@ -6,16 +6,17 @@ namespace gyre::GYRE_BACKEND {
 
 class PoissonProblem;
 
-/// Takes the divergence out of a staggered velocity, with the Poisson solver's multigrid.
+/// Projects a staggered velocity onto the divergence-free fields (Chorin 1968), with the Poisson solver's
+/// multigrid.
 class Projection {
 public:
   Projection(const IncompressibleDomain& domain, double tolerance);
 
-  /// Enclosure::NoSlipWeightAt() for both faces of each cell.
+  /// IncompressibleDomain::NoSlipWeightAt() for both faces of each cell.
   FieldsView NoSlipWeights() { return noSlipWeights_.View(); }
 
-  /// Subtracts the gradient of a potential, and returns the cycles that it took. The potential, with its
-  /// first ghosts, is `guessScale` times a guess on entry.
+  /// Subtracts the gradient of a potential, and returns the number of multigrid cycles. `potential` includes
+  /// its first ghosts. On entry, `guessScale` times it is the initial guess.
   int Apply(FieldsView velocity, double* potential, double guessScale);
 
 private:
@@ -25,7 +26,8 @@ private:
   std::shared_ptr<PoissonProblem> poisson_;
 };
 
-/// The root mean square over all cells.
+/// The divergence's root mean square over all cells. The same pass writes each cell's net outflow, if
+/// `outflows` is not empty.
 double MeasureDivergence(const UniformGrid& grid, FieldsView velocity, Span<double> outflows = {});
 
 } // namespace gyre::GYRE_BACKEND

@@ -2,7 +2,8 @@
 
 #include "Simulations/Solvers/GridFields.h"
 
-/// A plane velocity on square cells. Each cell has u on its left face and v on its lower one.
+/// A plane velocity on a staggered (MAC) grid of square cells (Harlow and Welch 1965). Each cell has u on its
+/// left face and v on its lower one.
 namespace gyre::GYRE_BACKEND {
 
 /// The rate at which the velocity changes by advection and diffusion alone.
@@ -23,7 +24,7 @@ public:
   /// The viscosity over the squared spacing.
   GYRE_FN double Diffusion() const { return diffusion_; }
 
-  /// For TakeRungeKuttaStep(), where |u| + |v| is at most `speed`.
+  /// The longest stable step of TakeRungeKuttaStep(), where |u| + |v| is at most `speed`.
   double StableStep(double speed) const {
     constexpr double kMaxCourant = 1.6;
     constexpr double kMaxRealEigenvalue = 2.5;
@@ -31,7 +32,8 @@ public:
   }
 
 private:
-  /// Third-order upwind differences, written as central ones and a damping, and central diffusion.
+  /// Third-order upwind advection, written as a fourth-order central difference plus dissipation, and central
+  /// diffusion.
   GYRE_FN double Along(const double* q, std::ptrdiff_t stride, double speed) const {
     const double near = q[stride] + q[-stride] - 2 * q[0];
     const double far = q[2 * stride] + q[-2 * stride] - 2 * q[0];
@@ -65,7 +67,8 @@ struct StaggeredVelocity {
 
   explicit StaggeredVelocity(const UniformGrid& grid) : now(grid, 2), first(now), second(now) {}
 
-  /// Shu and Osher's third-order method. run(stage) must also fill the ghosts of what it writes.
+  /// The third-order SSP Runge-Kutta method (Shu and Osher 1988). run(stage) must also fill the ghosts of
+  /// what it writes.
   template <class RunStage>
   void TakeRungeKuttaStep(double duration, const RunStage& run) {
     run(RungeKuttaStage{now.View(), now.View(), first.View(), 0, duration});
@@ -74,7 +77,7 @@ struct StaggeredVelocity {
   }
 };
 
-/// At a cell's first corner, by cubics. The ghosts must be filled.
+/// The velocity at a cell's first corner, by cubic interpolation. The ghosts must be filled.
 GYRE_FN Vec3 VelocityAtCorner(FieldsView velocity, Index cell, std::ptrdiff_t row) {
   const auto between = [](const double* q, std::ptrdiff_t stride) {
     return (9 * (q[0] + q[-stride]) - (q[stride] + q[-2 * stride])) / 16;
@@ -82,7 +85,7 @@ GYRE_FN Vec3 VelocityAtCorner(FieldsView velocity, Index cell, std::ptrdiff_t ro
   return {between(velocity[0] + cell, row), between(velocity[1] + cell, 1), 0};
 }
 
-/// Times the spacing.
+/// A cell's divergence times the spacing.
 GYRE_FN double DivergenceIn(FieldsView velocity, Index cell, Index row) {
   return (velocity[0][cell + 1] - velocity[0][cell]) + (velocity[1][cell + row] - velocity[1][cell]);
 }

@@ -1,5 +1,6 @@
-// Each node takes the value at its departure point. Every circle of the vortex turns rigidly, so that point
-// is known exactly, and the schemes' errors are those of their interpolation.
+// Semi-Lagrangian advection in the vortex of Doswell (1984), by CIP or by Lagrange cubics. Each node takes
+// the value at its departure point. Every circle of the vortex turns rigidly, so that point is known exactly,
+// and the schemes' errors are those of their interpolation.
 #include "Simulations/Solvers/Cip.h"
 #include "Simulations/Solvers/GridFields.h"
 #include "Simulations/Solvers/Solvers.h"
@@ -20,7 +21,7 @@ GYRE_FN Vec<2> AngularSpeedAt(const Vec3& x) {
   return {angularSpeed, (sechSquared * (1 - 3 * tanh * tanh) / kPeak - angularSpeed) / (r * r)};
 }
 
-/// Where the fluid at x was when it had yet to turn by an angle.
+/// The departure point of the fluid that has reached x by turning through an angle.
 struct Departure {
   Vec3 x;
   double cosine;
@@ -29,7 +30,7 @@ struct Departure {
   GYRE_FN double X() const { return cosine * x[0] + sine * x[1]; }
   GYRE_FN double Y() const { return cosine * x[1] - sine * x[0]; }
 
-  /// A gradient from there as it is at x. The angle's own gradient is `angleGradient` times x.
+  /// Carries a gradient from the departure point to x. The angle's own gradient is `angleGradient` times x.
   GYRE_FN Vec<2> Advect(double alongX, double alongY, double angleGradient) const {
     const double shear = angleGradient * (alongX * Y() - alongY * X());
     return {cosine * alongX - sine * alongY + shear * x[0], sine * alongX + cosine * alongY + shear * x[1]};
@@ -38,15 +39,15 @@ struct Departure {
 
 constexpr double kMaxAdvectionStep = 0.1;
 
-/// These series are exact to round-off for the angle of such a step.
+/// Taylor series for the cosine and sine, which are exact to round-off for the angle of the longest step.
 GYRE_FN Departure DepartureInStep(const Vec3& x, double angle) {
   const double s = angle * angle;
   return {x, 1 + s * (-1.0 / 2 + s * (1.0 / 24 + s * (-1.0 / 720 + s * (1.0 / 40320 - s * (1.0 / 3628800))))),
           angle * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880)))))};
 }
 
-/// Towards the departure point, along x and y: -1 or 1. It follows from the place alone, so that a GPU can
-/// fetch the neighbours without waiting for the speed. On the axes the path's curvature decides.
+/// The direction of the departure point along x and y: -1 or 1. It follows from the position alone, so that a
+/// GPU can fetch the neighbours without waiting for the speed. On the axes the path's curvature decides.
 GYRE_FN Tuple<Index, 2> UpwindAt(const Vec3& x) {
   constexpr double kTieBreaker = 1e-6;
   return {x[1] > kTieBreaker * x[0] ? 1 : -1, x[0] < -kTieBreaker * x[1] ? 1 : -1};
@@ -70,6 +71,7 @@ GYRE_FN UpwindCell UpwindCellOf(const UniformGrid& grid, const Index3& at, doubl
           std::fabs((start.Y() - start.x[1]) * perSpacing)};
 }
 
+/// The exact solution.
 struct Doswell {
   UniformGrid grid;
   double width;
@@ -77,7 +79,7 @@ struct Doswell {
   /// AngularSpeedAt() each node and ghost.
   FieldsView angularSpeeds;
 
-  /// The value, and its slopes for each cell along x and y.
+  /// The value, and its derivatives along x and y times the spacing.
   GYRE_FN Vec3 At(const Index3& at) const {
     const Vec3 x = grid.Position(at);
     const Vec<2> angularSpeed = angularSpeeds.Get<2>(grid.At(at));
@@ -108,14 +110,14 @@ void StartFrontogenesis(const Doswell& exact, FieldsView fields, bool withSlopes
       GYRE_LAMBDA(const Index3& at) { exact.Write(at, fields, withSlopes); });
 }
 
-/// A trickle of the vortex crosses the sides.
+/// The sides take the exact solution, since a little of the vortex crosses them.
 void FillExactGhosts(const Doswell& exact, FieldsView fields, bool withSlopes) {
   ForEachGhost(
       "fill exact ghosts", exact.grid,
       GYRE_LAMBDA(const Index3& at) { exact.Write(at, fields, withSlopes); });
 }
 
-/// The weights of the nodes at -1, 0, 1 and 2 in their cubic's value at x.
+/// The Lagrange weights at x of the nodes at -1, 0, 1 and 2.
 GYRE_FN Vec<4> CubicWeights(double x) {
   const double inner = x * (x - 1) * (1.0 / 6);
   const double outer = (x + 1) * (x - 2) * 0.5;
@@ -145,8 +147,8 @@ void StepSemiLagrangian(const UniformGrid& grid, const double* angularSpeeds, do
       });
 }
 
-/// Yabe and Aoki's full cubic in x and y, through the upwind cell: values at its four corners, and slopes at
-/// the three nearest.
+/// CIP in 2D (Yabe, Ishikawa, Wang, Aoki, Kadota and Ikeda 1991): a full cubic in x and y on the upwind cell,
+/// from the values at its four corners and the slopes at the three nearest.
 void StepCip(const UniformGrid& grid, FieldsView angularSpeeds, double duration, FieldsView from,
              FieldsView to) {
   const double perSpacing = 1 / grid.spacing[0];

@@ -1,3 +1,4 @@
+// The viscous Burgers equation in a periodic square, by the momentum scheme of Staggered.h.
 #include "Simulations/Solvers/Incompressible/Staggered.h"
 #include "Simulations/Solvers/Solvers.h"
 
@@ -5,7 +6,7 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// The gradient of (3 sin 2X sin 2Y + cos(X + 3Y) + sin(3X - 2Y)) / (24 pi), with X = 2 pi x and Y = 2 pi y.
-/// Since it has a potential, Cole and Hopf's transform solves the flow.
+/// Since the flow has a potential, the Cole-Hopf transformation solves it exactly.
 GYRE_FN Vec<2> BurgersWavesAt(const Vec3& place) {
   const double x = 2 * kPi * place[0];
   const double y = 2 * kPi * place[1];
@@ -14,7 +15,7 @@ GYRE_FN Vec<2> BurgersWavesAt(const Vec3& place) {
          12;
 }
 
-/// The most of |u| and of |v| in those waves, added. Neither can grow.
+/// max |u| + max |v| in those waves. By the maximum principle, neither can grow.
 constexpr double kMaxWaveSpeed = 1.75;
 
 void StartBurgersWaves(const UniformGrid& grid, double speed, FieldsView velocity) {

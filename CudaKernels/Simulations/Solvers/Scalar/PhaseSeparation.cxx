@@ -1,5 +1,5 @@
-// Cahn and Hilliard's equation in a periodic box, by Euler's explicit steps. The two Laplacians are
-// multiplied out, so a step needs no array for the chemical potential.
+// The Cahn-Hilliard equation (Cahn and Hilliard 1958) in a periodic box, by central differences and forward
+// Euler steps. The two Laplacians are multiplied out, so a step needs no array for the chemical potential.
 #include "Core/Math/Hash.h"
 #include "Simulations/Solvers/GridFields.h"
 #include "Simulations/Solvers/Solvers.h"

@@ -1,5 +1,6 @@
-// Strang's splitting shifts the lines of phase space along x, along v, and along x again. A node carries f,
-// its slopes for each cell along x and v, and their mixed one. Both axes are periodic.
+// The Vlasov-Poisson system by Strang splitting (Cheng and Knorr 1976), with CIP interpolation (Nakamura and
+// Yabe 1999). A step shifts the lines of phase space along x, along v, and along x again. A node carries f,
+// its derivatives along x and v times the spacings, and also the mixed derivative. Both axes are periodic.
 #include "Simulations/Solvers/Cip.h"
 #include "Simulations/Solvers/GridFields.h"
 #include "Simulations/Solvers/Solvers.h"
@@ -62,8 +63,9 @@ Buffer<double> AverageLines(const UniformGrid& grid, int axis, const double* fie
       });
 }
 
-/// E and its slope for each cell, from dE/dx = mean n - n. It sums the periodic Green's function, a sawtooth,
-/// by the trapezoidal rule with Euler and Maclaurin's correction: fourth order.
+/// E and its derivative times the spacing, from dE/dx = mean n - n. It convolves with the periodic Green's
+/// function, a sawtooth, by the trapezoidal rule with the Euler-Maclaurin correction, which is of fourth
+/// order.
 Buffer<Vec<2>> SolveField(const UniformGrid& grid, const double* distribution) {
   const Buffer<double> meanBuffer = AverageLines(grid, kSpeedAxis, distribution);
   const Span<const double> means = meanBuffer.Read();
@@ -87,11 +89,11 @@ Buffer<Vec<2>> SolveField(const UniformGrid& grid, const double* distribution) {
   return result;
 }
 
-/// Where the nodes of a line come from, in cells along it.
+/// The offset from a line's nodes to their departure points, in cells.
 struct LineShift {
   std::int64_t whole;
   double fraction;
-  /// The change from one line to the next.
+  /// The shift's change from one line to the next.
   double shear;
   double meanSlope;
 };
@@ -102,7 +104,7 @@ void ShiftLines(const UniformGrid& grid, const ShiftOf& shiftOf, FieldsView from
   constexpr int kAlong = 1 + Axis;
   constexpr int kAcross = 2 - Axis;
   const Index length = grid.size[Axis];
-  // A periodic line's slopes sum to zero. Holding them to that is what keeps the mass.
+  // A periodic line's slopes sum to zero. Enforcing that is what conserves the mass.
   const Buffer<double> slopeBuffer = AverageLines(grid, Axis, from[kAlong]);
   const Span<const double> meanSlopes = slopeBuffer.Read();
   const Buffer<LineShift> shiftBuffer = Tabulate<LineShift>(

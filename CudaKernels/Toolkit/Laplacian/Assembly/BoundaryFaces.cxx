@@ -1,3 +1,4 @@
+// Finds the Laplacian's boundary: the faces of live cells with no live cell behind them.
 #include "Core/Exec/Primitives/GroupByKey.h"
 #include "Mesh/Boundary/Coupling/ImageSums.h"
 #include "Mesh/Topology/Skin/Exposure.h"
@@ -20,7 +21,7 @@ GYRE_FN bool Contains(const Face& face, Index p) {
   return found;
 }
 
-/// Those on a face with no live cell of the same block behind it.
+/// Marks the points of the faces that have no live cell of the same block behind them.
 Buffer<std::uint8_t> MarkPointsOnExposedFaces(const LiveMesh& live) {
   const Buffer<Role> roles = Tabulate<Role>(
       "blank holes", live.liveCells.Empty() && live.passThrough.Empty() ? 0 : live.mesh.listedCellCount,
@@ -60,7 +61,7 @@ Lists<ExposedFace> ListExposedFaces(const LiveMesh& live, const SheetView& layer
   return Expand<ExposedFace>("list exposed faces", live.mesh.cellCount, facesOf);
 }
 
-/// The faces that have each point, once.
+/// Lists at each point the faces that have it as a corner, each face once.
 Lists<Index> FacesAtPoints(const MeshView& mesh, Span<const ExposedFace> faces) {
   const auto pointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
     const Face face = FaceOf(mesh.CellAt(faces[i].cell), faces[i].face);
@@ -73,8 +74,9 @@ Lists<Index> FacesAtPoints(const MeshView& mesh, Span<const ExposedFace> faces) 
   return GroupByKey("link points to exposed faces", mesh.pointCount, faces.Count(), pointsOf);
 }
 
-/// A face that is split differently for its two cells leaves a crack: faces that seem exposed, but have
-/// at each corner another that looks straight back at them.
+/// A face that is split differently for its two cells leaves a crack: faces that seem exposed, but have an
+/// opposing face at each corner. Mortars close most cracks, but a mesh has none when its points are not
+/// merged. Without this test, a Dirichlet condition would then apply inside the mesh.
 Lists<ExposedFace> WithoutCracks(const LiveMesh& live, ListsView<ExposedFace> faces) {
   const MeshView mesh = live.mesh;
   const Buffer<Vec3> normalBuffer = Tabulate<Vec3>(
@@ -127,13 +129,13 @@ Lists<RimPiece> BoundaryOfCells(const LiveMesh& live, const CellMeasuresView& me
   return {std::move(faceLists.offsets), Tabulate<RimPiece>("measure boundary faces", faces.Count(), measure)};
 }
 
-/// A point's share of the rim's area vector, and how many faces give to it.
+/// A point's share of the boundary's area vector, and the number of faces that contribute to it.
 using BoundaryShare = WeightedSum<3>;
 
 struct BoundaryAroundPoint {
   LiveMesh live;
   Span<const ExposedFace> faces;
-  /// For each face, the sign of its cell times its weight.
+  /// For each face, its cell's handedness times its weight.
   Span<const double> signs;
   ListsView<Index> atPoint;
 
@@ -144,7 +146,7 @@ struct BoundaryAroundPoint {
   }
 
   /// Where a mortar meets a faceted wall, a strip of its faces stays uncovered. The corners beside the strip
-  /// take it all, so that the others are no rim.
+  /// take all of it, so that the other corners do not become boundary points.
   GYRE_FN double CornerFactor(const ExposedFace& exposed, Index p) const {
     constexpr double kMaxStrip = 0.3;
     if (live.UncoveredShareOf(exposed.cell, exposed.face) > kMaxStrip) {

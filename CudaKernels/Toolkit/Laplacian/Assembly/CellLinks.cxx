@@ -1,10 +1,12 @@
-// Finite volumes: one link for each face between two live cells.
+// Cell-centred finite volumes with two-point fluxes: one link for each face between two live cells. Each
+// face's area vector is split into a part along the link and a non-orthogonal correction (Jasak 1996).
 #include "Toolkit/Laplacian/Assembly/LiveMesh.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// On a bent surface or line, two cells disagree on their face's normal. That of the chord suits both.
+/// On a curved surface or line, two cells disagree on their face's normal. This area vector follows the chord
+/// between their centres, and so is the same for both.
 GYRE_FN Vec3 AlongChord(const MeshView& mesh, const Face& face, const Vec3& offset) {
   if (mesh.dimension == 1) {
     return Normalized(offset);

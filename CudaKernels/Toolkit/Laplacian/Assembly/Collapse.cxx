@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Calls visit(p, q) for each edge that joins two points at one place.
+/// Calls visit(p, q) for each edge between two coincident points.
 template <class Visit>
 GYRE_FN void ForEachCollapsedEdge(const LiveMesh& live, Index c, const Visit& visit) {
   const MeshView& mesh = live.mesh;

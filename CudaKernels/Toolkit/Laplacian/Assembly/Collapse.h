@@ -2,21 +2,21 @@
 
 #include "Toolkit/Laplacian/Assembly/LiveMesh.h"
 
-/// Cells without size, as a slice through nodes has them. They must neither part the mesh nor hold unknowns.
+/// Degenerate cells, such as a slice through mesh points makes. They must neither disconnect the mesh nor
+/// have unknowns.
 namespace gyre::GYRE_BACKEND {
 
-/// Points that edges of no length join. Each cluster is one node.
+/// Clusters of points that are joined by edges of zero length. Each cluster is one node.
 struct PointClusters {
   /// Both are empty where there is no such edge.
   Buffer<Index> rootOfPoint;
   Lists<Index> members;
 };
 
-/// A cluster with a point on a seam has that as its root.
+/// If a cluster has a point on a seam, that point is its root.
 PointClusters ClusterPoints(const LiveMesh& live, Span<const Index> groupOfPoint);
 
-/// 1 for a cell without size that has at most two real faces, so that flux only passes through. Empty without
-/// any.
+/// 1 for each degenerate cell with at most two real faces, through which flux only passes. Empty without any.
 Buffer<std::uint8_t> MarkPassThroughCells(const LiveMesh& live, const CellMeasuresView& measures);
 
 } // namespace gyre::GYRE_BACKEND

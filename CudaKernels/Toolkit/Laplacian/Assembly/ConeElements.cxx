@@ -6,9 +6,10 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The corner that is farthest from the cell's middle, and the one most nearly opposite.
+/// The two corners between which the apex lies: the one farthest from the cell's middle, and the one most
+/// nearly opposite.
 GYRE_FN Tuple<Index, 2> AnchorsOf(const MeshView& mesh, const Cell& cell) {
-  // Off the middle, so that a symmetric cell has no ties for its order of corners to break.
+  // The bias breaks ties in a symmetric cell, so that the choice does not depend on the order of its corners.
   const Vec3 bias =
       Vec3{0.7548776662466927, 0.5698402909980532, 0.3247179572447460} * (1e-3 * cell.large->shortestEdge);
   const auto offsetOf = [&](Index p) { return mesh.points[p] - cell.large->middle - bias; };
@@ -23,10 +24,10 @@ GYRE_FN Tuple<Index, 2> AnchorsOf(const MeshView& mesh, const Cell& cell) {
   return anchors;
 }
 
-/// The tetrahedra between the hub and one face.
+/// The tetrahedra between the apex and one face.
 struct FaceCone {
-  /// The gradients of the functions that are 1 at the hub, the face's centre, and the edge's start and end,
-  /// each times the root of the volume.
+  /// One tetrahedron. It has the gradients of the shape functions of the apex, the face's centre, and the
+  /// edge's start and end, each times the square root of the volume.
   struct Sector {
     Vec3 apex;
     Vec3 centre;
@@ -49,8 +50,8 @@ struct FaceCone {
             determinant / 6};
   }
 
-  /// Calls link(p, q, conductance) once for each pair of corners, and toHub(p, conductance, volume) for each
-  /// corner. Returns the hub's own stiffness.
+  /// Calls link(p, q, conductance) once for each pair of corners, and toApex(p, conductance, volume) for each
+  /// corner. Returns the apex's diagonal stiffness.
   template <class Link, class ToApex>
   GYRE_FN double Assemble(const Link& link, const ToApex& toApex) const {
     const int count = face.size;

@@ -4,12 +4,12 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Element.h links every corner of a polyhedron to every other, which is too much for one with hundreds. Such
-/// a cell is instead linear finite elements on the tetrahedra between its faces' fans and a hub. The hub lies
-/// midway between two opposite corners and has their mean value, so it needs no unknown, and only those two
-/// are linked to all.
+/// Element.h links every corner of a polyhedron to every other, which is too dense for one with hundreds.
+/// Such a cell instead takes linear finite elements on the tetrahedra between its faces' triangle fans and an
+/// apex. The apex lies midway between two opposite corners and has their mean value, so it needs no unknown,
+/// and only those two corners are linked to all.
 
-/// A conductance from one point to another, or where they are the same a volume.
+/// A conductance from one point to another, or a control volume if the two are the same.
 struct ConeTerm {
   double value;
   Index from;
@@ -25,7 +25,7 @@ struct ConeElements {
   Buffer<std::uint8_t> isCone;
 };
 
-/// For the large polyhedra whose faces can all be seen from the hub.
+/// Assembles the large polyhedra that are star-shaped about their apex.
 ConeElements MakeConeElements(const MeshView& mesh);
 
 } // namespace gyre::GYRE_BACKEND

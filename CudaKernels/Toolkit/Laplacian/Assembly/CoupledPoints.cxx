@@ -1,13 +1,15 @@
-// A point and its images are one node: the one with the lowest address. It takes over the links of all, each
-// with the transform that lays the far end where that node sees it. A point that is its own image, as on a
-// mirror or an axis, has its links several times over; dividing by that number keeps the matrix symmetric.
+// Periodic and symmetry constraints for point data, by eliminating unknowns. A point and its images form an
+// orbit, and are one node: the leader, which has the lowest address. It takes over the links of all members,
+// each with the transform that brings the far end into the leader's frame. A point that is its own image, as
+// on a symmetry plane or an axis, has its links several times over. Dividing by that number keeps the matrix
+// symmetric.
 
 #include "Toolkit/Laplacian/Assembly/LiveMesh.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The node that stands for another, and what lays it there.
+/// A node's leader, and the transform from the leader to the node.
 struct NodeImage {
   Address leader;
   Rigid transform;
@@ -19,12 +21,12 @@ struct CoupledLink {
   std::int64_t other;
 };
 
-/// The orbits of this rank's points, by nodes.
+/// The orbits of this rank's points.
 struct NodeOrbits {
   /// For each point with images: its leader, and the transform from there.
   std::vector<Address> leaders;
   std::vector<Index> leaderTransforms;
-  /// Each one's stretch of members, which is empty unless it leads.
+  /// Each point's range in `members`, which is empty unless it is a leader.
   std::vector<Index> offsets{0};
   std::vector<Address> members;
   std::vector<Index> memberTransforms;
@@ -67,7 +69,7 @@ NodeOrbits ListOrbits(const PointImages& images, const DiscreteLaplacian& laplac
 struct LinkMerger {
   CsrView own;
   CsrView ofMembers;
-  /// For each point, its place among those with images, or less than zero.
+  /// Less `firstSlot`, each point's index among those with images. That is negative for a point without any.
   Span<const Index> slots;
   Index firstSlot;
   Span<const Index> offsets;

@@ -26,7 +26,7 @@ GYRE_FN PolytopeBody MeasurePolytope(const MeshView& mesh, const Cell& cell, Spa
       corners[cell.Find(face[i])].edgeSum -= weighted;
     }
   });
-  // These volumes integrate linear fields exactly.
+  // These lumped volumes integrate linear fields exactly.
   const Vec3 centroidOffset = measure.centroid - VertexMean(mesh, cell, corners.Count());
   for (int k = 0; k < corners.Count(); ++k) {
     corners[k].gradient *= 1 / signedSize;

@@ -2,13 +2,14 @@
 
 #include "Toolkit/Laplacian/Assembly/Tetrahedron.h"
 
-/// What one cell gives to the links of one of its corners. Each function calls add(q, conductance) for other
-/// corners q, and add(p, volume) for the corner's own control volume.
+/// One corner's row of a cell's stiffness matrix and lumped mass matrix. Each function calls add(q,
+/// conductance) for other corners q, and add(p, volume) for the corner's own control volume.
 ///
-/// A cell's energy is its size times its Green-Gauss gradient squared, plus, for each edge, the square of
-/// what that gradient misses along it, times the edge's dual area over its length.
-/// That is linear finite elements on simplices, the seven-point stencil on boxes, and exact for linear fields
-/// on any polyhedron.
+/// As in the lowest-order virtual element method (Beirao da Veiga and others 2013), a cell's energy is a
+/// consistency term plus a stabilisation. The first is its size times its Green-Gauss gradient squared. The
+/// second is Gyre's own: for each edge, the square of the difference that this gradient leaves unexplained,
+/// times the edge's dual area over its length. The result is linear finite elements on simplices, the
+/// seven-point stencil on boxes, and exact for linear fields on any polyhedron.
 namespace gyre::GYRE_BACKEND {
 
 template <class Add>
@@ -81,7 +82,7 @@ GYRE_FN void AddFlatSimplex(const MeshView& mesh, const Index* ids, int corner, 
   }
 }
 
-/// The weight of a face's i-th edge. In a solid, an edge has one from each of its two faces.
+/// The stabilisation weight of a face's i-th edge. In a solid, an edge has one from each of its two faces.
 GYRE_FN double WeightOfEdge(const MeshView& mesh, const Face& face, int i, const Vec3& faceCentre,
                             const Vec3& centre) {
   const Vec3 start = mesh.Position(face[i]) - centre;
@@ -99,18 +100,17 @@ GYRE_FN int EdgeCount(const Face& face) {
   return face.size > 2 ? face.size : face.size - 1;
 }
 
-/// What the corners of a cell that is neither a box nor made of simplices have in common.
+/// The terms that all corners share, in a cell that is neither a box nor made of simplices.
 struct PolytopeBody {
   Vec3 centroid;
   /// The size, plus the weighted second moments of the edges.
   Mat3 stiffness;
 };
 
-/// For the field that is 1 at this corner and 0 at the others. All zero in a flat cell, and for a repeated
-/// corner.
+/// The terms of one corner's shape function. They are zero in a flat cell, and for a repeated corner.
 struct PolytopeCorner {
   Vec3 gradient;
-  /// The weighted sum of the edges times its rise along them.
+  /// The weighted sum of the edge vectors, each times the shape function's difference along it.
   Vec3 edgeSum;
   double volume;
 };

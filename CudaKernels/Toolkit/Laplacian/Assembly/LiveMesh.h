@@ -27,7 +27,7 @@ GYRE_FN bool IsRealFace(const MeshView& mesh, const Cell& cell, const Face& face
   return face.size == 1 || Norm(mesh.Position(face[1]) - mesh.Position(face[0])) > noise;
 }
 
-/// The cells that holes leave of a mesh.
+/// The mesh less its holes.
 struct LiveMesh {
   MeshView mesh;
   Span<const std::uint8_t> liveCells;
@@ -36,13 +36,13 @@ struct LiveMesh {
   /// For each contact, the live cell behind it, or kNone. For cell data it is that cell's node.
   Span<const Index> behindContacts;
 
-  /// From Collapse.h. Those of the other location are empty.
+  /// Degenerate cells, from Collapse.h. The first is for cell data, and the next two are for point data.
   Span<const std::uint8_t> passThrough;
   Span<const Index> rootOfPoint;
   ListsView<Index> clusters;
   Revolution body;
   MortarsView mortars;
-  /// For each of their faces, whether its cell is a node.
+  /// For each of the mortars' faces, whether its cell is a node.
   Span<const std::uint8_t> isFaceLive;
   bool isCoupled = false;
 
@@ -61,7 +61,7 @@ struct LiveMesh {
     }
   }
 
-  /// The share of a face without a cell behind it that no mortar takes.
+  /// The share of an exposed face that no mortar covers.
   GYRE_FN double UncoveredShareOf(Index c, int f) const {
     double share = 1;
     if (const Index contact = isFaceLive.Empty() ? kNone : contacts.Find(c, f); contact != kNone) {
@@ -70,7 +70,7 @@ struct LiveMesh {
     return share > 1e-9 ? share : 0;
   }
 
-  /// In a meridional mesh, sizes carry the weight r: here, its mean over these points.
+  /// The mean radius of these points in a meridional mesh, where it weights areas and volumes; otherwise 1.
   template <class Ids>
   GYRE_FN double WeightOf(const Ids& ids, int count) const {
     if (body.form != Revolution::Form::Meridional) {
@@ -92,6 +92,7 @@ struct LiveMesh {
   GYRE_FN bool IsPassThrough(Index c) const { return !passThrough.Empty() && passThrough[c] != 0; }
   GYRE_FN bool IsNode(Index c) const { return IsLive(c) && !IsPassThrough(c); }
 
+  /// The node across a cell's face, or kNone.
   GYRE_FN Index Behind(Index c, int f, const Face& face) const {
     const Index contact = contacts.Find(c, f);
     if (contact != kNone) {
@@ -105,7 +106,8 @@ struct LiveMesh {
                                     : neighbour;
   }
 
-  /// The first node on the way that enters a passage by the face with this key.
+  /// Walks through degenerate cells, entering the first by the face with this key, and returns the node
+  /// beyond.
   GYRE_COLD_FN Index BeyondPassThrough(Index c, std::uint64_t entrance) const {
     constexpr int kMaxSteps = 64;
     for (int step = 0; step < kMaxSteps && c != kNone && IsPassThrough(c); ++step) {
@@ -124,7 +126,7 @@ struct LiveMesh {
     return c != kNone && IsNode(c) ? c : kNone;
   }
 
-  /// Calls visit(q) for the points that this one stands for within its block.
+  /// Calls visit(q) for the points that p represents within its block.
   template <class Visit>
   GYRE_FN void ForEachInCluster(Index p, const Visit& visit) const {
     for (const Index q : clusters.Empty() ? Span<const Index>(&p, 1) : clusters[p]) {
@@ -132,7 +134,7 @@ struct LiveMesh {
     }
   }
 
-  /// Calls visit(c) once for each, though a collapsed cell may repeat the point.
+  /// Calls visit(c) once for each live cell around a point, even if a collapsed cell repeats the point.
   template <class Visit>
   GYRE_FN void ForEachLiveCellAround(Index p, const Visit& visit) const {
     Index previous = kNone;
@@ -145,10 +147,11 @@ struct LiveMesh {
   }
 };
 
-/// A face at this angle or less to the line between two centres gets the conductance of that angle.
+/// The cosine of the non-orthogonality angle is limited to this, which bounds the conductance.
 constexpr double kMinCosine = 0.05;
 
-/// Over-relaxed, which keeps the skew rest of the flux a small correction.
+/// The over-relaxed approach (Jasak 1996): |S|^2 / (S . d), for the area vector S and the offset d. It keeps
+/// the correction small beside the two-point flux.
 GYRE_FN double ConductanceOf(const Vec3& area, const Vec3& offset, int dimension) {
   const double size = Norm(area);
   const double shortest = dimension == 1 ? 0 : 1e-9 * (dimension == 3 ? std::sqrt(size) : size);
@@ -156,7 +159,8 @@ GYRE_FN double ConductanceOf(const Vec3& area, const Vec3& offset, int dimension
   return across > 0 ? size * size / across : 0;
 }
 
-/// Turns a face's area vector outwards. A flat cell has no inside, and goes by the direction given.
+/// The sign that turns a face's area vector outwards. A flat cell has no inside, and uses the direction
+/// given.
 GYRE_FN double OutwardSign(int handedness, const Vec3& area, const Vec3& outwards) {
   return handedness != 0 ? handedness : std::copysign(1.0, Dot(area, outwards));
 }
@@ -198,7 +202,8 @@ void CouplePoints(const DeviceMesh& mesh, DiscreteLaplacian& laplacian);
 /// Appends the links across mortars, and connects the layout again.
 void LinkAcrossMortars(const DeviceMesh& mesh, const LiveMesh& live, DiscreteLaplacian& laplacian);
 
-/// Sets the rim, and counts the cracks. Neither they nor the front and back of one layer of cells are rim.
+/// Sets the boundary faces, and counts the cracks. Neither cracks nor the front and back of a single layer of
+/// cells are boundary.
 void FindBoundary(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer,
                   DiscreteLaplacian& laplacian);
 

@@ -3,14 +3,14 @@
 #include "Toolkit/Derivatives/GreenGauss.h"
 #include "Toolkit/Laplacian/Assembly/LiveMesh.h"
 
-// Links across mortars. Like any skew link, each carries its area times the mean of two gradients, plus its
-// conductance times what those gradients leave unexplained of the difference in value: an interior penalty
-// method. Both sides have the same conductance. On a flat interface their areas are opposite too, so what
-// leaves one side enters the other. On a curved one each keeps its own normal, which makes a linear field
+// Links across mortars, by an interior penalty method (Arnold 1982). Like any non-orthogonal link, each
+// carries its area times the mean of two gradients, plus its conductance times the jump that those gradients
+// leave unexplained. Both sides have the same conductance. On a flat interface their areas are opposite too,
+// so the flux is conservative. On a curved one each side keeps its own normal, which makes a linear field
 // exact, and the fluxes differ by what belongs to the slivers between the facets.
 //
-// A fringe's flux leaves the mesh, as the donor's own fringe lets it in again nearby. Only the penalty is
-// shared.
+// At an overset fringe the flux leaves the mesh, since the donor's own fringe lets it in again nearby. Only
+// the penalty is shared.
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -19,21 +19,21 @@ struct MortarLink {
   Address from;
   Address to;
   Vec3 area;
-  /// From the node to where its flux is wanted.
+  /// The vector from the node to where its flux is wanted.
   Vec3 toFluxPoint;
   double conductance;
 };
 
-/// The node that stands for a point, and what lays it onto that point.
+/// The node that represents a point, and the transform from the node to the point.
 struct PlacedNode {
   Address node;
   Rigid transform;
 };
 
-/// Each calls visit(link, transform) for the links of one contact.
+/// Calls visit(link, transform) for the links of one contact, for cell data.
 struct CellLinker {
   LiveMesh live;
-  /// Of the mortars' faces' cells.
+  /// For each of the mortars' faces, its cell's centroid.
   Span<const Vec3> centroids;
 
   template <class Visit>
@@ -62,7 +62,8 @@ struct CellLinker {
   }
 };
 
-/// A piece joins each corner of one face to each of the other's, by their shares of the area.
+/// The counterpart of CellLinker for point data. A mortar piece links each corner of one face to each corner
+/// of the other, weighted by their shares of the area.
 struct PointLinker {
   LiveMesh live;
   ListsView<PlacedNode> nodes;
@@ -123,7 +124,7 @@ Buffer<PlacedNode> PlaceCorners(const DeviceMesh& mesh, const DiscreteLaplacian&
       });
 }
 
-/// The links of this rank's nodes. There are transforms only where the network has couplings.
+/// The links of this rank's nodes. There are transforms only where the Laplacian is coupled.
 struct MortarLinks {
   Buffer<MortarLink> links;
   Buffer<Rigid> transforms;

@@ -1,4 +1,5 @@
-// Assembles the elements around each point. Merged points are one node: the first of their group.
+// Finite element assembly, one row at a time: each point gathers from the cells around it, so no atomics are
+// needed. Merged points are one node, the first of their group.
 #include "Toolkit/Laplacian/Assembly/ConeElements.h"
 #include "Toolkit/Laplacian/Assembly/Element.h"
 #include "Toolkit/Laplacian/Assembly/LiveMesh.h"
@@ -10,7 +11,7 @@ namespace {
 struct MergedNodes {
   /// The node of each group.
   std::vector<Index> leaders;
-  /// The other members of the groups that this rank leads, and each group's stretch of them.
+  /// The other members of the groups that this rank leads, and each group's range among them.
   std::vector<Address> followers;
   std::vector<Index> followerOffsets{0};
 };
@@ -53,7 +54,7 @@ Index GuessLinksPerPoint(const MeshView& mesh) {
   return mesh.uniformShape == Shape::Tetrahedron ? 17 : (mesh.polyhedronFaces.Empty() ? 30 : 60);
 }
 
-/// Each point's links within its block. The entry of its own node is its volume.
+/// Each point's links within its block. The diagonal entry has its control volume instead.
 CsrMatrix AssembleElements(const LiveMesh& live, Span<const Index> nodeOfPoint) {
   const ConeElements cones = MakeConeElements(live.mesh);
   const Span<const ConeTerm> terms = cones.terms.Read();
@@ -109,7 +110,7 @@ CsrMatrix MergeRows(const CsrView& parts, Span<const Index> groupOfPoint, const 
   return SumRows("merge rows", parts.Rows(), guess, addRows);
 }
 
-/// Takes the volumes out of the rows, and the links that are zero but for round-off.
+/// Moves the control volumes out of the rows, and drops the links that are zero but for round-off.
 void SplitRows(const CsrView& rows, DiscreteLaplacian& laplacian) {
   laplacian.volumes = DiagonalOf(rows);
   const Span<const double> volumes = laplacian.volumes.Read();

@@ -11,7 +11,7 @@ GYRE_FN Mat3 EdgesFrom(const MeshView& mesh, const Index* ids, int corner) {
            mesh.points[ids[corner ^ 3]] - origin}};
 }
 
-/// Far from flat, as nearly all are, so that no careful test is needed.
+/// A cheap test that a tetrahedron is far from flat. Nearly all pass, and need no test against round-off.
 GYRE_FN bool IsWellShaped(const Mat3& edges) {
   const double volume = Determinant(edges);
   const double squared = SquaredNorm(edges[0]) + SquaredNorm(edges[1]) + SquaredNorm(edges[2]);

@@ -4,7 +4,7 @@
 #include "Toolkit/Laplacian/Fields/LinkGradient.h"
 #include "Toolkit/Laplacian/SolveOptions.h"
 
-/// From the input's arrays to a network's holes, nodes and rim.
+/// Reads the input's arrays as a Laplacian's holes, node values and boundary data.
 namespace gyre::GYRE_BACKEND {
 
 /// An array that some blocks may lack, or all.
@@ -20,7 +20,7 @@ struct PartialField {
     return Has(row) ? FieldView<N>{values, width}[row] : Vec<N>{};
   }
 
-  /// As a mask. NaN is not set.
+  /// Reads the array as a mask, in which zero and NaN are not set.
   GYRE_FN bool IsSet(Index row) const { return std::fabs(At<1>(row)[0]) > 0; }
 
   GYRE_FN bool IsFiniteAt(Index row) const {
@@ -55,24 +55,24 @@ private:
 /// What makes holes in the mesh.
 struct HoleSources {
   Location location;
-  /// Rows that are not finite in either, unless `exempt` is set there.
+  /// A row that is not finite in either field is a hole, unless `exempt` is set there.
   PartialField field;
   PartialField secondField;
   PartialField exempt;
 };
 
-/// The network on what the holes leave of the mesh. A hole at a point takes the cells around it. Collective.
+/// The Laplacian on the mesh less its holes. A hole at a point removes the cells around it. Collective.
 std::shared_ptr<const DiscreteLaplacian> LaplacianAroundHoles(DeviceMesh& mesh, const HoleSources& holes,
                                                               const OptionalField& validMask);
 
 template <int N>
 struct PatchValue {
   Vec<N> value;
-  /// Wide, so that the whole has no padding.
+  /// A flag, 64 bits wide so that the struct has no padding.
   std::int64_t exists;
 };
 
-/// For each rim face of cell data, the value of the boundary cell that covers it. Collective.
+/// For each boundary face of cell data, the value of the patch's cell that covers it. Collective.
 template <int N>
 Buffer<PatchValue<N>> ReadPatchValues(const DeviceMesh& deviceMesh, const DiscreteLaplacian& laplacian,
                                       const PartialField& onCells) {

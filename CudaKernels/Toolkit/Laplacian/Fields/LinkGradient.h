@@ -3,11 +3,12 @@
 #include "Core/Math/SymmetricEigen.h"
 #include "Toolkit/Laplacian/DiscreteLaplacian.h"
 
-/// The gradient at a node, by least squares over its links with FitWeight(). It is exact
-/// for a linear field, sees nothing beyond a hole's edge, and is central differences on an image.
+/// The weighted least-squares gradient over a node's links and boundary faces, by the normal equations. It is
+/// exact for a linear field, uses no value from a hole, and reduces to central differences on an image.
 namespace gyre::GYRE_BACKEND {
 
-/// What is known of a field on a rim piece. A slope is the derivative along the outward normal.
+/// What is known of a field on a boundary face: its derivative along the outward normal, its value, or
+/// neither.
 enum class RimKind : std::uint8_t { Neumann, Value, Nothing };
 
 template <int N>
@@ -19,7 +20,8 @@ struct RimData {
   GYRE_FN Vec<N> operator[](Index face) const { return values.Empty() ? Vec<N>{} : values[face]; }
 };
 
-/// A slope counts as a value at the foot of the normal from the node.
+/// Where a boundary face enters the fit, relative to its node. Neumann data counts as a value at the foot of
+/// the normal from the node.
 GYRE_FN Vec3 FitOffsetOf(const RimPiece& face, RimKind kind) {
   if (kind != RimKind::Neumann) {
     return kind == RimKind::Value ? face.offset : Vec3{};
@@ -28,8 +30,9 @@ GYRE_FN Vec3 FitOffsetOf(const RimPiece& face, RimKind kind) {
   return normal * Dot(normal, face.offset);
 }
 
-/// The conductance, or less where a face is skew. Were the fit to pass through the value behind such a face,
-/// the flux would no longer hold the cell to it, and slivers would take any value.
+/// A link's weight in the fit: its conductance, or less where its face is non-orthogonal. If the fit passed
+/// through the value behind such a face, the corrected flux would no longer tie the cell to that value, and
+/// slivers could take any value.
 GYRE_FN double FitWeight(const Vec3& area, const Vec3& offset) {
   const double squared = SquaredNorm(offset);
   return squared > 0 ? std::fabs(Dot(area, offset)) / squared : 0;
@@ -41,13 +44,13 @@ GYRE_FN Mat3 SpreadAt(const LaplacianView& laplacian, Span<const RimKind> kinds,
     normalMatrix += Outer(link.offset, link.offset * FitWeight(link.Area(), link.offset));
   });
   laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
-    const Vec3 offset = FitOffsetOf(face, kinds[i]);
-    normalMatrix += Outer(offset, offset * FitWeight(face.area, face.offset));
+    const Vec3 d = FitOffsetOf(face, kinds[i]);
+    normalMatrix += Outer(d, d * FitWeight(face.area, face.offset));
   });
   return normalMatrix;
 }
 
-/// The gradient is NormalRhsAt() times this.
+/// The gradient is NormalRhsAt() times this. It is a pseudo-inverse where the neighbours do not span space.
 GYRE_FN Mat3 InverseSpreadAt(const LaplacianView& laplacian, Span<const RimKind> kinds, Index node) {
   const Mat3 normalMatrix = SpreadAt(laplacian, kinds, node);
   return laplacian.dimension == 3 && IsWellConditioned(normalMatrix)
@@ -55,7 +58,7 @@ GYRE_FN Mat3 InverseSpreadAt(const LaplacianView& laplacian, Span<const RimKind>
              : PseudoInverse(normalMatrix, laplacian.dimension, 1e-7 * Trace(normalMatrix));
 }
 
-/// valueAt(node) gives the field, ghosts included.
+/// The right-hand side of the normal equations. valueAt(node) gives the field, ghosts included.
 template <int N, class ValueAt>
 GYRE_FN Mat<N> NormalRhsAt(const LaplacianView& laplacian, const RimData<N>& rim, const ValueAt& valueAt,
                            Index node) {
@@ -66,10 +69,10 @@ GYRE_FN Mat<N> NormalRhsAt(const LaplacianView& laplacian, const RimData<N>& rim
         Outer(link.Seen(valueAt(link.other)) - own, link.offset * FitWeight(link.Area(), link.offset));
   });
   laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
-    const Vec3 offset = FitOffsetOf(face, rim.kinds[i]);
+    const Vec3 d = FitOffsetOf(face, rim.kinds[i]);
     const Vec<N> difference =
-        rim.kinds[i] == RimKind::Neumann ? rim[i] * Dot(offset, Normalized(face.area)) : rim[i] - own;
-    normalRhs += Outer(difference, offset * FitWeight(face.area, face.offset));
+        rim.kinds[i] == RimKind::Neumann ? rim[i] * Dot(d, Normalized(face.area)) : rim[i] - own;
+    normalRhs += Outer(difference, d * FitWeight(face.area, face.offset));
   });
   return normalRhs;
 }

@@ -8,7 +8,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Values at the nodes, and at the points or cells that are none.
+/// Extends values at the nodes to the points or cells that are not nodes.
 template <int N>
 struct NodeValues {
   MeshView mesh;
@@ -44,7 +44,7 @@ private:
   }
   GYRE_FN bool IsLive(Index c) const { return liveCells.Empty() || liveCells[c] != 0; }
 
-  /// NaN in a hole, and zero outside the mesh. What is left are higher-order nodes, and cells without size.
+  /// NaN in a hole, and zero outside the mesh. Higher-order points and degenerate cells are interpolated.
   GYRE_COLD_FN Vec<N> WithoutNode(Index row) const {
     if (!onPoints) {
       return IsLive(row) ? NearCell(mesh.CellAt(row)) : Vec<N>{} * (mesh.IsMesh(row) ? kNotANumber : 0);
@@ -57,7 +57,7 @@ private:
     return Vec<N>{} * (mesh.FirstCellAround(row) != kNone ? kNotANumber : 0);
   }
 
-  /// The mean of the nodes around its corners, or failing that, around theirs.
+  /// The mean of the nodes that share a corner with a cell, or failing that, of the next ring.
   GYRE_FN Vec<N> NearCell(const Cell& cell) const {
     Vec<N> sum{};
     int count = 0;
@@ -77,8 +77,8 @@ private:
     return sum / count;
   }
 
-  /// From the ends of the edge that the point is on, or else from the corners of its face, or of the cell. So
-  /// a wall's value holds all over it.
+  /// Interpolates from the ends of the edge that the point is on, or else from the corners of its face, or of
+  /// the cell. A Dirichlet value therefore applies to a whole face.
   GYRE_FN Vec<N> WithinCell(const Cell& cell, const Vec3& position) const {
     const auto sampleAt = [&](Index p) { return Sample<N>{mesh.Position(p) - position, FromNode(p)}; };
     const Mat<N> gradient = IntegrateOverCell<N>(mesh, cell, sampleAt).ofValues;

@@ -7,7 +7,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The vectors' outward component on each rim piece. A face without a value takes its cell's.
+/// The vectors' outward component on each boundary face. A face without a value takes its cell's.
 Buffer<Vec<1>> OutwardComponents(const DiscreteLaplacian& laplacian, const NodeVectors& vectors) {
   const Span<const RimPiece> faces = laplacian.rim.items.Read();
   const Span<const Vec3> atNodes = vectors.atNodes.Read();
@@ -19,7 +19,7 @@ Buffer<Vec<1>> OutwardComponents(const DiscreteLaplacian& laplacian, const NodeV
       });
 }
 
-/// What leaves each node through its links and its rim.
+/// The divergence's integral over each control volume, by Gauss's theorem.
 Buffer<double> Outflows(const DiscreteLaplacian& laplacian, Span<const Vec3> vectors,
                         Span<const Vec<1>> outwards) {
   const LaplacianView view = laplacian.Read();
@@ -35,8 +35,9 @@ Buffer<double> Outflows(const DiscreteLaplacian& laplacian, Span<const Vec3> vec
       });
 }
 
-/// The same with mortars, whose links are very skew. Their skew fluxes take the gradient that the solver
-/// would fit to a potential with these vectors along the links, so a quadratic potential is found exactly.
+/// Outflows() for a mesh with mortars, whose links are far from orthogonal. Their corrections take the
+/// gradient that the solver would fit to a potential with these vectors along the links, so a quadratic
+/// potential is found exactly.
 Buffer<double> OutflowsOverMortars(const DiscreteLaplacian& laplacian, Span<const Vec3> vectors,
                                    const RimData<1>& rim) {
   const LaplacianView view = laplacian.Read();
@@ -48,10 +49,10 @@ Buffer<double> OutflowsOverMortars(const DiscreteLaplacian& laplacian, Span<cons
           normalRhs[0] += link.offset * (difference * FitWeight(link.Area(), link.offset));
         });
         view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
-          const Vec3 offset = FitOffsetOf(face, rim.kinds[p]);
+          const Vec3 d = FitOffsetOf(face, rim.kinds[p]);
           const Vec3 gradient =
               rim.kinds[p] == RimKind::Neumann ? Normalized(face.area) * rim[p][0] : vectors[i];
-          normalRhs[0] += offset * (Dot(gradient, offset) * FitWeight(face.area, face.offset));
+          normalRhs[0] += d * (Dot(gradient, d) * FitWeight(face.area, face.offset));
         });
         return (normalRhs * InverseSpreadAt(view, rim.kinds, i))[0];
       });
@@ -82,7 +83,7 @@ Buffer<Vec3> GradientsOf(const DiscreteLaplacian& laplacian, Span<const double> 
   return laplacian.layout.Tabulate<Vec3>(
       "differentiate potential", GYRE_LAMBDA(Index i) {
         Vec3 gradient = view.Has(i) ? GradientAt(view, rim, ScalarAt{potential}, i)[0] : Vec3{};
-        // At a point of the rim the slope is known, where a one-sided difference is only of first order.
+        // At a boundary point, use the Neumann data, since a one-sided difference is only of first order.
         view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
           if (face.faceInCell == kNone && !rim.values.Empty()) {
             const Vec3 normal = Normalized(face.area);

@@ -4,10 +4,10 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// A vector at each node and ghost, and on those rim faces where a boundary block gives one.
+/// A vector at each node and ghost, and on those boundary faces where a patch gives one.
 struct NodeVectors {
   Buffer<Vec3> atNodes;
-  /// RimKind::Value or RimKind::Nothing. Both may be empty.
+  /// Each face's kind is Dirichlet or Unknown. This buffer and the next may be empty.
   Buffer<RimKind> boundaryKinds;
   Buffer<Vec3> onBoundary;
 
@@ -20,13 +20,14 @@ NodeVectors ReadVectors(const DeviceMesh& mesh, const DiscreteLaplacian& laplaci
 struct Potential {
   /// Ghosts included.
   Buffer<double> values;
-  /// Where they were asked for.
+  /// Empty unless `wantsGradients` is set.
   Buffer<Vec3> gradients;
   SolveReport report;
 };
 
-/// The field whose gradient is nearest to the vectors: their divergence is its source. On the rim it is zero
-/// if `isDirichlet`, and otherwise its slope is their outward component. Collective.
+/// The potential whose gradient is nearest to the vectors in the least-squares sense: it solves a Poisson
+/// equation with their divergence as source. On the boundary it is zero if `isDirichlet`, and otherwise has
+/// their outward component as Neumann data. Collective.
 Potential FindPotential(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const NodeVectors& vectors,
                         bool isDirichlet, const SolveOptions& options, bool wantsGradients = false);
 

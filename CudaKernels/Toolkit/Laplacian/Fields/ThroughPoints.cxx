@@ -34,7 +34,7 @@ Buffer<T> MeanOfCorners(const DeviceMesh& deviceMesh, const DiscreteLaplacian& c
       });
 }
 
-/// What the cells and faces around a point give to its equation.
+/// The contributions of the cells and boundary faces around a point to its equation.
 struct NodeData {
   WeightedSum<1> source;
   WeightedSum<1> fixedValue;

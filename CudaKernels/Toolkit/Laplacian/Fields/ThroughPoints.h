@@ -5,9 +5,10 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Finite volumes need faces that lie roughly across the lines between their cells' centres. In a thin layer
-/// of tetrahedra they lie along them, and the scheme is unstable. Finite elements are not, so there cell data
-/// is solved for on the points, and each cell takes the mean of its corners. All of this is collective.
+/// The finite element fallback for cell data. Finite volumes need faces that are roughly normal to the lines
+/// between their cells' centres. In a thin layer of tetrahedra they are nearly parallel to them, and the
+/// scheme is unstable. There the equation is solved on the points, and each cell takes the mean of its
+/// corners. Every method is collective.
 class ThroughPoints {
 public:
   ThroughPoints(DeviceMesh& mesh, const DiscreteLaplacian& cells);
@@ -17,7 +18,7 @@ public:
   /// The volume-weighted mean of the live cells around each node.
   Buffer<Vec3> ToPoints(Span<const Vec3> inCells) const;
 
-  /// Both are as long as their layouts.
+  /// The mean over each cell's corners. The argument and the result include their ghosts.
   Buffer<double> ToCells(const Buffer<double>& atNodes) const;
   Buffer<Vec3> ToCells(const Buffer<Vec3>& atNodes) const;
 
@@ -31,7 +32,7 @@ private:
   std::shared_ptr<const DiscreteLaplacian> points_;
 };
 
-/// Whether a solve on this network has failed in a way that one through the points may not.
+/// Whether a finite volume solve has failed where finite elements may succeed.
 inline bool ShouldRetryThroughPoints(const DiscreteLaplacian& laplacian, const SolveReport& report,
                                      const SolveOptions& options) {
   return laplacian.location == Location::Cells && laplacian.isSkew && laplacian.dimension > 1 &&

@@ -6,7 +6,7 @@
 #include <array>
 #include <optional>
 
-/// The points or cells of a lone image or rectilinear grid, whose links follow from one table an axis.
+/// The points or cells of a single image or rectilinear grid, whose links follow from one table an axis.
 namespace gyre::GYRE_BACKEND {
 
 struct BoxNodesView {
@@ -63,7 +63,7 @@ private:
     return IsLive(at) && IsLive(other) ? widths[b][at[b]] * widths[c][at[c]] : 0;
   }
 
-  /// What the live cells of one layer give to the cross-section around a line of points.
+  /// The area that the live cells of one layer give to the dual face around a line of points.
   GYRE_FN double LiveSection(const Index3& at, int axis, Index layer) const {
     const int b = (axis + 1) % 3;
     const int c = (axis + 2) % 3;
@@ -85,16 +85,17 @@ private:
 
 class BoxNodes {
 public:
-  /// One axis on the host. A flat one has one node of width 1.
+  /// One axis on the host. A flat axis has one node of width 1.
   struct Axis {
     std::vector<double> positions;
     std::vector<double> widths;
     std::vector<double> cellWidths;
-    /// Of the grid's two sides.
+    /// The positions of the grid's two sides.
     std::array<double, 2> ends{};
   };
 
-  /// Nothing unless the mesh is one such grid on one rank, with plain boundaries.
+  /// The result is empty unless the mesh is one such grid on one rank, without couplings, an axis or rotating
+  /// frames.
   static std::optional<BoxNodes> Of(const DeviceMesh& mesh, Location location);
 
   BoxNodesView Read(Span<const std::uint8_t> liveCells) const;

@@ -6,12 +6,12 @@
 namespace gyre {
 namespace {
 
-/// Intervals this much longer than the shortest merge along with it. The square root of two bounds the
-/// aspect of the cells that result either way.
+/// Intervals up to this factor longer than the shortest merge along with it. The square root of two bounds
+/// the cells' aspect ratio whether they merge or not.
 constexpr double kSlack = 1.42;
 constexpr double kUnmergeable = std::numeric_limits<double>::infinity();
 
-/// That of an unknown, or of a wall for the place next to the unknowns.
+/// The position of an unknown, or of the Dirichlet end for an index just outside the unknowns.
 std::optional<double> PositionOf(const GridAxis& axis, Index i) {
   if (i < axis.first || i >= axis.end) {
     return axis.dirichletEnds[i < axis.first ? 0 : 1];
@@ -19,7 +19,8 @@ std::optional<double> PositionOf(const GridAxis& axis, Index i) {
   return axis.positions[i];
 }
 
-/// The interval that dropping this node would make. A free end stays, until it is one of the last two.
+/// The length of the interval that dropping this node would make. A node at a Neumann end stays until it is
+/// one of the last two.
 double LengthWithout(const GridAxis& axis, Index i) {
   const std::optional<double> before = PositionOf(axis, i - 1);
   const std::optional<double> after = PositionOf(axis, i + 1);

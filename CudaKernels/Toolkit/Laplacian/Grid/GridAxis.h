@@ -6,21 +6,21 @@
 #include <optional>
 #include <vector>
 
-/// How a grid coarsens, one axis at a time. Only intervals below a common length merge, so stretched cells
-/// grow towards cubes, where a point smoother works. Coarse nodes are some of the fine ones.
+/// Semi-coarsening, one axis at a time. Only intervals below a common length merge, so stretched cells grow
+/// towards cubes, on which a point smoother works. The coarse nodes are a subset of the fine ones.
 namespace gyre {
 
 struct GridAxis {
   std::vector<double> positions;
   std::vector<double> widths;
-  /// The unknowns. A node outside them lies on a wall.
+  /// The range of the unknowns. A node outside it lies on a Dirichlet side.
   Index first = 0;
   Index end = 0;
-  /// Where the solution is held, before the first unknown and after the last.
+  /// The positions of the Dirichlet sides, if any, before the first unknown and after the last.
   std::array<std::optional<double>, 2> dirichletEnds;
 
   Index Size() const { return static_cast<Index>(positions.size()); }
-  /// One over the length of the interval before each node, and after the last. Zero where nothing flows.
+  /// One over the length of the interval before each node, and after the last. It is zero at a Neumann end.
   std::vector<double> Conductances() const;
 };
 
@@ -51,7 +51,7 @@ struct CoarseGrid {
   double maxInterval = 0;
 };
 
-/// `maxInterval` is that of the level above, or 0. Nothing when one node is left.
+/// `maxInterval` is that of the finer level, or 0. The result is empty when one unknown is left.
 std::optional<CoarseGrid> CoarsenGrid(const std::array<GridAxis, 3>& fine, double maxInterval);
 
 } // namespace gyre

@@ -3,7 +3,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The conductance from a cell to its face on one side, if that holds a value.
+/// The conductance from a cell to its face on one side if that is a Dirichlet face, and otherwise zero.
 GYRE_FN double DirichletConductance(const LaplacianView& laplacian, const ConditionsView& conditions,
                                     Index node, int axis, int side) {
   double conductance = 0;
@@ -16,7 +16,7 @@ GYRE_FN double DirichletConductance(const LaplacianView& laplacian, const Condit
   return conductance;
 }
 
-/// Whether a side of the grid is held wherever it has unknowns.
+/// Whether a side of the grid has a Dirichlet condition wherever it has unknowns.
 bool IsDirichletSide(const LaplacianView& laplacian, const ConditionsView& conditions, int axis, int side) {
   Index3 sideSize = laplacian.box.size;
   sideSize[axis] = 1;
@@ -60,7 +60,7 @@ GridLevel LevelOf(const std::array<GridAxis, 3>& axes, int dimension) {
   return level;
 }
 
-/// Whether the walls are all that is held, and every node between them is an unknown.
+/// Whether only whole sides have Dirichlet conditions, and every node between them is an unknown.
 bool IsSeparable(const DiscreteLaplacian& laplacian, const ConditionsView& conditions,
                  const std::array<GridAxis, 3>& axes, const GridRange& range) {
   Index facesOnSides = 0;
@@ -119,7 +119,7 @@ void TabulateFinest(const LaplacianView& laplacian, const ConditionsView& condit
   ForEachUnknown("tabulate stencil", range, kBothColours, tabulate);
 }
 
-/// Galerkin's coarse operator, lumped onto seven points.
+/// The Galerkin coarse operator, lumped onto seven points.
 void CoarsenEntries(const GridLevel& fineLevel, GridLevel& level) {
   level.entries = ZeroEntries(level);
   const Span<Vec<4>> entries = level.entries.Write();

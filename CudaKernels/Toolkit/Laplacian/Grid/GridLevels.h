@@ -6,7 +6,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Linear interpolation from the next level, and its transpose.
+/// Linear interpolation from the next coarser level, and its transpose.
 struct GridTransferView {
   Span<const Parents> parents[3];
   Span<const Children> children[3];
@@ -25,7 +25,7 @@ struct GridTransferView {
     }
   }
 
-  /// The weighted sum of valueAt(fine place) over a coarse node's children.
+  /// The weighted sum of valueAt(fine node) over a coarse node's children.
   template <class ValueAt>
   GYRE_FN double Restrict(const Index3& at, const ValueAt& valueAt) const {
     double sum = 0;
@@ -79,7 +79,7 @@ struct GridLevel {
   }
 };
 
-/// From the network's box down to one node.
+/// The levels from the Laplacian's own grid down to one unknown.
 std::vector<GridLevel> BuildGridLevels(const DiscreteLaplacian& laplacian, const ConditionsView& conditions);
 
 } // namespace gyre::GYRE_BACKEND

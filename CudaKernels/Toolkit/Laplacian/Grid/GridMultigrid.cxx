@@ -1,3 +1,5 @@
+// Geometric multigrid with V(2,2) cycles, red-black SOR, linear interpolation and its transpose as
+// restriction (Trottenberg, Oosterlee and Schueller 2001). GridAxis.h describes the coarsening.
 #include "Toolkit/Laplacian/Grid/GridMultigrid.h"
 
 #include "Core/Exec/Launch/Team.h"

@@ -5,7 +5,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Red-black V-cycles with no matrix, for a network that is a box.
+/// Matrix-free geometric multigrid, for a Laplacian on one image or rectilinear grid.
 std::unique_ptr<Multigrid> BuildGridMultigrid(const DiscreteLaplacian& laplacian,
                                               const ConditionsView& conditions);
 

@@ -44,11 +44,11 @@ void ForEachUnknown(const char* label, const GridRange& range, int colour, const
   }
 }
 
-/// A node's conductances to its neighbours or walls, before and after it on each axis.
+/// A node's conductances to its neighbours or to Dirichlet sides, before and after it on each axis.
 struct StencilRow {
   Vec3 before;
   Vec3 after;
-  /// To what is held inside the grid.
+  /// The conductance to Dirichlet nodes and faces inside the grid, which adds only to the diagonal.
   double sink;
 
   GYRE_FN double Diagonal() const {
@@ -70,7 +70,8 @@ struct StencilRow {
   }
 };
 
-/// For a grid with no holes, of which only whole sides are held: it needs one table an axis.
+/// A tensor-product stencil, which needs only one table an axis. It serves a grid without holes, whose
+/// Dirichlet conditions cover whole sides.
 struct SeparableStencil {
   Span<const double> widths[3];
   Span<const double> conductances[3];
@@ -88,8 +89,9 @@ struct SeparableStencil {
   }
 };
 
-/// For masks. Each node has the conductance before it on each axis and then its sink, and the array has one
-/// more node on each real axis. A node that is no unknown has no conductances.
+/// A stored stencil, for grids with masks. Each node has the conductance before it on each axis and then its
+/// sink. The array has one more node on each axis that is not flat. A node that is not an unknown has no
+/// conductances.
 struct MaskedStencil {
   Span<const Vec<4>> entries;
   Index3 paddedSize;
