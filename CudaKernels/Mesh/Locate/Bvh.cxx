@@ -12,11 +12,11 @@ Index FirstLeafOf(Index leafCount) {
   return first;
 }
 
-void FitBranches(Span<Box> boxes, Index firstLeaf) {
+void FitInternalNodes(Span<Box> boxes, Index firstLeaf) {
   for (Index end = firstLeaf; end > 0; end /= 4) {
     const Index first = end / 4;
     ForEach(
-        "bound branches", end - first, GYRE_LAMBDA(Index i) {
+        "bound internal nodes", end - first, GYRE_LAMBDA(Index i) {
           Box box;
           for (Index child = 4 * (first + i) + 1; child <= 4 * (first + i) + 4 && child < boxes.Count();
                ++child) {
@@ -33,7 +33,7 @@ Buffer<Box> FitNodes(const Bvh& tree, Span<const Box> ofItems) {
   Buffer<Box> boxes = Tabulate<Box>(
       "bound leaves", CheckedIndex(1.0 * firstLeaf + items.Count(), "search boxes"),
       GYRE_LAMBDA(Index node) { return node < firstLeaf ? Box() : ofItems[items[node - firstLeaf]]; });
-  FitBranches(boxes.Write(), firstLeaf);
+  FitInternalNodes(boxes.Write(), firstLeaf);
   return boxes;
 }
 

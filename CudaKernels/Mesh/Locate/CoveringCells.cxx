@@ -3,7 +3,8 @@
 #include "Core/Exec/Memory/Transfer.h"
 #include "Mesh/Cells/CellFrames.h"
 #include "Mesh/Cells/CellParts.h"
-#include "Mesh/Locate/CellTree.h"
+#include "Mesh/Locate/CellBvh.h"
+#include "Mesh/Locate/RankQueries.h"
 #include "Mesh/Locate/Walk/GridWalker.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -72,8 +73,8 @@ GYRE_FN bool Admits(const CoverProbe& probe, Word precedence) {
 /// Images and rectilinear grids are indexed directly.
 Buffer<Word> SearchBoxGrids(const MeshView& mesh, Span<const CoverProbe> probes) {
   const Index rank = Ranks().Rank();
-  const Bvh gridTree = BuildGridTree(mesh);
-  const BvhView grids = gridTree.Read();
+  const Bvh gridBvh = BuildGridBvh(mesh);
+  const BvhView grids = gridBvh.Read();
   const GridWalker walker{mesh, {}};
   return Tabulate<Word>(
       "find covers in grids", probes.Count(), GYRE_LAMBDA(Index i) {
@@ -149,37 +150,19 @@ Buffer<Cover> FindOwnCovers(const MeshView& mesh, Span<const CoverProbe> probes)
 
 Buffer<Cover> FindCovers(const MeshView& mesh, const Neighbourhood& neighbourhood,
                          Span<const CoverProbe> probes) {
-  const int rankCount = Ranks().Size();
-  if (rankCount == 1) {
+  if (Ranks().Size() == 1) {
     return FindOwnCovers(mesh, probes);
   }
-  const std::vector<CoverProbe> own = Download(probes);
-  std::vector<std::vector<CoverProbe>> questions(rankCount);
-  std::vector<std::vector<std::size_t>> askers(rankCount);
-  for (int rank = 0; rank < rankCount; ++rank) {
-    for (std::size_t i = 0; i < own.size(); ++i) {
-      if (neighbourhood.IsNear(rank, {own[i].point, 1e-7 * MaxAbs(own[i].point), {}})) {
-        questions[rank].push_back(own[i]);
-        askers[rank].push_back(i);
-      }
-    }
-  }
-  questions = Ranks().Exchange(std::move(questions));
-  const std::vector<Cover> found = Download(FindOwnCovers(mesh, UploadJoined(questions).Read()));
-  std::vector<std::vector<Cover>> answers;
-  auto next = found.begin();
-  for (const std::vector<CoverProbe>& ofRank : questions) {
-    answers.emplace_back(next, next + static_cast<std::ptrdiff_t>(ofRank.size()));
-    next += static_cast<std::ptrdiff_t>(ofRank.size());
-  }
-  answers = Ranks().Exchange(std::move(answers));
-  std::vector<Cover> best(own.size());
-  for (int rank = 0; rank < rankCount; ++rank) {
-    for (std::size_t i = 0; i < askers[rank].size(); ++i) {
-      Cover& cover = best[askers[rank][i]];
-      cover = answers[rank][i].precedence < cover.precedence ? answers[rank][i] : cover;
-    }
-  }
+  std::vector<Cover> best(probes.Size());
+  QueryRanks<Cover>(
+      Download(probes),
+      [&](const CoverProbe& probe, int rank) {
+        return neighbourhood.IsNear(rank, {probe.point, 1e-7 * MaxAbs(probe.point), {}});
+      },
+      [&](Span<const CoverProbe> received) { return FindOwnCovers(mesh, received); },
+      [&](std::size_t i, int /*rank*/, const Cover& cover) {
+        best[i] = cover.precedence < best[i].precedence ? cover : best[i];
+      });
   return Upload(best);
 }
 

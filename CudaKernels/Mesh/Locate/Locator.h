@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Mesh/Locate/CellTree.h"
+#include "Mesh/Locate/CellBvh.h"
 #include "Mesh/Locate/Slivers.h"
 #include "Mesh/Locate/Walk/GridWalker.h"
 #include "Mesh/Locate/Walk/SolidWalker.h"
@@ -30,8 +30,8 @@ struct Probe {
 
 /// Finds points in the cells of this rank.
 struct Locator {
-  CellTreeView tree;
-  BvhView gridTree;
+  CellBvhView tree;
+  BvhView gridBvh;
   SliversView slivers;
   Box bounds;
   SolidWalker<false> solids;
@@ -138,7 +138,7 @@ private:
         consider(FindInCell(c, point, behindFace));
       }
     });
-    gridTree.ForEachOverlap({point, point}, [&](Index g) {
+    gridBvh.ForEachOverlap({point, point}, [&](Index g) {
       const Found found = grids.FindIn(mesh.grids[g], point, LeewayOf{mesh, point, behindFace});
       consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.where.cell, point, behindFace));
     });

@@ -1,8 +1,17 @@
 #include "Mesh/Locate/MeshLocator.h"
 
+#include "Mesh/Locate/RankQueries.h"
 #include "Mesh/Locate/SimplexPoints.h"
 
 namespace gyre::GYRE_BACKEND {
+namespace {
+
+Buffer<Found> AnswerProbes(const Locator& locator, Span<const Probe> probes) {
+  return Tabulate<Found>(
+      "answer probes", probes.Count(), GYRE_LAMBDA(Index i) { return locator.Find(probes[i]); });
+}
+
+} // namespace
 
 MeshLocator::MeshLocator(DeviceMesh& mesh)
     : kinds_(mesh.Derived<CellKinds>()), boundaries_(mesh.Boundaries()) {
@@ -14,7 +23,7 @@ MeshLocator::MeshLocator(DeviceMesh& mesh)
   const Span<const CellFrame> frames = indexesDirectly || kinds_.onlyTetrahedra
                                            ? Span<const CellFrame>()
                                            : mesh.Derived<CellFrames>().frames.Read();
-  const CellTree& tree = mesh.Derived<CellTree>();
+  const CellBvh& tree = mesh.Derived<CellBvh>();
   const WalkContext walkContext{view, faceNeighbours, frames, simplexPoints, mesh.HighOrder().OnDevice()};
   locator_ = {tree.Read(),
               tree.grids.Read(),
@@ -33,34 +42,15 @@ MeshLocator::MeshLocator(DeviceMesh& mesh)
 
 std::vector<FoundOnRank> MeshLocator::FindOnAllRanks(const std::vector<Probe>& probes) const {
   const ProfiledStep step("find on all ranks");
-  const int rankCount = Ranks().Size();
-  std::vector<std::vector<Probe>> questions(rankCount);
-  std::vector<std::vector<std::size_t>> askers(rankCount);
-  for (int rank = 0; rank < rankCount; ++rank) {
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-      if (probes[i].MayEndIn(boundsOfRanks_[rank])) {
-        questions[rank].push_back(probes[i]);
-        askers[rank].push_back(i);
-      }
-    }
-  }
-  std::vector<std::vector<Found>> answers;
-  const Locator locator = locator_;
-  for (const std::vector<Probe>& ofRank : Ranks().Exchange(std::move(questions))) {
-    const Buffer<Probe> askedBuffer = Upload(ofRank);
-    const Span<const Probe> asked = askedBuffer.Read();
-    answers.push_back(Download(Tabulate<Found>(
-        "answer probes", asked.Count(), GYRE_LAMBDA(Index i) { return locator.Find(asked[i]); })));
-  }
-  answers = Ranks().Exchange(std::move(answers));
   std::vector<FoundOnRank> best(probes.size());
-  for (int rank = 0; rank < rankCount; ++rank) {
-    for (std::size_t i = 0; i < askers[rank].size(); ++i) {
-      if (answers[rank][i].Beats(best[askers[rank][i]].found)) {
-        best[askers[rank][i]] = {answers[rank][i], rank};
-      }
-    }
-  }
+  QueryRanks<Found>(
+      probes, [&](const Probe& probe, int rank) { return probe.MayEndIn(boundsOfRanks_[rank]); },
+      [&](Span<const Probe> received) { return AnswerProbes(locator_, received); },
+      [&](std::size_t i, int rank, const Found& found) {
+        if (found.Beats(best[i].found)) {
+          best[i] = {found, rank};
+        }
+      });
   return best;
 }
 

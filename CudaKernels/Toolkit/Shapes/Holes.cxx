@@ -1,7 +1,7 @@
 #include "Toolkit/Shapes/Holes.h"
 
 #include "Core/Exec/Primitives/DisjointSets.h"
-#include "Toolkit/Spatial/TreeBuilder.h"
+#include "Toolkit/Spatial/HostBvh.h"
 
 #include <map>
 #include <numeric>

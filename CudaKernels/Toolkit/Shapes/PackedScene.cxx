@@ -6,7 +6,7 @@
 #include "Core/Exec/Run.h"
 #include "Toolkit/Shapes/Shells.h"
 #include "Toolkit/Shapes/Solid.h"
-#include "Toolkit/Spatial/TreeBuilder.h"
+#include "Toolkit/Spatial/HostBvh.h"
 
 namespace gyre::on_cpu {
 namespace {
@@ -28,7 +28,7 @@ void AppendBytes(Bytes& bytes, const std::vector<T>& values) {
 }
 
 struct Faceted : ClosedSurface {
-  std::vector<BoxNode> tree;
+  std::vector<BvhNode> tree;
 };
 
 /// Rays run along x, so they never miss the lids that this leaves out.
@@ -95,7 +95,7 @@ std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<Polygon
       return;
     }
     FlatMesh(mesh).PushThrough(closed.triangles);
-    all[i].tree = BuildTreeOfTriangles(closed.triangles);
+    all[i].tree = BuildBvhOfTriangles(closed.triangles);
   };
   // Smaller ones are done too soon to be worth new threads.
   const auto isLarge = [](const PolygonSoup& soup) { return soup.polygons.size() > 1000000; };
@@ -182,7 +182,7 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
   std::vector<Box> boxes;
   // A surface without volume stands as one triangle without area.
   Faceted nothing{{{Triangle{}}}, {}};
-  nothing.tree = BuildTreeOfTriangles(nothing.triangles);
+  nothing.tree = BuildBvhOfTriangles(nothing.triangles);
   for (const ShapeStatement& shape : shapes.statements) {
     const auto index = static_cast<Index>(solids.size());
     const bool isSurface = shape.primitive == Primitive::Surface;
@@ -201,10 +201,10 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
     AppendBytes(scene.triangles, items.triangles);
     Run::Current().Poll();
     if (isSurface || shape.primitive == Primitive::Poly) {
-      solid.root = static_cast<Index>(scene.triangleTrees.size() / sizeof(BoxNode));
-      std::vector<BoxNode> tree = items.tree;
-      for (BoxNode& node : tree) {
-        node.after += solid.root;
+      solid.root = static_cast<Index>(scene.triangleTrees.size() / sizeof(BvhNode));
+      std::vector<BvhNode> tree = items.tree;
+      for (BvhNode& node : tree) {
+        node.skip += solid.root;
         node.first += solid.firstItem;
       }
       AppendBytes(scene.triangleTrees, tree);
@@ -215,7 +215,7 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
     }
   }
   AppendBytes(scene.solids, solids);
-  AppendBytes(scene.solidTree, BuildTreeOfBoxes(boxes));
+  AppendBytes(scene.solidTree, BuildBvhOfBoxes(boxes));
   return scene;
 }
 

@@ -10,11 +10,11 @@ namespace gyre::GYRE_BACKEND {
 /// items are numbered in that order too.
 struct SceneView {
   Span<const Solid> solids;
-  Span<const BoxNode> solidTree;
+  Span<const BvhNode> solidTree;
   /// One for each item.
   Span<const Triangle> triangles;
   Span<const Index> owners;
-  Span<const BoxNode> triangleTrees;
+  Span<const BvhNode> triangleTrees;
   /// The solids that take their outside, which no box bounds.
   Span<const Index> outsiders;
   Index fill;
@@ -34,9 +34,9 @@ struct SceneView {
   /// Calls visit(s) for each solid after `floor` whose bounds meet the box. The visits may raise `floor`.
   template <class Visit>
   GYRE_FN void ForEachSolidNear(const Box& box, const Index& floor, const Visit& visit) const {
-    const auto enters = [&](const BoxNode& node) { return node.top > floor && node.box.Overlaps(box); };
+    const auto enters = [&](const BvhNode& node) { return node.maxItem > floor && node.box.Overlaps(box); };
     if (!solidTree.Empty()) {
-      FindInTree(solidTree, 0, enters, [&](Index s) {
+      FindInBvh(solidTree, 0, enters, [&](Index s) {
         visit(s);
         return false;
       });
@@ -73,17 +73,17 @@ struct SceneView {
       return visitIfCrossing(solid.firstItem);
     }
     const Box box = hull.Bounds();
-    return FindInTree(
-        triangleTrees, solid.root, [&](const BoxNode& node) { return node.MayMeet(box); }, visitIfCrossing);
+    return FindInBvh(
+        triangleTrees, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visitIfCrossing);
   }
 };
 
 class Scene {
 public:
   explicit Scene(const PackedScene& packed)
-      : solids_(Unpack<Solid>(packed.solids)), solidTree_(Unpack<BoxNode>(packed.solidTree)),
+      : solids_(Unpack<Solid>(packed.solids)), solidTree_(Unpack<BvhNode>(packed.solidTree)),
         triangles_(Unpack<Triangle>(packed.triangles)), owners_(Upload(packed.owners)),
-        triangleTrees_(Unpack<BoxNode>(packed.triangleTrees)), outsiders_(Upload(packed.outsiders)),
+        triangleTrees_(Unpack<BvhNode>(packed.triangleTrees)), outsiders_(Upload(packed.outsiders)),
         fill_(packed.fill) {}
 
   SceneView Read() const {
@@ -101,10 +101,10 @@ private:
   }
 
   Buffer<Solid> solids_;
-  Buffer<BoxNode> solidTree_;
+  Buffer<BvhNode> solidTree_;
   Buffer<Triangle> triangles_;
   Buffer<Index> owners_;
-  Buffer<BoxNode> triangleTrees_;
+  Buffer<BvhNode> triangleTrees_;
   Buffer<Index> outsiders_;
   Index fill_;
 };

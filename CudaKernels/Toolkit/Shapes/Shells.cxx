@@ -2,7 +2,7 @@
 
 #include "Toolkit/Shapes/Holes.h"
 #include "Toolkit/Shapes/Weld.h"
-#include "Toolkit/Spatial/TreeBuilder.h"
+#include "Toolkit/Spatial/HostBvh.h"
 
 namespace gyre::on_cpu {
 namespace {
@@ -121,7 +121,7 @@ std::vector<RimEdge> FindRims(const WeldedSurface& surface, const Patches& patch
 struct Shell {
   std::vector<Triangle> triangles;
   /// Built when something may lie inside.
-  std::vector<BoxNode> tree;
+  std::vector<BvhNode> tree;
   Box box;
   /// Six times the signed volume.
   double volume = 0;
@@ -148,7 +148,7 @@ void Measure(Shell& shell) {
 bool LiesIn(const Shell& inner, Shell& outer) {
   constexpr double kInset = 1e-6;
   if (outer.tree.empty()) {
-    outer.tree = BuildTreeOfTriangles(outer.triangles);
+    outer.tree = BuildBvhOfTriangles(outer.triangles);
   }
   const Vec3 middle = (inner.box.low + inner.box.high) * 0.5;
   return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](const Triangle& triangle) {
@@ -164,14 +164,14 @@ bool LiesIn(const Shell& inner, Shell& outer) {
 void FindCavities(std::vector<Shell>& shells) {
   std::vector<Box> boxes(shells.size());
   std::transform(shells.begin(), shells.end(), boxes.begin(), [](const Shell& shell) { return shell.box; });
-  const std::vector<BoxNode> tree = BuildTreeOfBoxes(boxes);
+  const std::vector<BvhNode> tree = BuildBvhOfBoxes(boxes);
   for (Index i = 1; i < static_cast<Index>(shells.size()); ++i) {
     Shell& shell = shells[i];
     Index parent = kNone;
-    const auto holds = [&](const BoxNode& node) {
+    const auto holds = [&](const BvhNode& node) {
       return node.box.Overlaps(Box::Around(shell.box.low)) && node.box.Overlaps(Box::Around(shell.box.high));
     };
-    FindInTree(AsSpan(tree), 0, holds, [&](Index other) {
+    FindInBvh(AsSpan(tree), 0, holds, [&](Index other) {
       parent = other < i && other > parent && LiesIn(shell, shells[other]) ? other : parent;
       return false;
     });

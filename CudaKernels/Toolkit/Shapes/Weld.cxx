@@ -2,7 +2,7 @@
 
 #include "Core/Exec/Primitives/DisjointSets.h"
 #include "Core/Math/Hash.h"
-#include "Toolkit/Spatial/TreeBuilder.h"
+#include "Toolkit/Spatial/HostBvh.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Math/Triangle.h"
-#include "Toolkit/Spatial/BoxTree.h"
+#include "Toolkit/Spatial/BvhNode.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -35,12 +35,12 @@ GYRE_FN int CrossingOf(const Triangle& triangle, const Vec3& point) {
 }
 
 /// How often a closed surface winds around the point.
-GYRE_FN int WindingNumber(Span<const BoxNode> nodes, Index root, Span<const Triangle> triangles,
+GYRE_FN int WindingNumber(Span<const BvhNode> nodes, Index root, Span<const Triangle> triangles,
                           const Vec3& point) {
   const Box ray{point, {kInfinity, point[1], point[2]}};
   int winding = 0;
-  FindInTree(
-      nodes, root, [&](const BoxNode& node) { return node.MayMeet(ray); },
+  FindInBvh(
+      nodes, root, [&](const BvhNode& node) { return node.MayMeet(ray); },
       [&](Index t) {
         winding += CrossingOf(triangles[t], point);
         return false;

@@ -14,12 +14,12 @@ Span<const T> AsSpan(const std::vector<T>& values) {
 }
 
 /// A tree with a leaf for each box, whose item is the box's index. Boxes may be infinite.
-std::vector<BoxNode> BuildTreeOfBoxes(const std::vector<Box>& boxes);
+std::vector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes);
 
 /// Calls visit(i, j) once for each two boxes that overlap, with i above j.
 void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit);
 
 /// Reorders the triangles, so that each leaf's are neighbours.
-std::vector<BoxNode> BuildTreeOfTriangles(std::vector<Triangle>& triangles);
+std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles);
 
 } // namespace gyre::on_cpu

@@ -1,4 +1,4 @@
-#include "Mesh/Locate/CellTree.h"
+#include "Mesh/Locate/CellBvh.h"
 
 #include "Core/Math/Morton.h"
 #include "Mesh/Cells/CellFrames.h"
@@ -73,33 +73,36 @@ Buffer<Index> SortAlongCurve(const MeshView& mesh, Span<const Index> cells, cons
       "order cells", cells.Count(), GYRE_LAMBDA(Index i) { return cells[origins[i]]; });
 }
 
-void FitBoxes(const MeshView& mesh, CellTree& tree) {
-  const auto leaves = static_cast<Index>(DivideRoundingUp(tree.cells.Size(), CellTreeView::kLeafCells));
+/// Sets the boxes of a hierarchy whose items are in order, and returns the cells' own.
+Buffer<QuantisedBox> FitBoxes(const MeshView& mesh, BasicBvh<kCellsPerLeaf>& tree) {
+  const auto leaves = static_cast<Index>(DivideRoundingUp(tree.items.Size(), kCellsPerLeaf));
   tree.firstLeaf = FirstLeafOf(leaves);
   tree.boxes = Buffer<Box>(tree.firstLeaf + leaves);
-  tree.inLeaves = Buffer<CoarseBox>(tree.cells.Size());
-  const CellTreeView view = tree.Read();
+  Buffer<QuantisedBox> result(tree.items.Size());
+  const BasicBvhView<kCellsPerLeaf> view = tree.Read();
   const Span<Box> boxes = tree.boxes.Write();
-  const Span<CoarseBox> inLeaves = tree.inLeaves.Write();
+  const Span<QuantisedBox> cellBoxes = result.Write();
   ForEach(
-      "bound leaves", leaves, GYRE_LAMBDA(Index leaf) {
-        const Span<const Index> cells = view.CellsOf(leaf);
-        Box ofCells[CellTreeView::kLeafCells];
+      "bound leaves", leaves, GYRE_LAMBDA(Index i) {
+        const Index leaf = view.firstLeaf + i;
+        const Span<const Index> cells = view.ItemsOf(leaf);
+        Box ofCells[kCellsPerLeaf];
         Box box;
         for (int k = 0; k < cells.Count(); ++k) {
           box += ofCells[k] = PaddedBounds(mesh, cells[k]);
         }
-        boxes[view.firstLeaf + leaf] = box;
+        boxes[leaf] = box;
         for (int k = 0; k < cells.Count(); ++k) {
-          inLeaves[leaf * CellTreeView::kLeafCells + k] = CoarseBox::Of(ofCells[k], box);
+          cellBoxes[view.FirstItemOf(leaf) + k] = QuantisedBox::Of(ofCells[k], box);
         }
       });
-  FitBranches(boxes, tree.firstLeaf);
+  FitInternalNodes(boxes, tree.firstLeaf);
+  return result;
 }
 
 } // namespace
 
-Bvh BuildGridTree(const MeshView& mesh) {
+Bvh BuildGridBvh(const MeshView& mesh) {
   const auto boxOf = GYRE_LAMBDA(Index g) {
     const GridBlock& grid = mesh.grids[g];
     Box box;
@@ -113,14 +116,15 @@ Bvh BuildGridTree(const MeshView& mesh) {
   return BuildBvh(Tabulate<Box>("bound grids", mesh.grids.Count(), boxOf).Read());
 }
 
-CellTree::CellTree(const MeshView& mesh) : cells(ListTreeCells(mesh)), grids(BuildGridTree(mesh)) {
-  const Bounds both = BoundsOfCells(mesh, cells.Read());
+CellBvh::CellBvh(const MeshView& mesh) : grids(BuildGridBvh(mesh)) {
+  tree.items = ListTreeCells(mesh);
+  const Bounds both = BoundsOfCells(mesh, tree.items.Read());
   bounds = both[0];
   paddedBounds = both[1];
-  if (!cells.Empty()) {
-    cells = SortAlongCurve(mesh, cells.Read(), bounds, kBitsPerAxis);
-    FitBoxes(mesh, *this);
-    paddedBounds += DownloadOne(boxes);
+  if (!tree.items.Empty()) {
+    tree.items = SortAlongCurve(mesh, tree.items.Read(), bounds, kBitsPerAxis);
+    cellBoxes = FitBoxes(mesh, tree);
+    paddedBounds += DownloadOne(tree.boxes);
   }
 }
 

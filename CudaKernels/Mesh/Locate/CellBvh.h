@@ -25,14 +25,14 @@ GYRE_FN Box PaddedBounds(const MeshView& mesh, Index c) {
 }
 
 /// A box as 256ths of a larger one. Finding a cell's own box would take dozens of loads, one after another.
-struct alignas(8) CoarseBox {
+struct alignas(8) QuantisedBox {
   std::uint8_t low[3];
   std::uint8_t high[3];
   /// In place of padding, which is never written but would be loaded with the rest.
   std::uint16_t unused;
 
-  GYRE_FN static CoarseBox Of(const Box& box, const Box& larger) {
-    CoarseBox coarse{};
+  GYRE_FN static QuantisedBox Of(const Box& box, const Box& larger) {
+    QuantisedBox coarse{};
     GYRE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const double scale = 256 / (larger.high[axis] - larger.low[axis]);
@@ -45,7 +45,7 @@ struct alignas(8) CoarseBox {
     return coarse;
   }
 
-  GYRE_FN bool Overlaps(const CoarseBox& other) const {
+  GYRE_FN bool Overlaps(const QuantisedBox& other) const {
     bool overlaps = true;
     GYRE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -55,72 +55,60 @@ struct alignas(8) CoarseBox {
   }
 };
 
-/// A hierarchy as in Bvh.h, with several cells in a leaf.
-struct CellTreeView {
-  static constexpr Index kLeafCells = 8;
+constexpr Index kCellsPerLeaf = 8;
 
-  Span<const Index> cells;
-  Span<const CoarseBox> inLeaves;
-  Span<const Box> boxes;
-  Index firstLeaf;
+struct CellBvhView {
+  BasicBvhView<kCellsPerLeaf> tree;
+  /// The box of each of the tree's items, within that of its leaf.
+  Span<const QuantisedBox> cellBoxes;
 
-  GYRE_FN Span<const Index> CellsOf(Index leaf) const {
-    const Index first = leaf * kLeafCells;
-    return cells.Slice(first, Min(Index{kLeafCells}, cells.Count() - first));
-  }
-
-  /// Calls visit(c) for some cells, among them all whose padded boxes hold the point. The visits come apart
-  /// from the descent, so that a GPU's threads make them together.
+  /// Calls visit(c) for some cells, among them all whose padded boxes contain the point. The traversal pauses
+  /// for the visits, so that the threads of a warp make them together.
   template <class Visit>
   GYRE_FN void ForEachCandidate(const Vec3& point, const Visit& visit) const {
-    Index node = boxes.Empty() ? kNone : 0;
+    Index node = tree.Root();
     Index first = 0;
-    for (unsigned pending = 0;; pending >>= 1, ++first) {
-      while (pending == 0 && node != kNone) {
-        const bool holds = node < boxes.Count() && boxes[node].Overlaps({point, point});
-        if (holds && node >= firstLeaf) {
-          first = (node - firstLeaf) * kLeafCells;
-          pending = CandidatesIn(node, point);
-        }
-        node = holds && node < firstLeaf ? 4 * node + 1 : NodeAfter(node);
-      }
-      if (pending == 0) {
-        return;
-      }
+    unsigned pending = 0;
+    const auto contains = [&](Index each) { return tree.boxes[each].Overlaps({point, point}); };
+    const auto hasCandidates = [&](Index leaf) {
+      first = tree.FirstItemOf(leaf);
+      pending = CandidatesIn(leaf, point);
+      return pending != 0;
+    };
+    for (; pending != 0 || TraverseBvh(tree, node, contains, hasCandidates); pending >>= 1, ++first) {
       for (; (pending & 1) == 0; pending >>= 1) {
         ++first;
       }
-      visit(cells[first]);
+      visit(tree.items[first]);
     }
   }
 
 private:
-  /// A bit for each of a leaf's cells.
-  GYRE_FN unsigned CandidatesIn(Index node, const Vec3& point) const {
-    const CoarseBox place = CoarseBox::Of({point, point}, boxes[node]);
-    const Index first = (node - firstLeaf) * kLeafCells;
+  /// Bit k is set if the quantised box of the leaf's cell k contains the point.
+  GYRE_FN unsigned CandidatesIn(Index leaf, const Vec3& point) const {
+    const QuantisedBox place = QuantisedBox::Of({point, point}, tree.boxes[leaf]);
+    const Index first = tree.FirstItemOf(leaf);
+    const Index count = tree.items.Count();
     unsigned bits = 0;
     GYRE_UNROLL
-    for (int k = 0; k < kLeafCells; ++k) {
-      const CoarseBox box = inLeaves[Min(first + k, cells.Count() - 1)];
-      bits |= (first + k < cells.Count() && box.Overlaps(place) ? 1U : 0U) << k;
+    for (int k = 0; k < kCellsPerLeaf; ++k) {
+      const QuantisedBox box = cellBoxes[Min(first + k, count - 1)];
+      bits |= (first + k < count && box.Overlaps(place) ? 1U : 0U) << k;
     }
     return bits;
   }
 };
 
 /// Over the images and rectilinear grids of the mesh's dimension, with a margin of a cell.
-Bvh BuildGridTree(const MeshView& mesh);
+Bvh BuildGridBvh(const MeshView& mesh);
 
 /// Over all cells but those of images and rectilinear grids. Get it through DeviceMesh::Derived().
-struct CellTree {
-  explicit CellTree(const MeshView& mesh);
-  CellTreeView Read() const { return {cells.Read(), inLeaves.Read(), boxes.Read(), firstLeaf}; }
+struct CellBvh {
+  explicit CellBvh(const MeshView& mesh);
+  CellBvhView Read() const { return {tree.Read(), cellBoxes.Read()}; }
 
-  Buffer<Index> cells;
-  Buffer<CoarseBox> inLeaves;
-  Buffer<Box> boxes;
-  Index firstLeaf = 0;
+  BasicBvh<kCellsPerLeaf> tree;
+  Buffer<QuantisedBox> cellBoxes;
   Bvh grids;
   /// Of all the rank's cells, with and without the leeway.
   Box paddedBounds;

@@ -2,6 +2,7 @@
 
 #include "Core/Exec/Memory/Buffer.h"
 #include "Core/Math/Box.h"
+#include "Mesh/Locate/BvhTraversal.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -17,15 +18,15 @@ struct RaySlab {
 };
 
 /// A binary tree of boxes lies in preorder, so a walk needs no stack.
-struct BoxNode {
+struct BvhNode {
   Box box;
   /// The first node that is not below this one.
-  Index after;
+  Index skip;
   /// A leaf's items; a branch has none.
   Index first;
   Index count;
   /// In a tree of boxes, the highest item in or below it.
-  Index top;
+  Index maxItem;
   /// Only in a tree of triangles. It takes two to bound a part of a fan.
   Tuple<RaySlab, 2> slabs{};
 
@@ -49,23 +50,34 @@ struct BoxNode {
   }
 };
 
-/// Calls visit(item) for the items of the leaves that enters(node) leads to, until one returns true.
+/// One hierarchy in an array of nodes that may hold several.
+struct LinkedBvhView {
+  Span<const BvhNode> nodes;
+  /// The skip link of its root.
+  Index end;
+
+  GYRE_FN bool IsEnd(Index node) const { return node >= end; }
+  GYRE_FN bool Has(Index /*node*/) const { return true; }
+  GYRE_FN bool IsLeaf(Index node) const { return nodes[node].count > 0; }
+  GYRE_FN Index FirstChild(Index node) const { return node + 1; }
+  GYRE_FN Index Skip(Index node) const { return nodes[node].skip; }
+};
+
+/// Calls visit(item) for the items of the leaves that enters(BvhNode) leads to, until one returns true.
 template <class Enters, class Visit>
-GYRE_FN bool FindInTree(Span<const BoxNode> nodes, Index root, const Enters& enters, const Visit& visit) {
-  for (Index at = root, end = nodes[root].after; at < end;) {
-    const BoxNode& node = nodes[at];
-    if (!enters(node)) {
-      at = node.after;
-      continue;
-    }
+GYRE_FN bool FindInBvh(Span<const BvhNode> nodes, Index root, const Enters& enters, const Visit& visit) {
+  const auto visitLeaf = [&](Index leaf) {
+    const BvhNode& node = nodes[leaf];
     for (Index item = node.first; item < node.first + node.count; ++item) {
       if (visit(item)) {
         return true;
       }
     }
-    ++at;
-  }
-  return false;
+    return false;
+  };
+  return TraverseBvh(
+      LinkedBvhView{nodes, nodes[root].skip}, root, [&](Index node) { return enters(nodes[node]); },
+      visitLeaf);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,4 +1,4 @@
-#include "Toolkit/Spatial/TreeBuilder.h"
+#include "Toolkit/Spatial/HostBvh.h"
 
 #include "Core/Exec/Launch/LongTasks.h"
 #include "Core/Math/Morton.h"
@@ -47,9 +47,9 @@ Index SplitOf(const Keyed& keyed, Index first, Index last) {
                             keyed.begin());
 }
 
-/// Its items are places in the sorted order, and its `top` counts the boxes as they came.
-std::vector<BoxNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
-  std::vector<BoxNode> nodes;
+/// Its items are places in the sorted order, and its `maxItem` counts the boxes as they came.
+std::vector<BvhNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
+  std::vector<BvhNode> nodes;
   nodes.reserve(keyed.size());
   std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
   while (!pending.empty()) {
@@ -66,19 +66,19 @@ std::vector<BoxNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed
   for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
     for (Index i = node->first; i < node->first + node->count; ++i) {
       node->box += boxes[keyed[i].second];
-      node->top = std::max(node->top, keyed[i].second);
+      node->maxItem = std::max(node->maxItem, keyed[i].second);
     }
     for (int side = 0; side < 2 && node->count == 0; ++side) {
-      const BoxNode& child = nodes[node->after];
+      const BvhNode& child = nodes[node->skip];
       node->box += child.box;
-      node->top = std::max(node->top, child.top);
-      node->after = child.after;
+      node->maxItem = std::max(node->maxItem, child.maxItem);
+      node->skip = child.skip;
     }
   }
   return nodes;
 }
 
-RaySlab SlabAlong(const Vec3& direction, const BoxNode& node, Span<const Triangle> triangles) {
+RaySlab SlabAlong(const Vec3& direction, const BvhNode& node, Span<const Triangle> triangles) {
   // Covers the rounding to float.
   constexpr double kMargin = 1e-6;
   RaySlab slab{static_cast<float>(-direction[2]), static_cast<float>(direction[1])};
@@ -98,7 +98,7 @@ RaySlab SlabAlong(const Vec3& direction, const BoxNode& node, Span<const Triangl
 
 /// Where the middle one of a node's triangles is a sliver that spans much of the box: along the two long
 /// edges that turn farthest from it, one each way.
-Tuple<RaySlab, 2> SlabsAround(const BoxNode& node, Span<const Triangle> triangles) {
+Tuple<RaySlab, 2> SlabsAround(const BvhNode& node, Span<const Triangle> triangles) {
   constexpr double kMinLength = 0.25;
   constexpr double kMaxWidth = 0.125;
   const double unit = node.SlabUnit();
@@ -133,28 +133,28 @@ Tuple<RaySlab, 2> SlabsAround(const BoxNode& node, Span<const Triangle> triangle
 
 } // namespace
 
-std::vector<BoxNode> BuildTreeOfBoxes(const std::vector<Box>& boxes) {
+std::vector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes) {
   const Keyed keyed = SortAlongCurve(boxes);
-  std::vector<BoxNode> nodes = BuildTree(boxes, keyed, 1);
-  for (BoxNode& node : nodes) {
+  std::vector<BvhNode> nodes = BuildTree(boxes, keyed, 1);
+  for (BvhNode& node : nodes) {
     node.first = keyed[node.first].second;
   }
   return nodes;
 }
 
 void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit) {
-  const std::vector<BoxNode> tree = BuildTreeOfBoxes(boxes);
+  const std::vector<BvhNode> tree = BuildBvhOfBoxes(boxes);
   for (Index j = 0; j < static_cast<Index>(boxes.size()); ++j) {
     StopIfAbandoned(j);
-    const auto enters = [&](const BoxNode& node) { return node.top > j && node.box.Overlaps(boxes[j]); };
-    FindInTree(AsSpan(tree), 0, enters, [&](Index i) {
+    const auto enters = [&](const BvhNode& node) { return node.maxItem > j && node.box.Overlaps(boxes[j]); };
+    FindInBvh(AsSpan(tree), 0, enters, [&](Index i) {
       visit(i, j);
       return false;
     });
   }
 }
 
-std::vector<BoxNode> BuildTreeOfTriangles(std::vector<Triangle>& triangles) {
+std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles) {
   constexpr Index kLeafSize = 4;
   std::vector<Box> boxes(triangles.size());
   std::transform(triangles.begin(), triangles.end(), boxes.begin(), BoxAround);
@@ -163,11 +163,11 @@ std::vector<BoxNode> BuildTreeOfTriangles(std::vector<Triangle>& triangles) {
   std::transform(keyed.begin(), keyed.end(), sorted.begin(),
                  [&](const Keyed::value_type& entry) { return triangles[entry.second]; });
   triangles = std::move(sorted);
-  std::vector<BoxNode> nodes = BuildTree(boxes, keyed, kLeafSize);
+  std::vector<BvhNode> nodes = BuildTree(boxes, keyed, kLeafSize);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     StopIfAbandoned(i);
-    BoxNode& node = nodes[i];
-    const BoxNode& lastLeaf = nodes[node.after - 1];
+    BvhNode& node = nodes[i];
+    const BvhNode& lastLeaf = nodes[node.skip - 1];
     node.slabs =
         SlabsAround(node, AsSpan(triangles).Slice(node.first, lastLeaf.first + lastLeaf.count - node.first));
   }
