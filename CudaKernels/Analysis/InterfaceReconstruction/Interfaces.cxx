@@ -116,7 +116,7 @@ GYRE_FN bool IsInverted(const MeshView& mesh, const Cell& cell) {
 }
 
 /// Reorders a solid's ids, so that it turns inside out.
-GYRE_FN void GroupByKey(Shape shape, Span<std::int64_t> corners, Span<std::int64_t> faceStream) {
+GYRE_FN void ReverseOrientation(Shape shape, Span<std::int64_t> corners, Span<std::int64_t> faceStream) {
   if (shape == Shape::Polyhedron) {
     for (Index size = 1; size < faceStream.Count(); size += 1 + static_cast<Index>(faceStream[size])) {
       for (Index a = size + 1, b = size + static_cast<Index>(faceStream[size]); a < b; ++a, --b) {
@@ -135,16 +135,23 @@ GYRE_FN void GroupByKey(Shape shape, Span<std::int64_t> corners, Span<std::int64
 /// The mesh's cells of one material. They pass whole, and like the pieces face outwards.
 class UncutCells {
 public:
-  UncutCells(const DeviceMesh& mesh, Span<const Index> labels) : mesh_(mesh), labels_(labels) { Count(); }
+  /// `ownCell` leads from the input's cells to the mesh's.
+  UncutCells(const DeviceMesh& mesh, RowMap ownCell, Span<const Index> labels)
+      : mesh_(mesh), labels_(labels) {
+    Count(ownCell);
+  }
 
   const GridSize& Size() const { return size_; }
 
-  void Count() {
+  void Count(RowMap ownCell) {
     const MeshView mesh = mesh_.UnlinkedView();
     const Span<const Index> labels = labels_;
-    cells_ = SelectInOrder(
-        "list uncut cells", mesh.cellCount, mesh_.InputRows(Location::Cells),
-        GYRE_LAMBDA(Index c) { return mesh.IsMesh(c) && labels[c] != MaterialScan::kMixed; });
+    cells_ = Select(
+        "list uncut cells", mesh.cellCount, GYRE_LAMBDA(Index row) {
+          const Index c = ownCell(row);
+          return mesh.IsMesh(c) && labels[c] != MaterialScan::kMixed;
+        });
+    Rename(cells_.Write(), ownCell);
     const Span<const Index> cells = cells_.Read();
     const auto faceEntries = GYRE_LAMBDA(Index i) {
       return mesh.CellAt(cells[i]).shape == Shape::Polyhedron ? mesh.polyhedronFaces[cells[i]].Count() : 0;
@@ -217,7 +224,7 @@ public:
           }
           ForEachStreamId(faces, [&](std::int64_t& id) { id = inputPoint(static_cast<Index>(id)); });
           if (isInverted[cells[i]] != 0) {
-            GroupByKey(cell.shape, connectivity.Slice(idStarts[i], cell.CornerCount()), faces);
+            ReverseOrientation(cell.shape, connectivity.Slice(idStarts[i], cell.CornerCount()), faces);
           }
           if (!faceStarts.Empty()) {
             faceStarts[i] = cell.shape == Shape::Polyhedron ? entryStarts[i] : kNone;
@@ -244,7 +251,9 @@ Reconstruction Compute(DeviceMesh& deviceMesh, const std::vector<MaterialField>&
   Buffer<Index> labels = Upload(scan.labels);
   Buffer<Index> cells = Upload(scan.mixedCells);
   Permute(labels, deviceMesh.InputRows(Location::Cells));
-  Rename(cells.Write(), {InverseOf(deviceMesh.InputRows(Location::Cells)).Read()});
+  const Buffer<Index> ownCells = InverseOf(deviceMesh.InputRows(Location::Cells));
+  const RowMap ownCell{ownCells.Read()};
+  Rename(cells.Write(), ownCell);
   const Buffer<Index> offsets = Upload(scan.offsets);
   Buffer<Portion> portions = Upload(scan.portions);
   const MixedCellsView mixed{labels.Read(), cells.Read(), offsets.Read(), portions.Write()};
@@ -253,7 +262,7 @@ Reconstruction Compute(DeviceMesh& deviceMesh, const std::vector<MaterialField>&
       options.method == ReconstructionMethod::MomentOfFluid && AreCentroidsMisplaced(mesh, mixed);
   FindCuts(deviceMesh, mixed, scan.materials, areMisplaced ? ReconstructionMethod::Youngs : options.method);
   scan.portions = Download(portions);
-  const UncutCells uncut(deviceMesh, labels.Read());
+  const UncutCells uncut(deviceMesh, ownCell, labels.Read());
   Reconstruction result =
       BuildPieces(DescribeCutCells(deviceMesh, mixed, scan), uncut.Size(), options.resultType);
   uncut.Write(result.pieces, result.ofPieces);

@@ -3,8 +3,8 @@
 #include "Analysis/VolumeFractions/Holdings.h"
 #include "Analysis/VolumeFractions/Tally.h"
 #include "Core/Exec/Memory/DeviceResult.h"
+#include "Mesh/Cells/Geometry.h"
 #include "Mesh/DeviceMesh.h"
-#include "Mesh/Locate/Walk/Walk.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
