@@ -1,10 +1,16 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
-list(FILTER sources EXCLUDE REGEX "^Core/Exec/(Cuda/|NoGpu)")
+list(FILTER sources EXCLUDE REGEX "^(Core/Exec/(Cuda/|NoGpu)|Toolkit/Shapes/Text/)")
+
+# The parser of shape text is a library of its own, since GyreUI needs nothing else from here.
+add_library(gyre_shape_text STATIC Toolkit/Shapes/Text/ShapeTokens.cxx Toolkit/Shapes/Text/Shapes.cxx)
+target_include_directories(gyre_shape_text PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(gyre_shape_text PUBLIC gyre_options)
+set_target_properties(gyre_shape_text PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 add_library(gyre_kernels STATIC)
 gyre_add_sources(gyre_kernels ${sources})
 target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(gyre_kernels PUBLIC gyre_options PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(gyre_kernels PUBLIC gyre_options gyre_shape_text PRIVATE OpenMP::OpenMP_CXX)
 set_target_properties(gyre_kernels PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 
 if(GYRE_WITH_CUDA)

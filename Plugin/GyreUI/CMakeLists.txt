@@ -8,7 +8,7 @@ paraview_plugin_add_auto_start(CLASS_NAME pqGyreResidualChart
 # It has no Qt in it, so it is tested by itself.
 add_library(gyre_shape_document STATIC ShapeDocument.cxx)
 target_include_directories(gyre_shape_document PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(gyre_shape_document PUBLIC gyre_kernels)
+target_link_libraries(gyre_shape_document PUBLIC gyre_shape_text)
 
 paraview_add_plugin(GyreUI
   VERSION "${PROJECT_VERSION}"

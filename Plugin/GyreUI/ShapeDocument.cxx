@@ -1,6 +1,6 @@
 #include "ShapeDocument.h"
 
-#include "Toolkit/Shapes/Text/ShapeWords.h"
+#include "Toolkit/Shapes/Text/ShapeTokens.h"
 
 #include <algorithm>
 #include <cctype>
@@ -18,7 +18,7 @@ void ShapeDocument::Split() {
   end_ = text_.size();
   Statement* open = nullptr;
   Index lastLine = 0;
-  for (const ShapeWord& word : SplitIntoWords(text_)) {
+  for (const ShapeToken& word : SplitIntoTokens(text_)) {
     const auto begin = static_cast<std::size_t>(word.text.data() - text_.data());
     if (word.Is("end")) {
       end_ = begin;
@@ -49,7 +49,7 @@ std::vector<std::string> ShapeDocument::WordsOf(std::size_t shape) const {
 int ShapeDocument::WholeNumberAt(const Statement& statement, std::size_t word) const {
   const std::string text = word < statement.size() ? At(statement[word]) : "0";
   return static_cast<int>(
-      std::clamp<double>(ShapeWord{text, 0, 0, true}.Number().value_or(0), 0, kMaxIndex - 1));
+      std::clamp<double>(ShapeToken{text, 0, 0, true}.Number().value_or(0), 0, kMaxIndex - 1));
 }
 
 int ShapeDocument::Background() const {
@@ -67,7 +67,7 @@ int ShapeDocument::UnusedMaterial() const {
 ShapeDocument::Range ShapeDocument::ExtentOf(std::size_t shape) const {
   Range extent{shapes_.at(shape).front().begin, shapes_[shape].back().end};
   const std::size_t lineEnd = std::min(text_.find_first_of("\r\n", extent.end), text_.size());
-  if (SplitIntoWords(At({extent.end, lineEnd})).empty()) {
+  if (SplitIntoTokens(At({extent.end, lineEnd})).empty()) {
     extent.end = lineEnd;
   }
   return extent;

@@ -1,7 +1,7 @@
 #include "Toolkit/Shapes/Text/Shapes.h"
 
 #include "Core/Exec/Error.h"
-#include "Toolkit/Shapes/Text/ShapeWords.h"
+#include "Toolkit/Shapes/Text/ShapeTokens.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,9 +11,9 @@ namespace gyre {
 namespace {
 
 /// So that squares and triple products stay finite.
-constexpr double kLargestNumber = 1e100;
+constexpr double kMaxNumber = 1e100;
 
-struct Form {
+struct Syntax {
   std::string_view keyword;
   Primitive primitive;
   /// How many numbers follow the material, in space and in the plane. 0 where there is no such form.
@@ -22,7 +22,7 @@ struct Form {
   const char* usage;
 };
 
-constexpr Form kForms[] = {
+constexpr Syntax kSyntaxes[] = {
     {"sphere", Primitive::Sphere, 4, 0, "cx cy cz r (in 2D, use circle)"},
     {"circle", Primitive::Sphere, 0, 3, "cx cy r (in 3D, use sphere)"},
     {"halfspace", Primitive::Halfspace, 6, 4, "px py pz nx ny nz (in 2D, px py nx ny)"},
@@ -33,26 +33,26 @@ constexpr Form kForms[] = {
      "N, N points, F, and F faces, each a count and that many indices (in 2D, N and N points)"},
 };
 
-const Form* FormOf(const ShapeWord& word) {
-  const Form* form = std::find_if(std::begin(kForms), std::end(kForms),
-                                  [&](const Form& each) { return word.Is(each.keyword); });
-  return form == std::end(kForms) ? nullptr : form;
+const Syntax* SyntaxOf(const ShapeToken& token) {
+  const Syntax* syntax = std::find_if(std::begin(kSyntaxes), std::end(kSyntaxes),
+                                      [&](const Syntax& each) { return token.Is(each.keyword); });
+  return syntax == std::end(kSyntaxes) ? nullptr : syntax;
 }
 
 /// A statement runs from its keyword to the next one, over any number of lines.
 class Parser {
 public:
   Parser(std::string_view text, const std::string& source, Index surfaceCount)
-      : words_(SplitIntoWords(text)), surfaceCount_(surfaceCount) {
+      : tokens_(SplitIntoTokens(text)), surfaceCount_(surfaceCount) {
     list_.source = source;
   }
 
   ShapeList Parse() && {
-    while (at_ < words_.size() && !words_[at_].Is("end")) {
+    while (at_ < tokens_.size() && !tokens_[at_].Is("end")) {
       ReadStatement();
     }
-    if (at_ + 1 < words_.size()) {
-      list_.warnings.push_back(list_.At(words_[at_ + 1].line) + "the text after 'end' is not read.");
+    if (at_ + 1 < tokens_.size()) {
+      list_.warnings.push_back(list_.At(tokens_[at_ + 1].line) + "the text after 'end' is not read.");
     }
     UseSurfaces();
     ListMaterials();
@@ -65,23 +65,23 @@ private:
     throw Error(list_.At(line) + Text(parts...));
   }
 
-  std::size_t Left() const { return end_ - at_; }
+  std::size_t Remaining() const { return end_ - at_; }
 
   void ReadStatement() {
-    keyword_ = &words_[at_++];
+    keyword_ = &tokens_[at_++];
     if (!keyword_->IsKeyword()) {
       FailOnUnknown(*keyword_);
     }
-    for (end_ = at_; end_ < words_.size() && !words_[end_].IsKeyword();) {
+    for (end_ = at_; end_ < tokens_.size() && !tokens_[end_].IsKeyword();) {
       ++end_;
     }
-    if (const Form* form = FormOf(*keyword_)) {
-      list_.statements.push_back(ReadShape(*form));
+    if (const Syntax* syntax = SyntaxOf(*keyword_)) {
+      list_.statements.push_back(ReadShape(*syntax));
       return;
     }
     RequireNumbers();
-    if (Left() != 1) {
-      Fail(keyword_->line, keyword_->Quoted(), " takes one whole number, but has ", Left(), ".");
+    if (Remaining() != 1) {
+      Fail(keyword_->line, keyword_->Quoted(), " takes one whole number, but has ", Remaining(), ".");
     }
     const bool isFill = keyword_->Is("fill");
     Index& line = isFill ? fillLine_ : countLine_;
@@ -90,61 +90,61 @@ private:
     }
     line = keyword_->line;
     if (!isFill) {
-      materialCount_ = ReadWhole("the number of materials", 1, kMaxMaterials);
+      materialCount_ = ReadInteger("the number of materials", 1, kMaxMaterials);
     } else if (list_.statements.empty()) {
-      list_.fill = ReadWhole("a material", 0, kMaxIndex);
+      list_.fill = ReadInteger("a material", 0, kMaxIndex);
     } else {
       Fail(line, "'fill' after a shape could mean the background, or cover that shape. Move it to the top.");
     }
   }
 
-  [[noreturn]] void FailOnUnknown(const ShapeWord& word) const {
-    Fail(word.line, word.Quoted(),
+  [[noreturn]] void FailOnUnknown(const ShapeToken& token) const {
+    Fail(token.line, token.Quoted(),
          " is not a keyword. Use nmats, fill, sphere, circle, halfspace, box, poly, ",
          "cylinder, surface or end, or start a comment with #.");
   }
 
   void RequireNumbers() const {
     for (std::size_t i = at_; i < end_; ++i) {
-      const ShapeWord& word = words_[i];
-      const std::optional<double> number = word.Number();
-      if (!number && word.line > words_[i - 1].line && word.text[0] > '9') {
-        FailOnUnknown(word);
+      const ShapeToken& token = tokens_[i];
+      const std::optional<double> number = token.Number();
+      if (!number && token.line > tokens_[i - 1].line && token.text[0] > '9') {
+        FailOnUnknown(token);
       }
-      if (!number || std::fabs(*number) > kLargestNumber) {
-        Fail(word.line, word.Quoted(), " is not a number between -1e100 and 1e100.");
+      if (!number || std::fabs(*number) > kMaxNumber) {
+        Fail(token.line, token.Quoted(), " is not a number between -1e100 and 1e100.");
       }
-      if (word.commas > 1) {
-        Fail(word.line, "a number is missing between the commas before ", word.Quoted(), ".");
+      if (token.commas > 1) {
+        Fail(token.line, "a number is missing between the commas before ", token.Quoted(), ".");
       }
     }
   }
 
   /// In space, commas may join triples and longer lists; a lone pair of digit groups looks like one number.
   void RefuseDecimalCommas() const {
-    const auto isJoined = [&](std::size_t i) { return i < end_ && !words_[i].followsBlank; };
+    const auto isJoined = [&](std::size_t i) { return i < end_ && !tokens_[i].followsBlank; };
     for (std::size_t i = at_ + 1; i < end_; ++i) {
       if (isJoined(i) && !isJoined(i - 1) && !isJoined(i + 1) &&
-          words_[i - 1].text.find_first_not_of("+-0123456789") == std::string_view::npos &&
-          words_[i].text.find_first_not_of("0123456789") == std::string_view::npos) {
-        Fail(words_[i].line, "the comma between ", words_[i - 1].Quoted(), " and ", words_[i].Quoted(),
+          tokens_[i - 1].text.find_first_not_of("+-0123456789") == std::string_view::npos &&
+          tokens_[i].text.find_first_not_of("0123456789") == std::string_view::npos) {
+        Fail(tokens_[i].line, "the comma between ", tokens_[i - 1].Quoted(), " and ", tokens_[i].Quoted(),
              " could be a decimal comma. Write decimals with a point, or put a blank between the numbers.");
       }
     }
   }
 
   double ReadNumber(const char* what) {
-    if (Left() == 0) {
-      Fail(words_[at_ - 1].line, keyword_->Quoted(), " ends where ", what, " should follow.");
+    if (Remaining() == 0) {
+      Fail(tokens_[at_ - 1].line, keyword_->Quoted(), " ends where ", what, " should follow.");
     }
-    return words_[at_++].Number().value_or(0);
+    return tokens_[at_++].Number().value_or(0);
   }
 
-  Index ReadWhole(const char* what, Index low, Index high) {
+  Index ReadInteger(const char* what, Index low, Index high) {
     const double number = ReadNumber(what);
     if (number != std::floor(number) || number < low || number > high) {
-      Fail(words_[at_ - 1].line, what, " must be a whole number from ", low,
-           high == kMaxIndex ? " up" : Text(" to ", high), ", not ", words_[at_ - 1].Quoted(), ".");
+      Fail(tokens_[at_ - 1].line, what, " must be a whole number from ", low,
+           high == kMaxIndex ? " up" : Text(" to ", high), ", not ", tokens_[at_ - 1].Quoted(), ".");
     }
     return static_cast<Index>(number);
   }
@@ -154,30 +154,30 @@ private:
     return {ReadNumber(what), ReadNumber(what), isPlanar ? 0 : ReadNumber(what)};
   }
 
-  ShapeStatement ReadShape(const Form& form) {
+  ShapeStatement ReadShape(const Syntax& syntax) {
     ShapeStatement shape;
-    shape.primitive = form.primitive;
+    shape.primitive = syntax.primitive;
     shape.line = keyword_->line;
-    if (Left() == 0 || !(words_[at_].Is("in") || words_[at_].Is("out"))) {
-      Fail(shape.line, "'", form.keyword, "' must be followed by 'in' or 'out', and then the material.");
+    if (Remaining() == 0 || !(tokens_[at_].Is("in") || tokens_[at_].Is("out"))) {
+      Fail(shape.line, "'", syntax.keyword, "' must be followed by 'in' or 'out', and then the material.");
     }
-    shape.takesOutside = words_[at_++].Is("out");
+    shape.takesOutside = tokens_[at_++].Is("out");
     RequireNumbers();
-    shape.material = ReadWhole("a material", 0, kMaxIndex);
-    const bool isPoly = form.primitive == Primitive::Poly;
-    const auto count = static_cast<double>(Left());
-    shape.isPlanar =
-        count > 0 && (isPoly ? count == 1 + 2 * words_[at_].Number().value_or(0) : Left() == form.planar);
+    shape.material = ReadInteger("a material", 0, kMaxIndex);
+    const bool isPoly = syntax.primitive == Primitive::Poly;
+    const auto count = static_cast<double>(Remaining());
+    shape.isPlanar = count > 0 && (isPoly ? count == 1 + 2 * tokens_[at_].Number().value_or(0)
+                                          : Remaining() == syntax.planar);
     if (!shape.isPlanar) {
       RefuseDecimalCommas();
     }
-    if (count == 0 || (!isPoly && !shape.isPlanar && Left() != form.spatial)) {
-      Fail(shape.line, "'", form.keyword, "' has ", count, " numbers after its material, but needs ",
-           form.usage, ".");
+    if (count == 0 || (!isPoly && !shape.isPlanar && Remaining() != syntax.spatial)) {
+      Fail(shape.line, "'", syntax.keyword, "' has ", count, " numbers after its material, but needs ",
+           syntax.usage, ".");
     }
     if (isPoly) {
       ReadPoly(shape);
-    } else if (form.primitive == Primitive::Surface) {
+    } else if (syntax.primitive == Primitive::Surface) {
       ReadSurface(shape);
     } else {
       ReadSolid(shape);
@@ -190,8 +190,8 @@ private:
     if (shape.primitive != Primitive::Sphere) {
       shape.second = ReadPoint(shape.isPlanar);
     }
-    if (Left() > 0 && (shape.radius = ReadNumber("the radius")) <= 0) {
-      Fail(shape.line, "the radius must be above 0, not ", words_[at_ - 1].Quoted(), ".");
+    if (Remaining() > 0 && (shape.radius = ReadNumber("the radius")) <= 0) {
+      Fail(shape.line, "the radius must be above 0, not ", tokens_[at_ - 1].Quoted(), ".");
     }
     if (shape.primitive == Primitive::Halfspace && shape.second == Coordinates{}) {
       Fail(shape.line, "the normal is zero. Give it a direction.");
@@ -208,7 +208,7 @@ private:
   }
 
   void ReadSurface(ShapeStatement& shape) {
-    shape.surface = ReadWhole("the surface's index", 0, kMaxIndex);
+    shape.surface = ReadInteger("the surface's index", 0, kMaxIndex);
     if (shape.surface >= surfaceCount_) {
       Fail(shape.line, "there is no surface ", shape.surface, ": Surfaces holds ", surfaceCount_,
            ", and counts from 0.");
@@ -216,20 +216,20 @@ private:
   }
 
   void ReadPoly(ShapeStatement& shape) {
-    const Index points = ReadWhole("the number of points", shape.isPlanar ? 3 : 4, kMaxIndex);
+    const Index points = ReadInteger("the number of points", shape.isPlanar ? 3 : 4, kMaxIndex);
     for (Index i = 0; i < points; ++i) {
       shape.poly.points.push_back(ReadPoint(shape.isPlanar));
     }
-    for (Index faces = shape.isPlanar ? 0 : ReadWhole("the number of faces", 4, kMaxIndex); faces > 0;
+    for (Index faces = shape.isPlanar ? 0 : ReadInteger("the number of faces", 4, kMaxIndex); faces > 0;
          --faces) {
-      const Index size = ReadWhole("a face's number of points", 3, kMaxIndex);
+      const Index size = ReadInteger("a face's number of points", 3, kMaxIndex);
       shape.poly.polygons.push_back(size);
       for (Index i = 0; i < size; ++i) {
-        shape.poly.polygons.push_back(ReadWhole("a point's index", 0, points - 1));
+        shape.poly.polygons.push_back(ReadInteger("a point's index", 0, points - 1));
       }
     }
-    if (Left() > 0) {
-      Fail(words_[at_].line, words_[at_].Quoted(), " follows the last face of the 'poly' on line ",
+    if (Remaining() > 0) {
+      Fail(tokens_[at_].line, tokens_[at_].Quoted(), " follows the last face of the 'poly' on line ",
            shape.line, ". Check its counts.");
     }
   }
@@ -280,10 +280,10 @@ private:
     }
   }
 
-  std::vector<ShapeWord> words_;
+  std::vector<ShapeToken> tokens_;
   Index surfaceCount_;
   ShapeList list_;
-  const ShapeWord* keyword_ = nullptr;
+  const ShapeToken* keyword_ = nullptr;
   std::size_t at_ = 0;
   std::size_t end_ = 0;
   Index materialCount_ = 0;
@@ -293,8 +293,8 @@ private:
 
 } // namespace
 
-bool ShapeWord::IsKeyword() const {
-  return FormOf(*this) != nullptr || Is("nmats") || Is("fill") || Is("end");
+bool ShapeToken::IsKeyword() const {
+  return SyntaxOf(*this) != nullptr || Is("nmats") || Is("fill") || Is("end");
 }
 
 std::string ShapeList::At(Index line) const {

@@ -1,4 +1,4 @@
-#include "Toolkit/Shapes/Text/ShapeWords.h"
+#include "Toolkit/Shapes/Text/ShapeTokens.h"
 
 #include <algorithm>
 #include <charconv>
@@ -30,18 +30,18 @@ bool StartsComment(std::string_view rest) {
   return rest[0] == '#' || StartsWith(rest, "//");
 }
 
-bool EndsWord(std::string_view rest) {
+bool EndsToken(std::string_view rest) {
   return rest.empty() || rest[0] == ',' || BlankLength(rest) > 0 || StartsComment(rest);
 }
 
 } // namespace
 
-bool ShapeWord::Is(std::string_view lowerCase) const {
+bool ShapeToken::Is(std::string_view lowerCase) const {
   return std::equal(text.begin(), text.end(), lowerCase.begin(), lowerCase.end(),
                     [](char own, char other) { return own == other || own == other - 'a' + 'A'; });
 }
 
-std::optional<double> ShapeWord::Number() const {
+std::optional<double> ShapeToken::Number() const {
   const std::string_view digits = text.substr(text[0] == '+' && !StartsWith(text, "+-") ? 1 : 0);
   double value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
@@ -51,17 +51,17 @@ std::optional<double> ShapeWord::Number() const {
   return value;
 }
 
-std::string ShapeWord::Quoted() const {
-  constexpr std::size_t kLongest = 32;
-  std::string shown(text.substr(0, kLongest));
+std::string ShapeToken::Quoted() const {
+  constexpr std::size_t kMaxLength = 32;
+  std::string shown(text.substr(0, kMaxLength));
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return "'" + shown + (text.size() > kLongest ? "...'" : "'");
+  return "'" + shown + (text.size() > kMaxLength ? "...'" : "'");
 }
 
-std::vector<ShapeWord> SplitIntoWords(std::string_view text) {
-  std::vector<ShapeWord> words;
-  ShapeWord next{{}, 1, 0, true};
+std::vector<ShapeToken> SplitIntoTokens(std::string_view text) {
+  std::vector<ShapeToken> tokens;
+  ShapeToken next{{}, 1, 0, true};
   for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
     if ((length = BlankLength(text)) > 0) {
       next.line += text[0] == '\n' || (text[0] == '\r' && !StartsWith(text, "\r\n")) ? 1 : 0;
@@ -72,15 +72,15 @@ std::vector<ShapeWord> SplitIntoWords(std::string_view text) {
       length = 1;
       ++next.commas;
     } else {
-      while (!EndsWord(text.substr(length))) {
+      while (!EndsToken(text.substr(length))) {
         ++length;
       }
       next.text = text.substr(0, length);
-      words.push_back(next);
+      tokens.push_back(next);
       next = {{}, next.line, 0, false};
     }
   }
-  return words;
+  return tokens;
 }
 
 } // namespace gyre

@@ -10,7 +10,7 @@
 namespace gyre {
 
 /// A piece of shape text between blanks or commas.
-struct ShapeWord {
+struct ShapeToken {
   std::string_view text;
   Index line;
   /// Between this word and the one before.
@@ -28,6 +28,6 @@ struct ShapeWord {
 };
 
 /// Leaves out comments and byte-order marks. The words point into the text.
-std::vector<ShapeWord> SplitIntoWords(std::string_view text);
+std::vector<ShapeToken> SplitIntoTokens(std::string_view text);
 
 } // namespace gyre
