@@ -60,7 +60,7 @@ Index CellCutter::CrossingOf(Index a, Index b) {
 void CellCutter::KeepSide(double sense, Faces& kept, Faces& caps) {
   kept.clear();
   caps.clear();
-  rim_.clear();
+  capEdges_.clear();
   ForEachFace(rest_, [&](const Index* ids, Index size) {
     if (std::none_of(ids, ids + size, [&](Index v) { return sense * heights_[v] < 0; })) {
       return;
@@ -84,36 +84,36 @@ void CellCutter::KeepSide(double sense, Faces& kept, Faces& caps) {
       if (heights_[reversed.from] != 0 || heights_[reversed.to] != 0) {
         continue;
       }
-      const auto twin = std::find_if(rim_.begin(), rim_.end(), [&](const Edge& edge) {
+      const auto twin = std::find_if(capEdges_.begin(), capEdges_.end(), [&](const Edge& edge) {
         return edge.from == reversed.to && edge.to == reversed.from;
       });
-      if (twin == rim_.end()) {
-        rim_.push_back(reversed);
+      if (twin == capEdges_.end()) {
+        capEdges_.push_back(reversed);
       } else {
-        rim_.erase(twin);
+        capEdges_.erase(twin);
       }
     }
   });
   if (dimension_ == 2) {
-    for (const Edge& edge : rim_) {
+    for (const Edge& edge : capEdges_) {
       caps.insert(caps.end(), {2, edge.to, edge.from});
     }
     return;
   }
-  CloseRim(caps);
+  ChainCapEdges(caps);
   kept.insert(kept.end(), caps.begin(), caps.end());
 }
 
-void CellCutter::CloseRim(Faces& caps) {
-  while (!rim_.empty()) {
+void CellCutter::ChainCapEdges(Faces& caps) {
+  while (!capEdges_.empty()) {
     const std::size_t start = caps.size();
     caps.push_back(0);
-    for (auto edge = rim_.begin(); edge != rim_.end();) {
+    for (auto edge = capEdges_.begin(); edge != capEdges_.end();) {
       const Index next = edge->to;
       caps.push_back(edge->from);
-      rim_.erase(edge);
-      edge = next == caps[start + 1] ? rim_.end()
-                                     : std::find_if(rim_.begin(), rim_.end(),
+      capEdges_.erase(edge);
+      edge = next == caps[start + 1] ? capEdges_.end()
+                                     : std::find_if(capEdges_.begin(), capEdges_.end(),
                                                     [next](const Edge& other) { return other.from == next; });
     }
     caps[start] = static_cast<Index>(caps.size() - start - 1);

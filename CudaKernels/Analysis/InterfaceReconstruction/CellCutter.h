@@ -43,7 +43,7 @@ private:
   Index CrossingOf(Index a, Index b);
   /// Fills `kept` with the faces on the side where sense * height is negative, and `caps` with those it adds.
   void KeepSide(double sense, Faces& kept, Faces& caps);
-  void CloseRim(Faces& caps);
+  void ChainCapEdges(Faces& caps);
 
   int dimension_ = 0;
   double extent_ = 0;
@@ -51,7 +51,7 @@ private:
   std::vector<double> heights_;
   /// Of the last vertices, which the current cut added.
   std::vector<Edge> crossed_;
-  std::vector<Edge> rim_;
+  std::vector<Edge> capEdges_;
   Faces rest_;
   Faces piece_;
   Faces caps_;

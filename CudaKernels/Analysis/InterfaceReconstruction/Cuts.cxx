@@ -1,6 +1,6 @@
 #include "Analysis/InterfaceReconstruction/Cuts.h"
 
-#include "Analysis/InterfaceReconstruction/PlaneFit.h"
+#include "Analysis/InterfaceReconstruction/MomentOfFluid.h"
 #include "Mesh/Cells/CellParts.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 
@@ -10,19 +10,19 @@ namespace {
 /// Bounds the memory of the cells' triangles.
 constexpr Index kCellsPerBatch = kOnGpu ? 1 << 17 : 1 << 13;
 
-GYRE_FN Vec3 GuideOf(const Portion& portion) {
-  return {portion.guide[0], portion.guide[1], portion.guide[2]};
+GYRE_FN Vec3 CentroidOrNormalOf(const Portion& portion) {
+  return {portion.centroidOrNormal[0], portion.centroidOrNormal[1], portion.centroidOrNormal[2]};
 }
 
-GYRE_FN void SetGuide(Portion& portion, const Vec3& guide) {
+GYRE_FN void SetCentroidOrNormal(Portion& portion, const Vec3& centroidOrNormal) {
   for (int axis = 0; axis < 3; ++axis) {
-    portion.guide[axis] = guide[axis];
+    portion.centroidOrNormal[axis] = centroidOrNormal[axis];
   }
 }
 
 /// Youngs' normals. Materials are peeled off in the order of their ids, each against the gradient of the sum
 /// so far.
-void GuideByGradients(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<Index>& materials) {
+void SetYoungsNormals(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<Index>& materials) {
   Buffer<double> sumBuffer = Buffer<double>::Zeros(mixed.labels.Size());
   Buffer<Vec3> gradientBuffer(mixed.labels.Size());
   const Span<double> sums = sumBuffer.Write();
@@ -45,7 +45,7 @@ void GuideByGradients(DeviceMesh& mesh, const MixedCellsView& mixed, const std::
         "take Youngs' normals", mixed.cells.Count(), GYRE_LAMBDA(Index i) {
           for (Portion& portion : mixed.PortionsOf(i)) {
             if (portion.material == material) {
-              SetGuide(portion, gradients[mixed.cells[i]] * -1.0);
+              SetCentroidOrNormal(portion, gradients[mixed.cells[i]] * -1.0);
             }
           }
         });
@@ -53,9 +53,9 @@ void GuideByGradients(DeviceMesh& mesh, const MixedCellsView& mixed, const std::
 }
 
 /// Emits the triangles around what the first cuts leave of a cell. A 2D cell stands as a prism.
-class RestOfCell {
+class RemainderOfCell {
 public:
-  GYRE_FN RestOfCell(const MeshView& mesh, Index c, Emit<Triangle>& emit)
+  GYRE_FN RemainderOfCell(const MeshView& mesh, Index c, Emit<Triangle>& emit)
       : mesh_(mesh), cell_(mesh.CellAt(c)), origin_(VertexMean(mesh, cell_, cell_.CornerCount())),
         emit_(emit) {}
 
@@ -71,7 +71,7 @@ public:
     for (CellParts parts(mesh_, cell_, origin_, false); parts.Next(part);) {
       piece.Reset(part.corners, part.count);
       for (const Portion& cut : cuts) {
-        piece.Clip(Plane{GuideOf(cut), cut.offset}.Flipped());
+        piece.Clip(Plane{CentroidOrNormalOf(cut), cut.offset}.Flipped());
       }
       sign_ = part.sign;
       piece.ForEachFace([&](const Polytope::Loop& loop) {
@@ -97,9 +97,9 @@ private:
         Add(at(face[0]), at(face[1]), at(face[2]));
         return;
       }
-      const Vec3 hub = VertexMean(mesh_, face, face.size) - origin_;
+      const Vec3 centre = VertexMean(mesh_, face, face.size) - origin_;
       for (int i = 0; i < face.size; ++i) {
-        Add(hub, at(face[i]), at(face.Next(i)));
+        Add(centre, at(face[i]), at(face.Next(i)));
       }
     });
   }
@@ -126,9 +126,9 @@ private:
 };
 
 /// Cuts one of the portions off the region that they fill, and moves it to the front.
-class Cutter {
+class NestedDissection {
 public:
-  GYRE_FN Cutter(const MeshView& mesh, Index c, Span<Triangle> faces, Span<Portion> portions)
+  GYRE_FN NestedDissection(const MeshView& mesh, Index c, Span<Triangle> faces, Span<Portion> portions)
       : faces_(faces), region_(faces), portions_(portions) {
     const Cell cell = mesh.CellAt(c);
     origin_ = VertexMean(mesh, cell, cell.CornerCount());
@@ -138,45 +138,46 @@ public:
     }
   }
 
-  GYRE_FN void CutAlongGuide() {
-    const Vec3 normal = PlaneFit::DirectionAcross(axis_, GuideOf(portions_[0]));
+  GYRE_FN void CutAlongNormal() {
+    const Vec3 normal = MomentOfFluidFit::DirectionAcross(axis_, CentroidOrNormalOf(portions_[0]));
     const bool isLarger = IsLarger(0);
-    const Slice slice = region_.SliceOff(isLarger ? normal * -1.0 : normal, SmallerSideOf(0).size, {});
-    Settle(0, isLarger ? slice.plane.Flipped() : slice.plane);
+    const PlaneCut slice = region_.MatchVolume(isLarger ? normal * -1.0 : normal, SmallerSideOf(0).size, {});
+    StoreCut(0, isLarger ? slice.plane.Flipped() : slice.plane);
   }
 
   /// Of three or more, the one whose centroid a single plane comes nearest to goes first.
   GYRE_FN void CutByMoments() {
     CompleteCentroids();
-    const RoundFrame frame(region_);
+    const WhitenedFrame frame(region_);
     for (Triangle& face : faces_) {
       face = {{frame.PointOf(face[0]), frame.PointOf(face[1]), frame.PointOf(face[2])}};
     }
-    const Region round(faces_);
+    const TriangulatedSolid whitened(faces_);
     Index chosen = 0;
     Plane plane{};
-    double minMiss = kInfinity;
+    double minDefect = kInfinity;
     for (Index k = 0; k < (portions_.Count() == 2 ? 1 : portions_.Count()); ++k) {
       const Mass side = SmallerSideOf(k);
-      const PlaneFit::Result fit =
-          PlaneFit(round, frame.DirectionOf(axis_), side.size / region_.whole.size * round.whole.size,
-                   frame.PointOf(side.Centroid()))
-              .Best();
+      const MomentOfFluidFit::Result fit =
+          MomentOfFluidFit(whitened, frame.DirectionOf(axis_),
+                           side.size / region_.whole.size * whitened.whole.size,
+                           frame.PointOf(side.Centroid()))
+              .Solve();
       // Fits that differ by rounding alone go by id, so that all devices agree.
-      if (k == 0 || Norm(fit.miss) < 0.999 * minMiss - 1e-9) {
+      if (k == 0 || Norm(fit.defect) < 0.999 * minDefect - 1e-9) {
         chosen = k;
         plane = IsLarger(k) ? fit.slice.plane.Flipped() : fit.slice.plane;
-        minMiss = Norm(fit.miss);
+        minDefect = Norm(fit.defect);
       }
     }
-    Settle(chosen, frame.Restored(plane));
+    StoreCut(chosen, frame.Restored(plane));
   }
 
 private:
   GYRE_FN bool IsLarger(Index k) const { return 2 * portions_[k].fraction > total_; }
 
   GYRE_FN Mass MassOf(Index k) const {
-    const Vec3 centroid = GuideOf(portions_[k]) - origin_;
+    const Vec3 centroid = CentroidOrNormalOf(portions_[k]) - origin_;
     return Mass{1, centroid - axis_ * Dot(axis_, centroid)} *
            (portions_[k].fraction / total_ * region_.whole.size);
   }
@@ -194,23 +195,24 @@ private:
   GYRE_FN void CompleteCentroids() {
     Mass rest = region_.whole;
     for (Index k = 0; k < portions_.Count(); ++k) {
-      rest = IsFinite(GuideOf(portions_[k])) ? rest - MassOf(k) : rest;
+      rest = IsFinite(CentroidOrNormalOf(portions_[k])) ? rest - MassOf(k) : rest;
     }
     for (Portion& portion : portions_) {
-      SetGuide(portion, IsFinite(GuideOf(portion)) ? GuideOf(portion) : origin_ + rest.Centroid());
+      SetCentroidOrNormal(portion, IsFinite(CentroidOrNormalOf(portion)) ? CentroidOrNormalOf(portion)
+                                                                         : origin_ + rest.Centroid());
     }
   }
 
-  GYRE_FN void Settle(Index k, const Plane& plane) {
+  GYRE_FN void StoreCut(Index k, const Plane& plane) {
     Portion portion = portions_[k];
-    SetGuide(portion, plane.normal);
+    SetCentroidOrNormal(portion, plane.normal);
     portion.offset = plane.offset;
     portions_[k] = portions_[0];
     portions_[0] = portion;
   }
 
   Span<Triangle> faces_;
-  Region region_;
+  TriangulatedSolid region_;
   Span<Portion> portions_;
   Vec3 origin_;
   Vec3 axis_;
@@ -222,20 +224,21 @@ void CutOnce(const MeshView& mesh, const MixedCellsView& mixed, Span<const Index
              bool usesMoments) {
   constexpr int kCost = 256;
   Lists<Triangle> faceLists = Expand<Triangle>(
-      "bound what is left of cells", chosen.Count(), GYRE_LAMBDA(Index i, Emit<Triangle> & emit) {
-        RestOfCell(mesh, mixed.cells[chosen[i]], emit).After(mixed.PortionsOf(chosen[i]).Slice(0, cut));
+      "triangulate remainders", chosen.Count(), GYRE_LAMBDA(Index i, Emit<Triangle> & emit) {
+        RemainderOfCell(mesh, mixed.cells[chosen[i]], emit).After(mixed.PortionsOf(chosen[i]).Slice(0, cut));
       });
   const Span<const Index> offsets = faceLists.offsets.Read();
   const Span<Triangle> faces = faceLists.items.Write();
   ForEachLong(
       "fit planes", chosen.Count(), kCost, GYRE_LAMBDA(Index i) {
         const Span<Portion> all = mixed.PortionsOf(chosen[i]);
-        Cutter cutter(mesh, mixed.cells[chosen[i]], faces.Slice(offsets[i], offsets[i + 1] - offsets[i]),
-                      all.Slice(cut, all.Size() - cut));
+        NestedDissection dissection(mesh, mixed.cells[chosen[i]],
+                                    faces.Slice(offsets[i], offsets[i + 1] - offsets[i]),
+                                    all.Slice(cut, all.Size() - cut));
         if (usesMoments) {
-          cutter.CutByMoments();
+          dissection.CutByMoments();
         } else {
-          cutter.CutAlongGuide();
+          dissection.CutAlongNormal();
         }
       });
 }
@@ -249,7 +252,8 @@ GYRE_FN double MisfitOfCentroids(const MeshView& mesh, const Cell& cell, Span<co
   Vec3 moment{};
   double outside = 0;
   for (const Portion& portion : portions) {
-    const Vec3 centroid = GuideOf(portion) - axis * Dot(axis, GuideOf(portion) - centre);
+    const Vec3 centroid =
+        CentroidOrNormalOf(portion) - axis * Dot(axis, CentroidOrNormalOf(portion) - centre);
     moment += (centroid - centre) * portion.fraction;
     for (int k = 0; k < 3 && IsFinite(centroid); ++k) {
       outside = Max(outside, portion.fraction * Max(box.low[k] - centroid[k], centroid[k] - box.high[k]));
@@ -278,7 +282,7 @@ bool AreCentroidsMisplaced(const MeshView& mesh, const MixedCellsView& mixed) {
 void FindCuts(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<Index>& materials,
               ReconstructionMethod method) {
   if (method == ReconstructionMethod::Youngs) {
-    GuideByGradients(mesh, mixed, materials);
+    SetYoungsNormals(mesh, mixed, materials);
   }
   const MeshView view = mesh.UnlinkedView();
   for (Index cut = 0;; ++cut) {

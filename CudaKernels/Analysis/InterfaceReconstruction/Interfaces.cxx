@@ -8,7 +8,7 @@ namespace {
 
 /// A cell without volume cannot be cut, and goes whole to its largest portion. Boundary cells are not cut
 /// either.
-void SpareFlatCells(const MeshView& mesh, const MixedCellsView& mixed, Span<Index> labels) {
+void LabelFlatCells(const MeshView& mesh, const MixedCellsView& mixed, Span<Index> labels) {
   ForEach(
       "find flat cells", mixed.cells.Count(), GYRE_LAMBDA(Index i) {
         const Index c = mixed.cells[i];
@@ -53,8 +53,8 @@ private:
 
   GYRE_FN void AddFace(int f, const Face& face, bool isInverted) const {
     const FaceGeometry geometry = GeometryOfPolygon(mesh_, face);
-    const Vec3 hub = VertexMean(mesh_, face, face.size);
-    const double flat = 1e-12 * std::fabs(Dot(geometry.area, hub - origin_));
+    const Vec3 centre = VertexMean(mesh_, face, face.size);
+    const double flat = 1e-12 * std::fabs(Dot(geometry.area, centre - origin_));
     int left = 0;
     bool isWarped = false;
     for (int i = 0; i < face.size; ++i) {
@@ -68,7 +68,7 @@ private:
       if (IsDistinctInLoop(face, face.size, i) && isWarped) {
         Add(isInverted ? face[i] : face.Previous(i), false);
         Add(isInverted ? face.Previous(i) : face[i], false);
-        Add(-1 - f, hub, true);
+        Add(-1 - f, centre, true);
       } else if (IsDistinctInLoop(face, face.size, i)) {
         Add(face[i], --left == 0);
       }
@@ -257,7 +257,7 @@ Reconstruction Compute(DeviceMesh& deviceMesh, const std::vector<MaterialField>&
   const Buffer<Index> offsets = Upload(scan.offsets);
   Buffer<Portion> portions = Upload(scan.portions);
   const MixedCellsView mixed{labels.Read(), cells.Read(), offsets.Read(), portions.Write()};
-  SpareFlatCells(mesh, mixed, labels.Write());
+  LabelFlatCells(mesh, mixed, labels.Write());
   const bool areMisplaced =
       options.method == ReconstructionMethod::MomentOfFluid && AreCentroidsMisplaced(mesh, mixed);
   FindCuts(deviceMesh, mixed, scan.materials, areMisplaced ? ReconstructionMethod::Youngs : options.method);

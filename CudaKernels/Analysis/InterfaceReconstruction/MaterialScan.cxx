@@ -49,7 +49,7 @@ void ScanChunk(const std::vector<MaterialField>& fields, const ReconstructionOpt
     for (const auto& [m, fraction] : present) {
       Portion& portion = found.portions.emplace_back(Portion{fraction / kept, {}, 0, fields[m].id});
       if (options.method == ReconstructionMethod::MomentOfFluid) {
-        fields[m].centroids.Read(first + i, 1, portion.guide);
+        fields[m].centroids.Read(first + i, 1, portion.centroidOrNormal);
       }
     }
     found.mixedCells.push_back(static_cast<Index>(first + i));

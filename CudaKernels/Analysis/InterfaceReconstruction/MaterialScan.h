@@ -8,7 +8,7 @@ namespace gyre {
 struct Portion {
   double fraction;
   /// At first the centroid, NaN where it is not given; in the end the unit normal of the cut.
-  double guide[3];
+  double centroidOrNormal[3];
   /// The material lies behind the cut, which is this far along the normal from the mean of the cell's
   /// corners.
   double offset;

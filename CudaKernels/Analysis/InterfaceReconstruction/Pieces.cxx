@@ -25,7 +25,7 @@ struct Fragment {
 
 /// ParaView's filters are far faster on tetrahedra, wedges and hexahedra than on polyhedra. Where the faces
 /// make one of those, this gives its corners in VTK's order.
-Shape FindPlainShape(const CellCutter::Faces& faces, std::vector<Index>& corners) {
+Shape FindStandardShape(const CellCutter::Faces& faces, std::vector<Index>& corners) {
   int triangles = 0;
   int quads = 0;
   int others = 0;
@@ -84,7 +84,8 @@ public:
     pointOfVertex_.clear();
     const Portion* last = &scan.portions[scan.offsets[i + 1] - 1];
     for (const Portion* portion = &scan.portions[scan.offsets[i]]; portion < last; ++portion) {
-      const Vec3 normal{portion->guide[0], portion->guide[1], portion->guide[2]};
+      const Vec3 normal{portion->centroidOrNormal[0], portion->centroidOrNormal[1],
+                        portion->centroidOrNormal[2]};
       cutter_.CutOff({normal, portion->offset});
       AddPiece(cutter_.Piece(), *portion);
       AddInterfaces(*portion, normal);
@@ -119,11 +120,11 @@ private:
     std::vector<Index>& stream = pieces_.faceStream;
     const std::size_t firstId = listed.size();
     const bool isSolid = cells_.dimension == 3;
-    if (const Shape plain = isSolid ? FindPlainShape(faces, corners_) : Shape::Polyhedron;
-        plain != Shape::Polyhedron) {
+    if (const Shape standard = isSolid ? FindStandardShape(faces, corners_) : Shape::Polyhedron;
+        standard != Shape::Polyhedron) {
       std::transform(corners_.begin(), corners_.end(), std::back_inserter(listed),
                      [&](Index v) { return pointOfVertex_[v]; });
-      EndCell(pieces_, plain, firstId, portion);
+      EndCell(pieces_, standard, firstId, portion);
       return;
     }
     if (isSolid) {

@@ -12,7 +12,7 @@ namespace {
 struct WholeSurface {
   TriangleMesh mesh;
   /// For each point of the soup, the one that stands for all that came of it, or kNone.
-  Buffer<Index> heirs;
+  Buffer<Index> representatives;
   /// This rank's points that are in the soup, and their places there.
   Buffer<Index> members;
   GatherPlan places;
@@ -20,13 +20,13 @@ struct WholeSurface {
 
 /// Where several fans meet, as at a fin, the fullest stands for the point. Ties go by place, not by
 /// numbering.
-GYRE_FN Index ChooseHeir(const TriangleMeshView& mesh, Span<const Index> origins, Index first) {
+GYRE_FN Index ChooseFan(const TriangleMeshView& mesh, Span<const Index> origins, Index first) {
   if (first + 1 == origins.Count() || origins[first + 1] != origins[first]) {
     return first;
   }
-  Index heir = first;
-  int most = 0;
-  std::uint64_t lowest = 0;
+  Index chosen = first;
+  int maxTriangles = 0;
+  std::uint64_t minKey = 0;
   for (Index p = first; p < origins.Count() && origins[p] == origins[first]; ++p) {
     int triangles = 0;
     std::uint64_t place = SweepView::kNoKey;
@@ -34,26 +34,26 @@ GYRE_FN Index ChooseHeir(const TriangleMeshView& mesh, Span<const Index> origins
       ++triangles;
       place = Min(place, SweepView::KeyAt(mesh.points[mesh.To(side)] + mesh.points[mesh.Apex(side)]));
     });
-    if (triangles > most || (triangles == most && place < lowest)) {
-      heir = p;
-      most = triangles;
-      lowest = place;
+    if (triangles > maxTriangles || (triangles == maxTriangles && place < minKey)) {
+      chosen = p;
+      maxTriangles = triangles;
+      minKey = place;
     }
   }
-  return heir;
+  return chosen;
 }
 
 WholeSurface GatherSurface(DeviceMesh& mesh) {
   Soup soup = GatherSoup(mesh, SoupOrder::OfMesh);
   ConnectedMesh connected = ConnectOutward(soup.points.Read(), soup.triangles.Write());
   const Span<const Index> origins = connected.origins.Read();
-  Buffer<Index> heirBuffer = Buffer<Index>::AllBitsSet(soup.points.Size());
-  const Span<Index> heirs = heirBuffer.Write();
+  Buffer<Index> representativeBuffer = Buffer<Index>::AllBitsSet(soup.points.Size());
+  const Span<Index> representatives = representativeBuffer.Write();
   const TriangleMeshView fans = connected.mesh.View();
   ForEach(
-      "find heirs", origins.Count(), GYRE_LAMBDA(Index p) {
+      "choose fans", origins.Count(), GYRE_LAMBDA(Index p) {
         if (p == 0 || origins[p] != origins[p - 1]) {
-          heirs[origins[p]] = ChooseHeir(fans, origins, p);
+          representatives[origins[p]] = ChooseFan(fans, origins, p);
         }
       });
   const Span<const Index> given = soup.given.Read();
@@ -62,7 +62,8 @@ WholeSurface GatherSurface(DeviceMesh& mesh) {
       "address surface points", given.Count(), GYRE_LAMBDA(Index i) {
         return Address{0, numbers[given[i]]};
       });
-  return {std::move(connected.mesh), std::move(heirBuffer), std::move(soup.given), GatherPlan(places.Read())};
+  return {std::move(connected.mesh), std::move(representativeBuffer), std::move(soup.given),
+          GatherPlan(places.Read())};
 }
 
 /// A node of a higher-order cell lies between the two nearest corners, and is zero unless both are on the
@@ -96,9 +97,10 @@ CurvatureArrays Compute(DeviceMesh& deviceMesh, const CurvatureOptions& options)
   WholeSurface& surface = deviceMesh.DerivedOnAllRanks(GatherSurface);
   const Buffer<Curvature> fitBuffer = EstimateCurvatures(surface.mesh.View(), options.stencil);
   const Span<const Curvature> fits = fitBuffer.Read();
-  const Span<const Index> heirs = surface.heirs.Read();
+  const Span<const Index> representatives = surface.representatives.Read();
   const Buffer<Curvature> fetchedBuffer = surface.places.Fetch<Curvature>(
-      "read curvatures", GYRE_LAMBDA(Index i) { return heirs[i] == kNone ? Curvature{} : fits[heirs[i]]; });
+      "read curvatures",
+      GYRE_LAMBDA(Index i) { return representatives[i] == kNone ? Curvature{} : fits[representatives[i]]; });
 
   const MeshView mesh = deviceMesh.View();
   const Span<const Curvature> fetched = fetchedBuffer.Read();

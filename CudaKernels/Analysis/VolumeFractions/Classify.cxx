@@ -11,23 +11,23 @@ constexpr Index kGroupSize = 32;
 constexpr int kMaxCorners = 32;
 constexpr int kCost = 16;
 
-struct Cover {
-  Index floor;
+struct Coverage {
+  Index background;
   bool isMixed;
 };
 
-GYRE_COLD_FN Cover CoverOf(const SceneView& scene, const Hull& hull) {
+GYRE_COLD_FN Coverage CoverageOf(const SceneView& scene, const ConvexHull& hull) {
   const Vec3 point = hull.InnerPoint();
   Index lastCrossing = kNone;
-  const Index floor = scene.LastCovering(hull.Bounds(), kNone, [&](Index s) {
+  const Index background = scene.LastCovering(hull.Bounds(), kNone, [&](Index s) {
     const Solid& solid = scene.solids[s];
     if (scene.FindCrossing(solid, hull, [](Index) { return true; })) {
       lastCrossing = Max(lastCrossing, s);
       return false;
     }
-    return scene.Takes(solid, point);
+    return scene.Fills(solid, point);
   });
-  return {floor, lastCrossing > floor};
+  return {background, lastCrossing > background};
 }
 
 /// Holds the corners that its hull points to.
@@ -43,9 +43,9 @@ public:
     }
   }
 
-  GYRE_FN Hull Get() {
-    return count_ > kMaxCorners ? Hull::Of(origin, box_, corners_, roundoff_)
-                                : Hull(origin, corners_, count_, roundoff_);
+  GYRE_FN ConvexHull Get() {
+    return count_ > kMaxCorners ? ConvexHull::Of(origin, box_, corners_, roundoff_)
+                                : ConvexHull(origin, corners_, count_, roundoff_);
   }
 
   Vec3 origin;
@@ -76,8 +76,9 @@ Buffer<Index> ClassifyGroups(const MeshView& mesh, const SceneView& scene) {
     materials[group] = kNone;
     if (IsFinite(sum + box.low)) {
       Vec3 corners[8];
-      const Cover cover = CoverOf(scene, Hull::Of(box.low, {Vec3{}, box.high - box.low}, corners));
-      materials[group] = cover.isMixed ? kNone : scene.MaterialOf(cover.floor);
+      const Coverage coverage =
+          CoverageOf(scene, ConvexHull::Of(box.low, {Vec3{}, box.high - box.low}, corners));
+      materials[group] = coverage.isMixed ? kNone : scene.MaterialOf(coverage.background);
     }
   };
   ForEachLong("classify groups of cells", buffer.Count(), kCost * 4, classify);
@@ -98,11 +99,12 @@ Buffer<Index> ClassifyCells(const MeshView& mesh, CellMeasuresView measures, con
     if (!IsFinite(cell.origin)) {
       return content::kNotFinite;
     }
-    const Cover cover = CoverOf(scene, cell.Get());
-    if (!cover.isMixed) {
-      return scene.MaterialOf(cover.floor);
+    const Coverage coverage = CoverageOf(scene, cell.Get());
+    if (!coverage.isMixed) {
+      return scene.MaterialOf(coverage.background);
     }
-    return measures.Of(mesh, c).size > 0 ? content::kFirstMixed : scene.MaterialAt(cell.origin, cover.floor);
+    return measures.Of(mesh, c).size > 0 ? content::kFirstMixed
+                                         : scene.MaterialAt(cell.origin, coverage.background);
   };
   return Tabulate<Index>("classify cells", mesh.cellCount, classify);
 }
@@ -122,17 +124,21 @@ Classification Classify(const MeshView& mesh, CellMeasuresView measures, const S
         const Index c = cells[i];
         contents[c] = content::Mixed(i);
         CellHull cell(mesh, c);
-        const Hull hull = cell.Get();
+        const ConvexHull hull = cell.Get();
         const double extent = MaxAbs(hull.LocalBounds().high - hull.LocalBounds().low);
-        return MixedCell{cell.origin, hull.LocalInnerPoint(),    measures.Of(mesh, c).size, extent,
-                         c,           CoverOf(scene, hull).floor};
+        return MixedCell{cell.origin,
+                         hull.LocalInnerPoint(),
+                         measures.Of(mesh, c).size,
+                         extent,
+                         c,
+                         CoverageOf(scene, hull).background};
       });
   const Span<const MixedCell> mixed = result.mixed.Read();
   result.items = Expand<Index>(
       "list crossing shapes", mixed.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
         CellHull cell(mesh, mixed[i].cell);
-        const Hull hull = cell.Get();
-        scene.ForEachSolidNear(hull.Bounds(), mixed[i].floor, [&](Index s) {
+        const ConvexHull hull = cell.Get();
+        scene.ForEachSolidNear(hull.Bounds(), mixed[i].background, [&](Index s) {
           scene.FindCrossing(scene.solids[s], hull, [&](Index item) {
             emit(item);
             return false;

@@ -16,7 +16,7 @@ struct MixedCell {
   double extent;
   Index cell;
   /// The last solid that takes all of it, or kNone.
-  Index floor;
+  Index background;
 };
 
 /// What a cell holds: from 0 up, one material.

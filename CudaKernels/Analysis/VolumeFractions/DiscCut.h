@@ -40,12 +40,12 @@ struct SegmentMoments {
 class DiscCut {
 public:
   /// All results are relative to `origin`, as the round must be.
-  GYRE_FN DiscCut(const Round& round, const Vec3& origin, const Vec3& normal, const Vec3& onPlane)
+  GYRE_FN DiscCut(const SphereOrCylinder& round, const Vec3& origin, const Vec3& normal, const Vec3& onPlane)
       : round_(round), origin_(origin), normal_(normal), onPlane_(onPlane - origin) {
     height = Dot(normal, onPlane_ - round.centre);
-    view_ = round.IsBall() ? normal : round.axis * (Dot(normal, round.axis) < 0 ? -1.0 : 1.0);
+    view_ = round.IsSphere() ? normal : round.axis * (Dot(normal, round.axis) < 0 ? -1.0 : 1.0);
     squaredRadius =
-        (round.radius - (round.IsBall() ? height : 0)) * (round.radius + (round.IsBall() ? height : 0));
+        (round.radius - (round.IsSphere() ? height : 0)) * (round.radius + (round.IsSphere() ? height : 0));
   }
 
   /// Calls outside(a, b) for each stretch of an edge that lies outside, and arc(from, to, halfAngle).
@@ -99,8 +99,8 @@ public:
     const bool holdsWholeDisc = !isMet && turned > kPi;
     if (holdsWholeDisc) {
       const Vec3 centre = round_.centre + view_ * Dot(view_, onPlane_ - round_.centre);
-      const Vec3 rim = centre + Normalized(FromCentre(onPlane_)) * std::sqrt(squaredRadius);
-      firstEntry = lastExit = rim + Lift(rim - onPlane_) - (rim - onPlane_);
+      const Vec3 boundary = centre + Normalized(FromCentre(onPlane_)) * std::sqrt(squaredRadius);
+      firstEntry = lastExit = boundary + Lift(boundary - onPlane_) - (boundary - onPlane_);
     }
     if (hasWrapped || holdsWholeDisc) {
       close(firstEntry);
@@ -185,7 +185,7 @@ private:
                       scale;
   }
 
-  Round round_;
+  SphereOrCylinder round_;
   Vec3 origin_;
   Vec3 normal_;
   Vec3 onPlane_;

@@ -1,6 +1,6 @@
 // A cell with many items is halved into boxes, or cut along slivers, until each region has few. Then each
 // region is partitioned.
-#include "Analysis/VolumeFractions/Partition.h"
+#include "Analysis/VolumeFractions/BspClipper.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -19,7 +19,7 @@ constexpr double kSplitAt = 0.4871;
 constexpr int kCostOfCell = 256;
 
 /// The part of a mixed cell inside a region.
-struct Task {
+struct Subcell {
   CellRegion region;
   /// Of that part itself.
   Box bounds;
@@ -33,7 +33,7 @@ struct Task {
 };
 
 /// What the tasks of one depth point into.
-struct TaskLists {
+struct SubcellLists {
   Lists<Index> items;
   Buffer<Plane> cuts;
 };
@@ -44,18 +44,18 @@ GYRE_COLD_FN Box BoundsInRegion(const MeshView& mesh, const MixedCell& cell, con
   CellPart part;
   for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
     region.Clip(part, piece);
-    bounds += Hull(cell.origin, piece.Corners(), piece.Count()).LocalBounds();
+    bounds += ConvexHull(cell.origin, piece.Corners(), piece.Count()).LocalBounds();
   }
   return bounds;
 }
 
-GYRE_FN bool HasSkewRounds(const SceneView& scene, const MixedCell& cell, const Task& task) {
+GYRE_FN bool HasSkewRounds(const SceneView& scene, const MixedCell& cell, const Subcell& subcell) {
   Vec3 corners[8];
-  const Hull hull = Hull::Of(cell.origin, task.bounds, corners);
-  const Round* first = nullptr;
+  const ConvexHull hull = ConvexHull::Of(cell.origin, subcell.bounds, corners);
+  const SphereOrCylinder* first = nullptr;
   bool isSkew = false;
   double smallest = kInfinity;
-  for (const Index item : task.items) {
+  for (const Index item : subcell.items) {
     const Solid& solid = scene.SolidOf(item);
     if (solid.IsRound() && hull.SideOf(solid.round) == Side::Both) {
       first = first == nullptr ? &solid.round : first;
@@ -63,7 +63,7 @@ GYRE_FN bool HasSkewRounds(const SceneView& scene, const MixedCell& cell, const 
       smallest = Min(smallest, solid.round.radius);
     }
   }
-  return isSkew && MaxAbs(task.bounds.high - task.bounds.low) > kSkewShare * smallest;
+  return isSkew && MaxAbs(subcell.bounds.high - subcell.bounds.low) > kSkewShare * smallest;
 }
 
 /// Boundaries that never meet add a piece each, and halving would only repeat them.
@@ -72,56 +72,58 @@ GYRE_FN bool AreLayers(const Solid& a, const Solid& b) {
          (a.planeCount == 1 || (a.IsRound() && b.IsRound() && a.round.IsNestedWith(b.round)));
 }
 
-GYRE_FN void Decide(const MeshView& mesh, const SceneView& scene, const MixedCell& cell, Task& task) {
-  const double extent = MaxAbs(task.bounds.high - task.bounds.low);
+GYRE_FN void DecideSplit(const MeshView& mesh, const SceneView& scene, const MixedCell& cell,
+                         Subcell& subcell) {
+  const double extent = MaxAbs(subcell.bounds.high - subcell.bounds.low);
   if (extent * extent * (mesh.dimension == 3 ? extent : 1) < kNegligibleShare * cell.size) {
-    task.items = {};
+    subcell.items = {};
   }
   // Cuts take up a piece's room, and each sliver's plane runs past all the others.
-  Index load = task.region.cuts.Empty() ? 0 : kMaxLoad / 2;
-  for (Index i = 0; i < task.items.Count() && load <= kMaxLoad; ++i) {
-    const Solid& solid = scene.SolidOf(task.items[i]);
-    if (i == 0 || !AreLayers(solid, scene.SolidOf(task.items[i - 1]))) {
+  Index load = subcell.region.cuts.Empty() ? 0 : kMaxLoad / 2;
+  for (Index i = 0; i < subcell.items.Count() && load <= kMaxLoad; ++i) {
+    const Solid& solid = scene.SolidOf(subcell.items[i]);
+    if (i == 0 || !AreLayers(solid, scene.SolidOf(subcell.items[i - 1]))) {
       load += solid.IsRound() ? kLoadOfRound : Max(1, solid.planeCount / 2);
     }
   }
-  const bool isCrowded = load > kMaxLoad && task.futileSplits < kMaxFutileSplits;
-  task.splits = isCrowded || (load >= 2 * kLoadOfRound && HasSkewRounds(scene, cell, task)) ? 1 : 0;
+  const bool isCrowded = load > kMaxLoad && subcell.futileSplits < kMaxFutileSplits;
+  subcell.splits = isCrowded || (load >= 2 * kLoadOfRound && HasSkewRounds(scene, cell, subcell)) ? 1 : 0;
 }
 
-Buffer<Task> StartTasks(const MeshView& mesh, const SceneView& scene, const Classification& cells) {
+Buffer<Subcell> StartSubcells(const MeshView& mesh, const SceneView& scene, const Classification& cells) {
   const Span<const MixedCell> mixed = cells.mixed.Read();
   const ListsView<Index> items = cells.items.Read();
-  return Tabulate<Task>(
-      "start boxes", mixed.Count(), GYRE_LAMBDA(Index i) {
+  return Tabulate<Subcell>(
+      "start subcells", mixed.Count(), GYRE_LAMBDA(Index i) {
         const Cell cell = mesh.CellAt(mixed[i].cell);
-        Task task{{Box::Around({}, kInfinity), {}}, {}, items[i], i, 0, items[i].Count(), 0};
+        Subcell subcell{{Box::Around({}, kInfinity), {}}, {}, items[i], i, 0, items[i].Count(), 0};
         for (int k = 0; k < cell.CornerCount(); ++k) {
-          task.bounds += Box::Around(mesh.Position(cell[k]) - mixed[i].origin);
+          subcell.bounds += Box::Around(mesh.Position(cell[k]) - mixed[i].origin);
         }
-        Decide(mesh, scene, mixed[i], task);
-        return task;
+        DecideSplit(mesh, scene, mixed[i], subcell);
+        return subcell;
       });
 }
 
 /// Those of each half's items that cross its bounds, on its side of its parent's cut. It may have any number,
 /// so each gets a thread.
-Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, Span<const Task> tasks,
+Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, Span<const Subcell> subcells,
                           Span<const Plane> cuts) {
   Index total = 0;
   const Buffer<Index> startBuffer = OffsetsFromCounts(
-      "count shapes in boxes", tasks.Count(), GYRE_LAMBDA(Index i) { return tasks[i].items.Count(); }, total);
+      "count shapes in subcells", subcells.Count(),
+      GYRE_LAMBDA(Index i) { return subcells[i].items.Count(); }, total);
   const Span<const Index> starts = startBuffer.Read();
   const Buffer<Index> keptBuffer = Tabulate<Index>(
-      "test shapes in boxes", total, GYRE_LAMBDA(Index pair) {
+      "test shapes in subcells", total, GYRE_LAMBDA(Index pair) {
         const Index& start = LastAtOrBefore(starts, pair, [](Index each) { return each; });
         const auto half = &start - starts.Data();
-        const Task& task = tasks[half];
-        const Vec3& origin = mixed[task.mixed].origin;
-        const Index item = task.items[pair - start];
+        const Subcell& subcell = subcells[half];
+        const Vec3& origin = mixed[subcell.mixed].origin;
+        const Index item = subcell.items[pair - start];
         const Plane cut = half % 2 == 0 ? cuts[half / 2] : cuts[half / 2].Flipped();
         const bool isCut = SquaredNorm(cut.normal) > 0;
-        if (!IsFinite(task.bounds.low) || (isCut && !ReachesInside(scene, item, origin, cut))) {
+        if (!IsFinite(subcell.bounds.low) || (isCut && !ReachesInside(scene, item, origin, cut))) {
           return kNone;
         }
         // What lies wholly on this side is as near to the half as it was to the parent.
@@ -129,13 +131,14 @@ Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, S
           return item;
         }
         Vec3 corners[8];
-        const bool crosses = scene.Crosses(item, Hull::Of(origin, task.bounds, corners)) &&
-                             (task.region.cuts.Empty() || ReachesInside(scene, item, origin, task.region));
+        const bool crosses =
+            scene.Crosses(item, ConvexHull::Of(origin, subcell.bounds, corners)) &&
+            (subcell.region.cuts.Empty() || ReachesInside(scene, item, origin, subcell.region));
         return crosses ? item : kNone;
       });
   const ListsView<Index> kept{starts, keptBuffer.Read()};
   return Expand<Index>(
-      "list shapes in boxes", tasks.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+      "list shapes in subcells", subcells.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
         for (const Index item : kept[i]) {
           if (item != kNone) {
             emit(item);
@@ -149,7 +152,7 @@ GYRE_FN int LongestAxisOf(const Box& box) {
   return sides[0] >= Max(sides[1], sides[2]) ? 0 : (sides[1] >= sides[2] ? 1 : 2);
 }
 
-GYRE_FN Plane HalvingOf(const Box& box) {
+GYRE_FN Plane BisectorOf(const Box& box) {
   const int axis = LongestAxisOf(box);
   Plane plane{{}, box.low[axis] + kSplitAt * (box.high[axis] - box.low[axis])};
   plane.normal[axis] = 1;
@@ -158,11 +161,11 @@ GYRE_FN Plane HalvingOf(const Box& box) {
 
 /// One side of the cut, or of the halving where its normal is zero. `room` takes the parent's cuts and that
 /// one.
-GYRE_FN CellRegion HalfOf(const Task& parent, const Plane& cut, bool isFirst, Span<Plane> room) {
+GYRE_FN CellRegion HalfOf(const Subcell& parent, const Plane& cut, bool isFirst, Span<Plane> room) {
   constexpr double kMargin = 0.01;
   CellRegion half{parent.region.box, {}};
   if (SquaredNorm(cut.normal) == 0) {
-    (isFirst ? half.box.high : half.box.low)[LongestAxisOf(parent.bounds)] = HalvingOf(parent.bounds).offset;
+    (isFirst ? half.box.high : half.box.low)[LongestAxisOf(parent.bounds)] = BisectorOf(parent.bounds).offset;
   }
   if (room.Empty()) {
     return half;
@@ -180,16 +183,17 @@ GYRE_FN CellRegion HalfOf(const Task& parent, const Plane& cut, bool isFirst, Sp
 }
 
 /// The halves of the parents, which `lists` must outlive.
-Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
-                   Span<const Task> parents, TaskLists& lists) {
-  Buffer<Task> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
-  const Span<Task> halves = buffer.Write();
+Buffer<Subcell> Bisect(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
+                       Span<const Subcell> parents, SubcellLists& lists) {
+  Buffer<Subcell> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
+  const Span<Subcell> halves = buffer.Write();
   const Buffer<Plane> cutBuffer = Tabulate<Plane>(
       "choose cuts", parents.Count(), GYRE_LAMBDA(Index i) {
-        const Task& task = parents[i];
-        return task.region.cuts.Count() < CellRegion::kMaxCuts
-                   ? CutAlongSlivers(scene, task.items, mixed[task.mixed].origin,
-                                     MaxAbs(task.bounds.high - task.bounds.low), HalvingOf(task.bounds))
+        const Subcell& subcell = parents[i];
+        return subcell.region.cuts.Count() < CellRegion::kMaxCuts
+                   ? CutAlongSlivers(scene, subcell.items, mixed[subcell.mixed].origin,
+                                     MaxAbs(subcell.bounds.high - subcell.bounds.low),
+                                     BisectorOf(subcell.bounds))
                    : Plane{};
       });
   const Span<const Plane> cuts = cutBuffer.Read();
@@ -202,8 +206,8 @@ Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const Mixe
   lists.cuts = Buffer<Plane>(total);
   const Span<Plane> room = lists.cuts.Write();
   ForEachLong(
-      "halve boxes", halves.Count(), kCostOfCell / 8, GYRE_LAMBDA(Index i) {
-        Task half = parents[i / 2];
+      "bisect subcells", halves.Count(), kCostOfCell / 8, GYRE_LAMBDA(Index i) {
+        Subcell half = parents[i / 2];
         half.region = HalfOf(half, cuts[i / 2], i % 2 == 0, room.Slice(starts[i], starts[i + 1] - starts[i]));
         half.bounds = BoundsInRegion(mesh, mixed[half.mixed], half.region);
         halves[i] = half;
@@ -211,8 +215,8 @@ Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const Mixe
   lists.items = ListCrossing(scene, mixed, halves, cuts);
   const ListsView<Index> items = lists.items.Read();
   ForEach(
-      "weigh boxes", halves.Count(), GYRE_LAMBDA(Index i) {
-        Task& half = halves[i];
+      "weigh subcells", halves.Count(), GYRE_LAMBDA(Index i) {
+        Subcell& half = halves[i];
         const auto keepsMost = [&](Index which, Index of) { return items[which].Count() > 0.9 * of; };
         half.futileSplits += keepsMost(i, half.items.Count()) && keepsMost(i ^ 1, half.items.Count()) ? 1 : 0;
         half.items = items[i];
@@ -220,27 +224,28 @@ Buffer<Task> Halve(const MeshView& mesh, const SceneView& scene, Span<const Mixe
           half.futileSplits = 0;
           half.earlierItems = half.items.Count();
         }
-        Decide(mesh, scene, mixed[half.mixed], half);
+        DecideSplit(mesh, scene, mixed[half.mixed], half);
       });
   return buffer;
 }
 
-Buffer<Task> KeepTasks(Span<const Task> tasks, Index splits) {
+Buffer<Subcell> KeepSubcells(Span<const Subcell> subcells, Index splits) {
   return KeepIf(
-      "sort boxes", tasks, GYRE_LAMBDA(const Task& task) { return task.splits == splits; });
+      "select subcells", subcells, GYRE_LAMBDA(const Subcell& subcell) { return subcell.splits == splits; });
 }
 
-void ClipTasks(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
-               Span<const Task> tasks, Tally tally, Span<Index> isInexact) {
+void ClipSubcells(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
+                  Span<const Subcell> subcells, MomentSums sums, Span<Index> isInexact) {
   ForEachLong(
-      "clip mixed cells", tasks.Count(), kCostOfCell, GYRE_LAMBDA(Index i) {
-        const Task task = tasks[i];
-        const MixedCell& cell = mixed[task.mixed];
-        Partition partition(scene, cell, task.mixed, task.items, tally);
+      "clip mixed cells", subcells.Count(), kCostOfCell, GYRE_LAMBDA(Index i) {
+        const Subcell subcell = subcells[i];
+        const MixedCell& cell = mixed[subcell.mixed];
+        BspClipper clipper(scene, cell, subcell.mixed, subcell.items, sums);
         CellPart part;
         for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
-          if (!partition.Run(part, task.region) || (task.splits != 0 && HasSkewRounds(scene, cell, task))) {
-            AtomicStore(isInexact[task.mixed], 1);
+          if (!clipper.Run(part, subcell.region) ||
+              (subcell.splits != 0 && HasSkewRounds(scene, cell, subcell))) {
+            AtomicStore(isInexact[subcell.mixed], 1);
           }
         }
       });
@@ -248,7 +253,8 @@ void ClipTasks(const MeshView& mesh, const SceneView& scene, Span<const MixedCel
 
 } // namespace
 
-Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells, Tally tally) {
+Index IntegrateExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells,
+                       MomentSums sums) {
   // Tasks of all depths run together: a GPU would wait as long for a few as for this many.
   constexpr std::size_t kWorthRunning = kOnGpu ? 1 << 18 : 1;
   const Span<const MixedCell> mixed = cells.mixed.Read();
@@ -256,18 +262,18 @@ Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classific
   const Span<Index> isInexact = inexactBuffer.Write();
   // Far more than any shapes need that are apart or meet along curves.
   const std::size_t maxParents = std::max<std::size_t>(1 << 22, cells.items.items.Size());
-  std::vector<TaskLists> heldLists;
-  Buffer<Task> ready;
-  for (Buffer<Task> tasks = StartTasks(mesh, scene, cells); !tasks.Empty();) {
-    ready = Concatenate(ready.Read(), KeepTasks(tasks.Read(), 0).Read());
-    Buffer<Task> parents = KeepTasks(tasks.Read(), 1);
+  std::vector<SubcellLists> heldLists;
+  Buffer<Subcell> ready;
+  for (Buffer<Subcell> subcells = StartSubcells(mesh, scene, cells); !subcells.Empty();) {
+    ready = Concatenate(ready.Read(), KeepSubcells(subcells.Read(), 0).Read());
+    Buffer<Subcell> parents = KeepSubcells(subcells.Read(), 1);
     if (parents.Size() > maxParents) {
       ready = Concatenate(ready.Read(), std::exchange(parents, {}).Read());
     }
-    TaskLists lists;
-    tasks = Halve(mesh, scene, mixed, parents.Read(), lists);
-    if (tasks.Empty() || ready.Size() >= kWorthRunning) {
-      ClipTasks(mesh, scene, mixed, ready.Read(), tally, isInexact);
+    SubcellLists lists;
+    subcells = Bisect(mesh, scene, mixed, parents.Read(), lists);
+    if (subcells.Empty() || ready.Size() >= kWorthRunning) {
+      ClipSubcells(mesh, scene, mixed, ready.Read(), sums, isInexact);
       ready = {};
       heldLists.clear();
     }

@@ -1,5 +1,5 @@
 // Ha's method, with Sobol's points folded into each of a cell's simplices.
-#include "Analysis/VolumeFractions/Tally.h"
+#include "Analysis/VolumeFractions/MomentSums.h"
 #include "Core/Exec/Gpu.h"
 #include "Core/Math/Sobol.h"
 #include "Mesh/Cells/CellParts.h"
@@ -18,7 +18,7 @@ using Batch = Tuple<Vec3, kBatch>;
 using BatchOfIndices = Tuple<Index, kBatch>;
 
 /// An item as seen from a cell's inner point. A cell's tests run from the last solid to the first.
-struct Test {
+struct SampleTest {
   /// Gives a point's weights on a triangle's corners: the way to it crosses where all are positive and sum
   /// past 1.
   Mat3 toWeights;
@@ -29,16 +29,16 @@ struct Test {
   std::int64_t winding;
 };
 
-Lists<Test> ListTests(const SceneView& scene, const Classification& cells) {
+Lists<SampleTest> ListTests(const SceneView& scene, const Classification& cells) {
   const Span<const MixedCell> mixed = cells.mixed.Read();
   const ListsView<Index> lists = cells.items.Read();
-  return Expand<Test>(
-      "prepare sample tests", mixed.Count(), GYRE_LAMBDA(Index i, Emit<Test> & emit) {
+  return Expand<SampleTest>(
+      "prepare sample tests", mixed.Count(), GYRE_LAMBDA(Index i, Emit<SampleTest> & emit) {
         const Span<const Index> items = lists[i];
         const Vec3 inner = mixed[i].origin + mixed[i].inner;
         for (Index k = items.Count() > kMaxTests ? kNone : items.Count() - 1; k >= 0; --k) {
           const Index owner = scene.owners[items[k]];
-          Test test{{}, 0, k == 0 || scene.owners[items[k - 1]] != owner ? owner : kNone, 0};
+          SampleTest test{{}, 0, k == 0 || scene.owners[items[k - 1]] != owner ? owner : kNone, 0};
           if (scene.solids[owner].IsSurface()) {
             const Triangle& triangle = scene.triangles[items[k]];
             const Mat3 corners{{triangle[0] - inner, triangle[1] - inner, triangle[2] - inner}};
@@ -86,7 +86,7 @@ Buffer<Slab> FindSlabs(const SceneView& scene, const Classification& cells) {
 }
 
 /// Sorting its coordinates folds the cube into a simplex. In 2D the last is 0.
-GYRE_FN Vec3 Descending(const SobolSequence::Point& x) {
+GYRE_FN Vec3 FoldIntoSimplex(const SobolSequence::Point& x) {
   const std::uint32_t high = Max(Max(x[0], x[1]), x[2]);
   const std::uint32_t low = Min(Min(x[0], x[1]), x[2]);
   return {static_cast<double>(high), static_cast<double>(x[0] ^ x[1] ^ x[2] ^ high ^ low),
@@ -95,10 +95,10 @@ GYRE_FN Vec3 Descending(const SobolSequence::Point& x) {
 
 class Sampler {
 public:
-  GYRE_FN Sampler(const SceneView& scene, const MixedCell& cell, Index mixed, Span<const Test> tests,
-                  Tally tally)
+  GYRE_FN Sampler(const SceneView& scene, const MixedCell& cell, Index mixed, Span<const SampleTest> tests,
+                  MomentSums sums)
       : scene_(scene), cell_(cell), inner_(cell.origin + cell.inner), mixed_(mixed), tests_(tests),
-        tally_(tally) {}
+        sums_(sums) {}
 
   /// Takes the samples from `first` up to `last`, at most kSamplesPerThread.
   GYRE_FN void Sample(const CellPart& part, const SobolSequence& sequence, const Slab& slab, Index first,
@@ -112,7 +112,7 @@ public:
     SobolSequence::Point inCube = sequence.At(first);
     auto index = static_cast<std::uint32_t>(first);
     const auto next = [&] {
-      const Vec3 u = Descending(inCube);
+      const Vec3 u = FoldIntoSimplex(inCube);
       sequence.Advance(inCube, ++index);
       return u;
     };
@@ -121,8 +121,8 @@ public:
       return;
     }
     // Those in the slab wait, or each would hold up its warp.
-    std::uint16_t waiting[kSamplesPerThread];
-    Index waitingCount = 0;
+    std::uint16_t deferred[kSamplesPerThread];
+    Index deferredCount = 0;
     const Vec3 slopes = steps * slab.normal;
     const double base = Dot(slab.normal, start);
     Mass sides[2] = {};
@@ -132,7 +132,7 @@ public:
       sides[0] += Mass{1, u} * (height < slab.low ? 1.0 : 0.0);
       sides[1] += Mass{1, u} * (height > slab.high ? 1.0 : 0.0);
       if (height >= slab.low && height <= slab.high) {
-        waiting[waitingCount++] = static_cast<std::uint16_t>(k);
+        deferred[deferredCount++] = static_cast<std::uint16_t>(k);
       }
     }
     GYRE_UNROLL
@@ -141,8 +141,8 @@ public:
         TestAll(1, weight * side.size, [&](Index) { return place(side.Centroid()); });
       }
     }
-    TestAll(waitingCount, weight, [&](Index k) {
-      return place(Descending(sequence.At(first + waiting[Min(k, waitingCount - 1)])));
+    TestAll(deferredCount, weight, [&](Index k) {
+      return place(FoldIntoSimplex(sequence.At(first + deferred[Min(k, deferredCount - 1)])));
     });
   }
 
@@ -163,11 +163,11 @@ private:
       for (int k = 0; k < kBatch; ++k) {
         points[k] = pointAt(done + k);
       }
-      const BatchOfIndices materials = tests_.Empty() ? AskTrees(points) : RunTests(points);
+      const BatchOfIndices materials = tests_.Empty() ? QueryBvhs(points) : RunTests(points);
       GYRE_UNROLL
       for (int k = 0; k < kBatch; ++k) {
         if (done + k < count && materials[k] != bins[0].material && materials[k] != bins[1].material) {
-          Empty(bins[1], weight);
+          Flush(bins[1], weight);
           bins[1] = bins[0];
           bins[0] = {materials[k], {}};
         }
@@ -177,21 +177,21 @@ private:
         }
       }
     }
-    Empty(bins[0], weight);
-    Empty(bins[1], weight);
+    Flush(bins[0], weight);
+    Flush(bins[1], weight);
   }
 
-  GYRE_FN void Empty(const Bin& bin, double weight) const {
+  GYRE_FN void Flush(const Bin& bin, double weight) const {
     if (bin.material != kNone) {
       const Vec3 moment = bin.mass.moment + (inner_ - cell_.origin) * bin.mass.size;
-      tally_.Add(mixed_, bin.material, Mass{bin.mass.size, moment / cell_.extent} * weight);
+      sums_.Add(mixed_, bin.material, Mass{bin.mass.size, moment / cell_.extent} * weight);
     }
   }
 
   GYRE_FN BatchOfIndices RunTests(const Batch& points) const {
     BatchOfIndices materials{{kNone, kNone, kNone, kNone}};
     BatchOfIndices windings{};
-    for (const Test& test : tests_) {
+    for (const SampleTest& test : tests_) {
       const Index crossing = test.crossing;
       if (crossing != 0) {
         const Mat3 toWeights = test.toWeights;
@@ -208,24 +208,24 @@ private:
         GYRE_UNROLL
         for (int k = 0; k < kBatch; ++k) {
           const bool isInside =
-              crossing != 0 ? windings[k] != -test.winding : solid.Holds(inner_ + points[k]);
-          materials[k] = materials[k] == kNone && solid.Takes(isInside) ? solid.material : materials[k];
+              crossing != 0 ? windings[k] != -test.winding : solid.Contains(inner_ + points[k]);
+          materials[k] = materials[k] == kNone && solid.Fills(isInside) ? solid.material : materials[k];
           windings[k] = 0;
         }
       }
     }
     GYRE_UNROLL
     for (int k = 0; k < kBatch; ++k) {
-      materials[k] = materials[k] == kNone ? scene_.MaterialOf(cell_.floor) : materials[k];
+      materials[k] = materials[k] == kNone ? scene_.MaterialOf(cell_.background) : materials[k];
     }
     return materials;
   }
 
-  GYRE_FN BatchOfIndices AskTrees(const Batch& points) const {
+  GYRE_FN BatchOfIndices QueryBvhs(const Batch& points) const {
     BatchOfIndices materials;
     GYRE_UNROLL
     for (int k = 0; k < kBatch; ++k) {
-      materials[k] = scene_.MaterialAt(inner_ + points[k], cell_.floor);
+      materials[k] = scene_.MaterialAt(inner_ + points[k], cell_.background);
     }
     return materials;
   }
@@ -234,18 +234,18 @@ private:
   const MixedCell& cell_;
   Vec3 inner_;
   Index mixed_;
-  Span<const Test> tests_;
-  Tally tally_;
+  Span<const SampleTest> tests_;
+  MomentSums sums_;
 };
 
 } // namespace
 
-void TallySamples(const MeshView& mesh, const SceneView& scene, const Classification& cells,
-                  Index samplesPerCell, std::uint64_t seed, Tally tally) {
+void IntegrateBySampling(const MeshView& mesh, const SceneView& scene, const Classification& cells,
+                         Index samplesPerCell, std::uint64_t seed, MomentSums sums) {
   // So that the user can abort between launches.
   constexpr Index kMaxThreads = 1 << 22;
-  const Lists<Test> testLists = ListTests(scene, cells);
-  const ListsView<Test> tests = testLists.Read();
+  const Lists<SampleTest> testLists = ListTests(scene, cells);
+  const ListsView<SampleTest> tests = testLists.Read();
   const Buffer<Slab> slabBuffer = FindSlabs(scene, cells);
   const Span<const Slab> slabs = slabBuffer.Read();
   const Span<const MixedCell> mixed = cells.mixed.Read();
@@ -263,7 +263,7 @@ void TallySamples(const MeshView& mesh, const SceneView& scene, const Classifica
       for (CellParts parts(mesh, cell, mixed[i].origin, true); parts.Next(part);) {
         total += part.Size();
       }
-      Sampler sampler(scene, mixed[i], i, tests[i], tally);
+      Sampler sampler(scene, mixed[i], i, tests[i], sums);
       double passed = 0;
       Index end = 0;
       for (CellParts parts(mesh, cell, mixed[i].origin, true); end < last && parts.Next(part);) {

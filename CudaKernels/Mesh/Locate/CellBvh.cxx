@@ -10,7 +10,7 @@ namespace {
 constexpr int kBitsPerAxis = 11;
 /// A mesh that crowds many cells into one step is sorted again, as finely as a key allows.
 constexpr int kMaxBitsPerAxis = 21;
-constexpr Index kCrowd = 32;
+constexpr Index kMaxCellsPerKey = 32;
 
 /// A cell's box, and the same with the leeway.
 using Bounds = Tuple<Box, 2>;
@@ -51,8 +51,8 @@ Buffer<Index> ListTreeCells(const MeshView& mesh) {
   return Select("list tree cells", HasOnlyBoxes(mesh) ? 0 : mesh.cellCount, isInTree);
 }
 
-Buffer<Index> SortAlongCurve(const MeshView& mesh, Span<const Index> cells, const Box& bounds,
-                             int bitsPerAxis) {
+Buffer<Index> SortInMortonOrder(const MeshView& mesh, Span<const Index> cells, const Box& bounds,
+                                int bitsPerAxis) {
   const MortonCurve curve(bounds, bitsPerAxis);
   Buffer<std::uint64_t> keyBuffer = Tabulate<std::uint64_t>(
       "key cells", cells.Count(), GYRE_LAMBDA(Index i) {
@@ -62,11 +62,12 @@ Buffer<Index> SortAlongCurve(const MeshView& mesh, Span<const Index> cells, cons
   const Buffer<Index> originBuffer = SortKeys(keyBuffer, curve.Bits());
   const Span<const std::uint64_t> keys = keyBuffer.Read();
   const auto isCrowded = GYRE_LAMBDA(Index i) {
-    const Index first = i * kCrowd;
-    return keys[first] == keys[first + kCrowd - 1];
+    const Index first = i * kMaxCellsPerKey;
+    return keys[first] == keys[first + kMaxCellsPerKey - 1];
   };
-  if (bitsPerAxis < kMaxBitsPerAxis && CountIf("look for crowds", cells.Count() / kCrowd, isCrowded) > 0) {
-    return SortAlongCurve(mesh, cells, bounds, kMaxBitsPerAxis);
+  if (bitsPerAxis < kMaxBitsPerAxis &&
+      CountIf("look for equal keys", cells.Count() / kMaxCellsPerKey, isCrowded) > 0) {
+    return SortInMortonOrder(mesh, cells, bounds, kMaxBitsPerAxis);
   }
   const Span<const Index> origins = originBuffer.Read();
   return Tabulate<Index>(
@@ -122,7 +123,7 @@ CellBvh::CellBvh(const MeshView& mesh) : grids(BuildGridBvh(mesh)) {
   bounds = both[0];
   paddedBounds = both[1];
   if (!tree.items.Empty()) {
-    tree.items = SortAlongCurve(mesh, tree.items.Read(), bounds, kBitsPerAxis);
+    tree.items = SortInMortonOrder(mesh, tree.items.Read(), bounds, kBitsPerAxis);
     cellBoxes = FitBoxes(mesh, tree);
     paddedBounds += DownloadOne(tree.boxes);
   }

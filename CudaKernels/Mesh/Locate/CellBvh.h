@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 
 /// How far a point that a user gave may lie from a cell, and still be taken as in it.
-GYRE_FN Leeway LeewayForUser(const MeshView& mesh, const Vec3& point, double cellLength) {
+GYRE_FN LocateTolerance SeedTolerance(const MeshView& mesh, const Vec3& point, double cellLength) {
   // ParaView's seed sources make floats, whatever the mesh holds.
   constexpr double kRoundoff = 1.2e-7;
   const double rounding = Min(2 * kRoundoff * MaxAbs(point), 0.01 * cellLength);
@@ -19,8 +19,9 @@ GYRE_FN Box PaddedBounds(const MeshView& mesh, Index c) {
   const Cell cell = mesh.CellAt(c);
   const Box box = BoundsOf(mesh, cell, cell.CornerCount());
   const Vec3 extent = box.high - box.low;
-  const Leeway leeway = LeewayForUser(mesh, Abs(box.low) + extent, extent[0] + extent[1] + extent[2]);
-  const double margin = leeway.beside + leeway.above;
+  const LocateTolerance tolerance =
+      SeedTolerance(mesh, Abs(box.low) + extent, extent[0] + extent[1] + extent[2]);
+  const double margin = tolerance.beside + tolerance.above;
   return Box::Around(box.low, margin) += Box::Around(box.high, margin);
 }
 

@@ -49,7 +49,7 @@ GYRE_FN double DepthIn(const CellPart& part, const Vec3& point) {
 }
 
 /// By the winding number, so the cell need not be convex. Its boundary counts as inside.
-GYRE_COLD_FN bool Holds(const MeshView& mesh, Index c, Vec3 point) {
+GYRE_COLD_FN bool CellContains(const MeshView& mesh, Index c, Vec3 point) {
   constexpr double kRounding = 1e-7;
   const Cell cell = mesh.CellAt(c);
   if (mesh.dimension == 3 && IsClearlyOutside(mesh, cell, point)) {
@@ -82,7 +82,7 @@ Buffer<Word> SearchBoxGrids(const MeshView& mesh, Span<const CoverProbe> probes)
         Word best = kNoPrecedence;
         grids.ForEachOverlap({point, point}, [&](Index g) {
           const Found found = walker.FindIn(walker.mesh.grids[g], point, [](double length) {
-            return Leeway{1e-7 * length, kOffPlane * length, 0};
+            return LocateTolerance{1e-7 * length, kOffPlane * length, 0};
           });
           const Word precedence = found.Exists() ? PrecedenceOf(walker.mesh, rank, found.where.cell) : best;
           best = precedence < best && Admits(probes[i], precedence) ? precedence : best;
@@ -114,7 +114,7 @@ void SearchOtherCells(const MeshView& mesh, Span<const CoverProbe> probes, Span<
           }
           precedence = precedence == 0 ? PrecedenceOf(mesh, rank, c) : precedence;
           if (Admits(probes[i], precedence) && precedence < AtomicLoad(best[i]) &&
-              Holds(mesh, c, probes[i].point)) {
+              CellContains(mesh, c, probes[i].point)) {
             AtomicMin(best[i], precedence);
           }
         });

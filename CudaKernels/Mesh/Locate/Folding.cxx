@@ -29,7 +29,7 @@ Buffer<std::uint8_t> FindInCells(const MeshLocator& meshLocator, Span<const Vec3
 }
 
 /// One of the copies of the mesh near a point: that whose middle is nearest, moved on by some periods.
-struct NearbyCopy {
+struct NearbyImage {
   Vec3 middle{};
   Mat3 shifts{};
   Vec3 extraShifts{};
@@ -58,10 +58,10 @@ struct NearbyCopy {
 };
 
 /// Nearest first.
-std::vector<NearbyCopy> ListNearbyCopies(const MeshLocator& meshLocator) {
+std::vector<NearbyImage> ListNearbyImages(const MeshLocator& meshLocator) {
   // A twisted blade passage winds past several of its neighbours.
   constexpr int kMaxTurns = 4;
-  NearbyCopy base{(meshLocator.Bounds().low + meshLocator.Bounds().high) * 0.5};
+  NearbyImage base{(meshLocator.Bounds().low + meshLocator.Bounds().high) * 0.5};
   std::vector<Coupling> rotations;
   int shiftCount = 0;
   const std::vector<Coupling>& couplings = meshLocator.Boundaries().couplings;
@@ -72,56 +72,56 @@ std::vector<NearbyCopy> ListNearbyCopies(const MeshLocator& meshLocator) {
       base.shifts[shiftCount++] = couplings[k].transform.shift;
     }
   }
-  std::vector<NearbyCopy> copies(rotations.empty() ? 1 : 0, base);
+  std::vector<NearbyImage> images(rotations.empty() ? 1 : 0, base);
   for (const Coupling& rotation : rotations) {
     for (int turns = -kMaxTurns; turns <= kMaxTurns; ++turns) {
-      copies.push_back({base.middle, base.shifts, {}, rotation.axis, rotation.angle, 1.0 * turns});
+      images.push_back({base.middle, base.shifts, {}, rotation.axis, rotation.angle, 1.0 * turns});
     }
   }
   for (int i = 0; i < shiftCount; ++i) {
-    for (NearbyCopy copy : std::vector(copies)) {
+    for (NearbyImage image : std::vector(images)) {
       for (const double extra : {-1, 1}) {
-        copy.extraShifts[i] = extra;
-        copies.push_back(copy);
+        image.extraShifts[i] = extra;
+        images.push_back(image);
       }
     }
   }
-  std::stable_sort(copies.begin(), copies.end(), [](const NearbyCopy& a, const NearbyCopy& b) {
+  std::stable_sort(images.begin(), images.end(), [](const NearbyImage& a, const NearbyImage& b) {
     return SquaredNorm(a.extraShifts) + std::fabs(a.extraTurns) <
            SquaredNorm(b.extraShifts) + std::fabs(b.extraTurns);
   });
-  return copies;
+  return images;
 }
 
 /// Sets the folds, and returns the points that none takes into a cell.
-Buffer<Index> SeekCopies(const MeshLocator& meshLocator, Span<const Vec3> points, bool isLenient,
-                         Span<Rigid> folds) {
+Buffer<Index> SearchImages(const MeshLocator& meshLocator, Span<const Vec3> points, bool isLenient,
+                           Span<Rigid> folds) {
   const Revolution body = meshLocator.Boundaries().revolution;
-  std::vector<NearbyCopy> copies =
-      meshLocator.Boundaries().IsPeriodic() ? ListNearbyCopies(meshLocator) : std::vector<NearbyCopy>();
-  copies.insert(copies.begin(), NearbyCopy());
-  Buffer<Index> leftBuffer = Tabulate<Index>(
+  std::vector<NearbyImage> images =
+      meshLocator.Boundaries().IsPeriodic() ? ListNearbyImages(meshLocator) : std::vector<NearbyImage>();
+  images.insert(images.begin(), NearbyImage());
+  Buffer<Index> remainingBuffer = Tabulate<Index>(
       "list points to fold", points.Count(), GYRE_LAMBDA(Index i) { return i; });
-  for (std::size_t k = 0; k < copies.size() && Ranks().Any(!leftBuffer.Empty()); ++k) {
-    const NearbyCopy copy = copies[k];
-    const Span<const Index> left = leftBuffer.Read();
+  for (std::size_t k = 0; k < images.size() && Ranks().Any(!remainingBuffer.Empty()); ++k) {
+    const NearbyImage image = images[k];
+    const Span<const Index> remaining = remainingBuffer.Read();
     const Buffer<Vec3> folded = Tabulate<Vec3>(
-        "fold points", left.Count(), GYRE_LAMBDA(Index i) {
-          const Vec3 point = points[left[i]];
+        "fold points", remaining.Count(), GYRE_LAMBDA(Index i) {
+          const Vec3 point = points[remaining[i]];
           const Rigid turn = body.Exists() ? body.Fold(point, point) : Rigid();
-          folds[left[i]] = copy.Fold(turn(point)) * turn;
-          return folds[left[i]](point);
+          folds[remaining[i]] = image.Fold(turn(point)) * turn;
+          return folds[remaining[i]](point);
         });
     const Buffer<std::uint8_t> answerBuffer = FindInCells(meshLocator, folded.Read(), isLenient);
     const Span<const std::uint8_t> isInside = answerBuffer.Read();
     const auto keepOutside = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
       if (isInside[i] == 0) {
-        emit(left[i]);
+        emit(remaining[i]);
       }
     };
-    leftBuffer = Expand<Index>("list points left", left.Count(), keepOutside).items;
+    remainingBuffer = Expand<Index>("list remaining points", remaining.Count(), keepOutside).items;
   }
-  return leftBuffer;
+  return remainingBuffer;
 }
 
 } // namespace
@@ -132,7 +132,7 @@ Buffer<Rigid> FoldIntoMesh(const MeshLocator& meshLocator, Span<const Vec3> poin
       "fold points", points.Count(),
       GYRE_LAMBDA(Index i) { return body.Exists() ? body.Fold(points[i], points[i]) : Rigid(); });
   if (throughPairs && meshLocator.Boundaries().IsPeriodic()) {
-    SeekCopies(meshLocator, points, true, folds.Write());
+    SearchImages(meshLocator, points, true, folds.Write());
   }
   if (body.form == Revolution::Form::Wedge) {
     // The fitted axis misses the mesh's by their rounding over the angle, so a turn may take a point on it
@@ -152,7 +152,7 @@ Buffer<std::uint8_t> FindInside(const MeshLocator& meshLocator, Span<const Vec3>
     return FindInCells(meshLocator, points, isLenient);
   }
   Buffer<Rigid> folds(points.Size());
-  const Buffer<Index> outsideBuffer = SeekCopies(meshLocator, points, isLenient, folds.Write());
+  const Buffer<Index> outsideBuffer = SearchImages(meshLocator, points, isLenient, folds.Write());
   const Span<const Index> outside = outsideBuffer.Read();
   Buffer<std::uint8_t> result = Tabulate<std::uint8_t>(
       "mark points inside", points.Count(), GYRE_LAMBDA(Index) { return 1; });

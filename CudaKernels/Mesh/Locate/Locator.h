@@ -52,12 +52,12 @@ struct Locator {
   }
 
   GYRE_FN Found FindNear(const Probe& probe) const {
-    return Admit(probe, FindPoint(probe.Near(), {0, probe.clearance * Norm(probe.reach), 0}));
+    return RejectBehindWall(probe, FindPoint(probe.Near(), {0, probe.clearance * Norm(probe.reach), 0}));
   }
 
   /// The far end may lie in the crack between two of the cells behind the face.
   GYRE_FN Found FindFar(const Probe& probe) const {
-    Found found = Admit(probe, FindPoint(probe.Far(), {0.5 * probe.width, Norm(probe.reach), 0}));
+    Found found = RejectBehindWall(probe, FindPoint(probe.Far(), {0.5 * probe.width, Norm(probe.reach), 0}));
     found.miss += Norm(probe.reach);
     return found;
   }
@@ -90,13 +90,13 @@ private:
   }
 
   /// Refuses a find that lies behind a wall which covers only its own side.
-  GYRE_FN Found Admit(const Probe& probe, const Found& found) const {
+  GYRE_FN Found RejectBehindWall(const Probe& probe, const Found& found) const {
     const bool mayBeWalled = found.Exists() && probe.clearance > 0 && probe.isThroughPair == 0 &&
                              !solids.faceNeighbours.contacts.boundariesAtPoint.Empty();
-    return mayBeWalled && IsWalledOff(found, probe.point - probe.reach) ? Found{} : found;
+    return mayBeWalled && IsBehindWall(found, probe.point - probe.reach) ? Found{} : found;
   }
 
-  GYRE_COLD_FN bool IsWalledOff(Found found, Vec3 outside) const {
+  GYRE_COLD_FN bool IsBehindWall(Found found, Vec3 outside) const {
     const auto meetsWall = [&](const auto& walker) {
       auto cursor = walker.Open(found.where);
       Exit exit;
@@ -109,24 +109,24 @@ private:
     return solids.mesh.dimension == 3 ? meetsWall(solids) : meetsWall(surfaces);
   }
 
-  struct LeewayOf {
+  struct ToleranceOf {
     const MeshView& mesh;
     Vec3 point;
     /// Zero for a user's point.
-    Leeway behindFace;
+    LocateTolerance behindFace;
 
-    GYRE_FN Leeway operator()(double cellLength) const {
-      return behindFace.above == 0 ? LeewayForUser(mesh, point, cellLength) : behindFace;
+    GYRE_FN LocateTolerance operator()(double cellLength) const {
+      return behindFace.above == 0 ? SeedTolerance(mesh, point, cellLength) : behindFace;
     }
   };
 
-  GYRE_COLD_FN Found FindInCell(Index c, Vec3 point, Leeway behindFace) const {
-    const LeewayOf leewayAt{solids.mesh, point, behindFace};
-    return solids.mesh.dimension == 3 ? solids.FindIn(c, point, leewayAt)
-                                      : surfaces.FindIn(c, point, leewayAt);
+  GYRE_COLD_FN Found FindInCell(Index c, Vec3 point, LocateTolerance behindFace) const {
+    const ToleranceOf toleranceAt{solids.mesh, point, behindFace};
+    return solids.mesh.dimension == 3 ? solids.FindIn(c, point, toleranceAt)
+                                      : surfaces.FindIn(c, point, toleranceAt);
   }
 
-  GYRE_COLD_FN Found FindPoint(Vec3 point, Leeway behindFace) const {
+  GYRE_COLD_FN Found FindPoint(Vec3 point, LocateTolerance behindFace) const {
     const MeshView& mesh = solids.mesh;
     Found best;
     const auto consider = [&](const Found& found) { best = found.Beats(best) ? found : best; };
@@ -139,7 +139,7 @@ private:
       }
     });
     gridBvh.ForEachOverlap({point, point}, [&](Index g) {
-      const Found found = grids.FindIn(mesh.grids[g], point, LeewayOf{mesh, point, behindFace});
+      const Found found = grids.FindIn(mesh.grids[g], point, ToleranceOf{mesh, point, behindFace});
       consider(indexesDirectly || !found.Exists() ? found : FindInCell(found.where.cell, point, behindFace));
     });
     return best;

@@ -24,7 +24,7 @@ GYRE_FN bool IsWarped(const MeshView& mesh, const Cell& cell, const Face& quad) 
 
 /// Calls visit(face) for the quads at which shape functions would jump.
 template <class Visit>
-GYRE_FN void ForEachAwkwardQuad(const MeshView& mesh, Index c, const Visit& visit) {
+GYRE_FN void ForEachNonconformingQuad(const MeshView& mesh, Index c, const Visit& visit) {
   const Cell cell = mesh.IsMesh(c) ? mesh.CellAt(c) : Cell{};
   if (cell.shape == Shape::Quad && IsWarped(mesh, cell, PieceOf(cell, 0))) {
     visit(PieceOf(cell, 0));
@@ -58,7 +58,7 @@ SimplexPoints FindSimplexPoints(DeviceMesh& deviceMesh) {
   const Span<std::uint8_t> own = ownBuffer.Write();
   ForEach(
       "look for warped faces", mesh.storedCellCount, GYRE_LAMBDA(Index c) {
-        ForEachAwkwardQuad(mesh, c, [&](const Face& quad) {
+        ForEachNonconformingQuad(mesh, c, [&](const Face& quad) {
           for (int k = 0; k < 4; ++k) {
             AtomicStore<std::uint8_t>(own[quad[k]], 1);
           }

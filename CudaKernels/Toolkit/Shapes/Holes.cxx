@@ -9,27 +9,28 @@
 namespace gyre::on_cpu {
 namespace {
 
-class Zipper {
+class HoleFiller {
 public:
-  Zipper(const std::vector<Vec3>& points, Index patchCount) : points_(points) {
+  HoleFiller(const std::vector<Vec3>& points, Index patchCount) : points_(points) {
     caps_.shellOfPatch.resize(patchCount);
     std::iota(caps_.shellOfPatch.begin(), caps_.shellOfPatch.end(), 0);
   }
 
-  Caps Close(const std::vector<RimEdge>& rims) && {
+  Caps Close(const std::vector<OpenEdge>& openEdges) && {
     double reach = kInfinity;
-    for (const RimEdge& edge : rims) {
+    for (const OpenEdge& edge : openEdges) {
       for (const Index end : {edge.from, edge.to}) {
-        Shells().Join(edge.patch, rim_.try_emplace(end, RimPoint{edge.patch, {}}).first->second.patch);
+        Shells().Join(edge.patch,
+                      boundary_.try_emplace(end, BoundaryPoint{edge.patch, {}}).first->second.patch);
       }
       AddEdges(edge.from, edge.to, 1);
       reach = std::min(reach, Norm(points_[edge.to] - points_[edge.from]) / 2);
     }
     // What a round leaves is a reach apart, so the next finds only a few pairs at each point.
-    for (reach = std::max(reach, std::numeric_limits<double>::min()); !rim_.empty() && reach < kInfinity;
+    for (reach = std::max(reach, std::numeric_limits<double>::min()); !boundary_.empty() && reach < kInfinity;
          reach *= 2) {
-      for (const auto& [distance, gone, kept] : PairsWithin(reach)) {
-        Merge(gone, kept);
+      for (const auto& [distance, removed, kept] : PairsWithin(reach)) {
+        Merge(removed, kept);
       }
     }
     for (Index& shell : caps_.shellOfPatch) {
@@ -39,7 +40,7 @@ public:
   }
 
 private:
-  struct RimPoint {
+  struct BoundaryPoint {
     Index patch;
     /// For each neighbour, the edges to it less those from it; never 0.
     std::map<Index, int> edges;
@@ -49,7 +50,7 @@ private:
 
   void AddEdges(Index from, Index to, int count) {
     for (int side = 0; side < 2; ++side, count = -count, std::swap(from, to)) {
-      std::map<Index, int>& edges = rim_[from].edges;
+      std::map<Index, int>& edges = boundary_[from].edges;
       if ((edges[to] += count) == 0) {
         edges.erase(to);
       }
@@ -60,12 +61,12 @@ private:
   std::vector<std::tuple<double, Index, Index>> PairsWithin(double reach) {
     std::vector<Index> ids;
     std::vector<Box> boxes;
-    for (auto point = rim_.begin(); point != rim_.end();) {
+    for (auto point = boundary_.begin(); point != boundary_.end();) {
       if (!point->second.edges.empty()) {
         ids.push_back(point->first);
         boxes.push_back(Box::Around(points_[point->first], reach / 2));
       }
-      point = point->second.edges.empty() ? rim_.erase(point) : std::next(point);
+      point = point->second.edges.empty() ? boundary_.erase(point) : std::next(point);
     }
     std::vector<std::tuple<double, Index, Index>> pairs;
     ForEachOverlap(boxes, [&](Index i, Index j) {
@@ -77,32 +78,33 @@ private:
     return pairs;
   }
 
-  void Merge(Index gone, Index kept) {
-    const RimPoint point = rim_[gone];
-    if (point.edges.empty() || rim_[kept].edges.empty()) {
+  void Merge(Index removed, Index kept) {
+    const BoundaryPoint point = boundary_[removed];
+    if (point.edges.empty() || boundary_[kept].edges.empty()) {
       return;
     }
-    Shells().Join(point.patch, rim_[kept].patch);
+    Shells().Join(point.patch, boundary_[kept].patch);
     for (const auto& [other, count] : point.edges) {
-      AddEdges(gone, other, -count);
+      AddEdges(removed, other, -count);
       if (other != kept) {
         AddEdges(kept, other, count);
         caps_.triangles.insert(caps_.triangles.end(), std::abs(count),
-                               count > 0 ? TriangleIds{other, gone, kept} : TriangleIds{gone, other, kept});
+                               count > 0 ? TriangleIds{other, removed, kept}
+                                         : TriangleIds{removed, other, kept});
       }
     }
     caps_.patches.resize(caps_.triangles.size(), point.patch);
   }
 
   const std::vector<Vec3>& points_;
-  std::map<Index, RimPoint> rim_;
+  std::map<Index, BoundaryPoint> boundary_;
   Caps caps_;
 };
 
 } // namespace
 
-Caps CapHoles(const std::vector<Vec3>& points, const std::vector<RimEdge>& rims, Index patchCount) {
-  return Zipper(points, patchCount).Close(rims);
+Caps CapHoles(const std::vector<Vec3>& points, const std::vector<OpenEdge>& openEdges, Index patchCount) {
+  return HoleFiller(points, patchCount).Close(openEdges);
 }
 
 } // namespace gyre::on_cpu

@@ -6,7 +6,7 @@
 namespace gyre::on_cpu {
 
 /// An edge that a patch's triangles run along more often this way than the other.
-struct RimEdge {
+struct OpenEdge {
   Index from;
   Index to;
   Index patch;
@@ -22,6 +22,6 @@ struct Caps {
 
 /// Draws the nearest rim points together until no rim is left, and returns the triangles that their edges
 /// sweep. So a crack is zipped, a small hole is closed where it is, and a flat one stays flat.
-Caps CapHoles(const std::vector<Vec3>& points, const std::vector<RimEdge>& rims, Index patchCount);
+Caps CapHoles(const std::vector<Vec3>& points, const std::vector<OpenEdge>& openEdges, Index patchCount);
 
 } // namespace gyre::on_cpu

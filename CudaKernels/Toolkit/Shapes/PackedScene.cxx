@@ -27,12 +27,12 @@ void AppendBytes(Bytes& bytes, const std::vector<T>& values) {
   bytes.insert(bytes.end(), first, first + values.size() * sizeof(T));
 }
 
-struct Faceted : ClosedSurface {
+struct Tessellation : ClosedSurface {
   std::vector<BvhNode> tree;
 };
 
 /// Rays run along x, so they never miss the lids that this leaves out.
-std::vector<Triangle> WallsOn(const std::vector<Coordinates>& outline, const MeshPlace& mesh) {
+std::vector<Triangle> ExtrudeOutline(const std::vector<Coordinates>& outline, const MeshExtent& mesh) {
   const double margin = MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low));
   const double bottom = mesh.low[2] - margin;
   const double top = mesh.high[2] + 1.5 * margin;
@@ -50,16 +50,16 @@ std::vector<Triangle> WallsOn(const std::vector<Coordinates>& outline, const Mes
 /// the rounding of a float, moves a hair to the far side.
 class FlatMesh {
 public:
-  explicit FlatMesh(const MeshPlace& mesh)
+  explicit FlatMesh(const MeshExtent& mesh)
       : axis_(mesh.flatAxis), level_(mesh.low[std::max(axis_, 0)]),
-        hair_(2e-13 * std::max(MaxAbs(ToVec3(mesh.low)), MaxAbs(ToVec3(mesh.high)))),
-        reach_(hair_ + std::min(std::numeric_limits<float>::epsilon() * std::fabs(level_),
-                                1e-6 * MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low)))) {}
+        offset_(2e-13 * std::max(MaxAbs(ToVec3(mesh.low)), MaxAbs(ToVec3(mesh.high)))),
+        reach_(offset_ + std::min(std::numeric_limits<float>::epsilon() * std::fabs(level_),
+                                  1e-6 * MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low)))) {}
 
   /// `top` is the shape's highest point.
   void PushThrough(Vec3& point, const Vec3& top) const {
     if (axis_ != kNone && std::fabs(point[axis_] - level_) <= reach_) {
-      point[axis_] = level_ + (top[axis_] > level_ + reach_ ? -hair_ : hair_);
+      point[axis_] = level_ + (top[axis_] > level_ + reach_ ? -offset_ : offset_);
     }
   }
 
@@ -76,21 +76,22 @@ public:
 private:
   int axis_;
   double level_;
-  double hair_;
+  double offset_;
   double reach_;
 };
 
 /// The surfaces first, then one for each statement, empty unless it is a `poly`.
-std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
-                              const MeshPlace& mesh) {
-  std::vector<Faceted> all(surfaces.size() + shapes.statements.size());
-  const auto facet = [&](std::size_t i) {
+std::vector<Tessellation> TessellateAll(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
+                                        const MeshExtent& mesh) {
+  std::vector<Tessellation> all(surfaces.size() + shapes.statements.size());
+  const auto tessellate = [&](std::size_t i) {
     ClosedSurface& closed = all[i];
     if (i < surfaces.size()) {
       closed = CloseSurface(surfaces[i]);
     } else if (const ShapeStatement& shape = shapes.statements[i - surfaces.size()];
                shape.primitive == Primitive::Poly) {
-      closed = shape.isPlanar ? ClosedSurface{WallsOn(shape.poly.points, mesh)} : CloseSurface(shape.poly);
+      closed =
+          shape.isPlanar ? ClosedSurface{ExtrudeOutline(shape.poly.points, mesh)} : CloseSurface(shape.poly);
     } else {
       return;
     }
@@ -100,19 +101,19 @@ std::vector<Faceted> FacetAll(const ShapeList& shapes, const std::vector<Polygon
   // Smaller ones are done too soon to be worth new threads.
   const auto isLarge = [](const PolygonSoup& soup) { return soup.polygons.size() > 1000000; };
   if (std::any_of(surfaces.begin(), surfaces.end(), isLarge)) {
-    RunLongTasks(all.size(), facet);
+    RunLongTasks(all.size(), tessellate);
     return all;
   }
   RunChunks(all.size(), 1 + all.size() / 1024, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
-      facet(i);
+      tessellate(i);
     }
   });
   return all;
 }
 
 /// Sets the solid's geometry, and returns its bounds.
-Box ShapeSolid(const ShapeStatement& shape, const MeshPlace& mesh, Solid& solid) {
+Box ShapeSolid(const ShapeStatement& shape, const MeshExtent& mesh, Solid& solid) {
   Vec3 first = ToVec3(shape.first);
   Vec3 second = ToVec3(shape.second);
   if (const int axis = mesh.flatAxis;
@@ -146,7 +147,7 @@ Box ShapeSolid(const ShapeStatement& shape, const MeshPlace& mesh, Solid& solid)
   return box;
 }
 
-void RequireSolid(const Faceted& poly, const std::string& where) {
+void RequireSolid(const Tessellation& poly, const std::string& where) {
   if (poly.openEdges > 0) {
     throw Error(Text(where, "the faces of this 'poly' leave ", poly.openEdges,
                      " edges open. Add the missing face, or check the indices, which count from 0."));
@@ -156,7 +157,7 @@ void RequireSolid(const Faceted& poly, const std::string& where) {
   }
 }
 
-void WarnOfSurface(const Faceted& surface, std::size_t index, std::vector<std::string>& warnings) {
+void WarnOfSurface(const Tessellation& surface, std::size_t index, std::vector<std::string>& warnings) {
   if (surface.triangles.empty()) {
     warnings.push_back(Text("Surface ", index, " encloses no volume, so nothing lies inside it. It has ",
                             surface.openEdges, " open edges. Give a closed surface."));
@@ -167,8 +168,8 @@ void WarnOfSurface(const Faceted& surface, std::size_t index, std::vector<std::s
   }
 }
 
-PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces, const MeshPlace& mesh) {
-  const std::vector<Faceted> faceted = FacetAll(shapes, surfaces, mesh);
+PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces, const MeshExtent& mesh) {
+  const std::vector<Tessellation> tessellations = TessellateAll(shapes, surfaces, mesh);
   const auto placeOf = [&](Index id) {
     return static_cast<Index>(std::lower_bound(shapes.materials.begin(), shapes.materials.end(), id) -
                               shapes.materials.begin());
@@ -176,21 +177,21 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
   PackedScene scene;
   scene.fill = placeOf(shapes.fill);
   for (std::size_t i = 0; i < surfaces.size(); ++i) {
-    WarnOfSurface(faceted[i], i, scene.warnings);
+    WarnOfSurface(tessellations[i], i, scene.warnings);
   }
   std::vector<Solid> solids;
   std::vector<Box> boxes;
   // A surface without volume stands as one triangle without area.
-  Faceted nothing{{{Triangle{}}}, {}};
+  Tessellation nothing{{{Triangle{}}}, {}};
   nothing.tree = BuildBvhOfTriangles(nothing.triangles);
   for (const ShapeStatement& shape : shapes.statements) {
     const auto index = static_cast<Index>(solids.size());
     const bool isSurface = shape.primitive == Primitive::Surface;
-    const Faceted& own = faceted[isSurface ? shape.surface : surfaces.size() + index];
+    const Tessellation& own = tessellations[isSurface ? shape.surface : surfaces.size() + index];
     if (shape.primitive == Primitive::Poly) {
       RequireSolid(own, shapes.At(shape.line));
     }
-    const Faceted& items = own.triangles.empty() ? nothing : own;
+    const Tessellation& items = own.triangles.empty() ? nothing : own;
     Solid& solid = solids.emplace_back();
     solid.material = placeOf(shape.material);
     solid.takesOutside = shape.takesOutside ? 1 : 0;
@@ -201,21 +202,21 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
     AppendBytes(scene.triangles, items.triangles);
     Run::Current().Poll();
     if (isSurface || shape.primitive == Primitive::Poly) {
-      solid.root = static_cast<Index>(scene.triangleTrees.size() / sizeof(BvhNode));
+      solid.root = static_cast<Index>(scene.triangleBvhs.size() / sizeof(BvhNode));
       std::vector<BvhNode> tree = items.tree;
       for (BvhNode& node : tree) {
         node.skip += solid.root;
         node.first += solid.firstItem;
       }
-      AppendBytes(scene.triangleTrees, tree);
+      AppendBytes(scene.triangleBvhs, tree);
     }
     boxes.push_back(solid.IsSurface() ? items.tree[0].box : ShapeSolid(shape, mesh, solid));
     if (shape.takesOutside) {
-      scene.outsiders.push_back(index);
+      scene.complements.push_back(index);
     }
   }
   AppendBytes(scene.solids, solids);
-  AppendBytes(scene.solidTree, BuildBvhOfBoxes(boxes));
+  AppendBytes(scene.solidBvh, BuildBvhOfBoxes(boxes));
   return scene;
 }
 
@@ -223,7 +224,7 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
 } // namespace gyre::on_cpu
 
 gyre::PackedScene gyre::PackScene(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
-                                  const MeshPlace& mesh) {
+                                  const MeshExtent& mesh) {
   const ProfiledStep step("prepare shapes");
   return on_cpu::Pack(shapes, surfaces, mesh);
 }

@@ -8,17 +8,17 @@ namespace gyre {
 /// The arrays of a Scene as bytes, since each device has types of its own.
 struct PackedScene {
   Bytes solids;
-  Bytes solidTree;
+  Bytes solidBvh;
   Bytes triangles;
-  Bytes triangleTrees;
+  Bytes triangleBvhs;
   std::vector<Index> owners;
-  std::vector<Index> outsiders;
+  std::vector<Index> complements;
   Index fill = 0;
   std::vector<std::string> warnings;
 };
 
 /// Only 2D shapes and flat meshes need the bounds.
-struct MeshPlace {
+struct MeshExtent {
   Coordinates low{};
   Coordinates high{};
   /// The axis along which a 2D mesh has no extent, or kNone.
@@ -27,6 +27,6 @@ struct MeshPlace {
 
 /// Throws Error for a `poly` that is no solid.
 PackedScene PackScene(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
-                      const MeshPlace& mesh);
+                      const MeshExtent& mesh);
 
 } // namespace gyre

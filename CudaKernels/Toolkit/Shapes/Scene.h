@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Exec/Memory/Transfer.h"
-#include "Toolkit/Shapes/Hull.h"
+#include "Toolkit/Shapes/ConvexHull.h"
 #include "Toolkit/Shapes/PackedScene.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -10,85 +10,90 @@ namespace gyre::GYRE_BACKEND {
 /// items are numbered in that order too.
 struct SceneView {
   Span<const Solid> solids;
-  Span<const BvhNode> solidTree;
+  Span<const BvhNode> solidBvh;
   /// One for each item.
   Span<const Triangle> triangles;
   Span<const Index> owners;
-  Span<const BvhNode> triangleTrees;
+  Span<const BvhNode> triangleBvhs;
   /// The solids that take their outside, which no box bounds.
-  Span<const Index> outsiders;
+  Span<const Index> complements;
   Index fill;
 
   GYRE_FN const Solid& SolidOf(Index item) const { return solids[owners[item]]; }
   GYRE_FN Index MaterialOf(Index solid) const { return solid == kNone ? fill : solids[solid].material; }
 
   GYRE_COLD_FN int WindingAround(const Solid& surface, const Vec3& point) const {
-    const bool isNear = triangleTrees[surface.root].box.Overlaps({point, point});
-    return isNear ? WindingNumber(triangleTrees, surface.root, triangles, point) : 0;
+    const bool isNear = triangleBvhs[surface.root].box.Overlaps({point, point});
+    return isNear ? WindingNumber(triangleBvhs, surface.root, triangles, point) : 0;
   }
 
-  GYRE_FN bool Takes(const Solid& solid, const Vec3& point) const {
-    return solid.Takes(solid.IsSurface() ? WindingAround(solid, point) != 0 : solid.Holds(point));
+  GYRE_FN bool Fills(const Solid& solid, const Vec3& point) const {
+    return solid.Fills(solid.IsSurface() ? WindingAround(solid, point) != 0 : solid.Contains(point));
   }
 
-  /// Calls visit(s) for each solid after `floor` whose bounds meet the box. The visits may raise `floor`.
+  /// Calls visit(s) for each solid after `background` whose bounds meet the box. The visits may raise
+  /// `background`.
   template <class Visit>
-  GYRE_FN void ForEachSolidNear(const Box& box, const Index& floor, const Visit& visit) const {
-    const auto enters = [&](const BvhNode& node) { return node.maxItem > floor && node.box.Overlaps(box); };
-    if (!solidTree.Empty()) {
-      FindInBvh(solidTree, 0, enters, [&](Index s) {
+  GYRE_FN void ForEachSolidNear(const Box& box, const Index& background, const Visit& visit) const {
+    const auto enters = [&](const BvhNode& node) {
+      return node.maxItem > background && node.box.Overlaps(box);
+    };
+    if (!solidBvh.Empty()) {
+      FindInBvh(solidBvh, 0, enters, [&](Index s) {
         visit(s);
         return false;
       });
     }
   }
 
-  /// The last solid after `floor` for which covers(s), or else `floor`. Only those that reach the box are
-  /// asked.
+  /// The last solid after `background` for which covers(s), or else `background`. Only those that reach the
+  /// box are asked.
   template <class Covers>
-  GYRE_FN Index LastCovering(const Box& box, Index floor, const Covers& covers) const {
-    for (Index i = outsiders.Count() - 1; i >= 0 && outsiders[i] > floor; --i) {
-      floor = covers(outsiders[i]) ? outsiders[i] : floor;
+  GYRE_FN Index LastCovering(const Box& box, Index background, const Covers& covers) const {
+    for (Index i = complements.Count() - 1; i >= 0 && complements[i] > background; --i) {
+      background = covers(complements[i]) ? complements[i] : background;
     }
-    ForEachSolidNear(box, floor,
-                     [&](Index s) { floor = solids[s].takesOutside == 0 && covers(s) ? s : floor; });
-    return floor;
+    ForEachSolidNear(box, background, [&](Index s) {
+      background = solids[s].takesOutside == 0 && covers(s) ? s : background;
+    });
+    return background;
   }
 
-  /// No solid up to `floor` is asked.
-  GYRE_COLD_FN Index MaterialAt(Vec3 point, Index floor) const {
-    return MaterialOf(LastCovering({point, point}, floor, [&](Index s) { return Takes(solids[s], point); }));
+  /// No solid up to `background` is asked.
+  GYRE_COLD_FN Index MaterialAt(Vec3 point, Index background) const {
+    return MaterialOf(
+        LastCovering({point, point}, background, [&](Index s) { return Fills(solids[s], point); }));
   }
 
-  GYRE_FN bool Crosses(Index item, const Hull& hull) const {
+  GYRE_FN bool Crosses(Index item, const ConvexHull& hull) const {
     const Solid& solid = SolidOf(item);
     return solid.IsSurface() ? hull.IsCrossedBy(triangles[item]) : hull.SideOf(solid) == Side::Both;
   }
 
   /// Calls visit(item), ascending, for the solid's items that cross the hull, until one returns true.
   template <class Visit>
-  GYRE_FN bool FindCrossing(const Solid& solid, const Hull& hull, const Visit& visit) const {
+  GYRE_FN bool FindCrossing(const Solid& solid, const ConvexHull& hull, const Visit& visit) const {
     const auto visitIfCrossing = [&](Index item) { return Crosses(item, hull) && visit(item); };
     if (!solid.IsSurface()) {
       return visitIfCrossing(solid.firstItem);
     }
     const Box box = hull.Bounds();
     return FindInBvh(
-        triangleTrees, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visitIfCrossing);
+        triangleBvhs, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visitIfCrossing);
   }
 };
 
 class Scene {
 public:
   explicit Scene(const PackedScene& packed)
-      : solids_(Unpack<Solid>(packed.solids)), solidTree_(Unpack<BvhNode>(packed.solidTree)),
+      : solids_(Unpack<Solid>(packed.solids)), solidBvh_(Unpack<BvhNode>(packed.solidBvh)),
         triangles_(Unpack<Triangle>(packed.triangles)), owners_(Upload(packed.owners)),
-        triangleTrees_(Unpack<BvhNode>(packed.triangleTrees)), outsiders_(Upload(packed.outsiders)),
+        triangleBvhs_(Unpack<BvhNode>(packed.triangleBvhs)), complements_(Upload(packed.complements)),
         fill_(packed.fill) {}
 
   SceneView Read() const {
-    return {solids_.Read(), solidTree_.Read(),     triangles_.Read(),
-            owners_.Read(), triangleTrees_.Read(), outsiders_.Read(),
+    return {solids_.Read(), solidBvh_.Read(),     triangles_.Read(),
+            owners_.Read(), triangleBvhs_.Read(), complements_.Read(),
             fill_};
   }
 
@@ -101,11 +106,11 @@ private:
   }
 
   Buffer<Solid> solids_;
-  Buffer<BvhNode> solidTree_;
+  Buffer<BvhNode> solidBvh_;
   Buffer<Triangle> triangles_;
   Buffer<Index> owners_;
-  Buffer<BvhNode> triangleTrees_;
-  Buffer<Index> outsiders_;
+  Buffer<BvhNode> triangleBvhs_;
+  Buffer<Index> complements_;
   Index fill_;
 };
 

@@ -11,14 +11,14 @@ namespace {
 constexpr double kClearMajority = 2.0 / 3;
 
 /// Triangles that hang together across edges of two uses.
-struct Patches {
+struct ManifoldPatches {
   Index count = 0;
   std::vector<Index> ofTriangles;
   /// Against the larger part of its patch.
   std::vector<bool> isFlipped;
 };
 
-Patches FindPatches(const WeldedSurface& surface) {
+ManifoldPatches FindPatches(const WeldedSurface& surface) {
   struct Across {
     Index triangle = kNone;
     bool disagrees = false;
@@ -30,7 +30,7 @@ Patches FindPatches(const WeldedSurface& surface) {
     }
   });
   const std::size_t count = surface.triangles.size();
-  Patches patches{0, std::vector<Index>(count, kNone), std::vector<bool>(count)};
+  ManifoldPatches patches{0, std::vector<Index>(count, kNone), std::vector<bool>(count)};
   std::vector<Index> members;
   for (Index seed = 0; seed < static_cast<Index>(count); ++seed) {
     if (patches.ofTriangles[seed] != kNone) {
@@ -64,16 +64,16 @@ Patches FindPatches(const WeldedSurface& surface) {
 /// its copies face the same way. Otherwise it is the wall between them, and goes.
 void ResolveSharedWalls(WeldedSurface& surface) {
   // The whole surface may have come several times.
-  Index once = kMaxIndex;
-  Index most = 0;
+  Index minRepeats = kMaxIndex;
+  Index maxRepeats = 0;
   for (std::size_t t = 0; t < surface.repeats.size(); ++t) {
-    once = surface.netRepeats[t] == 0 ? once : std::min(once, surface.repeats[t]);
-    most = std::max(most, surface.repeats[t]);
+    minRepeats = surface.netRepeats[t] == 0 ? minRepeats : std::min(minRepeats, surface.repeats[t]);
+    maxRepeats = std::max(maxRepeats, surface.repeats[t]);
   }
-  if (once == kMaxIndex || most == 1) {
+  if (minRepeats == kMaxIndex || maxRepeats == 1) {
     return;
   }
-  const Patches patches = FindPatches(surface);
+  const ManifoldPatches patches = FindPatches(surface);
   std::vector<bool> meetsOthers(patches.count);
   std::vector<bool> isOwn(patches.count);
   std::vector<bool> facesBothWays(patches.count);
@@ -81,9 +81,9 @@ void ResolveSharedWalls(WeldedSurface& surface) {
     for (const HalfEdge& use : uses) {
       const Index patch = patches.ofTriangles[use.side / 3];
       meetsOthers[patch] = meetsOthers[patch] || uses.Size() > 2;
-      isOwn[patch] = isOwn[patch] ||
-                     (surface.netRepeats[use.side / 3] != 0 && surface.repeats[use.side / 3] != 2 * once);
-      facesBothWays[patch] = facesBothWays[patch] || surface.netRepeats[use.side / 3] != 2 * once;
+      isOwn[patch] = isOwn[patch] || (surface.netRepeats[use.side / 3] != 0 &&
+                                      surface.repeats[use.side / 3] != 2 * minRepeats);
+      facesBothWays[patch] = facesBothWays[patch] || surface.netRepeats[use.side / 3] != 2 * minRepeats;
     }
   });
   for (std::size_t t = 0; t < patches.ofTriangles.size(); ++t) {
@@ -99,8 +99,8 @@ void ResolveSharedWalls(WeldedSurface& surface) {
   surface.Rebuild();
 }
 
-std::vector<RimEdge> FindRims(const WeldedSurface& surface, const Patches& patches) {
-  std::vector<RimEdge> rims;
+std::vector<OpenEdge> FindOpenEdges(const WeldedSurface& surface, const ManifoldPatches& patches) {
+  std::vector<OpenEdge> openEdges;
   std::vector<int> net(patches.count);
   surface.ForEachEdge([&](Span<const HalfEdge> uses) {
     for (const HalfEdge& use : uses) {
@@ -109,13 +109,13 @@ std::vector<RimEdge> FindRims(const WeldedSurface& surface, const Patches& patch
     for (const HalfEdge& use : uses) {
       const Index patch = patches.ofTriangles[use.side / 3];
       if (const int count = std::exchange(net[patch], 0); count != 0) {
-        rims.insert(rims.end(), std::abs(count),
-                    count > 0 ? RimEdge{use.Low(), use.High(), patch}
-                              : RimEdge{use.High(), use.Low(), patch});
+        openEdges.insert(openEdges.end(), std::abs(count),
+                         count > 0 ? OpenEdge{use.Low(), use.High(), patch}
+                                   : OpenEdge{use.High(), use.Low(), patch});
       }
     }
   });
-  return rims;
+  return openEdges;
 }
 
 struct Shell {
@@ -131,7 +131,7 @@ struct Shell {
   /// 1 for a solid, and -1 for a cavity.
   int sense = 1;
 
-  bool IsClear() const { return unflippedArea >= kClearMajority * area; }
+  bool HasClearWinding() const { return unflippedArea >= kClearMajority * area; }
 };
 
 void Measure(Shell& shell) {
@@ -178,7 +178,7 @@ void FindCavities(std::vector<Shell>& shells) {
     if (parent != kNone) {
       const Shell& outer = shells[parent];
       const bool isWoundAlike =
-          shell.IsClear() && outer.IsClear() && (shell.volume > 0) == (outer.volume > 0);
+          shell.HasClearWinding() && outer.HasClearWinding() && (shell.volume > 0) == (outer.volume > 0);
       shell.sense = isWoundAlike ? outer.sense : -outer.sense;
     }
   }
@@ -189,8 +189,8 @@ void FindCavities(std::vector<Shell>& shells) {
 ClosedSurface CloseSurface(const PolygonSoup& soup) {
   WeldedSurface surface = Weld(soup);
   ResolveSharedWalls(surface);
-  const Patches patches = FindPatches(surface);
-  const Caps caps = CapHoles(surface.points, FindRims(surface, patches), patches.count);
+  const ManifoldPatches patches = FindPatches(surface);
+  const Caps caps = CapHoles(surface.points, FindOpenEdges(surface, patches), patches.count);
   const std::vector<Index>& shellOfPatch = caps.shellOfPatch;
   std::vector<Shell> shells(patches.count);
   std::vector<std::size_t> sizes(patches.count);

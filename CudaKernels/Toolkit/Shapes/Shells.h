@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Toolkit/Shapes/Text/Shapes.h"
-#include "Toolkit/Spatial/Facets.h"
+#include "Toolkit/Spatial/WindingNumber.h"
 
 namespace gyre::on_cpu {
 

@@ -5,23 +5,23 @@
 namespace gyre::GYRE_BACKEND {
 
 /// A ball, or an endless cylinder.
-struct Round {
+struct SphereOrCylinder {
   Vec3 centre;
   /// Zero for a ball.
   Vec3 axis;
   double radius;
 
-  GYRE_FN bool IsBall() const { return SquaredNorm(axis) == 0; }
+  GYRE_FN bool IsSphere() const { return SquaredNorm(axis) == 0; }
   GYRE_FN Vec3 Across(const Vec3& step) const { return step - axis * Dot(axis, step); }
   GYRE_FN Vec3 RadiusTo(const Vec3& point) const { return Across(point - centre); }
   /// Negative inside.
   GYRE_FN double PowerOf(const Vec3& point) const { return SquaredNorm(RadiusTo(point)) - radius * radius; }
-  GYRE_FN Round From(const Vec3& origin) const { return {centre - origin, axis, radius}; }
+  GYRE_FN SphereOrCylinder From(const Vec3& origin) const { return {centre - origin, axis, radius}; }
   /// The powers of such a pair differ by a linear function.
-  GYRE_FN bool IsParallelTo(const Round& other) const {
-    return IsBall() == other.IsBall() && SquaredNorm(Cross(axis, other.axis)) < 1e-28;
+  GYRE_FN bool IsParallelTo(const SphereOrCylinder& other) const {
+    return IsSphere() == other.IsSphere() && SquaredNorm(Cross(axis, other.axis)) < 1e-28;
   }
-  GYRE_FN bool IsNestedWith(const Round& other) const {
+  GYRE_FN bool IsNestedWith(const SphereOrCylinder& other) const {
     return IsParallelTo(other) && Norm(RadiusTo(other.centre)) <= std::fabs(radius - other.radius);
   }
 };
@@ -29,7 +29,7 @@ struct Round {
 /// A shape as kernels see it: a closed surface, or what lies inside some planes and at most one round.
 struct Solid {
   /// Its radius is 0 where there is none. A half-space keeps its normal here, and a box its low corner.
-  Round round;
+  SphereOrCylinder round;
   /// A box's high corner, or the end of a cylinder's axis.
   Vec3 far;
   /// Its place among the materials that get arrays.
@@ -46,7 +46,7 @@ struct Solid {
   GYRE_FN bool IsSurface() const { return root != kNone; }
   GYRE_FN bool IsRound() const { return round.radius > 0; }
   /// Whether it gives its material to a point that lies inside, or not.
-  GYRE_FN bool Takes(bool isInside) const { return isInside == (takesOutside == 0); }
+  GYRE_FN bool Fills(bool isInside) const { return isInside == (takesOutside == 0); }
 
   GYRE_FN const Vec3& PointOnPlane(int k) const { return k % 2 == 0 ? round.centre : far; }
   GYRE_FN Vec3 NormalOfPlane(int k) const {
@@ -63,7 +63,7 @@ struct Solid {
   }
 
   /// Not for a surface.
-  GYRE_FN bool Holds(const Vec3& point) const {
+  GYRE_FN bool Contains(const Vec3& point) const {
     return (!IsRound() || round.PowerOf(point) <= 0) && IsWithinPlanes(point);
   }
 };

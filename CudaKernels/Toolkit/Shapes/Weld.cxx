@@ -10,12 +10,12 @@ namespace gyre::on_cpu {
 namespace {
 
 /// A crack is closed where it is narrower than this share of the open edges beside it.
-constexpr double kWidestCrack = 0.02;
+constexpr double kMaxCrackWidth = 0.02;
 
 /// For each triple, the first that equals it. Open addressing is several times faster here than a sort or a
 /// map.
 template <class T>
-std::vector<Index> FirstOfEquals(const std::vector<std::array<T, 3>>& triples) {
+std::vector<Index> FindFirstDuplicates(const std::vector<std::array<T, 3>>& triples) {
   std::size_t slots = 1;
   while (slots < 2 * triples.size()) {
     slots *= 2;
@@ -37,19 +37,19 @@ std::vector<Index> FirstOfEquals(const std::vector<std::array<T, 3>>& triples) {
 }
 
 /// Appends the points' mean, summed in sorted order so that a repeated polygon gets the same bits.
-Index AddHub(std::vector<Coordinates>& points, const Index* ids, Index size) {
+Index AddFanCentre(std::vector<Coordinates>& points, const Index* ids, Index size) {
   std::vector<Coordinates> corners(size);
   std::transform(ids, ids + size, corners.begin(), [&](Index id) { return points[id]; });
   std::sort(corners.begin(), corners.end());
-  Coordinates hub = corners[0];
+  Coordinates centre = corners[0];
   for (int axis = 0; axis < 3; ++axis) {
     double sum = 0;
     for (const Coordinates& corner : corners) {
       sum += corner[axis] - corners[0][axis];
     }
-    hub[axis] += sum / size;
+    centre[axis] += sum / size;
   }
-  points.push_back(hub);
+  points.push_back(centre);
   return CheckedIndex(static_cast<double>(points.size()), "surface points") - 1;
 }
 
@@ -62,9 +62,9 @@ std::vector<TriangleIds> Triangulate(const std::vector<Index>& polygons, std::ve
     if (size == 3) {
       triangles.push_back({ids[0], ids[1], ids[2]});
     } else if (size > 3) {
-      const Index hub = AddHub(points, ids, size);
+      const Index centre = AddFanCentre(points, ids, size);
       for (Index i = 0; i < size; ++i) {
-        triangles.push_back({hub, ids[i], ids[(i + 1) % size]});
+        triangles.push_back({centre, ids[i], ids[(i + 1) % size]});
       }
     }
   }
@@ -85,7 +85,7 @@ void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
     sorted.push_back(ids = {newIds[ids[0]], newIds[ids[1]], newIds[ids[2]]});
     std::sort(sorted.back().begin(), sorted.back().end());
   }
-  const std::vector<Index> firsts = FirstOfEquals(sorted);
+  const std::vector<Index> firsts = FindFirstDuplicates(sorted);
   for (std::size_t t = 0; t < sorted.size(); ++t) {
     const Index repeats = std::exchange(surface.repeats[t], 0);
     const Index net = std::exchange(surface.netRepeats[t], 0);
@@ -102,15 +102,15 @@ void CloseCracks(WeldedSurface& surface) {
     if (uses.Size() == 1) {
       const double length = Norm(surface.points[uses[0].High()] - surface.points[uses[0].Low()]);
       for (const Index end : {uses[0].Low(), uses[0].High()}) {
-        reach[end] = std::min(reach[end], kWidestCrack * length);
+        reach[end] = std::min(reach[end], kMaxCrackWidth * length);
       }
     }
   });
-  std::vector<Index> rim;
+  std::vector<Index> boundary;
   std::vector<Box> boxes;
   for (std::size_t p = 0; p < reach.size(); ++p) {
     if (std::isfinite(reach[p])) {
-      rim.push_back(static_cast<Index>(p));
+      boundary.push_back(static_cast<Index>(p));
       boxes.push_back(Box::Around(surface.points[p], reach[p] / 2));
     }
   }
@@ -120,15 +120,15 @@ void CloseCracks(WeldedSurface& surface) {
   const DisjointSets sets{{newIds.data(), newIds.size()}};
   bool hasCrack = false;
   ForEachOverlap(boxes, [&](Index i, Index j) {
-    const Index p = rim[i];
-    const Index q = rim[j];
+    const Index p = boundary[i];
+    const Index q = boundary[j];
     if (Norm(surface.points[p] - surface.points[q]) <= std::min(reach[p], reach[q])) {
       sets.Join(p, q);
       hasCrack = true;
     }
   });
   if (hasCrack) {
-    for (const Index p : rim) {
+    for (const Index p : boundary) {
       newIds[p] = sets.Root(p);
     }
     Renumber(surface, newIds);
@@ -182,7 +182,7 @@ WeldedSurface Weld(const PolygonSoup& soup) {
   }
   surface.repeats.assign(surface.triangles.size(), 1);
   surface.netRepeats = surface.repeats;
-  Renumber(surface, FirstOfEquals(points));
+  Renumber(surface, FindFirstDuplicates(points));
   CloseCracks(surface);
   return surface;
 }

@@ -2,7 +2,7 @@
 
 #include "Core/Exec/Launch/LongTasks.h"
 #include "Toolkit/Shapes/Text/Shapes.h"
-#include "Toolkit/Spatial/Facets.h"
+#include "Toolkit/Spatial/WindingNumber.h"
 
 namespace gyre::on_cpu {
 

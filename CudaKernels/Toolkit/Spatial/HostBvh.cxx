@@ -10,7 +10,7 @@ namespace {
 
 using Keyed = std::vector<std::pair<std::uint64_t, Index>>;
 
-Keyed SortAlongCurve(const std::vector<Box>& boxes) {
+Keyed SortInMortonOrder(const std::vector<Box>& boxes) {
   constexpr int kBitsPerAxis = 21;
   std::vector<Vec3> middles;
   middles.reserve(boxes.size());
@@ -48,7 +48,7 @@ Index SplitOf(const Keyed& keyed, Index first, Index last) {
 }
 
 /// Its items are places in the sorted order, and its `maxItem` counts the boxes as they came.
-std::vector<BvhNode> BuildTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
+std::vector<BvhNode> BuildRadixTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
   std::vector<BvhNode> nodes;
   nodes.reserve(keyed.size());
   std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
@@ -134,8 +134,8 @@ Tuple<RaySlab, 2> SlabsAround(const BvhNode& node, Span<const Triangle> triangle
 } // namespace
 
 std::vector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes) {
-  const Keyed keyed = SortAlongCurve(boxes);
-  std::vector<BvhNode> nodes = BuildTree(boxes, keyed, 1);
+  const Keyed keyed = SortInMortonOrder(boxes);
+  std::vector<BvhNode> nodes = BuildRadixTree(boxes, keyed, 1);
   for (BvhNode& node : nodes) {
     node.first = keyed[node.first].second;
   }
@@ -158,12 +158,12 @@ std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles) {
   constexpr Index kLeafSize = 4;
   std::vector<Box> boxes(triangles.size());
   std::transform(triangles.begin(), triangles.end(), boxes.begin(), BoxAround);
-  const Keyed keyed = SortAlongCurve(boxes);
+  const Keyed keyed = SortInMortonOrder(boxes);
   std::vector<Triangle> sorted(triangles.size());
   std::transform(keyed.begin(), keyed.end(), sorted.begin(),
                  [&](const Keyed::value_type& entry) { return triangles[entry.second]; });
   triangles = std::move(sorted);
-  std::vector<BvhNode> nodes = BuildTree(boxes, keyed, kLeafSize);
+  std::vector<BvhNode> nodes = BuildRadixTree(boxes, keyed, kLeafSize);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     StopIfAbandoned(i);
     BvhNode& node = nodes[i];

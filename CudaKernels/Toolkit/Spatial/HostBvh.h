@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Toolkit/Spatial/Facets.h"
+#include "Toolkit/Spatial/WindingNumber.h"
 
 #include <functional>
 #include <vector>

@@ -38,17 +38,17 @@ Buffer<Curvature> EstimateCurvatures(const TriangleMeshView& mesh, Stencil stenc
   Buffer<Curvature> result(mesh.PointCount());
   Buffer<std::uint8_t> marks(mesh.PointCount());
   const Span<Curvature> curvatures = result.Write();
-  const Span<std::uint8_t> isLopsided = marks.Write();
+  const Span<std::uint8_t> isAsymmetric = marks.Write();
   ForEachLong(
       "fit quadrics", mesh.PointCount(), kCost, GYRE_LAMBDA(Index p) {
         QuadricFit fit(mesh, frames, p);
         curvatures[p] = CurvatureOf(fit.Fit(Stencil::TwoRing));
-        isLopsided[p] = fit.IsLopsided() ? 1 : 0;
+        isAsymmetric[p] = fit.IsAsymmetric() ? 1 : 0;
       });
   ForEachLong(
       "fit cubics", mesh.PointCount(), kCost, GYRE_LAMBDA(Index p) {
         Quadric quadric;
-        if (isLopsided[p] != 0 && !mesh.IsOnRim(p) && CubicFit(mesh, frames, p).TryTwoRings(quadric)) {
+        if (isAsymmetric[p] != 0 && !mesh.IsOnRim(p) && CubicFit(mesh, frames, p).TryTwoRings(quadric)) {
           curvatures[p] = CurvatureOf(quadric);
         }
       });

@@ -1,6 +1,6 @@
 #include "Toolkit/Surface/Denoise.h"
 
-#include "Toolkit/Surface/Patches.h"
+#include "Toolkit/Surface/Clusters.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 /// Windows have the radii of a ladder, each twice the one before. A point climbs at most this many rungs.
 constexpr int kMaxWindows = 8;
 /// The ladder reaches this many rungs above and below that of the usual point.
-constexpr int kRungsFromUsual = 12;
+constexpr int kLevelsFromMean = 12;
 constexpr int kCostOfWindow = 8;
 
 /// Between the principal curvatures.
@@ -132,7 +132,7 @@ struct Windows {
 };
 
 /// A point's way up the ladder.
-struct Climb {
+struct ScaleSearch {
   /// Its last two fits.
   Curvature narrower;
   Curvature wider;
@@ -140,11 +140,11 @@ struct Climb {
   double firstChange;
   double previousChange;
   double change;
-  Index firstRung;
+  Index firstLevel;
   /// The windows fitted so far; kNone once it has stopped.
   Index windows;
 
-  GYRE_FN bool IsOn(int rung) const { return windows != kNone && firstRung <= rung; }
+  GYRE_FN bool IsOn(int level) const { return windows != kNone && firstLevel <= level; }
   /// Noise in a curvature falls fourfold or more with each doubling. This asks for twofold, squared.
   GYRE_FN double AllowedChange() const { return std::ldexp(firstChange, 2 * (1 - windows)); }
 };
@@ -152,7 +152,7 @@ struct Climb {
 /// Sums by area.
 struct NoiseVotes {
   double all;
-  double climbing;
+  double searching;
   double forNoise;
   double againstNoise;
   double forWider;
@@ -161,7 +161,7 @@ struct NoiseVotes {
 
   GYRE_FN void Add(const NoiseVotes& other, double weight) {
     all += other.all * weight;
-    climbing += other.climbing * weight;
+    searching += other.searching * weight;
     forNoise += other.forNoise * weight;
     againstNoise += other.againstNoise * weight;
     forWider += other.forWider * weight;
@@ -175,48 +175,48 @@ struct NoiseVotes {
   /// A feature amid noise changes by more than the noise around it may.
   GYRE_FN bool IsFeature(double change) const {
     constexpr double kMaxExcess = 4;
-    return 2 * climbing > all && change * climbing > kMaxExcess * allowedChanges;
+    return 2 * searching > all && change * searching > kMaxExcess * allowedChanges;
   }
   /// Whether noise like that around could have put a point's curvature this far off.
   GYRE_FN bool Explain(double change) const {
     constexpr double kMaxDeviations = 8;
-    return change * climbing < kMaxDeviations * kMaxDeviations * firstChanges;
+    return change * searching < kMaxDeviations * kMaxDeviations * firstChanges;
   }
 };
 
-GYRE_FN NoiseVotes VoteOf(const Climb& climb) {
-  if (climb.windows < 2) {
+GYRE_FN NoiseVotes VoteOf(const ScaleSearch& search) {
+  if (search.windows < 2) {
     // A point that has stopped is against, and one with too few fits abstains.
-    return {1, 0, 0, climb.windows == kNone ? 1.0 : 0.0, 0, 0, 0};
+    return {1, 0, 0, search.windows == kNone ? 1.0 : 0.0, 0, 0, 0};
   }
-  const double isNoise = climb.change < climb.AllowedChange() ? 1 : 0;
-  const double hasFallen = climb.change < climb.previousChange ? 1 : 0;
-  return {1, 1, isNoise, 1 - isNoise, hasFallen, climb.firstChange, climb.AllowedChange()};
+  const double isNoise = search.change < search.AllowedChange() ? 1 : 0;
+  const double hasFallen = search.change < search.previousChange ? 1 : 0;
+  return {1, 1, isNoise, 1 - isNoise, hasFallen, search.firstChange, search.AllowedChange()};
 }
 
-void FitWindows(const TriangleMeshView& mesh, const Windows& windows, int rung, Span<Climb> climbs) {
+void FitWindows(const TriangleMeshView& mesh, const Windows& windows, int level, Span<ScaleSearch> searches) {
   ForEachLong(
-      "fit windows", climbs.Count(), kCostOfWindow, GYRE_LAMBDA(Index p) {
-        Climb& climb = climbs[p];
-        if (climb.IsOn(rung)) {
-          climb.narrower = climb.wider;
-          const bool fits = windows.Fit(p, mesh.points[p], climb.narrower.normal, climb.wider);
-          climb.previousChange = climb.change;
-          climb.change = SquaredChange(climb.narrower, climb.wider);
-          climb.firstChange = climb.windows == 0 ? climb.change : climb.firstChange;
-          climb.windows = fits && climb.windows < kMaxWindows ? climb.windows + 1 : kNone;
+      "fit windows", searches.Count(), kCostOfWindow, GYRE_LAMBDA(Index p) {
+        ScaleSearch& search = searches[p];
+        if (search.IsOn(level)) {
+          search.narrower = search.wider;
+          const bool fits = windows.Fit(p, mesh.points[p], search.narrower.normal, search.wider);
+          search.previousChange = search.change;
+          search.change = SquaredChange(search.narrower, search.wider);
+          search.firstChange = search.windows == 0 ? search.change : search.firstChange;
+          search.windows = fits && search.windows < kMaxWindows ? search.windows + 1 : kNone;
         }
       });
 }
 
 Buffer<NoiseVotes> CollectVotes(const Clusters& clusters, Span<const SurfacePatch> ofPoints,
-                                Span<const Climb> climbs) {
+                                Span<const ScaleSearch> searches) {
   const ListsView<Index> members = clusters.members.Read();
   return Tabulate<NoiseVotes>(
       "collect votes", clusters.patches.Count(), GYRE_LAMBDA(Index c) {
         NoiseVotes sum{};
         for (const Index p : members[c]) {
-          sum.Add(VoteOf(climbs[p]), ofPoints[p].area);
+          sum.Add(VoteOf(searches[p]), ofPoints[p].area);
         }
         return sum;
       });
@@ -224,11 +224,11 @@ Buffer<NoiseVotes> CollectVotes(const Clusters& clusters, Span<const SurfacePatc
 
 /// Takes the narrower window where the votes in the wider one say so.
 void ChooseWindows(const TriangleMeshView& mesh, const Windows& narrower, const Windows& wider,
-                   Span<const NoiseVotes> votes, Span<Climb> climbs, Span<Curvature> curvatures) {
+                   Span<const NoiseVotes> votes, Span<ScaleSearch> searches, Span<Curvature> curvatures) {
   ForEachLong(
-      "choose windows", climbs.Count(), kCostOfWindow, GYRE_LAMBDA(Index p) {
-        Climb& climb = climbs[p];
-        if (climb.windows == 0 || climb.windows == 1) {
+      "choose windows", searches.Count(), kCostOfWindow, GYRE_LAMBDA(Index p) {
+        ScaleSearch& search = searches[p];
+        if (search.windows == 0 || search.windows == 1) {
           return;
         }
         const Vec3 point = mesh.points[p];
@@ -237,9 +237,9 @@ void ChooseWindows(const TriangleMeshView& mesh, const Windows& narrower, const 
         for (const Index other : wider.NearbyAt(p)) {
           sum.Add(votes[other], wider.WeightOf(other, point, normal));
         }
-        if (climb.windows != kNone) {
-          climb.windows = sum.Stop() || sum.IsFeature(climb.change) ? kNone : climb.windows;
-          curvatures[p] = climb.windows != kNone && sum.Widen() ? climb.narrower : curvatures[p];
+        if (search.windows != kNone) {
+          search.windows = sum.Stop() || sum.IsFeature(search.change) ? kNone : search.windows;
+          curvatures[p] = search.windows != kNone && sum.Widen() ? search.narrower : curvatures[p];
           return;
         }
         // Where an isosurface runs along its grid, its noise is a few kinks in a smooth cap. That stops a
@@ -255,14 +255,15 @@ void ChooseWindows(const TriangleMeshView& mesh, const Windows& narrower, const 
 }
 
 /// 1 at the points that need a window on this rung: its climbers, or all where those are many.
-Buffer<std::uint8_t> MarkWanted(Span<const Climb> climbs, int rung) {
+Buffer<std::uint8_t> MarkWanted(Span<const ScaleSearch> searches, int level) {
   constexpr Index kManyIsOneIn = 10;
   const auto isOn = GYRE_LAMBDA(Index p) {
-    return climbs[p].IsOn(rung);
+    return searches[p].IsOn(level);
   };
-  const bool areMany = CountIf("count climbers", climbs.Count(), isOn) > climbs.Count() / kManyIsOneIn;
+  const bool areMany =
+      CountIf("count active points", searches.Count(), isOn) > searches.Count() / kManyIsOneIn;
   return Tabulate<std::uint8_t>(
-      "mark climbers", climbs.Count(), GYRE_LAMBDA(Index p) { return areMany || isOn(p); });
+      "mark active points", searches.Count(), GYRE_LAMBDA(Index p) { return areMany || isOn(p); });
 }
 
 } // namespace
@@ -270,42 +271,43 @@ Buffer<std::uint8_t> MarkWanted(Span<const Climb> climbs, int rung) {
 void Denoise(const TriangleMeshView& mesh, Span<const PointFrame> frames, Span<Curvature> curvatures) {
   // Of the longest edge near a point: the least radius of its first window, and that of the usual point's.
   constexpr double kMinRadius = 1.4;
-  constexpr double kUsualRadius = 2.1;
+  constexpr double kMeanRadius = 2.1;
   const Buffer<std::uint8_t> roughBuffer = MarkRough(mesh, frames, curvatures);
   const Span<const std::uint8_t> isRough = roughBuffer.Read();
   const auto edgeAt = GYRE_LAMBDA(Index p) {
     return isRough[p] != 0 ? Vec<2>{std::log2(LongestEdgeNear(mesh, frames, p)), 1} : Vec<2>{};
   };
-  const Vec<2> sums = Reduce("find the usual edge", mesh.PointCount(), Vec<2>{}, edgeAt, Plus());
+  const Vec<2> sums = Reduce("average edge lengths", mesh.PointCount(), Vec<2>{}, edgeAt, Plus());
   if (sums[1] == 0) {
     return;
   }
-  const double usualRadius = kUsualRadius * std::exp2(sums[0] / sums[1]);
-  Buffer<Climb> climbBuffer = Tabulate<Climb>(
-      "start climbs", mesh.PointCount(), GYRE_LAMBDA(Index p) {
-        const double rung = std::ceil(std::log2(kMinRadius * LongestEdgeNear(mesh, frames, p) / usualRadius));
-        const bool climbs = isRough[p] != 0 && std::fabs(rung) <= kRungsFromUsual;
-        return Climb{{}, curvatures[p], 0, 0, 0, climbs ? static_cast<Index>(rung) : 0, climbs ? 0 : kNone};
+  const double meanRadius = kMeanRadius * std::exp2(sums[0] / sums[1]);
+  Buffer<ScaleSearch> searchBuffer = Tabulate<ScaleSearch>(
+      "start scale searches", mesh.PointCount(), GYRE_LAMBDA(Index p) {
+        const double level = std::ceil(std::log2(kMinRadius * LongestEdgeNear(mesh, frames, p) / meanRadius));
+        const bool starts = isRough[p] != 0 && std::fabs(level) <= kLevelsFromMean;
+        return ScaleSearch{
+            {}, curvatures[p], 0, 0, 0, starts ? static_cast<Index>(level) : 0, starts ? 0 : kNone};
       });
-  const Span<Climb> climbs = climbBuffer.Write();
+  const Span<ScaleSearch> searches = searchBuffer.Write();
   const Buffer<SurfacePatch> ofPoints = PatchesOfPoints(mesh);
-  const Components pieces(mesh);
+  const Components components(mesh);
   Clusters previous;
-  for (int rung = -kRungsFromUsual; rung <= kRungsFromUsual + kMaxWindows; ++rung) {
+  for (int level = -kLevelsFromMean; level <= kLevelsFromMean + kMaxWindows; ++level) {
     // The lowest rung from this one on that has a point.
     const auto depthAt = GYRE_LAMBDA(Index p) {
-      return climbs[p].windows == kNone ? -kMaxIndex : -Max<Index>(rung, climbs[p].firstRung);
+      return searches[p].windows == kNone ? -kMaxIndex : -Max<Index>(level, searches[p].firstLevel);
     };
-    rung = -Reduce<Index>("find the next rung", climbs.Count(), -kMaxIndex, depthAt, Maximum());
-    if (rung == kMaxIndex) {
+    level = -Reduce<Index>("find the next level", searches.Count(), -kMaxIndex, depthAt, Maximum());
+    if (level == kMaxIndex) {
       return;
     }
-    Clusters clusters = ClusterPoints(mesh, ofPoints.Read(), pieces.roots.Read(),
-                                      std::ldexp(usualRadius, rung), MarkWanted(climbs, rung).Read());
-    FitWindows(mesh, Windows(clusters), rung, climbs);
+    Clusters clusters = ClusterPoints(mesh, ofPoints.Read(), components.roots.Read(),
+                                      std::ldexp(meanRadius, level), MarkWanted(searches, level).Read());
+    FitWindows(mesh, Windows(clusters), level, searches);
     if (!previous.patches.Empty()) {
       ChooseWindows(mesh, Windows(previous), Windows(clusters),
-                    CollectVotes(clusters, ofPoints.Read(), climbs).Read(), climbs, curvatures);
+                    CollectVotes(clusters, ofPoints.Read(), searches).Read(), searches, curvatures);
     }
     previous = std::move(clusters);
   }

@@ -6,63 +6,64 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// Reverses the triangles that disagree with the first of their piece, and returns 1 for each of them.
-Buffer<std::uint8_t> WindAlike(Span<const Vec3> points, Span<Corners> triangles) {
-  const Buffer<Index> mateBuffer = PairSides(points, triangles);
+Buffer<std::uint8_t> OrientConsistently(Span<const Vec3> points, Span<Corners> triangles) {
+  const Buffer<Index> mateBuffer = PairHalfEdges(points, triangles);
   const Span<const Index> mates = mateBuffer.Read();
   // Members 2 t and 2 t + 1 are the front and the back of a triangle.
-  const auto joinFaces = GYRE_LAMBDA(Index side, const DisjointSets& sets) {
-    const Index mate = mates[side];
-    if (mate > side) {
-      const int disagrees = triangles[side / 3][side % 3] == triangles[mate / 3][mate % 3] ? 1 : 0;
-      sets.Join(side / 3 * 2, mate / 3 * 2 + disagrees);
-      sets.Join(side / 3 * 2 + 1, mate / 3 * 2 + 1 - disagrees);
+  const auto joinFaces = GYRE_LAMBDA(Index halfEdge, const DisjointSets& sets) {
+    const Index mate = mates[halfEdge];
+    if (mate > halfEdge) {
+      const int disagrees = triangles[halfEdge / 3][halfEdge % 3] == triangles[mate / 3][mate % 3] ? 1 : 0;
+      sets.Join(halfEdge / 3 * 2, mate / 3 * 2 + disagrees);
+      sets.Join(halfEdge / 3 * 2 + 1, mate / 3 * 2 + 1 - disagrees);
     }
   };
   const Buffer<Index> rootBuffer =
-      ConnectedRoots("join faces", 2 * triangles.Count(), mates.Count(), joinFaces);
+      ConnectedRoots("join orientations", 2 * triangles.Count(), mates.Count(), joinFaces);
   const Span<const Index> roots = rootBuffer.Read();
   return Tabulate<std::uint8_t>(
-      "wind alike", triangles.Count(), GYRE_LAMBDA(Index t) {
+      "orient triangles", triangles.Count(), GYRE_LAMBDA(Index t) {
         const Index front = 2 * t;
-        const bool turns = roots[front] > roots[front + 1];
-        if (turns) {
+        const bool flips = roots[front] > roots[front + 1];
+        if (flips) {
           Swap(triangles[t][1], triangles[t][2]);
         }
-        return turns;
+        return flips;
       });
 }
 
 /// Positive for a triangle that speaks for the way in which its piece faces now.
-struct Ballot {
+struct OrientationVotes {
   TriangleMeshView mesh;
-  ComponentsView pieces;
-  Span<const std::uint8_t> wasTurned;
+  ComponentsView components;
+  Span<const std::uint8_t> wasFlipped;
 
-  GYRE_FN Index PieceOf(Index t) const { return pieces.roots[mesh.From(3 * t)]; }
+  GYRE_FN Index ComponentOf(Index t) const { return components.roots[mesh.From(3 * t)]; }
 
   GYRE_FN double VoteOf(Index t) const {
     const Triangle triangle = mesh.TriangleAt(3 * t);
-    const Index root = PieceOf(t);
-    const double vote = pieces.IsClosedAt(root) ? Dot(NormalOf(triangle), triangle[0] - mesh.points[root])
-                                                : Norm(NormalOf(triangle)) * (wasTurned[t] != 0 ? -1 : 1);
+    const Index root = ComponentOf(t);
+    const double vote = components.IsClosedAt(root)
+                            ? Dot(NormalOf(triangle), triangle[0] - mesh.points[root])
+                            : Norm(NormalOf(triangle)) * (wasFlipped[t] != 0 ? -1 : 1);
     return std::isfinite(vote) ? vote : 0;
   }
 };
 
 /// 1 at the root of each piece that is voted down. Votes are summed as integers, in units of their piece's
 /// largest, so that the order does not matter.
-Buffer<std::uint8_t> CountVotes(const Ballot& ballot) {
+Buffer<std::uint8_t> CountVotes(const OrientationVotes& votes) {
   constexpr Index kRun = 32;
   constexpr int kAboveAllExponents = 4096;
-  const Index triangleCount = ballot.mesh.TriangleCount();
-  Buffer<Word> scaleBuffer = Buffer<Word>::AllBitsSet(ballot.mesh.PointCount());
-  Buffer<Word> sumBuffer = Buffer<Word>::Zeros(ballot.mesh.PointCount());
+  const Index triangleCount = votes.mesh.TriangleCount();
+  Buffer<Word> scaleBuffer = Buffer<Word>::AllBitsSet(votes.mesh.PointCount());
+  Buffer<Word> sumBuffer = Buffer<Word>::Zeros(votes.mesh.PointCount());
   const Span<Word> scales = scaleBuffer.Write();
   const Span<Word> sums = sumBuffer.Write();
   ForEach(
       "scale votes", triangleCount, GYRE_LAMBDA(Index t) {
-        if (const double vote = ballot.VoteOf(t); vote != 0) {
-          AtomicMin<Word>(scales[ballot.PieceOf(t)], kAboveAllExponents - std::ilogb(vote));
+        if (const double vote = votes.VoteOf(t); vote != 0) {
+          AtomicMin<Word>(scales[votes.ComponentOf(t)], kAboveAllExponents - std::ilogb(vote));
         }
       });
   ForEach(
@@ -70,13 +71,13 @@ Buffer<std::uint8_t> CountVotes(const Ballot& ballot) {
         const Index end = Min(triangleCount, (run + 1) * kRun);
         std::int64_t sum = 0;
         for (Index t = run * kRun; t < end; ++t) {
-          const Index piece = ballot.PieceOf(t);
-          if (const double vote = ballot.VoteOf(t); vote != 0) {
+          const Index component = votes.ComponentOf(t);
+          if (const double vote = votes.VoteOf(t); vote != 0) {
             sum += static_cast<std::int64_t>(
-                std::ldexp(vote, 30 + static_cast<int>(scales[piece]) - kAboveAllExponents));
+                std::ldexp(vote, 30 + static_cast<int>(scales[component]) - kAboveAllExponents));
           }
-          if (t + 1 == end || ballot.PieceOf(t + 1) != piece) {
-            AtomicAdd(sums[piece], static_cast<Word>(sum));
+          if (t + 1 == end || votes.ComponentOf(t + 1) != component) {
+            AtomicAdd(sums[component], static_cast<Word>(sum));
             sum = 0;
           }
         }
@@ -88,11 +89,11 @@ Buffer<std::uint8_t> CountVotes(const Ballot& ballot) {
 } // namespace
 
 ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles) {
-  const Buffer<std::uint8_t> wasTurned = WindAlike(points, triangles);
+  const Buffer<std::uint8_t> wasFlipped = OrientConsistently(points, triangles);
   ConnectedMesh connected = Connect(points, triangles);
   const TriangleMeshView mesh = connected.mesh.View();
-  const Components pieces(mesh);
-  TurnOver(mesh, pieces, CountVotes({mesh, ComponentsView(pieces), wasTurned.Read()}).Read());
+  const Components components(mesh);
+  TurnOver(mesh, components, CountVotes({mesh, ComponentsView(components), wasFlipped.Read()}).Read());
   return connected;
 }
 

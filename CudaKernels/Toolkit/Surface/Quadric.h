@@ -20,10 +20,10 @@ struct PointFrame {
 
 GYRE_FN PointFrame FrameAt(const TriangleMeshView& mesh, Index p) {
   PointFrame frame{};
-  mesh.ForEachNeighbour(p, [&](Index q, Index side) {
+  mesh.ForEachNeighbour(p, [&](Index q, Index halfEdge) {
     const Vec3 edge = mesh.points[q] - mesh.points[p];
-    if (mesh.From(side) == p) {
-      frame.normal += Cross(edge, mesh.points[mesh.Apex(side)] - mesh.points[p]);
+    if (mesh.From(halfEdge) == p) {
+      frame.normal += Cross(edge, mesh.points[mesh.Apex(halfEdge)] - mesh.points[p]);
     }
     frame.along = SquaredNorm(edge) > SquaredNorm(frame.along) ? edge : frame.along;
     frame.squaredSpacing += SquaredNorm(edge);
@@ -83,7 +83,7 @@ public:
     const bool isHalf = stencil == Stencil::OneAndAHalfRing && !mesh_.IsOnRim(p_);
     for (int reach = isHalf ? kOneAndAHalf : kTwo;; ++reach) {
       Gather(reach);
-      if (Solve(0) && (count_ >= kFewestPoints || reach == kThree)) {
+      if (Solve(0) && (count_ >= kMinPoints || reach == kThree)) {
         return fitted_;
       }
       if (reach == kThree) {
@@ -94,17 +94,17 @@ public:
   }
 
   /// After Fit(): whether the stencil lacks the symmetry by which terms of third order cancel.
-  GYRE_FN bool IsLopsided() const {
+  GYRE_FN bool IsAsymmetric() const {
     constexpr double kMaxCorrelation = 0.05;
-    bool isLopsided = false;
+    bool isAsymmetric = false;
     GYRE_UNROLL
     for (int k = 0; k < 6; ++k) {
       const int even = 2 + k / 2;
       const int odd = k % 2;
-      isLopsided = isLopsided || matrix_[even][odd] / matrix_[even][even] * matrix_[even][odd] >
-                                     kMaxCorrelation * kMaxCorrelation * matrix_[odd][odd];
+      isAsymmetric = isAsymmetric || matrix_[even][odd] / matrix_[even][even] * matrix_[even][odd] >
+                                         kMaxCorrelation * kMaxCorrelation * matrix_[odd][odd];
     }
-    return isLopsided;
+    return isAsymmetric;
   }
 
   /// For degree 3. Returns whether two rings fix all the coefficients, and those of third order explain most
@@ -112,15 +112,15 @@ public:
   GYRE_FN bool TryTwoRings(Quadric& result) {
     constexpr double kMaxShareLeft = 0.4;
     Gather(kTwo);
-    const bool isSound = Solve(0) && count_ >= kFewestPoints;
+    const bool hasFullRank = Solve(0) && count_ >= kMinPoints;
     result = fitted_;
-    return isSound && residual_ < kMaxShareLeft * residualOfQuadric_;
+    return hasFullRank && residual_ < kMaxShareLeft * residualOfQuadric_;
   }
 
 private:
   enum Reach : std::uint8_t { kOneAndAHalf, kTwo, kThree };
   static constexpr int kTerms = Degree == 2 ? 5 : 9;
-  static constexpr int kFewestPoints = Degree == 2 ? 7 : 12;
+  static constexpr int kMinPoints = Degree == 2 ? 7 : 12;
   /// Of the squared spacing. It keeps a point that all but coincides from deciding the fit.
   static constexpr double kSoftening = 0.01;
   /// The least that a neighbour's normal counts as agreeing, so that a thin neck still has its curvature.
@@ -136,12 +136,12 @@ private:
     heights_ = ones_ = {};
     count_ = 0;
     residual_ = 0;
-    mesh_.ForEachNeighbour(p_, [&](Index q, Index side) {
-      const bool leaves = mesh_.From(side) == p_;
-      const Index twin = leaves ? mesh_.twins[side] : side;
+    mesh_.ForEachNeighbour(p_, [&](Index q, Index halfEdge) {
+      const bool leaves = mesh_.From(halfEdge) == p_;
+      const Index twin = leaves ? mesh_.twins[halfEdge] : halfEdge;
       // In the two triangles at this edge: their third corners, and the points across from p.
-      const Index left = leaves ? mesh_.Apex(side) : kNone;
-      const Index acrossLeft = leaves ? mesh_.Opposite(NextSide(side)) : kNone;
+      const Index left = leaves ? mesh_.Apex(halfEdge) : kNone;
+      const Index acrossLeft = leaves ? mesh_.Opposite(NextSide(halfEdge)) : kNone;
       const Index right = twin == kNone ? kNone : mesh_.Apex(twin);
       const Index acrossRight = twin == kNone ? kNone : mesh_.Opposite(PreviousSide(twin));
       Add(q, kNeighbourAgreement);
@@ -200,7 +200,7 @@ private:
     lower[4][4] += ridge / 2;
     Tuple<Vec<2>, kTerms> unknowns;
     Vec<kTerms> inverses;
-    bool isSound = true;
+    bool hasFullRank = true;
     GYRE_UNROLL
     for (int i = 0; i < kTerms; ++i) {
       unknowns[i] = {heights_[i], ones_[i]};
@@ -212,9 +212,9 @@ private:
         }
         unknowns[i] -= j < i ? unknowns[j] * (lower[i][j] * inverses[j]) : Vec<2>{};
       }
-      const bool isLost = lower[i][i] <= kMinPivot * matrix_[i][i];
-      inverses[i] = isLost ? 0 : 1 / lower[i][i];
-      isSound = isSound && !isLost;
+      const bool isDependent = lower[i][i] <= kMinPivot * matrix_[i][i];
+      inverses[i] = isDependent ? 0 : 1 / lower[i][i];
+      hasFullRank = hasFullRank && !isDependent;
       if constexpr (Degree == 3) {
         residual_ -= unknowns[i][0] * unknowns[i][0] * inverses[i];
         residualOfQuadric_ = i < 5 ? residual_ : residualOfQuadric_;
@@ -234,7 +234,7 @@ private:
     fitted_.c = unknowns[3][0];
     fitted_.b = unknowns[4][0];
     fitted_.stiffness = unknowns[2][1] + unknowns[3][1];
-    return isSound;
+    return hasFullRank;
   }
 
   const TriangleMeshView& mesh_;

@@ -49,7 +49,7 @@ Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh, RowMap cellOrder) {
 
 /// The corners, and every merged point: the copy that stands for the others need be no corner on its own
 /// rank.
-Buffer<Index> ListGiven(const DeviceMesh& mesh, RowMap pointOrder, Span<const Corners> triangles) {
+Buffer<Index> ListSurfacePoints(const DeviceMesh& mesh, RowMap pointOrder, Span<const Corners> triangles) {
   Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(mesh.View().pointCount);
   const Span<std::uint8_t> isCorner = marks.Write();
   ForEach(
@@ -123,7 +123,7 @@ GYRE_FN Index LeastUsed(const Corners& ids, Span<const Index> valences) {
   return valences[ids[2]] < valences[lesser] ? ids[2] : lesser;
 }
 
-Buffer<Corners> DropRepeats(Span<const Corners> triangles, Index pointCount) {
+Buffer<Corners> DropDuplicates(Span<const Corners> triangles, Index pointCount) {
   Buffer<Index> valenceBuffer = Buffer<Index>::Zeros(pointCount);
   const Span<Index> valences = valenceBuffer.Write();
   ForEach(
@@ -133,7 +133,7 @@ Buffer<Corners> DropRepeats(Span<const Corners> triangles, Index pointCount) {
         }
       });
   const Lists<Index> lists = GroupByKey(
-      "file triangles", pointCount, triangles.Count(),
+      "group triangles", pointCount, triangles.Count(),
       GYRE_LAMBDA(Index t, const FileUnder& file) { file(LeastUsed(Ascending(triangles[t]), valences)); });
   const ListsView<Index> filed = lists.Read();
   const auto keep = GYRE_LAMBDA(Index t, Emit<Corners> & emit) {
@@ -159,7 +159,7 @@ Soup GatherSoup(DeviceMesh& deviceMesh, SoupOrder order) {
   const MeshView mesh = deviceMesh.View();
   Buffer<Corners> own = ListTriangles(deviceMesh, rowsOf(Location::Cells));
   Soup soup;
-  soup.given = ListGiven(deviceMesh, rowsOf(Location::Points), own.Read());
+  soup.given = ListSurfacePoints(deviceMesh, rowsOf(Location::Points), own.Read());
   soup.numbers = NumberPoints(deviceMesh, soup.given.Read());
   const Span<const Index> given = soup.given.Read();
   const Span<const Index> numbers = soup.numbers.Read();
@@ -172,7 +172,7 @@ Soup GatherSoup(DeviceMesh& deviceMesh, SoupOrder order) {
       });
   soup.points = GatherOnFirstRank(Tabulate<Vec3>(
       "read surface points", given.Count(), GYRE_LAMBDA(Index i) { return mesh.Position(given[i]); }));
-  soup.triangles = DropRepeats(GatherOnFirstRank(std::move(own)).Read(), soup.points.Count());
+  soup.triangles = DropDuplicates(GatherOnFirstRank(std::move(own)).Read(), soup.points.Count());
   return soup;
 }
 

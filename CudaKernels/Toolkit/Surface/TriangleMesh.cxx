@@ -6,22 +6,22 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-GYRE_FN Index CornerAt(Span<const Corners> triangles, Index side) {
-  return triangles[side / 3][side % 3];
+GYRE_FN Index CornerAt(Span<const Corners> triangles, Index halfEdge) {
+  return triangles[halfEdge / 3][halfEdge % 3];
 }
 
 /// Calls visit(other) for the other sides between the same two points.
 template <class Visit>
-GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& leaving, Index side,
+GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& leaving, Index halfEdge,
                          const Visit& visit) {
-  Index near = CornerAt(triangles, side);
-  Index far = CornerAt(triangles, NextSide(side));
+  Index near = CornerAt(triangles, halfEdge);
+  Index far = CornerAt(triangles, NextSide(halfEdge));
   if (leaving[far].Size() < leaving[near].Size()) {
     Swap(near, far);
   }
   for (const Index spoke : leaving[near]) {
     const bool leads = CornerAt(triangles, NextSide(spoke)) == far;
-    if (spoke / 3 != side / 3 && (leads || CornerAt(triangles, PreviousSide(spoke)) == far)) {
+    if (spoke / 3 != halfEdge / 3 && (leads || CornerAt(triangles, PreviousSide(spoke)) == far)) {
       visit(leads ? spoke : PreviousSide(spoke));
     }
   }
@@ -29,91 +29,92 @@ GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& 
 
 /// Of the sides that run the other way, the first that its triangle meets on turning inward about the edge.
 GYRE_COLD_FN Index NearestMateBehind(Span<const Vec3> points, Span<const Corners> triangles,
-                                     ListsView<Index> leaving, Index side) {
-  const Index from = CornerAt(triangles, side);
-  const Vec3 axis = Normalized(points[CornerAt(triangles, NextSide(side))] - points[from]);
+                                     ListsView<Index> leaving, Index halfEdge) {
+  const Index from = CornerAt(triangles, halfEdge);
+  const Vec3 axis = Normalized(points[CornerAt(triangles, NextSide(halfEdge))] - points[from]);
   const auto normalOf = [&](Index other) {
     return Cross(axis, points[CornerAt(triangles, PreviousSide(other))] - points[from]);
   };
   Index nearest = kNone;
-  double least = kInfinity;
-  ForEachMate(triangles, leaving, side, [&](Index other) {
-    const double angle =
-        std::atan2(Dot(Cross(normalOf(side), normalOf(other)), axis), -Dot(normalOf(side), normalOf(other)));
-    if (CornerAt(triangles, other) != from && angle < least) {
+  double minAngle = kInfinity;
+  ForEachMate(triangles, leaving, halfEdge, [&](Index other) {
+    const double angle = std::atan2(Dot(Cross(normalOf(halfEdge), normalOf(other)), axis),
+                                    -Dot(normalOf(halfEdge), normalOf(other)));
+    if (CornerAt(triangles, other) != from && angle < minAngle) {
       nearest = other;
-      least = angle;
+      minAngle = angle;
     }
   });
   return nearest;
 }
 
-Buffer<std::uint8_t> MarkOpenPieces(const TriangleMeshView& mesh, Span<const Index> roots) {
+Buffer<std::uint8_t> MarkOpenComponents(const TriangleMeshView& mesh, Span<const Index> roots) {
   Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(roots.Size());
   const Span<std::uint8_t> isOpen = marks.Write();
   ForEach(
-      "find open pieces", mesh.corners.Count(), GYRE_LAMBDA(Index side) {
-        if (mesh.twins[side] == kNone && mesh.From(side) != kNone) {
-          AtomicStore<std::uint8_t>(isOpen[roots[mesh.From(side)]], 1);
+      "find open components", mesh.corners.Count(), GYRE_LAMBDA(Index halfEdge) {
+        if (mesh.twins[halfEdge] == kNone && mesh.From(halfEdge) != kNone) {
+          AtomicStore<std::uint8_t>(isOpen[roots[mesh.From(halfEdge)]], 1);
         }
       });
   return marks;
 }
 
-Buffer<Index> FindPieces(const TriangleMeshView& mesh) {
+Buffer<Index> FindComponents(const TriangleMeshView& mesh) {
   const auto join = GYRE_LAMBDA(Index t, const DisjointSets& sets) {
-    const Index side = 3 * t;
-    if (mesh.From(side) != kNone) {
-      sets.Join(mesh.From(side), mesh.To(side));
-      sets.Join(mesh.From(side), mesh.Apex(side));
+    const Index halfEdge = 3 * t;
+    if (mesh.From(halfEdge) != kNone) {
+      sets.Join(mesh.From(halfEdge), mesh.To(halfEdge));
+      sets.Join(mesh.From(halfEdge), mesh.Apex(halfEdge));
     }
   };
-  return ConnectedRoots("find pieces", mesh.PointCount(), mesh.TriangleCount(), join);
+  return ConnectedRoots("find components", mesh.PointCount(), mesh.TriangleCount(), join);
 }
 
 } // namespace
 
-Buffer<Index> PairSides(Span<const Vec3> points, Span<const Corners> triangles) {
-  const Index sideCount = CheckedIndex(3.0 * triangles.Count(), "triangle sides");
+Buffer<Index> PairHalfEdges(Span<const Vec3> points, Span<const Corners> triangles) {
+  const Index halfEdgeCount = CheckedIndex(3.0 * triangles.Count(), "triangle sides");
   const Lists<Index> lists = GroupByKey(
-      "list sides at points", points.Count(), sideCount,
-      GYRE_LAMBDA(Index side, const FileUnder& file) { file(CornerAt(triangles, side)); });
+      "list half-edges at points", points.Count(), halfEdgeCount,
+      GYRE_LAMBDA(Index halfEdge, const FileUnder& file) { file(CornerAt(triangles, halfEdge)); });
   const ListsView<Index> leaving = lists.Read();
   const Buffer<Index> choiceBuffer = Tabulate<Index>(
-      "choose mates", sideCount, GYRE_LAMBDA(Index side) {
+      "choose mates", halfEdgeCount, GYRE_LAMBDA(Index halfEdge) {
         Index mate = kNone;
         int mates = 0;
-        ForEachMate(triangles, leaving, side, [&](Index other) {
+        ForEachMate(triangles, leaving, halfEdge, [&](Index other) {
           mate = other;
           ++mates;
         });
-        return mates > 1 ? NearestMateBehind(points, triangles, leaving, side) : mate;
+        return mates > 1 ? NearestMateBehind(points, triangles, leaving, halfEdge) : mate;
       });
   const Span<const Index> choices = choiceBuffer.Read();
   return Tabulate<Index>(
-      "pair sides", sideCount, GYRE_LAMBDA(Index side) {
-        return choices[side] != kNone && choices[choices[side]] == side ? choices[side] : kNone;
+      "pair half-edges", halfEdgeCount, GYRE_LAMBDA(Index halfEdge) {
+        return choices[halfEdge] != kNone && choices[choices[halfEdge]] == halfEdge ? choices[halfEdge]
+                                                                                    : kNone;
       });
 }
 
 ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles) {
   ConnectedMesh result;
   TriangleMesh& mesh = result.mesh;
-  mesh.twins = PairSides(points, triangles);
+  mesh.twins = PairHalfEdges(points, triangles);
   const Span<Index> twins = mesh.twins.Write();
-  const auto joinFan = GYRE_LAMBDA(Index side, const DisjointSets& sets) {
-    if (twins[side] != kNone && CornerAt(triangles, twins[side]) == CornerAt(triangles, side)) {
-      twins[side] = kNone;
+  const auto joinFan = GYRE_LAMBDA(Index halfEdge, const DisjointSets& sets) {
+    if (twins[halfEdge] != kNone && CornerAt(triangles, twins[halfEdge]) == CornerAt(triangles, halfEdge)) {
+      twins[halfEdge] = kNone;
     }
-    if (twins[side] != kNone) {
-      sets.Join(side, NextSide(twins[side]));
+    if (twins[halfEdge] != kNone) {
+      sets.Join(halfEdge, NextSide(twins[halfEdge]));
     }
   };
   const Buffer<Index> fanBuffer = ConnectedRoots("find fans", twins.Count(), twins.Count(), joinFan);
   const Span<const Index> fans = fanBuffer.Read();
-  const auto fileFan = GYRE_LAMBDA(Index side, const FileUnder& file) {
-    if (fans[side] == side) {
-      file(CornerAt(triangles, side));
+  const auto fileFan = GYRE_LAMBDA(Index halfEdge, const FileUnder& file) {
+    if (fans[halfEdge] == halfEdge) {
+      file(CornerAt(triangles, halfEdge));
     }
   };
   mesh.spokes = GroupByKey("list fans", points.Count(), twins.Count(), fileFan).items;
@@ -126,21 +127,21 @@ ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles) {
       "number fans", mesh.pointCount, GYRE_LAMBDA(Index p) {
         const Index origin = CornerAt(triangles, view.spokes[p]);
         view.points[p] = points[origin];
-        view.ForEachSpoke(p, [&](Index side) { view.corners[side] = p; });
+        view.ForEachSpoke(p, [&](Index halfEdge) { view.corners[halfEdge] = p; });
         return origin;
       });
   return result;
 }
 
 Components::Components(const TriangleMeshView& mesh)
-    : roots(FindPieces(mesh)), isOpen(MarkOpenPieces(mesh, roots.Read())) {}
+    : roots(FindComponents(mesh)), isOpen(MarkOpenComponents(mesh, roots.Read())) {}
 
-void TurnOver(const TriangleMeshView& mesh, const Components& pieces, Span<const std::uint8_t> turns) {
-  const Span<const Index> roots = pieces.roots.Read();
+void TurnOver(const TriangleMeshView& mesh, const Components& components, Span<const std::uint8_t> flips) {
+  const Span<const Index> roots = components.roots.Read();
   ForEach(
-      "turn triangles over", mesh.TriangleCount(), GYRE_LAMBDA(Index t) {
+      "flip triangles", mesh.TriangleCount(), GYRE_LAMBDA(Index t) {
         const Index first = 3 * t;
-        if (turns[roots[mesh.From(first)]] == 0) {
+        if (flips[roots[mesh.From(first)]] == 0) {
           return;
         }
         Swap(mesh.corners[first + 1], mesh.corners[first + 2]);
@@ -150,9 +151,9 @@ void TurnOver(const TriangleMeshView& mesh, const Components& pieces, Span<const
         }
       });
   ForEach(
-      "turn spokes over", mesh.PointCount(), GYRE_LAMBDA(Index p) {
+      "flip spokes", mesh.PointCount(), GYRE_LAMBDA(Index p) {
         const Index spoke = mesh.spokes[p];
-        if (turns[roots[p]] != 0) {
+        if (flips[roots[p]] != 0) {
           mesh.spokes[p] = spoke - spoke % 3 + (3 - spoke % 3) % 3;
         }
       });
@@ -160,8 +161,8 @@ void TurnOver(const TriangleMeshView& mesh, const Components& pieces, Span<const
 
 Index CountRimSides(const TriangleMeshView& mesh) {
   return CountIf(
-      "count rim sides", mesh.corners.Count(),
-      GYRE_LAMBDA(Index side) { return mesh.From(side) != kNone && mesh.twins[side] == kNone; });
+      "count boundary edges", mesh.corners.Count(),
+      GYRE_LAMBDA(Index halfEdge) { return mesh.From(halfEdge) != kNone && mesh.twins[halfEdge] == kNone; });
 }
 
 Box BoundsOf(const TriangleMeshView& mesh) {

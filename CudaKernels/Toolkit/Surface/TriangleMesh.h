@@ -8,12 +8,12 @@ namespace gyre::GYRE_BACKEND {
 
 using Corners = Tuple<Index, 3>;
 
-GYRE_FN Index NextSide(Index side) {
-  return side % 3 == 2 ? side - 2 : side + 1;
+GYRE_FN Index NextSide(Index halfEdge) {
+  return halfEdge % 3 == 2 ? halfEdge - 2 : halfEdge + 1;
 }
 
-GYRE_FN Index PreviousSide(Index side) {
-  return side % 3 == 0 ? side + 2 : side - 1;
+GYRE_FN Index PreviousSide(Index halfEdge) {
+  return halfEdge % 3 == 0 ? halfEdge + 2 : halfEdge - 1;
 }
 
 /// A point with more triangles is the hub of a fan. Its neighbours may not each walk round it.
@@ -31,15 +31,17 @@ struct TriangleMeshView {
   GYRE_HOST_FN Index PointCount() const { return points.Count(); }
   GYRE_HOST_FN Index TriangleCount() const { return corners.Count() / 3; }
 
-  GYRE_FN Index From(Index side) const { return corners[side]; }
-  GYRE_FN Index To(Index side) const { return corners[NextSide(side)]; }
-  GYRE_FN Index Apex(Index side) const { return corners[PreviousSide(side)]; }
+  GYRE_FN Index From(Index halfEdge) const { return corners[halfEdge]; }
+  GYRE_FN Index To(Index halfEdge) const { return corners[NextSide(halfEdge)]; }
+  GYRE_FN Index Apex(Index halfEdge) const { return corners[PreviousSide(halfEdge)]; }
   /// The apex of the triangle across the side, or kNone.
-  GYRE_FN Index Opposite(Index side) const { return twins[side] == kNone ? kNone : Apex(twins[side]); }
-  GYRE_FN Vec3 Along(Index side) const { return points[To(side)] - points[From(side)]; }
+  GYRE_FN Index Opposite(Index halfEdge) const {
+    return twins[halfEdge] == kNone ? kNone : Apex(twins[halfEdge]);
+  }
+  GYRE_FN Vec3 Along(Index halfEdge) const { return points[To(halfEdge)] - points[From(halfEdge)]; }
   /// Starting with this side.
-  GYRE_FN Triangle TriangleAt(Index side) const {
-    return {{points[From(side)], points[To(side)], points[Apex(side)]}};
+  GYRE_FN Triangle TriangleAt(Index halfEdge) const {
+    return {{points[From(halfEdge)], points[To(halfEdge)], points[Apex(halfEdge)]}};
   }
 
   /// Calls visit(side) for the side that leaves p in each triangle around it.
@@ -47,18 +49,18 @@ struct TriangleMeshView {
   GYRE_FN void ForEachSpoke(Index p, const Visit& visit) const {
     const Index first = spokes[p];
     bool turnsBack = false;
-    for (Index side = first; side != kNone;) {
-      visit(side);
+    for (Index halfEdge = first; halfEdge != kNone;) {
+      visit(halfEdge);
       if (!turnsBack) {
-        side = twins[PreviousSide(side)];
-        if (side == first) {
+        halfEdge = twins[PreviousSide(halfEdge)];
+        if (halfEdge == first) {
           return;
         }
-        turnsBack = side == kNone;
-        side = turnsBack ? first : side;
+        turnsBack = halfEdge == kNone;
+        halfEdge = turnsBack ? first : halfEdge;
       }
       if (turnsBack) {
-        side = twins[side] == kNone ? kNone : NextSide(twins[side]);
+        halfEdge = twins[halfEdge] == kNone ? kNone : NextSide(twins[halfEdge]);
       }
     }
   }
@@ -77,15 +79,15 @@ struct TriangleMeshView {
   /// Whether more triangles than this meet at p. It looks at no more.
   GYRE_FN bool HasValenceAbove(Index p, int limit) const {
     const Index first = spokes[p];
-    Index side = first;
+    Index halfEdge = first;
     int count = 0;
-    while (side != kNone && count <= limit && (count == 0 || side != first)) {
-      side = twins[PreviousSide(side)];
+    while (halfEdge != kNone && count <= limit && (count == 0 || halfEdge != first)) {
+      halfEdge = twins[PreviousSide(halfEdge)];
       ++count;
     }
-    const bool isOpen = count > 0 && side == kNone;
-    for (side = isOpen ? twins[first] : kNone; side != kNone && count <= limit;
-         side = twins[NextSide(side)]) {
+    const bool isOpen = count > 0 && halfEdge == kNone;
+    for (halfEdge = isOpen ? twins[first] : kNone; halfEdge != kNone && count <= limit;
+         halfEdge = twins[NextSide(halfEdge)]) {
       ++count;
     }
     return count > limit;
@@ -95,8 +97,8 @@ struct TriangleMeshView {
   GYRE_FN Index RimSideAt(Index p, bool leaves) const {
     Index found = kNone;
     ForEachSpoke(p, [&](Index spoke) {
-      const Index side = leaves ? spoke : PreviousSide(spoke);
-      found = twins[side] == kNone ? side : found;
+      const Index halfEdge = leaves ? spoke : PreviousSide(spoke);
+      found = twins[halfEdge] == kNone ? halfEdge : found;
     });
     return found;
   }
@@ -119,9 +121,9 @@ struct TriangleMesh {
   Buffer<Index> twins;
 
   TriangleMeshView View() {
-    const std::size_t sides = std::size_t{3} * triangleCount;
+    const std::size_t halfEdges = std::size_t{3} * triangleCount;
     return {points.Write().Slice(0, pointCount), spokes.Write().Slice(0, pointCount),
-            corners.Write().Slice(0, sides), twins.Write().Slice(0, sides)};
+            corners.Write().Slice(0, halfEdges), twins.Write().Slice(0, halfEdges)};
   }
 };
 
@@ -134,7 +136,7 @@ struct ConnectedMesh {
 /// For each side, the other one between the same points, whichever way it runs, or kNone. Where there are
 /// more, as between solids that touch along an edge, each triangle goes with the one that closes its own
 /// solid.
-Buffer<Index> PairSides(Span<const Vec3> points, Span<const Corners> triangles);
+Buffer<Index> PairHalfEdges(Span<const Vec3> points, Span<const Corners> triangles);
 
 /// Joins triangles that are wound alike, and cuts the surface at all other edges. A point at which several
 /// fans meet becomes one for each, and unused points go. No triangle may repeat a point.
@@ -154,13 +156,13 @@ struct ComponentsView {
   Span<const Index> roots;
   Span<const std::uint8_t> isOpen;
 
-  explicit ComponentsView(const Components& pieces)
-      : roots(pieces.roots.Read()), isOpen(pieces.isOpen.Read()) {}
+  explicit ComponentsView(const Components& components)
+      : roots(components.roots.Read()), isOpen(components.isOpen.Read()) {}
   GYRE_FN bool IsClosedAt(Index p) const { return isOpen[roots[p]] == 0; }
 };
 
-/// Reverses the pieces at whose root `turns` is not zero.
-void TurnOver(const TriangleMeshView& mesh, const Components& pieces, Span<const std::uint8_t> turns);
+/// Reverses the pieces at whose root `flips` is not zero.
+void TurnOver(const TriangleMeshView& mesh, const Components& components, Span<const std::uint8_t> flips);
 
 Index CountRimSides(const TriangleMeshView& mesh);
 Box BoundsOf(const TriangleMeshView& mesh);

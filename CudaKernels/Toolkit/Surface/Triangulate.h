@@ -35,7 +35,7 @@ public:
     for (int k = 0; k < size_; ++k) {
       isConvex = isConvex && TurnsLeft(k, (k + 1) % size_, (k + 2) % size_);
     }
-    if (!isConvex && size_ <= kMaxEars) {
+    if (!isConvex && size_ <= kMaxEarCorners) {
       ClipEars(emit);
       return;
     }
@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  static constexpr int kMaxEars = 1024;
+  static constexpr int kMaxEarCorners = 1024;
 
   GYRE_FN int Listed(int k) const { return (first_ + (runsBack_ ? size_ - k : k)) % size_; }
   GYRE_FN Vec3 At(int k) const { return positionOf_(Listed(k)); }
@@ -68,7 +68,7 @@ private:
 
   template <class Emit>
   GYRE_FN void ClipEars(const Emit& emit) const {
-    std::uint32_t clipped[kMaxEars / 32] = {};
+    std::uint32_t clipped[kMaxEarCorners / 32] = {};
     const auto after = [&](int k) {
       do {
         k = (k + 1) % size_;

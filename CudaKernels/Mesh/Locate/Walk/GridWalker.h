@@ -109,9 +109,9 @@ struct GridWalker {
     return Norm(extent);
   }
 
-  /// Looks for a point in one grid. leewayAt(cell length) gives the leeway.
-  template <class LeewayAt>
-  GYRE_FN Found FindIn(const GridBlock& grid, const Vec3& point, const LeewayAt& leewayAt) const {
+  /// Looks for a point in one grid. toleranceAt(cell length) gives the leeway.
+  template <class ToleranceAt>
+  GYRE_FN Found FindIn(const GridBlock& grid, const Vec3& point, const ToleranceAt& toleranceAt) const {
     const Vec3 along = AlongAxes(grid, point);
     // A point on a face belongs to two cells, of which one may be blank.
     Index low[3] = {};
@@ -136,7 +136,7 @@ struct GridWalker {
       for (Index j = low[1]; j <= high[1]; ++j) {
         for (Index i = low[0]; i <= high[0]; ++i) {
           const Index c = grid.firstCell + i + grid.cells[0] * (j + grid.cells[1] * k);
-          const Found found = mesh.IsMesh(c) ? FindInCell(Open({c, 0}), point, leewayAt) : Found{};
+          const Found found = mesh.IsMesh(c) ? FindInCell(Open({c, 0}), point, toleranceAt) : Found{};
           best = found.Beats(best) ? found : best;
         }
       }
@@ -184,8 +184,8 @@ private:
     return true;
   }
 
-  template <class LeewayAt>
-  GYRE_FN Found FindInCell(const Cursor& cursor, const Vec3& point, const LeewayAt& leewayAt) const {
+  template <class ToleranceAt>
+  GYRE_FN Found FindInCell(const Cursor& cursor, const Vec3& point, const ToleranceAt& toleranceAt) const {
     const Vec3 offset = AlongAxes(*cursor.grid, point) - cursor.start;
     const Vec3 foot =
         mesh.dimension == 3 ? point : point - MeshView::AxisDirection(*cursor.grid, 2) * offset[2];
@@ -196,7 +196,7 @@ private:
                 ((Min(1.0, Max(0.0, share)) - share) / cursor.scale[axis]);
     }
     const double length = CellLength(cursor);
-    return leewayAt(length).Judge(point, foot, inside, cursor.where, length);
+    return toleranceAt(length).Accept(point, foot, inside, cursor.where, length);
   }
 };
 

@@ -21,9 +21,10 @@ struct SolidWalker : WalkContext {
     /// The rounding error of a height.
     double slack;
 
-    GYRE_FN Vec<4> HeightsOf(const Vec3& point) const {
-      const Vec3 heights = normals * (point - origin);
-      return {volume - heights[0] - heights[1] - heights[2], heights[0], heights[1], heights[2]};
+    GYRE_FN Vec<4> BarycentricOf(const Vec3& point) const {
+      const Vec3 barycentric = normals * (point - origin);
+      return {volume - barycentric[0] - barycentric[1] - barycentric[2], barycentric[0], barycentric[1],
+              barycentric[2]};
     }
   };
 
@@ -46,20 +47,20 @@ struct SolidWalker : WalkContext {
   }
 
   GYRE_FN bool Walk(Cursor& cursor, const Vec3& from, Vec3& to, Exit& exit) const {
-    Progress progress;
+    SegmentProgress progress;
     for (int pieces = 0;; ++pieces) {
-      const Vec<4> heights = cursor.HeightsOf(to);
-      if (Lowest(heights) >= -cursor.slack) {
+      const Vec<4> barycentric = cursor.BarycentricOf(to);
+      if (MinCoordinate(barycentric) >= -cursor.slack) {
         return true;
       }
-      const int side = progress.FirstSideCrossed(cursor.HeightsOf(from), heights, cursor.slack);
+      const int side = progress.FirstSideCrossed(cursor.BarycentricOf(from), barycentric, cursor.slack);
       const CellLocation left = cursor.where;
-      if (side == kNone || progress.IsLost() || pieces == kMaxPiecesOfMove) {
+      if (side == kNone || progress.IsLost() || pieces == kMaxWalkSteps) {
         exit = {progress.PointOn(from, to), Normalized(to - from), kNone};
         return false;
       }
       Face face = cursor.face;
-      const CellLocation next = CellLocationBehind(left, side, face);
+      const CellLocation next = LocationBehind(left, side, face);
       if (next.cell != kNone) {
         cursor = Open(next, face);
         if (!IsFlat(cursor)) {
@@ -80,7 +81,7 @@ struct SolidWalker : WalkContext {
     if (!OnlyTetrahedra && VisitPolynomial(highOrder, mesh, c, point, visit)) {
       return;
     }
-    const Vec<4> weights = WeightsFrom(cursor.HeightsOf(point));
+    const Vec<4> weights = WeightsFrom(cursor.BarycentricOf(point));
     if (IsTetrahedron(c)) {
       const Index* ids = TetrahedronAt(c);
       GYRE_UNROLL
@@ -97,9 +98,9 @@ struct SolidWalker : WalkContext {
       const Face& face = cursor.face;
       const int start = EdgeNumber(cursor.where);
       const int end = start + 1 == face.size ? 0 : start + 1;
-      const double ofHub = weights[1] / face.size;
+      const double ofFaceCentre = weights[1] / face.size;
       ForEachUnrolled<4>(face.size, [&](int i) {
-        take(face[i], ofHub + (i == start ? weights[2] : 0) + (i == end ? weights[3] : 0));
+        take(face[i], ofFaceCentre + (i == start ? weights[2] : 0) + (i == end ? weights[3] : 0));
       });
     };
     ForEachBlendedWeight(cell, point, {}, forEachInPiece, visit);
@@ -120,9 +121,9 @@ struct SolidWalker : WalkContext {
     return Norm(box.high - box.low);
   }
 
-  /// Looks for a point in one cell. leewayAt(cell length) gives the leeway.
-  template <class LeewayAt>
-  GYRE_FN Found FindIn(Index c, const Vec3& point, const LeewayAt& leewayAt) const {
+  /// Looks for a point in one cell. toleranceAt(cell length) gives the leeway.
+  template <class ToleranceAt>
+  GYRE_FN Found FindIn(Index c, const Vec3& point, const ToleranceAt& toleranceAt) const {
     Cursor best = Open({c, 0});
     if (IsFlat(best)) {
       return {};
@@ -132,8 +133,8 @@ struct SolidWalker : WalkContext {
     int winding = 0;
     bool isFolded = false;
     const auto consider = [&](const Cursor& piece) {
-      const Vec<4> heights = piece.HeightsOf(point) / piece.volume;
-      const double depth = Lowest(heights);
+      const Vec<4> barycentric = piece.BarycentricOf(point) / piece.volume;
+      const double depth = MinCoordinate(barycentric);
       if (piece.volume > piece.slack) {
         winding += depth >= 0 ? 1 : 0;
         if (depth > deepest) {
@@ -156,14 +157,14 @@ struct SolidWalker : WalkContext {
       return {};
     }
     const double length = CellLength(best);
-    const Leeway leeway = leewayAt(length);
-    const double depth = Lowest(best.HeightsOf(point));
+    const LocateTolerance tolerance = toleranceAt(length);
+    const double depth = MinCoordinate(best.BarycentricOf(point));
     // No side's normal is longer than six times the largest entry.
-    if (depth < -6 * MaxAbs(best.normals) * (leeway.beside + 4 * RoundingAt(point, length)) - best.slack) {
+    if (depth < -6 * MaxAbs(best.normals) * (tolerance.beside + 4 * RoundingAt(point, length)) - best.slack) {
       return {};
     }
-    return leeway.Judge(point, point, depth < -best.slack ? PulledInto(best, point) : point, best.where,
-                        length);
+    return tolerance.Accept(point, point, depth < -best.slack ? ProjectInto(best, point) : point, best.where,
+                            length);
   }
 
 private:
@@ -210,12 +211,12 @@ private:
 
   /// A point of the piece that is close to one just outside. Clamping alone would move it far along a thin
   /// cell.
-  GYRE_FN Vec3 PulledInto(const Cursor& cursor, Vec3 point) const {
+  GYRE_FN Vec3 ProjectInto(const Cursor& cursor, Vec3 point) const {
     for (int side = 0; side < 4; ++side) {
       const Vec3 outward = OutwardOf(cursor, side);
-      point += outward * (Min(cursor.HeightsOf(point)[side], 0.0) / SquaredNorm(outward));
+      point += outward * (Min(cursor.BarycentricOf(point)[side], 0.0) / SquaredNorm(outward));
     }
-    const Vec<4> weights = WeightsFrom(cursor.HeightsOf(point));
+    const Vec<4> weights = WeightsFrom(cursor.BarycentricOf(point));
     const Corners corners = CornersOf(cursor.where, cursor.face);
     return corners[0] + ((corners[1] - corners[0]) * weights[1] + (corners[2] - corners[0]) * weights[2] +
                          (corners[3] - corners[0]) * weights[3]);
@@ -226,7 +227,7 @@ private:
   }
 
   /// `face` goes in as the spot's, and comes out as the result's.
-  GYRE_FN CellLocation CellLocationBehind(CellLocation where, int side, Face& face) const {
+  GYRE_FN CellLocation LocationBehind(CellLocation where, int side, Face& face) const {
     const int f = FaceAt(where, side);
     if (f != kNone) {
       const Index next = faceNeighbours.Behind(mesh, where.cell, f);

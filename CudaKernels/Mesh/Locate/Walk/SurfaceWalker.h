@@ -18,9 +18,9 @@ struct SurfaceWalker : WalkContext {
     double area;
     double slack;
 
-    GYRE_FN Vec3 HeightsOf(const Vec3& point) const {
-      const Vec<2> heights = normals * (point - origin);
-      return {area - heights[0] - heights[1], heights[0], heights[1]};
+    GYRE_FN Vec3 BarycentricOf(const Vec3& point) const {
+      const Vec<2> barycentric = normals * (point - origin);
+      return {area - barycentric[0] - barycentric[1], barycentric[0], barycentric[1]};
     }
     GYRE_FN Vec3 FootOf(const Vec3& point) const { return point - axis * Dot(point - origin, axis); }
   };
@@ -47,14 +47,14 @@ struct SurfaceWalker : WalkContext {
     Vec3 start = from;
     double nearest = kInfinity;
     for (int stalls = 0, pieces = 0;; ++pieces) {
-      const Vec3 heights = cursor.HeightsOf(to);
-      if (Lowest(heights) >= -cursor.slack) {
+      const Vec3 barycentric = cursor.BarycentricOf(to);
+      if (MinCoordinate(barycentric) >= -cursor.slack) {
         to = cursor.FootOf(to);
         return true;
       }
       // The move bends at each edge, so it starts anew there.
-      Progress progress;
-      const int side = progress.FirstSideCrossed(cursor.HeightsOf(start), heights, cursor.slack);
+      SegmentProgress progress;
+      const int side = progress.FirstSideCrossed(cursor.BarycentricOf(start), barycentric, cursor.slack);
       const Vec3 crossing = cursor.FootOf(progress.PointOn(start, to));
       // Round a corner that it cannot reach a move may circle for ever, so only getting nearer counts.
       const double distance = Norm(to - crossing);
@@ -66,7 +66,7 @@ struct SurfaceWalker : WalkContext {
       const CellLocation next = side == kNone ? CellLocation{} : LocationBehind(cell, left, side);
       // Over a convex crease or corner, a point lies beyond all the triangles that meet there.
       if ((next.cell == previous.cell && next.piece == previous.piece && next.cell != kNone) ||
-          stalls > kMaxStalls || pieces == kMaxPiecesOfMove) {
+          stalls > kMaxStalls || pieces == kMaxWalkSteps) {
         to = NearestIn(cursor, to);
         return true;
       }
@@ -92,7 +92,7 @@ struct SurfaceWalker : WalkContext {
       return;
     }
     const Cell cell = mesh.CellAt(cursor.where.cell);
-    const Vec3 weights = WeightsFrom(cursor.HeightsOf(point));
+    const Vec3 weights = WeightsFrom(cursor.BarycentricOf(point));
     const auto forEachInPiece = [&](const auto& take) {
       const int count = IsFan(cell) ? cell.CornerCount() : 1;
       for (int k = 0; k < count; ++k) {
@@ -117,22 +117,22 @@ struct SurfaceWalker : WalkContext {
     return Norm(box.high - box.low);
   }
 
-  template <class LeewayAt>
-  GYRE_FN Found FindIn(Index c, const Vec3& point, const LeewayAt& leewayAt) const {
+  template <class ToleranceAt>
+  GYRE_FN Found FindIn(Index c, const Vec3& point, const ToleranceAt& toleranceAt) const {
     const Cell cell = mesh.CellAt(c);
     Found best;
     int winding = 0;
     bool isFolded = false;
     for (int piece = 0; piece < CountPieces(cell); ++piece) {
       const Cursor cursor = Open({c, piece});
-      const Vec3 heights = cursor.HeightsOf(point);
-      const double depth = Lowest(heights / cursor.area);
+      const Vec3 barycentric = cursor.BarycentricOf(point);
+      const double depth = MinCoordinate(barycentric / cursor.area);
       if (cursor.area > cursor.slack && !IsFlat(cursor)) {
         winding += depth >= 0 ? 1 : 0;
         const Vec3 foot = cursor.FootOf(point);
-        const Vec3 inside = Lowest(heights) >= -cursor.slack ? foot : NearestIn(cursor, point);
+        const Vec3 inside = MinCoordinate(barycentric) >= -cursor.slack ? foot : NearestIn(cursor, point);
         const double length = CellLength(cursor);
-        const Found found = leewayAt(length).Judge(point, foot, inside, cursor.where, length);
+        const Found found = toleranceAt(length).Accept(point, foot, inside, cursor.where, length);
         best = found.Beats(best) ? found : best;
       } else if (cursor.area < -cursor.slack && depth > 1e-9) {
         winding -= 1;

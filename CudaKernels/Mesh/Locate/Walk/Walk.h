@@ -72,10 +72,10 @@ GYRE_FN double RoundingAt(const Vec3& position, double size) {
 }
 
 /// No move passes through more pieces of cells. One that would is lost, so that every walk ends.
-constexpr int kMaxPiecesOfMove = 1 << 20;
+constexpr int kMaxWalkSteps = 1 << 20;
 
 /// Tracks a move through simplices. A height is a point's unscaled barycentric coordinate.
-class Progress {
+class SegmentProgress {
 public:
   /// The side through which the move leaves first. Ties are broken in turn, so that a move that runs
   /// through a vertex cannot circle it for ever.
@@ -111,36 +111,36 @@ private:
 };
 
 template <int N>
-GYRE_FN double Lowest(const Vec<N>& heights) {
-  double lowest = heights[0];
+GYRE_FN double MinCoordinate(const Vec<N>& barycentric) {
+  double lowest = barycentric[0];
   GYRE_UNROLL
   for (int k = 1; k < N; ++k) {
-    lowest = Min(lowest, heights[k]);
+    lowest = Min(lowest, barycentric[k]);
   }
   return lowest;
 }
 
 template <int N>
-GYRE_FN double SumOf(const Vec<N>& heights) {
-  double sum = heights[0];
+GYRE_FN double SumOf(const Vec<N>& barycentric) {
+  double sum = barycentric[0];
   GYRE_UNROLL
   for (int k = 1; k < N; ++k) {
-    sum += heights[k];
+    sum += barycentric[k];
   }
   return sum;
 }
 
 /// The barycentric coordinates of a point, or of one nearby in the simplex where it lies outside.
 template <int N>
-GYRE_FN Vec<N> WeightsFrom(Vec<N> heights) {
+GYRE_FN Vec<N> WeightsFrom(Vec<N> barycentric) {
   GYRE_UNROLL
   for (int k = 0; k < N; ++k) {
-    heights[k] = Max(heights[k], 0.0);
+    barycentric[k] = Max(barycentric[k], 0.0);
   }
-  if (!(SumOf(heights) > 0)) {
-    heights[N - 1] = 1;
+  if (!(SumOf(barycentric) > 0)) {
+    barycentric[N - 1] = 1;
   }
-  return heights / SumOf(heights);
+  return barycentric / SumOf(barycentric);
 }
 
 /// A point as a locator finds it.
@@ -161,15 +161,15 @@ struct Found {
 };
 
 /// How far from a cell a point may be found: beyond its faces, and off a 2D cell's plane.
-struct Leeway {
+struct LocateTolerance {
   double beside;
   double above;
   /// What `beside` grows by with the height, for a point over a convex crease.
   double slope;
 
   /// `foot` is the point in the cell's plane, and `inside` the nearest in the cell.
-  GYRE_FN Found Judge(const Vec3& point, const Vec3& foot, const Vec3& inside, CellLocation where,
-                      double length) const {
+  GYRE_FN Found Accept(const Vec3& point, const Vec3& foot, const Vec3& inside, CellLocation where,
+                       double length) const {
     const double rounding = 4 * RoundingAt(point, length);
     const double height = Norm(point - foot);
     const double gap = Norm(foot - inside);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Toolkit/Shapes/Solid.h"
-#include "Toolkit/Spatial/Facets.h"
+#include "Toolkit/Spatial/WindingNumber.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -11,11 +11,11 @@ constexpr double kRounding = 4 * std::numeric_limits<double>::epsilon();
 
 /// The convex hull of some corners, which are relative to an origin. Its tests may say Both in error, but
 /// nothing else; a plane that only touches it, within rounding, does not cross it.
-class Hull {
+class ConvexHull {
 public:
   /// `roundoff` is how coarsely the corners were stored, for the planes of shapes that users align with
   /// cells.
-  GYRE_FN Hull(const Vec3& origin, const Vec3* corners, int count, double roundoff = 0)
+  GYRE_FN ConvexHull(const Vec3& origin, const Vec3* corners, int count, double roundoff = 0)
       : origin_(origin), corners_(corners), count_(count), roundoff_(roundoff) {
     for (int k = 0; k < count; ++k) {
       local_ += {corners[k], corners[k]};
@@ -24,7 +24,7 @@ public:
   }
 
   /// Of a box, with room for its corners.
-  GYRE_FN static Hull Of(const Vec3& origin, const Box& box, Vec3* corners, double roundoff = 0) {
+  GYRE_FN static ConvexHull Of(const Vec3& origin, const Box& box, Vec3* corners, double roundoff = 0) {
     for (int k = 0; k < 8; ++k) {
       corners[k] = {(k & 1 ? box.high : box.low)[0], (k & 2 ? box.high : box.low)[1],
                     (k & 4 ? box.high : box.low)[2]};
@@ -80,8 +80,8 @@ public:
     return SideOf(plane, stored + kRounding * Dot(weights, Abs(solid.PointOnPlane(k) - origin_)));
   }
 
-  GYRE_FN Side SideOf(const Round& global) const {
-    const Round round = global.From(origin_);
+  GYRE_FN Side SideOf(const SphereOrCylinder& global) const {
+    const SphereOrCylinder round = global.From(origin_);
     const Vec3 outwards = Normalized(round.RadiusTo((local_.low + local_.high) * 0.5));
     double nearest = kInfinity;
     double farthest = 0;
@@ -94,7 +94,7 @@ public:
       return Side::Inside;
     }
     Vec3 gap{};
-    for (int axis = 0; axis < 3 && round.IsBall(); ++axis) {
+    for (int axis = 0; axis < 3 && round.IsSphere(); ++axis) {
       gap[axis] =
           Max(0.0, Max(local_.low[axis] - round.centre[axis], round.centre[axis] - local_.high[axis]));
     }

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "Analysis/InterfaceReconstruction/Region.h"
+#include "Analysis/InterfaceReconstruction/TriangulatedSolid.h"
 #include "Core/Math/SymmetricEigen.h"
 
 namespace gyre::GYRE_BACKEND {
 
 /// Coordinates in which a region spreads alike in all directions. Centroids are compared in these, or a thin
 /// cell's would say nothing about the slope across it.
-class RoundFrame {
+class WhitenedFrame {
 public:
-  GYRE_FN explicit RoundFrame(const Region& region) : centre_(region.whole.Centroid()) {
-    const auto eigen = EigenOfSymmetric(region.spread);
+  GYRE_FN explicit WhitenedFrame(const TriangulatedSolid& region) : centre_(region.whole.Centroid()) {
+    const auto eigen = EigenOfSymmetric(region.covariance);
     for (int i = 0; i < 3; ++i) {
-      stretch_[i] = eigen.vectors[i] / std::sqrt(Max(1e-14 * Trace(region.spread), eigen.values[i]));
+      stretch_[i] = eigen.vectors[i] / std::sqrt(Max(1e-14 * Trace(region.covariance), eigen.values[i]));
     }
     if (!(std::fabs(Determinant(stretch_)) < kInfinity)) {
       centre_ = {};
@@ -37,25 +37,26 @@ private:
 /// Finds the plane that cuts a given volume off a region, with its centroid nearest a given one (Ahn and
 /// Shashkov). Turning the normal by d at constant volume moves the centroid by -(cap spread) d / volume,
 /// which gives Newton's method its exact derivative.
-class PlaneFit {
+class MomentOfFluidFit {
 public:
   struct Result {
-    Slice slice;
+    PlaneCut slice;
     /// From the wanted centroid to the slice's.
-    Vec3 miss;
+    Vec3 defect;
   };
 
   /// A nonzero `axis` is that of a 2D cell, to which all normals stay perpendicular.
-  GYRE_FN PlaneFit(const Region& region, const Vec3& axis, double volume, const Vec3& centroid)
+  GYRE_FN MomentOfFluidFit(const TriangulatedSolid& region, const Vec3& axis, double volume,
+                           const Vec3& centroid)
       : region_(region), axis_(axis), volume_(volume), centroid_(centroid) {}
 
-  GYRE_FN Result Best() const {
-    return Descend(DirectionAcross(axis_, region_.whole.Centroid() - centroid_));
+  GYRE_FN Result Solve() const {
+    return Minimise(DirectionAcross(axis_, region_.whole.Centroid() - centroid_));
   }
 
   /// The unit vector nearest a wish that is perpendicular to the axis; any such where the wish tells nothing.
-  GYRE_FN static Vec3 DirectionAcross(const Vec3& axis, const Vec3& wish) {
-    const Vec3 across = Normalized(wish - axis * Dot(axis, wish));
+  GYRE_FN static Vec3 DirectionAcross(const Vec3& axis, const Vec3& direction) {
+    const Vec3 across = Normalized(direction - axis * Dot(axis, direction));
     if (SquaredNorm(across) > 0.5) {
       return across;
     }
@@ -65,37 +66,37 @@ public:
 
 private:
   static constexpr int kMaxSteps = 60;
-  static constexpr double kLongestTurn = 0.6;
+  static constexpr double kMaxRotation = 0.6;
 
   GYRE_FN Result Try(const Vec3& normal, const Vec3& near) const {
-    const Slice slice = region_.SliceOff(normal, volume_, near);
+    const PlaneCut slice = region_.MatchVolume(normal, volume_, near);
     return {slice, slice.mass.Centroid() - centroid_};
   }
 
-  GYRE_FN Vec3 NewtonTurn(const Result& at) const {
+  GYRE_FN Vec3 NewtonStep(const Result& at) const {
     const Vec3& normal = at.slice.plane.normal;
     const bool isPlanar = SquaredNorm(axis_) > 0;
     const Vec3 u = isPlanar ? Cross(axis_, normal) : DirectionAcross(normal, {});
     const Vec3 v = Cross(normal, u);
-    const Mat3 response = at.slice.capSpread / volume_;
+    const Mat3 response = at.slice.capMoment / volume_;
     const double uu = Dot(u, response * u);
     const double uv = isPlanar ? 0 : Dot(u, response * v);
     const double vv = isPlanar ? uu : Dot(v, response * v);
-    const double least = (uu * vv - uv * uv) / ((uu + vv) / 2 + std::hypot((uu - vv) / 2, uv));
+    const double minEigenvalue = (uu * vv - uv * uv) / ((uu + vv) / 2 + std::hypot((uu - vv) / 2, uv));
     // The miss along the normal bends the objective too, but must not turn the step uphill.
-    const double shift = Max(-0.9 * least, Dot(at.miss, normal));
-    const double alongU = Dot(at.miss, u);
-    const double alongV = isPlanar ? 0 : Dot(at.miss, v);
+    const double shift = Max(-0.9 * minEigenvalue, Dot(at.defect, normal));
+    const double alongU = Dot(at.defect, u);
+    const double alongV = isPlanar ? 0 : Dot(at.defect, v);
     return (u * ((vv + shift) * alongU - uv * alongV) + v * ((uu + shift) * alongV - uv * alongU)) /
            ((uu + shift) * (vv + shift) - uv * uv);
   }
 
-  GYRE_COLD_FN Result Descend(const Vec3& start) const {
+  GYRE_COLD_FN Result Minimise(const Vec3& start) const {
     Result at = Try(start, centroid_);
-    double limit = kLongestTurn;
+    double limit = kMaxRotation;
     double length = limit;
     for (int step = 0; step < kMaxSteps && length > 1e-10; ++step) {
-      const Vec3 turn = NewtonTurn(at);
+      const Vec3 turn = NewtonStep(at);
       length = Min(Norm(turn), limit);
       if (!(length > 1e-14)) {
         break;
@@ -103,14 +104,14 @@ private:
       const Result next = Try(DirectionAcross(axis_, at.slice.plane.normal + Normalized(turn) * length),
                               at.slice.capCentroid);
       // Near the minimum, rounding hides the gain.
-      const bool gains = Norm(next.miss) < Norm(at.miss) + 1e-14 * region_.extent;
+      const bool gains = Norm(next.defect) < Norm(at.defect) + 1e-14 * region_.extent;
       at = gains ? next : at;
-      limit = gains && length > 1e-6 ? Min(2 * limit, double{kLongestTurn}) : length / 4;
+      limit = gains && length > 1e-6 ? Min(2 * limit, double{kMaxRotation}) : length / 4;
     }
     return at;
   }
 
-  const Region& region_;
+  const TriangulatedSolid& region_;
   Vec3 axis_;
   double volume_;
   Vec3 centroid_;

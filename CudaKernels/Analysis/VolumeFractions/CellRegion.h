@@ -62,7 +62,7 @@ GYRE_COLD_FN bool ReachesInside(const SceneView& scene, Index item, const Vec3& 
 /// this is the one that leaves the fewest of a sample of the items on its fuller side. Its normal is zero
 /// unless it does clearly better than none, and better than the halving.
 GYRE_COLD_FN Plane CutAlongSlivers(const SceneView& scene, Span<const Index> items, const Vec3& origin,
-                                   double extent, const Plane& halving) {
+                                   double extent, const Plane& bisector) {
   constexpr int kCandidates = 6;
   constexpr int kSamples = 20;
   constexpr int kMaxKept = 16;
@@ -107,7 +107,7 @@ GYRE_COLD_FN Plane CutAlongSlivers(const SceneView& scene, Span<const Index> ite
       }
     }
   }
-  return fewest <= kMaxKept && fewest < keptBy(halving) ? best : Plane{};
+  return fewest <= kMaxKept && fewest < keptBy(bisector) ? best : Plane{};
 }
 
 /// Drops the cuts that the others and a finite box make needless, and returns the rest.

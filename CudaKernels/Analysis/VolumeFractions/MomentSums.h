@@ -7,7 +7,7 @@ namespace gyre::GYRE_BACKEND {
 /// The mass of each material in each mixed cell, in units of the cell's size and extent. It is in fixed
 /// point, so that threads may add to it in any order. Small shares add to a second word too, or a trace would
 /// lose its centroid.
-struct Tally {
+struct MomentSums {
   static constexpr int kWordsPerEntry = 8;
 
   Span<Word> words;
@@ -17,7 +17,7 @@ struct Tally {
     Word* entry = EntryOf(mixed, material);
     GYRE_UNROLL
     for (int i = 0; i < 4; ++i) {
-      const double value = Max(-kLargest, Min(kLargest, i == 0 ? share.size : share.moment[Max(i - 1, 0)]));
+      const double value = Max(-kMaxValue, Min(kMaxValue, i == 0 ? share.size : share.moment[Max(i - 1, 0)]));
       const double units = std::rint(value * kUnit);
       AtomicAdd(entry[i], static_cast<Word>(static_cast<std::int64_t>(units)));
       if (std::fabs(share.size) < kSmall) {
@@ -38,7 +38,7 @@ private:
   static constexpr double kUnit = 0x1p60;
   static constexpr double kFineUnit = 0x1p32;
   static constexpr double kSmall = 1e-3;
-  static constexpr double kLargest = 7;
+  static constexpr double kMaxValue = 7;
 
   GYRE_FN Word* EntryOf(Index mixed, Index material) const {
     return &words[(static_cast<std::size_t>(mixed) * materialCount + material) * kWordsPerEntry];
@@ -46,9 +46,10 @@ private:
 };
 
 /// Returns the number of cells in which a part that counts was given to one material unclipped.
-Index TallyExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells, Tally tally);
+Index IntegrateExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells,
+                       MomentSums sums);
 
-void TallySamples(const MeshView& mesh, const SceneView& scene, const Classification& cells,
-                  Index samplesPerCell, std::uint64_t seed, Tally tally);
+void IntegrateBySampling(const MeshView& mesh, const SceneView& scene, const Classification& cells,
+                         Index samplesPerCell, std::uint64_t seed, MomentSums sums);
 
 } // namespace gyre::GYRE_BACKEND

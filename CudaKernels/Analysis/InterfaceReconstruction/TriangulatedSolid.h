@@ -7,18 +7,18 @@
 namespace gyre::GYRE_BACKEND {
 
 /// What lies behind a plane in a region, and the cap that the plane adds to it.
-struct Slice {
+struct PlaneCut {
   Plane plane;
   Mass mass;
   Vec3 capCentroid;
   /// The cap's second moment about that.
-  Mat3 capSpread;
+  Mat3 capMoment;
 };
 
 /// A solid as the triangles around it, all wound the same way. It need not be convex or in one piece.
-class Region {
+class TriangulatedSolid {
 public:
-  GYRE_FN explicit Region(Span<const Triangle> faces) : faces_(faces) {
+  GYRE_FN explicit TriangulatedSolid(Span<const Triangle> faces) : faces_(faces) {
     // About a corner, a small region keeps its digits.
     const Vec3 corner = faces.Empty() ? Vec3{} : faces[0][0];
     Mat3 second{};
@@ -32,13 +32,13 @@ public:
           (size / 20);
       extent = Max(extent, MaxAbs(placed));
     }
-    spread = second / whole.size - Outer(whole.Centroid(), whole.Centroid());
+    covariance = second / whole.size - Outer(whole.Centroid(), whole.Centroid());
     sense_ = whole.size < 0 ? -1 : 1;
     whole = Mass{whole.size, whole.moment + corner * whole.size} * sense_;
   }
 
   /// The slice of this volume, by Newton's method within a bracket. It starts from a plane through `near`.
-  GYRE_COLD_FN Slice SliceOff(const Vec3& normal, double volume, const Vec3& near) const {
+  GYRE_COLD_FN PlaneCut MatchVolume(const Vec3& normal, double volume, const Vec3& near) const {
     constexpr int kMaxSteps = 80;
     Vec3 lowest{};
     double low = kInfinity;
@@ -83,7 +83,7 @@ public:
 
   Mass whole{};
   /// The covariance of its points.
-  Mat3 spread;
+  Mat3 covariance;
   double extent = 0;
 
 private:

@@ -36,30 +36,30 @@ GYRE_FN double SolidAngleOfSegment(double halfAngle, double cosine, double squar
 }
 
 /// Cuts a face. For a ball, returns the signed solid angle of the rest of the face at its centre.
-GYRE_FN double CutFace(DiscCut& cut, const Polytope::Loop& loop, const Round& ball, const Vec3& normal,
-                       const Vec3& corner, bool isFar) {
+GYRE_FN double CutFace(DiscCut& cut, const Polytope::Loop& loop, const SphereOrCylinder& sphere,
+                       const Vec3& normal, const Vec3& corner, bool isFar) {
   const double height = std::fabs(cut.height);
   const double sign = cut.height < 0 ? -1 : 1;
-  const double cosine = height / ball.radius;
+  const double cosine = height / sphere.radius;
   // From afar, angles about a corner keep their digits. Nearby they jump, and those about the foot do not.
   const auto fromCorner = [&](const Vec3& a, const Vec3& b) {
-    return SolidAngle(corner - ball.centre, a - corner, b - corner);
+    return SolidAngle(corner - sphere.centre, a - corner, b - corner);
   };
   double angle = 0;
   const auto outside = [&](const Vec3& a, const Vec3& b) {
-    if (!ball.IsBall()) {
+    if (!sphere.IsSphere()) {
       return;
     }
     const Vec3 from = cut.FromCentre(a);
-    const double below =
-        (Norm(a - ball.centre) + height) * (Norm(b - ball.centre) + height) + Dot(from, cut.FromCentre(b));
+    const double below = (Norm(a - sphere.centre) + height) * (Norm(b - sphere.centre) + height) +
+                         Dot(from, cut.FromCentre(b));
     angle += isFar ? fromCorner(a, b) : sign * 2 * std::atan2(Dot(normal, Cross(from, b - a)), below);
   };
   const auto arc = [&](const Vec3& from, const Vec3& to, double halfAngle) {
-    if (!ball.IsBall()) {
+    if (!sphere.IsSphere()) {
       return;
     }
-    const double squaredSine = cut.squaredRadius / (ball.radius * ball.radius);
+    const double squaredSine = cut.squaredRadius / (sphere.radius * sphere.radius);
     angle -= isFar ? fromCorner(from, to) + sign * SolidAngleOfSegment(halfAngle, cosine, squaredSine)
                    : sign * 2 * halfAngle * squaredSine / (1 + cosine);
   };
@@ -68,11 +68,11 @@ GYRE_FN double CutFace(DiscCut& cut, const Polytope::Loop& loop, const Round& ba
 }
 
 /// `diameter` is at least the polytope's, and some corner must lie outside the round.
-GYRE_COLD_FN Mass MassInRound(const Polytope& polytope, double diameter, const Round& placed) {
+GYRE_COLD_FN Mass MomentsInside(const Polytope& polytope, double diameter, const SphereOrCylinder& placed) {
   const Vec3 corner = polytope.Corners()[0];
   const bool isFar = 2 * diameter < placed.radius;
   const Vec3 origin = isFar ? corner : corner - placed.RadiusTo(corner);
-  const Round round = placed.From(origin);
+  const SphereOrCylinder round = placed.From(origin);
   const double cube = round.radius * round.radius * round.radius;
   Mass mass{};
   double solidAngle = 0;
@@ -89,7 +89,7 @@ GYRE_COLD_FN Mass MassInRound(const Polytope& polytope, double diameter, const R
     const PlanarMoments& face = cut.moments;
     if (polytope.IsFlat()) {
       mass += {face.area, face.first};
-    } else if (round.IsBall()) {
+    } else if (round.IsSphere()) {
       const double power =
           Trace(face.second) - 2 * Dot(round.centre, face.first) + round.PowerOf({}) * face.area;
       mass += {cut.height * face.area / 3, normal * (power / 2)};
@@ -99,7 +99,7 @@ GYRE_COLD_FN Mass MassInRound(const Polytope& polytope, double diameter, const R
       mass += column * Dot(normal, round.axis);
     }
   });
-  if (round.IsBall() && !polytope.IsFlat()) {
+  if (round.IsSphere() && !polytope.IsFlat()) {
     // A ball that meets no face is wholly in or wholly out.
     mass.size += cube / 3 * (isMet ? solidAngle : (solidAngle > 2 * kPi ? 4 * kPi : 0));
     mass.moment += round.centre * mass.size;

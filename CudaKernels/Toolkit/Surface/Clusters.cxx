@@ -1,4 +1,4 @@
-#include "Toolkit/Surface/Patches.h"
+#include "Toolkit/Surface/Clusters.h"
 
 #include "Core/Exec/Primitives/DisjointSets.h"
 #include "Core/Exec/Primitives/GroupByKey.h"
@@ -81,10 +81,10 @@ private:
 
 Buffer<SurfacePatch> PatchesOfPoints(const TriangleMeshView& mesh) {
   return Tabulate<SurfacePatch>(
-      "share out triangles", mesh.PointCount(), GYRE_LAMBDA(Index p) {
+      "find barycentric areas", mesh.PointCount(), GYRE_LAMBDA(Index p) {
         PatchSum sum(mesh.points[p]);
-        mesh.ForEachSpoke(p, [&](Index side) {
-          const Triangle triangle = mesh.TriangleAt(side);
+        mesh.ForEachSpoke(p, [&](Index halfEdge) {
+          const Triangle triangle = mesh.TriangleAt(halfEdge);
           const Vec3 normal = NormalOf(triangle);
           sum.Add({Norm(normal) / 6, (triangle[0] + triangle[1] + triangle[2]) / 3, Normalized(normal)});
         });
@@ -93,16 +93,16 @@ Buffer<SurfacePatch> PatchesOfPoints(const TriangleMeshView& mesh) {
 }
 
 Clusters ClusterPoints(const TriangleMeshView& mesh, Span<const SurfacePatch> ofPoints,
-                       Span<const Index> pieces, double radius, Span<const std::uint8_t> isWanted) {
+                       Span<const Index> components, double radius, Span<const std::uint8_t> isWanted) {
   const double spacing = radius / kCellsInRadius;
   // Shifted off the planes on which the points of regular meshes lie.
   const ClusterGrid grid{BoundsOf(mesh).low - Vec3{0.3183, 0.5772, 0.6931} * spacing, spacing};
   const Buffer<std::uint64_t> cellBuffer = Tabulate<std::uint64_t>(
       "find points' cells", mesh.PointCount(), GYRE_LAMBDA(Index p) { return grid.KeyAt(mesh.points[p]); });
   const Span<const std::uint64_t> cells = cellBuffer.Read();
-  const auto join = GYRE_LAMBDA(Index side, const DisjointSets& sets) {
-    if (mesh.twins[side] < side && cells[mesh.From(side)] == cells[mesh.To(side)]) {
-      sets.Join(mesh.From(side), mesh.To(side));
+  const auto join = GYRE_LAMBDA(Index halfEdge, const DisjointSets& sets) {
+    if (mesh.twins[halfEdge] < halfEdge && cells[mesh.From(halfEdge)] == cells[mesh.To(halfEdge)]) {
+      sets.Join(mesh.From(halfEdge), mesh.To(halfEdge));
     }
   };
   const Buffer<Index> rootBuffer =
@@ -157,7 +157,7 @@ Clusters ClusterPoints(const TriangleMeshView& mesh, Span<const SurfacePatch> of
                              cell[1] + column % kAcross - kCellsInRadius, cell[2] - kCellsInRadius);
       for (Index other = FirstKeyFrom(keys, first); other < keys.Count() && keys[other] < first + kAcross;
            ++other) {
-        if (pieces[heads[other]] == pieces[heads[c]] && patches[other].area > 0 &&
+        if (components[heads[other]] == components[heads[c]] && patches[other].area > 0 &&
             grid.SquaredGap(cell, patches[other].centroid) < kCellsInRadius * kCellsInRadius) {
           emit(other);
         }

@@ -28,6 +28,6 @@ struct Clusters {
 
 /// Only clusters that have a point marked as wanted get their `nearby`.
 Clusters ClusterPoints(const TriangleMeshView& mesh, Span<const SurfacePatch> ofPoints,
-                       Span<const Index> pieces, double radius, Span<const std::uint8_t> isWanted);
+                       Span<const Index> components, double radius, Span<const std::uint8_t> isWanted);
 
 } // namespace gyre::GYRE_BACKEND

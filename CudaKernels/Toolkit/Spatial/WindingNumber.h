@@ -7,16 +7,16 @@ namespace gyre::GYRE_BACKEND {
 
 /// How the x axis passes the edge from a to b. The sign is exact and turns with the edge, so no ray slips
 /// between two triangles; a tie goes as if the axis lay a hair to one side.
-struct EdgePassing {
+struct EdgeFunction {
   double area;
   int side;
 
-  GYRE_FN EdgePassing(const Vec3& a, const Vec3& b) {
+  GYRE_FN EdgeFunction(const Vec3& a, const Vec3& b) {
     const double left = std::fma(a[1], b[2], 0.0);
     const double right = std::fma(a[2], b[1], 0.0);
     area = (left - right) + (std::fma(a[1], b[2], -left) - std::fma(a[2], b[1], -right));
-    const double decider = area != 0 ? area : (a[2] != b[2] ? a[2] - b[2] : b[1] - a[1]);
-    side = (decider > 0 ? 1 : 0) - (decider < 0 ? 1 : 0);
+    const double tieBroken = area != 0 ? area : (a[2] != b[2] ? a[2] - b[2] : b[1] - a[1]);
+    side = (tieBroken > 0 ? 1 : 0) - (tieBroken < 0 ? 1 : 0);
   }
 };
 
@@ -25,9 +25,9 @@ GYRE_FN int CrossingOf(const Triangle& triangle, const Vec3& point) {
   const Vec3 a = triangle[0] - point;
   const Vec3 b = triangle[1] - point;
   const Vec3 c = triangle[2] - point;
-  const EdgePassing bc(b, c);
-  const EdgePassing ca(c, a);
-  const EdgePassing ab(a, b);
+  const EdgeFunction bc(b, c);
+  const EdgeFunction ca(c, a);
+  const EdgeFunction ab(a, b);
   if (bc.side != ca.side || bc.side != ab.side) {
     return 0;
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "Analysis/VolumeFractions/Region.h"
-#include "Analysis/VolumeFractions/RoundMass.h"
-#include "Analysis/VolumeFractions/Tally.h"
+#include "Analysis/VolumeFractions/CellRegion.h"
+#include "Analysis/VolumeFractions/CurvedMoments.h"
+#include "Analysis/VolumeFractions/MomentSums.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -11,11 +11,11 @@ namespace gyre::GYRE_BACKEND {
 /// further cuts where two have the same power, and take their shares by formula.
 ///
 /// Only the path of planes is kept; the second side of a cut is clipped again from the part.
-class Partition {
+class BspClipper {
 public:
-  GYRE_FN Partition(const SceneView& scene, const MixedCell& cell, Index mixed, Span<const Index> items,
-                    Tally tally)
-      : scene_(scene), cell_(cell), mixed_(mixed), items_(items), tally_(tally),
+  GYRE_FN BspClipper(const SceneView& scene, const MixedCell& cell, Index mixed, Span<const Index> items,
+                     MomentSums sums)
+      : scene_(scene), cell_(cell), mixed_(mixed), items_(items), sums_(sums),
         stride_(StrideFor(items.Count())) {}
 
   /// Returns false where a piece that counts could not be cut as it should.
@@ -34,7 +34,7 @@ public:
       if (piece_.Count() > 0) {
         const Mass whole = piece_.Measure();
         isExact = isExact && !(needsCut && whole.size > 1e-12 * cell_.size);
-        ShareOut(whole, part.sign);
+        AssignMaterials(whole, part.sign);
       }
       while (depth > 0 && path_[depth - 1].isSecond) {
         --depth;
@@ -42,9 +42,9 @@ public:
       if (depth == 0) {
         return isExact;
       }
-      Fork& fork = path_[depth - 1];
-      fork = {fork.plane.Flipped(), fork.resume, true};
-      cursor = fork.resume;
+      BspNode& node = path_[depth - 1];
+      node = {node.plane.Flipped(), node.resume, true};
+      cursor = node.resume;
       region.Clip(part, piece_);
       for (int k = 0; k < depth; ++k) {
         piece_.Clip(path_[k].plane);
@@ -63,7 +63,7 @@ private:
     Index step;
   };
 
-  struct Fork {
+  struct BspNode {
     Plane plane;
     Cursor resume;
     bool isSecond;
@@ -84,15 +84,15 @@ private:
     }
   }
 
-  GYRE_FN Hull PieceHull() const { return {cell_.origin, piece_.Corners(), piece_.Count()}; }
+  GYRE_FN ConvexHull PieceHull() const { return {cell_.origin, piece_.Corners(), piece_.Count()}; }
 
-  GYRE_FN bool Curves(const Solid& solid, const Hull& hull) const {
+  GYRE_FN bool IsCurvedIn(const Solid& solid, const ConvexHull& hull) const {
     return solid.IsRound() && solid.round.radius < kFlatRadius * cell_.extent &&
            hull.SideOf(solid.round) == Side::Both;
   }
 
   GYRE_COLD_FN bool FindCut(Cursor& cursor, Plane& plane) const {
-    const Hull hull = PieceHull();
+    const ConvexHull hull = PieceHull();
     for (; cursor.turn < items_.Count(); cursor = {cursor.turn + 1, 0}) {
       const auto place = static_cast<Index>(std::int64_t{cursor.turn} * stride_ % items_.Count());
       const Solid& solid = scene_.SolidOf(items_[place]);
@@ -105,7 +105,7 @@ private:
   }
 
   /// A triangle's plane only matters where the triangle meets the piece's section.
-  GYRE_FN bool FindCutBy(const Triangle& triangle, const Hull& hull, Plane& plane) const {
+  GYRE_FN bool FindCutBy(const Triangle& triangle, const ConvexHull& hull, Plane& plane) const {
     if (!hull.IsCrossedBy(triangle)) {
       return false;
     }
@@ -128,7 +128,8 @@ private:
     return Min(Min(reach[0], reach[1]), reach[2]) > hull.Slack();
   }
 
-  GYRE_FN bool FindCutBy(const Solid& solid, Index place, const Hull& hull, Index& step, Plane& plane) const {
+  GYRE_FN bool FindCutBy(const Solid& solid, Index place, const ConvexHull& hull, Index& step,
+                         Plane& plane) const {
     if (hull.SideOf(solid) != Side::Both) {
       return false;
     }
@@ -138,9 +139,9 @@ private:
         return true;
       }
     }
-    const Round round = solid.round.From(cell_.origin);
+    const SphereOrCylinder round = solid.round.From(cell_.origin);
     const Vec3 middle = hull.LocalInnerPoint();
-    if (!Curves(solid, hull)) {
+    if (!IsCurvedIn(solid, hull)) {
       const Vec3 radius = round.RadiusTo(middle);
       plane = {Normalized(radius), Dot(Normalized(radius), middle) + round.radius - Norm(radius)};
       return step++ == solid.planeCount && round.radius >= kFlatRadius * cell_.extent &&
@@ -148,7 +149,7 @@ private:
     }
     while (step - solid.planeCount < place) {
       const Solid& other = scene_.SolidOf(items_[step++ - solid.planeCount]);
-      if (FindEqualPower(round, other, middle, plane) && Curves(other, hull) &&
+      if (FindRadicalPlane(round, other, middle, plane) && IsCurvedIn(other, hull) &&
           hull.SideOf(plane) == Side::Both) {
         return true;
       }
@@ -158,9 +159,9 @@ private:
 
   /// Where two rounds have the same power: a plane for a parallel pair, and nearly one in a small piece
   /// otherwise.
-  GYRE_FN bool FindEqualPower(const Round& round, const Solid& solid, const Vec3& middle,
-                              Plane& plane) const {
-    const Round other = solid.round.From(cell_.origin);
+  GYRE_FN bool FindRadicalPlane(const SphereOrCylinder& round, const Solid& solid, const Vec3& middle,
+                                Plane& plane) const {
+    const SphereOrCylinder other = solid.round.From(cell_.origin);
     const Vec3 gradient = (round.RadiusTo(middle) - other.RadiusTo(middle)) * 2.0;
     const double slope = Norm(gradient);
     if (!solid.IsRound() || slope == 0 || round.IsNestedWith(other)) {
@@ -175,49 +176,49 @@ private:
     return !items_.Empty() && LastAtOrBefore(items_, item, [](Index each) { return each; }) == item;
   }
 
-  GYRE_FN void Give(Index solid, const Mass& mass, double sign) const {
+  GYRE_FN void Accumulate(Index solid, const Mass& mass, double sign) const {
     if (mass.size > 0) {
-      tally_.Add(mixed_, scene_.MaterialOf(solid),
-                 Mass{mass.size, mass.moment / cell_.extent} * (sign / cell_.size));
+      sums_.Add(mixed_, scene_.MaterialOf(solid),
+                Mass{mass.size, mass.moment / cell_.extent} * (sign / cell_.size));
     }
   }
 
-  GYRE_COLD_FN void ShareOut(const Mass& whole, double sign) const {
-    const Hull hull = PieceHull();
+  GYRE_COLD_FN void AssignMaterials(const Mass& whole, double sign) const {
+    const ConvexHull hull = PieceHull();
     const Vec3 point = hull.InnerPoint();
     const auto sharesPiece = [&](const Solid& solid) {
-      return Curves(solid, hull) && solid.IsWithinPlanes(point);
+      return IsCurvedIn(solid, hull) && solid.IsWithinPlanes(point);
     };
-    const Index floor = scene_.LastCovering({point, point}, cell_.floor, [&](Index s) {
+    const Index background = scene_.LastCovering({point, point}, cell_.background, [&](Index s) {
       const Solid& solid = scene_.solids[s];
       return !(solid.IsRound() && IsListed(solid.firstItem) && sharesPiece(solid)) &&
-             scene_.Takes(solid, point);
+             scene_.Fills(solid, point);
     });
     // As the rounds are nested, what later ones have left is the shell between two.
     Mass inner{};
     Mass outer = whole;
     const double diameter = Norm(hull.LocalBounds().high - hull.LocalBounds().low);
-    for (Index i = items_.Count() - 1; i >= 0 && scene_.owners[items_[i]] > floor && inner.size < outer.size;
-         --i) {
+    for (Index i = items_.Count() - 1;
+         i >= 0 && scene_.owners[items_[i]] > background && inner.size < outer.size; --i) {
       const Solid& solid = scene_.SolidOf(items_[i]);
       if (sharesPiece(solid)) {
-        Mass within = MassInRound(piece_, diameter, solid.round.From(cell_.origin));
+        Mass within = MomentsInside(piece_, diameter, solid.round.From(cell_.origin));
         within = within.size > inner.size ? (within.size < outer.size ? within : outer) : inner;
-        Give(scene_.owners[items_[i]], solid.Takes(true) ? within - inner : outer - within, sign);
-        (solid.Takes(true) ? inner : outer) = within;
+        Accumulate(scene_.owners[items_[i]], solid.Fills(true) ? within - inner : outer - within, sign);
+        (solid.Fills(true) ? inner : outer) = within;
       }
     }
-    Give(floor, outer - inner, sign);
+    Accumulate(background, outer - inner, sign);
   }
 
   const SceneView& scene_;
   MixedCell cell_;
   Index mixed_;
   Span<const Index> items_;
-  Tally tally_;
+  MomentSums sums_;
   Index stride_;
   Polytope piece_;
-  Fork path_[kMaxDepth];
+  BspNode path_[kMaxDepth];
 };
 
 } // namespace gyre::GYRE_BACKEND
