@@ -9,7 +9,7 @@ namespace gyre {
 /// parser it takes any text, since a shape is often wrong while it is being changed.
 class ShapeDocument {
 public:
-  /// Where the words lie among a shape's.
+  /// The positions of the words in a shape's statement.
   static constexpr std::size_t kKeyword = 0;
   static constexpr std::size_t kSide = 1;
   static constexpr std::size_t kMaterial = 2;
@@ -19,10 +19,10 @@ public:
 
   const std::string& Text() const { return text_; }
   std::size_t ShapeCount() const { return shapes_.size(); }
-  /// In lower case.
+  /// A shape's words, in lower case.
   std::vector<std::string> WordsOf(std::size_t shape) const;
   int Background() const;
-  /// One above all that are in use.
+  /// The highest material in use, plus one.
   int UnusedMaterial() const;
 
   void SetWord(std::size_t shape, std::size_t word, const std::string& text);
@@ -41,7 +41,7 @@ private:
   void Split();
   std::string At(Range range) const { return text_.substr(range.begin, range.end - range.begin); }
   int WholeNumberAt(const Statement& statement, std::size_t word) const;
-  /// With the comment that ends its line.
+  /// A shape's text, with the comment that ends its line.
   Range ExtentOf(std::size_t shape) const;
   void Replace(Range range, const std::string& text);
   void InsertLine(std::size_t before, const std::string& line);
@@ -51,7 +51,7 @@ private:
   std::vector<Statement> shapes_;
   Statement fill_;
   Statement count_;
-  /// Of the word "end", or else the text's size.
+  /// Where the word "end" starts, or else the text's size.
   std::size_t end_ = 0;
 };
 

@@ -14,7 +14,7 @@
 
 namespace {
 
-/// Null where the server lacks Gyre. It is not kept, since it must not outlive the connection.
+/// Returns null where the server lacks Gyre. The proxy is not kept, since it must not outlive the connection.
 vtkSmartPointer<vtkSMProxy> NewDevicesProxy() {
   vtkSMSessionProxyManager* manager = pqActiveObjects::instance().proxyManager();
   if (manager == nullptr || !manager->HasDefinition("misc", "GyreDevices")) {

@@ -13,7 +13,7 @@ class pqGyreDeviceList : public QWidget {
 public:
   explicit pqGyreDeviceList(QWidget* parent = nullptr);
 
-  /// Asks the server.
+  /// Queries the server, and fills the table again.
   void refresh();
 
 private:

@@ -21,6 +21,6 @@ private:
   QLabel* Heading;
   pqGyreTimingBar* Bar;
   pqGyreDeviceList* Devices;
-  /// Gathers a burst of changes, and lets an update end before the server is asked.
+  /// Coalesces a burst of changes, and lets an update end before the server is asked.
   QTimer Delay;
 };

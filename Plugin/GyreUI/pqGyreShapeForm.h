@@ -15,7 +15,7 @@ public:
   /// The fields stay, with the cursor in them, unless the kind of shape changes.
   void setWords(const QStringList& words);
 
-  /// Such as "Sphere: material 1".
+  /// A line for the list, such as "Sphere: material 1 inside".
   static QString summaryOf(const QStringList& words);
 
 Q_SIGNALS:
@@ -27,6 +27,6 @@ private:
 
   QWidget* Body = nullptr;
   QString Kind;
-  /// One for each word after the keyword.
+  /// One field for each word after the keyword.
   QList<QWidget*> Fields;
 };

@@ -176,7 +176,8 @@ void pqGyreShapesEditor::addShape(const QString& keyword) {
     this->Document.Append(
         QString("%1 in %2  %3").arg(kind).arg(this->Document.UnusedMaterial()).arg(numbers).toStdString());
   };
-  // Without shapes the surfaces count by themselves, and the first shape must not make them vanish.
+  // Without shapes, each surface is implicitly a material. The first shape would end that, so they are
+  // written out.
   const bool spellsOutSurfaces = this->Document.ShapeCount() == 0;
   for (int surface = 0; spellsOutSurfaces && surface < this->surfaceCount(); ++surface) {
     append("surface", QString::number(surface));

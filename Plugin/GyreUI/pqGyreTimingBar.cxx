@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kBarHeight = 22;
 constexpr const char* kNames[] = {"Convert", "Upload", "Compute", "Download", "Total"};
-/// Told apart with any kind of colour vision.
+/// These colours can be told apart with any kind of colour vision.
 constexpr QRgb kColours[] = {0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7};
 
 QString AsDuration(double seconds) {

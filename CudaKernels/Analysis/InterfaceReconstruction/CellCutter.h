@@ -5,7 +5,8 @@
 
 namespace gyre::on_cpu {
 
-/// Cuts pieces off one cell, keeping their faces whole and their corners shared.
+/// Clips one polyhedron or polygon by successive planes. Unlike Polytope it takes any size and need not be
+/// convex, and it keeps faces whole and corners shared.
 class CellCutter {
 public:
   struct Vertex {
@@ -23,7 +24,7 @@ public:
 
   const std::vector<Vertex>& Vertices() const { return vertices_; }
   const Faces& Rest() const { return rest_; }
-  /// Of the last cut: the piece, and its faces (in 2D its edges) in the plane.
+  /// The piece that the last cut took, and its faces (in 2D its edges) in the cutting plane.
   const Faces& Piece() const { return piece_; }
   const Faces& Caps() const { return caps_; }
 
@@ -49,7 +50,7 @@ private:
   double extent_ = 0;
   std::vector<Vertex> vertices_;
   std::vector<double> heights_;
-  /// Of the last vertices, which the current cut added.
+  /// The edges that the current cut crossed, one for each vertex that it appended.
   std::vector<Edge> crossed_;
   std::vector<Edge> capEdges_;
   Faces rest_;

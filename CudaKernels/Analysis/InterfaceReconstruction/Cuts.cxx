@@ -20,8 +20,8 @@ GYRE_FN void SetCentroidOrNormal(Portion& portion, const Vec3& centroidOrNormal)
   }
 }
 
-/// Youngs' normals. Materials are peeled off in the order of their ids, each against the gradient of the sum
-/// so far.
+/// Youngs' normals. Materials are cut off in the order of their ids, each against the gradient of the sum of
+/// the fractions so far.
 void SetYoungsNormals(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<Index>& materials) {
   Buffer<double> sumBuffer = Buffer<double>::Zeros(mixed.labels.Size());
   Buffer<Vec3> gradientBuffer(mixed.labels.Size());
@@ -52,7 +52,7 @@ void SetYoungsNormals(DeviceMesh& mesh, const MixedCellsView& mixed, const std::
   }
 }
 
-/// Emits the triangles around what the first cuts leave of a cell. A 2D cell stands as a prism.
+/// Emits the triangles around what the first cuts leave of a cell. A 2D cell is extruded into a prism.
 class RemainderOfCell {
 public:
   GYRE_FN RemainderOfCell(const MeshView& mesh, Index c, Emit<Triangle>& emit)
@@ -145,7 +145,7 @@ public:
     StoreCut(0, isLarger ? slice.plane.Flipped() : slice.plane);
   }
 
-  /// Of three or more, the one whose centroid a single plane comes nearest to goes first.
+  /// Of three or more materials, the one whose centroid a single plane comes nearest to goes first.
   GYRE_FN void CutByMoments() {
     CompleteCentroids();
     const WhitenedFrame frame(region_);
@@ -182,7 +182,8 @@ private:
            (portions_[k].fraction / total_ * region_.whole.size);
   }
 
-  /// The portion or all others: the smaller side's centroid says more about the plane between them.
+  /// The moments of the portion, or of all the others if they are smaller. The smaller side's centroid is
+  /// more sensitive to the plane between them.
   GYRE_FN Mass SmallerSideOf(Index k) const {
     Mass side{};
     for (Index other = 0; other < portions_.Count(); ++other) {
@@ -191,7 +192,7 @@ private:
     return side;
   }
 
-  /// Those without one share what the others leave.
+  /// Portions without a centroid get that of what the others leave.
   GYRE_FN void CompleteCentroids() {
     Mass rest = region_.whole;
     for (Index k = 0; k < portions_.Count(); ++k) {
@@ -219,7 +220,7 @@ private:
   double total_ = 0;
 };
 
-/// Makes the cut of this number in the given mixed cells.
+/// Makes cut number `cut` in each of the chosen mixed cells.
 void CutOnce(const MeshView& mesh, const MixedCellsView& mixed, Span<const Index> chosen, Index cut,
              bool usesMoments) {
   constexpr int kCost = 256;
@@ -243,8 +244,8 @@ void CutOnce(const MeshView& mesh, const MixedCellsView& mixed, Span<const Index
       });
 }
 
-/// How far the materials' common centroid is from the cell's, over the cell's diagonal. Where some are not
-/// given, it is how far the others lie outside the cell's box, by their fractions.
+/// How far the materials' common centroid is from the cell's, over the cell's diagonal. Where some centroids
+/// are not given, it is how far the others lie outside the cell's box, weighted by their fractions.
 GYRE_FN double MisfitOfCentroids(const MeshView& mesh, const Cell& cell, Span<const Portion> portions) {
   const Box box = BoundsOf(mesh, cell, cell.CornerCount());
   const Vec3 centre = MeasureGeneralCell(mesh, cell).centroid;

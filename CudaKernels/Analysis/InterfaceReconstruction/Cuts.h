@@ -20,8 +20,8 @@ struct MixedCellsView {
 /// Whether many cells' centroids cannot be theirs, as after a mesh was moved without them. Collective.
 bool AreCentroidsMisplaced(const MeshView& mesh, const MixedCellsView& mixed);
 
-/// Puts each cell's portions in the order in which they are cut off, and sets the cuts of all but the last.
-/// Collective.
+/// Nested dissection (Ahn and Shashkov 2007). Puts each cell's portions in the order in which they are cut
+/// off, and sets the cuts of all but the last. Collective.
 void FindCuts(DeviceMesh& mesh, const MixedCellsView& mixed, const std::vector<Index>& materials,
               ReconstructionMethod method);
 

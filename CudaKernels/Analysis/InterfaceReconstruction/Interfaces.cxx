@@ -115,7 +115,7 @@ GYRE_FN bool IsInverted(const MeshView& mesh, const Cell& cell) {
   return Dot(Cross(edge(1), edge(2)), edge(3)) < 0;
 }
 
-/// Reorders a solid's ids, so that it turns inside out.
+/// Reorders a solid's ids, so that its volume changes sign.
 GYRE_FN void ReverseOrientation(Shape shape, Span<std::int64_t> corners, Span<std::int64_t> faceStream) {
   if (shape == Shape::Polyhedron) {
     for (Index size = 1; size < faceStream.Count(); size += 1 + static_cast<Index>(faceStream[size])) {
@@ -132,7 +132,7 @@ GYRE_FN void ReverseOrientation(Shape shape, Span<std::int64_t> corners, Span<st
   }
 }
 
-/// The mesh's cells of one material. They pass whole, and like the pieces face outwards.
+/// The mesh's pure cells. They pass whole to the output, where, like the pieces, none is inverted.
 class UncutCells {
 public:
   /// `ownCell` leads from the input's cells to the mesh's.
@@ -194,7 +194,7 @@ public:
             points.Set(p, axis, position[axis]);
           }
         });
-    // Apart, since the cells of a renumbered mesh are written in no useful order.
+    // This is a pass of its own, since the next one reads a renumbered mesh in scattered order.
     const Buffer<std::uint8_t> invertedBuffer = Tabulate<std::uint8_t>(
         "find inverted cells", mesh.cellCount, GYRE_LAMBDA(Index c) {
           return mesh.dimension == 3 && mesh.IsMesh(c) && IsInverted(mesh, mesh.CellAt(c));

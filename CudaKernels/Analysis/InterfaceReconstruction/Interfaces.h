@@ -3,11 +3,13 @@
 #include "Mesh/HostGrid.h"
 #include "Mesh/MeshInput.h"
 
+/// Piecewise linear interface calculation (PLIC) for several materials, by moment of fluid (Dyadechko and
+/// Shashkov 2008) or by Youngs' method (1982).
 namespace gyre {
 
 enum class ReconstructionMethod : std::uint8_t { MomentOfFluid, Youngs };
 
-/// Its columns have a row for each cell of the mesh.
+/// One material's arrays, with a row for each cell of the mesh.
 struct MaterialField {
   Index id;
   HostColumn<double> fractions;
@@ -19,7 +21,8 @@ struct ReconstructionOptions {
   ReconstructionMethod method = ReconstructionMethod::MomentOfFluid;
   /// A material with this fraction or less is left out of a cell.
   double smallestFraction = 0;
-  /// Where no field is material 0, that takes the rest of each cell, if the rest is more than this.
+  /// Where no field is material 0, that material gets the remainder of each cell, if the remainder exceeds
+  /// this.
   double smallestRest = 0;
   ScalarType resultType = ScalarType::Float64;
 };
@@ -38,7 +41,7 @@ struct Reconstruction {
   HostGrid interfaces;
   CellLabels ofInterfaces;
   HostArray normals;
-  /// Moment of fluid gave way to Youngs' method, since the centroids do not belong to these cells.
+  /// Whether moment of fluid gave way to Youngs' method, because the centroids do not belong to these cells.
   bool hasMisplacedCentroids = false;
 };
 

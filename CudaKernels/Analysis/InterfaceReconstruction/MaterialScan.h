@@ -15,7 +15,7 @@ struct Portion {
   std::int64_t material;
 };
 
-/// The fractions with only their mixed cells spelt out, which is all that needs to reach a GPU.
+/// A sparse form of the fractions, which lists them only for mixed cells. Nothing more needs to reach a GPU.
 struct MaterialScan {
   static constexpr Index kUnknown = -1;
   static constexpr Index kMixed = -2;
@@ -24,9 +24,9 @@ struct MaterialScan {
   HostColumn<Index> labels;
   std::vector<Index> mixedCells;
   std::vector<Index> offsets{0};
-  /// Those of a cell ascend by material, and sum to 1.
+  /// The portions of a cell ascend by material, and sum to 1.
   std::vector<Portion> portions;
-  /// Ascending, with the one that takes the rest.
+  /// All materials in ascending order, including the one that gets the remainder.
   std::vector<Index> materials;
 };
 

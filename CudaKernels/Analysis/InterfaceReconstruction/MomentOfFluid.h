@@ -5,7 +5,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Coordinates in which a region spreads alike in all directions. Centroids are compared in these, or a thin
+/// Coordinates in which a region's covariance is the identity. Centroids are compared in these, or a thin
 /// cell's would say nothing about the slope across it.
 class WhitenedFrame {
 public:
@@ -23,7 +23,7 @@ public:
   GYRE_FN Vec3 PointOf(const Vec3& point) const { return stretch_ * (point - centre_); }
   GYRE_FN Vec3 DirectionOf(const Vec3& direction) const { return Normalized(stretch_ * direction); }
 
-  /// Back from these coordinates.
+  /// Transforms a plane back from these coordinates.
   GYRE_FN Plane Restored(const Plane& plane) const {
     const Vec3 normal = Transposed(stretch_) * plane.normal;
     return {Normalized(normal), (plane.offset + Dot(normal, centre_)) / Norm(normal)};
@@ -34,14 +34,15 @@ private:
   Mat3 stretch_;
 };
 
-/// Finds the plane that cuts a given volume off a region, with its centroid nearest a given one (Ahn and
-/// Shashkov). Turning the normal by d at constant volume moves the centroid by -(cap spread) d / volume,
-/// which gives Newton's method its exact derivative.
+/// Moment of fluid (Dyadechko and Shashkov 2008; in 3D, Ahn and Shashkov 2007): finds the plane that cuts a
+/// given volume off a region, with its centroid nearest a given one. Turning the normal by d at constant
+/// volume moves the centroid by -M d / volume, where M is the cap's second moment. That gives Newton's method
+/// its exact derivative.
 class MomentOfFluidFit {
 public:
   struct Result {
     PlaneCut slice;
-    /// From the wanted centroid to the slice's.
+    /// The centroid defect: from the reference centroid to that of the cut.
     Vec3 defect;
   };
 
@@ -54,7 +55,8 @@ public:
     return Minimise(DirectionAcross(axis_, region_.whole.Centroid() - centroid_));
   }
 
-  /// The unit vector nearest a wish that is perpendicular to the axis; any such where the wish tells nothing.
+  /// The unit vector perpendicular to the axis that is nearest to a direction, or any such if none is
+  /// nearest.
   GYRE_FN static Vec3 DirectionAcross(const Vec3& axis, const Vec3& direction) {
     const Vec3 across = Normalized(direction - axis * Dot(axis, direction));
     if (SquaredNorm(across) > 0.5) {
@@ -83,7 +85,8 @@ private:
     const double uv = isPlanar ? 0 : Dot(u, response * v);
     const double vv = isPlanar ? uu : Dot(v, response * v);
     const double minEigenvalue = (uu * vv - uv * uv) / ((uu + vv) / 2 + std::hypot((uu - vv) / 2, uv));
-    // The miss along the normal bends the objective too, but must not turn the step uphill.
+    // The defect along the normal adds to the Hessian. It is limited so that the Hessian stays positive
+    // definite.
     const double shift = Max(-0.9 * minEigenvalue, Dot(at.defect, normal));
     const double alongU = Dot(at.defect, u);
     const double alongV = isPlanar ? 0 : Dot(at.defect, v);

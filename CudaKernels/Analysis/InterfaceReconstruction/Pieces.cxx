@@ -19,7 +19,7 @@ struct Fragment {
   std::vector<Index> materials;
   std::vector<Index> origins;
   std::vector<Vec3> normals;
-  /// Its place in the output.
+  /// Where the fragment starts in each array of the output.
   GridSize start;
 };
 
@@ -203,7 +203,7 @@ void WriteFragment(const Fragment& fragment, const HostGrid& grid, const CellLab
   }
 }
 
-/// The fragments come after `size` of other cells.
+/// Allocates a grid, and writes the fragments into it after the space that `size` reserves for other cells.
 void Join(std::vector<Fragment>& fragments, GridSize size, ScalarType type, HostGrid& grid,
           CellLabels& labels) {
   for (Fragment& fragment : fragments) {

@@ -6,12 +6,12 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// What lies behind a plane in a region, and the cap that the plane adds to it.
+/// The part of a solid behind a plane, and the cap: the face that the plane adds to it.
 struct PlaneCut {
   Plane plane;
   Mass mass;
   Vec3 capCentroid;
-  /// The cap's second moment about that.
+  /// The cap's second moment about its centroid.
   Mat3 capMoment;
 };
 
@@ -19,7 +19,7 @@ struct PlaneCut {
 class TriangulatedSolid {
 public:
   GYRE_FN explicit TriangulatedSolid(Span<const Triangle> faces) : faces_(faces) {
-    // About a corner, a small region keeps its digits.
+    // Moments about a corner avoid cancellation in a small solid.
     const Vec3 corner = faces.Empty() ? Vec3{} : faces[0][0];
     Mat3 second{};
     for (const Triangle& placed : faces) {
@@ -37,7 +37,8 @@ public:
     whole = Mass{whole.size, whole.moment + corner * whole.size} * sense_;
   }
 
-  /// The slice of this volume, by Newton's method within a bracket. It starts from a plane through `near`.
+  /// Volume matching: finds the plane with this normal that cuts off this volume, by Newton's method
+  /// safeguarded by bisection. It starts from the plane through `near`.
   GYRE_COLD_FN PlaneCut MatchVolume(const Vec3& normal, double volume, const Vec3& near) const {
     constexpr int kMaxSteps = 80;
     Vec3 lowest{};
@@ -55,8 +56,8 @@ public:
     for (int step = 0;; ++step) {
       offset = offset > low && offset < high ? offset : (low + high) / 2;
       const Plane plane{normal, offset};
-      // An apex on the plane leaves the cap out of the volume, and one near the slice keeps a small one's
-      // digits.
+      // Cones from an apex on the plane need no term for the cap, and an apex near a small piece avoids
+      // cancellation.
       const Vec3 apex = lowest + normal * (offset - bottom);
       Mass mass{};
       PlanarMoments cap;
@@ -82,7 +83,7 @@ public:
   }
 
   Mass whole{};
-  /// The covariance of its points.
+  /// The second central moment, divided by the volume.
   Mat3 covariance;
   double extent = 0;
 

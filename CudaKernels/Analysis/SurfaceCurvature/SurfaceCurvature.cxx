@@ -8,18 +8,20 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// A mesh's surface on the first rank, and the way back to each rank's points. It stays with the mesh.
+/// A mesh's whole surface on the first rank, and the plan that returns results to each rank's points. It is
+/// cached with the mesh.
 struct WholeSurface {
   TriangleMesh mesh;
-  /// For each point of the soup, the one that stands for all that came of it, or kNone.
+  /// For each point of the soup, the point of `mesh` that represents it, or kNone. A non-manifold point
+  /// became several.
   Buffer<Index> representatives;
   /// This rank's points that are in the soup, and their places there.
   Buffer<Index> members;
   GatherPlan places;
 };
 
-/// Where several fans meet, as at a fin, the fullest stands for the point. Ties go by place, not by
-/// numbering.
+/// Where several fans meet, as at a fin, the one with the most triangles represents the point. Ties go by
+/// position, not by numbering.
 GYRE_FN Index ChooseFan(const TriangleMeshView& mesh, Span<const Index> origins, Index first) {
   if (first + 1 == origins.Count() || origins[first + 1] != origins[first]) {
     return first;
@@ -66,8 +68,8 @@ WholeSurface GatherSurface(DeviceMesh& mesh) {
           GatherPlan(places.Read())};
 }
 
-/// A node of a higher-order cell lies between the two nearest corners, and is zero unless both are on the
-/// surface.
+/// Interpolates at a node of a high-order cell between the two nearest corners. The result is zero unless
+/// both are on the surface.
 GYRE_FN Curvature BetweenCorners(const MeshView& mesh, const Cell& cell, Index node,
                                  Span<const Curvature> known) {
   Index nearest[2] = {cell[0], cell[0]};

@@ -6,9 +6,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Cuts a part of a mixed cell by the planes of its items, until each convex piece lies on one side of every
-/// flat boundary. One point then tells a piece's material. Rounds that still cross it are nested, after
-/// further cuts where two have the same power, and take their shares by formula.
+/// A binary space partition of a convex part of a mixed cell by the planes of its items, until each piece
+/// lies on one side of every flat boundary. One point then gives a piece's material. Rounds that still cross
+/// a piece are nested, once it has been cut along their radical planes, and get their shares in closed form.
 ///
 /// Only the path of planes is kept; the second side of a cut is clipped again from the part.
 class BspClipper {
@@ -18,7 +18,7 @@ public:
       : scene_(scene), cell_(cell), mixed_(mixed), items_(items), sums_(sums),
         stride_(StrideFor(items.Count())) {}
 
-  /// Returns false where a piece that counts could not be cut as it should.
+  /// Returns false if a significant piece needed a cut that could not be made.
   GYRE_FN bool Run(const CellPart& part, const CellRegion& region) {
     bool isExact = true;
     int depth = 0;
@@ -54,10 +54,12 @@ public:
 
 private:
   static constexpr int kMaxDepth = 40;
-  /// A round this much larger than the cell is cut as a plane, which then errs less than the formula.
+  /// A round this many times larger than the cell is cut as its tangent plane, which is then more accurate
+  /// than the closed form.
   static constexpr double kFlatRadius = 1e5;
 
-  /// An item's turn, and within it: its planes, its tangent plane, then each item before it.
+  /// Where the search for a cut resumes. An item's steps are its planes, its tangent plane, and then its
+  /// radical plane with each earlier item.
   struct Cursor {
     Index turn;
     Index step;
@@ -69,7 +71,8 @@ private:
     bool isSecond;
   };
 
-  /// Layers that are cut in their own order would make a path as long as their list.
+  /// A stride coprime to the count, which shuffles the items. Cutting parallel layers in their own order
+  /// would make the tree as deep as their list.
   GYRE_FN static Index StrideFor(Index count) {
     for (Index stride = 1 + static_cast<Index>(0.618 * count);; ++stride) {
       Index divisor = stride;
@@ -157,8 +160,8 @@ private:
     return false;
   }
 
-  /// Where two rounds have the same power: a plane for a parallel pair, and nearly one in a small piece
-  /// otherwise.
+  /// The radical plane, on which two rounds have the same power. It is exact for a parallel pair, and
+  /// otherwise a linearisation that holds in a small piece.
   GYRE_FN bool FindRadicalPlane(const SphereOrCylinder& round, const Solid& solid, const Vec3& middle,
                                 Plane& plane) const {
     const SphereOrCylinder other = solid.round.From(cell_.origin);

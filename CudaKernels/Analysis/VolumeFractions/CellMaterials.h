@@ -5,13 +5,13 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// A smaller share of a cell is what rounding leaves where a boundary touches it.
+/// A smaller fraction is rounding, left where a boundary touches the cell.
 constexpr double kMinFraction = 4e-15;
 
-/// Turns the tallies into fractions that lie in [0, 1] and sum to 1.
+/// Turns the summed moments into fractions that lie in [0, 1] and sum to 1.
 struct MixedFractions {
   struct Summary {
-    /// Of the materials that count. It is negative in an inverted cell.
+    /// The sum over the significant materials. It is negative in an inverted cell.
     double total;
     Index count;
     Index dominant;
@@ -57,20 +57,20 @@ struct MixedFractions {
     return IsSignificant(size, summary.total) ? (IsHalved(i, summary, size) ? 0.5 : size / summary.total) : 0;
   }
 
-  /// That of a trace is mostly rounding, and is kept near its cell.
+  /// The centroid of a trace of material is mostly rounding, so it is kept near its cell.
   GYRE_FN Vec3 CentroidOf(Index i, Index material) const {
     const Vec3 offset = sums.Get(i, material).Centroid();
     return mixed[i].origin + offset * (mixed[i].extent / Max(1.0, MaxAbs(offset)));
   }
 };
 
-/// A material's share of a cell, and where it lies.
+/// A material's volume fraction in a cell, and its centroid there.
 struct MaterialFraction {
   double fraction;
   Vec3 centroid;
 };
 
-/// What the cells hold. A high-order cell answers for all its parts, whichever of them is asked.
+/// The materials of all cells. Any linear part of a high-order cell gives the result for the whole cell.
 struct CellMaterials {
   MeshView mesh;
   CellMeasuresView measures;
@@ -90,7 +90,7 @@ struct CellMaterials {
     return PartCountOf(c) == 1 ? OfPart(c, material, wantsCentroid) : OfAllParts(c, material);
   }
 
-  /// How many materials there are, and which has the most; kNone without any.
+  /// The number of materials in the cell, and the dominant one, which is kNone without any.
   GYRE_FN Tuple<Index, 2> Count(Index c) const {
     if (PartCountOf(c) > 1) {
       Tuple<Index, 2> count{{0, kNone}};

@@ -3,10 +3,10 @@
 #include "Mesh/Cells/CellParts.h"
 #include "Toolkit/Shapes/Scene.h"
 
-/// The nodes of a binary space partition of a cell. All of it is relative to the cell's origin.
+/// The nodes of a binary space partition of a cell. All coordinates are relative to the cell's origin.
 namespace gyre::GYRE_BACKEND {
 
-/// What lies inside a box, whose sides may be infinite, and inside some planes.
+/// The intersection of a box, whose sides may be infinite, and some half-spaces.
 struct CellRegion {
   static constexpr int kMaxCuts = 16;
   Box box;
@@ -45,7 +45,8 @@ GYRE_FN bool ReachesInside(const SceneView& scene, Index item, const Vec3& origi
   return lowest < -2 * kRounding * farthest;
 }
 
-/// Whether some of it may lie in a region. A long triangle may reach inside each cut and yet miss it.
+/// Whether some of an item may lie in a region. A long triangle may reach inside each cut and yet miss the
+/// region.
 GYRE_COLD_FN bool ReachesInside(const SceneView& scene, Index item, const Vec3& origin,
                                 const CellRegion& region) {
   if (!scene.SolidOf(item).IsSurface()) {
@@ -58,15 +59,15 @@ GYRE_COLD_FN bool ReachesInside(const SceneView& scene, Index item, const Vec3& 
   return piece.Count() > 0;
 }
 
-/// Halving cannot part slivers that run right through a box; a plane along one of them can. Of a few such,
-/// this is the one that leaves the fewest of a sample of the items on its fuller side. Its normal is zero
-/// unless it does clearly better than none, and better than the halving.
+/// Bisection cannot separate slivers that run right through a box, but a plane along one of them can. Of a
+/// few such planes, this returns the one that leaves the fewest of a sample of the items on its fuller side.
+/// Its normal is zero unless it does clearly better than no cut, and better than the bisector.
 GYRE_COLD_FN Plane CutAlongSlivers(const SceneView& scene, Span<const Index> items, const Vec3& origin,
                                    double extent, const Plane& bisector) {
   constexpr int kCandidates = 6;
   constexpr int kSamples = 20;
   constexpr int kMaxKept = 16;
-  // Of its length. Near the hub of a fan a sliver is far narrower than at its base.
+  // A sliver's width as a share of its length. Near the hub of a fan it is far narrower than at its base.
   constexpr double kMaxWidth = 0.125;
   const auto pick = [&](int k, int count) {
     return items[static_cast<Index>((2 * k + 1) * std::int64_t{items.Count()} / (std::int64_t{2} * count))];
@@ -97,7 +98,8 @@ GYRE_COLD_FN Plane CutAlongSlivers(const SceneView& scene, Span<const Index> ite
     const Vec3 normal = NormalOf(triangle);
     const bool isSliver = Norm(edge) > extent && Norm(normal) > 0 &&
                           Norm(normal) < Max(0.5 * extent, kMaxWidth * Norm(edge)) * Norm(edge);
-    // The one parts it from its neighbours, and the other its sheet from other sheets.
+    // The plane through the long edge separates the sliver from its neighbours, and its own plane separates
+    // it from other sheets.
     for (int turn = 0; turn < 2 && isSliver; ++turn) {
       const Vec3 across = Normalized(turn == 0 ? Cross(Normalized(normal), edge) : normal);
       const Plane plane{across, Dot(across, start)};
@@ -110,7 +112,7 @@ GYRE_COLD_FN Plane CutAlongSlivers(const SceneView& scene, Span<const Index> ite
   return fewest <= kMaxKept && fewest < keptBy(bisector) ? best : Plane{};
 }
 
-/// Drops the cuts that the others and a finite box make needless, and returns the rest.
+/// Drops the cuts that the others and a finite box make redundant, and returns the rest.
 GYRE_COLD_FN Span<const Plane> PruneCuts(const Box& box, Span<Plane> cuts) {
   Vec3 corners[8];
   for (int k = 0; k < 8; ++k) {

@@ -5,9 +5,9 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Cells that follow each other are mostly near, and one look settles all of them.
+/// Consecutive cells are mostly near each other, so one test of their common box settles most groups.
 constexpr Index kGroupSize = 32;
-/// A cell with more stands in by its box.
+/// A cell with more corners is represented by its bounding box.
 constexpr int kMaxCorners = 32;
 constexpr int kCost = 16;
 
@@ -30,7 +30,7 @@ GYRE_COLD_FN Coverage CoverageOf(const SceneView& scene, const ConvexHull& hull)
   return {background, lastCrossing > background};
 }
 
-/// Holds the corners that its hull points to.
+/// Stores the corners that a cell's ConvexHull points to.
 class CellHull {
 public:
   GYRE_FN CellHull(const MeshView& mesh, Index c) : roundoff_(mesh.roundoff) {
@@ -57,7 +57,7 @@ private:
   double roundoff_;
 };
 
-/// A group's one material, or kNone.
+/// For each group of cells, its only material, or kNone.
 Buffer<Index> ClassifyGroups(const MeshView& mesh, const SceneView& scene) {
   Buffer<Index> buffer(DivideRoundingUp(mesh.cellCount, kGroupSize));
   const Span<Index> materials = buffer.Write();

@@ -7,25 +7,26 @@ namespace gyre::GYRE_BACKEND {
 
 /// A cell that some shape's boundary may cross.
 struct MixedCell {
-  /// The mean of its corners, to which all work in it is relative.
+  /// The mean of the cell's corners. All work in the cell is relative to it.
   Vec3 origin;
   /// A point in its hull, relative to the origin.
   Vec3 inner;
+  /// The cell's volume, or its area in 2D.
   double size;
   /// The largest side of its box.
   double extent;
   Index cell;
-  /// The last solid that takes all of it, or kNone.
+  /// The last solid that fills the whole cell, or kNone.
   Index background;
 };
 
-/// What a cell holds: from 0 up, one material.
+/// The codes in Classification::contents. A code from 0 up is the cell's only material.
 namespace content {
 constexpr Index kNotMesh = -1;
 constexpr Index kNotFinite = -2;
-/// This and below: Mixed() of its place among the mixed cells.
+/// This code and those below it are Mixed(i), for mixed cell i.
 constexpr Index kFirstMixed = -3;
-/// Its own inverse.
+/// Turns a mixed cell's index into its code, and back.
 constexpr Index Mixed(Index place) {
   return kFirstMixed - place;
 }
@@ -34,10 +35,11 @@ constexpr Index Mixed(Index place) {
 struct Classification {
   Buffer<Index> contents;
   Buffer<MixedCell> mixed;
-  /// For each mixed cell, ascending: the items after its floor that cross its hull.
+  /// For each mixed cell, ascending: the items after its background that cross its hull.
   Lists<Index> items;
 };
 
+/// Sorts the cells into pure and mixed ones, by testing their convex hulls against the shapes' BVHs.
 Classification Classify(const MeshView& mesh, CellMeasuresView measures, const SceneView& scene);
 
 } // namespace gyre::GYRE_BACKEND

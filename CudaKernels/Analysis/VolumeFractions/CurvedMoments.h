@@ -2,11 +2,12 @@
 
 #include "Analysis/VolumeFractions/DiscCut.h"
 
-/// The part of a polytope inside a ball or a cylinder, in closed form. The divergence theorem turns it into
-/// integrals over the flat faces alone, by fields that have no flux through the curved one.
+/// The volume and first moment of the part of a polytope inside a sphere or a cylinder, in closed form. The
+/// divergence theorem turns them into integrals over the flat faces alone, by fields that have no flux
+/// through the curved one.
 namespace gyre::GYRE_BACKEND {
 
-/// The solid angle of a triangle at the origin, after Van Oosterom and Strackee.
+/// The solid angle of a triangle at the origin, after Van Oosterom and Strackee (1983).
 GYRE_FN double SolidAngle(const Vec3& apex, const Vec3& toA, const Vec3& toB) {
   const Vec3 a = apex + toA;
   const Vec3 b = apex + toB;
@@ -15,8 +16,8 @@ GYRE_FN double SolidAngle(const Vec3& apex, const Vec3& toA, const Vec3& toB) {
   return 2 * std::atan2(Dot(apex, Cross(toA, toB)), below);
 }
 
-/// The solid angle at a ball's centre of a segment of one of its circles. `cosine` is that of the angle that
-/// the circle's radius spans there.
+/// The solid angle at a sphere's centre of a segment of one of its circles. `cosine` is that of the angle
+/// that the circle's radius spans there.
 GYRE_FN double SolidAngleOfSegment(double halfAngle, double cosine, double squaredSine) {
   if (std::fabs(halfAngle) > 0.25) {
     const double gap = squaredSine / (1 + cosine);
@@ -35,13 +36,15 @@ GYRE_FN double SolidAngleOfSegment(double halfAngle, double cosine, double squar
   return 2 * cosine * sum;
 }
 
-/// Cuts a face. For a ball, returns the signed solid angle of the rest of the face at its centre.
+/// Clips a face to the round. For a sphere, returns the signed solid angle, at its centre, of the part of the
+/// face outside it.
 GYRE_FN double CutFace(DiscCut& cut, const Polytope::Loop& loop, const SphereOrCylinder& sphere,
                        const Vec3& normal, const Vec3& corner, bool isFar) {
   const double height = std::fabs(cut.height);
   const double sign = cut.height < 0 ? -1 : 1;
   const double cosine = height / sphere.radius;
-  // From afar, angles about a corner keep their digits. Nearby they jump, and those about the foot do not.
+  // For a distant centre, triangles about a corner avoid cancellation. For a near one their angles are
+  // discontinuous, and those about the centre's projection are not.
   const auto fromCorner = [&](const Vec3& a, const Vec3& b) {
     return SolidAngle(corner - sphere.centre, a - corner, b - corner);
   };
@@ -100,7 +103,7 @@ GYRE_COLD_FN Mass MomentsInside(const Polytope& polytope, double diameter, const
     }
   });
   if (round.IsSphere() && !polytope.IsFlat()) {
-    // A ball that meets no face is wholly in or wholly out.
+    // A sphere that meets no face is wholly in or wholly out.
     mass.size += cube / 3 * (isMet ? solidAngle : (solidAngle > 2 * kPi ? 4 * kPi : 0));
     mass.moment += round.centre * mass.size;
   }

@@ -12,7 +12,7 @@ struct SegmentMoments {
   double tt = 0;
   double ww = 0;
 
-  /// By Taylor series: the closed forms lose all their digits for the flat arcs of a large sphere.
+  /// Sums Taylor series, since the closed forms cancel catastrophically for the flat arcs of a large sphere.
   GYRE_FN explicit SegmentMoments(double halfAngle) {
     constexpr int kMaxOrder = 61;
     const double squared = halfAngle * halfAngle;
@@ -35,8 +35,8 @@ struct SegmentMoments {
   }
 };
 
-/// The part of a convex polygon inside a round. It is a polygon of chords, and a segment on each chord that
-/// stands for an arc; all of these lie near the polygon, so a large radius costs no digits.
+/// The moments of the part of a convex polygon inside a round. That part is a polygon of chords, plus a
+/// segment of a disc for each arc. All of these lie near the polygon, so a large radius costs no precision.
 class DiscCut {
 public:
   /// All results are relative to `origin`, as the round must be.
@@ -62,7 +62,8 @@ public:
       outside(a, b);
     };
     const auto close = [&](const Vec3& entry) {
-      // The way around the outside only picks the turn; the ends give the digits.
+      // The path outside the round only decides the branch of the angle. Its value comes from the two ends,
+      // which is more precise.
       const double angle = AngleBetween(lastExit, entry);
       const double halfAngle = angle / 2 + (turned - angle > kPi ? kPi : 0);
       AddChord(lastExit, entry);
@@ -114,9 +115,9 @@ public:
 
   PlanarMoments moments;
   bool isMet = false;
-  /// Of the plane above a ball's centre.
+  /// The height of the plane above a sphere's centre.
   double height;
-  /// Of the circle, seen along the normal for a ball and along the axis for a cylinder.
+  /// The squared radius of the circle, seen along the normal for a sphere and along the axis for a cylinder.
   double squaredRadius;
 
 private:
@@ -152,7 +153,7 @@ private:
     return std::atan2(Dot(view_, Cross(start, b - a)), Dot(start, FromCentre(b)));
   }
 
-  /// The step in the plane that looks the same.
+  /// Projects a step along the direction of view onto the polygon's plane.
   GYRE_FN Vec3 Lift(const Vec3& step) const {
     return step - view_ * (Dot(normal_, step) / Dot(normal_, view_));
   }
@@ -169,7 +170,8 @@ private:
       return;
     }
     const Vec3 middle = (from + to) * 0.5;
-    // A chord near the centre gives the direction, and a short one leaves it to its place.
+    // The outward direction comes from the chord's own if it passes near the centre, and otherwise from its
+    // position.
     const double cosine = std::cos(halfAngle);
     const Vec3 out =
         Normalized(std::fabs(cosine) < 0.7 ? Cross(to - from, view_) : FromCentre(middle) * cosine);

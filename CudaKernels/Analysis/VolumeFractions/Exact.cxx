@@ -1,38 +1,40 @@
-// A cell with many items is halved into boxes, or cut along slivers, until each region has few. Then each
-// region is partitioned.
+// Exact volume fractions by binary space partitioning (BSP). A mixed cell with many items is first bisected
+// into subcells, along an axis or along sliver triangles, until each has few. BspClipper then cuts each
+// subcell into convex pieces of one material.
 #include "Analysis/VolumeFractions/BspClipper.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The most that a box should hold, in triangles.
+/// The most work that a subcell should hold, in triangles.
 constexpr Index kMaxLoad = 20;
 constexpr Index kLoadOfRound = 6;
-/// Halving cannot part shapes that coincide, and stops when it has only doubled the work this often.
+/// Bisection cannot separate shapes that coincide, so it stops after this many splits that only doubled the
+/// work.
 constexpr Index kMaxFutileSplits = 6;
-/// Where rounds meet that are not parallel, boxes shrink to this share of the smaller radius.
+/// Where rounds meet that are not parallel, subcells shrink to this share of the smaller radius.
 constexpr double kSkewShare = 1.0 / 64;
-/// Any number of triangles may meet at a point. A box this small beside its cell takes one material.
+/// Any number of triangles may meet at a point. A subcell below this share of its cell gets one material.
 constexpr double kNegligibleShare = 1e-17;
-/// Off the middle, where symmetric shapes have their edges.
+/// Splits avoid the middle, where symmetric shapes have their edges.
 constexpr double kSplitAt = 0.4871;
 constexpr int kCostOfCell = 256;
 
 /// The part of a mixed cell inside a region.
 struct Subcell {
   CellRegion region;
-  /// Of that part itself.
+  /// The bounds of the part, which are tighter than the region's box.
   Box bounds;
   Span<const Index> items;
   Index mixed;
   Index futileSplits;
-  /// When that count last started again.
+  /// The number of items when `futileSplits` was last reset.
   Index earlierItems;
-  /// 1 where it is to be halved; wide so that the struct has no padding.
+  /// 1 if the subcell is to be bisected; wide so that the struct has no padding.
   Index splits;
 };
 
-/// What the tasks of one depth point into.
+/// The storage that the subcells of one depth point into.
 struct SubcellLists {
   Lists<Index> items;
   Buffer<Plane> cuts;
@@ -66,7 +68,8 @@ GYRE_FN bool HasSkewRounds(const SceneView& scene, const MixedCell& cell, const 
   return isSkew && MaxAbs(subcell.bounds.high - subcell.bounds.low) > kSkewShare * smallest;
 }
 
-/// Boundaries that never meet add a piece each, and halving would only repeat them.
+/// Whether two boundaries are parallel planes or nested rounds. Such layers add one piece each, and bisection
+/// would only repeat them.
 GYRE_FN bool AreLayers(const Solid& a, const Solid& b) {
   return a.planeCount == b.planeCount && a.round.IsParallelTo(b.round) &&
          (a.planeCount == 1 || (a.IsRound() && b.IsRound() && a.round.IsNestedWith(b.round)));
@@ -78,7 +81,8 @@ GYRE_FN void DecideSplit(const MeshView& mesh, const SceneView& scene, const Mix
   if (extent * extent * (mesh.dimension == 3 ? extent : 1) < kNegligibleShare * cell.size) {
     subcell.items = {};
   }
-  // Cuts take up a piece's room, and each sliver's plane runs past all the others.
+  // Oblique cuts use up a polytope's capacity, and each sliver's plane runs past all the others, so the limit
+  // is halved.
   Index load = subcell.region.cuts.Empty() ? 0 : kMaxLoad / 2;
   for (Index i = 0; i < subcell.items.Count() && load <= kMaxLoad; ++i) {
     const Solid& solid = scene.SolidOf(subcell.items[i]);
@@ -105,8 +109,8 @@ Buffer<Subcell> StartSubcells(const MeshView& mesh, const SceneView& scene, cons
       });
 }
 
-/// Those of each half's items that cross its bounds, on its side of its parent's cut. It may have any number,
-/// so each gets a thread.
+/// For each half, the parent's items that cross its bounds on its side of the cut. A half may have any
+/// number, so each item gets a thread.
 Lists<Index> ListCrossing(const SceneView& scene, Span<const MixedCell> mixed, Span<const Subcell> subcells,
                           Span<const Plane> cuts) {
   Index total = 0;
@@ -159,8 +163,8 @@ GYRE_FN Plane BisectorOf(const Box& box) {
   return plane;
 }
 
-/// One side of the cut, or of the halving where its normal is zero. `room` takes the parent's cuts and that
-/// one.
+/// The region on one side of the cut, or of the bisector if the cut's normal is zero. `room` receives the
+/// parent's cuts and the new one.
 GYRE_FN CellRegion HalfOf(const Subcell& parent, const Plane& cut, bool isFirst, Span<Plane> room) {
   constexpr double kMargin = 0.01;
   CellRegion half{parent.region.box, {}};
@@ -182,7 +186,7 @@ GYRE_FN CellRegion HalfOf(const Subcell& parent, const Plane& cut, bool isFirst,
   return half;
 }
 
-/// The halves of the parents, which `lists` must outlive.
+/// Returns two halves for each parent. They point into `lists`.
 Buffer<Subcell> Bisect(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
                        Span<const Subcell> parents, SubcellLists& lists) {
   Buffer<Subcell> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
@@ -255,12 +259,12 @@ void ClipSubcells(const MeshView& mesh, const SceneView& scene, Span<const Mixed
 
 Index IntegrateExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells,
                        MomentSums sums) {
-  // Tasks of all depths run together: a GPU would wait as long for a few as for this many.
+  // Subcells of all depths run together: a GPU would wait as long for a few as for this many.
   constexpr std::size_t kWorthRunning = kOnGpu ? 1 << 18 : 1;
   const Span<const MixedCell> mixed = cells.mixed.Read();
   Buffer<Index> inexactBuffer = Buffer<Index>::Zeros(mixed.Size());
   const Span<Index> isInexact = inexactBuffer.Write();
-  // Far more than any shapes need that are apart or meet along curves.
+  // This is far more than shapes need that are disjoint or meet along curves.
   const std::size_t maxParents = std::max<std::size_t>(1 << 22, cells.items.items.Size());
   std::vector<SubcellLists> heldLists;
   Buffer<Subcell> ready;

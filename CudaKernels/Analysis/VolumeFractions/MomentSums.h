@@ -4,9 +4,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// The mass of each material in each mixed cell, in units of the cell's size and extent. It is in fixed
-/// point, so that threads may add to it in any order. Small shares add to a second word too, or a trace would
-/// lose its centroid.
+/// The zeroth and first moments of each material in each mixed cell, in units of the cell's size and extent.
+/// They are in fixed point, so that threads may add to them in any order. Small shares add to a second, finer
+/// word too, or a trace of material would lose its centroid.
 struct MomentSums {
   static constexpr int kWordsPerEntry = 8;
 
@@ -45,7 +45,8 @@ private:
   }
 };
 
-/// Returns the number of cells in which a part that counts was given to one material unclipped.
+/// Returns the number of cells in which a significant piece could not be clipped, and went whole to one
+/// material.
 Index IntegrateExactly(const MeshView& mesh, const SceneView& scene, const Classification& cells,
                        MomentSums sums);
 

@@ -1,4 +1,5 @@
-// Ha's method, with Sobol's points folded into each of a cell's simplices.
+// Volume fractions by point sampling (Ha 2018). Here the points are quasi-Monte Carlo: a Sobol sequence,
+// folded into each of a cell's simplices.
 #include "Analysis/VolumeFractions/MomentSums.h"
 #include "Core/Exec/Gpu.h"
 #include "Core/Math/Sobol.h"
@@ -7,11 +8,11 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The same on all devices, so that their sums are rounded alike.
+/// This is the same on all devices, so that their sums are rounded alike.
 constexpr Index kSamplesPerThread = 1024;
 /// Samples that are tested together share the loads of a test.
 constexpr int kBatch = 4;
-/// A cell with more items asks the trees instead.
+/// A cell with more items queries the BVHs instead.
 constexpr Index kMaxTests = 256;
 
 using Batch = Tuple<Vec3, kBatch>;
@@ -19,12 +20,12 @@ using BatchOfIndices = Tuple<Index, kBatch>;
 
 /// An item as seen from a cell's inner point. A cell's tests run from the last solid to the first.
 struct SampleTest {
-  /// Gives a point's weights on a triangle's corners: the way to it crosses where all are positive and sum
-  /// past 1.
+  /// Expresses a sample in the basis of the triangle's corners. The segment to the sample crosses the
+  /// triangle if all three weights are positive and sum to over 1.
   Mat3 toWeights;
-  /// What that adds to the winding number; 0 unless it is a triangle.
+  /// What a crossing adds to the winding number; 0 unless the item is a triangle.
   Index crossing;
-  /// Set in the last test of each solid, as is the inner point's winding number.
+  /// The solid and its winding number about the inner point. They are set only in each solid's last test.
   Index solid;
   std::int64_t winding;
 };
@@ -51,11 +52,12 @@ Lists<SampleTest> ListTests(const SceneView& scene, const Classification& cells)
       });
 }
 
-/// Holds all of a cell's triangles, which are mostly near one plane. To each side of it lies one material.
+/// A slab that holds all of a cell's triangles, which are mostly near one plane. Each side of it has one
+/// material, and needs only one test.
 struct Slab {
   /// Zero where there is no slab.
   Vec3 normal;
-  /// From the cell's inner point.
+  /// The limits, measured from the cell's inner point.
   double low;
   double high;
 };
@@ -120,7 +122,7 @@ public:
       TestAll(last - first, weight, [&](Index) { return place(next()); });
       return;
     }
-    // Those in the slab wait, or each would hold up its warp.
+    // Samples in the slab are deferred, or each would make its warp diverge.
     std::uint16_t deferred[kSamplesPerThread];
     Index deferredCount = 0;
     const Vec3 slopes = steps * slab.normal;
@@ -242,7 +244,7 @@ private:
 
 void IntegrateBySampling(const MeshView& mesh, const SceneView& scene, const Classification& cells,
                          Index samplesPerCell, std::uint64_t seed, MomentSums sums) {
-  // So that the user can abort between launches.
+  // Launches are limited, so that the user can abort between them.
   constexpr Index kMaxThreads = 1 << 22;
   const Lists<SampleTest> testLists = ListTests(scene, cells);
   const ListsView<SampleTest> tests = testLists.Read();
@@ -269,7 +271,8 @@ void IntegrateBySampling(const MeshView& mesh, const SceneView& scene, const Cla
       for (CellParts parts(mesh, cell, mixed[i].origin, true); end < last && parts.Next(part);) {
         const Index start = end;
         passed += part.Size();
-        // Equal parts often end on a half, which devices would round differently.
+        // The offset is not 0.5, because equal parts often end on a half, which devices would round
+        // differently.
         end = static_cast<Index>(Min(1.0, passed / total) * samplesPerCell + 0.4871);
         if (end > first) {
           sampler.Sample(part, sequence, slabs[i], Max(start, first), Min(end, last),

@@ -11,7 +11,7 @@ namespace {
 
 struct ZExtent {
   Box bounds;
-  /// The least height in z of any cell.
+  /// The minimum extent in z of any cell.
   double thinnest = kInfinity;
 
   GYRE_HOST_FN ZExtent& operator+=(const ZExtent& other) {

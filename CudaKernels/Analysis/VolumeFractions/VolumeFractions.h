@@ -4,6 +4,8 @@
 #include "Mesh/MeshInput.h"
 #include "Toolkit/Shapes/Text/Shapes.h"
 
+/// Volume fractions and centroids of materials that are given as shapes (Ha 2018), by exact clipping or by
+/// sampling.
 namespace gyre {
 
 struct FractionOptions {
@@ -21,7 +23,7 @@ struct FractionResult {
   std::vector<HostArray> centroids;
   HostArray materialCounts;
   HostArray dominantMaterials;
-  /// On all ranks.
+  /// The sum over all ranks.
   double testedSamples = 0;
   std::vector<std::string> warnings;
 };

@@ -6,13 +6,13 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Within a step of the curve, cells keep the order in which they came.
+/// The resolution of the Morton keys. Cells with equal keys keep their order.
 constexpr int kBitsPerAxis = 11;
-/// A mesh that crowds many cells into one step is sorted again, as finely as a key allows.
+/// A graded mesh, in which many cells share a key, is sorted again at the finest resolution.
 constexpr int kMaxBitsPerAxis = 21;
 constexpr Index kMaxCellsPerKey = 32;
 
-/// A cell's box, and the same with the leeway.
+/// A box without and with the tolerance.
 using Bounds = Tuple<Box, 2>;
 
 GYRE_FN Index CornerCellOf(const GridBlock& grid, Index corner) {

@@ -5,7 +5,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// How far a point that a user gave may lie from a cell, and still be taken as in it.
+/// How far a point that a user gave, such as a seed, may lie outside a cell and still count as inside.
 GYRE_FN LocateTolerance SeedTolerance(const MeshView& mesh, const Vec3& point, double cellLength) {
   // ParaView's seed sources make floats, whatever the mesh holds.
   constexpr double kRoundoff = 1.2e-7;
@@ -14,7 +14,7 @@ GYRE_FN LocateTolerance SeedTolerance(const MeshView& mesh, const Vec3& point, d
   return {1e-9 * cellLength + rounding, lift * cellLength, 2 * lift};
 }
 
-/// A cell's box, with that leeway.
+/// A cell's bounding box, padded by that cell's SeedTolerance().
 GYRE_FN Box PaddedBounds(const MeshView& mesh, Index c) {
   const Cell cell = mesh.CellAt(c);
   const Box box = BoundsOf(mesh, cell, cell.CornerCount());
@@ -25,7 +25,8 @@ GYRE_FN Box PaddedBounds(const MeshView& mesh, Index c) {
   return Box::Around(box.low, margin) += Box::Around(box.high, margin);
 }
 
-/// A box as 256ths of a larger one. Finding a cell's own box would take dozens of loads, one after another.
+/// A cell's box, quantised to 256ths of its leaf's. Computing it from the cell's points would take dozens of
+/// dependent loads.
 struct alignas(8) QuantisedBox {
   std::uint8_t low[3];
   std::uint8_t high[3];
@@ -100,10 +101,11 @@ private:
   }
 };
 
-/// Over the images and rectilinear grids of the mesh's dimension, with a margin of a cell.
+/// A BVH whose items are the images and rectilinear grids of the mesh's dimension, each padded by a cell.
 Bvh BuildGridBvh(const MeshView& mesh);
 
-/// Over all cells but those of images and rectilinear grids. Get it through DeviceMesh::Derived().
+/// The BVH for point location. `tree` has all cells but those of images and rectilinear grids, which `grids`
+/// has as whole blocks. Get it through DeviceMesh::Derived().
 struct CellBvh {
   explicit CellBvh(const MeshView& mesh);
   CellBvhView Read() const { return {tree.Read(), cellBoxes.Read()}; }
@@ -111,7 +113,7 @@ struct CellBvh {
   BasicBvh<kCellsPerLeaf> tree;
   Buffer<QuantisedBox> cellBoxes;
   Bvh grids;
-  /// Of all the rank's cells, with and without the leeway.
+  /// The bounds of all the rank's cells, with and without the tolerance.
   Box paddedBounds;
   Box bounds;
 };

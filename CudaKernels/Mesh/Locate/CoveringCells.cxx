@@ -13,8 +13,8 @@ namespace {
 /// How far off a 2D cell's plane a point may lie, as a share of the cell's length.
 constexpr double kOffPlane = 1e-4;
 
-/// Whether the normal of one of the first faces separates the point from all corners. That settles most of
-/// the points in a thin, slanted cell's box.
+/// A separating axis test along the normals of the first six faces. It rejects most of the points in a thin,
+/// slanted cell's box.
 GYRE_FN bool IsClearlyOutside(const MeshView& mesh, const Cell& cell, const Vec3& point) {
   for (int f = 0; f < Min(FaceCount(cell), 6); ++f) {
     const Face face = FaceOf(cell, f);
@@ -34,7 +34,7 @@ GYRE_FN bool IsClearlyOutside(const MeshView& mesh, const Cell& cell, const Vec3
   return false;
 }
 
-/// The least of a point's barycentric coordinates in a triangle or tetrahedron.
+/// The minimum of a point's barycentric coordinates in a triangle or tetrahedron.
 GYRE_FN double DepthIn(const CellPart& part, const Vec3& point) {
   const Vec3* x = part.corners;
   const Vec3 normal = Cross(x[1] - x[0], x[2] - x[0]);
@@ -48,7 +48,7 @@ GYRE_FN double DepthIn(const CellPart& part, const Vec3& point) {
   return Min(Min(at[0], at[1]), Min(isSolid ? third : at[0], 1 - at[0] - at[1] - third));
 }
 
-/// By the winding number, so the cell need not be convex. Its boundary counts as inside.
+/// Tests by the winding number, so the cell need not be convex. Its boundary counts as inside.
 GYRE_COLD_FN bool CellContains(const MeshView& mesh, Index c, Vec3 point) {
   constexpr double kRounding = 1e-7;
   const Cell cell = mesh.CellAt(c);
@@ -91,7 +91,8 @@ Buffer<Word> SearchBoxGrids(const MeshView& mesh, Span<const CoverProbe> probes)
       });
 }
 
-/// Each other cell looks for the points in its box.
+/// The search is inverted for all other cells: the BVH is over the probes, which are few, and each cell
+/// queries it.
 void SearchOtherCells(const MeshView& mesh, Span<const CoverProbe> probes, Span<Word> best) {
   const Index rank = Ranks().Rank();
   const auto boxOf = GYRE_LAMBDA(Index i) {

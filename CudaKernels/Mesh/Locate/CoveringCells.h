@@ -5,20 +5,20 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Finds the cells that hold some points in a mesh whose cells may overlap. It needs neither adjacency nor a
-/// tree of the cells, so it works while the mesh is being built.
+/// Point location in a mesh whose cells may overlap, as in the donor search of an overset mesh. It needs
+/// neither adjacency nor the cells' BVH, so it works while the mesh is being built.
 
 constexpr Word kNoPrecedence = ~Word{0};
 
-/// Where cells overlap, the lowest wins: the finer, and among those of about one size the first. It holds the
-/// cell's address. kNoPrecedence for a cell without size.
+/// Where cells overlap, the lowest precedence wins: the finer cell, and among those of about one size the
+/// first. The low bits are the cell's address. A cell without size has kNoPrecedence.
 GYRE_COLD_FN Word PrecedenceOf(const MeshView& mesh, Index rank, Index c) {
   const double size =
       (c < mesh.storedCellCount ? MeasureCell(mesh, mesh.CellAt(c)) : CellMeasuresView().Of(mesh, c)).size;
   if (!(size > 0 && size < kInfinity)) {
     return kNoPrecedence;
   }
-  // Three classes an octave, whose limits are no powers of two.
+  // There are three size classes an octave. Their limits avoid the powers of two, which are common sizes.
   const auto sizeClass = static_cast<Word>(Min(4094.0, Max(0.0, 3 * std::log2(size) + 2048.37)));
   return sizeClass << 52 | Address{rank, c}.Key();
 }
@@ -29,7 +29,7 @@ GYRE_HOST_FN Address AddressOfPrecedence(Word precedence) {
 
 struct CoverProbe {
   Vec3 point;
-  /// Only cells of lower precedence count, and never this one.
+  /// Only cells whose precedence is below `below` count, and never the cell `except`.
   Word below = kNoPrecedence;
   Address except{};
 };
@@ -37,14 +37,14 @@ struct CoverProbe {
 /// The cell that wins at a point.
 struct Cover {
   Word precedence = kNoPrecedence;
-  /// The corner that is nearest to the point.
+  /// The cell's corner that is nearest to the point.
   Address corner{};
 
   GYRE_HOST_FN bool Exists() const { return precedence != kNoPrecedence; }
   GYRE_HOST_FN Address CellAddress() const { return AddressOfPrecedence(precedence); }
 };
 
-/// Among the Role::Mesh cells of all ranks. Collective.
+/// Finds the winning cell at each probe, among the Role::Mesh cells of all ranks. Collective.
 Buffer<Cover> FindCovers(const MeshView& mesh, const Neighbourhood& neighbourhood,
                          Span<const CoverProbe> probes);
 

@@ -28,7 +28,8 @@ Buffer<std::uint8_t> FindInCells(const MeshLocator& meshLocator, Span<const Vec3
   return Upload(isInside);
 }
 
-/// One of the copies of the mesh near a point: that whose middle is nearest, moved on by some periods.
+/// A periodic image of the mesh near a point: the image whose centre is nearest, shifted or turned by some
+/// more periods.
 struct NearbyImage {
   Vec3 middle{};
   Mat3 shifts{};
@@ -57,7 +58,7 @@ struct NearbyImage {
   }
 };
 
-/// Nearest first.
+/// The images to try, nearest first.
 std::vector<NearbyImage> ListNearbyImages(const MeshLocator& meshLocator) {
   // A twisted blade passage winds past several of its neighbours.
   constexpr int kMaxTurns = 4;
@@ -135,8 +136,8 @@ Buffer<Rigid> FoldIntoMesh(const MeshLocator& meshLocator, Span<const Vec3> poin
     SearchImages(meshLocator, points, true, folds.Write());
   }
   if (body.form == Revolution::Form::Wedge) {
-    // The fitted axis misses the mesh's by their rounding over the angle, so a turn may take a point on it
-    // outside.
+    // The fitted axis is off by the points' rounding divided by the wedge's angle, so a rotation may take a
+    // point on the axis out of the mesh.
     const Buffer<std::uint8_t> insideBuffer = FindInCells(meshLocator, points, true);
     const Span<const std::uint8_t> isInside = insideBuffer.Read();
     const Span<Rigid> turns = folds.Write();

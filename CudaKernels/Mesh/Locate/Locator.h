@@ -9,16 +9,17 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// A question for a locator: where a point lies, or which cell lies behind a face.
+/// A query for the locator: which cell contains a point, or which lies behind a face, perhaps across a gap.
 struct Probe {
   Vec3 point{};
   /// From the point on the face to the far side of the widest gap allowed; zero for a user's point.
   Vec3 reach{};
   /// The share of `reach` that just clears the face.
   double clearance = 0;
-  /// Of that gap.
+  /// The width of the widest gap allowed, normal to the face.
   double width = 0;
-  /// 1 where it enters by a periodic face, which no wall covers. Wide, so that there is no padding.
+  /// 1 if the probe enters through a periodic face, where no wall can block it. Wide, so that there is no
+  /// padding.
   std::int64_t isThroughPair = 0;
 
   GYRE_HOST_FN Vec3 Near() const { return point + reach * clearance; }
@@ -28,7 +29,7 @@ struct Probe {
   }
 };
 
-/// Finds points in the cells of this rank.
+/// Point location in the cells of this rank: a BVH gives the candidates, and a walker tests each.
 struct Locator {
   CellBvhView tree;
   BvhView gridBvh;
@@ -37,15 +38,16 @@ struct Locator {
   SolidWalker<false> solids;
   SurfaceWalker surfaces;
   GridWalker grids;
-  /// Whether `grids` does the walking. It needs no piece of a cell.
+  /// Whether `grids` is the walker, so that a location needs no simplex of its cell.
   bool indexesDirectly;
 
-  /// A quick test for a probe from a face. Over a crease, a surface is found from outside its bounds.
+  /// Rules out a probe from a face by the bounds. A 2D mesh never does, since a point above a crease may lie
+  /// outside them.
   GYRE_FN bool MayFind(const Probe& probe) const {
     return solids.mesh.dimension == 2 || probe.MayEndIn(bounds);
   }
 
-  /// A find across the gap misses by the gap's width, so that one at the face beats it.
+  /// A cell across the gap counts as missed by the gap's width, so that one right at the face wins.
   GYRE_FN Found Find(const Probe& probe) const {
     const Found near = FindNear(probe);
     return near.Exists() ? near : probe.clearance == 0 ? FindBesideSliver(probe.point) : FindFar(probe);
@@ -62,9 +64,11 @@ struct Locator {
     return found;
   }
 
-  /// For a move that met a face of cell c. `gap` is a share of the cell's shortest edge.
+  /// The probe for the cell behind the face through which a walk left cell c. `gap` is a share of the cell's
+  /// shortest edge.
   GYRE_COLD_FN Probe ProbeBehind(Index c, Exit exit, Vec3 heading, double gap) const {
-    // Only a move that is this steep, or more, is followed straight through the gap.
+    // The probe keeps the walk's direction only if the cosine of its angle to the face's normal is at least
+    // this.
     constexpr double kMinSteepness = 0.1;
     const MeshView& mesh = solids.mesh;
     const Cell cell = mesh.CellAt(c);
@@ -89,7 +93,8 @@ private:
     return best;
   }
 
-  /// Refuses a find that lies behind a wall which covers only its own side.
+  /// Rejects a location that could only be reached through a wall. The wall may be a face of the far cell
+  /// alone.
   GYRE_FN Found RejectBehindWall(const Probe& probe, const Found& found) const {
     const bool mayBeWalled = found.Exists() && probe.clearance > 0 && probe.isThroughPair == 0 &&
                              !solids.faceNeighbours.contacts.boundariesAtPoint.Empty();

@@ -6,7 +6,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// What a locator found, and on which rank.
+/// A located point, and the rank that has its cell.
 struct FoundOnRank {
   Found found;
   std::int64_t rank = kNone;
@@ -37,9 +37,9 @@ public:
   }
 
   const BoundaryModel& Boundaries() const { return boundaries_; }
-  /// Of all ranks' cells.
+  /// The bounds of all ranks' cells.
   const Box& Bounds() const { return bounds_; }
-  /// On the device: where each other rank may have cells.
+  /// The padded bounds of each other rank's cells, on the device.
   Span<const Box> ForeignBounds() const { return foreignBounds_.Read(); }
 
   /// Asks every rank that a probe may concern, and keeps the best answer. Collective.
@@ -48,7 +48,7 @@ public:
 private:
   const CellKinds& kinds_;
   const BoundaryModel& boundaries_;
-  /// Linear ones.
+  /// False for high-order tetrahedra.
   bool hasOnlyTetrahedra_;
   Locator locator_;
   Box bounds_;
@@ -56,7 +56,7 @@ private:
   Buffer<Box> foreignBounds_;
 };
 
-/// The value at a point that the cursor holds. field[p] gives those at the mesh's points.
+/// Interpolates a point field at a position in the cursor's cell.
 template <class Walker, class Field>
 GYRE_FN auto Interpolate(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
                          const Field& field) {

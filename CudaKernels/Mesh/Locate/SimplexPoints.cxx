@@ -7,14 +7,15 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// Whether a quad's diagonals pass each other at more than a tenth of its cell's thickness. Its fan then lies
-/// more than 0.6% of that from its bilinear surface.
+/// more than 0.6% of the thickness from its bilinear surface.
 GYRE_FN bool IsWarped(const MeshView& mesh, const Cell& cell, const Face& quad) {
   constexpr double kMaxWarp = 0.1;
   const Vec3 origin = mesh.Position(quad[0]);
   const Vec3 first = mesh.Position(quad[2]) - origin;
   const Vec3 normal = Cross(first, mesh.Position(quad[3]) - mesh.Position(quad[1]));
   const double warp = std::fabs(Dot(normal, mesh.Position(quad[1]) - origin));
-  // A surface's pieces have no thickness to go by, and project onto it differently.
+  // A 2D cell has no thickness to compare with, and its triangles project a point differently, so any warp
+  // counts.
   if (cell.Dimension() == 2 || warp <= 1e-9 * Norm(normal) * Norm(first)) {
     return warp > Norm(normal) * (1e-9 * Norm(first) + 4 * mesh.roundoff * (MaxAbs(origin) + Norm(first)));
   }
@@ -22,7 +23,7 @@ GYRE_FN bool IsWarped(const MeshView& mesh, const Cell& cell, const Face& quad) 
   return warp > 2 * kMaxWarp * std::fabs(Dot(normal, inwards));
 }
 
-/// Calls visit(face) for the quads at which shape functions would jump.
+/// Calls visit(face) for the quads at which shape functions would be discontinuous.
 template <class Visit>
 GYRE_FN void ForEachNonconformingQuad(const MeshView& mesh, Index c, const Visit& visit) {
   const Cell cell = mesh.IsMesh(c) ? mesh.CellAt(c) : Cell{};

@@ -4,15 +4,15 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// The points at which interpolation must be linear in the cells' pieces, since shape functions would jump at
-/// a face: that of a polyhedron, or one so warped that its fan of triangles lies well off its bilinear
-/// surface.
+/// The points at which interpolation must be linear in the cells' simplices, since shape functions would be
+/// discontinuous across a face. That is so at a quad of a polyhedron, and at a quad so warped that its fan of
+/// triangles lies well off its bilinear surface.
 struct SimplexPoints {
-  /// 1 for each. Empty where this rank has none, or no rank has a cell with shape functions.
+  /// 1 at each such point. Empty where this rank has none, or no rank has a cell with shape functions.
   Buffer<std::uint8_t> marks;
 };
 
-/// Get them through DeviceMesh::DerivedOnAllRanks().
+/// Get the result through DeviceMesh::DerivedOnAllRanks().
 SimplexPoints FindSimplexPoints(DeviceMesh& mesh);
 
 } // namespace gyre::GYRE_BACKEND

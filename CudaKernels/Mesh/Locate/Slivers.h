@@ -6,10 +6,11 @@ namespace gyre::GYRE_BACKEND {
 
 class DeviceMesh;
 
-/// The facets of a curved mortar leave slivers that are part of the flow, but of no cell.
+/// The two sides of a curved non-conforming interface are faceted differently. That leaves thin gaps, which
+/// are part of the flow domain but of no cell.
 struct Sliver {
   double width;
-  /// The one beside it. Wide, so that there is no padding.
+  /// The cell beside the gap. Wide, so that there is no padding.
   std::int64_t cell;
 };
 

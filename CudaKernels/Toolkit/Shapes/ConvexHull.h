@@ -9,12 +9,13 @@ enum class Side : std::uint8_t { Inside, Outside, Both };
 
 constexpr double kRounding = 4 * std::numeric_limits<double>::epsilon();
 
-/// The convex hull of some corners, which are relative to an origin. Its tests may say Both in error, but
-/// nothing else; a plane that only touches it, within rounding, does not cross it.
+/// The convex hull of some corners, which are relative to an origin. Its tests are conservative: they may
+/// return Both wrongly, but never Inside or Outside. A plane that only touches the hull, within rounding,
+/// does not cross it.
 class ConvexHull {
 public:
-  /// `roundoff` is how coarsely the corners were stored, for the planes of shapes that users align with
-  /// cells.
+  /// `roundoff` is the relative precision in which the corners were stored. It matters for the planes of
+  /// shapes that users align with cells.
   GYRE_FN ConvexHull(const Vec3& origin, const Vec3* corners, int count, double roundoff = 0)
       : origin_(origin), corners_(corners), count_(count), roundoff_(roundoff) {
     for (int k = 0; k < count; ++k) {
@@ -23,7 +24,7 @@ public:
     slack_ = kRounding * (MaxAbs(origin) + Max(MaxAbs(local_.low), MaxAbs(local_.high)));
   }
 
-  /// Of a box, with room for its corners.
+  /// The hull of a box. `corners` is storage for 8 points, and must outlive it.
   GYRE_FN static ConvexHull Of(const Vec3& origin, const Box& box, Vec3* corners, double roundoff = 0) {
     for (int k = 0; k < 8; ++k) {
       corners[k] = {(k & 1 ? box.high : box.low)[0], (k & 2 ? box.high : box.low)[1],
@@ -36,7 +37,7 @@ public:
   GYRE_FN Box Bounds() const { return {local_.low + origin_, local_.high + origin_}; }
   GYRE_FN double Slack() const { return slack_; }
 
-  /// A lopsided mean, so that it lies on no plane of symmetry.
+  /// A mean with irrational weights, so that it lies on no plane of symmetry.
   GYRE_FN Vec3 LocalInnerPoint() const {
     Vec3 sum{};
     double total = 0;
@@ -101,7 +102,7 @@ public:
     return Max(nearest, Norm(gap)) >= round.radius ? Side::Outside : Side::Both;
   }
 
-  /// Not for a surface.
+  /// Only for an analytic shape.
   GYRE_COLD_FN Side SideOf(const Solid& solid) const {
     Side side = solid.IsRound() ? SideOf(solid.round) : Side::Inside;
     for (int k = 0; k < solid.planeCount && side != Side::Outside; ++k) {
@@ -111,7 +112,7 @@ public:
     return side;
   }
 
-  /// Its inside is the side that the triangle is not on.
+  /// The plane through edge k, perpendicular to the triangle. The triangle lies on its outer side.
   GYRE_FN Plane PlaneBeyondEdge(const Triangle& triangle, const Vec3& normal, int k) const {
     const Vec3 inwards = Normalized(Cross(normal, triangle[(k + 1) % 3] - triangle[k]));
     return {inwards, Dot(inwards, triangle[k] - origin_)};

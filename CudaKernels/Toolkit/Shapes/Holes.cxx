@@ -26,7 +26,7 @@ public:
       AddEdges(edge.from, edge.to, 1);
       reach = std::min(reach, Norm(points_[edge.to] - points_[edge.from]) / 2);
     }
-    // What a round leaves is a reach apart, so the next finds only a few pairs at each point.
+    // The points that a round leaves are at least `reach` apart, so the next finds only a few pairs at each.
     for (reach = std::max(reach, std::numeric_limits<double>::min()); !boundary_.empty() && reach < kInfinity;
          reach *= 2) {
       for (const auto& [distance, removed, kept] : PairsWithin(reach)) {
@@ -42,7 +42,7 @@ public:
 private:
   struct BoundaryPoint {
     Index patch;
-    /// For each neighbour, the edges to it less those from it; never 0.
+    /// For each neighbour, the number of edges to it minus the number from it; never 0.
     std::map<Index, int> edges;
   };
 
@@ -57,7 +57,7 @@ private:
     }
   }
 
-  /// Nearest first. It forgets the points that have left the rim.
+  /// Returns the pairs nearest first, and drops the points that are no longer on the boundary.
   std::vector<std::tuple<double, Index, Index>> PairsWithin(double reach) {
     std::vector<Index> ids;
     std::vector<Box> boxes;

@@ -5,7 +5,7 @@
 
 namespace gyre::on_cpu {
 
-/// An edge that a patch's triangles run along more often this way than the other.
+/// A boundary edge of a patch: its triangles run along it more often in this direction than in the other.
 struct OpenEdge {
   Index from;
   Index to;
@@ -14,14 +14,15 @@ struct OpenEdge {
 
 struct Caps {
   std::vector<TriangleIds> triangles;
-  /// The patch that each adjoins.
+  /// The patch that each triangle adjoins.
   std::vector<Index> patches;
-  /// Patches whose rims meet, or were joined, are one shell. It is named by its first patch.
+  /// Patches whose boundaries meet, or were joined, form one shell, which is known by its first patch.
   std::vector<Index> shellOfPatch;
 };
 
-/// Draws the nearest rim points together until no rim is left, and returns the triangles that their edges
-/// sweep. So a crack is zipped, a small hole is closed where it is, and a flat one stays flat.
+/// Hole filling by contraction. Merges the nearest boundary points until no boundary is left, and returns the
+/// triangles that their edges sweep. So a crack is zipped, a small hole is closed where it is, and a flat one
+/// stays flat.
 Caps CapHoles(const std::vector<Vec3>& points, const std::vector<OpenEdge>& openEdges, Index patchCount);
 
 } // namespace gyre::on_cpu

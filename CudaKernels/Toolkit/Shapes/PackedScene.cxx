@@ -15,7 +15,7 @@ Vec3 ToVec3(const Coordinates& x) {
   return {x[0], x[1], x[2]};
 }
 
-/// Of a vector of any size.
+/// Normalises a vector of any magnitude, without overflow or underflow.
 Vec3 DirectionOf(const Vec3& step) {
   const double largest = MaxAbs(step);
   return Normalized({step[0] / largest, step[1] / largest, step[2] / largest});
@@ -31,7 +31,7 @@ struct Tessellation : ClosedSurface {
   std::vector<BvhNode> tree;
 };
 
-/// Rays run along x, so they never miss the lids that this leaves out.
+/// The side walls of a prism over a 2D outline. It needs no lids, since rays run along x.
 std::vector<Triangle> ExtrudeOutline(const std::vector<Coordinates>& outline, const MeshExtent& mesh) {
   const double margin = MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low));
   const double bottom = mesh.low[2] - margin;
@@ -46,8 +46,8 @@ std::vector<Triangle> ExtrudeOutline(const std::vector<Coordinates>& outline, co
   return walls;
 }
 
-/// A shape that stands on a flat mesh, or hangs from it, covers it. So what lies in the mesh's plane, within
-/// the rounding of a float, moves a hair to the far side.
+/// A shape with a face in the plane of a flat mesh covers the mesh. So points in that plane, within the
+/// rounding of a float, are pushed slightly through it.
 class FlatMesh {
 public:
   explicit FlatMesh(const MeshExtent& mesh)
@@ -80,7 +80,7 @@ private:
   double reach_;
 };
 
-/// The surfaces first, then one for each statement, empty unless it is a `poly`.
+/// Returns one entry for each surface, then one for each statement, which is empty unless that is a `poly`.
 std::vector<Tessellation> TessellateAll(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces,
                                         const MeshExtent& mesh) {
   std::vector<Tessellation> all(surfaces.size() + shapes.statements.size());
@@ -98,7 +98,7 @@ std::vector<Tessellation> TessellateAll(const ShapeList& shapes, const std::vect
     FlatMesh(mesh).PushThrough(closed.triangles);
     all[i].tree = BuildBvhOfTriangles(closed.triangles);
   };
-  // Smaller ones are done too soon to be worth new threads.
+  // Smaller surfaces are done too soon to be worth new threads.
   const auto isLarge = [](const PolygonSoup& soup) { return soup.polygons.size() > 1000000; };
   if (std::any_of(surfaces.begin(), surfaces.end(), isLarge)) {
     RunLongTasks(all.size(), tessellate);
@@ -181,7 +181,7 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
   }
   std::vector<Solid> solids;
   std::vector<Box> boxes;
-  // A surface without volume stands as one triangle without area.
+  // A surface without volume is represented by one triangle without area.
   Tessellation nothing{{{Triangle{}}}, {}};
   nothing.tree = BuildBvhOfTriangles(nothing.triangles);
   for (const ShapeStatement& shape : shapes.statements) {

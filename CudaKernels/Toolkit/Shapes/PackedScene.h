@@ -17,7 +17,7 @@ struct PackedScene {
   std::vector<std::string> warnings;
 };
 
-/// Only 2D shapes and flat meshes need the bounds.
+/// The mesh's bounds, which only 2D shapes and flat meshes need.
 struct MeshExtent {
   Coordinates low{};
   Coordinates high{};

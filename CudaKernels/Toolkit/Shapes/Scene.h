@@ -6,16 +6,17 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// All shapes, in the order in which they cover each other. An item is a triangle or a whole other shape;
-/// items are numbered in that order too.
+/// All shapes, in painter's order: later solids cover earlier ones. An item is a triangle of a surface, or a
+/// whole analytic shape, and items are numbered in the same order. In a query, the `background` is the last
+/// solid that is known to cover the whole region, or kNone; no earlier one can show.
 struct SceneView {
   Span<const Solid> solids;
   Span<const BvhNode> solidBvh;
-  /// One for each item.
+  /// For each item, its triangle (unused for an analytic shape) and its solid.
   Span<const Triangle> triangles;
   Span<const Index> owners;
   Span<const BvhNode> triangleBvhs;
-  /// The solids that take their outside, which no box bounds.
+  /// The solids that fill their outside, which no box bounds.
   Span<const Index> complements;
   Index fill;
 
@@ -46,8 +47,8 @@ struct SceneView {
     }
   }
 
-  /// The last solid after `background` for which covers(s), or else `background`. Only those that reach the
-  /// box are asked.
+  /// The last solid after `background` for which covers(s), or else `background`. Only solids that may reach
+  /// the box are tested.
   template <class Covers>
   GYRE_FN Index LastCovering(const Box& box, Index background, const Covers& covers) const {
     for (Index i = complements.Count() - 1; i >= 0 && complements[i] > background; --i) {
@@ -59,7 +60,7 @@ struct SceneView {
     return background;
   }
 
-  /// No solid up to `background` is asked.
+  /// Tests only the solids after `background`.
   GYRE_COLD_FN Index MaterialAt(Vec3 point, Index background) const {
     return MaterialOf(
         LastCovering({point, point}, background, [&](Index s) { return Fills(solids[s], point); }));

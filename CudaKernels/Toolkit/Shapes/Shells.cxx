@@ -7,14 +7,14 @@
 namespace gyre::on_cpu {
 namespace {
 
-/// A shell's winding is taken as meant where this much of its area agrees.
+/// A shell's orientation is taken as intended if this share of its area agrees.
 constexpr double kClearMajority = 2.0 / 3;
 
-/// Triangles that hang together across edges of two uses.
+/// The sets of triangles that are connected across manifold edges, which have exactly two triangles.
 struct ManifoldPatches {
   Index count = 0;
   std::vector<Index> ofTriangles;
-  /// Against the larger part of its patch.
+  /// Whether each triangle is oriented against most of its patch's area.
   std::vector<bool> isFlipped;
 };
 
@@ -60,10 +60,10 @@ ManifoldPatches FindPatches(const WeldedSurface& surface) {
   return patches;
 }
 
-/// A patch that came twice, and meets others along an edge, belongs to two solids. It stays for both where
-/// its copies face the same way. Otherwise it is the wall between them, and goes.
+/// A patch that occurs twice, and meets others along an edge, belongs to two solids. If its copies face the
+/// same way, each solid keeps one. Otherwise it is the wall between them, and is removed.
 void ResolveSharedWalls(WeldedSurface& surface) {
-  // The whole surface may have come several times.
+  // The whole surface may occur several times.
   Index minRepeats = kMaxIndex;
   Index maxRepeats = 0;
   for (std::size_t t = 0; t < surface.repeats.size(); ++t) {
@@ -120,7 +120,7 @@ std::vector<OpenEdge> FindOpenEdges(const WeldedSurface& surface, const Manifold
 
 struct Shell {
   std::vector<Triangle> triangles;
-  /// Built when something may lie inside.
+  /// The BVH, which is only built when another shell may lie inside this one.
   std::vector<BvhNode> tree;
   Box box;
   /// Six times the signed volume.
@@ -144,7 +144,7 @@ void Measure(Shell& shell) {
   }
 }
 
-/// One that touches the other's wall from within still counts, so its corners are drawn in a little.
+/// An inner shell may touch the outer one's wall, so its corners are tested a little way in.
 bool LiesIn(const Shell& inner, Shell& outer) {
   constexpr double kInset = 1e-6;
   if (outer.tree.empty()) {
@@ -224,7 +224,8 @@ ClosedSurface CloseSurface(const PolygonSoup& soup) {
   FindCavities(shells);
 
   ClosedSurface closed;
-  // A surface with one side has a rim where its winding turns, but no hole.
+  // A non-orientable surface has open edges where its orientation reverses, but no hole, so they are not
+  // counted.
   surface.ForEachEdge([&](Span<const HalfEdge> uses) { closed.openEdges += uses.Count() % 2; });
   closed.triangles.reserve(surface.triangles.size());
   for (const Shell& shell : shells) {

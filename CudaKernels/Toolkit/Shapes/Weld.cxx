@@ -12,8 +12,8 @@ namespace {
 /// A crack is closed where it is narrower than this share of the open edges beside it.
 constexpr double kMaxCrackWidth = 0.02;
 
-/// For each triple, the first that equals it. Open addressing is several times faster here than a sort or a
-/// map.
+/// For each triple, the first that equals it. A hash table with open addressing is several times faster here
+/// than a sort or a map.
 template <class T>
 std::vector<Index> FindFirstDuplicates(const std::vector<std::array<T, 3>>& triples) {
   std::size_t slots = 1;
@@ -72,12 +72,12 @@ std::vector<TriangleIds> Triangulate(const std::vector<Index>& polygons, std::ve
   return triangles;
 }
 
-/// Whether some turn of it has its ids in order.
+/// Whether a cyclic shift of the ids is ascending, which tells the two orientations of a triangle apart.
 bool Ascends(const TriangleIds& ids) {
   return int{ids[0] < ids[1]} + int{ids[1] < ids[2]} + int{ids[2] < ids[0]} == 2;
 }
 
-/// Drops the triangles that collapse, and folds those on the same points into one.
+/// Drops the triangles that collapse, and merges those on the same points into one.
 void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
   std::vector<TriangleIds> sorted;
   sorted.reserve(surface.triangles.size());

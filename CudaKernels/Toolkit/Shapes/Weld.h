@@ -6,12 +6,13 @@
 
 namespace gyre::on_cpu {
 
-/// A side of a triangle. Side k runs from corner k to the next.
+/// Half-edge k of a triangle runs from its corner k to the next.
 struct HalfEdge {
-  /// The lower point id in the upper half.
+  /// The edge's two point ids, with the lower one in the upper 32 bits.
   std::uint64_t key;
-  /// 3 * triangle + side.
+  /// 3 * triangle + k.
   Index side;
+  /// Whether it runs from the lower point id to the higher.
   bool ascends;
 
   Index Low() const { return static_cast<Index>(key >> 32); }
@@ -22,7 +23,8 @@ struct HalfEdge {
 struct WeldedSurface {
   std::vector<Vec3> points;
   std::vector<TriangleIds> triangles;
-  /// How often each came in either winding, and how much more often in its own than in the other.
+  /// How often each triangle occurred in either orientation, and how much more often in its own than in the
+  /// opposite one.
   std::vector<Index> repeats;
   std::vector<Index> netRepeats;
   /// Sorted by key.
@@ -35,7 +37,7 @@ struct WeldedSurface {
   /// Removes the triangles whose repeats are 0, and lists the edges again.
   void Rebuild();
 
-  /// Calls visit(uses) with the half edges of each edge.
+  /// Calls visit(uses) with the half-edges of each edge.
   template <class Visit>
   void ForEachEdge(const Visit& visit) const {
     for (std::size_t first = 0, last = 0, edge = 0; first < halfEdges.size(); first = last) {
@@ -48,7 +50,10 @@ struct WeldedSurface {
   }
 };
 
-/// Joins equal points, and those that nearly meet across a crack. Polygons are fanned as a cell's faces are.
+/// Welds points that are equal, or that nearly meet across a crack. Polygons are fanned about their centres,
+/// as a cell's faces are, so a surface taken from a mesh bounds exactly its cells.
+///
+/// GatherSoup() is the counterpart for a mesh that is already connected: it moves no point and adds none.
 WeldedSurface Weld(const PolygonSoup& soup);
 
 } // namespace gyre::on_cpu

@@ -6,33 +6,35 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// A slab parallel to x, along which rays run (Kay and Kajiya 1986). It bounds slanting slivers, which fill
-/// little of their box. All zeros is none.
+/// A bounding slab (Kay and Kajiya 1986) parallel to x, which is the direction of the rays. It bounds slanted
+/// slivers, which fill little of their box. All zeros means no slab.
 struct RaySlab {
-  /// Its normal.
+  /// The slab's unit normal.
   float y = 0;
   float z = 0;
-  /// From the box's low corner, over the sum of the box's sides in y and z.
+  /// The slab's limits, measured from the box's low corner in units of BvhNode::SlabUnit().
   float low = 0;
   float high = 0;
 };
 
-/// A binary tree of boxes lies in preorder, so a walk needs no stack.
+/// A node of a binary BVH over shapes, stored in preorder with skip links. Unlike the complete tree of Bvh.h,
+/// it splits where the Morton keys do, so its links must be stored. That keeps the boxes tight on a surface,
+/// whose triangles fill space very unevenly.
 struct BvhNode {
   Box box;
-  /// The first node that is not below this one.
+  /// The skip link: the first node after this one's subtree.
   Index skip;
-  /// A leaf's items; a branch has none.
+  /// The range of a leaf's items. An internal node has a count of 0.
   Index first;
   Index count;
-  /// In a tree of boxes, the highest item in or below it.
+  /// In a BVH of boxes, the highest item in the subtree.
   Index maxItem;
-  /// Only in a tree of triangles. It takes two to bound a part of a fan.
+  /// Set only in a BVH of triangles. It takes two slabs to bound a sector of a fan.
   Tuple<RaySlab, 2> slabs{};
 
   GYRE_FN double SlabUnit() const { return (box.high[1] - box.low[1]) + (box.high[2] - box.low[2]); }
 
-  /// For a tree of triangles. The other box may be endless in x.
+  /// Whether the node's triangles may meet a box, which may be infinite in x.
   GYRE_FN bool MayMeet(const Box& other) const {
     if (!box.Overlaps(other)) {
       return false;

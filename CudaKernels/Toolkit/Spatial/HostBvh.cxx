@@ -35,7 +35,7 @@ Keyed SortInMortonOrder(const std::vector<Box>& boxes) {
   return keyed;
 }
 
-/// Where the highest bit in which the keys differ turns on, or else the middle.
+/// Splits a range where the highest bit in which its keys differ turns on, or in the middle if all are equal.
 Index SplitOf(const Keyed& keyed, Index first, Index last) {
   const std::uint64_t differing = keyed[first].first ^ keyed[last - 1].first;
   if (differing == 0) {
@@ -47,7 +47,7 @@ Index SplitOf(const Keyed& keyed, Index first, Index last) {
                             keyed.begin());
 }
 
-/// Its items are places in the sorted order, and its `maxItem` counts the boxes as they came.
+/// The leaves' items are positions in the sorted order, while `maxItem` is an index into `boxes`.
 std::vector<BvhNode> BuildRadixTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
   std::vector<BvhNode> nodes;
   nodes.reserve(keyed.size());
@@ -96,8 +96,8 @@ RaySlab SlabAlong(const Vec3& direction, const BvhNode& node, Span<const Triangl
   return slab;
 }
 
-/// Where the middle one of a node's triangles is a sliver that spans much of the box: along the two long
-/// edges that turn farthest from it, one each way.
+/// Returns slabs if the node's middle triangle is a sliver that spans much of the box. They run along the two
+/// long edges whose directions differ most from the sliver's, one to each side.
 Tuple<RaySlab, 2> SlabsAround(const BvhNode& node, Span<const Triangle> triangles) {
   constexpr double kMinLength = 0.25;
   constexpr double kMaxWidth = 0.125;

@@ -5,7 +5,9 @@
 #include <functional>
 #include <vector>
 
-/// Host code: shapes are few beside cells, and every rank builds the same trees.
+/// Builds a linear BVH (Lauterbach et al. 2009) as a binary radix tree of Morton keys. It runs on the host,
+/// because surfaces are repaired there, by threads that launch no kernels and need a BVH at several steps.
+/// Every rank builds the same trees.
 namespace gyre::on_cpu {
 
 template <class T>
@@ -16,10 +18,10 @@ Span<const T> AsSpan(const std::vector<T>& values) {
 /// A tree with a leaf for each box, whose item is the box's index. Boxes may be infinite.
 std::vector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes);
 
-/// Calls visit(i, j) once for each two boxes that overlap, with i above j.
+/// Calls visit(i, j) once for each pair of boxes that overlap, with i > j.
 void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit);
 
-/// Reorders the triangles, so that each leaf's are neighbours.
+/// Sorts the triangles in Morton order, and returns a tree whose items are their new indices.
 std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles);
 
 } // namespace gyre::on_cpu

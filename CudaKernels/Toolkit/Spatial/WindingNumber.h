@@ -5,8 +5,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// How the x axis passes the edge from a to b. The sign is exact and turns with the edge, so no ray slips
-/// between two triangles; a tie goes as if the axis lay a hair to one side.
+/// The edge function of a watertight ray-triangle test: on which side the x axis passes the edge from a to b.
+/// The sign is exact and reverses with the edge, so no ray slips between two triangles. Ties are broken by a
+/// symbolic perturbation of the axis.
 struct EdgeFunction {
   double area;
   int side;
@@ -34,7 +35,7 @@ GYRE_FN int CrossingOf(const Triangle& triangle, const Vec3& point) {
   return (bc.area * a[0] + ca.area * b[0] + ab.area * c[0]) * bc.side > 0 ? bc.side : 0;
 }
 
-/// How often a closed surface winds around the point.
+/// The winding number of a closed surface about the point, by casting a ray along x.
 GYRE_FN int WindingNumber(Span<const BvhNode> nodes, Index root, Span<const Triangle> triangles,
                           const Vec3& point) {
   const Box ray{point, {kInfinity, point[1], point[2]}};

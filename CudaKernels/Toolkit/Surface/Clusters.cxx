@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kCellsInRadius = 2;
 
-/// Its keys run along z first.
+/// A uniform grid, whose cells' keys are consecutive along z.
 struct ClusterGrid {
   static constexpr int kBits = 21;
   Vec3 origin;
@@ -32,7 +32,7 @@ struct ClusterGrid {
     return KeyOf(cell[0], cell[1], cell[2]);
   }
 
-  /// From a cell to a point, in cells.
+  /// The squared distance from a cell to a point, in units of the spacing.
   GYRE_FN double SquaredGap(const Tuple<Index, 3>& cell, const Vec3& point) const {
     Vec3 gap;
     for (int axis = 0; axis < 3; ++axis) {
@@ -53,7 +53,7 @@ GYRE_FN Index FirstKeyFrom(Span<const std::uint64_t> keys, std::uint64_t key) {
   return low;
 }
 
-/// Sums about a point nearby, which keeps the digits.
+/// Sums relative to a nearby origin, to avoid cancellation.
 class PatchSum {
 public:
   GYRE_FN explicit PatchSum(const Vec3& origin) : origin_(origin) {}

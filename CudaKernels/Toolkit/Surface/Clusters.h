@@ -13,16 +13,16 @@ struct SurfacePatch {
   Vec3 normal;
 };
 
-/// For each point, a third of each triangle around it.
+/// For each point, its barycentric cell: a third of each triangle around it.
 Buffer<SurfacePatch> PatchesOfPoints(const TriangleMeshView& mesh);
 
 struct Clusters {
-  /// Of the windows that they are for.
+  /// The radius of the windows that these clusters serve.
   double radius = 0;
   Buffer<SurfacePatch> patches;
   Buffer<Index> ofPoints;
   Lists<Index> members;
-  /// Those of the same piece that a window about any member may reach, itself included.
+  /// For each cluster, those of its component that a window about any member may reach, itself included.
   Lists<Index> nearby;
 };
 

@@ -10,6 +10,7 @@ struct Curvature {
   Vec3 normal;
   double mean;
   double gauss;
+  /// As Quadric::stiffness.
   double stiffness;
 
   /// Half the difference of the principal curvatures.
@@ -17,9 +18,10 @@ struct Curvature {
 };
 
 Buffer<PointFrame> FindFrames(const TriangleMeshView& mesh);
-/// A quadric at each point.
+/// Fits a quadric at each point, and nothing more.
 Buffer<Curvature> FitCurvatures(const TriangleMeshView& mesh, Stencil stencil);
-/// What users get. Two rings are fitted by a cubic where they are lopsided, and widened where they are noisy.
+/// The estimate that filters put out. With two rings, it fits a cubic where the stencil is asymmetric, and
+/// denoises the result.
 Buffer<Curvature> EstimateCurvatures(const TriangleMeshView& mesh, Stencil stencil);
 CurvatureArrays DeliverCurvatures(Span<const Curvature> curvatures, ScalarType type);
 

@@ -5,20 +5,20 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Windows have the radii of a ladder, each twice the one before. A point climbs at most this many rungs.
+/// The windows' radius doubles from one level to the next. A point tries at most this many levels.
 constexpr int kMaxWindows = 8;
-/// The ladder reaches this many rungs above and below that of the usual point.
+/// A point may start this many levels above or below that of the geometric mean of the edge lengths.
 constexpr int kLevelsFromMean = 12;
 constexpr int kCostOfWindow = 8;
 
-/// Between the principal curvatures.
+/// The mean squared difference between two estimates' principal curvatures.
 GYRE_FN double SquaredChange(const Curvature& a, const Curvature& b) {
   const double ofMean = a.mean - b.mean;
   const double ofSpread = a.Spread() - b.Spread();
   return ofMean * ofMean + ofSpread * ofSpread;
 }
 
-/// The neighbours' mean value, less the point's own.
+/// The umbrella operator: the neighbours' mean value, minus the point's own.
 template <class ValueAt>
 GYRE_FN double UmbrellaAt(const TriangleMeshView& mesh, Index p, const ValueAt& valueAt) {
   double sum = 0;
@@ -30,7 +30,8 @@ GYRE_FN double UmbrellaAt(const TriangleMeshView& mesh, Index p, const ValueAt& 
   return sum / count - valueAt(p);
 }
 
-/// In two rings. A point amid tiny triangles, where an isosurface grazes a node, has the scale of the others.
+/// The longest edge in the two-ring. So a point amid tiny triangles, where an isosurface grazes a grid node,
+/// gets the scale of its surroundings.
 GYRE_FN double LongestEdgeNear(const TriangleMeshView& mesh, Span<const PointFrame> frames, Index p) {
   double squared = 0;
   mesh.ForEachNeighbour(p, [&](Index q, Index) { squared = Max(squared, SquaredNorm(frames[q].along)); });
@@ -41,7 +42,7 @@ GYRE_FN double LongestEdgeNear(const TriangleMeshView& mesh, Span<const PointFra
 Buffer<std::uint8_t> MarkRough(const TriangleMeshView& mesh, Span<const PointFrame> frames,
                                Span<const Curvature> curvatures) {
   constexpr double kRoughShare = 0.005;
-  // In radians along an edge. Less is the rounding of a plane.
+  // In radians along an edge. Less than this is rounding on a plane.
   constexpr double kNegligibleTurn = 1e-7;
   const Buffer<double> excessBuffer = Tabulate<double>(
       "compare curvatures", mesh.PointCount(),
@@ -83,7 +84,7 @@ struct Windows {
 
   /// The shape operator as the slope of the normals against position (Rusinkiewicz 2004), here of clusters
   /// and not of a triangle's corners. Slivers count by their area, and spheres and cylinders have no bias.
-  /// Returns false where the window wraps round the surface, or is all in a line.
+  /// Returns false where the window wraps round the surface, or its clusters are collinear.
   GYRE_FN bool Fit(Index p, const Vec3& centre, const Vec3& normal, Curvature& result) const {
     constexpr double kMinMeanNormal = 0.7;
     constexpr double kMinRoundness = 0.02;
@@ -131,17 +132,17 @@ struct Windows {
   }
 };
 
-/// A point's way up the ladder.
+/// The state of a point's search for its window size.
 struct ScaleSearch {
-  /// Its last two fits.
+  /// The last two fits.
   Curvature narrower;
   Curvature wider;
-  /// SquaredChange() from the rings to the first window, and those of the last two doublings.
+  /// SquaredChange() from the two-ring fit to the first window, and those of the last two doublings.
   double firstChange;
   double previousChange;
   double change;
   Index firstLevel;
-  /// The windows fitted so far; kNone once it has stopped.
+  /// The number of windows fitted so far, or kNone once the search has stopped.
   Index windows;
 
   GYRE_FN bool IsOn(int level) const { return windows != kNone && firstLevel <= level; }
@@ -149,7 +150,7 @@ struct ScaleSearch {
   GYRE_FN double AllowedChange() const { return std::ldexp(firstChange, 2 * (1 - windows)); }
 };
 
-/// Sums by area.
+/// Area-weighted votes of the points in a window, on whether their change of curvature is noise.
 struct NoiseVotes {
   double all;
   double searching;
@@ -243,7 +244,7 @@ void ChooseWindows(const TriangleMeshView& mesh, const Windows& narrower, const 
           return;
         }
         // Where an isosurface runs along its grid, its noise is a few kinks in a smooth cap. That stops a
-        // climb, until the windows reach past the cap.
+        // search, until the windows reach past the cap.
         Curvature narrow;
         Curvature wide;
         if (sum.FindNoise() && narrower.Fit(p, point, normal, narrow) && wider.Fit(p, point, normal, wide) &&
@@ -254,7 +255,7 @@ void ChooseWindows(const TriangleMeshView& mesh, const Windows& narrower, const 
       });
 }
 
-/// 1 at the points that need a window on this rung: its climbers, or all where those are many.
+/// 1 at the points that need a window at this level: those still searching, or all if those are many.
 Buffer<std::uint8_t> MarkWanted(Span<const ScaleSearch> searches, int level) {
   constexpr Index kManyIsOneIn = 10;
   const auto isOn = GYRE_LAMBDA(Index p) {
@@ -269,7 +270,8 @@ Buffer<std::uint8_t> MarkWanted(Span<const ScaleSearch> searches, int level) {
 } // namespace
 
 void Denoise(const TriangleMeshView& mesh, Span<const PointFrame> frames, Span<Curvature> curvatures) {
-  // Of the longest edge near a point: the least radius of its first window, and that of the usual point's.
+  // In units of the longest edge near a point: the minimum radius of its first window, and that radius at a
+  // point of mean edge length.
   constexpr double kMinRadius = 1.4;
   constexpr double kMeanRadius = 2.1;
   const Buffer<std::uint8_t> roughBuffer = MarkRough(mesh, frames, curvatures);
@@ -294,7 +296,7 @@ void Denoise(const TriangleMeshView& mesh, Span<const PointFrame> frames, Span<C
   const Components components(mesh);
   Clusters previous;
   for (int level = -kLevelsFromMean; level <= kLevelsFromMean + kMaxWindows; ++level) {
-    // The lowest rung from this one on that has a point.
+    // Skips to the lowest level at which some point is searching.
     const auto depthAt = GYRE_LAMBDA(Index p) {
       return searches[p].windows == kNone ? -kMaxIndex : -Max<Index>(level, searches[p].firstLevel);
     };

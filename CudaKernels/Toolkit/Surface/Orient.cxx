@@ -5,7 +5,8 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Reverses the triangles that disagree with the first of their piece, and returns 1 for each of them.
+/// Reverses the triangles that disagree with the first of their component, and returns 1 for each of them. It
+/// runs union-find on the orientation double cover, since a flood fill would be serial.
 Buffer<std::uint8_t> OrientConsistently(Span<const Vec3> points, Span<Corners> triangles) {
   const Buffer<Index> mateBuffer = PairHalfEdges(points, triangles);
   const Span<const Index> mates = mateBuffer.Read();
@@ -32,7 +33,8 @@ Buffer<std::uint8_t> OrientConsistently(Span<const Vec3> points, Span<Corners> t
       });
 }
 
-/// Positive for a triangle that speaks for the way in which its piece faces now.
+/// A triangle's vote is positive if it favours its component's present orientation. It is a signed volume in
+/// a closed component, and a signed area in an open one.
 struct OrientationVotes {
   TriangleMeshView mesh;
   ComponentsView components;
@@ -50,8 +52,8 @@ struct OrientationVotes {
   }
 };
 
-/// 1 at the root of each piece that is voted down. Votes are summed as integers, in units of their piece's
-/// largest, so that the order does not matter.
+/// 1 at the root of each component whose votes sum below zero. They are summed in fixed point, scaled by the
+/// component's largest, so that the order does not matter.
 Buffer<std::uint8_t> CountVotes(const OrientationVotes& votes) {
   constexpr Index kRun = 32;
   constexpr int kAboveAllExponents = 4096;

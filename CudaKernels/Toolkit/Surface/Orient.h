@@ -4,8 +4,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Winds each piece alike and connects it. A closed piece then faces outward, and an open one as most of its
-/// area did. One that has only one side keeps its windings, and is cut where they meet.
+/// Orients each component consistently, and builds the half-edge structure. A closed component then faces
+/// outward, and an open one as most of its area did. A non-orientable one keeps its triangles' orientations,
+/// and is cut where they disagree.
 ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles);
 
 } // namespace gyre::GYRE_BACKEND

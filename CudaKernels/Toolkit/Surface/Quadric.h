@@ -3,16 +3,17 @@
 #include "Toolkit/Surface/Stencil.h"
 #include "Toolkit/Surface/TriangleMesh.h"
 
-/// The least-squares fit of Bo and Grove, with the weights and scaled columns of Jiao and Zha (2008).
+/// Normals and curvatures by a local least-squares fit of a height function (Bo and Grove 2011), with the
+/// weights and scaled columns of Jiao and Zha (2008).
 namespace gyre::GYRE_BACKEND {
 
-/// What the triangles around a point say about it.
+/// The local frame and length scale that a point's one-ring gives.
 struct PointFrame {
-  /// Of unit length, or zero without area.
+  /// The area-weighted unit normal, or zero without area.
   Vec3 normal;
-  /// The longest edge. Axes along it keep the columns apart where the triangles are stretched.
+  /// The longest edge. An axis along it keeps the fit well conditioned where the triangles are stretched.
   Vec3 along;
-  /// The mean over the edges.
+  /// The mean squared length of the edges.
   double squaredSpacing;
   /// Wide so that the struct has no padding.
   std::int64_t valence;
@@ -64,7 +65,8 @@ struct Quadric {
   }
 };
 
-/// Of degree 2 or 3. Either way the result is the terms up to the second.
+/// Fits a polynomial of degree 2 or 3 by the normal equations. Either way the result holds the terms up to
+/// second order.
 template <int Degree>
 class HeightFit {
 public:
@@ -77,8 +79,8 @@ public:
     softening_ = kSoftening * frame.squaredSpacing;
   }
 
-  /// A stencil that cannot fix all five coefficients, as on a rim, grows. If even three rings cannot, as on a
-  /// strip one triangle wide, the curvature that they leave open is zero.
+  /// A stencil that cannot fix all five coefficients, as on a boundary, grows. If even three rings cannot, as
+  /// on a strip one triangle wide, the curvature that they leave open is zero.
   GYRE_FN Quadric Fit(Stencil stencil) {
     const bool isHalf = stencil == Stencil::OneAndAHalfRing && !mesh_.IsOnRim(p_);
     for (int reach = isHalf ? kOneAndAHalf : kTwo;; ++reach) {
@@ -107,8 +109,8 @@ public:
     return isAsymmetric;
   }
 
-  /// For degree 3. Returns whether two rings fix all the coefficients, and those of third order explain most
-  /// of what a quadric leaves. Otherwise they have only fitted noise, and added to it.
+  /// For degree 3. Returns whether two rings determine all the coefficients, and the cubic terms explain most
+  /// of a quadric's residual. Otherwise those terms have only fitted noise, and amplified it.
   GYRE_FN bool TryTwoRings(Quadric& result) {
     constexpr double kMaxShareLeft = 0.4;
     Gather(kTwo);
@@ -121,11 +123,13 @@ private:
   enum Reach : std::uint8_t { kOneAndAHalf, kTwo, kThree };
   static constexpr int kTerms = Degree == 2 ? 5 : 9;
   static constexpr int kMinPoints = Degree == 2 ? 7 : 12;
-  /// Of the squared spacing. It keeps a point that all but coincides from deciding the fit.
+  /// This share of the squared spacing is added to each squared distance, so that a nearly coincident point
+  /// cannot dominate the fit.
   static constexpr double kSoftening = 0.01;
-  /// The least that a neighbour's normal counts as agreeing, so that a thin neck still has its curvature.
+  /// The floor on the cosine between a neighbour's normal and the point's, so that a thin neck keeps its
+  /// curvature.
   static constexpr double kNeighbourAgreement = 0.3;
-  /// A column is lost where no more than this share of it is its own.
+  /// A column counts as linearly dependent if its pivot is at most this share of its diagonal entry.
   static constexpr double kMinPivot = Degree == 2 ? 1e-4 : 0.02;
   static constexpr double kDamping = 1e-3;
 
@@ -191,7 +195,8 @@ private:
     count_ += agreement > 0 ? 1 : 0;
   }
 
-  /// By L D L^T, whose pivots are judged against their own columns. Returns whether all were sound.
+  /// Solves by L D L^T factorisation, with a ridge on the second-order terms if `damping` is not 0. Returns
+  /// whether the matrix has full rank.
   GYRE_FN bool Solve(double damping) {
     const double ridge = damping * (matrix_[2][2] + matrix_[3][3] + 2 * matrix_[4][4]);
     Tuple<Vec<kTerms>, kTerms> lower = matrix_;
@@ -248,7 +253,7 @@ private:
   Vec<kTerms> heights_{};
   Vec<kTerms> ones_{};
   int count_ = 0;
-  /// For degree 3: the weighted sum of squares that the fit leaves, and that its first five terms do.
+  /// For degree 3: the weighted squared residual of the whole fit, and that of its first five terms.
   double residual_ = 0;
   double residualOfQuadric_ = 0;
 };

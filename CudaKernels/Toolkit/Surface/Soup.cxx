@@ -47,8 +47,8 @@ Buffer<Corners> ListTriangles(DeviceMesh& deviceMesh, RowMap cellOrder) {
   return Expand<Corners>("list triangles", mesh.cellCount, list).items;
 }
 
-/// The corners, and every merged point: the copy that stands for the others need be no corner on its own
-/// rank.
+/// Lists the triangles' corners, and every merged point, since the copy that represents a group need not be a
+/// corner on its own rank.
 Buffer<Index> ListSurfacePoints(const DeviceMesh& mesh, RowMap pointOrder, Span<const Corners> triangles) {
   Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(mesh.View().pointCount);
   const Span<std::uint8_t> isCorner = marks.Write();
@@ -117,7 +117,7 @@ GYRE_FN Corners Ascending(Corners ids) {
   return ids;
 }
 
-/// A triangle is filed under this corner, which is not the hub of a large fan.
+/// Triangles are grouped by their corner of lowest valence, which is not the hub of a large fan.
 GYRE_FN Index LeastUsed(const Corners& ids, Span<const Index> valences) {
   const Index lesser = valences[ids[1]] < valences[ids[0]] ? ids[1] : ids[0];
   return valences[ids[2]] < valences[lesser] ? ids[2] : lesser;

@@ -9,18 +9,18 @@ namespace gyre::GYRE_BACKEND {
 /// has those of all ranks.
 struct Soup {
   Buffer<Vec3> points;
-  /// In any winding. None repeats a point, or another triangle.
+  /// The triangles, in any orientation. None repeats a point, or another triangle.
   Buffer<Corners> triangles;
   /// For each point of this rank's mesh, its number in the soup or kNone.
   Buffer<Index> numbers;
-  /// The points of this rank's mesh that it gave, in order.
+  /// The points that this rank contributed, in the soup's order.
   Buffer<Index> given;
 };
 
 /// The mesh's own order is the faster to work in, but must not show in a result.
 enum class SoupOrder : std::uint8_t { OfInput, OfMesh };
 
-/// Collective.
+/// Points are merged where the mesh merges them, at seams, and not by position. Collective.
 Soup GatherSoup(DeviceMesh& mesh, SoupOrder order);
 
 /// The first rank gets all ranks' items, in rank order, and the others none. Collective.

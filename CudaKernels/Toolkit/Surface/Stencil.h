@@ -4,7 +4,8 @@
 
 namespace gyre {
 
-/// The neighbours of a point, and then either all of theirs, or those across the edges between them.
+/// The points of a local fit. The one-and-a-half ring is the one-ring and the points across the edges between
+/// its members.
 enum class Stencil : std::uint8_t { TwoRing, OneAndAHalfRing };
 
 } // namespace gyre

@@ -10,7 +10,7 @@ GYRE_FN Index CornerAt(Span<const Corners> triangles, Index halfEdge) {
   return triangles[halfEdge / 3][halfEdge % 3];
 }
 
-/// Calls visit(other) for the other sides between the same two points.
+/// Calls visit(other) for the other half-edges between the same two points.
 template <class Visit>
 GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& leaving, Index halfEdge,
                          const Visit& visit) {
@@ -27,7 +27,7 @@ GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& 
   }
 }
 
-/// Of the sides that run the other way, the first that its triangle meets on turning inward about the edge.
+/// Of the opposite half-edges, the one whose triangle comes first on rotating inward about the edge.
 GYRE_COLD_FN Index NearestMateBehind(Span<const Vec3> points, Span<const Corners> triangles,
                                      ListsView<Index> leaving, Index halfEdge) {
   const Index from = CornerAt(triangles, halfEdge);

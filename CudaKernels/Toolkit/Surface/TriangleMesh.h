@@ -3,7 +3,9 @@
 #include "Core/Exec/Primitives/Algorithms.h"
 #include "Core/Math/Triangle.h"
 
-/// Oriented manifold surfaces. Side 3 t + k of triangle t runs from its corner k to the next.
+/// Oriented manifold triangle meshes, in the directed-edge form of a half-edge structure (Campagna, Kobbelt
+/// and Seidel 1998). Half-edge 3 t + k of triangle t runs from its corner k to the next, so only twins need
+/// be stored.
 namespace gyre::GYRE_BACKEND {
 
 using Corners = Tuple<Index, 3>;
@@ -16,16 +18,17 @@ GYRE_FN Index PreviousSide(Index halfEdge) {
   return halfEdge % 3 == 0 ? halfEdge + 2 : halfEdge - 1;
 }
 
-/// A point with more triangles is the hub of a fan. Its neighbours may not each walk round it.
+/// A point of higher valence is the hub of a fan. If each of its neighbours walked round it, the cost would
+/// be quadratic.
 constexpr int kMaxValence = 256;
 
 struct TriangleMeshView {
   Span<Vec3> points;
-  /// A side that leaves each point. kNone for a point that has been removed.
+  /// A spoke, or outgoing half-edge, of each point. kNone for a point that has been removed.
   Span<Index> spokes;
-  /// The point that each side leaves. kNone in a triangle that has been removed.
+  /// The point that each half-edge leaves. kNone in a triangle that has been removed.
   Span<Index> corners;
-  /// The side that runs the other way. kNone on the rim of an open surface.
+  /// The opposite half-edge. kNone on the boundary of an open surface.
   Span<Index> twins;
 
   GYRE_HOST_FN Index PointCount() const { return points.Count(); }
@@ -34,17 +37,17 @@ struct TriangleMeshView {
   GYRE_FN Index From(Index halfEdge) const { return corners[halfEdge]; }
   GYRE_FN Index To(Index halfEdge) const { return corners[NextSide(halfEdge)]; }
   GYRE_FN Index Apex(Index halfEdge) const { return corners[PreviousSide(halfEdge)]; }
-  /// The apex of the triangle across the side, or kNone.
+  /// The apex of the triangle across the half-edge, or kNone.
   GYRE_FN Index Opposite(Index halfEdge) const {
     return twins[halfEdge] == kNone ? kNone : Apex(twins[halfEdge]);
   }
   GYRE_FN Vec3 Along(Index halfEdge) const { return points[To(halfEdge)] - points[From(halfEdge)]; }
-  /// Starting with this side.
+  /// The half-edge's triangle, starting at the point that it leaves.
   GYRE_FN Triangle TriangleAt(Index halfEdge) const {
     return {{points[From(halfEdge)], points[To(halfEdge)], points[Apex(halfEdge)]}};
   }
 
-  /// Calls visit(side) for the side that leaves p in each triangle around it.
+  /// Calls visit(halfEdge) for each half-edge that leaves p.
   template <class Visit>
   GYRE_FN void ForEachSpoke(Index p, const Visit& visit) const {
     const Index first = spokes[p];
@@ -65,7 +68,8 @@ struct TriangleMeshView {
     }
   }
 
-  /// Calls visit(q, side) for each neighbour. The side leaves p, unless the edge's only side arrives there.
+  /// Calls visit(q, halfEdge) for each point q of the one-ring. The half-edge leaves p, except on the
+  /// boundary edge that arrives there.
   template <class Visit>
   GYRE_FN void ForEachNeighbour(Index p, const Visit& visit) const {
     ForEachSpoke(p, [&](Index spoke) {
@@ -76,7 +80,7 @@ struct TriangleMeshView {
     });
   }
 
-  /// Whether more triangles than this meet at p. It looks at no more.
+  /// Whether more than `limit` triangles meet at p. It stops counting there.
   GYRE_FN bool HasValenceAbove(Index p, int limit) const {
     const Index first = spokes[p];
     Index halfEdge = first;
@@ -93,7 +97,7 @@ struct TriangleMeshView {
     return count > limit;
   }
 
-  /// The open side that leaves p, or that arrives there. kNone away from the rim.
+  /// The boundary half-edge that leaves p, or that arrives there. kNone at an interior point.
   GYRE_FN Index RimSideAt(Index p, bool leaves) const {
     Index found = kNone;
     ForEachSpoke(p, [&](Index spoke) {
@@ -127,28 +131,29 @@ struct TriangleMesh {
   }
 };
 
-/// A mesh, and for each of its points the one of the given points that it came from, ascending.
+/// A mesh, and for each of its points the input point that it came from, in ascending order.
 struct ConnectedMesh {
   TriangleMesh mesh;
   Buffer<Index> origins;
 };
 
-/// For each side, the other one between the same points, whichever way it runs, or kNone. Where there are
-/// more, as between solids that touch along an edge, each triangle goes with the one that closes its own
+/// For each half-edge, the other one between the same points, whichever way it runs, or kNone. At a
+/// non-manifold edge, as between solids that touch, each triangle is paired with the one that closes its own
 /// solid.
 Buffer<Index> PairHalfEdges(Span<const Vec3> points, Span<const Corners> triangles);
 
-/// Joins triangles that are wound alike, and cuts the surface at all other edges. A point at which several
-/// fans meet becomes one for each, and unused points go. No triangle may repeat a point.
+/// Builds the half-edge structure. It joins triangles that are oriented consistently, and cuts the surface at
+/// all other edges. A non-manifold point is split into one for each fan, and unused points are dropped. No
+/// triangle may repeat a point.
 ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles);
 
-/// The connected pieces of a mesh, each known by its lowest point.
+/// The connected components of a mesh, each known by its lowest point.
 struct Components {
   explicit Components(const TriangleMeshView& mesh);
 
-  /// For each point.
+  /// The root of each point's component.
   Buffer<Index> roots;
-  /// At each root: 1 if the piece has a rim.
+  /// At each root: 1 if the component has a boundary.
   Buffer<std::uint8_t> isOpen;
 };
 
@@ -161,7 +166,7 @@ struct ComponentsView {
   GYRE_FN bool IsClosedAt(Index p) const { return isOpen[roots[p]] == 0; }
 };
 
-/// Reverses the pieces at whose root `flips` is not zero.
+/// Reverses the orientation of the components at whose root `flips` is not zero.
 void TurnOver(const TriangleMeshView& mesh, const Components& components, Span<const std::uint8_t> flips);
 
 Index CountRimSides(const TriangleMeshView& mesh);

@@ -5,15 +5,15 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Cuts a polygon into triangles between its own corners. A fan about a new middle point would flatten a
-/// curved surface there. The cuts are the same from whichever corner it is listed, and in whichever
-/// direction.
+/// Triangulates a polygon without new points: as a zigzag strip if it is convex, and otherwise by ear
+/// clipping. A fan about a new centre would flatten a curved surface there. The diagonals do not depend on
+/// the corner or the direction from which the polygon is listed.
 template <class PositionOf>
 class Triangulator {
 public:
   GYRE_FN Triangulator(int size, const PositionOf& positionOf) : size_(size), positionOf_(positionOf) {
     const auto isBefore = [&](int i, int j) {
-      // No edge of a regular mesh is square to this direction.
+      // No edge of a regular mesh is perpendicular to this direction.
       return Dot(positionOf(i) - positionOf(j), {0.6173, 0.3547, 0.7021}) < 0;
     };
     for (int k = 1; k < size; ++k) {

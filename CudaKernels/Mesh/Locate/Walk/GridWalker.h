@@ -5,7 +5,8 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Walks through images and rectilinear grids of two or three dimensions by their indices alone.
+/// Walks through 2D or 3D images and rectilinear grids by their indices alone, as a 3D digital differential
+/// analyser (DDA) does.
 struct GridWalker {
   MeshView mesh;
   FaceNeighbours faceNeighbours;
@@ -109,7 +110,7 @@ struct GridWalker {
     return Norm(extent);
   }
 
-  /// Looks for a point in one grid. toleranceAt(cell length) gives the leeway.
+  /// Looks for a point in one grid. toleranceAt(cell length) gives the tolerance.
   template <class ToleranceAt>
   GYRE_FN Found FindIn(const GridBlock& grid, const Vec3& point, const ToleranceAt& toleranceAt) const {
     const Vec3 along = AlongAxes(grid, point);

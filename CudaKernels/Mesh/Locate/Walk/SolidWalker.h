@@ -5,8 +5,8 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Walks through tetrahedra. Any other solid is one tetrahedron for each edge of each face, with corners at
-/// the cell's vertex mean, the face's, and the edge's two ends. None of them is stored.
+/// Walks through tetrahedra. Any other solid is decomposed into one tetrahedron for each edge of each face,
+/// with corners at the cell's vertex mean, the face's, and the edge's two ends. None of them is stored.
 template <bool OnlyTetrahedra>
 struct SolidWalker : WalkContext {
 
@@ -18,7 +18,7 @@ struct SolidWalker : WalkContext {
     Vec3 origin;
     Mat3 normals;
     double volume;
-    /// The rounding error of a height.
+    /// The rounding error of an unnormalised barycentric coordinate.
     double slack;
 
     GYRE_FN Vec<4> BarycentricOf(const Vec3& point) const {
@@ -38,7 +38,7 @@ struct SolidWalker : WalkContext {
     const Mat3 edges{{corners[1] - corners[0], corners[2] - corners[0], corners[3] - corners[0]}};
     const Mat3 normals = Cofactors(edges);
     const double volume = Dot(normals[0], edges[0]);
-    // A piece of a concave cell may be inside out. Nothing is then inside it, and a walk passes through.
+    // A piece of a concave cell may be inverted. Nothing is then inside it, and a walk passes through.
     const bool isInverted = IsTetrahedron(where.cell) ? volume < 0 : frames[where.cell].signedLength < 0;
     const double sign = isInverted ? -1 : 1;
     const double size = MaxAbs(edges);
@@ -121,7 +121,7 @@ struct SolidWalker : WalkContext {
     return Norm(box.high - box.low);
   }
 
-  /// Looks for a point in one cell. toleranceAt(cell length) gives the leeway.
+  /// Looks for a point in one cell. toleranceAt(cell length) gives the tolerance.
   template <class ToleranceAt>
   GYRE_FN Found FindIn(Index c, const Vec3& point, const ToleranceAt& toleranceAt) const {
     Cursor best = Open({c, 0});
@@ -129,7 +129,7 @@ struct SolidWalker : WalkContext {
       return {};
     }
     double deepest = -kInfinity;
-    // Where a concave cell's pieces reach outside it, as many are inside out as not.
+    // Where a concave cell's pieces reach outside it, upright and inverted ones cancel in the winding number.
     int winding = 0;
     bool isFolded = false;
     const auto consider = [&](const Cursor& piece) {
@@ -181,7 +181,7 @@ private:
 
   GYRE_FN const Index* TetrahedronAt(Index c) const { return mesh.ListedPointsOf(c).Data(); }
 
-  /// Such a cell is treated as a crack between its neighbours.
+  /// A cell without volume is treated as a crack between its neighbours.
   GYRE_FN bool IsFlat(const Cursor& cursor) const {
     return IsTetrahedron(cursor.where.cell) ? !(cursor.volume > cursor.slack)
                                             : frames[cursor.where.cell].signedLength == 0;
@@ -209,8 +209,8 @@ private:
     return cursor.normals[0] * weight(1) + cursor.normals[1] * weight(2) + cursor.normals[2] * weight(3);
   }
 
-  /// A point of the piece that is close to one just outside. Clamping alone would move it far along a thin
-  /// cell.
+  /// Projects a point just outside into the piece. Clamping its barycentric coordinates alone would move it
+  /// far along a thin cell.
   GYRE_FN Vec3 ProjectInto(const Cursor& cursor, Vec3 point) const {
     for (int side = 0; side < 4; ++side) {
       const Vec3 outward = OutwardOf(cursor, side);
@@ -226,7 +226,7 @@ private:
     return IsTetrahedron(where.cell) ? side : (side == 0 ? FaceNumber(where) : kNone);
   }
 
-  /// `face` goes in as the spot's, and comes out as the result's.
+  /// The piece across a side of this one. `face` goes in as this piece's face, and comes out as the result's.
   GYRE_FN CellLocation LocationBehind(CellLocation where, int side, Face& face) const {
     const int f = FaceAt(where, side);
     if (f != kNone) {
@@ -241,7 +241,7 @@ private:
             PieceAt(FaceNumber(where), edge < 0 ? face.size - 1 : (edge == face.size ? 0 : edge))};
   }
 
-  /// The piece of cell `next` that lies on face f of the spot's cell, along the same edge.
+  /// The piece of cell `next` that lies on face f of the current cell, along the same edge.
   GYRE_FN CellLocation Enter(Index next, CellLocation where, int f, Face& entry) const {
     const Face left = IsTetrahedron(where.cell) ? FaceOf(mesh.CellAt(where.cell), f) : entry;
     const Index a = left[EdgeNumber(where)];
@@ -301,7 +301,7 @@ private:
     return mate;
   }
 
-  /// Enough to show, of nearly every face, that it has not collapsed.
+  /// A cheap test that shows, for nearly every face, that it has not collapsed.
   GYRE_FN static bool HasThreeCorners(const Face& face) {
     return face.size >= 3 && face[0] != face[1] && face[1] != face[2] && face[2] != face[0];
   }

@@ -5,8 +5,8 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Walks over a 2D mesh, flat or curved, and drops the end of each move onto it. A strip's pieces are its
-/// triangles; a polygon's are a fan about its vertex mean.
+/// Walks over a 2D mesh, flat or curved, and projects the end of each segment onto it. A strip's pieces are
+/// its triangles; a polygon's are a fan about its vertex mean.
 struct SurfaceWalker : WalkContext {
 
   struct Cursor {
@@ -35,7 +35,7 @@ struct SurfaceWalker : WalkContext {
     const double slack = RoundingAt(corners[0], size) * size;
     Vec3 axis = Normalized(own);
     if (IsFan(cell)) {
-      // A piece of a concave polygon may be flat or inside out.
+      // A piece of a concave polygon may be degenerate or inverted.
       const Vec3 ofCell = CellAxis(mesh, cell);
       axis = Dot(own, ofCell) > 1e-6 * size * size ? axis : ofCell;
     }
@@ -52,11 +52,12 @@ struct SurfaceWalker : WalkContext {
         to = cursor.FootOf(to);
         return true;
       }
-      // The move bends at each edge, so it starts anew there.
+      // The path bends at each edge, so the segment starts anew there.
       SegmentProgress progress;
       const int side = progress.FirstSideCrossed(cursor.BarycentricOf(start), barycentric, cursor.slack);
       const Vec3 crossing = cursor.FootOf(progress.PointOn(start, to));
-      // Round a corner that it cannot reach a move may circle for ever, so only getting nearer counts.
+      // A walk may circle for ever round a corner whose target it cannot reach, so only getting nearer counts
+      // as progress.
       const double distance = Norm(to - crossing);
       stalls = distance < nearest - 1e-9 * MaxAbs(to - from) ? 0 : stalls + 1;
       nearest = Min(nearest, distance);
@@ -153,7 +154,7 @@ private:
     return IsFan(cell) ? cell.CornerCount() : PieceCount(cell);
   }
 
-  /// Not for the hub of a fan, which is corner 0.
+  /// The point id of a piece's corner k. In a fan, corner 0 is the centre and has no id.
   GYRE_FN static Index CornerId(const Cell& cell, CellLocation where, int k) {
     if (!IsFan(cell)) {
       return cell[where.piece + k];

@@ -6,28 +6,28 @@
 #include "Mesh/Cells/Multilinear.h"
 #include "Mesh/Topology/Adjacency.h"
 
-/// What the walkers share. A walker follows a straight move from cell to cell within a block, and
-/// interpolates where it arrives. Each has:
+/// What the walkers share. A walker makes a straight walk (Devillers, Pion and Teillaud 2002): it follows a
+/// segment from cell to cell within a block, and interpolates where it arrives. Each walker has:
 ///
-///     Cursor Open(Spot)                        the cursor's `where` says where it is
-///     bool Walk(Cursor&, from, Vec3& to, Exit&)  false where the move meets a wall or the block's end
+///     Cursor Open(CellLocation)                the cursor's `where` says where it is
+///     bool Walk(Cursor&, from, Vec3& to, Exit&)  false where the segment meets a wall or the block's end
 ///     void ForEachWeight(cursor, x, visit)     calls visit(point, weight); a point may come twice
 ///     Vec3 AlongMesh(cursor, vector)           the part of a vector that lies in the mesh
 ///     double CellLength(cursor)                the diagonal of the cell's bounding box
 ///
-/// Terrain.h picks the walker for a mesh.
+/// MeshLocator picks the walker for a mesh.
 namespace gyre::GYRE_BACKEND {
 
-/// A cell, and one of the simplices that make it up.
+/// A cell, and a piece of it: one of the simplices into which a walker decomposes the cell.
 struct CellLocation {
   Index cell = kNone;
   Index piece = 0;
 };
 
-/// Where a move stopped. The cursor stays in the last cell.
+/// Where a walk met a wall or the end of its block. The cursor stays in the last cell.
 struct Exit {
   Vec3 point;
-  /// Of unit length.
+  /// The face's unit normal.
   Vec3 outward;
   /// kNone where the walk lost its way inside a broken cell.
   int face;
@@ -38,11 +38,11 @@ struct Exit {
 /// What a walk needs to know of a cell beyond its points.
 struct CellFrame {
   Vec3 centre;
-  /// Negative for an inverted solid, and zero for a flat cell.
+  /// The cell's length: negative for an inverted solid, and zero for a degenerate cell.
   double signedLength;
 };
 
-/// The cell that a walk may enter through a face.
+/// Says which cell, if any, a walk may enter through a face.
 struct FaceNeighbours {
   AdjacencyView adjacency;
   ContactsView contacts;
@@ -71,14 +71,15 @@ GYRE_FN double RoundingAt(const Vec3& position, double size) {
   return 1e-13 * size + 1e-15 * MaxAbs(position);
 }
 
-/// No move passes through more pieces of cells. One that would is lost, so that every walk ends.
+/// A walk through more simplices than this counts as lost, so that every walk ends.
 constexpr int kMaxWalkSteps = 1 << 20;
 
-/// Tracks a move through simplices. A height is a point's unscaled barycentric coordinate.
+/// Tracks how far along its segment a walk has come. Points are given by their unnormalised barycentric
+/// coordinates in the current simplex.
 class SegmentProgress {
 public:
-  /// The side through which the move leaves first. Ties are broken in turn, so that a move that runs
-  /// through a vertex cannot circle it for ever.
+  /// The side through which the segment leaves first. Ties are broken pseudo-randomly, so that a walk through
+  /// a vertex cannot circle it for ever.
   template <int N>
   GYRE_FN int FirstSideCrossed(const Vec<N>& from, const Vec<N>& to, double slack) {
     const bool lastWins = (Scramble(stalls_) >> 20 & 1) != 0;
@@ -130,7 +131,8 @@ GYRE_FN double SumOf(const Vec<N>& barycentric) {
   return sum;
 }
 
-/// The barycentric coordinates of a point, or of one nearby in the simplex where it lies outside.
+/// Normalises barycentric coordinates. Negative ones are clamped, which moves a point outside into the
+/// simplex.
 template <int N>
 GYRE_FN Vec<N> WeightsFrom(Vec<N> barycentric) {
   GYRE_UNROLL
@@ -143,11 +145,11 @@ GYRE_FN Vec<N> WeightsFrom(Vec<N> barycentric) {
   return barycentric / SumOf(barycentric);
 }
 
-/// A point as a locator finds it.
+/// The result of point location.
 struct Found {
-  /// In the cell, so not quite the point sought where that lay just outside.
+  /// The point sought, moved into the cell if it lay just outside.
   Vec3 point{};
-  /// How far it was moved.
+  /// How far the point was moved.
   double miss = kInfinity;
   double cellLength = 0;
   CellLocation where;
@@ -160,14 +162,14 @@ struct Found {
   }
 };
 
-/// How far from a cell a point may be found: beyond its faces, and off a 2D cell's plane.
+/// How far outside a cell a point may lie: beyond its faces (`beside`), and off a 2D cell's plane (`above`).
 struct LocateTolerance {
   double beside;
   double above;
-  /// What `beside` grows by with the height, for a point over a convex crease.
+  /// How fast `beside` grows with the height, for a point above a convex crease.
   double slope;
 
-  /// `foot` is the point in the cell's plane, and `inside` the nearest in the cell.
+  /// `foot` is the point's projection onto the cell's plane, and `inside` the nearest point in the cell.
   GYRE_FN Found Accept(const Vec3& point, const Vec3& foot, const Vec3& inside, CellLocation where,
                        double length) const {
     const double rounding = 4 * RoundingAt(point, length);
@@ -181,19 +183,19 @@ struct LocateTolerance {
   }
 };
 
-/// What the walkers of listed cells read.
+/// The tables that the solid and surface walkers read.
 struct WalkContext {
   MeshView mesh;
   FaceNeighbours faceNeighbours;
-  /// Not read for tetrahedra.
+  /// Empty if all cells are tetrahedra.
   Span<const CellFrame> frames;
-  /// From SimplexPoints. May be empty.
+  /// SimplexPoints::marks, which may be empty.
   Span<const std::uint8_t> simplexPoints;
   const HighOrderView* highOrder;
 
   /// Calls visit(point, weight) for a cell that is no linear simplex. forEachInPiece(visit) gives the weights
-  /// that are linear in the cell's pieces. Shape functions apply unless a corner asks for those, and from
-  /// such a corner to the others the two are blended, so that no face has a jump.
+  /// that are linear in the cell's pieces. Those apply at a simplex point, and shape functions at the other
+  /// corners. In between the two are blended, so that the result is continuous across faces.
   template <class ForEachInPiece, class Visit>
   GYRE_FN void ForEachBlendedWeight(const Cell& cell, const Vec3& point, const Vec3& lift,
                                     const ForEachInPiece& forEachInPiece, const Visit& visit) const {

@@ -13,21 +13,21 @@ namespace gyre {
 struct ShapeToken {
   std::string_view text;
   Index line;
-  /// Between this word and the one before.
+  /// The number of commas between this token and the one before.
   int commas;
   bool followsBlank;
 
-  /// Whatever the letter case.
+  /// Compares without regard to letter case.
   bool Is(std::string_view lowerCase) const;
-  /// Whether it starts a statement.
+  /// Whether the token starts a statement.
   bool IsKeyword() const;
-  /// Only a finite number that is the whole word, in any locale.
+  /// The token's value if all of it is a finite number, in any locale.
   std::optional<double> Number() const;
-  /// Short and printable, for messages.
+  /// The token in quotes, shortened and made printable for a message.
   std::string Quoted() const;
 };
 
-/// Leaves out comments and byte-order marks. The words point into the text.
+/// Leaves out comments and byte-order marks. The tokens point into the text.
 std::vector<ShapeToken> SplitIntoTokens(std::string_view text);
 
 } // namespace gyre

@@ -10,13 +10,13 @@
 namespace gyre {
 namespace {
 
-/// So that squares and triple products stay finite.
+/// This limit keeps squares and triple products finite.
 constexpr double kMaxNumber = 1e100;
 
 struct Syntax {
   std::string_view keyword;
   Primitive primitive;
-  /// How many numbers follow the material, in space and in the plane. 0 where there is no such form.
+  /// How many numbers follow the material, in 3D and in 2D. 0 where there is no such form.
   std::size_t spatial;
   std::size_t planar;
   const char* usage;
@@ -120,7 +120,7 @@ private:
     }
   }
 
-  /// In space, commas may join triples and longer lists; a lone pair of digit groups looks like one number.
+  /// In 3D, commas may join triples and longer lists, but a lone pair such as 0,5 could be one number.
   void RefuseDecimalCommas() const {
     const auto isJoined = [&](std::size_t i) { return i < end_ && !tokens_[i].followsBlank; };
     for (std::size_t i = at_ + 1; i < end_; ++i) {

@@ -13,7 +13,7 @@ namespace gyre {
 using Coordinates = std::array<double, 3>;
 using TriangleIds = std::array<Index, 3>;
 
-/// Polygons as they came: in any winding, and welded or not.
+/// Polygons as the user gave them: in any orientation, and welded or not.
 struct PolygonSoup {
   std::vector<Coordinates> points;
   /// Each polygon's size, then its point ids.
@@ -25,7 +25,7 @@ enum class Primitive : std::uint8_t { Sphere, Halfspace, Box, Poly, Cylinder, Su
 struct ShapeStatement {
   Primitive primitive = Primitive::Sphere;
   bool takesOutside = false;
-  /// Its points had two coordinates, so it reaches through all z.
+  /// Whether its points have two coordinates, so that it extends through all z.
   bool isPlanar = false;
   Index material = 0;
   Index line = 0;
@@ -34,7 +34,7 @@ struct ShapeStatement {
   Coordinates second{};
   double radius = 0;
   Index surface = 0;
-  /// A planar one has no polygons: its points are its outline.
+  /// The points and faces of a `poly`. A planar one has no polygons, and its points are its outline.
   PolygonSoup poly;
 };
 
