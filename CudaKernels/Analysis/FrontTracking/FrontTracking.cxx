@@ -1,11 +1,12 @@
 #include "Analysis/FrontTracking/FrontTracking.h"
 
-#include "Analysis/FrontTracking/Grooves.h"
+#include "Analysis/FrontTracking/ConcaveCreases.h"
 #include "Analysis/FrontTracking/MeshFlow.h"
 #include "Analysis/FrontTracking/Motion.h"
 #include "Analysis/FrontTracking/Timed.h"
+#include "Core/Math/EvenSteps.h"
 #include "Toolkit/Fronts/FrontData.h"
-#include "Toolkit/Fronts/Remesh/Editor.h"
+#include "Toolkit/Fronts/Remesh/EdgeEditor.h"
 #include "Toolkit/Fronts/Topology/Topology.h"
 #include "Toolkit/Surface/Curvature.h"
 
@@ -14,7 +15,8 @@ namespace {
 
 constexpr double kAreaOfUnitTriangle = 0.43301270189221932;
 
-/// Long enough to leave a regular surface as it is, and short enough to resolve a coarse one.
+/// The automatic dx: long enough to leave a regular surface as it is, and short enough to resolve a coarse
+/// one.
 double ChooseEdgeLength(const TriangleMeshView& mesh, const FrontMeasures& measures) {
   constexpr double kOverUsualEdge = 1.5;
   constexpr double kEdgesAcross = 32;
@@ -26,30 +28,30 @@ double ChooseEdgeLength(const TriangleMeshView& mesh, const FrontMeasures& measu
                   Norm(bounds.high - bounds.low) / kEdgesAcross);
 }
 
-/// Down to one of four values in each octave, so that round-off seldom changes a step.
-double Rounded(double step) {
+/// Rounds down to one of four values in each octave, so that round-off seldom changes a step.
+double QuantizedStep(double step) {
   int exponent = 0;
   const double mantissa = std::frexp(step, &exponent);
   return std::ldexp(std::floor(8 * mantissa) / 8, exponent);
 }
 
-/// All of a front but its mesh.
+/// The state of a front apart from its mesh.
 struct FrontState {
   FrontOptions options;
   std::vector<AttributeColumns> columns;
-  bool hasRim = false;
+  bool hasBoundary = false;
   double dx = 0;
   double time = 0;
   /// The step that the flow allowed last, and the next to try, which at most doubles.
-  double allowed = kInfinity;
-  double wish = kInfinity;
+  double allowedStep = kInfinity;
+  double nextStep = kInfinity;
   double volumeFromDivergence = 0;
   /// The time step of the flow whose cells the points last lay in.
   double flowTime = kNotANumber;
   std::int64_t steps = 0;
-  std::int64_t settlings = 0;
-  /// kNone before the first settling.
-  int stepsSinceSettling = kNone;
+  std::int64_t redistributions = 0;
+  /// kNone before the first redistribution.
+  int stepsSinceRedistribution = kNone;
 
   bool MovesAlongNormals() const { return options.normalSpeed != 0 || options.curvatureCoefficient != 0; }
   Spacing EdgeSpacing() const { return {dx, !MovesAlongNormals(), options.maxTriangles}; }
@@ -67,30 +69,29 @@ public:
   void Advance(double stop, double until, const FlowInterval* flowInterval) override {
     while (now_.time < stop) {
       const double left = stop - now_.time;
-      if (flowInterval != nullptr && left > kMaxStepsInFlow * now_.allowed) {
+      if (flowInterval != nullptr && left > kMaxStepsInFlow * now_.allowedStep) {
         throw Error(Text("At time ", now_.time,
                          " the flow at the front is too fast to follow: it would take over ", kMaxStepsInFlow,
-                         " steps to reach time ", stop, ". Its top speed is ", TopSpeedIn(*flowInterval),
+                         " steps to reach time ", stop, ". Its top speed is ", MaxSpeedIn(*flowInterval),
                          ". If that is a fill value or a cell that has diverged, remove it with Threshold. ",
                          "Otherwise raise NumberOfFrames or EdgeLength."));
       }
-      // Rounding must not leave a sliver for one more step.
-      const double count = std::ceil(left / LongestStep() * (1 - 1e-9));
-      const double end = count > 1 ? now_.time + left / count : stop;
+      const double end = EndOfEvenStep(now_.time, stop, LongestStep());
       if (end > until) {
         return;
       }
-      // Within a longer step, the motion along the normals takes its own.
-      const double most = std::max(count, std::ceil(left / LongestNormalStep(now_.options, now_.dx)));
-      if (!(end > now_.time) || most > kMaxSteps) {
-        throw Error(Text("The front would need ", most, " steps to reach time ", stop,
+      // The motion along the normals takes its own substeps within a longer step, and those count too.
+      const double needed =
+          std::round(left / std::min(LongestStep(), LongestNormalStep(now_.options, now_.dx)));
+      if (!(end > now_.time) || needed > kMaxSteps) {
+        throw Error(Text("The front would need ", needed, " steps to reach time ", stop,
                          ". Raise EdgeLength or TimeStep, or check the speeds and times."));
       }
       if (Step(end, flowInterval)) {
         now_.time = end;
         ++now_.steps;
         ++log_.steps;
-        if (Remeshes() && ++now_.stepsSinceSettling >= now_.options.remeshInterval) {
+        if (Remeshes() && ++now_.stepsSinceRedistribution >= now_.options.remeshInterval) {
           Settle(flowInterval);
         }
       }
@@ -98,8 +99,8 @@ public:
   }
 
   void Settle(const FlowInterval* flowInterval) override {
-    constexpr int kSettlingsBetweenSorts = 16;
-    if (!Remeshes() || now_.stepsSinceSettling == 0) {
+    constexpr int kRedistributionsBetweenSorts = 16;
+    if (!Remeshes() || now_.stepsSinceRedistribution == 0) {
       return;
     }
     const FrontOptions& options = now_.options;
@@ -111,22 +112,23 @@ public:
       }
       Remesh(mesh_, spacing);
     });
-    // The input is shown as it is tangled. In a flow alone, what overlaps in it is all that can merge.
+    // The first frame shows the input as it is, even if tangled. In a flow alone, only components that
+    // overlap in the input can merge.
     const bool onlyMerges = options.topologyChanges == TopologyChanges::Auto && !MovesAlongNormals();
     if (options.topologyChanges != TopologyChanges::Off && now_.steps > 0 &&
-        (!onlyMerges || now_.settlings == 1)) {
-      const TangleRules rules{static_cast<std::uint64_t>(now_.settlings), MovesAlongNormals(),
+        (!onlyMerges || now_.redistributions == 1)) {
+      const TangleRules rules{static_cast<std::uint64_t>(now_.redistributions), MovesAlongNormals(),
                               flowInterval != nullptr ? mesh_.width - 1 : kNone, onlyMerges};
       Timed(timings.topology, [&] { Untangle(mesh_, spacing, rules); });
     }
     Timed(timings.remeshing, [&] {
-      (now_.settlings % kSettlingsBetweenSorts == 0 ? Reorder : Compact)(mesh_);
+      (now_.redistributions % kRedistributionsBetweenSorts == 0 ? Reorder : Compact)(mesh_);
       if (flowInterval != nullptr) {
         KeepInMesh(mesh_, *flowInterval->flow);
       }
     });
-    ++now_.settlings;
-    now_.stepsSinceSettling = 0;
+    ++now_.redistributions;
+    now_.stepsSinceRedistribution = 0;
   }
 
   FrontMeasures Measure() override {
@@ -147,7 +149,8 @@ public:
 
 private:
   static constexpr double kMaxSteps = 1e7;
-  /// To the next frame or time step. In so many a point passes tens of thousands of edges.
+  /// The limit on the steps to the next frame or time step. In that many a point passes tens of thousands of
+  /// edges.
   static constexpr int kMaxStepsInFlow = 100000;
 
   bool Remeshes() const { return now_.options.remeshInterval > 0; }
@@ -159,15 +162,15 @@ private:
     constexpr double kLongestInTestField = 0.01;
     const FrontOptions& options = now_.options;
     if (options.timeStep > 0) {
-      return std::min(options.timeStep, now_.wish);
+      return std::min(options.timeStep, now_.nextStep);
     }
     const bool isTestField = options.velocity == Velocity::Deformation || options.velocity == Velocity::Shear;
-    return std::min({now_.wish, LongestNormalStep(options, now_.dx),
+    return std::min({now_.nextStep, LongestNormalStep(options, now_.dx),
                      isTestField ? kLongestInTestField * std::min(1.0, options.period) : kInfinity});
   }
 
-  /// Strang's splitting where there are two motions. Returns false, with the front as it was, if the flow
-  /// strained it too much.
+  /// One step, with Strang (1968) splitting where there is both a flow and a normal motion. Returns false,
+  /// with the front as it was, if the flow strained it too much.
   bool Step(double end, const FlowInterval* flowInterval) {
     const double duration = end - now_.time;
     if (now_.options.velocity == Velocity::None) {
@@ -178,36 +181,38 @@ private:
     const Buffer<Vec3> start = GYRE_BACKEND::Copy<Vec3>(points);
     FollowNormals(duration / 2, flowInterval);
     const Buffer<Vec3> halfway = GYRE_BACKEND::Copy<Vec3>(MovesAlongNormals() ? points : Span<Vec3>());
-    bool stands = true;
+    bool isAccepted = true;
     Timed(log_.timings.propagation, [&] {
       const MoveReport move = FollowFlow(end, flowInterval);
-      stands = Adapt(duration, move.isFinished, MovesAlongNormals() ? halfway.Read() : start.Read());
-      now_.volumeFromDivergence += stands ? move.volume : 0;
+      isAccepted =
+          ControlStepSize(duration, move.isFinished, MovesAlongNormals() ? halfway.Read() : start.Read());
+      now_.volumeFromDivergence += isAccepted ? move.volume : 0;
     });
-    if (stands) {
+    if (isAccepted) {
       FollowNormals(duration / 2, flowInterval);
     } else {
       CopyBytes(points.Data(), start.Read().Data(), points.Size() * sizeof(Vec3));
     }
-    return stands;
+    return isAccepted;
   }
 
-  /// Sets the next step by this one's strain, and returns whether this one stands.
-  bool Adapt(double duration, bool isFinished, Span<const Vec3> before) {
+  /// Step-size control. Sets the next step from this one's strain, and returns whether this one is accepted.
+  bool ControlStepSize(double duration, bool isFinished, Span<const Vec3> before) {
     constexpr double kStrainOfUnfinished = 4;
     if (now_.options.timeStep > 0 && isFinished) {
-      now_.allowed = kInfinity;
-      now_.wish *= 2;
+      now_.allowedStep = kInfinity;
+      now_.nextStep *= 2;
       return true;
     }
     const double measured =
-        now_.options.timeStep > 0 ? 0 : Ranks().Max(StrainOf(mesh_.View(), before, now_.dx));
+        now_.options.timeStep > 0 ? 0 : Ranks().Max(StrainRatio(mesh_.View(), before, now_.dx));
     const double strain = std::max(measured, isFinished ? 0 : kStrainOfUnfinished);
-    const bool stands = strain <= 2;
-    now_.allowed = strain > 0 ? Rounded(duration / strain) : kInfinity;
-    now_.wish = std::min(now_.allowed,
-                         2 * (stands && std::isfinite(now_.wish) ? std::max(now_.wish, duration) : duration));
-    return stands;
+    const bool isAccepted = strain <= 2;
+    now_.allowedStep = strain > 0 ? QuantizedStep(duration / strain) : kInfinity;
+    now_.nextStep = std::min(
+        now_.allowedStep,
+        2 * (isAccepted && std::isfinite(now_.nextStep) ? std::max(now_.nextStep, duration) : duration));
+    return isAccepted;
   }
 
   MoveReport FollowFlow(double end, const FlowInterval* flowInterval) {
@@ -216,13 +221,13 @@ private:
       // These fields have no divergence.
       return {true, 0, 0};
     }
-    FlowInterval part = *flowInterval;
-    part.interval.endTime = end;
+    FlowInterval step = *flowInterval;
+    step.interval.endTime = end;
     const bool isSameMesh =
-        std::exchange(now_.flowTime, part.interval.earlierTime) == part.interval.earlierTime;
-    const MoveReport move = FollowMeshFlow(
-        mesh_, part, now_.time,
-        {now_.options.crossesSeams, isSameMesh, now_.hasRim, static_cast<std::uint64_t>(now_.steps)});
+        std::exchange(now_.flowTime, step.interval.earlierTime) == step.interval.earlierTime;
+    const MoveReport move = AdvectFront(
+        mesh_, step, now_.time,
+        {now_.options.crossesSeams, isSameMesh, now_.hasBoundary, static_cast<std::uint64_t>(now_.steps)});
     if (now_.steps == 0) {
       log_.outside = move.outside;
       log_.pointsThen = mesh_.surface.pointCount;
@@ -238,9 +243,10 @@ private:
       MarkOrigins(mesh_);
     }
     MoveAlongNormals(mesh_.View(), now_.options, now_.dx, duration, log_.timings);
-    if (now_.hasRim && now_.options.normalSpeed != 0 && Remeshes()) {
-      Timed(log_.timings.topology,
-            [&] { RoundGrooves(mesh_.View(), std::copysign(1.0, now_.options.normalSpeed), now_.dx); });
+    if (now_.hasBoundary && now_.options.normalSpeed != 0 && Remeshes()) {
+      Timed(log_.timings.topology, [&] {
+        RoundConcaveCreases(mesh_.View(), std::copysign(1.0, now_.options.normalSpeed), now_.dx);
+      });
     }
     if (flowInterval != nullptr) {
       Timed(log_.timings.propagation, [&] { KeepInMesh(mesh_, *flowInterval->flow); });
@@ -270,12 +276,12 @@ std::unique_ptr<Front> Start(DeviceMesh& surface, const std::vector<CarriedField
   state.dx = options.edgeLength > 0 ? options.edgeLength : automatic;
   const double fewest = measures.area / (kAreaOfUnitTriangle * state.dx * state.dx);
   RequireTriangles(options.remeshInterval > 0 ? fewest : measures.triangles, options.maxTriangles);
-  state.hasRim = CountRimSides(front.View()) > 0;
+  state.hasBoundary = CountRimSides(front.View()) > 0;
   FrontLog log;
   if (options.remeshInterval > 0) {
     Timed(log.timings.remeshing, [&] { MergeSlivers(front, state.EdgeSpacing()); });
   }
-  HollowCavities(front.View(), std::min(state.dx, automatic));
+  OrientCavities(front.View(), std::min(state.dx, automatic));
   return std::make_unique<DeviceFront>(std::move(front), std::move(state), log);
 }
 

@@ -3,15 +3,17 @@
 #include "Toolkit/Advection/Flow.h"
 #include "Toolkit/Fronts/FrontSurface.h"
 
-/// A surface that moves, remeshes, merges and splits. docs/front-tracking.md describes the method.
+/// Front tracking after Bo and Grove (2011): a triangle mesh that moves, is remeshed, merges and splits.
+/// docs/front-tracking.md describes the method.
 ///
 /// The first rank has the whole front. The others take part with an empty one, and lend their cells of the
-/// flow, so all of this is collective.
+/// flow, so every call is collective.
 namespace gyre {
 
 enum class Velocity : std::uint8_t { Flow, Deformation, Shear, None };
 
-/// Auto allows them where the front moves along its normals. A flow alone cannot change a surface's topology.
+/// Auto allows changes of topology where the front moves along its normals. A flow alone cannot change a
+/// surface's topology.
 enum class TopologyChanges : std::uint8_t { Off, On, Auto };
 
 struct FrontOptions {
@@ -22,7 +24,7 @@ struct FrontOptions {
   double normalSpeed = 0;
   double curvatureCoefficient = 0;
   double startTime = 0;
-  /// 0 is automatic, for both.
+  /// The longest step and the longest edge. 0 is automatic for both.
   double timeStep = 0;
   double edgeLength = 0;
   /// In steps; 0 is never.
@@ -33,7 +35,7 @@ struct FrontOptions {
   bool crossesSeams = true;
 };
 
-/// Seconds.
+/// In seconds.
 struct FrontTimings {
   double geometry = 0;
   double propagation = 0;
@@ -50,7 +52,7 @@ struct FrontLog {
   Index pointsThen = 0;
 };
 
-/// It stays on the device on which it started.
+/// A front stays on the device on which it started.
 class Front {
 public:
   virtual ~Front() = default;
@@ -58,13 +60,13 @@ public:
   virtual std::unique_ptr<Front> Copy() = 0;
   virtual double Time() const = 0;
 
-  /// Takes the steps that lead to `stop`, as far as they end by `until`. They are therefore the same however
-  /// the way is divided. The spell gives Velocity::Flow, and is null otherwise.
+  /// Takes those of the steps towards `stop` that end by `until`, so the steps are the same however the calls
+  /// divide the time. `flowInterval` gives the velocity for Velocity::Flow, and is null otherwise.
   virtual void Advance(double stop, double until, const FlowInterval* flowInterval) = 0;
-  /// Remeshes, if it has moved since it last did.
+  /// Remeshes and untangles the front, if it has moved since that was last done.
   virtual void Settle(const FlowInterval* flowInterval) = 0;
 
-  /// These two are for a settled front. All ranks get the first one's measures.
+  /// Measure() and Deliver() need a redistributed front. All ranks get the first rank's measures.
   virtual FrontMeasures Measure() = 0;
   virtual FrontSurface Deliver(ScalarType type) = 0;
 
@@ -81,8 +83,8 @@ template <>
 std::unique_ptr<Front> StartFrontOn<Device::Cuda>(Mesh& surface, const std::vector<CarriedField>& carried,
                                                   const FrontOptions& options);
 
-/// From a mesh's 2D cells, or the outer faces of its solids, with these point arrays. It has yet to settle.
-/// Null where they have no area.
+/// Makes a front of a mesh's 2D cells, or of the outer faces of its solids, with these point arrays. It has
+/// yet to be redistributed. Returns null where the surface has no area.
 inline std::unique_ptr<Front> StartFront(Mesh& surface, const std::vector<CarriedField>& carried,
                                          const FrontOptions& options) {
   return Dispatch([&](auto device) { return StartFrontOn<device>(surface, carried, options); });

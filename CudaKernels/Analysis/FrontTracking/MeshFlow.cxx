@@ -12,7 +12,7 @@ struct FlowLabels {
   double cell;
   double piece;
   /// One more than the rank that has the cell, so that zero is none.
-  double holder;
+  double ownerRank;
   double isStopped;
 };
 static_assert(sizeof(FlowLabels) == kMeshFlowColumns * sizeof(double));
@@ -25,7 +25,7 @@ GYRE_FN Vec3 CentroidOf(const Triangle& triangle) {
   return triangle[0] + (triangle[1] - triangle[0] + (triangle[2] - triangle[0])) / 3;
 }
 
-/// One triangle at random from each run of them: stratified sampling.
+/// Stratified sampling: one triangle at random from each run of consecutive triangles.
 struct FluxSamples {
   static constexpr Index kMaxCount = 2048;
   Index triangleCount;
@@ -39,25 +39,25 @@ struct FluxSamples {
   }
 };
 
-/// The flux through the closed pieces, by the cubature on a triangle's corners and centroid, which is exact
-/// for quadratics. The corners alone would give the volume that the flat triangles sweep, with all its error.
-/// The cargo is the moved points, and then the samples' centroids.
-double VolumeOfFlux(const TriangleMeshView& before, Span<const Particle> carried, const FluxSamples& samples,
-                    bool hasRim) {
-  const std::optional<Components> pieces = hasRim ? std::optional(Components(before)) : std::nullopt;
-  const Span<const Index> roots = pieces ? pieces->roots.Read() : Span<const Index>();
-  const Span<const std::uint8_t> isOpen = pieces ? pieces->isOpen.Read() : Span<const std::uint8_t>();
+/// The flux through the closed components, by the cubature on a triangle's corners and centroid, which is
+/// exact for quadratics. The corners alone would give the volume that the flat triangles sweep, with all its
+/// error. `tracers` holds the moved points, and then the moved centroids of the sampled triangles.
+double VolumeOfFlux(const TriangleMeshView& before, Span<const Particle> tracers, const FluxSamples& samples,
+                    bool hasBoundary) {
+  const std::optional<Components> components = hasBoundary ? std::optional(Components(before)) : std::nullopt;
+  const Span<const Index> roots = components ? components->roots.Read() : Span<const Index>();
+  const Span<const std::uint8_t> isOpen = components ? components->isOpen.Read() : Span<const std::uint8_t>();
   const auto volumeAt = GYRE_LAMBDA(Index i) {
     const Index sample = i - samples.triangleCount;
-    const Index side = 3 * (sample < 0 ? i : samples.TriangleOf(sample));
-    if (!isOpen.Empty() && isOpen[roots[before.From(side)]] != 0) {
+    const Index halfEdge = 3 * (sample < 0 ? i : samples.TriangleOf(sample));
+    if (!isOpen.Empty() && isOpen[roots[before.From(halfEdge)]] != 0) {
       return 0.0;
     }
-    const Triangle start = before.TriangleAt(side);
-    const Triangle end{{carried[before.From(side)].position, carried[before.To(side)].position,
-                        carried[before.Apex(side)].position}};
+    const Triangle start = before.TriangleAt(halfEdge);
+    const Triangle end{{tracers[before.From(halfEdge)].position, tracers[before.To(halfEdge)].position,
+                        tracers[before.Apex(halfEdge)].position}};
     if (sample >= 0) {
-      const Vec3 bulge = carried[before.PointCount() + sample].position - CentroidOf(end);
+      const Vec3 bulge = tracers[before.PointCount() + sample].position - CentroidOf(end);
       return 0.75 * Dot(bulge, NormalOf(end)) / 2 * samples.WeightOf(sample);
     }
     // Simpson's rule in time, which is exact for straight moves.
@@ -70,10 +70,10 @@ double VolumeOfFlux(const TriangleMeshView& before, Span<const Particle> carried
 
 } // namespace
 
-MoveReport FollowMeshFlow(FrontMesh& front, const FlowInterval& flowInterval, double time,
-                          const MoveOptions& options) {
+MoveReport AdvectFront(FrontMesh& front, const FlowInterval& flowInterval, double time,
+                       const MoveOptions& options) {
   constexpr double kStepInCells = 0.25;
-  // Beside a huge velocity a point's steps make no headway, and this is all that ends them.
+  // Beside a huge velocity a point's steps make no progress, and only this limit ends them.
   constexpr Index kMaxSteps = 256;
   const TriangleMeshView mesh = front.View();
   const Span<Vec3> points = mesh.points;
@@ -81,7 +81,7 @@ MoveReport FollowMeshFlow(FrontMesh& front, const FlowInterval& flowInterval, do
   const bool isSameMesh = options.isSameMesh;
   const FluxSamples samples{mesh.TriangleCount(), std::min(mesh.TriangleCount(), FluxSamples::kMaxCount),
                             options.seed};
-  Buffer<Particle> carriedBuffer = Tabulate<Particle>(
+  Buffer<Particle> tracerBuffer = Tabulate<Particle>(
       "load points", points.Count() + samples.count, GYRE_LAMBDA(Index p) {
         if (p >= points.Count()) {
           return Particle{
@@ -91,26 +91,26 @@ MoveReport FollowMeshFlow(FrontMesh& front, const FlowInterval& flowInterval, do
         const bool isKnown = isSameMesh && MaxAbs(points[p] - labels.origin) == 0;
         return Particle{points[p],
                         {static_cast<Index>(labels.cell), static_cast<Index>(labels.piece)},
-                        isKnown ? static_cast<Index>(labels.holder) - 1 : kNone,
+                        isKnown ? static_cast<Index>(labels.ownerRank) - 1 : kNone,
                         0};
       });
-  const Span<Particle> carried = carriedBuffer.Write();
+  const Span<Particle> tracers = tracerBuffer.Write();
   TraceOptions tracing;
   tracing.steps = {Integrator::RungeKutta4, StepUnit::CellLength, kStepInCells};
   tracing.steps.maxSteps = kMaxSteps;
   tracing.interval = flowInterval.interval;
   tracing.crossesSeams = options.crossesSeams;
-  Advect(*flowInterval.flow, carried, time, tracing);
-  const auto troubleAt = GYRE_LAMBDA(Index p) {
-    return Vec<2>{static_cast<Reason>(carried[p].reason) == Reason::Steps ? 1.0 : 0.0,
-                  p < points.Count() && carried[p].rank == kNone ? 1.0 : 0.0};
+  Advect(*flowInterval.flow, tracers, time, tracing);
+  const auto failuresAt = GYRE_LAMBDA(Index p) {
+    return Vec<2>{static_cast<Reason>(tracers[p].reason) == Reason::Steps ? 1.0 : 0.0,
+                  p < points.Count() && tracers[p].rank == kNone ? 1.0 : 0.0};
   };
-  const Vec<2> troubles = Reduce("count points in trouble", carried.Count(), Vec<2>{}, troubleAt, Plus());
-  const MoveReport report{!Ranks().Any(troubles[0] > 0), static_cast<Index>(troubles[1]),
-                          VolumeOfFlux(mesh, carried, samples, options.hasRim)};
+  const Vec<2> failures = Reduce("count failed points", tracers.Count(), Vec<2>{}, failuresAt, Plus());
+  const MoveReport report{!Ranks().Any(failures[0] > 0), static_cast<Index>(failures[1]),
+                          VolumeOfFlux(mesh, tracers, samples, options.hasBoundary)};
   ForEach(
       "unload points", points.Count(), GYRE_LAMBDA(Index p) {
-        const Particle& item = carried[p];
+        const Particle& item = tracers[p];
         points[p] = item.position;
         LabelsOf(attributes, p) = {item.position, 1.0 * item.where.cell, 1.0 * item.where.piece,
                                    item.rank + 1.0,
@@ -119,9 +119,9 @@ MoveReport FollowMeshFlow(FrontMesh& front, const FlowInterval& flowInterval, do
   return report;
 }
 
-double TopSpeedIn(const FlowInterval& flowInterval) {
-  return std::max(DeviceFlow::From(*flowInterval.flow).TopSpeed(),
-                  DeviceFlow::From(*flowInterval.interval.later).TopSpeed());
+double MaxSpeedIn(const FlowInterval& flowInterval) {
+  const TimeLevels levels(DeviceFlow::From(*flowInterval.flow), flowInterval.interval);
+  return std::max(levels.earlier.MaxSpeed(), levels.later.MaxSpeed());
 }
 
 void MarkOrigins(FrontMesh& front) {
@@ -130,7 +130,7 @@ void MarkOrigins(FrontMesh& front) {
   ForEach(
       "mark origins", points.Count(), GYRE_LAMBDA(Index p) {
         FlowLabels& labels = LabelsOf(attributes, p);
-        labels.holder = MaxAbs(points[p] - labels.origin) == 0 ? labels.holder : 0;
+        labels.ownerRank = MaxAbs(points[p] - labels.origin) == 0 ? labels.ownerRank : 0;
         labels.origin = points[p];
       });
 }
@@ -140,7 +140,7 @@ void KeepInMesh(FrontMesh& front, const LoadedFlow& flow) {
   const Buffer<Vec3> origins = Tabulate<Vec3>(
       "read origins", front.surface.pointCount,
       GYRE_LAMBDA(Index p) { return LabelsOf(attributes, p).origin; });
-  Confine(flow, origins.Read(), front.View().points);
+  ClampToMesh(flow, origins.Read(), front.View().points);
 }
 
 } // namespace gyre::GYRE_BACKEND

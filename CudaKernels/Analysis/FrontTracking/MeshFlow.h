@@ -3,17 +3,19 @@
 #include "Toolkit/Advection/Flow.h"
 #include "Toolkit/Fronts/FrontMesh.h"
 
-/// A front in a flow that is given on a mesh. Its riders end with labels that say where the flow last left
-/// each point, or its parent. The last is not zero where the point has stopped.
+/// Advects a front in a flow that is given on a mesh. The front's point attributes end with labels that say
+/// where the flow last left each point, or its parent. The last label is not zero where the point has
+/// stopped.
 namespace gyre::GYRE_BACKEND {
 
 constexpr Index kMeshFlowColumns = 7;
 
 struct MoveOptions {
   bool crossesSeams;
-  /// Whether the points that are where the flow left them may start in the same cells.
+  /// Whether the flow's mesh is that of the last move, so that points which have not moved since keep their
+  /// cells.
   bool isSameMesh;
-  bool hasRim;
+  bool hasBoundary;
   /// Chooses the triangles at which the flux is sampled.
   std::uint64_t seed;
 };
@@ -21,23 +23,23 @@ struct MoveOptions {
 struct MoveReport {
   /// False, on all ranks, where some point ran out of steps on the way. The move must then be taken back.
   bool isFinished;
-  /// The points that lay outside the mesh.
+  /// How many points lay outside the mesh.
   Index outside;
-  /// That passed out through the closed pieces.
+  /// The volume that the flow carried out through the closed components.
   double volume;
 };
 
-/// Moves the points from `time` to the end of the interval. The mesh may have no gaps. Collective.
-MoveReport FollowMeshFlow(FrontMesh& front, const FlowInterval& flowInterval, double time,
-                          const MoveOptions& options);
+/// Advects the points from `time` to the end of the interval. The front must be compact. Collective.
+MoveReport AdvectFront(FrontMesh& front, const FlowInterval& flowInterval, double time,
+                       const MoveOptions& options);
 
 /// The largest component of the velocity.
-double TopSpeedIn(const FlowInterval& flowInterval);
+double MaxSpeedIn(const FlowInterval& flowInterval);
 
 /// Notes where the points are, so that KeepInMesh() knows which have moved.
 void MarkOrigins(FrontMesh& front);
 
-/// Stops those that have moved out of the mesh at its boundary. Collective.
+/// Stops the points that have moved out of the flow's mesh at its boundary. Collective.
 void KeepInMesh(FrontMesh& front, const LoadedFlow& flow);
 
 } // namespace gyre::GYRE_BACKEND

@@ -5,18 +5,18 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// One step of the classical Runge-Kutta method.
+/// Moves the points through an analytic test flow, by one step of the classical Runge-Kutta method.
 void MoveInTestField(Span<Vec3> points, const FrontOptions& options, double time, double duration);
 
 /// The longest step for the motion along the normals after which the front can still be remeshed.
 double LongestNormalStep(const FrontOptions& options, double dx);
 
-/// The same method, in as many steps as keep it stable.
+/// Integrates dx/dt = n (a - b H) by the classical Runge-Kutta method, in as many substeps as keep it stable.
 void MoveAlongNormals(const TriangleMeshView& mesh, const FrontOptions& options, double dx, double duration,
                       FrontTimings& timings);
 
-/// A move by a flow over the longest that is wanted. It may change each edge by a few percent, or else move
-/// its ends by a part of dx.
-double StrainOf(const TriangleMeshView& mesh, Span<const Vec3> before, double dx);
+/// The ratio of a move by the flow to the longest that is wanted. A move may change each edge by a few
+/// percent, or else shift its ends by a fraction of dx.
+double StrainRatio(const TriangleMeshView& mesh, Span<const Vec3> before, double dx);
 
 } // namespace gyre::GYRE_BACKEND

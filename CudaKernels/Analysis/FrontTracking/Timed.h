@@ -7,10 +7,10 @@
 namespace gyre::GYRE_BACKEND {
 
 /// Runs work(), waits for the device, and adds the seconds to a total.
-template <class Work>
-void Timed(double& total, const Work& work) {
+template <class Context>
+void Timed(double& total, const Context& context) {
   const Stopwatch watch;
-  work();
+  context();
   if constexpr (kOnGpu) {
     gpu::Synchronize();
   }

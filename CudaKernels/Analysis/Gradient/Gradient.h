@@ -8,7 +8,7 @@
 
 namespace gyre {
 
-/// All but the first need a field of three components.
+/// All quantities but the gradient need a field of three components.
 enum class Quantity : std::uint8_t {
   Gradient,
   Divergence,

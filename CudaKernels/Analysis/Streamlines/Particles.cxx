@@ -8,7 +8,7 @@
 namespace gyre {
 
 void RequireRoomForSeeds(double count, const char* what, const char* wayOut) {
-  // What a line takes before its first step, at the least.
+  // A lower bound on the memory that a line takes before its first step.
   constexpr double kBytesPerSeed = 200;
   constexpr double kSurelyFits = 1e6;
   if (count > kMaxIndex) {
@@ -43,7 +43,7 @@ void Particles::Advance(const std::vector<FlowInterval>& flowIntervals, TraceOpt
   options.onlyEnds = releases_ > 0;
   options.positionType = ScalarType::Float64;
   if (options.onlyEnds) {
-    parts_.clear();
+    chunks_.clear();
   }
   Group underWay = std::exchange(moving_, {});
   for (const FlowInterval& flowInterval : flowIntervals) {
@@ -63,7 +63,7 @@ void Particles::Advance(const std::vector<FlowInterval>& flowIntervals, TraceOpt
 
 Particles::Group Particles::Follow(const Group& group, const TracedLines& traced, const Interval& interval,
                                    double end) {
-  Part& part = parts_.emplace_back(Part{{}, traced.columns});
+  LineChunk& chunk = chunks_.emplace_back(LineChunk{{}, traced.columns});
   double* times = traced.columns[TracedLines::kTimes].Values<double>();
   Group unfinished;
   for (std::size_t i = 0; i < group.numbers.size(); ++i) {
@@ -82,15 +82,16 @@ Particles::Group Particles::Follow(const Group& group, const TracedLines& traced
       }
       next.time = reason == Reason::Length ? std::max(next.time, interval.endTime) : times[last - 1];
     }
-    // A pathline has its first point already, as the last of the spell before.
+    // A pathline has its first point already, as the last of the interval before.
     const Index first = traced.firstRows[i] + (particle.points > 0 && releases_ == 0 ? 1 : 0);
     std::for_each(times + std::min(first, last), times + last,
                   [&](double& time) { time -= particle.releaseTime; });
     if (first < last) {
-      part.stretches.push_back({Ranks().Rank(), number, particle.points, last - first, first});
+      chunk.fragments.push_back({Ranks().Rank(), number, particle.points, last - first, first});
       particle.points += last - first;
     }
-    // Only at its own time is a mesh sure to be where it is.
+    // A moving mesh is known only at its own time step, so a particle that missed it at another time is tried
+    // again.
     const bool mayBeInside = reason == Reason::NotStarted && next.time != interval.earlierTime;
     if (reason == Reason::Length && interval.endTime == end) {
       moving_.Add(number, next);
@@ -104,7 +105,7 @@ Particles::Group Particles::Follow(const Group& group, const TracedLines& traced
 SeededLines Particles::Lines(Index minPoints) const {
   SeededLines result;
   std::vector<Index> pointCounts;
-  std::vector<Part> parts = parts_;
+  std::vector<LineChunk> chunks = chunks_;
   const auto addLine = [&](std::size_t seed, Index points, Reason reason) {
     result.seeds.push_back(static_cast<Index>(seed));
     pointCounts.push_back(points);
@@ -116,11 +117,11 @@ SeededLines Particles::Lines(Index minPoints) const {
     }
   } else {
     std::vector<Index> rowOf(particles_.size(), kNone);
-    std::vector<Part*> partOf(particles_.size());
-    for (Part& part : parts) {
-      for (const Stretch& stretch : std::exchange(part.stretches, {})) {
-        rowOf[stretch.line] = particles_[stretch.line].reason == Reason::Length ? stretch.row : kNone;
-        partOf[stretch.line] = &part;
+    std::vector<LineChunk*> chunkOf(particles_.size());
+    for (LineChunk& chunk : chunks) {
+      for (const PathFragment& fragment : std::exchange(chunk.fragments, {})) {
+        rowOf[fragment.line] = particles_[fragment.line].reason == Reason::Length ? fragment.row : kNone;
+        chunkOf[fragment.line] = &chunk;
       }
     }
     for (std::size_t seed = 0; seed < seeds_.size(); ++seed) {
@@ -132,7 +133,7 @@ SeededLines Particles::Lines(Index minPoints) const {
             addLine(seed, 0, Reason::Length);
           }
           const auto line = static_cast<Index>(pointCounts.size() - 1);
-          partOf[i]->stretches.push_back({Ranks().Rank(), line, pointCounts.back()++, 1, rowOf[i]});
+          chunkOf[i]->fragments.push_back({Ranks().Rank(), line, pointCounts.back()++, 1, rowOf[i]});
         } else if (isOpen) {
           const Reason reason = particles_[i].reason;
           result.lines.reasons.back() = reason == Reason::NotStarted ? Reason::OutOfDomain : reason;
@@ -142,7 +143,7 @@ SeededLines Particles::Lines(Index minPoints) const {
     }
   }
   result.lines.firstRows = FirstRowsOf(pointCounts, minPoints);
-  result.lines.columns = JoinParts(parts, parts[0].columns, result.lines.firstRows);
+  result.lines.columns = JoinChunks(chunks, chunks[0].columns, result.lines.firstRows);
   return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Analysis/Streamlines/Parts.h"
+#include "Analysis/Streamlines/LineChunks.h"
 
 #include <array>
 
@@ -17,8 +17,9 @@ struct SeededLines {
   std::vector<Index> seeds;
 };
 
-/// Particles from this rank's seeds, followed from one interval of time to the next. They are kept on the
-/// host and found anew each time, so the mesh and the device may change. A copy shares the points so far.
+/// Pathlines or streaklines from this rank's seeds, followed from one interval of time to the next. The
+/// particles are kept on the host and located anew each time, so the mesh and the device may change. A copy
+/// shares the points traced so far.
 class Particles {
 public:
   /// With no releases, one particle leaves each seed and draws its pathline. Otherwise that many more leave
@@ -29,8 +30,8 @@ public:
   /// The seeds that lay outside the mesh at the start.
   std::int64_t CountOutside() const { return outside_; }
 
-  /// Moves them on to the end of the last spell. A particle that leaves the mesh of one spell, or that
-  /// is not in it, goes on in the next. Collective.
+  /// Advects the particles to the end of the last interval. A particle that leaves the mesh of one interval,
+  /// or that is not in it, goes on in the next. Collective.
   void Advance(const std::vector<FlowInterval>& flowIntervals, TraceOptions options);
 
   /// A streakline runs from the seed to the oldest particle, and breaks where particles have left. Lines of
@@ -57,17 +58,18 @@ private:
   };
 
   void Release(double time);
-  /// Those that reach `end` join moving_. Returns those that another spell may take further.
+  /// Records a traced group. The particles that reach `end` join moving_, and those that another interval may
+  /// take further are returned.
   Group Follow(const Group& group, const TracedLines& traced, const Interval& interval, double end);
 
   std::vector<Seed> seeds_;
   double time_;
   int releases_;
   std::int64_t outside_ = kNone;
-  /// Release after release.
+  /// In the order of their release, and within a release in that of the seeds.
   std::vector<Particle> particles_;
   Group moving_;
-  std::vector<Part> parts_;
+  std::vector<LineChunk> chunks_;
 };
 
 } // namespace gyre

@@ -1,12 +1,13 @@
-// The hybrid scheme of Vetter and Olbrich: each rank advances the lines in its cells as far as it can, then
-// all trade the lines that wait, until none is left.
-#include "Analysis/Streamlines/Recorder.h"
-#include "Toolkit/Advection/Routing.h"
+// Parallel particle tracing over a fixed decomposition of the data, in the hybrid scheme of Vetter and
+// Olbrich (2011). Each rank advances the lines in its cells as far as it can, and then all exchange the lines
+// that wait, until none is left.
+#include "Analysis/Streamlines/LineAssembler.h"
+#include "Toolkit/Advection/Migration.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-struct Ending {
+struct Termination {
   Address owner;
   Index points;
   /// A Reason; wide so that the struct has no padding.
@@ -27,7 +28,7 @@ struct Batching {
 
   Batching(std::size_t room, std::size_t rowBytes)
       : recordBytes(room / 4),
-        // All ranks' lines may meet on one, which copies those that leave.
+        // The lines of all ranks may meet on one rank, which also holds a copy of those that leave.
         starts(std::clamp<std::size_t>(room / 8 / sizeof(ParticleState), 64, 1 << 21) / Ranks().Size() + 1),
         scratchRows(
             std::clamp(room / 8 / (sizeof(PathSample) + rowBytes), 64 * kShortestSegment, kMaxScratchRows)) {}
@@ -42,36 +43,37 @@ Buffer<ParticleState> MakeParticles(const std::vector<LineStart>& allStarts, Ind
   const bool isSteady = !options.interval;
   const double length = options.maxLength < 0 ? MaxAbs(bounds.high - bounds.low) : options.maxLength;
   const double end = isSteady ? length : options.interval->endTime;
-  const double wish = options.steps.initial;
+  const double requestedStep = options.steps.initial;
   const Index rank = Ranks().Rank();
   return Tabulate<ParticleState>(
       "start lines", count, GYRE_LAMBDA(Index i) {
         const LineStart start = starts[i];
-        ParticleState particle = ParticleState::Leaving(
+        ParticleState particle = ParticleState::AtSeed(
             {rank, first + i}, {start.position[0], start.position[1], start.position[2]}, start.time,
-            start.direction, wish, isSteady ? end : end - start.time);
-        particle.passage.placement.copy = start.copy;
+            start.direction, requestedStep, isSteady ? end : end - start.time);
+        particle.couplingState.placement.copy = start.copy;
         return particle;
       });
 }
 
-std::vector<Ending> ListEndings(Span<const ParticleState> particles) {
-  const auto list = GYRE_LAMBDA(Index i, Emit<Ending> & emit) {
+std::vector<Termination> ListTerminations(Span<const ParticleState> particles) {
+  const auto list = GYRE_LAMBDA(Index i, Emit<Termination> & emit) {
     const IntegratorState& state = particles[i].state;
-    if (state.status == Status::Ended) {
+    if (state.status == TraceStatus::Ended) {
       emit({particles[i].owner, state.points, static_cast<Index>(state.reason)});
     }
   };
-  return Download(Expand<Ending>("list endings", particles.Count(), list).items);
+  return Download(Expand<Termination>("list terminations", particles.Count(), list).items);
 }
 
 class Tracing {
 public:
   Tracing(const DeviceFlow& flow, const std::vector<LineStart>& starts, const TraceOptions& options)
-      : meshLocator_(flow.Ground()), starts_(starts), options_(options), rules_(MakeRules(flow, options)),
-        recorder_(flow, options), batching_(Run::Current().RoomLeft(), recorder_.RowBytes()),
+      : meshLocator_(flow.CellLocator()), starts_(starts), options_(options),
+        params_(MakeTraceParameters(flow, options)), assembler_(flow, options),
+        batching_(Run::Current().RoomLeft(), assembler_.RowBytes()),
         pointCounts_(CheckedIndex(static_cast<double>(starts.size()), "lines")), reasons_(starts.size()),
-        foreignEndings_(Ranks().Size()) {}
+        foreignTerminations_(Ranks().Size()) {}
 
   TracedLines Finish() && {
     for (std::size_t next = 0; Ranks().Any(next < starts_.size());) {
@@ -81,23 +83,23 @@ public:
       next += count;
     }
     scratch_ = {};
-    for (const std::vector<Ending>& ofRank : Ranks().Exchange(std::move(foreignEndings_))) {
+    for (const std::vector<Termination>& ofRank : Ranks().Exchange(std::move(foreignTerminations_))) {
       Note(ofRank);
     }
     TracedLines lines{{}, FirstRowsOf(pointCounts_, options_.onlyEnds ? 1 : 2), std::move(reasons_)};
-    lines.columns = recorder_.Finish(lines.firstRows);
+    lines.columns = assembler_.Finish(lines.firstRows);
     return lines;
   }
 
 private:
   void RunBatch(Buffer<ParticleState> particles) {
-    FoldStarts(meshLocator_, rules_, particles.Write());
+    FoldStarts(meshLocator_, params_, particles.Write());
     for (bool waits = true; Ranks().Any(waits);) {
-      particles = Route(meshLocator_, std::move(particles));
+      particles = MigrateParticles(meshLocator_, std::move(particles));
       AdvanceAll(particles.Write());
-      const std::vector<Ending> endings = ListEndings(particles.Read());
-      Note(endings);
-      waits = endings.size() < particles.Size();
+      const std::vector<Termination> terminations = ListTerminations(particles.Read());
+      Note(terminations);
+      waits = terminations.size() < particles.Size();
     }
   }
 
@@ -113,20 +115,20 @@ private:
       }
       for (std::size_t first = 0; first < order.Size(); first += width) {
         const Span<const Index> chosen = order.Read().Slice(first, std::min(width, order.Size() - first));
-        recorder_.Keep(RunSegment(meshLocator_, rules_, particles, chosen,
-                                  scratch_.Write().Slice(0, chosen.Size() * length)),
-                       batching_.recordBytes);
+        assembler_.Keep(RunSegment(meshLocator_, params_, particles, chosen,
+                                   scratch_.Write().Slice(0, chosen.Size() * length)),
+                        batching_.recordBytes);
       }
     }
   }
 
-  void Note(const std::vector<Ending>& endings) {
-    for (const Ending& ending : endings) {
-      if (ending.owner.rank == rules_.rank) {
-        pointCounts_[ending.owner.id] = ending.points;
-        reasons_[ending.owner.id] = static_cast<Reason>(ending.reason);
+  void Note(const std::vector<Termination>& terminations) {
+    for (const Termination& termination : terminations) {
+      if (termination.owner.rank == params_.rank) {
+        pointCounts_[termination.owner.id] = termination.points;
+        reasons_[termination.owner.id] = static_cast<Reason>(termination.reason);
       } else {
-        foreignEndings_[ending.owner.rank].push_back(ending);
+        foreignTerminations_[termination.owner.rank].push_back(termination);
       }
     }
   }
@@ -134,13 +136,13 @@ private:
   const MeshLocator& meshLocator_;
   const std::vector<LineStart>& starts_;
   const TraceOptions& options_;
-  TraceRules rules_;
-  Recorder recorder_;
+  TraceParameters params_;
+  LineAssembler assembler_;
   Batching batching_;
   Buffer<PathSample> scratch_;
   std::vector<Index> pointCounts_;
   std::vector<Reason> reasons_;
-  std::vector<std::vector<Ending>> foreignEndings_;
+  std::vector<std::vector<Termination>> foreignTerminations_;
 };
 
 } // namespace

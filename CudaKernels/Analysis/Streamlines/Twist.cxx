@@ -1,4 +1,5 @@
-// A running sum along whole lines, which are whole only on the host.
+// The rotation is a running integral, by the trapezoidal rule, along whole lines. Lines are whole only on the
+// host, so this runs there.
 #include "Analysis/Streamlines/Twist.h"
 
 #include "Core/Exec/Launch/HostThreads.h"
@@ -20,7 +21,7 @@ Vec3 VectorAt(const RealRows& rows, Index row) {
 }
 
 /// The part of `normal` across the tangent, or any normal where it has none.
-Vec3 Slide(const Vec3& normal, const Vec3& tangent) {
+Vec3 TransportNormal(const Vec3& normal, const Vec3& tangent) {
   const Vec3 across = normal - tangent * Dot(normal, tangent);
   if (SquaredNorm(across) > 1e-6) {
     return Normalized(across);
@@ -44,7 +45,7 @@ void TwistLine(const TracedLines& lines, std::size_t line, const Twist& twist) {
       rotation += 0.5 * (rateBefore + rate) * (times.Get(row) - times.Get(row - 1));
     }
     tangent = SquaredNorm(heading) > 0 ? heading : tangent;
-    normal = Slide(normal, tangent);
+    normal = TransportNormal(normal, tangent);
     const Vec3 turned = normal * std::cos(rotation) + Cross(normal, tangent) * std::sin(rotation);
     RowsOf(twist.angularVelocity).Set(row, 0, rate);
     RowsOf(twist.rotation).Set(row, 0, rotation);

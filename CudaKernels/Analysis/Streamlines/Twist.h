@@ -6,14 +6,14 @@ namespace gyre {
 
 /// How the fluid turns about the lines: what a ribbon needs.
 struct Twist {
-  /// The vorticity along the line, and its integral over time.
+  /// The streamwise vorticity, and its integral over time.
   HostArray angularVelocity;
   HostArray rotation;
-  /// Normals that slide along the line, turned by that rotation.
+  /// Normals that are parallel-transported along the line, and then turned by that rotation.
   HostArray normals;
 };
 
-/// For lines that have vorticity.
+/// The lines must have the column of vorticity.
 Twist MeasureTwist(const TracedLines& lines);
 
 } // namespace gyre

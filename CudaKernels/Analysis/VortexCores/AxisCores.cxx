@@ -91,17 +91,18 @@ void AddAxisCrossings(const DeviceMesh& deviceMesh, Crossings& crossings) {
   crossings.all = Concatenate(crossings.all.Read(), onAxes.Read());
 }
 
-void JoinAlongAxes(const DeviceMesh& deviceMesh, Span<const Crossing> crossings, Span<CorePoint> corePoints) {
+void LinkAlongAxes(const DeviceMesh& deviceMesh, Span<const Crossing> crossings, Span<CorePoint> corePoints) {
   const Buffer<Axis> axisBuffer = ListAxes(deviceMesh.Boundaries());
   const Span<const Axis> axes = axisBuffer.Read();
   const MeshView mesh = deviceMesh.View();
   const Revolution body = deviceMesh.Boundaries().revolution;
   ForEach(
-      "join beads on axes", axes.Empty() ? 0 : corePoints.Count(), GYRE_LAMBDA(Index i) {
+      "link core points on axes", axes.Empty() ? 0 : corePoints.Count(), GYRE_LAMBDA(Index i) {
         CorePoint& corePoint = corePoints[i];
         const Crossing& crossing = crossings[i];
         if (crossing.point != kNone) {
-          // They come last and in pairs. The edges that meet at a point fuse as the two sides of a seam do.
+          // The crossings on axes come last and in pairs. The edges that meet at a point merge as the two
+          // sides of a seam do.
           const double along = Dot(corePoint.position, crossing.winding.common) + 0.0;
           memcpy(&corePoint.seam, &along, sizeof(along));
           corePoint.seam = Scramble(corePoint.seam) | 1;
@@ -127,8 +128,8 @@ Buffer<std::uint8_t> MarkDipsOnAxis(const DeviceMesh& mesh, Span<const Crossing>
   if (ListAxes(mesh.Boundaries()).Empty()) {
     return {};
   }
-  const auto placeOf = GYRE_LAMBDA(Index i, double least) {
-    const bool counts = crossings[i].point != kNone && corePoints[i].strength >= least;
+  const auto placeOf = GYRE_LAMBDA(Index i, double minimum) {
+    const bool counts = crossings[i].point != kNone && corePoints[i].strength >= minimum;
     return counts ? Box::Around({Dot(corePoints[i].position, crossings[i].winding.common), 0, 0}) : Box();
   };
   const Box strong = Ranks().Sum(Reduce(
@@ -148,7 +149,7 @@ Buffer<CorePoint> CloseRings(const Revolution& body, Span<const CorePoint> coreP
     return corePoints[i].place >= CorePointPlace::OnRing;
   };
   const Buffer<CorePoint> others = KeepCorePoints(
-      "keep beads on the axis", corePoints, GYRE_LAMBDA(Index i) { return !isOnRing(i); });
+      "keep core points on the axis", corePoints, GYRE_LAMBDA(Index i) { return !isOnRing(i); });
   const Buffer<Index> ringBuffer = Select("select rings", corePoints.Count(), isOnRing);
   const Span<const Index> rings = ringBuffer.Read();
   const Index first = others.Count();

@@ -43,7 +43,7 @@ void DeliverPoints(Span<const CorePoint> corePoints, Span<const Index> ports, Sc
 
 void DeliverCells(Span<const CorePoint> corePoints, const Cores& cores, ScalarType type,
                   VortexCoreResult& result) {
-  const Span<const Line> lines = cores.lines.Read();
+  const Span<const CoreLine> lines = cores.lines.Read();
   const ListsView<Index> ports = cores.ports.Read();
   Index total = 0;
   const Buffer<Index> startBuffer = OffsetsFromCounts(
@@ -134,7 +134,7 @@ SampledPlaces LocateCores(const DeviceMesh& deviceMesh, const SheetView& sheet,
       }));
   const auto weigh = GYRE_LAMBDA(Index i, Emit<WeightedPoint> & emit) {
     ForEachWeight(mesh, sheet, crossings[own[i] / 2], [&](Index p, double weight) {
-      // A point that only the nudge gives a weight must not pass on its NaN.
+      // A point that only the perturbation gives a weight must not pass on its NaN.
       if (weight > 1e-9) {
         emit({inputPoint(p), weight});
       }

@@ -8,7 +8,8 @@ namespace gyre::GYRE_BACKEND {
 void DeliverCores(Span<const CorePoint> corePoints, const Cores& cores, ScalarType type,
                   VortexCoreResult& result);
 
-/// Has each rank say where in its part of the mesh the cores' points lie. Collective.
+/// Finds the cells and interpolation weights of the cores' points, each on the rank that found it.
+/// Collective.
 SampledPlaces LocateCores(const DeviceMesh& mesh, const SheetView& sheet, Span<const Crossing> crossings,
                           Span<const CorePoint> corePoints, const Cores& cores);
 

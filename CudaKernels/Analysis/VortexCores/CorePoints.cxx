@@ -3,6 +3,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+/// See CorePoint::forward.
 GYRE_FN Index FindForwardSide(const MeshView& mesh, const NodeFlowView& flow, const Crossing& crossing,
                               const Vec3& heading) {
   const int handedness = mesh.dimension == 3 ? HandednessOf(mesh, mesh.CellAt(crossing.cells[0]))
@@ -54,7 +55,7 @@ GYRE_FN CorePoint Interpolate(const MeshView& mesh, const NodeFlowView& flow, co
     corePoint.velocity += flow.velocities[p] * weight;
     corePoint.gradient += flow.gradients[p] * weight;
     pair += flow.pairs[p] * weight;
-    moving += flow.still[p] == 0 ? weight : 0;
+    moving += flow.isNoSlip[p] == 0 ? weight : 0;
     if (!flow.frames.Empty()) {
       spansFrames = spansFrames || (frame != kNone && frame != flow.frames[p]);
       frame = flow.frames[p];
@@ -89,7 +90,7 @@ Buffer<CorePoint> MakeCorePoints(const DeviceMesh& deviceMesh, const NodeFlowVie
   const Span<const Crossing> all = crossings.all.Read();
   const Span<const Contact> contacts = deviceMesh.FaceContacts().all.Read();
   return Tabulate<CorePoint>(
-      "make beads", all.Count(), GYRE_LAMBDA(Index i) {
+      "make core points", all.Count(), GYRE_LAMBDA(Index i) {
         CorePoint corePoint = Interpolate(mesh, flow, all[i]);
         corePoint.sources[0] = {rank, 2 * i};
         corePoint.sources[1] = {rank, 2 * i + 1};

@@ -15,13 +15,14 @@ struct CorePoint {
   /// The axis of swirl. Zero where the crossing is no vortex: without swirl, on a wall at rest, or a false
   /// root.
   Vec3 axis;
-  /// At a loose end, the way on: as long as the distance within which the next part may begin. Otherwise
-  /// zero.
-  Vec3 onwards;
+  /// At a loose end, the direction in which the core goes on, scaled to the distance within which its next
+  /// part may begin. Otherwise zero.
+  Vec3 continuation;
   double strength;
-  /// The cells' worth of line to each neighbour; 0 where the two are one point in all but round-off.
+  /// The distance to each neighbour, in cells; 0 where the two are one point in all but round-off.
   double spans[2];
-  /// The same for the beads that the two cells on a seam found between them; otherwise 0.
+  /// A key that is equal for the core points that the two cells on a seam found on their common face;
+  /// otherwise 0.
   std::uint64_t seam;
   /// For each of its ports, the crossing's port on the rank that found it.
   Address sources[2];
@@ -29,12 +30,13 @@ struct CorePoint {
   Index cell;
   /// The side by which a true core leaves when it runs along `axis`; kNone where that cannot be told.
   Index forward;
-  /// The port that each of its own is joined to, or kNone. Bead i has ports 2 i and 2 i + 1.
+  /// The port that each of its own two is linked to, or kNone. Core point i has ports 2 i and 2 i + 1.
   Index links[2];
-  /// On a periodic face, through which port 1 leads to its twin on the far side of the mesh; otherwise kNone.
+  /// The coupling of the periodic face through which port 1 leads to its twin on the far side of the mesh;
+  /// otherwise kNone.
   Index coupling;
   CorePointPlace place;
-  /// The port that `onwards` belongs to.
+  /// The port that `continuation` belongs to.
   Index looseSide;
   /// 1 where a cell of higher precedence holds it.
   Index isCovered;
@@ -45,11 +47,11 @@ GYRE_FN Vec3 HeadingOf(const CorePoint& corePoint, const Crossing& crossing) {
   return SquaredNorm(corePoint.axis) > 0 ? corePoint.axis : Normalized(crossing.winding.common);
 }
 
-/// One bead a crossing, not yet joined. Collective.
+/// One core point for each crossing, not yet linked. Collective.
 Buffer<CorePoint> MakeCorePoints(const DeviceMesh& mesh, const NodeFlowView& flow,
                                  const Crossings& crossings);
 
-/// The beads that pass the test, with the links to all others cut.
+/// The core points that pass the test, with the links to all others cut.
 template <class Test>
 Buffer<CorePoint> KeepCorePoints(const char* label, Span<const CorePoint> corePoints, const Test& test) {
   Index count = 0;
@@ -59,7 +61,7 @@ Buffer<CorePoint> KeepCorePoints(const char* label, Span<const CorePoint> corePo
   Buffer<CorePoint> keptBuffer(count);
   const Span<CorePoint> kept = keptBuffer.Write();
   ForEach(
-      "keep beads", corePoints.Count(), GYRE_LAMBDA(Index i) {
+      "keep core points", corePoints.Count(), GYRE_LAMBDA(Index i) {
         if (places[i + 1] > places[i]) {
           CorePoint corePoint = corePoints[i];
           for (Index& link : corePoint.links) {

@@ -10,11 +10,12 @@ struct Crossing {
   Winding winding;
   /// The cell that searched, and the one behind the face in the same block, or kNone.
   Index cells[2];
-  /// Of the first cell. For a 2D cell, one of its pieces.
+  /// The face's number in the first cell. For a 2D cell, that of one of its pieces.
   Index face;
   /// The contact, where the face is coupled. The cell behind it then finds the same crossing.
   Index seam;
-  /// For a crossing that is no root but a point on an axis. Wide, so that the struct has no padding.
+  /// The mesh's point, for a crossing that is not a root but lies on an axis of rotation. Wide, so that the
+  /// struct has no padding.
   std::int64_t point = kNone;
 };
 
@@ -62,8 +63,8 @@ struct Crossings {
   Buffer<Crossing> all;
   /// The cells that a core may pass through, ascending. Empty for a sheet.
   Buffer<Index> cells;
-  /// For each of them, the ports that open into it. Port 2 i + k is the side of crossing i that faces its
-  /// cells[k].
+  /// For each of those cells, the ports that open into it. A port is one side of a crossing: port 2 i + k is
+  /// the side of crossing i that faces its cells[k].
   Lists<Index> portsOfCell;
 };
 

@@ -9,15 +9,16 @@ namespace {
 /// A line's direction is taken over this many cells to each side, since single segments zigzag with the
 /// mesh. It is no round number, so that no regular grid's spans add up to it exactly.
 constexpr double kTangentSpan = 1.937;
-/// That would hide a short hook, so over this many cells the line must at least not run backwards.
+/// A direction over kTangentSpan would hide a short hook, so over this many cells the line must at least not
+/// run backwards.
 constexpr double kHookSpan = 0.237;
 
 GYRE_FN Index LinkOf(Span<const CorePoint> corePoints, Index port) {
   return corePoints[port / 2].links[port % 2];
 }
 
-/// Calls visit(port) with the port by which the chain leaves each bead, until that returns false, the chain
-/// ends, or it is back at the start. Returns the last port visited.
+/// Calls visit(port) with the port by which the chain leaves each core point, until that returns false, the
+/// chain ends, or it is back at the start. Returns the last port visited.
 template <class Visit>
 GYRE_FN Index Walk(Span<const CorePoint> corePoints, Index start, const Visit& visit) {
   for (Index port = start;;) {
@@ -29,18 +30,18 @@ GYRE_FN Index Walk(Span<const CorePoint> corePoints, Index start, const Visit& v
   }
 }
 
-/// Of beads that coincide, the last stands for all.
+/// Whether the core point appears in the output. Of those that coincide, the last stands for all.
 GYRE_FN bool IsPoint(Span<const CorePoint> corePoints, Index port) {
   return corePoints[port / 2].spans[port % 2] > 0 || LinkOf(corePoints, port) == kNone ||
          Wraps(corePoints, port);
 }
 
-/// Among beads that coincide the line may turn any way, as it does at a stagnation point.
+/// Among core points that coincide the line may turn any way, as it does at a stagnation point.
 GYRE_FN bool HasDirection(Span<const CorePoint> corePoints, Index i) {
   return corePoints[i].forward != kNone && IsPoint(corePoints, 2 * i) && IsPoint(corePoints, 2 * i + 1);
 }
 
-/// As the start sees it, whatever periodic faces lie between.
+/// The position this many cells along the chain, unwrapped through any periodic faces on the way.
 GYRE_FN Vec3 PositionAhead(Span<const CorePoint> corePoints, Span<const Rigid> transforms, Index start,
                            double cells) {
   double span = 0;
@@ -59,9 +60,9 @@ GYRE_FN Vec3 PositionAhead(Span<const CorePoint> corePoints, Span<const Rigid> t
   return position;
 }
 
-/// An end of the chain, or for a ring a bead that its place picks, not its number. A ring that passes
-/// periodic faces starts behind one.
-GYRE_FN Line FindStart(Span<const CorePoint> corePoints, Index corePoint) {
+/// Starts at an end of the chain. A ring starts at a core point that is chosen by position, so that the
+/// numbering does not matter, and behind a periodic face if it passes any.
+GYRE_FN CoreLine FindStart(Span<const CorePoint> corePoints, Index corePoint) {
   Index lowest = 2 * corePoint;
   const Index last = Walk(corePoints, 2 * corePoint, [&](Index port) {
     const bool isLower =
@@ -74,8 +75,8 @@ GYRE_FN Line FindStart(Span<const CorePoint> corePoints, Index corePoint) {
   return {isRing ? lowest : last ^ 1, 0, isRing && !Wraps(corePoints, lowest ^ 1), 0, 0};
 }
 
-GYRE_FN Line Trace(Span<const CorePoint> corePoints, Index first, const Vec3& referenceVelocity) {
-  Line line = FindStart(corePoints, first);
+GYRE_FN CoreLine Trace(Span<const CorePoint> corePoints, Index first, const Vec3& referenceVelocity) {
+  CoreLine line = FindStart(corePoints, first);
   double downstream = 0;
   double withVorticity = 0;
   std::uint64_t periods = 0;
@@ -109,7 +110,7 @@ GYRE_FN Line Trace(Span<const CorePoint> corePoints, Index first, const Vec3& re
 }
 
 /// Larger sizes come first. Mirror images tie but for round-off, so only the leading bits count.
-GYRE_FN std::uint64_t RankOf(double size) {
+GYRE_FN std::uint64_t SortKeyOf(double size) {
   const double awayFromRoundNumbers = size * 0.8414709848078965;
   std::uint64_t bits = 0;
   memcpy(&bits, &awayFromRoundNumbers, sizeof(bits));
@@ -118,7 +119,7 @@ GYRE_FN std::uint64_t RankOf(double size) {
 
 /// The order depends on the cores alone, so every partition gives the same ids.
 template <class SizeOf>
-Cores List(Span<const CorePoint> corePoints, Span<const Line> unsorted, const SizeOf& sizeOf) {
+Cores List(Span<const CorePoint> corePoints, Span<const CoreLine> unsorted, const SizeOf& sizeOf) {
   Buffer<std::uint64_t> keys = Tabulate<std::uint64_t>(
       "key cores by place", unsorted.Count(),
       GYRE_LAMBDA(Index i) { return SweepView::KeyAt(corePoints[unsorted[i].start / 2].position); });
@@ -126,14 +127,14 @@ Cores List(Span<const CorePoint> corePoints, Span<const Line> unsorted, const Si
   const Span<const Index> byPlace = placeOrder.Read();
   keys = Tabulate<std::uint64_t>(
       "key cores by size", unsorted.Count(),
-      GYRE_LAMBDA(Index i) { return RankOf(sizeOf(unsorted[byPlace[i]])); });
+      GYRE_LAMBDA(Index i) { return SortKeyOf(sizeOf(unsorted[byPlace[i]])); });
   const Buffer<Index> sizeOrder = SortKeys(keys, 32);
   const Span<const Index> bySize = sizeOrder.Read();
 
   Cores cores;
-  cores.lines = Tabulate<Line>(
+  cores.lines = Tabulate<CoreLine>(
       "order cores", unsorted.Count(), GYRE_LAMBDA(Index i) { return unsorted[byPlace[bySize[i]]]; });
-  const Span<const Line> lines = cores.lines.Read();
+  const Span<const CoreLine> lines = cores.lines.Read();
   Index total = 0;
   cores.ports.offsets = OffsetsFromCounts(
       "count core points", lines.Count(), GYRE_LAMBDA(Index i) { return lines[i].points; }, total);
@@ -169,11 +170,11 @@ Buffer<CorePoint> KeepAligned(Span<const CorePoint> corePoints, Span<const Rigid
              PositionAhead(corePoints, transforms, forward ^ 1, cells);
     };
     const Vec3 chord = chordOver(kTangentSpan);
-    const double least = minCosine * Norm(chord) * Norm(corePoint.axis);
+    const double minimum = minCosine * Norm(chord) * Norm(corePoint.axis);
     if (!isSigned || !HasDirection(corePoints, i)) {
-      return std::fabs(Dot(chord, corePoint.axis)) >= least;
+      return std::fabs(Dot(chord, corePoint.axis)) >= minimum;
     }
-    return Dot(chord, corePoint.axis) >= least && Dot(chordOver(kHookSpan), corePoint.axis) >= 0;
+    return Dot(chord, corePoint.axis) >= minimum && Dot(chordOver(kHookSpan), corePoint.axis) >= 0;
   };
   return KeepCorePoints("measure angles", corePoints, isAligned);
 }
@@ -184,7 +185,7 @@ Buffer<CorePoint> DropLooseTwins(Span<const CorePoint> corePoints) {
       GYRE_LAMBDA(Index i) { return corePoints[i].coupling == kNone || corePoints[i].links[0] != kNone; });
 }
 
-Buffer<Line> TraceLines(Span<const CorePoint> corePoints, const Vec3& referenceVelocity) {
+Buffer<CoreLine> TraceLines(Span<const CorePoint> corePoints, const Vec3& referenceVelocity) {
   const auto joinNeighbours = GYRE_LAMBDA(Index port, const DisjointSets& sets) {
     if (const Index link = LinkOf(corePoints, port); link > port) {
       sets.Join(port / 2, link / 2);
@@ -196,24 +197,24 @@ Buffer<Line> TraceLines(Span<const CorePoint> corePoints, const Vec3& referenceV
   const Buffer<Index> firstBuffer = Select(
       "select chains", corePoints.Count(), GYRE_LAMBDA(Index i) { return roots[i] == i; });
   const Span<const Index> firsts = firstBuffer.Read();
-  return Tabulate<Line>(
+  return Tabulate<CoreLine>(
       "trace chains", firsts.Count(),
       GYRE_LAMBDA(Index i) { return Trace(corePoints, firsts[i], referenceVelocity); });
 }
 
-Cores ListLines(Span<const CorePoint> corePoints, Span<const Line> lines) {
+Cores ListLines(Span<const CorePoint> corePoints, Span<const CoreLine> lines) {
   return List(
-      corePoints, lines, GYRE_LAMBDA(const Line& line) { return line.length; });
+      corePoints, lines, GYRE_LAMBDA(const CoreLine& line) { return line.length; });
 }
 
 Cores ListCentres(Span<const CorePoint> corePoints) {
-  const Buffer<Line> centres = Tabulate<Line>(
+  const Buffer<CoreLine> centres = Tabulate<CoreLine>(
       "make centres", corePoints.Count(), GYRE_LAMBDA(Index i) {
-        return Line{2 * i, 1, false, 0, 0};
+        return CoreLine{2 * i, 1, false, 0, 0};
       });
   return List(
       corePoints, centres.Read(),
-      GYRE_LAMBDA(const Line& line) { return corePoints[line.start / 2].strength; });
+      GYRE_LAMBDA(const CoreLine& line) { return corePoints[line.start / 2].strength; });
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -9,14 +9,16 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// Symmetric data puts cores exactly through nodes and along edges, where round-off would decide which faces
-/// hold them, and differently on each. So the vectors are nudged: by far more than round-off, by far less
-/// than anything measurable, and in a direction that no mesh lines up with. The core then misses every edge.
-constexpr double kNudge = 0x1p-36;
+/// hold them, and differently on each. So the vectors are perturbed into general position: by far more than
+/// round-off, by far less than anything measurable, and in a direction that no mesh lines up with. The core
+/// then misses every edge.
+constexpr double kPerturbation = 0x1p-36;
 
-/// A cell whose corners all swirl less than this share of the least strength wanted is not searched.
+/// A cell is not searched if all its corners swirl less than this fraction of the minimum strength.
 constexpr double kPreFilterShare = 0.25;
 
-/// Not so a face that has collapsed onto the axis of a cylindrical grid, where a core may well lie.
+/// False for a face that has collapsed onto the axis of a cylindrical grid. That is no wall, and a core may
+/// well lie there.
 GYRE_FN bool HasExtent(const MeshView& mesh, const Face& face) {
   const Vec3 origin = mesh.Position(face[0]);
   double longest = 0;
@@ -39,7 +41,8 @@ struct PairMaker {
     case CoreVector::Jerk: return j * (j * u);
     default: break;
     }
-    // A thin core may swirl at only some corners of a face, so the eigenvectors go on outside it.
+    // A thin core may swirl at only some corners of a face, so the eigenvectors are continued outside the
+    // swirl.
     const Vec3 vector = EigenvectorOf(kind, j, swirl.strength > 0 ? swirl : Swirl{0, LoneEigenvalue(j)});
     return IsFinite(vector) ? vector : Vec3{};
   }
@@ -60,47 +63,47 @@ struct PairMaker {
     const double rate = Norm(j);
     const double speed = Norm(velocity - reference) + rate * length;
     const Vec3 u = velocity - reference +
-                   Vec3{0.7548776662466927, 0.5698402909980532, 0.3247179572447460} * (kNudge * speed);
-    // The vectors get a smaller nudge of their own, for where they are zero or do not depend on u.
-    const auto nudged = [&](CoreVector kind, const Vec3& direction) {
-      return VectorOf(kind, u, j, swirl) + direction * (kNudge * ScaleOf(kind, speed, rate));
+                   Vec3{0.7548776662466927, 0.5698402909980532, 0.3247179572447460} * (kPerturbation * speed);
+    // The vectors get a smaller perturbation of their own, for where they are zero or do not depend on u.
+    const auto perturbed = [&](CoreVector kind, const Vec3& direction) {
+      return VectorOf(kind, u, j, swirl) + direction * (kPerturbation * ScaleOf(kind, speed, rate));
     };
-    return {{nudged(first, {-0.0645751311064591, 0.0316624790355400, 0.0605551275463989}),
-             nudged(second, {0.0414213562373095, -0.0732050807568877, 0.0236067977499790})}};
+    return {{perturbed(first, {-0.0645751311064591, 0.0316624790355400, 0.0605551275463989}),
+             perturbed(second, {0.0414213562373095, -0.0732050807568877, 0.0236067977499790})}};
   }
 };
 
-/// A no-slip wall is one great zero of the velocity, in which the nudge alone would pick out lines.
-Buffer<std::uint8_t> FindStillPoints(const DeviceMesh& deviceMesh, FieldView<3> velocities,
-                                     const Vec3& reference) {
+/// The velocity is zero all over a no-slip wall, so the perturbation alone would pick out lines there.
+Buffer<std::uint8_t> FindNoSlipPoints(const DeviceMesh& deviceMesh, FieldView<3> velocities,
+                                      const Vec3& reference) {
   const MeshView mesh = deviceMesh.View();
-  const auto countStillFaces = GYRE_LAMBDA(Index p) {
+  const auto countNoSlipFaces = GYRE_LAMBDA(Index p) {
     const auto isAtRest = [&](Index point) { return SquaredNorm(velocities[point] - reference) == 0; };
     Index count = 0;
     if (isAtRest(p)) {
       mesh.ForEachCellAround(p, [&](Index c) {
         if (count == 0) {
           ForEachFace(mesh.CellAt(c), [&](int, const Face& face) {
-            bool isStill = true;
+            bool isNoSlip = true;
             bool hasPoint = false;
             for (int i = 0; i < face.size; ++i) {
-              isStill = isStill && isAtRest(face[i]);
+              isNoSlip = isNoSlip && isAtRest(face[i]);
               hasPoint = hasPoint || face[i] == p;
             }
-            count += isStill && hasPoint && HasExtent(mesh, face) ? 1 : 0;
+            count += isNoSlip && hasPoint && HasExtent(mesh, face) ? 1 : 0;
           });
         }
       });
     }
     return count;
   };
-  const auto counts = SumAroundPoints<Index>("find walls at rest on seams", deviceMesh, countStillFaces);
+  const auto counts = SumAroundPoints<Index>("find walls at rest on seams", deviceMesh, countNoSlipFaces);
   const auto countAt = counts.Read();
   return Tabulate<std::uint8_t>(
       "find walls at rest", mesh.pointCount, GYRE_LAMBDA(Index p) { return countAt(p) > 0; });
 }
 
-/// A layer's flow is that of its middle, without the derivative across it.
+/// Reduces a mesh that is one cell thick to the flow in its middle, without the derivative across it.
 void Flatten(SheetView sheet, FieldView<3> velocities, Buffer<Vec3>& flatVelocities,
              Buffer<Mat3>& gradients) {
   const Span<const Mat3> whole = gradients.Read();
@@ -126,7 +129,7 @@ Buffer<Vec3> SubtractFrames(const MeshView& mesh, const RotatingFramesView& fram
       });
 }
 
-/// Returns the swirling strengths.
+/// Fills in the two vectors at each point, and returns the swirling strengths.
 Buffer<double> MakePairs(DeviceMesh& mesh, const NodeFlowView& flow, const PairMaker& maker,
                          Span<VectorPair> pairs) {
   const Span<const double> shares = mesh.Derived<PointVolumes>().Read();
@@ -163,9 +166,9 @@ double VolumeWeightedRms(DeviceMesh& deviceMesh, Span<const double> strengths) {
   return std::sqrt(sums[0] / sums[1]);
 }
 
-Buffer<std::uint8_t> MarkSwirl(Span<const double> strengths, double least) {
+Buffer<std::uint8_t> MarkSwirl(Span<const double> strengths, double minimum) {
   return Tabulate<std::uint8_t>(
-      "mark swirl", strengths.Count(), GYRE_LAMBDA(Index p) { return strengths[p] > least; });
+      "mark swirl", strengths.Count(), GYRE_LAMBDA(Index p) { return strengths[p] > minimum; });
 }
 
 } // namespace
@@ -204,8 +207,8 @@ NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& shee
   view_.pairs = pairs_.Read();
   std::copy(options.vectors.begin(), options.vectors.end(), view_.kinds);
   view_.swirls = swirls_.Read();
-  still_ = FindStillPoints(mesh, view_.velocities, maker.reference);
-  view_.still = still_.Read();
+  isNoSlip_ = FindNoSlipPoints(mesh, view_.velocities, maker.reference);
+  view_.isNoSlip = isNoSlip_.Read();
 }
 
 } // namespace gyre::GYRE_BACKEND

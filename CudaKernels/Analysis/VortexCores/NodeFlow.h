@@ -8,18 +8,13 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Streamlines that close only in an ellipse a hundred times as long as wide are shear. Rounding a shear flow
-/// to single precision leaves nearly that much swirl.
+/// The least swirling strength of a vortex, over the norm of J. Streamlines that close only in an ellipse a
+/// hundred times as long as wide are shear, and rounding a shear flow to single precision leaves nearly that
+/// much swirl.
 constexpr double kMinSwirl = 0.01;
 
 GYRE_FN bool IsVortical(const Mat3& j, const Swirl& swirl) {
   return swirl.strength > kMinSwirl * Norm(j);
-}
-
-/// J's real eigenvector, signed so that it does not oppose the vorticity.
-GYRE_FN Vec3 SwirlAxis(const Mat3& j, const Swirl& swirl) {
-  const Vec3 axis = Eigenvector(j, swirl.realEigenvalue);
-  return Dot(axis, Vorticity(j)) < 0 ? axis * -1.0 : axis;
 }
 
 GYRE_FN Vec3 EigenvectorOf(CoreVector kind, const Mat3& j, const Swirl& swirl) {
@@ -34,10 +29,11 @@ struct NodeFlowView {
   CoreVector kinds[2];
   /// 1 where the flow swirls enough for the pre-filter.
   Span<const std::uint8_t> swirls;
-  /// 1 on a face that is at rest.
-  Span<const std::uint8_t> still;
+  /// 1 for each point of a face that is at rest, as on a no-slip wall.
+  Span<const std::uint8_t> isNoSlip;
   SheetView sheet;
-  /// The frame that each point's flow is relative to; empty for none. The flow jumps between two.
+  /// The rotating frame that each point's flow is relative to, or empty. The relative flow jumps between two
+  /// frames.
   Span<const Index> frames;
 
   template <class Ids>
@@ -66,7 +62,7 @@ private:
   Buffer<Vec3> velocities_;
   Buffer<VectorPair> pairs_;
   Buffer<std::uint8_t> swirls_;
-  Buffer<std::uint8_t> still_;
+  Buffer<std::uint8_t> isNoSlip_;
   Buffer<Index> frames_;
   NodeFlowView view_{};
   double rmsStrength_ = 0;

@@ -4,11 +4,12 @@
 #include "Core/Math/Cubic.h"
 #include "Core/Math/Mat.h"
 
-/// Where on a face two interpolated vectors are parallel (Zhang, Heck and Barthelemy, Figure 2).
+/// The parallel vectors operator on one face: where two interpolated vectors are parallel (Peikert and Roth
+/// 1999; Zhang, Heck and Barthelemy, Figure 2).
 ///
-/// One Newton-Raphson search from the middle of a face can miss a root, and never finds two. So triangles
-/// decide which roots there are, through a cubic whose roots can all be bracketed. Neighbouring faces agree
-/// along their edges, and a line that enters a cell therefore leaves it.
+/// Zhang's one Newton-Raphson search from the middle of a face can miss a root, and never finds two. So
+/// triangles decide which roots there are, through a cubic whose roots can all be bracketed. Neighbouring
+/// faces agree along their edges, and a line that enters a cell therefore leaves it.
 namespace gyre::GYRE_BACKEND {
 
 using VectorPair = Mat<2>;
@@ -42,8 +43,10 @@ GYRE_FN bool MayHoldRoot(int corners, const PairAt& pairAt) {
          along[0] == kInfinity;
 }
 
-/// How the two vectors part around a root. Where they turn about it as about a vortex's core, `twist` has a
-/// part along `common` just if the line, run that way, crosses the face with the face's normal.
+/// The orientation of a root. `common` is the direction that the two vectors share there, and `twist` is the
+/// area vector of the loop that their difference traces round the triangle. On a vortex's core, `twist` has a
+/// positive part along `common` exactly if the line, run along `common`, crosses the face in the direction of
+/// its normal.
 struct Winding {
   Vec3 twist;
   Vec3 common;
@@ -76,7 +79,8 @@ GYRE_FN bool VanishesInTriangle(const Mat3& corners, Vec3& weights, Vec3& twist)
          MaxAbs(Transposed(corners) * weights) <= 1e-7 * MaxAbs(corners);
 }
 
-/// det(a - x b). Where a core all but lies in the face, the terms cancel to the size of the nudge.
+/// det(a - x b), in compensated sums. Where a core all but lies in the face, the terms cancel to the size of
+/// the perturbation.
 GYRE_FN Cubic DeterminantOfPencil(const Mat3& a, const Mat3& b) {
   Cubic cubic{};
   CompensatedSum sums[4];
@@ -169,21 +173,21 @@ struct BilinearQuad {
     return start;
   }
 
-  /// Each quarter is fanned, so that two roots on one quad fall into different triangles.
+  /// Each quarter is split into four triangles, so that two roots on one quad fall into different triangles.
   template <class Found>
   GYRE_FN void Search(const Found& found) const {
     for (int quarter = 0; quarter < 4; ++quarter) {
       const double s = (quarter & 1) * 0.5;
       const double t = (quarter >> 1) * 0.5;
-      const auto rim = [&](int k) { return WeightsAt(s + ((k + 1) & 2) * 0.25, t + (k & 2) * 0.25); };
-      if (!MayHoldRoot(4, [&](int k) { return At(rim(k)); })) {
+      const auto corner = [&](int k) { return WeightsAt(s + ((k + 1) & 2) * 0.25, t + (k & 2) * 0.25); };
+      if (!MayHoldRoot(4, [&](int k) { return At(corner(k)); })) {
         continue;
       }
       const Vec<4> hub = WeightsAt(s + 0.25, t + 0.25);
       for (int k = 0; k < 4; ++k) {
-        for (const TriangleRoot& root : SearchTriangle(At(hub), At(rim(k)), At(rim(k + 1)))) {
+        for (const TriangleRoot& root : SearchTriangle(At(hub), At(corner(k)), At(corner(k + 1)))) {
           const Vec<4> start =
-              hub * root.weights[0] + rim(k) * root.weights[1] + rim(k + 1) * root.weights[2];
+              hub * root.weights[0] + corner(k) * root.weights[1] + corner(k + 1) * root.weights[2];
           found(FacePoint{Refine(start, root.ratio, root.lead), 0, 0}, root.winding);
         }
       }

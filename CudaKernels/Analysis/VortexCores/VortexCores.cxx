@@ -1,16 +1,17 @@
-// The pipeline of Zhang, Heck and Barthelemy, section 3.2. They leave the post-filter and the joining to the
-// CPU; here those run on the device too.
+// Vortex cores by the parallel vectors operator (Peikert and Roth 1999), in the pipeline of Zhang, Heck and
+// Barthelemy, section 3.2. They leave the post-filter and the joining to the CPU; here those run on the
+// device too.
 #include "Analysis/VortexCores/AxisCores.h"
 #include "Analysis/VortexCores/CoreArrays.h"
-#include "Analysis/VortexCores/Joins.h"
-#include "Analysis/VortexCores/Splices.h"
+#include "Analysis/VortexCores/Linking.h"
+#include "Analysis/VortexCores/Stitching.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// Remembers the first step that left nothing.
-struct ShortfallLog {
+struct EmptyReasonLog {
   Shortfall first = Shortfall::None;
 
   void Note(Shortfall step, bool leftNothing) {
@@ -18,16 +19,16 @@ struct ShortfallLog {
   }
 };
 
-/// Runs before the beads leave their ranks, since it drops the most.
+/// The test of strength. It drops the most core points, so it runs before they leave their ranks.
 Buffer<CorePoint> KeepStrong(const Buffer<CorePoint>& all, Span<const std::uint8_t> isDip,
-                             const VortexCoreOptions& options, double rmsStrength, ShortfallLog& log) {
+                             const VortexCoreOptions& options, double rmsStrength, EmptyReasonLog& log) {
   const Span<const CorePoint> corePoints = all.Read();
-  const double least = options.thresholds.minimumStrength * rmsStrength;
+  const double minimum = options.thresholds.minimumStrength * rmsStrength;
   const bool needsSwirl = options.preFilter || options.thresholds.minimumStrength > 0 ||
                           IsEigenvector(options.vectors[0]) || IsEigenvector(options.vectors[1]);
   const auto isStrong = GYRE_LAMBDA(Index i) {
     return corePoints[i].isCovered == 0 && (!needsSwirl || SquaredNorm(corePoints[i].axis) > 0) &&
-           (corePoints[i].strength >= least || (!isDip.Empty() && isDip[i] != 0));
+           (corePoints[i].strength >= minimum || (!isDip.Empty() && isDip[i] != 0));
   };
   Buffer<CorePoint> strong = KeepCorePoints("test strength", corePoints, isStrong);
   if (!Ranks().Any(!strong.Empty())) {
@@ -39,7 +40,7 @@ Buffer<CorePoint> KeepStrong(const Buffer<CorePoint>& all, Span<const std::uint8
 }
 
 Cores MakeLines(Buffer<CorePoint>& corePoints, Span<const Rigid> transforms, const VortexCoreOptions& options,
-                ShortfallLog& log) {
+                EmptyReasonLog& log) {
   const CoreThresholds limits = options.thresholds;
   const Index unfiltered = corePoints.Count();
   if (limits.maximumAngle < 90) {
@@ -51,19 +52,19 @@ Cores MakeLines(Buffer<CorePoint>& corePoints, Span<const Rigid> transforms, con
     corePoints = DropLooseTwins(corePoints.Read());
   }
   const auto& [x, y, z] = options.referenceVelocity;
-  const auto isLine = GYRE_LAMBDA(const Line& line) {
+  const auto isLine = GYRE_LAMBDA(const CoreLine& line) {
     return line.points >= (line.isClosed ? 3 : 2);
   };
-  Buffer<Line> lines = KeepIf("keep lines", TraceLines(corePoints.Read(), {x, y, z}).Read(), isLine);
+  Buffer<CoreLine> lines = KeepIf("keep lines", TraceLines(corePoints.Read(), {x, y, z}).Read(), isLine);
   log.Note(corePoints.Count() < unfiltered ? Shortfall::Angle : Shortfall::Roots, lines.Empty());
-  // A line across a mesh of exactly the least length must not depend on round-off.
+  // A line whose length is exactly the minimum, as across a regular mesh, must not be lost to round-off.
   lines = KeepIf(
       "keep lines", lines.Read(),
-      GYRE_LAMBDA(const Line& line) { return line.span >= limits.minimumLength * (1 - 1e-3); });
+      GYRE_LAMBDA(const CoreLine& line) { return line.span >= limits.minimumLength * (1 - 1e-3); });
   log.Note(Shortfall::Length, lines.Empty());
   lines = KeepIf(
       "keep lines", lines.Read(),
-      GYRE_LAMBDA(const Line& line) { return line.points >= limits.minimumPoints; });
+      GYRE_LAMBDA(const CoreLine& line) { return line.points >= limits.minimumPoints; });
   log.Note(Shortfall::Points, lines.Empty());
   return ListLines(corePoints.Read(), lines.Read());
 }
@@ -74,7 +75,7 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   const Span<const Rigid> transforms = mesh.FaceContacts().transforms.Read();
   const Sheet sheet = body.Exists() ? Sheet() : FindSheet(mesh);
   result.areCentres = sheet.exists;
-  ShortfallLog log;
+  EmptyReasonLog log;
   Crossings crossings;
   Buffer<CorePoint> corePoints;
   {
@@ -87,9 +88,9 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
       AddAxisCrossings(mesh, crossings);
     }
     corePoints = MakeCorePoints(mesh, flow.Read(), crossings);
-    JoinInCells(mesh.View(), crossings, corePoints.Write());
+    LinkInCells(mesh.View(), crossings, corePoints.Write());
     if (!sheet.exists) {
-      JoinAlongAxes(mesh, crossings.all.Read(), corePoints.Write());
+      LinkAlongAxes(mesh, crossings.all.Read(), corePoints.Write());
     }
     MarkLooseEnds(mesh, crossings.all.Read(), corePoints.Write());
     const Buffer<std::uint8_t> dips =
@@ -102,7 +103,7 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   if (body.Exists()) {
     corePoints = CloseRings(body, corePoints.Read());
   } else if (!sheet.exists && (mesh.FaceMortars().exist || mesh.HasOverlaps())) {
-    SpliceEnds(corePoints.Write(), transforms);
+    StitchLooseEnds(corePoints.Write(), transforms);
   }
   const Cores cores =
       sheet.exists ? ListCentres(corePoints.Read()) : MakeLines(corePoints, transforms, options, log);

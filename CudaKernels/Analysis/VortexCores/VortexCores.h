@@ -8,6 +8,8 @@
 
 namespace gyre {
 
+/// The vectors whose parallelism defines a core: the velocity with the real eigenvector (Sujudi and Haimes
+/// 1995), with the vorticity (Levy, Degani and Seginer 1990), or with the jerk (Roth and Peikert 1998).
 enum class CoreVector : std::uint8_t {
   Velocity,
   Vorticity,
@@ -22,7 +24,7 @@ constexpr bool IsEigenvector(CoreVector vector) {
   return vector == CoreVector::RealEigenvector || vector == CoreVector::SwirlEigenvector;
 }
 
-/// Zero turns a minimum off, and 90 the angle.
+/// A minimum of zero, or an angle of 90, turns that test off.
 struct CoreThresholds {
   /// Swirling strength over its volume-weighted RMS.
   double minimumStrength = 0;
@@ -46,7 +48,7 @@ struct VortexCoreOptions {
   ScalarType resultType = ScalarType::Float64;
 };
 
-/// The step that left no core.
+/// Why no core was found: the first step of the pipeline that left none.
 enum class Shortfall : std::uint8_t { None, Numbers, Swirl, Roots, Angle, Length, Points };
 
 /// The first rank holds all cores whole; the other ranks' arrays have no rows.
@@ -59,8 +61,8 @@ struct VortexCoreResult {
   HostArray vorticity;
   HostArray qCriterion;
   HostArray lambda2;
-  /// Each polyline's stretch of `connectivity`. A ring ends with its first point. A core has one more for
-  /// each periodic face that it passes, with the same id and length.
+  /// Where each polyline lies in `connectivity`. A ring ends with its first point. A core has one more
+  /// polyline for each periodic face that it passes, with the same id and length.
   HostArray offsets;
   HostArray connectivity;
   HostArray ids;

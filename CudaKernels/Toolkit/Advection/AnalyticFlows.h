@@ -9,6 +9,7 @@ GYRE_FN double Square(double x) {
   return x * x;
 }
 
+/// The Arnold-Beltrami-Childress flow.
 GYRE_FN Vec3 AbcVelocity(double x, double y, double z) {
   const double a = std::sqrt(3.0);
   const double b = std::sqrt(2.0);
@@ -41,6 +42,7 @@ GYRE_FN Vec3 DipoleVelocity(const Vec3& position) {
   return Vec3{1 + strength, 0, 0} - position * (3 * strength * position[0] / squared);
 }
 
+/// A Lamb-Oseen vortex with a uniform axial flow.
 GYRE_FN Vec3 LambOseenVelocity(double x, double y) {
   constexpr double kCoreSquared = 0.04;
   const double squared = x * x + y * y;
@@ -48,6 +50,7 @@ GYRE_FN Vec3 LambOseenVelocity(double x, double y) {
   return {-rate * y, rate * x, 1};
 }
 
+/// The three-dimensional deformation test of LeVeque (1996).
 GYRE_FN Vec3 DeformationVelocity(double x, double y, double z) {
   const Vec3 sines{std::sin(kPi * x), std::sin(kPi * y), std::sin(kPi * z)};
   const Vec3 wave{2 * sines[0] * std::cos(kPi * x), 2 * sines[1] * std::cos(kPi * y),
@@ -56,6 +59,7 @@ GYRE_FN Vec3 DeformationVelocity(double x, double y, double z) {
           -wave[0] * wave[1] * Square(sines[2])};
 }
 
+/// The shear test of interface tracking: a single vortex with an axial flow.
 GYRE_FN Vec3 ShearVelocity(double x, double y) {
   return {Square(std::sin(kPi * x)) * std::sin(2 * kPi * y),
           -std::sin(2 * kPi * x) * Square(std::sin(kPi * y)), Square(1 - 2 * std::hypot(x - 0.5, y - 0.5))};

@@ -24,7 +24,7 @@ void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Ve
       });
 }
 
-double TopSpeedBelow(Span<const double> speeds, double limit) {
+double MaxSpeedBelow(Span<const double> speeds, double limit) {
   const auto speedAt = GYRE_LAMBDA(Index p) {
     return speeds[p] < limit ? speeds[p] : 0;
   };
@@ -38,9 +38,9 @@ bool AreMostBelow(Span<const double> speeds, double limit) {
   return Ranks().Sum(Reduce("count slow points", speeds.Count(), 0.0, voteOf, Plus())) > 0;
 }
 
-/// The top one, and the top one of the flow proper: what is a million times faster than most of the moving
-/// points is a fill value, or a cell that blew up.
-std::pair<double, double> TopSpeedsOf(const MeshView& mesh, FieldView<3> velocity) {
+/// The greatest speed, and the greatest valid one. A speed that is a million times that of most moving points
+/// is a fill value, or a cell that has diverged.
+std::pair<double, double> MaxSpeedsOf(const MeshView& mesh, FieldView<3> velocity) {
   constexpr double kMaxExcess = 1e6;
   const Buffer<double> speedBuffer = Tabulate<double>(
       "measure speeds", mesh.pointCount, GYRE_LAMBDA(Index p) {
@@ -48,12 +48,12 @@ std::pair<double, double> TopSpeedsOf(const MeshView& mesh, FieldView<3> velocit
         return counts ? MaxAbs(velocity[p]) : 0;
       });
   const Span<const double> speeds = speedBuffer.Read();
-  const double top = TopSpeedBelow(speeds, kInfinity);
-  double proper = top;
-  while (AreMostBelow(speeds, proper / kMaxExcess)) {
-    proper = TopSpeedBelow(speeds, proper / kMaxExcess);
+  const double top = MaxSpeedBelow(speeds, kInfinity);
+  double valid = top;
+  while (AreMostBelow(speeds, valid / kMaxExcess)) {
+    valid = MaxSpeedBelow(speeds, valid / kMaxExcess);
   }
-  return {top, proper};
+  return {top, valid};
 }
 
 } // namespace
@@ -78,13 +78,12 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
     walls_ = Walls(mesh, wallValues.Read(), isInCells ? fromCells_.Write() : field_->WriteVectors());
   }
   if (isInCells) {
-
     field_.reset();
   } else if (options.ownsValues) {
     field_->WriteVectors();
   }
   velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
-  std::tie(topSpeed_, properSpeed_) = TopSpeedsOf(mesh.View(), velocity_);
+  std::tie(maxSpeed_, maxValidSpeed_) = MaxSpeedsOf(mesh.View(), velocity_);
   columns_.push_back({velocity_.values, 3, Location::Points, false, {}});
   columns_.push_back(
       {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Mesh/Locate/MeshLocator.h"
-#include "Toolkit/Advection/Flow.h"
+#include "Toolkit/Advection/TimeBlend.h"
 #include "Toolkit/Advection/Walls.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -12,7 +12,7 @@ struct FlowColumn {
   int width;
   Location location;
   bool isLabel;
-  /// Without one, the type that the trace asks for.
+  /// Where this is empty, the column has the type that the trace asks for.
   std::optional<ScalarType> resultType;
 };
 
@@ -25,15 +25,15 @@ public:
   /// Throws std::bad_cast for a flow of the other device.
   static const DeviceFlow& From(const LoadedFlow& flow) { return dynamic_cast<const DeviceFlow&>(flow); }
 
-  const MeshLocator& Ground() const { return meshLocator_; }
-  /// At the points.
+  const MeshLocator& CellLocator() const { return meshLocator_; }
+  /// The velocity at the mesh's points.
   FieldView<3> Velocity() const { return velocity_; }
   WallsView SolidWalls() const { return walls_.Read(); }
-  /// The largest finite component on any rank.
-  double TopSpeed() const { return topSpeed_; }
-  /// The same without fill values.
-  double ProperSpeed() const { return properSpeed_; }
-  /// Those from TracedLines::kVelocity on.
+  /// The largest finite component of the velocity on any rank.
+  double MaxSpeed() const { return maxSpeed_; }
+  /// MaxSpeed() without fill values and cells that have diverged.
+  double MaxValidSpeed() const { return maxValidSpeed_; }
+  /// The columns from TracedLines::kVelocity on.
   const std::vector<FlowColumn>& Columns() const { return columns_; }
 
 private:
@@ -45,34 +45,31 @@ private:
   FieldView<3> velocity_{};
   Walls walls_;
   std::vector<FlowColumn> columns_;
-  double topSpeed_ = 0;
-  double properSpeed_ = 0;
+  double maxSpeed_ = 0;
+  double maxValidSpeed_ = 0;
 };
 
-/// Where a time lies between two flows.
-struct TimeBlend {
-  double earlierTime = 0;
-  /// Zero in a steady flow.
-  double perTime = 0;
+/// The two time steps between which a trace interpolates. Without an interval, both are the same flow.
+struct TimeLevels {
+  const DeviceFlow& earlier;
+  const DeviceFlow& later;
+  TimeBlend blend;
 
-  static TimeBlend Of(const std::optional<Interval>& interval) {
-    return interval ? TimeBlend{interval->earlierTime, 1 / (interval->laterTime - interval->earlierTime)}
-                    : TimeBlend{};
-  }
-  GYRE_FN bool IsSteady() const { return perTime == 0; }
-  GYRE_FN double ShareAt(double time) const { return (time - earlierTime) * perTime; }
+  TimeLevels(const DeviceFlow& flow, const std::optional<Interval>& interval)
+      : earlier(flow), later(interval ? DeviceFlow::From(*interval->later) : flow),
+        blend(TimeBlend::Of(interval)) {}
 };
 
-/// The velocity that lines follow.
+/// Interpolates the velocity in space and time, and corrects it near walls.
 struct VelocityEvaluator {
   FieldView<3> earlier;
   FieldView<3> later;
   TimeBlend blend;
   WallsView walls;
-  /// In a meridional mesh, the velocity across it is swirl.
+  /// Whether the mesh is meridional. The velocity across it is then swirl, and is not projected away.
   bool swirls;
 
-  /// `direction` is -1 for a line that runs against the flow, and is part of the result.
+  /// The velocity times `direction`, which is -1 for a line that runs against the flow.
   template <class Walker>
   GYRE_FN Vec3 MotionAt(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
                         double time, double direction) const {
@@ -91,7 +88,7 @@ private:
     const double share = blend.ShareAt(time);
     Vec3 motion{};
     forEachWeight([&](Index p, double weight) {
-      motion += (blend.IsSteady() ? earlier[p] : earlier[p] + (later[p] - earlier[p]) * share) *
+      motion += (blend.IsSteady() ? earlier[p] : TimeBlend::Between(earlier[p], later[p], share)) *
                 (weight * direction);
     });
     return walls.Touch(where.cell) ? walls.Deflect(walker.mesh, where.cell, motion, forEachWeight) : motion;

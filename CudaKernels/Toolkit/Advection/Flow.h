@@ -24,7 +24,7 @@ public:
   virtual ~LoadedFlow() = default;
 };
 
-/// These three have the numbers of ParaView's own tracer.
+/// The values of Integrator, StepUnit and TerminationReason are those of ParaView's own tracer.
 enum class Integrator : std::uint8_t { RungeKutta2, RungeKutta4, RungeKutta45 };
 enum class StepUnit : std::uint8_t { Length = 1, CellLength };
 enum class Reason : std::uint8_t {
@@ -44,12 +44,12 @@ struct StepOptions {
   double initial = 0.2;
   double minimum = 0.01;
   double maximum = 0.5;
-  /// Of one adaptive step, over the mesh's diagonal.
+  /// The error tolerance of one adaptive step, as a fraction of the mesh's diagonal.
   double maxError = 1e-6;
   Index maxSteps = 2000;
 };
 
-/// The stretch of time through which particles move. The velocity is linear in time between two flows.
+/// The interval of time through which particles move. The velocity is linear in time between two flows.
 struct Interval {
   /// On the same mesh as the first flow, and with the same arrays.
   const LoadedFlow* later = nullptr;
@@ -64,18 +64,19 @@ struct FlowInterval {
   Interval interval;
 };
 
-/// Holds the flow of one time still until `end`.
+/// A frozen flow: the velocity of one time, held constant until `end`.
 inline FlowInterval Frozen(const LoadedFlow& flow, double time, double end) {
   return {&flow, {&flow, time, time + std::max(1.0, std::fabs(time)), end}};
 }
 
 struct TraceOptions {
   StepOptions steps;
-  /// Without one, lines are streamlines. A particle that reaches its end has Reason::Length.
+  /// Without an interval, lines are streamlines. A particle that reaches the interval's end has
+  /// TerminationReason::Length.
   std::optional<Interval> interval;
-  /// Of a streamline. Negative is the mesh's longest side.
+  /// The greatest length of a streamline. A negative value stands for the mesh's longest side.
   double maxLength = -1;
-  /// 0 is a share of the flow's greatest speed.
+  /// A streamline ends at this speed. 0 stands for a tiny fraction of the flow's greatest speed.
   double terminalSpeed = 0;
   /// Whether lines pass between faces that touch, and the widest gap as a share of the local edge.
   bool crossesSeams = true;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "Mesh/Locate/Locator.h"
-#include "Toolkit/Advection/Passage.h"
+#include "Toolkit/Advection/CouplingState.h"
 #include "Toolkit/Advection/RungeKutta.h"
 
 namespace gyre::GYRE_BACKEND {
 
-enum class Status : std::uint8_t {
+enum class TraceStatus : std::uint8_t {
   Running,
   /// Has met a face without a neighbour, and waits for this rank's locator.
   AtFace,
@@ -19,63 +19,64 @@ enum class Status : std::uint8_t {
   Ended,
 };
 
-/// A change of position and, last, of time.
+/// The derivative of position and, in the last component, of time by the line's parameter.
 using Slope = Vec<4>;
 
-/// How far a line has come. Its parameter is the length of a streamline, and the time of a particle. A step
-/// is taken whole where it can be, and otherwise in parts.
+/// The state of the integration of one line. Its parameter is arc length for a streamline, and time for a
+/// pathline. A step is taken whole where it can be, and otherwise in substeps.
 struct IntegratorState {
-  /// Where the part began.
+  /// Where the substep began.
   Vec3 origin;
   /// Where the last stage lay.
   Vec3 at;
   double time;
   double direction;
-  /// The step that it would like, in the user's unit, and this step as a length.
-  double wish;
-  double stride;
-  /// Of the parameter: what is left of the line and of the step, and what the part tries to cover.
-  double leftOfLine;
-  double leftOfStep;
-  double attempt;
+  /// The step that the error control asks for, in the user's unit, and the current step as a length.
+  double requestedStep;
+  double stepLength;
+  /// In units of the parameter: what is left of the line and of the step, and the size of the substep.
+  double remainingInLine;
+  double remainingInStep;
+  double substep;
+  /// The cell of `at`, and the cell and the rank of `origin`.
   CellLocation where;
-  CellLocation home;
-  Index homeRank;
+  CellLocation originLocation;
+  Index originRank;
   Index steps;
   Index points;
   /// The next slope to evaluate.
   Index stage;
-  /// The parts of this step, the failed attempts at this part, and the seams met since the last headway.
-  Index parts;
+  /// The substeps of this step, the rejections of this substep, and the seams met since the last progress.
+  Index substeps;
   Index retries;
   Index crossings;
-  Status status;
+  TraceStatus status;
   Reason reason;
   bool isRecorded;
   bool isStepDone;
 
-  GYRE_FN bool IsUnderWay() const { return status == Status::Running || status == Status::Blocked; }
+  GYRE_FN bool IsUnderWay() const { return status == TraceStatus::Running || status == TraceStatus::Blocked; }
 };
 
-/// All of a line that goes from rank to rank, in the middle of a step.
+/// Everything that a line needs to go on, on any rank, in the middle of a step.
 struct ParticleState {
   IntegratorState state;
   Slope slopes[kMaxStages];
-  /// After a crossing: what sliding along seams has added to this stage's target, and the least distance to
-  /// it.
+  /// After a seam: what sliding along seams has added to this stage's target, and the least distance to that
+  /// target so far.
   Vec3 slide;
-  double leftOfMove;
+  double minDistanceLeft;
   /// Wide so that the struct has no padding.
   std::int64_t seamsInStep;
   Probe probe;
   /// The normal of the face from which the probe was sent.
   Vec3 outward;
-  /// A point in a gap is put beside it. This is how far that has moved the last stage, the part's origin, and
-  /// the start.
+  /// A point that falls in a gap between cells is put beside it. These are the shifts that this has given the
+  /// last stage, the substep's origin, and the seed.
   Vec3 overshoot;
-  Vec3 lead;
+  Vec3 gapOffset;
   Vec3 startShift;
-  /// That face, unless the probe found a cell.
+  /// The face from which the last probe was sent, unless the probe found a cell.
   struct {
     Index cell = kNone;
     Index face = kNone;
@@ -83,35 +84,36 @@ struct ParticleState {
   /// The rank that gave the start, and its number there.
   Address owner;
 
-  Passage passage;
+  CouplingState couplingState;
 
-  /// One that has yet to find its first cell.
-  GYRE_FN static ParticleState Leaving(Address owner, const Vec3& position, double time, double direction,
-                                       double wish, double leftOfLine) {
+  /// A particle that has yet to find its first cell.
+  GYRE_FN static ParticleState AtSeed(Address owner, const Vec3& position, double time, double direction,
+                                      double requestedStep, double remainingInLine) {
     ParticleState particle{};
     particle.owner = owner;
     particle.probe.point = position;
     particle.state.time = time;
     particle.state.direction = direction;
-    particle.state.wish = wish;
-    particle.state.leftOfLine = leftOfLine;
-    particle.state.status = Status::Seeking;
+    particle.state.requestedStep = requestedStep;
+    particle.state.remainingInLine = remainingInLine;
+    particle.state.status = TraceStatus::Seeking;
     particle.state.isStepDone = true;
     return particle;
   }
 
   /// Takes the answer to its probe.
   GYRE_HOST_FN void Receive(const Found& found) {
-    state.status = found.Exists() ? Status::Running : Status::Blocked;
+    state.status = found.Exists() ? TraceStatus::Running : TraceStatus::Blocked;
     if (found.Exists()) {
       if (state.where.cell == kNone && found.miss > 1e-5 * found.cellLength) {
-        startShift = passage.placement.toWorld(found.point) - passage.placement.toWorld(probe.point);
+        startShift =
+            couplingState.placement.toWorld(found.point) - couplingState.placement.toWorld(probe.point);
       }
       state.where = found.where;
       state.at = found.point;
       deadEnd = {};
     } else if (state.where.cell == kNone) {
-      state.status = Status::Ended;
+      state.status = TraceStatus::Ended;
       state.reason = Reason::NotStarted;
     }
   }

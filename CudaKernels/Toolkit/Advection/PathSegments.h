@@ -1,23 +1,23 @@
 #pragma once
 
-#include "Toolkit/Advection/Stretch.h"
-#include "Toolkit/Advection/Tracer.h"
+#include "Toolkit/Advection/PathFragment.h"
+#include "Toolkit/Advection/TraceParameters.h"
 
 namespace gyre::GYRE_BACKEND {
 
-/// What one launch added to some lines: a stretch each, whose rows are in `pathSamples`.
+/// What one launch added to some lines: one fragment each, whose rows are in `pathSamples`.
 struct PathSegment {
-  Buffer<Stretch> stretches;
+  Buffer<PathFragment> fragments;
   Buffer<PathSample> pathSamples;
-  /// One a footprint, where the mesh repeats.
+  /// One for each sample where the mesh repeats, and otherwise empty.
   Buffer<Placement> placements;
-  /// No stretch is longer.
+  /// An upper bound on the length of the fragments.
   Index longest = 0;
 
-  /// Calls visit(stretch, k) for footprint k of each stretch.
+  /// Calls visit(fragment, k) for sample k of each fragment.
   template <class Visit>
   void ForEachPathSample(const char* label, const Visit& visit) const {
-    const Span<const Stretch> all = stretches.Read();
+    const Span<const PathFragment> all = fragments.Read();
     const Index width = longest;
     ForEach(
         label, all.Count() * width, GYRE_LAMBDA(Index i) {
@@ -28,16 +28,16 @@ struct PathSegment {
   }
 };
 
-TraceRules MakeRules(const DeviceFlow& flow, const TraceOptions& options);
+TraceParameters MakeTraceParameters(const DeviceFlow& flow, const TraceOptions& options);
 
-/// Where the mesh repeats, moves the travellers' starts into it. Collective.
-void FoldStarts(const MeshLocator& meshLocator, const TraceRules& rules, Span<ParticleState> particles);
+/// Where the mesh repeats, maps each particle's seed into it. Collective.
+void FoldStarts(const MeshLocator& meshLocator, const TraceParameters& params, Span<ParticleState> particles);
 
-/// The travellers that can go on here, in an order that keeps neighbours together.
+/// The particles that can go on here, in Morton order so that neighbouring threads read the same cells.
 Buffer<Index> ListUnderWay(Span<const ParticleState> particles, const Box& bounds);
 
-/// Advances the chosen travellers by as many points as `scratch` has room for.
-PathSegment RunSegment(const MeshLocator& meshLocator, const TraceRules& rules, Span<ParticleState> particles,
-                       Span<const Index> chosen, Span<PathSample> scratch);
+/// Advances the chosen particles by as many points as `scratch` has room for.
+PathSegment RunSegment(const MeshLocator& meshLocator, const TraceParameters& params,
+                       Span<ParticleState> particles, Span<const Index> chosen, Span<PathSample> scratch);
 
 } // namespace gyre::GYRE_BACKEND

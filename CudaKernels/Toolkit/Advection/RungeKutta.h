@@ -7,17 +7,17 @@ namespace gyre::GYRE_BACKEND {
 
 constexpr int kMaxStages = 6;
 
-/// An explicit Runge-Kutta method.
+/// The Butcher tableau of an explicit Runge-Kutta method.
 struct Tableau {
   int stages;
   bool isAdaptive;
   /// Row s weighs the slopes before stage s + 1. The last row makes the step.
   double rows[kMaxStages][kMaxStages];
-  /// The last row less that of the embedded method.
+  /// The weights of the error estimate: the last row minus that of the embedded method.
   double error[kMaxStages];
 };
 
-/// The midpoint rule, the classical method, and Cash and Karp's pair.
+/// The midpoint rule, the classical fourth-order method, and the embedded 4(5) pair of Cash and Karp (1990).
 inline Tableau TableauOf(Integrator integrator) {
   if (integrator == Integrator::RungeKutta2) {
     return {2, false, {{0.5}, {0, 1}}, {}};

@@ -8,7 +8,8 @@ namespace {
 
 /// Walls that meet at less than about 35 degrees are one curved wall.
 constexpr double kMinCrease = 0.1;
-/// Results are often written with six digits.
+/// A normal velocity below this fraction of the speed counts as zero, since results are often written with
+/// six digits.
 constexpr double kMaxLeak = 1e-4;
 
 GYRE_FN Vec3 NormalOf(const MeshView& mesh, const Contact& contact) {
@@ -17,6 +18,7 @@ GYRE_FN Vec3 NormalOf(const MeshView& mesh, const Contact& contact) {
   return cell.Dimension() == 3 ? normal * HandednessOf(mesh, cell) : normal;
 }
 
+/// The projector onto the span of some normals, from the sum of their outer products.
 GYRE_FN Mat3 ProjectorOnto(const Mat3& spread) {
   const SymmetricEigen eigen = EigenOfSymmetric(spread);
   Mat3 projector{};
@@ -28,7 +30,8 @@ GYRE_FN Mat3 ProjectorOnto(const Mat3& spread) {
   return projector;
 }
 
-/// `normals` has one for each contact, and zero for those to leave out. Collective.
+/// The projector onto the wall normals at each point. `normals` has an entry for each contact, which is zero
+/// for those to leave out. Collective.
 Lists<Mat3> ProjectorsAtPoints(const DeviceMesh& mesh, Span<const Vec3> normals) {
   const ContactsView contacts = mesh.FaceContacts().Read();
   const auto spreadAround = GYRE_LAMBDA(Index p) {
@@ -54,8 +57,8 @@ struct WallSample {
   Vec3 velocity;
 };
 
-/// For each contact, the velocity on the boundary cell that covers it: the fastest of its points', for point
-/// data. NaN where it has none. Collective.
+/// The velocity on the boundary cell that covers each contact, or NaN without one. For point data it is that
+/// of the cell's fastest point. Collective.
 Buffer<WallSample> FetchWallSamples(const DeviceMesh& deviceMesh, const DeviceField& field) {
   const MeshView mesh = deviceMesh.View();
   const FieldView<3> values = field.Components<3>();
@@ -91,7 +94,7 @@ std::pair<Buffer<Vec3>, Lists<Mat3>> ImposeWallValues(const DeviceMesh& deviceMe
                                                       Span<Vec3> atPoints) {
   const MeshView mesh = deviceMesh.View();
   const Span<const Contact> contacts = deviceMesh.FaceContacts().all.Read();
-  const auto isStill = GYRE_LAMBDA(Index i, const Vec3& /*normal*/) {
+  const auto isNoSlip = GYRE_LAMBDA(Index i, const Vec3& /*normal*/) {
     const Face face = FaceOf(mesh.CellAt(contacts[i].cell), contacts[i].face);
     double speed = IsFinite(values[i]) ? MaxAbs(values[i]) : 0;
     for (int k = 0; !IsFinite(values[i]) && k < face.size; ++k) {
@@ -102,19 +105,19 @@ std::pair<Buffer<Vec3>, Lists<Mat3>> ImposeWallValues(const DeviceMesh& deviceMe
   const auto slips = GYRE_LAMBDA(Index i, const Vec3& normal) {
     if (!IsFinite(values[i])) {
       const BoundaryKind kind = contacts[i].kind;
-      return (kind == BoundaryKind::Wall || kind == BoundaryKind::Symmetry) && !isStill(i, normal);
+      return (kind == BoundaryKind::Wall || kind == BoundaryKind::Symmetry) && !isNoSlip(i, normal);
     }
     return std::fabs(Dot(values[i], normal)) < kMaxLeak * Norm(values[i]);
   };
-  Buffer<Vec3> normalBuffer = NormalsWhere(deviceMesh, isStill);
+  Buffer<Vec3> normalBuffer = NormalsWhere(deviceMesh, isNoSlip);
   const Buffer<Vec3> slipBuffer = NormalsWhere(deviceMesh, slips);
-  Lists<Mat3> stillLists = ProjectorsAtPoints(deviceMesh, normalBuffer.Read());
+  Lists<Mat3> noSlipLists = ProjectorsAtPoints(deviceMesh, normalBuffer.Read());
   const Lists<Mat3> slipLists = ProjectorsAtPoints(deviceMesh, slipBuffer.Read());
-  const ListsView<Mat3> still = stillLists.Read();
+  const ListsView<Mat3> noSlip = noSlipLists.Read();
   const ListsView<Mat3> slipping = slipLists.Read();
   ForEach(
       "impose wall values", atPoints.Count(), GYRE_LAMBDA(Index p) {
-        if (!still[p].Empty()) {
+        if (!noSlip[p].Empty()) {
           atPoints[p] = {};
         } else if (!slipping[p].Empty()) {
           atPoints[p] -= slipping[p][0] * atPoints[p];
@@ -124,7 +127,7 @@ std::pair<Buffer<Vec3>, Lists<Mat3>> ImposeWallValues(const DeviceMesh& deviceMe
   const Span<const Vec3> slipNormals = slipBuffer.Read();
   ForEach(
       "join wall normals", normals.Count(), GYRE_LAMBDA(Index i) { normals[i] += slipNormals[i]; });
-  return {std::move(normalBuffer), std::move(stillLists)};
+  return {std::move(normalBuffer), std::move(noSlipLists)};
 }
 
 Buffer<std::uint8_t> MarkCellsBeside(const MeshView& mesh, ListsView<Mat3> projectors) {
@@ -148,7 +151,7 @@ Buffer<Vec3> ReadWallVelocities(const DeviceMesh& deviceMesh, const DeviceField&
   const Span<const Contact> contacts = deviceMesh.FaceContacts().all.Read();
   const RotatingFramesView frames = deviceMesh.Frames().Read();
   const bool isInCells = field.Where() == Location::Cells;
-  // Those of cell data have been evaluated already.
+  // The boundary conditions of cell data have been evaluated already.
   const Span<const BoundaryCondition> conditions =
       isInCells ? Span<const BoundaryCondition>() : field.Conditions();
   return Tabulate<Vec3>(
@@ -162,7 +165,7 @@ Buffer<Vec3> ReadWallVelocities(const DeviceMesh& deviceMesh, const DeviceField&
         const Vec3 ofFrame = frames.Of(contact.cell)
                                  .VelocityAt(isGiven && !isInCells ? samples[i].position : contact.centroid);
         if (condition == BoundaryCondition::Slip) {
-          // Any velocity along the face says as much.
+          // Any tangential velocity marks the face as a slip wall.
           const Vec3 normal = NormalOf(mesh, contact);
           return Cross(normal, std::fabs(normal[0]) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0});
         }

@@ -5,16 +5,18 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// A point on a mortar has cells on one side only, or finer ones on one side, so its mean gradient belongs to
-/// a place off the interface. The same holds for the face behind it, the other way. Mixing the two so that
-/// these offsets cancel gives the gradient at the point, to second order.
+/// A point on a mortar (a non-conforming interface) has cells on one side only, or finer ones on one side, so
+/// its mean gradient holds at a place off the interface. The same is true of the face behind it, in the
+/// opposite direction. Blending the two so that these offsets cancel gives the gradient at the point, to
+/// second order.
 
 /// Gradients, and the offsets from the point to where they hold.
 template <int N>
 struct OffsetGradient {
   Mat<N> gradient;
   Vec3 offset;
-  /// Of the mortars that it was read through. They cancel at a point that both sides share.
+  /// The sum of the normals of the mortars that it was read through. They cancel at a point that both sides
+  /// share.
   Vec3 normal;
   double weight;
 
@@ -41,7 +43,7 @@ struct OffsetGradient {
 /// A place in the fan triangle between a face's corners k and k + 1 and their mean.
 struct FanPlace {
   int corner;
-  /// Of the two corners.
+  /// The barycentric coordinates of the two corners.
   Vec<2> weights;
   /// The least barycentric coordinate: negative outside.
   double depth;
@@ -66,7 +68,7 @@ GYRE_FN FanPlace PlaceInFan(Span<const MortarCorner> corners, const Vec3& normal
   return best;
 }
 
-/// What the faces behind a point's mortars have at its place.
+/// Interpolates the gradients on the faces behind a point's mortars to that point.
 template <int N>
 struct GradientBehind {
   MeshView mesh;

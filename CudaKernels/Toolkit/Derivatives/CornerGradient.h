@@ -5,29 +5,29 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// The square of the volume, over those of the edges, up to which a corner is flat.
+/// A corner is flat where its squared volume is at most this, over the product of its squared edge lengths.
 constexpr double kFlatCorner = 1e-14;
 
-/// For each corner, the three that its edges lead to.
+/// For each corner of a hexahedron, the three corners that its edges lead to.
 GYRE_FN const char* HexahedronEdges() {
   // clang-format off
   return "134" "025" "136" "027" "057" "146" "257" "346";
   // clang-format on
 }
 
-/// What three edges from one point span.
+/// The parallelepiped that three edges from one point span, and the linear field on it.
 template <int N, class Real = double>
 struct SolidCorner {
   using End = Sample<N, Real>;
 
   Mat<3, Real> edges;
-  Tuple<Vec<N, Real>, 3> rises;
+  Tuple<Vec<N, Real>, 3> deltas;
   Mat<3, Real> areas;
   Real volume;
 
   GYRE_FN SolidCorner(const End& here, const End& a, const End& b, const End& c)
       : edges{{a.position - here.position, b.position - here.position, c.position - here.position}},
-        rises{{a.value - here.value, b.value - here.value, c.value - here.value}}, areas(Cofactors(edges)),
+        deltas{{a.value - here.value, b.value - here.value, c.value - here.value}}, areas(Cofactors(edges)),
         volume(Dot(edges[0], areas[0])) {}
 
   GYRE_FN Real FlatBound() const {
@@ -37,7 +37,7 @@ struct SolidCorner {
   /// `share` is the cell's size over the corner's volume.
   GYRE_FN GradientSum<N, Real> Sum(double share) const {
     const Real factor = CopySign(Real(share), volume);
-    return {(Outer(rises[0], areas[0]) + Outer(rises[1], areas[1]) + Outer(rises[2], areas[2])) * factor,
+    return {(Outer(deltas[0], areas[0]) + Outer(deltas[1], areas[1]) + Outer(deltas[2], areas[2])) * factor,
             volume * factor};
   }
 };
@@ -186,7 +186,7 @@ private:
     return OfWholeCell(cell);
   }
 
-  /// What the corners add up to inside an image or a rectilinear grid.
+  /// Inside an image or a rectilinear grid, the sum over the corners reduces to central differences.
   GYRE_FN bool TryCentralDifferences(Index p, GradientSum<N>& total) const {
     const GridPlace place = mesh.PlaceOfPoint(p);
     const GridBlock& grid = *place.grid;

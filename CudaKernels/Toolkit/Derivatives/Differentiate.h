@@ -6,7 +6,7 @@
 #include "Mesh/Fields/DeviceField.h"
 #include "Toolkit/Derivatives/GradientScheme.h"
 
-/// The gradient for other algorithms to build on: it stays on the device.
+/// Gradients that stay on the device, for other algorithms to build on.
 namespace gyre::GYRE_BACKEND {
 
 /// The gradients of N neighbouring components.
@@ -33,7 +33,7 @@ struct GradientRows {
   }
 };
 
-/// A weighted mean of gradients, on its way.
+/// The sums for a weighted mean of gradients.
 template <int N, class Real = double>
 struct GradientSum {
   Mat<N, Real> sum;
@@ -44,7 +44,8 @@ struct GradientSum {
     weight += other.weight;
     return *this;
   }
-  /// The floor gives a point that has only flat cells their plain mean.
+  /// Weights a gradient by its cell's size. The lower limit gives a point that has only flat cells their
+  /// plain mean.
   GYRE_FN static GradientSum OfCell(const Mat<N, Real>& gradient, double size) {
     return {gradient * Max(size, 1e-150), Max(size, 1e-150)};
   }
@@ -67,7 +68,10 @@ struct GradientOfCell {
 /// Fills every row of `out`, three columns a component, copies included. Collective.
 void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme, RealRows out);
 
-/// Those of a vector on the points. Collective.
+/// Gives each copy of a point or cell the gradient of its original. Collective.
+void CopyGradients(const Copies& copies, int components, RealRows gradients);
+
+/// The Green-Gauss gradients of a vector at the points. Collective.
 inline Buffer<Mat3> GradientsAtPoints(DeviceMesh& mesh, const DeviceField& field) {
   Buffer<Mat3> gradients(mesh.View().pointCount);
   Differentiate(mesh, field, {GradientMethod::GreenGauss, Location::Points},
@@ -88,8 +92,8 @@ struct NodalVectors {
   Buffer<Mat3> gradients;
 };
 
-/// A cell vector at the mesh's points. It is exact for a linear field, and zero on a wall whose value is.
-/// Collective.
+/// Interpolates a cell vector to the mesh's points. It is exact for a linear field, and gives zero on a
+/// no-slip wall. Collective.
 NodalVectors MoveCellVectorsToPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues);
 
 } // namespace gyre::GYRE_BACKEND

@@ -14,8 +14,9 @@ struct Sample {
   Vec<N, Real> value;
 };
 
+/// Adds a quad face's area vector to its corners, as a fan of four triangles divides it.
 template <int A, int B, int C, int D, class Real>
-GYRE_FN void ShareOutQuad(const Vec<3, Real> (&x)[8], Vec<3, Real> (&shares)[8]) {
+GYRE_FN void AddCornerAreasOfQuad(const Vec<3, Real> (&x)[8], Vec<3, Real> (&shares)[8]) {
   const Vec<3, Real> centre = (x[A] + x[B] + x[C] + x[D]) * 0.25;
   const Vec<3, Real> ac = (x[C] - x[A]) * (1.0 / 6);
   const Vec<3, Real> bd = (x[D] - x[B]) * (1.0 / 6);
@@ -28,23 +29,24 @@ GYRE_FN void ShareOutQuad(const Vec<3, Real> (&x)[8], Vec<3, Real> (&shares)[8])
 
 /// ForEachAreaShare() for a hexahedron with corners at these offsets, calling visit(corner, share).
 template <class Real, class Visit>
-GYRE_FN void ShareOutSolid(const Vec<3, Real> (&x)[8], const Visit& visit) {
+GYRE_FN void ForEachCornerAreaOfSolid(const Vec<3, Real> (&x)[8], const Visit& visit) {
   Vec<3, Real> shares[8] = {};
-  ShareOutQuad<0, 4, 7, 3>(x, shares);
-  ShareOutQuad<1, 2, 6, 5>(x, shares);
-  ShareOutQuad<0, 1, 5, 4>(x, shares);
-  ShareOutQuad<3, 7, 6, 2>(x, shares);
-  ShareOutQuad<0, 3, 2, 1>(x, shares);
-  ShareOutQuad<4, 5, 6, 7>(x, shares);
+  AddCornerAreasOfQuad<0, 4, 7, 3>(x, shares);
+  AddCornerAreasOfQuad<1, 2, 6, 5>(x, shares);
+  AddCornerAreasOfQuad<0, 1, 5, 4>(x, shares);
+  AddCornerAreasOfQuad<3, 7, 6, 2>(x, shares);
+  AddCornerAreasOfQuad<0, 3, 2, 1>(x, shares);
+  AddCornerAreasOfQuad<4, 5, 6, 7>(x, shares);
   GYRE_UNROLL
   for (int k = 0; k < 8; ++k) {
     visit(k, shares[k]);
   }
 }
 
-/// The same for a tetrahedron. Its first corner is the origin, and adds nothing to sums taken relative to it.
+/// ForEachCornerArea() for a tetrahedron. Its first corner is the origin, and adds nothing to sums taken
+/// relative to it.
 template <class Real, class Visit>
-GYRE_FN void ShareOutSolid(const Vec<3, Real> (&x)[4], const Visit& visit) {
+GYRE_FN void ForEachCornerAreaOfSolid(const Vec<3, Real> (&x)[4], const Visit& visit) {
   const Mat<3, Real> shares = Cofactors(Mat<3, Real>{{x[1], x[2], x[3]}}) * (1.0 / 6);
   GYRE_UNROLL
   for (int k = 0; k < 3; ++k) {
@@ -81,8 +83,9 @@ GYRE_FN void ShareOutFace(const MeshView& mesh, int f, const Face& face, const V
   }
 }
 
-/// Calls visit(point, offset from origin, share) so that the surface integral of a field that is linear on
-/// each fan triangle is the sum of value times share. A point may be visited more than once.
+/// Divides the area vectors of a cell's faces among its corners. Calls visit(point, offset from origin,
+/// share) so that the surface integral of a field that is linear on each fan triangle is the sum of value
+/// times share. A point may be visited more than once.
 template <class Visit>
 GYRE_FN void ForEachAreaShare(const MeshView& mesh, const Cell& cell, const Vec3& origin,
                               const Visit& visit) {
@@ -90,14 +93,14 @@ GYRE_FN void ForEachAreaShare(const MeshView& mesh, const Cell& cell, const Vec3
     const Index* id = cell.ids;
     const Vec3 x[4] = {
         {}, mesh.points[id[1]] - origin, mesh.points[id[2]] - origin, mesh.points[id[3]] - origin};
-    ShareOutSolid(x, [&](int k, const Vec3& share) { visit(id[k], x[k], share); });
+    ForEachCornerAreaOfSolid(x, [&](int k, const Vec3& share) { visit(id[k], x[k], share); });
   } else if (cell.shape == Shape::Hexahedron) {
     Vec3 x[8];
     GYRE_UNROLL
     for (int k = 0; k < 8; ++k) {
       x[k] = mesh.Position(cell[k]) - origin;
     }
-    ShareOutSolid(x, [&](int k, const Vec3& share) { visit(cell[k], x[k], share); });
+    ForEachCornerAreaOfSolid(x, [&](int k, const Vec3& share) { visit(cell[k], x[k], share); });
   } else {
     const Vec3 axis = cell.Dimension() < 3 ? CellAxis(mesh, cell) : Vec3{};
     ForEachFace(cell, [&](int f, const Face& face) { ShareOutFace(mesh, f, face, origin, axis, visit); });
@@ -118,9 +121,9 @@ struct GreenGauss {
 /// Adds up what ForEachAreaShare() visits.
 template <int N, class Real = double>
 struct SurfaceIntegral {
-  /// That of the first corner.
+  /// The sample at the first corner, which the sums are relative to.
   Sample<N, Real> first;
-  /// Its size is the cell's, signed and times the dimension.
+  /// `sums.size` is the cell's signed size times its dimension.
   GreenGauss<N, Real> sums{};
   Vec<3, Real> areas{};
   Real extent = 0;

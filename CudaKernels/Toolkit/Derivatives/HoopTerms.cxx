@@ -1,5 +1,5 @@
-// An axisymmetric field turns with the point. With W the cross product with the axis, its derivative by the
-// angle is W u for a vector, and W T - T W for a tensor.
+// An axisymmetric field rotates with the azimuth. If W is the matrix of the cross product with the axis, the
+// derivative by the angle is W u for a vector, and W T - T W for a tensor.
 
 #include "Toolkit/Derivatives/HoopTerms.h"
 
@@ -33,7 +33,7 @@ GYRE_FN Components DerivativeByAngle(const Vec3& axis, const Components& value, 
   return result;
 }
 
-/// Some values, summed with their places.
+/// A sum of values, and of their positions.
 struct HoopSample {
   Components value;
   Vec3 position;
@@ -73,7 +73,7 @@ struct HoopSampler {
     return sum;
   }
 
-  /// At a point.
+  /// The sum over the cells around a point.
   GYRE_FN HoopSample operator()(Index p) const {
     HoopSample sum{};
     mesh.ForEachCellAround(p, [&](Index c) {
@@ -108,7 +108,7 @@ void AddHoopTerms(DeviceMesh& mesh, const DeviceField& field, Location location,
               {gradients.Get(row, 3 * k), gradients.Get(row, 3 * k + 1), gradients.Get(row, 3 * k + 2)},
               direction);
         };
-        // On the axis the quotient tends to the radial derivative.
+        // On the axis, value over radius tends to the radial derivative (l'Hopital's rule).
         const double radius = body.RadiusOf(sum.position / sum.count);
         const bool isOnAxis =
             std::fabs(radius) <=

@@ -40,7 +40,8 @@ void AddAtCorners(const GradientSum<N, Lanes>& parts, CellPack<Corners> pack, in
   }
 }
 
-/// All four corners of a tetrahedron give the same. Returns false unless it is plain that none is flat.
+/// All four corners of a tetrahedron have the same gradient. Returns false, and adds nothing, if any cell of
+/// the pack may be flat.
 template <int N>
 bool TryAddPack(const CornerGradient<N>& corners, CellPack<4> pack, OwnedRange ownedRange,
                 Span<GradientSum<N>> sums) {
@@ -115,8 +116,8 @@ PackIntegral<N> Integrate(const MeshView& mesh, CellPack<Corners> pack, const Sa
     offsets[k] = pack.PositionOf(mesh, k) - origin;
   }
   SurfaceIntegral<N, Lanes> integral{sampleAt(0)};
-  ShareOutSolid(offsets,
-                [&](int k, const Vec<3, Lanes>& share) { integral.Add(sampleAt(k), offsets[k], share); });
+  ForEachCornerAreaOfSolid(
+      offsets, [&](int k, const Vec<3, Lanes>& share) { integral.Add(sampleAt(k), offsets[k], share); });
   const Lanes size = integral.sums.size * (1.0 / 3);
   return {integral.Over(size), Abs(size) > NoiseInSize(mesh, integral.areas, origin, integral.extent)};
 }
@@ -151,7 +152,7 @@ DoneCells WritePacks(const MeshView& mesh, GradientRows<N> out, const Differenti
 
 template <int N>
 Buffer<GradientSum<N>> ScatterCorners(const CornerGradient<N>& corners) {
-  static_assert(ScatterPlan::kBatch % Lanes::kCount == 0, "a cell's pack must not depend on the turf");
+  static_assert(ScatterPlan::kBatch % Lanes::kCount == 0, "a cell's pack must not depend on the owned range");
   Buffer<GradientSum<N>> sumBuffer = Buffer<GradientSum<N>>::Zeros(corners.mesh.listedPointCount);
   const Span<GradientSum<N>> sums = sumBuffer.Write();
   const auto addBatch = [=](Index first, Index last, OwnedRange ownedRange) {

@@ -3,8 +3,8 @@
 #include "Toolkit/Derivatives/CellData/CellSamples.h"
 #include "Toolkit/Derivatives/CornerGradient.h"
 
-/// What a CPU does better in its own way: several cells at a time, and each cell once. The portable kernels
-/// do whatever these leave, which on a GPU is everything.
+/// SIMD kernels for the CPU, which take a pack of several cells at a time, and visit each cell once. The
+/// portable kernels do whatever these leave, which on a GPU is everything.
 namespace gyre::GYRE_BACKEND {
 
 /// 1 for each cell whose row is written. The cells past its end are not done.
@@ -28,7 +28,7 @@ DoneCells IntegratePacks(const MeshView& /*mesh*/, Span<const MeanSample<N>> /*m
 
 #else
 
-/// corners(p) for each listed point. It needs no links.
+/// corners(p) for each listed point, by a scatter from the cells. It needs no links from points to cells.
 template <int N>
 Buffer<GradientSum<N>> ScatterCorners(const CornerGradient<N>& corners);
 
@@ -36,7 +36,7 @@ Buffer<GradientSum<N>> ScatterCorners(const CornerGradient<N>& corners);
 template <int N>
 DoneCells IntegratePacks(const MeshView& mesh, FieldView<N> field, GradientRows<N> out);
 
-/// The same of cell data, from the means at all points.
+/// Green-Gauss in cells, of cell data, from the means at all points.
 template <int N>
 DoneCells IntegratePacks(const MeshView& mesh, Span<const MeanSample<N>> means,
                          Span<const std::uint8_t> twoSided, GradientRows<N> out);

@@ -1,34 +1,36 @@
+// Gradients of point data, at the points or in the cells, by Green-Gauss or by least squares.
 #include "Core/Math/SymmetricEigen.h"
 #include "Mesh/Boundary/Coupling/ImageSums.h"
 #include "Toolkit/Derivatives/AcrossMortars.h"
+#include "Toolkit/Derivatives/HighOrderGradient.h"
 #include "Toolkit/Derivatives/Packs.h"
-#include "Toolkit/Derivatives/Polynomials.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The normal equations of a least-squares fit: gradient times `spread` equals `trend`.
+/// The normal equations of a linear least-squares fit: the gradient times `covariance` equals
+/// `crossCovariance`.
 template <int N>
-struct Fit {
-  Mat3 spread;
-  Mat<N> trend;
+struct NormalEquations {
+  Mat3 covariance;
+  Mat<N> crossCovariance;
 
-  GYRE_FN Fit& operator+=(const Fit& other) {
-    spread += other.spread;
-    trend += other.trend;
+  GYRE_FN NormalEquations& operator+=(const NormalEquations& other) {
+    covariance += other.covariance;
+    crossCovariance += other.crossCovariance;
     return *this;
   }
 
-  friend GYRE_FN Fit Transformed(const Rigid& transform, const Fit& fit) {
-    return {Transformed(transform, fit.spread), Transformed(transform, fit.trend)};
+  friend GYRE_FN NormalEquations Transformed(const Rigid& transform, const NormalEquations& fit) {
+    return {Transformed(transform, fit.covariance), Transformed(transform, fit.crossCovariance)};
   }
 };
 
 /// Fits to the corners of the cells around a point, with weights of one over distance squared.
 template <int N>
-GYRE_FN Fit<N> FitAroundPoint(const MeshView& mesh, FieldView<N> field, Index p) {
+GYRE_FN NormalEquations<N> FitAroundPoint(const MeshView& mesh, FieldView<N> field, Index p) {
   const Sample<N> here{mesh.Position(p), field[p]};
-  Fit<N> fit{};
+  NormalEquations<N> fit{};
   mesh.ForEachCellAround(p, [&](Index c) {
     const Cell cell = mesh.CellAt(c);
     int first = 0;
@@ -56,16 +58,17 @@ GYRE_FN Fit<N> FitAroundPoint(const MeshView& mesh, FieldView<N> field, Index p)
 template <int N>
 void FitAtPoints(const DeviceMesh& deviceMesh, FieldView<N> field, GradientRows<N> out) {
   const MeshView mesh = deviceMesh.View();
-  const auto fits = SumAroundPoints<Fit<N>>(
+  const auto fits = SumAroundPoints<NormalEquations<N>>(
       "fit on seams", deviceMesh, GYRE_LAMBDA(Index p) { return FitAroundPoint(mesh, field, p); });
   const auto fitAt = fits.Read();
   const int dimension = mesh.dimension;
   ForEach(
       "fit at points", mesh.pointCount, GYRE_LAMBDA(Index p) {
-        const Fit<N> fit = fitAt(p);
-        const bool isPlain = dimension == 3 && IsWellConditioned(fit.spread);
-        out.Set(p, fit.trend * (isPlain ? Inverse(fit.spread)
-                                        : PseudoInverse(fit.spread, dimension, 1e-14 * Trace(fit.spread))));
+        const NormalEquations<N> fit = fitAt(p);
+        const bool isPlain = dimension == 3 && IsWellConditioned(fit.covariance);
+        out.Set(p, fit.crossCovariance *
+                       (isPlain ? Inverse(fit.covariance)
+                                : PseudoInverse(fit.covariance, dimension, 1e-14 * Trace(fit.covariance))));
       });
 }
 
@@ -78,17 +81,19 @@ GYRE_COLD_FN Mat<N> FitToCorners(const MeshView& mesh, FieldView<N> field, const
     middle += (mesh.Position(cell[k]) - origin) / corners;
   }
   const Mat3 normals = NormalProjector(mesh, cell);
-  Fit<N> fit{};
+  NormalEquations<N> fit{};
   for (int k = 0; k < corners; ++k) {
     Vec3 offset = mesh.Position(cell[k]) - origin - middle;
     offset -= normals * offset;
     fit += {Outer(offset, offset), Outer(field[cell[k]] - field[cell[0]], offset)};
   }
-  const Mat3 spread = fit.spread + normals * Trace(fit.spread);
-  return fit.trend * (IsWellConditioned(spread) ? Inverse(spread) : PseudoInverse(spread, 3, 0));
+  const Mat3 covariance = fit.covariance + normals * Trace(fit.covariance);
+  return fit.crossCovariance *
+         (IsWellConditioned(covariance) ? Inverse(covariance) : PseudoInverse(covariance, 3, 0));
 }
 
-/// What Green-Gauss comes to in a cell of an image or rectilinear grid: the mean difference along each axis.
+/// Green-Gauss in a cell of an image or a rectilinear grid, which reduces to the mean difference along each
+/// axis.
 template <int N>
 GYRE_FN bool TryBoxCell(const MeshView& mesh, FieldView<N> field, Index c, const Cell& cell,
                         Mat<N>& gradient) {

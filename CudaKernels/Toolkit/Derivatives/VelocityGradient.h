@@ -2,25 +2,28 @@
 
 #include "Core/Math/SymmetricEigen.h"
 
-/// What a velocity gradient J says about the flow. J[i][j] is du_i/dx_j.
+/// Quantities derived from a velocity gradient J. J[i][j] is du_i/dx_j.
 namespace gyre::GYRE_BACKEND {
 
 GYRE_FN Vec3 Vorticity(const Mat3& j) {
   return {j[2][1] - j[1][2], j[0][2] - j[2][0], j[1][0] - j[0][1]};
 }
 
+/// The Q-criterion (Hunt, Wray and Moin 1988): half of |W|^2 - |S|^2.
 GYRE_FN double QCriterion(const Mat3& j) {
   return -0.5 * Trace(j * j);
 }
 
-/// The middle eigenvalue of S S + W W, for the symmetric and antisymmetric parts of J.
+/// Lambda-2 (Jeong and Hussain 1995): the middle eigenvalue of S S + W W, for the symmetric and antisymmetric
+/// parts S and W of J.
 GYRE_FN double Lambda2(const Mat3& j) {
   const Mat3 square = j * j;
   return EigenOfSymmetric((square + Transposed(square)) * 0.5).values[1];
 }
 
 struct Swirl {
-  /// The imaginary part of J's complex eigenvalues; 0 where all three are real.
+  /// The swirling strength (Zhou, Adrian, Balachandar and Kendall 1999): the imaginary part of J's complex
+  /// eigenvalues, or 0 where all three are real.
   double strength;
   /// The remaining eigenvalue, where there is swirl.
   double realEigenvalue;
@@ -73,10 +76,19 @@ GYRE_FN Vec3 Eigenvector(const Mat3& j, double eigenvalue) {
   return Normalized(longest);
 }
 
-/// The real eigenvector of J transposed, signed so that it does not oppose the vorticity.
+/// The vector or its negative, whichever does not oppose the vorticity.
+GYRE_FN Vec3 SignedByVorticity(const Mat3& j, const Vec3& vector) {
+  return Dot(vector, Vorticity(j)) < 0 ? vector * -1.0 : vector;
+}
+
+/// The real eigenvector of J.
+GYRE_FN Vec3 SwirlAxis(const Mat3& j, const Swirl& swirl) {
+  return SignedByVorticity(j, Eigenvector(j, swirl.realEigenvalue));
+}
+
+/// The real eigenvector of J transposed, which is normal to the plane of the complex eigenvectors.
 GYRE_FN Vec3 SwirlPlaneNormal(const Mat3& j, const Swirl& swirl) {
-  const Vec3 normal = Eigenvector(Transposed(j), swirl.realEigenvalue);
-  return Dot(normal, Vorticity(j)) < 0 ? normal * -1.0 : normal;
+  return SignedByVorticity(j, Eigenvector(Transposed(j), swirl.realEigenvalue));
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -14,7 +14,7 @@ void LoadColumns(const DeviceMesh& surface, const CarriedField& array, Span<cons
   const DeviceField field(array.input, surface, array.isLabel ? OnSeams::Keep : OnSeams::Merge);
   const FieldView<1> values = field.Components<1>();
   ForEach(
-      "load riders", given.Count(), GYRE_LAMBDA(Index i) {
+      "load attributes", given.Count(), GYRE_LAMBDA(Index i) {
         for (int k = 0; k < values.width; ++k) {
           attributes.At(i, first + k) = values.values[static_cast<std::size_t>(given[i]) * values.width + k];
         }
@@ -70,23 +70,24 @@ FrontMesh LoadFront(DeviceMesh& surface, const std::vector<CarriedField>& carrie
 }
 
 FrontMeasures MeasureFront(const TriangleMeshView& mesh) {
-  const Components components(mesh);
-  const ComponentsView pieces(components);
+  const Components connected(mesh);
+  const ComponentsView components(connected);
   const auto measure = GYRE_LAMBDA(Index t) {
     const Triangle triangle = mesh.TriangleAt(3 * t);
-    const Index root = pieces.roots[mesh.From(3 * t)];
+    const Index root = components.roots[mesh.From(3 * t)];
     const Vec3 normal = NormalOf(triangle);
     return Vec<2>{Norm(normal) / 2,
-                  pieces.IsClosedAt(root) ? Dot(normal, triangle[0] - mesh.points[root]) / 6 : 0};
+                  components.IsClosedAt(root) ? Dot(normal, triangle[0] - mesh.points[root]) / 6 : 0};
   };
   const Vec<2> sums = Reduce("measure the front", mesh.TriangleCount(), Vec<2>{}, measure, Plus());
-  return {0,
-          sums[0],
-          sums[1],
-          0,
-          mesh.TriangleCount(),
-          CountIf(
-              "count pieces", mesh.PointCount(), GYRE_LAMBDA(Index p) { return pieces.roots[p] == p; })};
+  return {
+      0,
+      sums[0],
+      sums[1],
+      0,
+      mesh.TriangleCount(),
+      CountIf(
+          "count components", mesh.PointCount(), GYRE_LAMBDA(Index p) { return components.roots[p] == p; })};
 }
 
 FrontSurface DeliverFront(FrontMesh& front, const std::vector<AttributeColumns>& columns, ScalarType type) {

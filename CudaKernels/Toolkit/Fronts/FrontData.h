@@ -4,23 +4,23 @@
 #include "Toolkit/Fronts/FrontMesh.h"
 #include "Toolkit/Fronts/FrontSurface.h"
 
-/// A front's way onto the device, and off it.
+/// Loads a front onto the device, measures it, and delivers it to the host.
 namespace gyre::GYRE_BACKEND {
 
-/// Where a carried array lies among the riders.
+/// Where a carried array lies among the point attributes.
 struct AttributeColumns {
   Index first;
   int width;
   ScalarType resultType;
 };
 
-/// The riders end with `spare` labels of zero. Collective.
+/// The point attributes end with `spare` labels of zero. Collective.
 FrontMesh LoadFront(DeviceMesh& surface, const std::vector<CarriedField>& carried, Index spare,
                     std::vector<AttributeColumns>& columns);
 
-/// These two need a mesh without gaps.
+/// MeasureFront() and DeliverFront() need a compact mesh.
 FrontMeasures MeasureFront(const TriangleMeshView& mesh);
-/// All but the curvatures.
+/// Fills in everything but the curvatures.
 FrontSurface DeliverFront(FrontMesh& front, const std::vector<AttributeColumns>& columns, ScalarType type);
 
 } // namespace gyre::GYRE_BACKEND

@@ -10,7 +10,7 @@ Buffer<Index> ListLivePoints(const TriangleMeshView& mesh) {
       "list live points", mesh.PointCount(), GYRE_LAMBDA(Index p) { return mesh.spokes[p] != kNone; });
 }
 
-/// By their first sides.
+/// Lists each triangle by its first half-edge.
 Buffer<Index> ListLiveTriangles(const TriangleMeshView& mesh) {
   const auto list = GYRE_LAMBDA(Index t, Emit<Index> & emit) {
     if (mesh.From(3 * t) != kNone) {
@@ -28,32 +28,32 @@ Buffer<Index> PlacesIn(Span<const Index> order, Index count) {
   return result;
 }
 
-/// Each listed side becomes the first of a triangle.
+/// Each listed half-edge becomes the first of a triangle.
 void Renumber(FrontMesh& front, Span<const Index> points, Span<const Index> newPoints,
-              Span<const Index> firstSides) {
+              Span<const Index> firstHalfEdges) {
   const TriangleMeshView old = front.View();
   FrontMesh fresh;
-  fresh.Grow(points.Count(), firstSides.Count());
+  fresh.Grow(points.Count(), firstHalfEdges.Count());
   const TriangleMeshView mesh = fresh.View();
-  Buffer<Index> sideBuffer(old.corners.Size());
-  const Span<Index> newSides = sideBuffer.Write();
+  Buffer<Index> halfEdgeBuffer(old.corners.Size());
+  const Span<Index> newHalfEdges = halfEdgeBuffer.Write();
   ForEach(
-      "number sides", firstSides.Count(), GYRE_LAMBDA(Index t) {
-        newSides[firstSides[t]] = 3 * t;
-        newSides[NextSide(firstSides[t])] = 3 * t + 1;
-        newSides[PreviousSide(firstSides[t])] = 3 * t + 2;
+      "number half-edges", firstHalfEdges.Count(), GYRE_LAMBDA(Index t) {
+        newHalfEdges[firstHalfEdges[t]] = 3 * t;
+        newHalfEdges[NextSide(firstHalfEdges[t])] = 3 * t + 1;
+        newHalfEdges[PreviousSide(firstHalfEdges[t])] = 3 * t + 2;
       });
   ForEach(
-      "move triangles", firstSides.Count(), GYRE_LAMBDA(Index t) {
-        for (Index k = 0, side = firstSides[t]; k < 3; ++k, side = NextSide(side)) {
-          mesh.corners[3 * t + k] = newPoints[old.From(side)];
-          mesh.twins[3 * t + k] = old.twins[side] == kNone ? kNone : newSides[old.twins[side]];
+      "move triangles", firstHalfEdges.Count(), GYRE_LAMBDA(Index t) {
+        for (Index k = 0, halfEdge = firstHalfEdges[t]; k < 3; ++k, halfEdge = NextSide(halfEdge)) {
+          mesh.corners[3 * t + k] = newPoints[old.From(halfEdge)];
+          mesh.twins[3 * t + k] = old.twins[halfEdge] == kNone ? kNone : newHalfEdges[old.twins[halfEdge]];
         }
       });
   ForEach(
       "move points", points.Count(), GYRE_LAMBDA(Index p) {
         mesh.points[p] = old.points[points[p]];
-        mesh.spokes[p] = newSides[old.spokes[points[p]]];
+        mesh.spokes[p] = newHalfEdges[old.spokes[points[p]]];
       });
   front.attributes = PickRows(front.PointAttributes(), points);
   front.surface = std::move(fresh.surface);
@@ -73,13 +73,13 @@ FrontMesh FrontMesh::Copy() {
 
 void FrontMesh::Grow(Index points, Index triangles) {
   const std::size_t oldPoints = surface.pointCount;
-  const std::size_t oldSides = std::size_t{3} * surface.triangleCount;
-  const std::size_t sides = CheckedIndex(3.0 * surface.triangleCount + 3.0 * triangles, "triangle sides");
+  const std::size_t oldHalfEdges = std::size_t{3} * surface.triangleCount;
+  const std::size_t halfEdges = CheckedIndex(3.0 * surface.triangleCount + 3.0 * triangles, "triangle sides");
   Reserve(surface.points, oldPoints, oldPoints + points);
   Reserve(surface.spokes, oldPoints, oldPoints + points);
   Reserve(attributes, oldPoints * width, (oldPoints + points) * width);
-  Reserve(surface.corners, oldSides, sides);
-  Reserve(surface.twins, oldSides, sides);
+  Reserve(surface.corners, oldHalfEdges, halfEdges);
+  Reserve(surface.twins, oldHalfEdges, halfEdges);
   surface.pointCount += points;
   surface.triangleCount += triangles;
 }
@@ -88,7 +88,7 @@ Buffer<double> PickRows(const PointAttributesView& attributes, Span<const Index>
   Buffer<double> result(rows.Size() * attributes.width);
   const PointAttributesView picked{result.Write(), attributes.width, attributes.firstLabel};
   ForEach(
-      "move riders", result.Empty() ? 0 : rows.Count(), GYRE_LAMBDA(Index p) {
+      "move attributes", result.Empty() ? 0 : rows.Count(), GYRE_LAMBDA(Index p) {
         for (Index k = 0; k < attributes.width; ++k) {
           picked.At(p, k) = attributes.At(rows[p], k);
         }
@@ -98,11 +98,11 @@ Buffer<double> PickRows(const PointAttributesView& attributes, Span<const Index>
 
 void Compact(FrontMesh& front) {
   const TriangleMeshView mesh = front.View();
-  const Buffer<Index> sides = ListLiveTriangles(mesh);
-  // Points go only with triangles, but a split of a rim leaves a gap too.
-  if (sides.Count() < mesh.TriangleCount()) {
+  const Buffer<Index> halfEdges = ListLiveTriangles(mesh);
+  // Points are removed only with triangles, but a split on the boundary leaves an empty triangle too.
+  if (halfEdges.Count() < mesh.TriangleCount()) {
     const Buffer<Index> points = ListLivePoints(mesh);
-    Renumber(front, points.Read(), PlacesIn(points.Read(), mesh.PointCount()).Read(), sides.Read());
+    Renumber(front, points.Read(), PlacesIn(points.Read(), mesh.PointCount()).Read(), halfEdges.Read());
   }
 }
 
@@ -116,26 +116,23 @@ void Reorder(FrontMesh& front) {
   const Buffer<Index> points = SortBy(ListLivePoints(mesh).Read(), curve.Bits(), placeOnCurve).items;
   const Buffer<Index> placeBuffer = PlacesIn(points.Read(), mesh.PointCount());
   const Span<const Index> places = placeBuffer.Read();
-  Buffer<Index> sideBuffer = ListLiveTriangles(mesh);
-  const Span<Index> sides = sideBuffer.Write();
+  Buffer<Index> halfEdgeBuffer = ListLiveTriangles(mesh);
+  const Span<Index> halfEdges = halfEdgeBuffer.Write();
   ForEach(
-      "start at lowest corners", sides.Count(), GYRE_LAMBDA(Index t) {
-        for (Index side = sides[t] + 1; side % 3 != 0; ++side) {
-          sides[t] = places[mesh.From(side)] < places[mesh.From(sides[t])] ? side : sides[t];
+      "start at lowest corners", halfEdges.Count(), GYRE_LAMBDA(Index t) {
+        for (Index halfEdge = halfEdges[t] + 1; halfEdge % 3 != 0; ++halfEdge) {
+          halfEdges[t] =
+              places[mesh.From(halfEdge)] < places[mesh.From(halfEdges[t])] ? halfEdge : halfEdges[t];
         }
       });
   const int bits = BitsFor(points.Size());
-  const auto keyOf = GYRE_LAMBDA(Index side) {
-    return static_cast<std::uint64_t>(places[mesh.From(side)]) << bits | places[mesh.To(side)];
+  const auto keyOf = GYRE_LAMBDA(Index halfEdge) {
+    return static_cast<std::uint64_t>(places[mesh.From(halfEdge)]) << bits | places[mesh.To(halfEdge)];
   };
-  Renumber(front, points.Read(), places, SortBy<Index>(sides, 2 * bits, keyOf).items.Read());
+  Renumber(front, points.Read(), places, SortBy<Index>(halfEdges, 2 * bits, keyOf).items.Read());
   const TriangleMeshView ordered = front.View();
   ForEach(
-      "choose lowest spokes", ordered.PointCount(), GYRE_LAMBDA(Index p) {
-        Index lowest = kMaxIndex;
-        ordered.ForEachSpoke(p, [&](Index side) { lowest = Min(lowest, side); });
-        ordered.spokes[p] = lowest;
-      });
+      "choose lowest spokes", ordered.PointCount(), GYRE_LAMBDA(Index p) { ChooseLowestSpoke(ordered, p); });
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -4,7 +4,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// The values that ride on the points, a row each.
+/// The values that the points carry, one row each.
 struct PointAttributesView {
   Span<double> values;
   Index width;
@@ -15,7 +15,7 @@ struct PointAttributesView {
     return values[static_cast<std::size_t>(p) * width + column];
   }
 
-  /// Gives p the values that lie this share of the way from a to b. It may be one of them.
+  /// Gives p the values that lie this fraction of the way from a to b. p may be a or b.
   GYRE_FN void Blend(Index p, Index a, Index b, double share) const {
     for (Index k = 0; k < width; ++k) {
       const bool copies = k >= firstLabel || share == 0 || share == 1;
@@ -24,7 +24,8 @@ struct PointAttributesView {
   }
 };
 
-/// A front's triangles, and what rides on them.
+/// A front's triangles and point attributes. Edits only mark points and triangles as removed; a mesh that has
+/// none so marked is called compact.
 struct FrontMesh {
   TriangleMesh surface;
   Buffer<double> attributes;
@@ -49,14 +50,21 @@ void Reserve(Buffer<T>& buffer, std::size_t kept, std::size_t size) {
   }
 }
 
+/// Makes p refer to the lowest of its outgoing half-edges, so that the order of its one-ring is repeatable.
+GYRE_FN void ChooseLowestSpoke(const TriangleMeshView& mesh, Index p) {
+  Index lowest = mesh.spokes[p];
+  mesh.ForEachSpoke(p, [&](Index halfEdge) { lowest = Min(lowest, halfEdge); });
+  mesh.spokes[p] = lowest;
+}
+
 /// The listed rows, in that order.
 Buffer<double> PickRows(const PointAttributesView& attributes, Span<const Index> rows);
 
-/// Closes the gaps that removed points and triangles have left.
+/// Drops the points and triangles that are marked as removed.
 void Compact(FrontMesh& front);
 
-/// The same, and numbers all along a Z curve, so that neighbours lie together in memory. The new numbers
-/// depend on the positions alone.
+/// Compacts the mesh and renumbers it along a Morton curve, so that neighbours lie together in memory. The
+/// new numbers depend on the positions alone.
 void Reorder(FrontMesh& front);
 
 } // namespace gyre::GYRE_BACKEND

@@ -11,9 +11,9 @@ namespace gyre {
 struct FrontMeasures {
   double time;
   double area;
-  /// Of the closed pieces.
+  /// The volume of the closed components.
   double volume;
-  /// The flow's flux through them, over all the time so far.
+  /// The flow's flux through the closed components, integrated over all the time so far.
   double volumeFromDivergence;
   Index triangles;
   Index components;
@@ -24,7 +24,7 @@ struct FrontSurface {
   HostArray offsets;
   HostArray connectivity;
   CurvatureArrays curvatures;
-  /// As they were given.
+  /// The carried point arrays, in the order in which they were given.
   std::vector<HostArray> carried;
 };
 

@@ -1,6 +1,7 @@
-// Green-Gauss for cell data. Each point takes the plain mean of the values around it. That mean belongs at
-// the mean of their centroids, not at the point, so the same integral is taken of those positions and divided
-// out. The result is exact for a linear field, and unlike a fit it holds up in thin, curved boundary layers.
+// Node-based Green-Gauss for cell data. Each point takes the plain mean of the values around it. That mean
+// holds at the mean of their centroids, not at the point, so the same integral is taken of those positions
+// and divided out. The result is exact for a linear field, and unlike a fit it holds up in thin, curved
+// boundary layers.
 #include "Toolkit/Derivatives/CellData/CellMethods.h"
 #include "Toolkit/Derivatives/Packs.h"
 
@@ -11,7 +12,7 @@ template <int N>
 GYRE_COLD_FN bool TryThinCell(const PointMeans<N>& means, Index c, const GreenGauss<N>& sums,
                               Mat<N>& gradient) {
   const MeshView& mesh = means.partial.samples.mesh;
-  const Vec3 thin = FindBlindDirection(mesh, mesh.CellAt(c), means);
+  const Vec3 thin = FindUnsampledDirection(mesh, mesh.CellAt(c), means);
   const Mat3 along = Identity() - Outer(thin, thin);
   const Mat3 ofPositions = sums.ofPositions * along + Outer(thin, thin);
   if (SquaredNorm(thin) == 0 || !SpansCell(ofPositions)) {
@@ -21,7 +22,8 @@ GYRE_COLD_FN bool TryThinCell(const PointMeans<N>& means, Index c, const GreenGa
   return true;
 }
 
-/// What the method comes to inside an image or rectilinear grid: central differences, weighted 1 2 1 across.
+/// Inside an image or a rectilinear grid, the method reduces to central differences that are weighted 1 2 1
+/// across: the Sobel stencil.
 template <int N>
 GYRE_FN bool TryBoxStencil(const CellSamples<N>& samples, Index c, Mat<N>& gradient) {
   const MeshView& mesh = samples.mesh;
@@ -103,7 +105,7 @@ GYRE_FN bool TryGreenGauss(const PointMeans<N>& means, Span<const std::uint8_t> 
   return isThin;
 }
 
-/// Returns the cells that it leaves.
+/// Returns the cells that the stencil does not cover.
 template <int N>
 Buffer<Index> ApplyBoxStencils(const CellSamples<N>& samples, GradientRows<N> out,
                                Span<std::uint8_t> isPending) {
@@ -131,7 +133,7 @@ PendingCells GreenGaussInCells(const PointMeans<N>& means, Span<const std::uint8
   const MeshView& mesh = means.partial.samples.mesh;
   PendingCells pending(mesh.cellCount);
   const Span<std::uint8_t> isPending = pending.Write();
-  // A grid's outer cells go apart, since one of them would hold up a whole warp of stencils.
+  // A grid's outer cells get a launch of their own, since one of them would hold up a whole warp of stencils.
   const bool hasBoxes = mesh.storedCellCount < mesh.cellCount;
   const Buffer<Index> otherBuffer =
       hasBoxes ? ApplyBoxStencils(means.partial.samples, out, isPending) : Buffer<Index>();

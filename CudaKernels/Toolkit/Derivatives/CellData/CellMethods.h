@@ -10,11 +10,12 @@ namespace gyre::GYRE_BACKEND {
 /// 1 for each cell that least squares must do.
 using PendingCells = Buffer<std::uint8_t>;
 
+/// Returns the cells that it leaves to least squares.
 template <int N>
 PendingCells GreenGaussInCells(const PointMeans<N>& means, Span<const std::uint8_t> twoSided,
                                GradientRows<N> out);
 
-/// Does all cells where `pending` is empty. Collective.
+/// Fits in the pending cells, or in all cells where `pending` is empty. Collective.
 template <int N>
 void LeastSquaresInCells(const PointMeans<N>& means, const DeviceMesh& deviceMesh,
                          Span<const std::uint8_t> pending, GradientRows<N> out);

@@ -53,7 +53,7 @@ struct CellSamples {
     return neighbour == kNone ? SampleBehind<N>{} : SampleBehind<N>{OfCell(neighbour), Behind::Cell};
   }
 
-  /// Whether the wall's cell has another opposite it, as the front and back of a 2D case are.
+  /// Whether the wall's cell has another wall opposite it, as with the front and back of a 2D case.
   GYRE_FN bool HasOppositeWall(Index contact) const {
     constexpr Index kMaxWalls = 40;
     const Contact& wall = contacts.all[contact];
@@ -71,12 +71,13 @@ struct CellSamples {
     return false;
   }
 
-  /// That of a wall in the mean around a point, or with kNone that of a cell.
+  /// The weight of a wall in the mean around a point, or for kNone that of a cell.
   GYRE_FN double WeightOf(Index contact) const {
     // A point on a wall all but takes the wall's value. The cells keep a trace of weight so that two points
     // have the same mean only where they have the same cells, which FindThinDirection() relies on.
     constexpr double kWallWeight = 1000;
-    // The two sides of a layer touch every point, and must not dilute the walls at its rim.
+    // The two sides of a mesh that is one cell thick touch every point, and must not dilute the walls around
+    // it.
     constexpr double kSideWeight = 30;
     return contact == kNone ? 1 : (HasOppositeWall(contact) ? kSideWeight : kWallWeight);
   }
@@ -121,7 +122,7 @@ void AverageBehindMortars(const DeviceMesh& mesh, const CellSamples<N>& samples,
             covered += piece.share;
           }
         }
-        // Not a half, which a regular mesh would meet exactly.
+        // The threshold is not a half, which a regular mesh would meet exactly.
         if (covered > 0.45) {
           const Sample<N> mean{first.position + sum.position / covered, first.value + sum.value / covered};
           behind[i] = {contact.coupling == kNone ? mean
@@ -131,7 +132,7 @@ void AverageBehindMortars(const DeviceMesh& mesh, const CellSamples<N>& samples,
       });
 }
 
-/// Collective.
+/// The sample behind each contact: the coupled cell's, transformed, or the wall's value. Collective.
 template <int N>
 Buffer<SampleBehind<N>> FetchBehindContacts(const DeviceMesh& mesh, const CellSamples<N>& samples,
                                             Span<const std::uint8_t> carried, bool useWalls) {
@@ -211,9 +212,10 @@ struct MeanAroundPoint {
 template <int N>
 using PointMeans = PointSumsView<MeanSample<N>, MeanAroundPoint<N>>;
 
-/// Whether the means span the cell well enough to divide by. The eigenvalues are 1 in a regular mesh, and one
-/// is a half at a wall; their inverses may sum to a little more than that. Past it, least squares is the more
-/// accurate. The invariants do not depend on the cell's aspect.
+/// Whether the Green-Gauss gradient of the means' positions is conditioned well enough to divide by. Its
+/// eigenvalues are 1 in a regular mesh, and one is a half at a wall; their inverses may sum to a little more
+/// than that. Beyond that, least squares is the more accurate. The invariants do not depend on the cell's
+/// aspect ratio.
 template <class Real>
 GYRE_FN auto SpansCell(const Mat<3, Real>& ofPositions) {
   const Real first = Trace(ofPositions);
@@ -226,7 +228,7 @@ GYRE_FN auto SpansCell(const Mat<3, Real>& ofPositions) {
 /// The unit direction in which the mesh is one cell thick here, with no wall values across it; otherwise
 /// zero.
 template <int N>
-GYRE_FN Vec3 FindBlindDirection(const MeshView& mesh, const Cell& cell, const PointMeans<N>& means) {
+GYRE_FN Vec3 FindUnsampledDirection(const MeshView& mesh, const Cell& cell, const PointMeans<N>& means) {
   return FindThinDirection(mesh, cell, [&](Index p) { return means(p).position; });
 }
 

@@ -70,20 +70,21 @@ GYRE_FN Mat<N> SumOverFaces(const CellSamples<N>& samples, Index c, const Mat<N>
   ForEachFace(cell, [&](int f, const Face& face) {
     const FaceGeometry geometry = GeometryOfFace(samples.mesh, cell, f, face);
     const SampleBehind<N> behind = samples.BehindFace(c, f, face);
-    Vec<N> rise = behind.sample.value - own.value;
+    Vec<N> delta = behind.sample.value - own.value;
     if (behind.kind == Behind::Nothing) {
-      rise = fitted * (geometry.centroid - own.position);
+      delta = fitted * (geometry.centroid - own.position);
     } else if (behind.kind == Behind::Cell) {
       const double near = std::fabs(Dot(geometry.area, geometry.centroid - own.position));
       const double far = std::fabs(Dot(geometry.area, behind.sample.position - geometry.centroid));
       const double share = near + far == 0 ? 0.5 : near / (near + far);
-      rise *= share;
+      delta *= share;
       // A coarser cell's centre lies well to the side of a mortar face's.
       if (IsMortar(samples.contacts, c, f)) {
-        rise += fitted * (geometry.centroid - own.position - (behind.sample.position - own.position) * share);
+        delta +=
+            fitted * (geometry.centroid - own.position - (behind.sample.position - own.position) * share);
       }
     }
-    sum += Outer(rise, geometry.area);
+    sum += Outer(delta, geometry.area);
   });
   return sum / samples.measures.stored[c].size;
 }

@@ -1,35 +1,36 @@
-// Least squares for cell data. Face neighbours, weighted by one over distance squared, carry the fit in thin
-// layers. All other cells that share a point come in through moments summed at the points; they make the fit
-// well posed at walls and corners, and cross seams with no ghost cells.
+// Weighted least squares for cell data. Face neighbours, weighted by one over distance squared, carry the fit
+// in thin layers. All other cells that share a point come in through moments summed at the points; they make
+// the fit well posed at walls and corners, and cross seams with no ghost cells.
 #include "Core/Math/SymmetricEigen.h"
 #include "Toolkit/Derivatives/CellData/CellMethods.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Second moments of some samples about their mean.
+/// Second moments of some samples about their mean. Two sets combine by the pairwise update of Chan, Golub
+/// and LeVeque (1979).
 template <int N>
 struct Moments {
   MeanSample<N> mean;
-  Mat3 spread;
-  Mat<N> trend;
+  Mat3 covariance;
+  Mat<N> crossCovariance;
 
   GYRE_FN Moments& operator+=(const Moments& other) {
     if (mean.weight != 0 && other.mean.weight != 0) {
       const Vec3 offset = other.mean.position - mean.position;
       const Vec3 scaled = offset * (mean.weight * other.mean.weight / (mean.weight + other.mean.weight));
-      spread += Outer(offset, scaled);
-      trend += Outer(other.mean.value - mean.value, scaled);
+      covariance += Outer(offset, scaled);
+      crossCovariance += Outer(other.mean.value - mean.value, scaled);
     }
-    spread += other.spread;
-    trend += other.trend;
+    covariance += other.covariance;
+    crossCovariance += other.crossCovariance;
     mean += other.mean;
     return *this;
   }
 
   friend GYRE_FN Moments Transformed(const Rigid& transform, const Moments& moments) {
-    return {Transformed(transform, moments.mean), Transformed(transform, moments.spread),
-            Transformed(transform, moments.trend)};
+    return {Transformed(transform, moments.mean), Transformed(transform, moments.covariance),
+            Transformed(transform, moments.crossCovariance)};
   }
 };
 
@@ -45,29 +46,29 @@ struct MomentsAroundPoint {
         first = sample;
       }
       const Vec3 offset = sample.position - first.position;
-      const Vec<N> rise = sample.value - first.value;
+      const Vec<N> delta = sample.value - first.value;
       sum.mean.position += offset;
-      sum.mean.value += rise;
+      sum.mean.value += delta;
       sum.mean.weight += 1;
-      sum.spread += Outer(offset, offset);
-      sum.trend += Outer(rise, offset);
+      sum.covariance += Outer(offset, offset);
+      sum.crossCovariance += Outer(delta, offset);
     });
     if (sum.mean.weight == 0) {
       return {};
     }
     const Vec3 shift = sum.mean.position / sum.mean.weight;
     return {{{first.position + shift, first.value + sum.mean.value / sum.mean.weight}, sum.mean.weight},
-            sum.spread - Outer(sum.mean.position, shift),
-            sum.trend - Outer(sum.mean.value, shift)};
+            sum.covariance - Outer(sum.mean.position, shift),
+            sum.crossCovariance - Outer(sum.mean.value, shift)};
   }
 };
 
-/// Inverts `spread` in the directions where the samples reach out further than a thousandth of the cell.
-/// Measuring in the cell's own shape tells a thin cell from a direction without data.
-GYRE_COLD_FN Mat3 InvertWhereSampled(const Mat3& spread, const Mat3& cellShape, double weight) {
+/// The pseudo-inverse of `covariance` in the directions where the samples reach out further than a thousandth
+/// of the cell. Measuring in the cell's own shape tells a thin cell from a direction without data.
+GYRE_COLD_FN Mat3 InvertWhereSampled(const Mat3& covariance, const Mat3& cellShape, double weight) {
   const SymmetricEigen shape = EigenOfSymmetric(cellShape);
   if (shape.values[0] <= 0) {
-    return PseudoInverse(spread, 3, 1e-6 * Trace(spread));
+    return PseudoInverse(covariance, 3, 1e-6 * Trace(covariance));
   }
   Mat3 whiten;
   for (int i = 0; i < 3; ++i) {
@@ -75,7 +76,7 @@ GYRE_COLD_FN Mat3 InvertWhereSampled(const Mat3& spread, const Mat3& cellShape, 
     whiten[i] = shape.vectors[i] / std::sqrt(shape.values[isFlat ? 0 : i]);
   }
   const Mat3 back = Transposed(whiten);
-  return back * PseudoInverse(whiten * spread * back, 3, 1e-6 * weight) * whiten;
+  return back * PseudoInverse(whiten * covariance * back, 3, 1e-6 * weight) * whiten;
 }
 
 template <int N, class MomentsAt>
@@ -86,8 +87,8 @@ GYRE_FN Mat<N> FitInCell(const PointMeans<N>& means, const MomentsAt& momentsAt,
   const Cell cell = mesh.CellAt(c);
   const Sample<N> own = samples.OfCell(c);
   const int corners = cell.CornerCount();
-  Mat3 spread{};
-  Mat<N> trend{};
+  Mat3 covariance{};
+  Mat<N> crossCovariance{};
   Mat3 cellShape{};
   double totalWeight = 0;
   for (int k = 0; k < corners; ++k) {
@@ -99,10 +100,11 @@ GYRE_FN Mat<N> FitInCell(const PointMeans<N>& means, const MomentsAt& momentsAt,
     const Moments<N> around = momentsAt(cell[k]);
     const double count = around.mean.weight;
     const Vec3 offset = around.mean.position - own.position;
-    const double reach = Trace(around.spread) + count * (SquaredNorm(offset) + SquaredNorm(toCorner));
+    const double reach = Trace(around.covariance) + count * (SquaredNorm(offset) + SquaredNorm(toCorner));
     if (reach != 0) {
-      spread += (around.spread + Outer(offset, offset * count)) / reach;
-      trend += (around.trend + Outer(around.mean.value - own.value, offset * count)) / reach;
+      covariance += (around.covariance + Outer(offset, offset * count)) / reach;
+      crossCovariance +=
+          (around.crossCovariance + Outer(around.mean.value - own.value, offset * count)) / reach;
       totalWeight += count / reach;
     }
   }
@@ -111,25 +113,25 @@ GYRE_FN Mat<N> FitInCell(const PointMeans<N>& means, const MomentsAt& momentsAt,
     const Vec3 offset = behind.sample.position - own.position;
     const double squared = SquaredNorm(offset);
     if (behind.kind != Behind::Nothing && squared > 1e-18 * Trace(cellShape)) {
-      spread += Outer(offset, offset / squared);
-      trend += Outer(behind.sample.value - own.value, offset / squared);
+      covariance += Outer(offset, offset / squared);
+      crossCovariance += Outer(behind.sample.value - own.value, offset / squared);
       totalWeight += 1 / squared;
     }
   });
 
-  const Vec3 thin = FindBlindDirection(mesh, cell, means);
+  const Vec3 thin = FindUnsampledDirection(mesh, cell, means);
   const Mat3 across = NormalProjector(mesh, cell) + Outer(thin, thin);
   const Mat3 along = Identity() - across;
   if (Trace(across) != 0) {
-    spread = along * spread * along;
-    trend = trend * along;
+    covariance = along * covariance * along;
+    crossCovariance = crossCovariance * along;
   }
-  const Mat3 padded = spread + across * Trace(spread);
-  // A cell alone has nothing but round-off in `spread`, whose trace otherwise counts the neighbours.
-  if (Trace(spread) > 1e-6 && IsWellConditioned(padded)) {
-    return trend * Inverse(padded);
+  const Mat3 padded = covariance + across * Trace(covariance);
+  // A cell without neighbours has nothing but round-off in `covariance`, whose trace otherwise counts them.
+  if (Trace(covariance) > 1e-6 && IsWellConditioned(padded)) {
+    return crossCovariance * Inverse(padded);
   }
-  return trend * InvertWhereSampled(spread, along * cellShape * along, totalWeight);
+  return crossCovariance * InvertWhereSampled(covariance, along * cellShape * along, totalWeight);
 }
 
 } // namespace

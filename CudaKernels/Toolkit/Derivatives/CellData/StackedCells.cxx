@@ -6,8 +6,8 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Of the second shortest edge to the shortest, in a cell that is corrected, and in one that it is compared
-/// with.
+/// The least ratio of the second shortest edge to the shortest: in a cell that is corrected, and in one that
+/// it is compared with.
 constexpr double kMinAspect = 3.5;
 constexpr double kMinAspectBeside = 2.2;
 
@@ -15,7 +15,8 @@ constexpr double kMinAspectBeside = 2.2;
 /// of 2.
 constexpr double kStackReach = 0.75;
 
-/// Its ends are kNone unless the cell is a tetrahedron with one edge this much shorter than the others.
+/// The ends of a tetrahedron's one edge that is `aspect` times shorter than all others; kNone for any other
+/// cell.
 GYRE_FN Tuple<Index, 2> ShortEdgeOf(const MeshView& mesh, Index c, double aspect) {
   if (!mesh.IsMesh(c) || mesh.ListedShapeOf(c) != Shape::Tetrahedron) {
     return {{kNone, kNone}};
@@ -48,7 +49,7 @@ struct StackSearch {
 
   GYRE_FN Index EndOf(Index slot) const { return ShortEdgeOf(mesh, cells[slot / 2], kMinAspect)[slot % 2]; }
 
-  /// Where the next centroid should lie. It has no reach behind a wall.
+  /// Where the next centroid should lie. The search radius is zero behind a wall.
   GYRE_FN MergeCandidate Expected(Index slot) const {
     const Vec3 step = mesh.points[EndOf(slot)] - mesh.points[EndOf(slot ^ 1)];
     bool isWalled = false;
@@ -77,7 +78,7 @@ struct StackSearch {
 
 struct Stacks {
   Buffer<Index> cells;
-  /// Two for each: the next cell each way, or itself.
+  /// Two entries for each cell: the next cell in each direction, or the cell itself.
   GatherPlan next;
   bool exist = false;
 };
@@ -137,8 +138,8 @@ Stacks FindStacks(DeviceMesh& deviceMesh) {
   return stacks;
 }
 
-/// The area vector of its largest face.
-GYRE_FN Vec3 BroadSideOf(const MeshView& mesh, Index c) {
+/// Twice the area vector of a tetrahedron's largest face.
+GYRE_FN Vec3 LargestFaceOf(const MeshView& mesh, Index c) {
   Vec3 largest{};
   ForEachFace(mesh.CellAt(c), [&](int, const Face& face) {
     const Vec3 area =
@@ -175,7 +176,7 @@ void CorrectInStacks(DeviceMesh& deviceMesh, FieldView<N> field, GradientRows<N>
           slope.position += offset * factor;
           slope.value += (next[2 * i + k].value - own.value) * factor;
         }
-        const Vec3 normal = Normalized(BroadSideOf(mesh, cells[i]));
+        const Vec3 normal = Normalized(LargestFaceOf(mesh, cells[i]));
         if (const double across = Dot(normal, slope.position); std::fabs(across) > 0.3) {
           const Mat<N> gradient = inCells.Get(cells[i]);
           inCells.Set(cells[i], gradient + Outer(slope.value - gradient * slope.position, normal / across));

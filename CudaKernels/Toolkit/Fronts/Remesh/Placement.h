@@ -1,16 +1,16 @@
 #pragma once
 
-#include "Toolkit/Fronts/Remesh/Editor.h"
+#include "Toolkit/Fronts/Remesh/EdgeEditor.h"
 
-/// Where the new point of an edge goes.
+/// Vertex placement: where the new point of a split or a collapse goes.
 namespace gyre::GYRE_BACKEND {
 
 /// Whether the normal of each triangle around p is within this angle of the point's.
-GYRE_FN bool LiesFlatAt(const Workpiece& work, Index p, double minCosine) {
-  const PointFrame& frame = work.frames[p];
+GYRE_FN bool LiesFlatAt(const EditContext& context, Index p, double minCosine) {
+  const PointFrame& frame = context.frames[p];
   bool liesFlat = true;
-  work.mesh.ForEachSpoke(p, [&](Index side) {
-    const Vec3 normal = NormalOf(work.mesh.TriangleAt(side));
+  context.mesh.ForEachSpoke(p, [&](Index halfEdge) {
+    const Vec3 normal = NormalOf(context.mesh.TriangleAt(halfEdge));
     // A sliver's normal may point anywhere.
     liesFlat =
         liesFlat && Dot(normal, frame.normal) >= minCosine * Norm(normal) - 1e-3 * frame.squaredSpacing;
@@ -18,12 +18,12 @@ GYRE_FN bool LiesFlatAt(const Workpiece& work, Index p, double minCosine) {
   return liesFlat;
 }
 
-/// The edges of the rim before and after one of its points.
-struct RimBend {
+/// The boundary edges before and after a point of the boundary.
+struct BoundaryBend {
   Vec3 before;
   Vec3 after;
 
-  GYRE_FN RimBend(const TriangleMeshView& mesh, Index p)
+  GYRE_FN BoundaryBend(const TriangleMeshView& mesh, Index p)
       : before(mesh.Along(mesh.RimSideAt(p, false))), after(mesh.Along(mesh.RimSideAt(p, true))) {}
 
   GYRE_FN bool IsCorner() const {
@@ -38,28 +38,29 @@ struct RimBend {
   }
 };
 
-/// The middle of an edge, lifted onto the fits at its ends. Their errors of third order cancel in the mean.
-GYRE_FN Vec3 MiddleOnSurface(const Workpiece& work, Index side) {
+/// The midpoint of an edge, lifted onto the quadrics fitted at its ends. Their third-order errors cancel in
+/// the mean.
+GYRE_FN Vec3 MidpointOnSurface(const EditContext& context, Index halfEdge) {
   constexpr double kMaxBulge = 0.15;
   // On a crease of a right angle or more a fit means nothing, and would bend the flat faces beside it.
   constexpr double kCreaseCosine = 0.73;
-  const TriangleMeshView& mesh = work.mesh;
-  const Vec3 chord = mesh.Along(side);
+  const TriangleMeshView& mesh = context.mesh;
+  const Vec3 chord = mesh.Along(halfEdge);
   Vec3 bulge{};
   int count = 0;
   for (int end = 0; end < 2; ++end) {
-    const Index p = end == 0 ? mesh.From(side) : mesh.To(side);
-    if (mesh.twins[side] == kNone) {
-      if (const RimBend bend(mesh, p); !bend.IsCorner()) {
+    const Index p = end == 0 ? mesh.From(halfEdge) : mesh.To(halfEdge);
+    if (mesh.twins[halfEdge] == kNone) {
+      if (const BoundaryBend bend(mesh, p); !bend.IsCorner()) {
         bulge += bend.BulgeOver(chord);
         ++count;
       }
-    } else if (LiesFlatAt(work, p, kCreaseCosine)) {
-      bulge += QuadricFit(mesh, work.frames, p).Fit(Stencil::TwoRing).BulgeOver(chord);
+    } else if (LiesFlatAt(context, p, kCreaseCosine)) {
+      bulge += QuadricFit(mesh, context.frames, p).Fit(Stencil::TwoRing).BulgeOver(chord);
       ++count;
     }
   }
-  const Vec3 middle = mesh.points[mesh.From(side)] + chord * 0.5;
+  const Vec3 middle = mesh.points[mesh.From(halfEdge)] + chord * 0.5;
   const double height = Norm(bulge);
   return height > 0 && std::isfinite(height)
              ? middle + bulge * Min(1.0 / count, kMaxBulge * Norm(chord) / height)

@@ -10,76 +10,77 @@ GYRE_FN double CosineBetween(const Vec3& a, const Vec3& b) {
   return Dot(a, b) / std::sqrt(SquaredNorm(a) * SquaredNorm(b));
 }
 
-/// Whether test(side) holds for either side of an edge.
+/// Whether test(halfEdge) holds for either half-edge of an edge.
 template <class Test>
-GYRE_FN bool OnEitherSide(const TriangleMeshView& mesh, Index side, const Test& test) {
-  return test(side) || (mesh.twins[side] != kNone && test(mesh.twins[side]));
+GYRE_FN bool ForEitherHalfEdge(const TriangleMeshView& mesh, Index halfEdge, const Test& test) {
+  return test(halfEdge) || (mesh.twins[halfEdge] != kNone && test(mesh.twins[halfEdge]));
 }
 
 struct SplitRule {
-  static constexpr Change kChange = Change::Split;
+  static constexpr EdgeOperation kOperation = EdgeOperation::Split;
   double dx;
 
-  /// The longest edge of a triangle goes first, which keeps its parts from getting ever thinner.
-  GYRE_FN bool Wants(const Workpiece& work, Index side) const {
-    const TriangleMeshView& mesh = work.mesh;
-    const double squared = SquaredNorm(mesh.Along(side));
+  /// Longest-edge bisection (Rivara 1984), which keeps the triangles from getting ever thinner.
+  GYRE_FN bool IsCandidate(const EditContext& context, Index halfEdge) const {
+    const TriangleMeshView& mesh = context.mesh;
+    const double squared = SquaredNorm(mesh.Along(halfEdge));
     const auto hasLonger = [&](Index own) {
       return Max(SquaredNorm(mesh.Along(NextSide(own))), SquaredNorm(mesh.Along(PreviousSide(own)))) >
              1.001 * squared;
     };
-    return squared > dx * dx && !OnEitherSide(mesh, side, hasLonger);
+    return squared > dx * dx && !ForEitherHalfEdge(mesh, halfEdge, hasLonger);
   }
-  GYRE_FN Verdict Judge(const Workpiece& /*work*/, Index /*side*/) const { return {0}; }
-  GYRE_FN Vec3 Place(const Workpiece& work, Index side, double /*share*/) const {
-    return MiddleOnSurface(work, side);
+  GYRE_FN EditProposal Propose(const EditContext& /*context*/, Index /*halfEdge*/) const { return {0}; }
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/) const {
+    return MidpointOnSurface(context, halfEdge);
   }
 };
 
 struct FlipRule {
-  static constexpr Change kChange = Change::Flip;
+  static constexpr EdgeOperation kOperation = EdgeOperation::Flip;
   double dx;
-  /// How far it may move the surface, however long the edge.
+  /// How far a flip may move the surface, however long the edge.
   double tolerance = kInfinity;
 
-  /// The angles across from the edge add up to clearly more than two right angles.
-  GYRE_FN bool Wants(const Workpiece& work, Index side) const {
+  /// The Delaunay criterion, with a margin: the angles opposite the edge add up to clearly more than 180
+  /// degrees.
+  GYRE_FN bool IsCandidate(const EditContext& context, Index halfEdge) const {
     constexpr double kMargin = 0.1;
-    const TriangleMeshView& mesh = work.mesh;
-    if (mesh.twins[side] == kNone) {
+    const TriangleMeshView& mesh = context.mesh;
+    if (mesh.twins[halfEdge] == kNone) {
       return false;
     }
-    const auto [a, b, c] = mesh.TriangleAt(side).items;
-    const Vec3 d = mesh.points[mesh.Opposite(side)];
+    const auto [a, b, c] = mesh.TriangleAt(halfEdge).items;
+    const Vec3 d = mesh.points[mesh.Opposite(halfEdge)];
     return Min(Dot(a - c, b - c), Dot(a - d, b - d)) < 0 && SquaredNorm(d - c) <= dx * dx &&
            CosineBetween(a - c, b - c) + CosineBetween(a - d, b - d) < -kMargin;
   }
 
-  /// It may neither cut a notch into a crease, nor make one.
-  GYRE_FN Verdict Judge(const Workpiece& work, Index side) const {
+  /// A flip may neither cut a notch into a crease, nor make a crease.
+  GYRE_FN EditProposal Propose(const EditContext& context, Index halfEdge) const {
     constexpr double kMinCosine = 0.85;
-    // The gap between the two diagonals, over the old one.
+    // The distance between the two diagonals, over the length of the old one.
     constexpr double kMaxHeight = 0.005;
-    const TriangleMeshView& mesh = work.mesh;
-    const auto [a, b, c] = mesh.TriangleAt(side).items;
-    const Vec3 d = mesh.points[mesh.Opposite(side)];
+    const TriangleMeshView& mesh = context.mesh;
+    const auto [a, b, c] = mesh.TriangleAt(halfEdge).items;
+    const Vec3 d = mesh.points[mesh.Opposite(halfEdge)];
     const Vec3 normal = Cross(b - a, c - d);
     const double height = std::fabs(Dot(c - a, normal)) / Norm(normal);
     const bool keepsShape = height <= Min(kMaxHeight * Norm(b - a), tolerance) &&
                             CosineBetween(NormalOf({{d, c, a}}), NormalOf({{c, d, b}})) >= kMinCosine;
-    const bool isNew =
-        mesh.Apex(side) != mesh.Opposite(side) && !mesh.AreNeighbours(mesh.Apex(side), mesh.Opposite(side));
+    const bool isNew = mesh.Apex(halfEdge) != mesh.Opposite(halfEdge) &&
+                       !mesh.AreNeighbours(mesh.Apex(halfEdge), mesh.Opposite(halfEdge));
     return {keepsShape && isNew ? 0 : kNone};
   }
 };
 
 struct CollapseRule {
-  static constexpr Change kChange = Change::Collapse;
+  static constexpr EdgeOperation kOperation = EdgeOperation::Collapse;
   Spacing spacing;
 
-  GYRE_FN bool Wants(const Workpiece& work, Index side) const {
-    const TriangleMeshView& mesh = work.mesh;
-    const Vec3 edge = mesh.Along(side);
+  GYRE_FN bool IsCandidate(const EditContext& context, Index halfEdge) const {
+    const TriangleMeshView& mesh = context.mesh;
+    const Vec3 edge = mesh.Along(halfEdge);
     const auto isNeedle = [&](Index own) {
       constexpr double kCosineOf15Degrees = 0.96592582628906829;
       const Vec3 next = mesh.Along(NextSide(own));
@@ -87,40 +88,42 @@ struct CollapseRule {
       return SquaredNorm(edge) <= Min(SquaredNorm(next), SquaredNorm(previous)) &&
              -CosineBetween(next, previous) > kCosineOf15Degrees;
     };
-    // A shortest side across from 15 degrees is at most this share of the longest.
+    // A shortest edge opposite an angle of 15 degrees is at most this fraction of the longest.
     constexpr double kLongestInNeedle = 0.52;
     constexpr double kBendCosine = 0.9;
     const double length = Norm(edge);
     if (length >= spacing.Shortest() &&
-        (length >= kLongestInNeedle * spacing.dx || !OnEitherSide(mesh, side, isNeedle))) {
+        (length >= kLongestInNeedle * spacing.dx || !ForEitherHalfEdge(mesh, halfEdge, isNeedle))) {
       return false;
     }
-    return length < spacing.ShortestAtBend() ||
-           Dot(work.frames[mesh.From(side)].normal, work.frames[mesh.To(side)].normal) >= kBendCosine;
+    return length < spacing.ShortestAtBend() || Dot(context.frames[mesh.From(halfEdge)].normal,
+                                                    context.frames[mesh.To(halfEdge)].normal) >= kBendCosine;
   }
 
-  /// The middle where the surface is smooth. Otherwise whichever of it and the ends changes the shape least.
-  GYRE_FN Verdict Judge(const Workpiece& work, Index side) const {
-    constexpr int kRanks = 12;
+  /// Collapses to the midpoint where the surface is smooth, and otherwise to whichever of the midpoint and
+  /// the ends changes the shape least. Shorter edges go first.
+  GYRE_FN EditProposal Propose(const EditContext& context, Index halfEdge) const {
+    constexpr int kPriorities = 12;
     constexpr double kGentleCosine = 0.97;
-    const TriangleMeshView& mesh = work.mesh;
-    if (ObstacleToCollapse(mesh, side) != Obstacle::None) {
+    const TriangleMeshView& mesh = context.mesh;
+    if (CheckLinkCondition(mesh, halfEdge) != LinkCondition::Holds) {
       return {};
     }
-    const Index a = mesh.From(side);
-    const Index b = mesh.To(side);
-    const int holdOfA = HoldOn(mesh, a);
-    const int holdOfB = HoldOn(mesh, b);
-    const double length = Norm(mesh.Along(side));
-    const bool isSmooth = LiesFlatAt(work, a, kGentleCosine) && LiesFlatAt(work, b, kGentleCosine);
-    Verdict best;
+    const Index a = mesh.From(halfEdge);
+    const Index b = mesh.To(halfEdge);
+    const int constraintOfA = ConstraintOn(mesh, a);
+    const int constraintOfB = ConstraintOn(mesh, b);
+    const double length = Norm(mesh.Along(halfEdge));
+    const bool isSmooth = LiesFlatAt(context, a, kGentleCosine) && LiesFlatAt(context, b, kGentleCosine);
+    EditProposal best;
     double minCost = kInfinity;
     for (const float share : {0.5F, 0.0F, 1.0F}) {
-      const bool isHeld = (holdOfA > holdOfB && share != 0) || (holdOfB > holdOfA && share != 1);
-      const double cost = isHeld ? kInfinity : CostOf(work, side, share, isSmooth);
+      const bool isForbidden =
+          (constraintOfA > constraintOfB && share != 0) || (constraintOfB > constraintOfA && share != 1);
+      const double cost = isForbidden ? kInfinity : CostOf(context, halfEdge, share, isSmooth);
       if (cost < minCost) {
         minCost = cost;
-        best = {static_cast<Index>(kRanks * length / spacing.dx), share};
+        best = {static_cast<Index>(kPriorities * length / spacing.dx), share};
       }
       if (minCost == 0) {
         break;
@@ -129,28 +132,30 @@ struct CollapseRule {
     return best;
   }
 
-  GYRE_FN Vec3 Place(const Workpiece& work, Index side, double share) const {
-    const TriangleMeshView& mesh = work.mesh;
-    return share == 0.5 ? MiddleOnSurface(work, side)
-                        : mesh.points[share == 0 ? mesh.From(side) : mesh.To(side)];
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double share) const {
+    const TriangleMeshView& mesh = context.mesh;
+    return share == 0.5 ? MidpointOnSurface(context, halfEdge)
+                        : mesh.points[share == 0 ? mesh.From(halfEdge) : mesh.To(halfEdge)];
   }
 
 private:
-  /// A point of the rim stays on it, and a corner of the rim where it is.
-  GYRE_FN static int HoldOn(const TriangleMeshView& mesh, Index p) {
-    return mesh.IsOnRim(p) ? (RimBend(mesh, p).IsCorner() ? 2 : 1) : 0;
+  /// 0 for a free point, 1 for one that must stay on the boundary, and 2 for a corner of the boundary, which
+  /// is fixed.
+  GYRE_FN static int ConstraintOn(const TriangleMeshView& mesh, Index p) {
+    return mesh.IsOnRim(p) ? (BoundaryBend(mesh, p).IsCorner() ? 2 : 1) : 0;
   }
 
-  /// Infinite where a triangle would fold over.
-  GYRE_FN double CostOf(const Workpiece& work, Index side, double share, bool isSmooth) const {
-    const TriangleMeshView& mesh = work.mesh;
+  /// The cost of a collapse, from the volume that it sweeps and from edges that grow past dx. It is infinite
+  /// where a triangle would fold over.
+  GYRE_FN double CostOf(const EditContext& context, Index halfEdge, double share, bool isSmooth) const {
+    const TriangleMeshView& mesh = context.mesh;
     constexpr double kWeightOfExcess = 0.05;
-    // Of dx. Such an edge goes whatever becomes of the slivers beside it.
+    // An edge below this fraction of dx collapses whatever becomes of the slivers beside it.
     constexpr double kNegligible = 0.02;
     const double dx = spacing.dx;
-    const Index ends[2] = {mesh.From(side), mesh.To(side)};
-    const double length = Norm(mesh.Along(side));
-    const Vec3 place = mesh.points[ends[0]] + mesh.Along(side) * share;
+    const Index ends[2] = {mesh.From(halfEdge), mesh.To(halfEdge)};
+    const double length = Norm(mesh.Along(halfEdge));
+    const Vec3 place = mesh.points[ends[0]] + mesh.Along(halfEdge) * share;
     double swept = 0;
     double longest = 0;
     bool folds = false;
@@ -164,8 +169,8 @@ private:
         const Vec3 after = NormalOf({{place, q, r}});
         swept += std::fabs(Dot(before, place - old));
         longest = Max(longest, Max(SquaredNorm(q - place), SquaredNorm(r - place)));
-        // One that was folded already may unfold.
-        folds = folds || (Dot(before, after) < 0 && Dot(after, work.frames[ends[end]].normal) < 0);
+        // A triangle that was folded already may unfold.
+        folds = folds || (Dot(before, after) < 0 && Dot(after, context.frames[ends[end]].normal) < 0);
       });
     }
     if (folds && length > kNegligible * dx) {
@@ -176,63 +181,64 @@ private:
   }
 };
 
-/// A fit to slivers says little of the length of one, so the new point goes on the cubic that the ends'
-/// normals give, as in PN triangles (Vlachos et al. 2001). An edge that ends on a crease is straight.
+/// A quadric fitted to slivers is unreliable along them, so the new point goes on the cubic that the ends'
+/// normals give, as in PN triangles (Vlachos et al. 2001). An edge that ends on a crease stays straight.
 struct SliverSplitRule : SplitRule {
-  GYRE_FN Vec3 Place(const Workpiece& work, Index side, double /*share*/) const {
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/) const {
     constexpr double kSmoothCosine = 0.97;
-    const Index a = work.mesh.From(side);
-    const Index b = work.mesh.To(side);
-    const Vec3 chord = work.mesh.Along(side);
-    const Vec3 middle = work.mesh.points[a] + chord * 0.5;
-    if (!LiesFlatAt(work, a, kSmoothCosine) || !LiesFlatAt(work, b, kSmoothCosine)) {
+    const Index a = context.mesh.From(halfEdge);
+    const Index b = context.mesh.To(halfEdge);
+    const Vec3 chord = context.mesh.Along(halfEdge);
+    const Vec3 middle = context.mesh.points[a] + chord * 0.5;
+    if (!LiesFlatAt(context, a, kSmoothCosine) || !LiesFlatAt(context, b, kSmoothCosine)) {
       return middle;
     }
-    const Vec3& atA = work.frames[a].normal;
-    const Vec3& atB = work.frames[b].normal;
+    const Vec3& atA = context.frames[a].normal;
+    const Vec3& atB = context.frames[b].normal;
     return middle + (atB * Dot(chord, atB) - atA * Dot(chord, atA)) / 8;
   }
 };
 
 /// Half-edge collapses of short edges, where they leave the surface as it is. The triangles may be far longer
-/// than dx, so any other would tilt a whole face.
+/// than dx, so any other collapse would tilt a whole face.
 struct SliverCollapseRule {
-  static constexpr Change kChange = Change::Collapse;
+  static constexpr EdgeOperation kOperation = EdgeOperation::Collapse;
   double shortest;
   double tolerance;
 
-  GYRE_FN bool Wants(const Workpiece& work, Index side) const {
-    const TriangleMeshView& mesh = work.mesh;
-    return SquaredNorm(mesh.Along(side)) < shortest * shortest &&
-           !mesh.HasValenceAbove(mesh.From(side), Editor::kHubValence) &&
-           !mesh.HasValenceAbove(mesh.To(side), Editor::kHubValence);
+  GYRE_FN bool IsCandidate(const EditContext& context, Index halfEdge) const {
+    const TriangleMeshView& mesh = context.mesh;
+    return SquaredNorm(mesh.Along(halfEdge)) < shortest * shortest &&
+           !mesh.HasValenceAbove(mesh.From(halfEdge), EdgeEditor::kHubValence) &&
+           !mesh.HasValenceAbove(mesh.To(halfEdge), EdgeEditor::kHubValence);
   }
 
   /// The shortest octave of lengths goes first.
-  GYRE_FN Verdict Judge(const Workpiece& work, Index side) const {
+  GYRE_FN EditProposal Propose(const EditContext& context, Index halfEdge) const {
     constexpr int kOctaves = 64;
-    const TriangleMeshView& mesh = work.mesh;
-    const double toStart = ShiftOf(mesh, side, mesh.To(side), mesh.From(side));
-    const double toEnd = ShiftOf(mesh, side, mesh.From(side), mesh.To(side));
-    if (Min(toStart, toEnd) > tolerance || ObstacleToCollapse(mesh, side) != Obstacle::None) {
+    const TriangleMeshView& mesh = context.mesh;
+    const double toStart = ShiftOf(mesh, halfEdge, mesh.To(halfEdge), mesh.From(halfEdge));
+    const double toEnd = ShiftOf(mesh, halfEdge, mesh.From(halfEdge), mesh.To(halfEdge));
+    if (Min(toStart, toEnd) > tolerance || CheckLinkCondition(mesh, halfEdge) != LinkCondition::Holds) {
       return {};
     }
-    return {kOctaves + std::ilogb(Max(0x1p-64, Norm(mesh.Along(side)) / shortest)),
+    return {kOctaves + std::ilogb(Max(0x1p-64, Norm(mesh.Along(halfEdge)) / shortest)),
             toStart <= toEnd ? 0.0F : 1.0F};
   }
 
-  GYRE_FN Vec3 Place(const Workpiece& work, Index side, double share) const {
-    return work.mesh.points[share == 0 ? work.mesh.From(side) : work.mesh.To(side)];
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double share) const {
+    return context.mesh.points[share == 0 ? context.mesh.From(halfEdge) : context.mesh.To(halfEdge)];
   }
 
 private:
-  /// How far the surface or its rim moves if one end goes to the other. Infinite where a triangle would turn.
-  GYRE_FN static double ShiftOf(const TriangleMeshView& mesh, Index side, Index gone, Index kept) {
+  /// How far the surface or its boundary moves if one end goes to the other. Infinite where a triangle would
+  /// turn.
+  GYRE_FN static double ShiftOf(const TriangleMeshView& mesh, Index halfEdge, Index gone, Index kept) {
     constexpr double kMinCosine = 0.9;
     double shift = 0;
     if (mesh.IsOnRim(gone)) {
-      const RimBend bend(mesh, gone);
-      shift = mesh.twins[side] != kNone || bend.IsCorner()
+      const BoundaryBend bend(mesh, gone);
+      shift = mesh.twins[halfEdge] != kNone || bend.IsCorner()
                   ? kInfinity
                   : Norm(Cross(bend.before, Normalized(bend.before + bend.after)));
     }
@@ -248,14 +254,15 @@ private:
   }
 };
 
-/// Whether bisection would make several times the triangles that the area needs, or some point is a hub.
+/// Whether bisection would make several times the triangles that the area needs, or some point has a very
+/// high valence.
 bool HasSlivers(const TriangleMeshView& mesh, double dx) {
   constexpr double kMaxWaste = 4;
   const auto excessAt = GYRE_LAMBDA(Index t) {
-    const Index side = 3 * t;
-    const double squared = Max(SquaredNorm(mesh.Along(side)),
-                               Max(SquaredNorm(mesh.Along(side + 1)), SquaredNorm(mesh.Along(side + 2))));
-    return squared - kMaxWaste * (Norm(NormalOf(mesh.TriangleAt(side))) + dx * dx);
+    const Index halfEdge = 3 * t;
+    const double squared = Max(SquaredNorm(mesh.Along(halfEdge)), Max(SquaredNorm(mesh.Along(halfEdge + 1)),
+                                                                      SquaredNorm(mesh.Along(halfEdge + 2))));
+    return squared - kMaxWaste * (Norm(NormalOf(mesh.TriangleAt(halfEdge))) + dx * dx);
   };
   const auto isHub = GYRE_LAMBDA(Index p) {
     return mesh.HasValenceAbove(p, kMaxValence);
@@ -267,7 +274,7 @@ bool HasSlivers(const TriangleMeshView& mesh, double dx) {
 double LongestEdgeOf(const TriangleMeshView& mesh) {
   return Reduce(
       "find the longest edge", mesh.corners.Count(), 0.0,
-      GYRE_LAMBDA(Index side) { return Norm(mesh.Along(side)); }, Maximum());
+      GYRE_LAMBDA(Index halfEdge) { return Norm(mesh.Along(halfEdge)); }, Maximum());
 }
 
 } // namespace
@@ -285,7 +292,7 @@ void MergeSlivers(FrontMesh& front, const Spacing& spacing) {
   // The first turn splits nothing, and the last halving is left to Remesh().
   for (int left = static_cast<int>(std::clamp(halvings, 1.0, kMaxHalvings)); left > 0; --left) {
     const double longest = std::ldexp(spacing.dx, left);
-    Editor editor(front, FindFrames(front.View()), spacing.maxTriangles);
+    EdgeEditor editor(front, FindFrames(front.View()), spacing.maxTriangles);
     editor.ShareHubs();
     Index seenBySplits = 0;
     Index seenByFlips = 0;
@@ -303,7 +310,7 @@ void Remesh(FrontMesh& front, const Spacing& spacing) {
   // A collapse can make an edge too long, and a split one too short.
   constexpr int kMaxTurns = 3;
   constexpr int kMaxRounds = 64;
-  Editor editor(front, FindFrames(front.View()), spacing.maxTriangles);
+  EdgeEditor editor(front, FindFrames(front.View()), spacing.maxTriangles);
   Index seenBySplits = 0;
   Index seenByFlips = 0;
   Index seenByCollapses = 0;

@@ -11,11 +11,13 @@ GYRE_FN int AxisOfLineAt(const Grid& grid, const Vec3& point) {
 }
 
 /// The points on the grid's edges, edge by edge, and in order along each.
-Sorted<Index> ListCorePoints(const TriangleMeshView& mesh, const ComponentsView& pieces, const Grid& grid) {
+Sorted<Index> ListPointsOnEdges(const TriangleMeshView& mesh, const ComponentsView& components,
+                                const Grid& grid) {
   constexpr int kShareBits = 44;
   const Buffer<Index> listed = Select(
       "list points on lines", mesh.PointCount(), GYRE_LAMBDA(Index p) {
-        return mesh.spokes[p] != kNone && pieces.IsClosedAt(p) && AxisOfLineAt(grid, mesh.points[p]) != kNone;
+        return mesh.spokes[p] != kNone && components.IsClosedAt(p) &&
+               AxisOfLineAt(grid, mesh.points[p]) != kNone;
       });
   const auto shareOf = GYRE_LAMBDA(Index p) {
     const double share = MaxAbs(mesh.points[p] - grid.Position(grid.CellAt(mesh.points[p]))) / grid.Spacing();
@@ -27,15 +29,16 @@ Sorted<Index> ListCorePoints(const TriangleMeshView& mesh, const ComponentsView&
   return SortBy(SortBy(listed.Read(), kShareBits, shareOf).items.Read(), grid.EdgeKeyBits(), edgeOf);
 }
 
-struct Faces {
+struct FaceContours {
   GridRegion region;
   GridCrossingsView crossings;
   Span<const Vec3> points;
   Span<const std::uint64_t> edges;
-  Span<const Index> corePoints;
+  Span<const Index> edgePoints;
 
-  /// An edge on the region's boundary keeps all its points, which the front outside still uses. One within it
-  /// keeps one if its ends lie in different components, and otherwise none.
+  /// The points that stay on a grid edge. An edge on the region's boundary keeps all, since the front outside
+  /// still uses them. An inner edge keeps one if just one of its ends is inside the front, and otherwise
+  /// none.
   GYRE_FN KeyRun KeptOn(const Node& node, int axis) const {
     KeyRun run(edges, region.grid.EdgeKey(node, axis));
     const int u = (axis + 1) % 3;
@@ -46,15 +49,15 @@ struct Faces {
     }
     const int start = crossings.DepthAt(node);
     const int end = crossings.DepthAt(Moved(node, axis, 1));
-    // The one next to an end that is not tangled.
+    // Keep the point next to an end that is not tangled.
     const bool takesFirst = start == 0 || (start == 1 && end != 0);
     run.first += takesFirst ? 0 : run.count - 1;
     run.count = (start > 0) != (end > 0) ? 1 : 0;
     return run;
   }
 
-  /// Going round a face, the points lead in and out by turns. Each is joined to a neighbour, in whichever of
-  /// the two ways is shorter.
+  /// Going round a face, the points lead in and out by turns. Each is joined to a neighbour, and of the two
+  /// ways to pair them the shorter is taken.
   GYRE_FN void Draw(const Node& cell, int axis, Emit<Chord>& emit) const {
     const Node corner = Moved(cell, axis, 1);
     if (!region.Has(corner)) {
@@ -70,7 +73,7 @@ struct Faces {
       for (i %= count; i >= runs[k].count; ++k) {
         i -= runs[k].count;
       }
-      return corePoints[runs[k].first + (k < 2 ? i : runs[k].count - 1 - i)];
+      return edgePoints[runs[k].first + (k < 2 ? i : runs[k].count - 1 - i)];
     };
     double excess = 0;
     for (Index i = 0; i < count; ++i) {
@@ -85,7 +88,7 @@ struct Faces {
       const Index to = pointAt(enters ? i + 1 : i);
       Vec3 middle = (points[from] + points[to]) * 0.5;
       if (points[from][u] == points[to][u] || points[from][v] == points[to][v]) {
-        // The rim of a thin sheet is rounded off.
+        // The edge of a thin sheet is rounded off.
         middle += (centre - middle) * (0.5 * Norm(points[to] - points[from]) / grid.Spacing());
       }
       if (from != to) {
@@ -97,10 +100,10 @@ struct Faces {
 
 } // namespace
 
-Buffer<Chord> DrawChords(const TriangleMeshView& mesh, const ComponentsView& pieces,
+Buffer<Chord> DrawChords(const TriangleMeshView& mesh, const ComponentsView& components,
                          const GridCrossingsView& crossings, const GridRegion& region) {
-  const Sorted<Index> corePoints = ListCorePoints(mesh, pieces, region.grid);
-  const Faces faces{region, crossings, mesh.points, corePoints.keys.Read(), corePoints.items.Read()};
+  const Sorted<Index> edgePoints = ListPointsOnEdges(mesh, components, region.grid);
+  const FaceContours faces{region, crossings, mesh.points, edgePoints.keys.Read(), edgePoints.items.Read()};
   const auto draw = GYRE_LAMBDA(Index i, Emit<Chord> & emit) {
     faces.Draw(faces.region.grid.NodeOf(faces.region.keys[i / 3]), i % 3, emit);
   };

@@ -60,7 +60,7 @@ GYRE_FN void EmitCrossings(const Grid& grid, const Triangle& triangle, Index t, 
   }
 }
 
-/// `isOpen` is empty to take all pieces.
+/// An empty `isOpen` takes all components.
 GridCrossings ListCrossings(const TriangleMeshView& mesh, Span<const Index> roots,
                             Span<const std::uint8_t> isOpen, const Grid& grid) {
   const auto list = GYRE_LAMBDA(Index t, Emit<GridCrossing> & emit) {

@@ -8,15 +8,15 @@ namespace gyre::GYRE_BACKEND {
 /// Where a line of the grid passes through a triangle.
 struct GridCrossing {
   std::uint64_t line;
-  /// The coordinate along it.
+  /// The coordinate along the line.
   double position;
   Index triangle;
   /// 1 where the line enters, and -1 where it leaves.
   Index step;
 };
 
-/// A place's depth is the number of times that the front winds around it. Those of depth 1 or more are the
-/// inner component, and the rest the outer one.
+/// The signed crossings along a grid line add up to the front's winding number. Places where that is 1 or
+/// more are inside, and the rest are outside.
 struct GridCrossingsView {
   Grid grid;
   /// Sorted.
@@ -36,26 +36,26 @@ struct GridCrossingsView {
     return node;
   }
 
-  /// Just outside the crossed triangle. It is 0 wherever the front is not tangled.
-  GYRE_FN int DepthOutside(Index i) const {
-    int depth = Min(all[i].step, 0);
+  /// The winding number just outside the crossed triangle. It is 0 wherever the front is not tangled.
+  GYRE_FN int WindingNumberOutside(Index i) const {
+    int winding = Min(all[i].step, 0);
     for (const Index way : {-1, 1}) {
       for (Index j = i + way; j >= 0 && j < all.Count() && lines[j] == lines[i]; j += way) {
         const bool isBefore =
             all[j].position < all[i].position || (all[j].position == all[i].position && j < i);
-        depth += isBefore ? all[j].step : 0;
+        winding += isBefore ? all[j].step : 0;
       }
     }
-    return depth;
+    return winding;
   }
 
   GYRE_FN int DepthAt(const Node& node) const {
     const KeyRun run(lines, grid.LineKey(node, 0));
-    int depth = 0;
+    int winding = 0;
     for (const GridCrossing& crossing : all.Slice(run.first, run.count)) {
-      depth += crossing.position < grid.Plane(0, node[0]) ? crossing.step : 0;
+      winding += crossing.position < grid.Plane(0, node[0]) ? crossing.step : 0;
     }
-    return depth;
+    return winding;
   }
 };
 
@@ -66,9 +66,9 @@ struct GridCrossings {
   GridCrossingsView Read() const { return {grid, byLine.keys.Read(), byLine.items.Read()}; }
 };
 
-/// Those of a mesh's closed pieces.
+/// The crossings of a mesh's closed components.
 GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Components& components, const Grid& grid);
-/// Those of all pieces. An open one must reach past all lines whose depths are wanted.
+/// The crossings of all components. An open one must reach past all lines whose winding numbers are wanted.
 GridCrossings FindGridCrossings(const TriangleMeshView& mesh, const Grid& grid);
 
 } // namespace gyre::GYRE_BACKEND

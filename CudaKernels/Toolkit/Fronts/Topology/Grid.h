@@ -13,17 +13,18 @@ GYRE_FN Node Moved(Node node, int axis, Index steps) {
   return node;
 }
 
-/// Cubes around a front. Only those that are asked for are ever listed.
+/// A uniform grid around a front. It is implicit: only the cells that are asked for are ever listed.
 class Grid {
 public:
-  /// Another seed shifts it, so that what one grid misses or meets by chance, the next does not.
+  /// The seed shifts the grid, so that what one grid misses or meets by chance, the next does not.
   Grid(const Box& bounds, double spacing, std::uint64_t seed);
   /// With node 0 at `origin`, for a front that lies between that and `high`.
   Grid(const Vec3& origin, double spacing, const Vec3& high);
 
   GYRE_HOST_FN double Spacing() const { return spacing_; }
 
-  /// Fused, so that every kernel gets the same bits and a point can lie exactly on a plane.
+  /// The coordinate of plane k. The multiply-add is fused, so that every kernel gets the same bits and a
+  /// point can lie exactly on a plane.
   GYRE_FN double Plane(int axis, Index k) const {
     return std::fma(static_cast<double>(k), spacing_, origin_[axis]);
   }
@@ -52,7 +53,7 @@ public:
             static_cast<Index>(key >> 2 * bits_)};
   }
   GYRE_FN std::uint64_t EdgeKey(const Node& node, int axis) const { return KeyOf(node) << 2 | axis; }
-  /// Of the whole line through that edge.
+  /// The key of the whole grid line through an edge.
   GYRE_FN std::uint64_t LineKey(const Node& node, int axis) const {
     return (static_cast<std::uint64_t>(node[(axis + 2) % 3]) << bits_ | node[(axis + 1) % 3]) << 2 | axis;
   }

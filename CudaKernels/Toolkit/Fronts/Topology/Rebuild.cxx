@@ -1,40 +1,42 @@
-// The front is first cut along the grid's planes, so that each triangle near the region lies in one cell.
-// Those in the region go. In each of its cells, the edges that they leave open and new chords across the
-// inner faces form loops, and each loop is filled by a fan.
+// The reconstruction step of the locally grid-based method. The front is first cut along the grid's planes,
+// so that each triangle near the region lies in one cell. The triangles in the region are removed. In each of
+// its cells, the edges that they leave open and new chords across the inner faces form loops, and each loop
+// is filled by a fan.
 #include "Toolkit/Fronts/Topology/Rebuild.h"
 
 #include "Core/Exec/Primitives/DisjointSets.h"
 #include "Core/Exec/Primitives/GroupByKey.h"
-#include "Toolkit/Fronts/Remesh/Editor.h"
+#include "Toolkit/Fronts/Remesh/EdgeEditor.h"
 #include "Toolkit/Fronts/Topology/Chords.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+/// Splits the edges near the region where they cross the grid's planes along one axis.
 struct CutRule {
-  static constexpr Change kChange = Change::Split;
+  static constexpr EdgeOperation kOperation = EdgeOperation::Split;
   GridRegion region;
   int axis;
 
-  GYRE_FN bool Wants(const Workpiece& work, Index side) const {
-    const TriangleMeshView& mesh = work.mesh;
-    const double from = mesh.points[mesh.From(side)][axis];
-    const double to = mesh.points[mesh.To(side)][axis];
+  GYRE_FN bool IsCandidate(const EditContext& context, Index halfEdge) const {
+    const TriangleMeshView& mesh = context.mesh;
+    const double from = mesh.points[mesh.From(halfEdge)][axis];
+    const double to = mesh.points[mesh.To(halfEdge)][axis];
     return PlaneAfter(Min(from, to)) < Max(from, to) &&
-           (Reaches(mesh.TriangleAt(side)) ||
-            (mesh.twins[side] != kNone && Reaches(mesh.TriangleAt(mesh.twins[side]))));
+           (Reaches(mesh.TriangleAt(halfEdge)) ||
+            (mesh.twins[halfEdge] != kNone && Reaches(mesh.TriangleAt(mesh.twins[halfEdge]))));
   }
 
-  GYRE_FN Verdict Judge(const Workpiece& work, Index side) const {
-    const double from = work.mesh.points[work.mesh.From(side)][axis];
-    const double to = work.mesh.points[work.mesh.To(side)][axis];
+  GYRE_FN EditProposal Propose(const EditContext& context, Index halfEdge) const {
+    const double from = context.mesh.points[context.mesh.From(halfEdge)][axis];
+    const double to = context.mesh.points[context.mesh.To(halfEdge)][axis];
     return {0, static_cast<float>((PlaneAfter(Min(from, to)) - from) / (to - from))};
   }
 
   /// A coordinate that both ends share is kept exactly, so that a point stays on the planes of earlier cuts.
-  GYRE_FN Vec3 Place(const Workpiece& work, Index side, double /*share*/) const {
-    const Vec3 from = work.mesh.points[work.mesh.From(side)];
-    const Vec3 to = work.mesh.points[work.mesh.To(side)];
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/) const {
+    const Vec3 from = context.mesh.points[context.mesh.From(halfEdge)];
+    const Vec3 to = context.mesh.points[context.mesh.To(halfEdge)];
     const double plane = PlaneAfter(Min(from[axis], to[axis]));
     Vec3 place = from + (to - from) * ((plane - from[axis]) / (to[axis] - from[axis]));
     place[axis] = plane;
@@ -62,15 +64,15 @@ private:
 };
 
 void CutAlongPlanes(FrontMesh& front, const GridRegion& region, Index maxTriangles) {
-  Editor editor(front, {}, maxTriangles);
+  EdgeEditor editor(front, {}, maxTriangles);
   for (int axis = 0; axis < 3; ++axis) {
     Index seen = 0;
     editor.Apply(CutRule{region, axis}, seen, kMaxIndex);
   }
 }
 
-/// A side of a loop.
-struct Link {
+/// A directed edge of a loop in a cell of the grid.
+struct LoopEdge {
   std::uint64_t cell;
   Index from;
   Index to;
@@ -81,25 +83,25 @@ GYRE_FN Node CellOf(const Grid& grid, const Triangle& triangle) {
 }
 
 /// 1 for each triangle that stays.
-Buffer<std::uint8_t> MarkKept(const TriangleMeshView& mesh, const ComponentsView& pieces,
+Buffer<std::uint8_t> MarkKept(const TriangleMeshView& mesh, const ComponentsView& components,
                               const GridRegion& region) {
   return Tabulate<std::uint8_t>(
       "mark kept triangles", mesh.TriangleCount(), GYRE_LAMBDA(Index t) {
         const Index p = mesh.From(3 * t);
         return p != kNone &&
-               !(pieces.IsClosedAt(p) && region.Has(CellOf(region.grid, mesh.TriangleAt(3 * t))));
+               !(components.IsClosedAt(p) && region.Has(CellOf(region.grid, mesh.TriangleAt(3 * t))));
       });
 }
 
 /// Each chord gets a middle point, so that two between the same ends are still different edges.
-Buffer<Link> ListLinks(FrontMesh& front, Span<const std::uint8_t> isKept, Span<const Chord> chords,
-                       const Grid& grid) {
+Buffer<LoopEdge> ListLoopEdges(FrontMesh& front, Span<const std::uint8_t> isKept, Span<const Chord> chords,
+                               const Grid& grid) {
   const Index firstMiddle = front.surface.pointCount;
   front.Grow(chords.Count(), 0);
   const TriangleMeshView mesh = front.View();
   const PointAttributesView attributes = front.PointAttributes();
   const Index triangleCount = mesh.TriangleCount();
-  const auto list = GYRE_LAMBDA(Index i, Emit<Link> & emit) {
+  const auto list = GYRE_LAMBDA(Index i, Emit<LoopEdge> & emit) {
     if (i >= triangleCount) {
       const Chord& chord = chords[i - triangleCount];
       const Index middle = firstMiddle + i - triangleCount;
@@ -110,42 +112,42 @@ Buffer<Link> ListLinks(FrontMesh& front, Span<const std::uint8_t> isKept, Span<c
       emit({chord.upperCell, chord.to, middle});
       emit({chord.upperCell, middle, chord.from});
     } else if (isKept[i] == 0 && mesh.From(3 * i) != kNone) {
-      for (Index side = 3 * i; side < 3 * i + 3; ++side) {
-        if (isKept[mesh.twins[side] / 3] != 0) {
-          emit({grid.KeyOf(CellOf(grid, mesh.TriangleAt(side))), mesh.From(side), mesh.To(side)});
+      for (Index halfEdge = 3 * i; halfEdge < 3 * i + 3; ++halfEdge) {
+        if (isKept[mesh.twins[halfEdge] / 3] != 0) {
+          emit({grid.KeyOf(CellOf(grid, mesh.TriangleAt(halfEdge))), mesh.From(halfEdge), mesh.To(halfEdge)});
         }
       }
     }
   };
-  return Expand<Link>("list links", triangleCount + chords.Count(), list).items;
+  return Expand<LoopEdge>("list loop edges", triangleCount + chords.Count(), list).items;
 }
 
-/// The links of each loop, under the first of them.
-Lists<Index> FindLoops(Span<const Link> links, Index pointCount) {
+/// The edges of each loop, listed under the first of them.
+Lists<Index> FindLoops(Span<const LoopEdge> edges, Index pointCount) {
   const Lists<Index> lists = GroupByKey(
-      "list links at points", pointCount, links.Count(),
-      GYRE_LAMBDA(Index i, const FileUnder& file) { file(links[i].from); });
+      "list loop edges at points", pointCount, edges.Count(),
+      GYRE_LAMBDA(Index i, const FileUnder& file) { file(edges[i].from); });
   const ListsView<Index> leaving = lists.Read();
   const auto joinNext = GYRE_LAMBDA(Index i, const DisjointSets& sets) {
-    for (const Index next : leaving[links[i].to]) {
-      if (links[next].cell == links[i].cell) {
+    for (const Index next : leaving[edges[i].to]) {
+      if (edges[next].cell == edges[i].cell) {
         sets.Join(i, next);
       }
     }
   };
-  const Buffer<Index> rootBuffer = ConnectedRoots("find loops", links.Count(), links.Count(), joinNext);
+  const Buffer<Index> rootBuffer = ConnectedRoots("find loops", edges.Count(), edges.Count(), joinNext);
   const Span<const Index> roots = rootBuffer.Read();
   return GroupByKey(
-      "list loops", links.Count(), links.Count(),
+      "list loops", edges.Count(), edges.Count(),
       GYRE_LAMBDA(Index i, const FileUnder& file) { file(roots[i]); });
 }
 
-/// The kept triangles and the fans, whose hubs are new points.
-Buffer<Corners> FillLoops(FrontMesh& front, Span<const std::uint8_t> isKept, Span<const Link> links) {
+/// The kept triangles, and for each loop a fan about a new point at the mean of its corners.
+Buffer<Corners> FillLoops(FrontMesh& front, Span<const std::uint8_t> isKept, Span<const LoopEdge> edges) {
   const Index firstHub = front.surface.pointCount;
-  const Lists<Index> lists = FindLoops(links, firstHub);
+  const Lists<Index> lists = FindLoops(edges, firstHub);
   const ListsView<Index> loops = lists.Read();
-  front.Grow(links.Count(), 0);
+  front.Grow(edges.Count(), 0);
   const TriangleMeshView mesh = front.View();
   const PointAttributesView attributes = front.PointAttributes();
   const Index triangleCount = mesh.TriangleCount();
@@ -158,16 +160,16 @@ Buffer<Corners> FillLoops(FrontMesh& front, Span<const std::uint8_t> isKept, Spa
     }
     const Index hub = firstHub + i - triangleCount;
     int count = 0;
-    for (const Index link : loops[i - triangleCount]) {
-      const Index p = links[link].from;
+    for (const Index edge : loops[i - triangleCount]) {
+      const Index p = edges[edge].from;
       const Index mean = count == 0 ? p : hub;
       const double share = 1.0 / ++count;
       mesh.points[hub] = mesh.points[mean] + (mesh.points[p] - mesh.points[mean]) * share;
       attributes.Blend(hub, mean, p, share);
-      emit({p, links[link].to, hub});
+      emit({p, edges[edge].to, hub});
     }
   };
-  return Expand<Corners>("fill loops", triangleCount + links.Count(), list).items;
+  return Expand<Corners>("fill loops", triangleCount + edges.Count(), list).items;
 }
 
 } // namespace
@@ -176,15 +178,15 @@ bool Rebuild(FrontMesh& front, const GridCrossingsView& crossings, const GridReg
              Index maxTriangles) {
   FrontMesh cut = front.Copy();
   CutAlongPlanes(cut, region, maxTriangles);
-  const Index rimSides = CountRimSides(cut.View());
-  const Components components(cut.View());
-  const ComponentsView pieces(components);
-  const Buffer<std::uint8_t> isKept = MarkKept(cut.View(), pieces, region);
-  const Buffer<Chord> chords = DrawChords(cut.View(), pieces, crossings, region);
-  const Buffer<Link> links = ListLinks(cut, isKept.Read(), chords.Read(), region.grid);
-  const Buffer<Corners> triangles = FillLoops(cut, isKept.Read(), links.Read());
+  const Index boundaryEdges = CountRimSides(cut.View());
+  const Components connected(cut.View());
+  const ComponentsView components(connected);
+  const Buffer<std::uint8_t> isKept = MarkKept(cut.View(), components, region);
+  const Buffer<Chord> chords = DrawChords(cut.View(), components, crossings, region);
+  const Buffer<LoopEdge> edges = ListLoopEdges(cut, isKept.Read(), chords.Read(), region.grid);
+  const Buffer<Corners> triangles = FillLoops(cut, isKept.Read(), edges.Read());
   ConnectedMesh rebuilt = Connect(cut.View().points, triangles.Read());
-  if (CountRimSides(rebuilt.mesh.View()) > rimSides) {
+  if (CountRimSides(rebuilt.mesh.View()) > boundaryEdges) {
     return false;
   }
   front.attributes = PickRows(cut.PointAttributes(), rebuilt.origins.Read());

@@ -5,9 +5,10 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Replaces the closed pieces within a region by the boundary between the grid's components. The region must
-/// hold all four cells around each edge on which the front is tangled. Returns false, and changes nothing,
-/// where the front meets a node or a line of the grid so closely that the two do not fit together.
+/// Within a region of the grid, replaces the closed components by the surface between the inside and the
+/// outside nodes. The region must hold all four cells around each edge on which the front is tangled. Returns
+/// false, and changes nothing, where the front passes so close to a node or a line of the grid that the new
+/// surface does not fit the old.
 bool Rebuild(FrontMesh& front, const GridCrossingsView& crossings, const GridRegion& region,
              Index maxTriangles);
 

@@ -1,18 +1,19 @@
 #include "Toolkit/Fronts/Topology/Topology.h"
 
-#include "Toolkit/Fronts/Remesh/Edits.h"
+#include "Toolkit/Fronts/Remesh/EdgeOperations.h"
 #include "Toolkit/Fronts/Topology/Rebuild.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-struct Stops {
+struct StoppedPoints {
   PointAttributesView attributes;
   Index column;
 
-  GYRE_FN bool Touch(const TriangleMeshView& mesh, Index side) const {
-    return column != kNone && attributes.At(mesh.From(side), column) + attributes.At(mesh.To(side), column) +
-                                      attributes.At(mesh.Apex(side), column) !=
+  GYRE_FN bool Touch(const TriangleMeshView& mesh, Index halfEdge) const {
+    return column != kNone && attributes.At(mesh.From(halfEdge), column) +
+                                      attributes.At(mesh.To(halfEdge), column) +
+                                      attributes.At(mesh.Apex(halfEdge), column) !=
                                   0;
   }
 };
@@ -41,9 +42,9 @@ GYRE_FN void EmitCells(const Grid& grid, const Node& low, const Node& high, Emit
 
 /// The cells around the edges on which the front is tangled, with repeats.
 Buffer<std::uint64_t> ListTangledCells(const TriangleMeshView& mesh, const GridCrossingsView& crossings,
-                                       const Stops& ignored) {
+                                       const StoppedPoints& ignored) {
   const auto list = GYRE_LAMBDA(Index i, Emit<std::uint64_t> & emit) {
-    if (crossings.DepthOutside(i) != 0 && !ignored.Touch(mesh, 3 * crossings.all[i].triangle)) {
+    if (crossings.WindingNumberOutside(i) != 0 && !ignored.Touch(mesh, 3 * crossings.all[i].triangle)) {
       const Node node = crossings.NodeOf(i);
       const int axis = crossings.AxisOf(i);
       EmitCells(crossings.grid, Moved(node - Node{1, 1, 1}, axis, 1), node, emit);
@@ -52,30 +53,30 @@ Buffer<std::uint64_t> ListTangledCells(const TriangleMeshView& mesh, const GridC
   return Expand<std::uint64_t>("list tangled cells", crossings.all.Count(), list).items;
 }
 
-GYRE_FN bool IsFold(const TriangleMeshView& mesh, Index side) {
+GYRE_FN bool IsFold(const TriangleMeshView& mesh, Index halfEdge) {
   constexpr double kCosine = -0.5;
-  const Vec3 here = NormalOf(mesh.TriangleAt(side));
-  const Vec3 there = NormalOf(mesh.TriangleAt(mesh.twins[side]));
+  const Vec3 here = NormalOf(mesh.TriangleAt(halfEdge));
+  const Vec3 there = NormalOf(mesh.TriangleAt(mesh.twins[halfEdge]));
   return Dot(here, there) < 0 && Dot(here, there) < kCosine * Norm(here) * Norm(there);
 }
 
 /// The cells around necks and folds, with repeats.
-Buffer<std::uint64_t> ListPinchedCells(const TriangleMeshView& mesh, const ComponentsView& pieces,
-                                       const Grid& grid, const Stops& ignored, double shortest,
+Buffer<std::uint64_t> ListPinchedCells(const TriangleMeshView& mesh, const ComponentsView& components,
+                                       const Grid& grid, const StoppedPoints& ignored, double shortest,
                                        bool mendsFolds) {
   constexpr double kReachInCells = 0.75;
   const auto list = GYRE_LAMBDA(Index t, Emit<std::uint64_t> & emit) {
-    for (Index side = 3 * t; side < 3 * t + 3 && mesh.From(side) != kNone; ++side) {
-      if (mesh.twins[side] < side) {
+    for (Index halfEdge = 3 * t; halfEdge < 3 * t + 3 && mesh.From(halfEdge) != kNone; ++halfEdge) {
+      if (mesh.twins[halfEdge] < halfEdge) {
         continue;
       }
-      const Vec3 edge = mesh.Along(side);
-      const bool isPinched =
-          (mendsFolds && IsFold(mesh, side)) ||
-          (SquaredNorm(edge) < shortest * shortest && ObstacleToCollapse(mesh, side) == Obstacle::Neck);
-      if (isPinched && pieces.IsClosedAt(mesh.From(side)) && !ignored.Touch(mesh, side)) {
+      const Vec3 edge = mesh.Along(halfEdge);
+      const bool isPinched = (mendsFolds && IsFold(mesh, halfEdge)) ||
+                             (SquaredNorm(edge) < shortest * shortest &&
+                              CheckLinkCondition(mesh, halfEdge) == LinkCondition::Neck);
+      if (isPinched && components.IsClosedAt(mesh.From(halfEdge)) && !ignored.Touch(mesh, halfEdge)) {
         const Box box =
-            Box::Around(mesh.points[mesh.From(side)] + edge * 0.5, kReachInCells * grid.Spacing());
+            Box::Around(mesh.points[mesh.From(halfEdge)] + edge * 0.5, kReachInCells * grid.Spacing());
         EmitCells(grid, grid.CellAt(box.low), grid.CellAt(box.high), emit);
       }
     }
@@ -83,54 +84,54 @@ Buffer<std::uint64_t> ListPinchedCells(const TriangleMeshView& mesh, const Compo
   return Expand<std::uint64_t>("list pinched cells", mesh.TriangleCount(), list).items;
 }
 
-/// Removes the closed pieces that lie within dx of one of their points.
-void DropSpecks(const TriangleMeshView& mesh, const ComponentsView& pieces, double dx) {
-  Buffer<std::uint8_t> marks = Copy(pieces.isOpen);
+/// Removes the closed components that lie within dx of one of their points.
+void RemoveTinyComponents(const TriangleMeshView& mesh, const ComponentsView& components, double dx) {
+  Buffer<std::uint8_t> marks = Copy(components.isOpen);
   const Span<std::uint8_t> stays = marks.Write();
   ForEach(
-      "size pieces", mesh.PointCount(), GYRE_LAMBDA(Index p) {
-        const Index root = pieces.roots[p];
+      "size components", mesh.PointCount(), GYRE_LAMBDA(Index p) {
+        const Index root = components.roots[p];
         if (AtomicLoad(stays[root]) == 0 && SquaredNorm(mesh.points[p] - mesh.points[root]) > dx * dx) {
           AtomicStore<std::uint8_t>(stays[root], 1);
         }
       });
   ForEach(
-      "drop specks", mesh.corners.Count(), GYRE_LAMBDA(Index side) {
-        const Index p = mesh.From(side);
-        if (p != kNone && stays[pieces.roots[p]] == 0) {
-          mesh.corners[side] = kNone;
+      "drop tiny components", mesh.corners.Count(), GYRE_LAMBDA(Index halfEdge) {
+        const Index p = mesh.From(halfEdge);
+        if (p != kNone && stays[components.roots[p]] == 0) {
+          mesh.corners[halfEdge] = kNone;
           AtomicStore(mesh.spokes[p], kNone);
         }
       });
 }
 
-/// The mesh may have gaps, each of whose points is a root.
-Index CountClosedPieces(const TriangleMeshView& mesh, const ComponentsView& pieces) {
+/// The mesh need not be compact. Each removed point is then a root of its own, and is not counted.
+Index CountClosedComponents(const TriangleMeshView& mesh, const ComponentsView& components) {
   const auto isClosedRoot = GYRE_LAMBDA(Index p) {
-    return mesh.spokes[p] != kNone && pieces.roots[p] == p && pieces.IsClosedAt(p);
+    return mesh.spokes[p] != kNone && components.roots[p] == p && components.IsClosedAt(p);
   };
-  return CountIf("count closed pieces", mesh.PointCount(), isClosedRoot);
+  return CountIf("count closed components", mesh.PointCount(), isClosedRoot);
 }
 
 bool RebuildTangles(FrontMesh& front, const Spacing& spacing, const TangleRules& rules) {
   const TriangleMeshView mesh = front.View();
   const Box bounds = BoundsOf(mesh);
-  const Components components(mesh);
-  const ComponentsView pieces(components);
-  if (rules.onlyMerges && CountClosedPieces(mesh, pieces) < 2) {
+  const Components connected(mesh);
+  const ComponentsView components(connected);
+  if (rules.onlyMerges && CountClosedComponents(mesh, components) < 2) {
     return false;
   }
   const Grid grid(bounds, spacing.dx, rules.seed);
   if (!rules.onlyMerges) {
-    DropSpecks(mesh, pieces, spacing.dx);
+    RemoveTinyComponents(mesh, components, spacing.dx);
   }
-  const GridCrossings crossings = FindGridCrossings(mesh, components, grid);
-  const Stops stops{front.PointAttributes(), rules.stoppedColumn};
+  const GridCrossings crossings = FindGridCrossings(mesh, connected, grid);
+  const StoppedPoints stops{front.PointAttributes(), rules.stoppedColumn};
   Buffer<std::uint64_t> tangled = ListTangledCells(mesh, crossings.Read(), stops);
   const Buffer<std::uint64_t> pinched =
       rules.onlyMerges
           ? Buffer<std::uint64_t>()
-          : ListPinchedCells(mesh, pieces, grid, stops, spacing.ShortestAtBend(), rules.mendsFolds);
+          : ListPinchedCells(mesh, components, grid, stops, spacing.ShortestAtBend(), rules.mendsFolds);
   if (tangled.Empty() && pinched.Empty()) {
     return false;
   }
@@ -146,34 +147,35 @@ bool RebuildTangles(FrontMesh& front, const Spacing& spacing, const TangleRules&
 void Untangle(FrontMesh& front, const Spacing& spacing, const TangleRules& rules) {
   if (front.surface.pointCount > 0 && RebuildTangles(front, spacing, rules)) {
     Remesh(front, spacing);
-    const Components pieces(front.View());
-    DropSpecks(front.View(), ComponentsView(pieces), spacing.dx);
+    const Components components(front.View());
+    RemoveTinyComponents(front.View(), ComponentsView(components), spacing.dx);
   }
 }
 
-void HollowCavities(const TriangleMeshView& mesh, double dx) {
-  const Components components(mesh);
-  const ComponentsView pieces(components);
-  if (CountClosedPieces(mesh, pieces) < 2) {
+void OrientCavities(const TriangleMeshView& mesh, double dx) {
+  const Components connected(mesh);
+  const ComponentsView components(connected);
+  if (CountClosedComponents(mesh, components) < 2) {
     return;
   }
   // Without remeshing dx may be any length, and this grid need not resolve the front.
   constexpr double kMaxCells = 2048;
   const Box bounds = BoundsOf(mesh);
   const Grid grid(bounds, std::max(dx, MaxAbs(bounds.high - bounds.low) / kMaxCells), 0);
-  const GridCrossings found = FindGridCrossings(mesh, components, grid);
+  const GridCrossings found = FindGridCrossings(mesh, connected, grid);
   const GridCrossingsView crossings = found.Read();
-  Buffer<Index> depthBuffer = Tabulate<Index>(
-      "clear depths", mesh.PointCount(), GYRE_LAMBDA(Index) { return kMaxIndex; });
-  const Span<Index> depths = depthBuffer.Write();
+  Buffer<Index> windingBuffer = Tabulate<Index>(
+      "clear winding numbers", mesh.PointCount(), GYRE_LAMBDA(Index) { return kMaxIndex; });
+  const Span<Index> windings = windingBuffer.Write();
   ForEach(
-      "find depths", crossings.all.Count(), GYRE_LAMBDA(Index i) {
-        AtomicMin(depths[pieces.roots[mesh.From(3 * crossings.all[i].triangle)]], crossings.DepthOutside(i));
+      "find winding numbers", crossings.all.Count(), GYRE_LAMBDA(Index i) {
+        AtomicMin(windings[components.roots[mesh.From(3 * crossings.all[i].triangle)]],
+                  crossings.WindingNumberOutside(i));
       });
   const Buffer<std::uint8_t> turns = Tabulate<std::uint8_t>(
-      "find cavities", depths.Count(),
-      GYRE_LAMBDA(Index p) { return depths[p] != kMaxIndex && depths[p] % 2 == 1; });
-  TurnOver(mesh, components, turns.Read());
+      "find cavities", windings.Count(),
+      GYRE_LAMBDA(Index p) { return windings[p] != kMaxIndex && windings[p] % 2 == 1; });
+  TurnOver(mesh, connected, turns.Read());
 }
 
 } // namespace gyre::GYRE_BACKEND

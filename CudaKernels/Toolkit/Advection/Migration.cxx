@@ -1,12 +1,12 @@
-#include "Toolkit/Advection/Routing.h"
+#include "Toolkit/Advection/Migration.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-void AnswerAlone(const Locator& locator, Span<ParticleState> particles) {
+void LocateOnThisRank(const Locator& locator, Span<ParticleState> particles) {
   constexpr int kCost = 64;
   const auto answer = GYRE_LAMBDA(Index i) {
-    if (particles[i].state.status == Status::Seeking) {
+    if (particles[i].state.status == TraceStatus::Seeking) {
       particles[i].Receive(locator.Find(particles[i].probe));
     }
   };
@@ -15,24 +15,24 @@ void AnswerAlone(const Locator& locator, Span<ParticleState> particles) {
 
 std::vector<ParticleState> DownloadWaiting(Span<const ParticleState> particles) {
   const auto waits = GYRE_LAMBDA(const ParticleState& particle) {
-    return particle.state.status != Status::Ended;
+    return particle.state.status != TraceStatus::Ended;
   };
   return Download(KeepIf("list waiting lines", particles, waits));
 }
 
 } // namespace
 
-Buffer<ParticleState> Route(const MeshLocator& meshLocator, Buffer<ParticleState> particles) {
+Buffer<ParticleState> MigrateParticles(const MeshLocator& meshLocator, Buffer<ParticleState> particles) {
   if (Ranks().Size() == 1) {
-    AnswerAlone(meshLocator.Locate(), particles.Write());
+    LocateOnThisRank(meshLocator.Locate(), particles.Write());
     return particles;
   }
-  const ProfiledStep step("route lines");
+  const ProfiledStep step("migrate particles");
   std::vector<ParticleState> waiting = DownloadWaiting(particles.Read());
   particles = {};
   std::vector<Probe> probes;
   for (const ParticleState& particle : waiting) {
-    if (particle.state.status == Status::Seeking) {
+    if (particle.state.status == TraceStatus::Seeking) {
       probes.push_back(particle.probe);
     }
   }
@@ -40,13 +40,13 @@ Buffer<ParticleState> Route(const MeshLocator& meshLocator, Buffer<ParticleState
   auto answer = answers.begin();
   std::vector<std::vector<ParticleState>> outgoing(Ranks().Size());
   for (ParticleState& particle : waiting) {
-    std::int64_t rank = particle.state.homeRank;
-    if (particle.state.status == Status::Seeking) {
+    std::int64_t rank = particle.state.originRank;
+    if (particle.state.status == TraceStatus::Seeking) {
       particle.Receive(answer->found);
       rank = answer->found.Exists() ? answer->rank : Ranks().Rank();
       ++answer;
     } else {
-      particle.state.status = Status::Running;
+      particle.state.status = TraceStatus::Running;
     }
     outgoing[rank].push_back(particle);
   }

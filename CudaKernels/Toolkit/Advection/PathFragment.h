@@ -5,7 +5,7 @@
 namespace gyre {
 
 /// Consecutive points of one line.
-struct Stretch {
+struct PathFragment {
   /// The rank that gave the line's start, and its number there.
   Index rank;
   Index line;

@@ -1,4 +1,4 @@
-#include "Toolkit/Fronts/Remesh/Editor.h"
+#include "Toolkit/Fronts/Remesh/EdgeEditor.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -10,38 +10,37 @@ void RequireTriangles(double count, Index limit) {
   }
 }
 
-void Editor::ChooseSpokes() {
+void EdgeEditor::ChooseSpokes() {
   const TriangleMeshView mesh = front_.View();
   const Span<const Index> stamps = stamps_.Read();
   const Index round = round_;
   ForEach(
       "choose spokes", mesh.PointCount(), GYRE_LAMBDA(Index p) {
         if (stamps[p] == round) {
-          Index lowest = mesh.spokes[p];
-          mesh.ForEachSpoke(p, [&](Index side) { lowest = Min(lowest, side); });
-          mesh.spokes[p] = lowest;
+          ChooseLowestSpoke(mesh, p);
         }
       });
 }
 
-void Editor::Flip(Span<const Index> sides, Span<const Verdict> verdicts) {
+void EdgeEditor::Flip(Span<const Index> halfEdges, Span<const EditProposal> proposals) {
   const TriangleMeshView mesh = front_.View();
   ForEach(
-      "flip edges", sides.Count(), GYRE_LAMBDA(Index i) {
-        if (verdicts[i].rank != kNone) {
-          FlipEdge(mesh, sides[i]);
+      "flip edges", halfEdges.Count(), GYRE_LAMBDA(Index i) {
+        if (proposals[i].priority != kNone) {
+          FlipEdge(mesh, halfEdges[i]);
         }
       });
 }
 
-void Editor::Split(Span<const Index> sides, Span<const Verdict> verdicts, Span<const Vec3> places) {
+void EdgeEditor::Split(Span<const Index> halfEdges, Span<const EditProposal> proposals,
+                       Span<const Vec3> places) {
   const TriangleMeshView before = front_.View();
   const Index firstPoint = before.PointCount();
   const Index firstTriangle = before.TriangleCount();
   Index count = 0;
   const Buffer<Index> numberBuffer = OffsetsFromCounts(
-      "count splits", sides.Count(), GYRE_LAMBDA(Index i) { return verdicts[i].rank == kNone ? 0 : 1; },
-      count);
+      "count splits", halfEdges.Count(),
+      GYRE_LAMBDA(Index i) { return proposals[i].priority == kNone ? 0 : 1; }, count);
   if (firstTriangle + 2.0 * count > maxTriangles_) {
     const auto isLive = GYRE_LAMBDA(Index t) {
       return before.From(3 * t) != kNone;
@@ -52,47 +51,48 @@ void Editor::Split(Span<const Index> sides, Span<const Verdict> verdicts, Span<c
   Reserve(stamps_, firstPoint, static_cast<std::size_t>(firstPoint) + count);
   Reserve(frames_, firstPoint, frames_.Empty() ? 0 : static_cast<std::size_t>(firstPoint) + count);
 
-  const Workpiece work = Work();
+  const EditContext context = View();
   const PointAttributesView attributes = front_.PointAttributes();
   const Span<const Index> numbers = numberBuffer.Read();
   const Span<Index> stamps = stamps_.Write();
   const Index round = round_;
   ForEach(
-      "split edges", sides.Count(), GYRE_LAMBDA(Index i) {
-        if (verdicts[i].rank == kNone) {
+      "split edges", halfEdges.Count(), GYRE_LAMBDA(Index i) {
+        if (proposals[i].priority == kNone) {
           return;
         }
-        const TriangleMeshView& mesh = work.mesh;
+        const TriangleMeshView& mesh = context.mesh;
         const Index middle = firstPoint + numbers[i];
         const Index triangle = firstTriangle + 2 * numbers[i];
-        // On a rim the second stays empty.
-        for (Index side = 3 * triangle + 3; side < 3 * triangle + 6; ++side) {
-          mesh.corners[side] = mesh.twins[side] = kNone;
+        // On the boundary the second triangle stays empty.
+        for (Index halfEdge = 3 * triangle + 3; halfEdge < 3 * triangle + 6; ++halfEdge) {
+          mesh.corners[halfEdge] = mesh.twins[halfEdge] = kNone;
         }
         mesh.points[middle] = places[i];
         stamps[middle] = round;
-        attributes.Blend(middle, mesh.From(sides[i]), mesh.To(sides[i]), verdicts[i].share);
-        SplitEdge(mesh, sides[i], middle, triangle);
-        if (!work.frames.Empty()) {
-          work.frames[middle] = FrameAt(mesh, middle);
+        attributes.Blend(middle, mesh.From(halfEdges[i]), mesh.To(halfEdges[i]), proposals[i].share);
+        SplitEdge(mesh, halfEdges[i], middle, triangle);
+        if (!context.frames.Empty()) {
+          context.frames[middle] = FrameAt(mesh, middle);
         }
       });
 }
 
-void Editor::Collapse(Span<const Index> sides, Span<const Verdict> verdicts, Span<const Vec3> places) {
-  const Workpiece work = Work();
+void EdgeEditor::Collapse(Span<const Index> halfEdges, Span<const EditProposal> proposals,
+                          Span<const Vec3> places) {
+  const EditContext context = View();
   const PointAttributesView attributes = front_.PointAttributes();
   ForEach(
-      "collapse edges", sides.Count(), GYRE_LAMBDA(Index i) {
-        if (verdicts[i].rank == kNone) {
+      "collapse edges", halfEdges.Count(), GYRE_LAMBDA(Index i) {
+        if (proposals[i].priority == kNone) {
           return;
         }
-        const Index kept = work.mesh.From(sides[i]);
-        work.mesh.points[kept] = places[i];
-        attributes.Blend(kept, kept, work.mesh.To(sides[i]), verdicts[i].share);
-        CollapseEdge(work.mesh, sides[i]);
-        if (!work.frames.Empty()) {
-          work.frames[kept] = FrameAt(work.mesh, kept);
+        const Index kept = context.mesh.From(halfEdges[i]);
+        context.mesh.points[kept] = places[i];
+        attributes.Blend(kept, kept, context.mesh.To(halfEdges[i]), proposals[i].share);
+        CollapseEdge(context.mesh, halfEdges[i]);
+        if (!context.frames.Empty()) {
+          context.frames[kept] = FrameAt(context.mesh, kept);
         }
       });
 }

@@ -1,4 +1,4 @@
-#include "Analysis/VortexCores/Splices.h"
+#include "Analysis/VortexCores/Stitching.h"
 
 #include "Mesh/Locate/Bvh.h"
 #include "Mesh/Locate/CoveringCells.h"
@@ -12,11 +12,11 @@ GYRE_FN double DiagonalOfCell(const MeshView& mesh, Index c) {
 }
 
 void MarkCoveredCorePoints(const MeshView& mesh, Span<CorePoint> corePoints) {
-  // Towards the cell's middle, so that a finer neighbour behind the face does not count.
+  // The probe is moved towards the cell's middle, so that a finer neighbour behind the face does not count.
   constexpr double kInset = 1e-3;
   const Index rank = Ranks().Rank();
   const Buffer<CoverProbe> probes = Tabulate<CoverProbe>(
-      "probe beads", corePoints.Count(), GYRE_LAMBDA(Index i) {
+      "probe core points", corePoints.Count(), GYRE_LAMBDA(Index i) {
         const CorePoint& corePoint = corePoints[i];
         const Cell cell = mesh.CellAt(corePoint.cell);
         return CoverProbe{corePoint.position +
@@ -27,14 +27,14 @@ void MarkCoveredCorePoints(const MeshView& mesh, Span<CorePoint> corePoints) {
   const Buffer<Cover> coverBuffer = FindCovers(mesh, Neighbourhood(mesh), probes.Read());
   const Span<const Cover> covers = coverBuffer.Read();
   ForEach(
-      "mark covered beads", corePoints.Count(), GYRE_LAMBDA(Index i) {
+      "mark covered core points", corePoints.Count(), GYRE_LAMBDA(Index i) {
         CorePoint& corePoint = corePoints[i];
         corePoint.isCovered = covers[i].Exists() ? 1 : 0;
         for (int side = 0; side < 2; ++side) {
           if (const Index link = corePoint.links[side]; link != kNone && covers[link / 2].Exists()) {
             const Vec3 step = corePoints[link / 2].position - corePoint.position;
             corePoint.looseSide = side;
-            corePoint.onwards = Normalized(step) * (1.5 * DiagonalOfCell(mesh, corePoint.cell));
+            corePoint.continuation = Normalized(step) * (1.5 * DiagonalOfCell(mesh, corePoint.cell));
           }
         }
       });
@@ -50,7 +50,7 @@ struct EndSearch {
     return corePoints[ends[i]].links[corePoints[ends[i]].looseSide] == kNone;
   }
 
-  /// The other end as this one sees it.
+  /// The transform that brings the other end into this one's copy of the mesh.
   GYRE_FN Rigid TransformOf(const CorePoint& corePoint) const {
     return corePoint.coupling == kNone ? Rigid() : transforms[corePoint.coupling];
   }
@@ -59,19 +59,19 @@ struct EndSearch {
     const CorePoint& corePoint = corePoints[ends[i]];
     const Rigid transform = TransformOf(corePoint);
     Index nearest = kNone;
-    double least = kInfinity;
+    double minimum = kInfinity;
     tree.ForEachOverlap(
-        Box::Around(transform.Inverted()(corePoint.position), Norm(corePoint.onwards)), [&](Index j) {
+        Box::Around(transform.Inverted()(corePoint.position), Norm(corePoint.continuation)), [&](Index j) {
           const CorePoint& other = corePoints[ends[j]];
           const double squared = SquaredNorm(transform(other.position) - corePoint.position);
           const bool fits =
               IsLoose(j) &&
               other.coupling == (corePoint.coupling == kNone ? kNone : corePoint.coupling ^ 1) &&
-              Dot(corePoint.onwards, transform.linear * other.onwards) < 0 &&
+              Dot(corePoint.continuation, transform.linear * other.continuation) < 0 &&
               Dot(corePoint.axis, transform.linear * other.axis) >= 0 &&
-              squared <= Max(SquaredNorm(corePoint.onwards), SquaredNorm(other.onwards));
-          if (fits && (squared < least || (squared == least && j < nearest))) {
-            least = squared;
+              squared <= Max(SquaredNorm(corePoint.continuation), SquaredNorm(other.continuation));
+          if (fits && (squared < minimum || (squared == minimum && j < nearest))) {
+            minimum = squared;
             nearest = j;
           }
         });
@@ -89,19 +89,20 @@ void MarkLooseEnds(const DeviceMesh& deviceMesh, Span<const Crossing> crossings,
   const bool hasLines =
       deviceMesh.FaceMortars().exist && mesh.dimension == 3 && !deviceMesh.Boundaries().revolution.Exists();
   ForEach(
-      "mark beads on mortars", hasLines ? corePoints.Count() : 0, GYRE_LAMBDA(Index i) {
+      "mark core points on mortars", hasLines ? corePoints.Count() : 0, GYRE_LAMBDA(Index i) {
         const Crossing& crossing = crossings[i];
         const Index contact =
             crossing.point == kNone ? contacts.Find(crossing.cells[0], crossing.face) : kNone;
         if (contact != kNone && contacts.all[contact].mortar != kNone) {
           corePoints[i].looseSide = 1;
           corePoints[i].coupling = contacts.all[contact].coupling;
-          // With the line's own direction, since the next part may begin on a face at right angles.
+          // The line's own direction is added to the normal, since the next part may begin on a face at right
+          // angles.
           const Index before = corePoints[i].links[0];
           const Vec3 step =
               before == kNone ? Vec3{} : corePoints[i].position - corePoints[before / 2].position;
           const Vec3 normal = mortars.faces[contacts.all[contact].mortar].normal;
-          corePoints[i].onwards =
+          corePoints[i].continuation =
               Normalized(normal + Normalized(step)) * DiagonalOfCell(mesh, corePoints[i].cell);
         }
       });
@@ -110,13 +111,13 @@ void MarkLooseEnds(const DeviceMesh& deviceMesh, Span<const Crossing> crossings,
   }
 }
 
-void SpliceEnds(Span<CorePoint> corePoints, Span<const Rigid> transforms) {
+void StitchLooseEnds(Span<CorePoint> corePoints, Span<const Rigid> transforms) {
   const Buffer<Index> endBuffer = Select(
       "select loose ends", corePoints.Count(),
-      GYRE_LAMBDA(Index i) { return SquaredNorm(corePoints[i].onwards) > 0; });
+      GYRE_LAMBDA(Index i) { return SquaredNorm(corePoints[i].continuation) > 0; });
   const Span<const Index> ends = endBuffer.Read();
   const auto boxOf = GYRE_LAMBDA(Index i) {
-    return Box::Around(corePoints[ends[i]].position, Norm(corePoints[ends[i]].onwards));
+    return Box::Around(corePoints[ends[i]].position, Norm(corePoints[ends[i]].continuation));
   };
   const Bvh tree = BuildBvh(Tabulate<Box>("bound loose ends", ends.Count(), boxOf).Read());
   const EndSearch search{corePoints, ends, transforms, tree.Read()};
@@ -127,16 +128,16 @@ void SpliceEnds(Span<CorePoint> corePoints, Span<const Rigid> transforms) {
         GYRE_LAMBDA(Index i) { return search.IsLoose(i) ? search.FindNearest(i) : kNone; });
     const Span<const Index> nearest = nearestBuffer.Read();
     ForEach(
-        "splice ends", ends.Count(), GYRE_LAMBDA(Index i) {
+        "stitch ends", ends.Count(), GYRE_LAMBDA(Index i) {
           if (nearest[i] == kNone || nearest[nearest[i]] != i) {
             return;
           }
           CorePoint& corePoint = corePoints[ends[i]];
           const CorePoint& other = corePoints[ends[nearest[i]]];
           // A step along the interface is no part of the core: the two ends are then one point.
-          const Vec3 along = Normalized(Normalized(corePoint.onwards) - Normalized(other.onwards));
+          const Vec3 along = Normalized(Normalized(corePoint.continuation) - Normalized(other.continuation));
           const double span = 2 * Dot(other.position - corePoint.position, along) /
-                              Max(Norm(corePoint.onwards), Norm(other.onwards));
+                              Max(Norm(corePoint.continuation), Norm(other.continuation));
           corePoint.links[corePoint.looseSide] = 2 * ends[nearest[i]] + other.looseSide;
           corePoint.spans[corePoint.looseSide] =
               corePoint.coupling == kNone && span > 0.2 ? Min(span, 1.0) : 0;

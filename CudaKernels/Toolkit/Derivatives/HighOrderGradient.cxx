@@ -1,4 +1,4 @@
-#include "Toolkit/Derivatives/Polynomials.h"
+#include "Toolkit/Derivatives/HighOrderGradient.h"
 
 #include "Mesh/Boundary/Coupling/ImageSums.h"
 #include "Toolkit/Derivatives/CornerGradient.h"
@@ -11,16 +11,17 @@ struct PolynomialGradient {
   CornerGradient<N> corners;
   HighOrderView cells;
 
-  /// Weighted by the Jacobian, and without weight where that is singular.
+  /// The isoparametric gradient at a node, weighted by the Jacobian. It has no weight where the Jacobian is
+  /// singular.
   GYRE_FN GradientSum<N> AtNode(const WholeCell& whole, Index node) const {
     const Span<const Vec3> points = corners.mesh.points;
     const Index origin = whole.ids[node % whole.element->nodeCount];
     Mat3 tangents{};
-    Mat<N> rises{};
+    Mat<N> deltas{};
     for (const NodeTerm& term : cells.slopes[whole.element->firstNode + node]) {
       const Index p = whole.ids[term.node];
       tangents += Outer(term.jet.slopes, points[p] - points[origin]);
-      rises += Outer(corners.field[p] - corners.field[origin], term.jet.slopes);
+      deltas += Outer(corners.field[p] - corners.field[origin], term.jet.slopes);
     }
     const double longest = MaxAbs(tangents);
     const Mat3 frame = CompletedTangents(tangents, corners.mesh.dimension);
@@ -33,7 +34,7 @@ struct PolynomialGradient {
     if (std::fabs(jacobian) <= 1e-7 * scale) {
       return {};
     }
-    return {rises * Cofactors(frame) * std::copysign(1.0, jacobian), std::fabs(jacobian)};
+    return {deltas * Cofactors(frame) * std::copysign(1.0, jacobian), std::fabs(jacobian)};
   }
 
   GYRE_FN GradientSum<N> operator()(Index p) const {

@@ -2,33 +2,36 @@
 #include "Toolkit/Derivatives/CellData/CellMethods.h"
 #include "Toolkit/Derivatives/HoopTerms.h"
 
-// The mean of the cells around a point belongs to the mean of their centroids. Two estimates carry it to the
+// Interpolation from cells to points, with a limited linear correction.
+//
+// The mean of the cells around a point holds at the mean of their centroids. Two estimates carry it to the
 // point: the mean gradient times that offset, and each cell's own gradient times its own. Both are exact for
 // a linear field, and their errors are opposite, so the least correction between them is taken, as minmod
 // does.
 //
 // On a curved wall the point lies off that mean by the chord's sag, which may be many thin cells. Only a
-// linear field can be carried that far; any other keeps the mean, which lies within its cells' range.
+// linear field can be extrapolated that far; any other keeps the mean, which lies within its cells' range.
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// What the cells and walls around a point say of it.
-struct PointSurvey {
+/// Sums over the cells and walls around a point.
+struct PointStencil {
   GradientSum<3> gradient;
   MeanSample<3> mean;
-  /// The rises from the samples to the point by their own gradients, with the mean's weights.
-  Vec3 rises;
-  /// Over the cells: their squared distances, and the sizes of the boxes that they would be cut from.
+  /// The changes from the samples to the point by their own gradients, with the mean's weights.
+  Vec3 deltas;
+  /// Sums over the cells: of their squared distances, and of the sizes of the boxes that they would be cut
+  /// from.
   double distances;
   double boxes;
   double cells;
   double noSlipWalls;
 
-  GYRE_FN PointSurvey& operator+=(const PointSurvey& other) {
+  GYRE_FN PointStencil& operator+=(const PointStencil& other) {
     gradient += other.gradient;
     mean += other.mean;
-    rises += other.rises;
+    deltas += other.deltas;
     distances += other.distances;
     boxes += other.boxes;
     cells += other.cells;
@@ -36,11 +39,11 @@ struct PointSurvey {
     return *this;
   }
 
-  friend GYRE_FN PointSurvey Transformed(const Rigid& transform, PointSurvey survey) {
-    survey.gradient = Transformed(transform, survey.gradient);
-    survey.mean = Transformed(transform, survey.mean);
-    survey.rises = Transformed(transform, survey.rises);
-    return survey;
+  friend GYRE_FN PointStencil Transformed(const Rigid& transform, PointStencil stencil) {
+    stencil.gradient = Transformed(transform, stencil.gradient);
+    stencil.mean = Transformed(transform, stencil.mean);
+    stencil.deltas = Transformed(transform, stencil.deltas);
+    return stencil;
   }
 
   /// A quick test that an offset is short beside the cells' thickness.
@@ -60,14 +63,14 @@ GYRE_FN double CellsInBox(const MeshView& mesh, Index c) {
   }
 }
 
-struct SurveyAroundPoint {
+struct StencilAroundPoint {
   CellSamples<3> samples;
   Span<const Mat3> inCells;
 
-  GYRE_FN PointSurvey operator()(Index p) const {
+  GYRE_FN PointStencil operator()(Index p) const {
     const MeshView& mesh = samples.mesh;
     const Vec3 position = mesh.Position(p);
-    PointSurvey sum{};
+    PointStencil sum{};
     // Summing differences from the first value keeps large offsets from costing digits.
     Vec3 first{};
     const auto add = [&](const Sample<3>& sample, const Mat3& gradient, double weight) {
@@ -76,7 +79,7 @@ struct SurveyAroundPoint {
       sum.mean.position += offset;
       sum.mean.value += (sample.value - first) * weight;
       sum.mean.weight += weight;
-      sum.rises -= gradient * offset;
+      sum.deltas -= gradient * offset;
     };
     mesh.ForEachCellAround(p, [&](Index c) {
       const CellMeasure measure = samples.measures.Of(mesh, c);
@@ -122,7 +125,7 @@ GYRE_COLD_FN double ThicknessesIn(const MeshView& mesh, Index c, Vec3 offset) {
 }
 
 /// 1 up to `whole`, and 0 from `none` on.
-GYRE_FN double Fade(double x, double whole, double none) {
+GYRE_FN double RampDown(double x, double whole, double none) {
   return Min(1.0, Max(0.0, (none - x) / (none - whole)));
 }
 
@@ -145,54 +148,56 @@ NodalVectors MoveCellVectorsToPoints(DeviceMesh& deviceMesh, const DeviceField& 
   const Buffer<SampleBehind<3>> behindContacts =
       FetchBehindContacts(deviceMesh, samples, field.Carried(), useBoundaryValues);
   samples.behindContacts = behindContacts.Read();
-  const auto surveys =
-      SumAroundPoints<PointSurvey>("survey points on seams", deviceMesh, SurveyAroundPoint{samples, inCells});
-  const auto surveyAt = surveys.Read();
+  const auto stencils = SumAroundPoints<PointStencil>("sum stencils on seams", deviceMesh,
+                                                      StencilAroundPoint{samples, inCells});
+  const auto stencilAt = stencils.Read();
 
   NodalVectors nodal{Buffer<Vec3>(mesh.pointCount), Buffer<Mat3>(mesh.pointCount)};
   const Span<Vec3> values = nodal.values.Write();
   const Span<Mat3> gradients = nodal.gradients.Write();
-  Buffer<std::uint8_t> doubtBuffer(mesh.pointCount);
-  const Span<std::uint8_t> isDoubtful = doubtBuffer.Write();
-  const auto correctionOf = GYRE_LAMBDA(const PointSurvey& survey, const Vec3& offset, double& trust) {
-    const Vec3 byMean = survey.gradient.Mean() * offset;
-    const Vec3 step = survey.rises / survey.mean.weight - byMean;
+  Buffer<std::uint8_t> limitBuffer(mesh.pointCount);
+  const Span<std::uint8_t> needsLimiting = limitBuffer.Write();
+  const auto correctionOf = GYRE_LAMBDA(const PointStencil& stencil, const Vec3& offset, double& linearity) {
+    const Vec3 byMean = stencil.gradient.Mean() * offset;
+    const Vec3 step = stencil.deltas / stencil.mean.weight - byMean;
     const double share =
         SquaredNorm(step) > 0 ? Min(1.0, Max(0.0, -Dot(byMean, step) / SquaredNorm(step))) : 0;
-    trust = SquaredNorm(byMean) > 0 ? Fade(Norm(step) / Norm(byMean), 1e-4, 1e-3) : 1;
+    linearity = SquaredNorm(byMean) > 0 ? RampDown(Norm(step) / Norm(byMean), 1e-4, 1e-3) : 1;
     return byMean + step * share;
   };
   ForEach(
       "move cell values to points", mesh.pointCount, GYRE_LAMBDA(Index p) {
-        const PointSurvey survey = surveyAt(p);
-        const Vec3 offset = mesh.Position(p) - survey.mean.position;
-        const bool isZero = survey.noSlipWalls > 0 || survey.cells == 0;
-        double trust = 1;
-        gradients[p] = survey.gradient.Mean();
-        values[p] = isZero ? Vec3{} : survey.mean.value + correctionOf(survey, offset, trust);
-        isDoubtful[p] = trust < 1 && !survey.IsWellWithinCells(offset, mesh.dimension);
+        const PointStencil stencil = stencilAt(p);
+        const Vec3 offset = mesh.Position(p) - stencil.mean.position;
+        const bool isZero = stencil.noSlipWalls > 0 || stencil.cells == 0;
+        double linearity = 1;
+        gradients[p] = stencil.gradient.Mean();
+        values[p] = isZero ? Vec3{} : stencil.mean.value + correctionOf(stencil, offset, linearity);
+        needsLimiting[p] = linearity < 1 && !stencil.IsWellWithinCells(offset, mesh.dimension);
       });
 
   const auto thicknessesAround = GYRE_LAMBDA(Index p) {
     double sum = 0;
-    if (isDoubtful[p] != 0) {
-      const Vec3 offset = mesh.Position(p) - surveyAt(p).mean.position;
+    if (needsLimiting[p] != 0) {
+      const Vec3 offset = mesh.Position(p) - stencilAt(p).mean.position;
       mesh.ForEachCellAround(p, [&](Index c) { sum += ThicknessesIn(mesh, c, offset); });
     }
     return sum;
   };
   const auto thicknesses = SumAroundPoints<double>("measure offsets on seams", deviceMesh, thicknessesAround);
   const auto thicknessesAt = thicknesses.Read();
-  const Buffer<Index> doubtful = Select(
-      "select far points", mesh.pointCount, GYRE_LAMBDA(Index p) { return isDoubtful[p] != 0; });
-  const Span<const Index> far = doubtful.Read();
+  const Buffer<Index> limited = Select(
+      "select far points", mesh.pointCount, GYRE_LAMBDA(Index p) { return needsLimiting[p] != 0; });
+  const Span<const Index> far = limited.Read();
   ForEach(
       "limit far points", far.Count(), GYRE_LAMBDA(Index i) {
-        const PointSurvey survey = surveyAt(far[i]);
-        double trust = 0;
-        const Vec3 correction = correctionOf(survey, mesh.Position(far[i]) - survey.mean.position, trust);
+        const PointStencil stencil = stencilAt(far[i]);
+        double linearity = 0;
+        const Vec3 correction =
+            correctionOf(stencil, mesh.Position(far[i]) - stencil.mean.position, linearity);
         values[far[i]] =
-            survey.mean.value + correction * Max(trust, Fade(thicknessesAt(far[i]) / survey.cells, 0.8, 1.2));
+            stencil.mean.value +
+            correction * Max(linearity, RampDown(thicknessesAt(far[i]) / stencil.cells, 0.8, 1.2));
       });
 
   const RealRows rows(gradients.Data(), ScalarType::Float64, 9);

@@ -1,4 +1,4 @@
-#include "Analysis/VortexCores/Joins.h"
+#include "Analysis/VortexCores/Linking.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -22,14 +22,14 @@ GYRE_FN double SpanOf(const MeshView& mesh, const Cell& cell, const Vec3& step) 
     low = Min(low, Dot(offset, step));
     high = Max(high, Dot(offset, step));
   }
-  // A core that all but meets a node crosses many faces there.
+  // A core that all but meets a node crosses many faces there, and those tiny steps count as none.
   const double squared = SquaredNorm(step);
   return squared > 1e-4 * (high - low) && Norm(step) > 3e-9 * RadiusOf(mesh, cell)
              ? Min(squared / (high - low), 1.0)
              : 0;
 }
 
-/// Pairs up the ports that open into one cell.
+/// Pairs up the ports that open into one cell, by greedy matching and then 2-opt swaps.
 struct Pairing {
   Span<CorePoint> corePoints;
   Span<const Crossing> crossings;
@@ -44,7 +44,8 @@ struct Pairing {
     Link(b) = a;
   }
 
-  /// Low for two beads that lie along each other's axis and swirl the same way, one leading in and one out.
+  /// The cost is low for two core points that lie along each other's axis and swirl the same way, one leading
+  /// in and one out.
   GYRE_FN double Cost(Index portA, Index portB) const {
     const CorePoint& a = corePoints[portA / 2];
     const CorePoint& b = corePoints[portB / 2];
@@ -60,12 +61,12 @@ struct Pairing {
 
   GYRE_FN void JoinCheapest() const {
     Index best[2] = {kNone, kNone};
-    double least = kInfinity;
+    double minimum = kInfinity;
     for (Index i = 0; i < ports.Count(); ++i) {
       for (Index j = 0; j < i && Link(ports[i]) == kNone; ++j) {
         const double cost = Link(ports[j]) == kNone ? Cost(ports[i], ports[j]) : kInfinity;
-        if (cost < least) {
-          least = cost;
+        if (cost < minimum) {
+          minimum = cost;
           best[0] = ports[i];
           best[1] = ports[j];
         }
@@ -77,7 +78,7 @@ struct Pairing {
   }
 
   /// Trades partners between two pairs where that is cheaper, as when a core leaves a cell and comes back.
-  GYRE_FN bool Untangle() const {
+  GYRE_FN bool SwapPartners() const {
     for (const Index a : ports) {
       for (const Index c : ports) {
         const Index b = Link(a);
@@ -101,27 +102,28 @@ struct Pairing {
     for (Index pair = 0; pair < ports.Count() / 2; ++pair) {
       JoinCheapest();
     }
-    for (Index trade = 0; trade < ports.Count() && Untangle(); ++trade) {
+    for (Index trade = 0; trade < ports.Count() && SwapPartners(); ++trade) {
     }
   }
 };
 
-/// Both cells on a seam found the same crossings, which nearness tells apart where there are several. Links
-/// each to its twin, and returns whether any bead lies on a seam.
+/// Both cells on a seam find the same crossing, and its two core points are called twins. This links each to
+/// its twin, the nearest where there are several, and returns whether any lies on a seam.
 bool LinkTwins(Span<CorePoint> corePoints, Span<const Rigid> transforms) {
   const Buffer<Index> seamBuffer = Select(
-      "select beads on seams", corePoints.Count(), GYRE_LAMBDA(Index i) { return corePoints[i].seam != 0; });
+      "select core points on seams", corePoints.Count(),
+      GYRE_LAMBDA(Index i) { return corePoints[i].seam != 0; });
   const Span<const Index> onSeams = seamBuffer.Read();
   if (onSeams.Empty()) {
     return false;
   }
   Buffer<std::uint64_t> keyBuffer = Tabulate<std::uint64_t>(
-      "key beads", onSeams.Count(), GYRE_LAMBDA(Index i) { return corePoints[onSeams[i]].seam; });
+      "key core points", onSeams.Count(), GYRE_LAMBDA(Index i) { return corePoints[onSeams[i]].seam; });
   const Buffer<Index> orderBuffer = SortKeys(keyBuffer, 64);
   const Span<const std::uint64_t> keys = keyBuffer.Read();
   const Span<const Index> order = orderBuffer.Read();
   ForEach(
-      "join across seams", keys.Count(), GYRE_LAMBDA(Index first) {
+      "link across seams", keys.Count(), GYRE_LAMBDA(Index first) {
         if (first > 0 && keys[first - 1] == keys[first]) {
           return;
         }
@@ -153,7 +155,7 @@ bool LinkTwins(Span<CorePoint> corePoints, Span<const Rigid> transforms) {
   return true;
 }
 
-/// Makes one bead of each two twins, so that the chains are those of the undivided mesh.
+/// Merges each pair of twins, so that the chains are those of the undivided mesh.
 Buffer<CorePoint> FuseTwins(Span<const CorePoint> corePoints) {
   const auto twinOf = GYRE_LAMBDA(Index i) {
     return corePoints[i].seam != 0 && corePoints[i].coupling == kNone && corePoints[i].links[1] != kNone
@@ -167,8 +169,8 @@ Buffer<CorePoint> FuseTwins(Span<const CorePoint> corePoints) {
           corePoint.links[1] = corePoints[twin].links[0];
           corePoint.spans[1] = corePoints[twin].spans[0];
           corePoint.sources[1] = corePoints[twin].sources[0];
-          if (SquaredNorm(corePoints[twin].onwards) > 0) {
-            corePoint.onwards = corePoints[twin].onwards;
+          if (SquaredNorm(corePoints[twin].continuation) > 0) {
+            corePoint.continuation = corePoints[twin].continuation;
             corePoint.looseSide = 1;
           }
         }
@@ -183,12 +185,12 @@ Buffer<CorePoint> FuseTwins(Span<const CorePoint> corePoints) {
 
 } // namespace
 
-void JoinInCells(const MeshView& mesh, const Crossings& crossings, Span<CorePoint> corePoints) {
+void LinkInCells(const MeshView& mesh, const Crossings& crossings, Span<CorePoint> corePoints) {
   const Span<const Crossing> all = crossings.all.Read();
   const Span<const Index> cells = crossings.cells.Read();
   const ListsView<Index> portsOfCell = crossings.portsOfCell.Read();
   ForEach(
-      "join beads in cells", cells.Count(), GYRE_LAMBDA(Index i) {
+      "link core points in cells", cells.Count(), GYRE_LAMBDA(Index i) {
         const Cell cell = mesh.CellAt(cells[i]);
         const Pairing pairing{corePoints, all, portsOfCell[i], 8 * RadiusOf(mesh, cell)};
         pairing.JoinAll();

@@ -1,4 +1,4 @@
-#include "Analysis/Streamlines/Recorder.h"
+#include "Analysis/Streamlines/LineAssembler.h"
 
 #include "Core/Exec/Memory/DeviceResult.h"
 
@@ -16,10 +16,11 @@ struct Channel {
   RealRows out;
 
   GYRE_FN Vec3 At(Index row, double share) const {
+    // At a time step the other one is not read, so its NaN cannot spread. A label takes the nearer step.
     if (isLabel || share == 0 || share == 1) {
       return Read(share < 0.5 ? earlier : later, row);
     }
-    return Read(earlier, row) + (Read(later, row) - Read(earlier, row)) * share;
+    return TimeBlend::Between(Read(earlier, row), Read(later, row), share);
   }
 
   GYRE_FN Vec3 Read(const double* values, Index row) const {
@@ -38,6 +39,7 @@ struct Sampling {
   Index firstRowOfSegment;
 };
 
+/// A label is not interpolated: it takes the value at the point of greatest weight.
 template <class Walker>
 GYRE_FN Vec3 SampleChannel(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
                            const Channel& channel, double share) {
@@ -58,18 +60,18 @@ template <class Walker>
 void SampleSegment(const Walker& walker, const PathSegment& segment, const Sampling& sampling) {
   const Span<const PathSample> pathSamples = segment.pathSamples.Read();
   const Span<const Placement> placements = segment.placements.Read();
-  const auto sample = GYRE_LAMBDA(const Stretch& stretch, Index k) {
-    Index row = sampling.firstRowOfSegment + stretch.row + k;
+  const auto sample = GYRE_LAMBDA(const PathFragment& fragment, Index k) {
+    Index row = sampling.firstRowOfSegment + fragment.row + k;
     if (!sampling.firstRows.Empty()) {
-      row = sampling.firstRows[stretch.line] + stretch.firstPoint + k;
-      if (row >= sampling.firstRows[stretch.line + 1]) {
+      row = sampling.firstRows[fragment.line] + fragment.firstPoint + k;
+      if (row >= sampling.firstRows[fragment.line + 1]) {
         return;
       }
     }
-    const PathSample pathSample = pathSamples[stretch.row + k];
+    const PathSample pathSample = pathSamples[fragment.row + k];
     const typename Walker::Cursor cursor = walker.Open(pathSample.where);
-    const double share = sampling.blend.IsSteady() ? 0 : sampling.blend.ShareAt(pathSample.time);
-    const Placement* placement = placements.Empty() ? nullptr : &placements[stretch.row + k];
+    const double share = sampling.blend.ShareAt(pathSample.time);
+    const Placement* placement = placements.Empty() ? nullptr : &placements[fragment.row + k];
     const Vec3 position =
         placement == nullptr ? pathSample.position : placement->toWorld(pathSample.position);
     sampling.times.Set(row, 0, pathSample.time);
@@ -98,11 +100,10 @@ void SampleSegment(const Walker& walker, const PathSegment& segment, const Sampl
 
 } // namespace
 
-Recorder::Recorder(const DeviceFlow& flow, const TraceOptions& options)
-    : flow_(flow), later_(options.interval ? DeviceFlow::From(*options.interval->later) : flow),
-      blend_(TimeBlend::Of(options.interval)), layout_{{{}, options.positionType, 0, 3},
-                                                       {{}, ScalarType::Float64, 0, 1}} {
-  const BoundaryModel& boundaries = flow.Ground().Boundaries();
+LineAssembler::LineAssembler(const DeviceFlow& flow, const TraceOptions& options)
+    : levels_(flow, options.interval), layout_{{{}, options.positionType, 0, 3},
+                                               {{}, ScalarType::Float64, 0, 1}} {
+  const BoundaryModel& boundaries = flow.CellLocator().Boundaries();
   layout_.push_back({{}, ScalarType::Float64, 0, boundaries.IsPeriodic() && options.wraps ? 1 : 0});
   rowBytes_ = boundaries.Repeats() ? sizeof(Placement) : 0;
   for (const FlowColumn& column : flow.Columns()) {
@@ -113,7 +114,7 @@ Recorder::Recorder(const DeviceFlow& flow, const TraceOptions& options)
   }
 }
 
-void Recorder::Keep(PathSegment segment, std::size_t budget) {
+void LineAssembler::Keep(PathSegment segment, std::size_t budget) {
   const std::size_t rows = segment.pathSamples.Size();
   allRows_ = CheckedIndex(static_cast<double>(allRows_ + rows), "points of lines");
   if ((keptRows_ + rows) * (sizeof(PathSample) + rowBytes_) > budget) {
@@ -122,17 +123,17 @@ void Recorder::Keep(PathSegment segment, std::size_t budget) {
   keptRows_ += rows;
   RequireHostMemory(keptRows_ * rowBytes_);
   if (rows > 0) {
-    legs_.push_back(std::move(segment));
+    segments_.push_back(std::move(segment));
   }
 }
 
-void Recorder::Deliver(std::vector<HostArray>& columns, Span<const Index> firstRows) {
+void LineAssembler::Deliver(std::vector<HostArray>& columns, Span<const Index> firstRows) {
   std::vector<DeviceResult> results(columns.begin(), columns.end());
   std::vector<Channel> channels;
-  for (std::size_t i = 0; !legs_.empty() && i < flow_.Columns().size(); ++i) {
-    const FlowColumn& column = flow_.Columns()[i];
+  for (std::size_t i = 0; !segments_.empty() && i < levels_.earlier.Columns().size(); ++i) {
+    const FlowColumn& column = levels_.earlier.Columns()[i];
     for (int first = 0; first < column.width; first += 3) {
-      channels.push_back({column.values + first, later_.Columns()[i].values + first, column.width,
+      channels.push_back({column.values + first, levels_.later.Columns()[i].values + first, column.width,
                           std::min(3, column.width - first), column.location, column.isLabel,
                           results[TracedLines::kVelocity + i].Reals().From(first)});
     }
@@ -142,46 +143,47 @@ void Recorder::Deliver(std::vector<HostArray>& columns, Span<const Index> firstR
                     results[TracedLines::kTimes].Reals(),
                     columns[TracedLines::kCopies] ? results[TracedLines::kCopies].Reals() : RealRows(),
                     channelBuffer.Read(),
-                    blend_,
+                    levels_.blend,
                     firstRows,
                     0};
-  for (PathSegment& segment : legs_) {
-    flow_.Ground().WithWalker([&](const auto& walker) { SampleSegment(walker, segment, sampling); });
+  for (PathSegment& segment : segments_) {
+    levels_.earlier.CellLocator().WithWalker(
+        [&](const auto& walker) { SampleSegment(walker, segment, sampling); });
     sampling.firstRowOfSegment += segment.pathSamples.Count();
     segment = {};
   }
-  legs_.clear();
+  segments_.clear();
   keptRows_ = 0;
   for (DeviceResult& result : results) {
     result.Deliver();
   }
 }
 
-void Recorder::Flush() {
-  if (legs_.empty()) {
+void LineAssembler::Flush() {
+  if (segments_.empty()) {
     return;
   }
-  Part part{{}, layout_};
+  LineChunk chunk{{}, layout_};
   Index firstRowOfSegment = 0;
-  for (const PathSegment& segment : legs_) {
-    for (Stretch stretch : Download(segment.stretches)) {
-      stretch.row += firstRowOfSegment;
-      part.stretches.push_back(stretch);
+  for (const PathSegment& segment : segments_) {
+    for (PathFragment fragment : Download(segment.fragments)) {
+      fragment.row += firstRowOfSegment;
+      chunk.fragments.push_back(fragment);
     }
     firstRowOfSegment += segment.pathSamples.Count();
   }
-  for (HostArray& column : part.columns) {
+  for (HostArray& column : chunk.columns) {
     column.rows = keptRows_;
     column.memory.reset(AllocateHost(column.rows * column.RowBytes()), FreeHost);
   }
-  Deliver(part.columns, {});
-  parts_.push_back(std::move(part));
+  Deliver(chunk.columns, {});
+  chunks_.push_back(std::move(chunk));
 }
 
-std::vector<HostArray> Recorder::Finish(const std::vector<Index>& firstRows) {
-  if (!parts_.empty() || Ranks().Size() > 1) {
+std::vector<HostArray> LineAssembler::Finish(const std::vector<Index>& firstRows) {
+  if (!chunks_.empty() || Ranks().Size() > 1) {
     Flush();
-    return JoinParts(parts_, layout_, firstRows);
+    return JoinChunks(chunks_, layout_, firstRows);
   }
   std::vector<HostArray> columns = layout_;
   for (HostArray& column : columns) {

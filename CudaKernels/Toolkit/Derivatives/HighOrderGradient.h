@@ -6,11 +6,12 @@ namespace gyre::GYRE_BACKEND {
 
 /// Point data on high-order cells has the gradient of their polynomials, whatever the method.
 
-/// At every point, the mean over the cells around it. Collective.
+/// The gradient at every point, as the mean over the cells around it. Collective.
 template <int N>
 void DifferentiatePolynomialsAtPoints(const DeviceMesh& mesh, FieldView<N> field, GradientRows<N> out);
 
-/// Gives each part the gradient at the middle of its whole cell, and leaves the linear cells' rows alone.
+/// Gives each linear part the gradient at the middle of its high-order cell, and leaves the rows of linear
+/// cells alone.
 template <int N>
 void DifferentiatePolynomialsInCells(const DeviceMesh& mesh, FieldView<N> field, GradientRows<N> out);
 
