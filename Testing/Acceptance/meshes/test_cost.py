@@ -1,6 +1,7 @@
 """Ten times the size costs at most 15 times, where one cell or one point grows with the mesh."""
 
-import time
+import functools
+import math
 import unittest
 
 import numpy as np
@@ -11,14 +12,14 @@ from meshes.common import LOCATIONS, lattice, unstructured, vortex
 from poisson import common as poisson
 from support import datasets
 from support.checks import assert_close, for_each
+from support.cost import assert_linear, cost_of
 from support.mesh import CELLS, FIELD, POINTS, make_points, point_positions, set_array
-from support.pipeline import Stage, survey_devices
+from support.pipeline import Stage
 
-MAX_GROWTH = 15
 FLOW = vortex((0.1, 0.2, 1), (0.31, 0.42, 0), 2)
 FILTERS = {
     "gradient": ("GyreGradient", {"ScalarArray": [POINTS, FIELD]}),
-    "cores": ("GyreVortexCores", {"VectorField": [POINTS, FIELD]}),
+    "cores": ("GyreVortexCores", {"VectorField": [POINTS, FIELD], "MinimumLength": 0}),
     "pressure of points": ("GyrePressureFromVelocity", {"Vectors": [POINTS, FIELD]}),
     "pressure of cells": ("GyrePressureFromVelocity", {"Vectors": [CELLS, FIELD]}),
 }
@@ -65,34 +66,30 @@ def fan(count, is_solid):
     )
 
 
-PAIRS = {
-    "polyhedra": (lambda: many_faces(3), lambda: many_faces(10), 100 / 9),
-    "a pole": (lambda: fan(2000, False), lambda: fan(20000, False), 10),
-    "an axis": (lambda: fan(2000, True), lambda: fan(20000, True), 10),
+# The smaller size, and a mesh of about that many faces on a cell's side, or cells around a point.
+MESHES = {
+    "polyhedra": (10, lambda size: many_faces(math.isqrt(size))),
+    "a pole": (2000, lambda size: fan(size, False)),
+    "an axis": (2000, lambda size: fan(size, True)),
 }
 
 
-def cost(name, properties, data):
-    """The least processor time of a few updates on a new mesh, and the memory."""
-    with Stage(name, data, **properties, NumberOfThreads=1, Device="CPU") as stage:
-        times = []
-        for _ in range(3):
-            survey_devices().ReleaseMemory()
-            start = time.process_time()
-            assert not stage.attempt().errors
-            times.append(time.process_time() - start)
-        return np.array([min(times), stage.info("LastPeakMemory")])
-
-
 class TestCost(unittest.TestCase):
-    @for_each(PAIRS)
-    def test_growth(self, pair):
-        *builds, ratio = PAIRS[pair]
-        meshes = [build() for build in builds]
-        for label, (name, properties) in FILTERS.items():
+    @for_each(MESHES)
+    def test_growth(self, kind):
+        small, build = MESHES[kind]
+        build = functools.cache(build)
+
+        def measure(label, size):
+            name, properties = FILTERS[label]
+            # A side has a square number of faces, so its cost is scaled to the size that was asked for.
+            scale = size / math.isqrt(size) ** 2 if kind == "polyhedra" else 1
+            with Stage(name, build(size), **properties) as stage:
+                return tuple(scale * each for each in cost_of(stage))
+
+        for label in FILTERS:
             with self.subTest(filter=label):
-                small, large = (cost(name, properties, data) for data in meshes)
-                self.assertLess((large / small).max(), MAX_GROWTH * ratio / 10, (small, large))
+                assert_linear(functools.partial(measure, label), small)
 
 
 class TestManyFaces(unittest.TestCase):
