@@ -2,7 +2,7 @@
 
 // What the client knows of a filter's input.
 
-#include "Input/VelocityName.h"
+#include "Runtime/VelocityName.h"
 
 #include <string>
 

@@ -18,7 +18,7 @@ def analyse(options: Options) -> Analysis:
     features.load_plugin(options.plugin)
     reader, time = opening.open_file(options.file)
     with failing_as("cannot assemble the velocity"):
-        found = velocity.find(reader, options.array)
+        found = velocity.find(reader, options.array, options.plugin)
         found.source.UpdatePipeline(time)
     shape = mesh.survey(output_of(found.source))
     if shape.dimension < 2:

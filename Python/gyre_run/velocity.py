@@ -1,16 +1,17 @@
 """Finds the velocity among a source's arrays, and assembles it where it comes in parts."""
 
+import ctypes
 import re
 from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
 
 from paraview import simple
 
 from .errors import GyreError
 from .proxies import Proxy
 
-# Names are compared in lower case, without punctuation or units. The likeliest come first.
-VECTOR_NAMES = ("u", "velocity", "vel", "v", "velocities", "umean", "uvw")
-MOMENTUM_NAMES = ("momentum", "rhou")
+# The plugin judges the names of vectors. Those of scalars are compared with these, as Array.key spells them.
 DENSITY_NAMES = ("density", "rho")
 COMPONENT_NAMES = (
     ("u", "v", "w"),
@@ -18,8 +19,19 @@ COMPONENT_NAMES = (
     *((f"x{stem}", f"y{stem}", f"z{stem}") for stem in ("velocity", "vel")),
     ("uvelocity", "vvelocity", "wvelocity"),
 )
-NEVER_VELOCITY = re.compile("normal|coord|tangent|vorticity|^c$")
 ASSEMBLED = "Velocity"
+
+
+class Odds(IntEnum):
+    """How likely a vector is to be the velocity: VelocityOdds in CudaKernels/Runtime/VelocityName.h."""
+
+    EXCLUDED = 0
+    UNKNOWN = 1
+    MOMENTUM = 2
+    RELATED = 3
+    DERIVED = 4
+    ALIAS = 5
+    NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -105,28 +117,40 @@ def named_by_user(source: Proxy, arrays: list[Array], wanted: str) -> Velocity:
     raise GyreError(f"--array {wanted} names neither a vector nor two or three scalars; {describe(arrays)}")
 
 
-def guessed(source: Proxy, arrays: list[Array]) -> Velocity:
-    vectors = [array for array in arrays if array.is_vector]
-    if vector := first_named(vectors, VECTOR_NAMES):
-        return as_is(source, vector)
+def likeliest_vectors(arrays: list[Array], plugin: Path) -> tuple[Odds, list[Array]]:
+    """The best odds that the plugin's rule gives any vector, and the vectors that have them, in order."""
+    odds_of = ctypes.CDLL(str(plugin)).gyre_odds_of_velocity
+    odds = {array: Odds(odds_of(array.name.encode())) for array in arrays if array.is_vector}
+    best = max(odds.values(), default=Odds.EXCLUDED)
+    return best, [array for array in odds if odds[array] == best]
+
+
+def guessed(source: Proxy, arrays: list[Array], plugin: Path) -> Velocity:
+    """The vector that the menu would take, unless scalar components have likelier names."""
+    odds, vectors = likeliest_vectors(arrays, plugin)
+    if odds > Odds.RELATED:
+        return as_is(source, vectors[0])
     for association in ("CELLS", "POINTS"):
         for keys in COMPONENT_NAMES:
             x, y, z = (first_named(scalars_on(arrays, association), (key,)) for key in keys)
             if x and y:
                 return from_components(source, [x, y, z] if z else [x, y])
-    if vector := next((array for array in vectors if "velocity" in array.key), None):
-        return as_is(source, vector)
-    momentum = first_named(vectors, MOMENTUM_NAMES)
-    if momentum and (density := first_named(scalars_on(arrays, momentum.association), DENSITY_NAMES)):
+    if odds == Odds.RELATED:
+        return as_is(source, vectors[0])
+    if odds == Odds.MOMENTUM:
+        momentum = vectors[0]
+        density = first_named(scalars_on(arrays, momentum.association), DENSITY_NAMES)
+        if density is None:
+            return as_is(source, momentum, " (there is no density to divide it by)")
         formula = f"{term(momentum.name)} / {term(density.name)}"
         return calculated(source, momentum.association, formula, formula)
-    candidates = [array for array in vectors if not NEVER_VELOCITY.search(array.key)]
-    if len({array.name for array in candidates}) == 1:
-        return as_is(source, candidates[0], " (the only candidate)")
+    if odds == Odds.UNKNOWN and len({array.name for array in vectors}) == 1:
+        return as_is(source, vectors[0], " (the only candidate)")
     advice = "; choose with --array" if arrays else ""
     raise GyreError(f"found no velocity: {describe(arrays)}{advice}")
 
 
-def find(source: Proxy, wanted: str | None) -> Velocity:
+def find(source: Proxy, wanted: str | None, plugin: Path) -> Velocity:
+    """The velocity that `wanted` names, or else the likeliest one. `plugin` is the path of Gyre.so."""
     arrays = list_arrays(source)
-    return guessed(source, arrays) if wanted is None else named_by_user(source, arrays, wanted)
+    return guessed(source, arrays, plugin) if wanted is None else named_by_user(source, arrays, wanted)

@@ -2,21 +2,26 @@
 
 import sys
 import unittest
+from pathlib import Path
 
-from paraview import simple
+from paraview import servermanager, simple
 from vtkmodules.vtkCommonCore import vtkDoubleArray
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
-from harness import ROOT
+from harness import PLUGIN, ROOT
 
 sys.path.insert(0, str(ROOT / "Python"))
-from gyre_run import velocity
+from gyre_run import features, velocity
 from gyre_run.errors import GyreError
 from gyre_run.proxies import output_of
 
 
-def find(points, cells=None, wanted=None):
-    """Where the velocity is found among arrays of constant tuples, and its value."""
+def setUpModule():
+    features.load_plugin(Path(PLUGIN))
+
+
+def source_of(points, cells=None):
+    """One cell, with arrays of constant tuples."""
     image = vtkImageData()
     image.SetDimensions(2, 2, 2)
     for data, count, arrays in ((image.GetPointData(), 8, points), (image.GetCellData(), 1, cells or {})):
@@ -30,11 +35,70 @@ def find(points, cells=None, wanted=None):
     source = simple.TrivialProducer()
     source.GetClientSideObject().SetOutput(image)
     source.UpdatePipeline()
-    found = velocity.find(source, wanted)
+    return source
+
+
+def find(points, cells=None, wanted=None):
+    """Where the command finds the velocity, and its value."""
+    found = velocity.find(source_of(points, cells), wanted, Path(PLUGIN))
     found.source.UpdatePipeline()
     result = output_of(found.source)
     data = result.GetCellData() if found.association == "CELLS" else result.GetPointData()
     return found.association, data.GetArray(found.name).GetTuple(0)
+
+
+def menu_default(source):
+    """The array that a filter from the menu starts with. The plugin knows the GUI by its undo recording."""
+    manager, builder = servermanager.vtkSMProxyManager.GetProxyManager(), servermanager.vtkSMUndoStackBuilder()
+    builder.SetUndoStack(servermanager.vtkSMUndoStack())
+    manager.SetUndoStackBuilder(builder)
+    builder.Begin("Create a filter")
+    try:
+        chosen = simple.GyreVortexCores(Input=source).VectorField
+        return chosen.GetAssociation(), chosen.GetArrayName()
+    finally:
+        builder.End()
+        manager.SetUndoStackBuilder(None)
+
+
+class OneRuleTest(unittest.TestCase):
+    def assert_both_take(self, association, name, points, cells=()):
+        source = source_of(dict.fromkeys(points, (1, 2, 3)), dict.fromkeys(cells, (1, 2, 3)))
+        found = velocity.find(source, None, Path(PLUGIN))
+        self.assertEqual((found.association, found.name), (association, name), "the command")
+        self.assertEqual(menu_default(source), (association, name), "the menu")
+
+    def test_the_likelier_name_wins(self):
+        # Each loser sorts before its winner, so that no tie can pass for a win.
+        for winner, loser in (
+            ("Velocity", "V"),
+            ("vel", "UMean"),
+            ("UMean", "Angular Velocity"),
+            ("Urel", "B"),
+            ("U (m/s)", "B"),
+            ("[m/s] U", "B"),
+            ("mean(Velocity)", "B"),
+            ("wind velocity", "Normal Velocity"),
+            ("wind", "curl(Velocity)"),
+            ("wind", "grad(p)"),
+            ("wind", "Acceleration"),
+            ("wind", "Centroid"),
+            ("wind", "Displacement"),
+            ("wind", "Force"),
+            ("wind", "wallShearStress"),
+            ("rhoU", "B"),
+        ):
+            with self.subTest(winner=winner, loser=loser):
+                self.assert_both_take("POINTS", winner, [loser, winner])
+
+    def test_cells_win_between_names_that_are_as_likely(self):
+        self.assert_both_take("CELLS", "Velocity", ["U"], ["Velocity"])
+        self.assert_both_take("POINTS", "U", ["U"], ["V"])
+
+    def test_the_command_refuses_a_lone_vector_that_the_rule_excludes(self):
+        for name in ("Displacement", "wallShearStress", "Velocity Gradient"):
+            with self.subTest(name):
+                self.assertRaisesRegex(GyreError, "no velocity", find, {name: (1, 2, 3)})
 
 
 class VelocityTest(unittest.TestCase):
@@ -53,6 +117,11 @@ class VelocityTest(unittest.TestCase):
             with self.subTest(names):
                 arrays = dict(zip(names, ((1,), (2,), (3,)), strict=True))
                 self.assertEqual(find({}, arrays), ("CELLS", (1, 2, 3)))
+
+    def test_components_beat_only_a_vector_whose_name_is_less_clear(self):
+        components = {"u": (1,), "v": (2,), "w": (3,)}
+        self.assertEqual(find({**components, "Grid Velocity": (9, 9, 9)}), ("POINTS", (1, 2, 3)))
+        self.assertEqual(find({**components, "UMean": (9, 9, 9)}), ("POINTS", (9, 9, 9)))
 
     def test_two_components_are_a_plane_flow(self):
         self.assertEqual(find({"U": (1,), "V": (2,)}), ("POINTS", (1, 2, 0)))
