@@ -17,7 +17,8 @@ void AppendWidened(HostColumn<double>& column, const T* values, std::size_t rows
   });
 }
 
-// Most of a new mesh's bytes pass through here, and plain x86-64 cannot compare 64-bit lanes.
+// Most of a new mesh's bytes pass through NarrowIds(). It gets an AVX2 clone, since SSE2 cannot compare
+// 64-bit lanes.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define GYRE_WITH_WIDE_VECTORS __attribute__((target_clones("default", "avx2")))
 #else

@@ -3,7 +3,7 @@
 #include "Core/Exec/Error.h"
 #include "Input/ArrayColumns.h"
 #include "Input/OpenFoam/ReaderTree.h"
-#include "Input/VelocityName.h"
+#include "Runtime/VelocityName.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
@@ -45,7 +45,8 @@ char MeritOf(vtkDataArray* array, vtkDataSetAttributes* attributes, FieldKind ki
   return isUnlikely ? 0 : 1;
 }
 
-/// The first proposal of the highest merit wins. Each is a merit, a location and a name.
+/// Chooses the default array, the same on all ranks. A proposal is a string of a merit, a location and a
+/// name, and the first of the highest merit wins.
 FieldSelection AgreeOnDefault(const std::vector<Block>& blocks, FieldKind kind) {
   std::string best;
   const auto consider = [&best](const std::string& proposal) {
@@ -93,14 +94,15 @@ std::string ListArrays(const std::vector<Block>& blocks) {
 }
 
 /// Sets the number of components and the precision from the blocks of all ranks.
-void Survey(FieldSelection& field, const std::vector<Block>& blocks) {
+void FindComponentsAndPrecision(FieldSelection& field, const std::vector<Block>& blocks) {
   struct Found {
-    int fewest = kMaxIndex;
-    int most = 0;
+    int minComponents = kMaxIndex;
+    int maxComponents = 0;
     bool allSingle = true;
   };
   const auto combine = [](const Found& a, const Found& b) {
-    return Found{std::min(a.fewest, b.fewest), std::max(a.most, b.most), a.allSingle && b.allSingle};
+    return Found{std::min(a.minComponents, b.minComponents), std::max(a.maxComponents, b.maxComponents),
+                 a.allSingle && b.allSingle};
   };
   Found found;
   for (const Block& block : blocks) {
@@ -118,11 +120,12 @@ void Survey(FieldSelection& field, const std::vector<Block>& blocks) {
     found = combine(found, {components, components, array->GetDataType() == VTK_FLOAT});
   }
   found = Ranks().AllReduce(found, combine);
-  if (found.most > found.fewest) {
-    throw Error(Text("The array '", field.name, "' has ", found.fewest, " components in some blocks and ",
-                     found.most, " in others. Extract the blocks that belong together."));
+  if (found.maxComponents > found.minComponents) {
+    throw Error(Text("The array '", field.name, "' has ", found.minComponents,
+                     " components in some blocks and ", found.maxComponents,
+                     " in others. Extract the blocks that belong together."));
   }
-  field.components = found.most;
+  field.components = found.maxComponents;
   field.isSingle = found.allSingle;
 }
 
@@ -152,10 +155,10 @@ FieldSelection SelectField(const std::vector<Block>& blocks, vtkInformation* req
     throw Error(
         Text("The array '", name, "' is neither point nor cell data. Set ", property, " to one that is."));
   }
-  Survey(field, blocks);
+  FindComponentsAndPrecision(field, blocks);
   if (field.components == 0 && association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS) {
     field.location = Location::Cells;
-    Survey(field, blocks);
+    FindComponentsAndPrecision(field, blocks);
   }
   if (field.components == 0 && !isNamed) {
     throw Error(Text("The input has no point or cell ",
@@ -173,7 +176,7 @@ FieldSelection SelectField(const std::vector<Block>& blocks, vtkInformation* req
 FieldSelection FindField(const std::vector<Block>& blocks, const std::string& name, Location location,
                          const char* property, FieldKind kind) {
   FieldSelection field{name, location};
-  Survey(field, blocks);
+  FindComponentsAndPrecision(field, blocks);
   RequireKind(field, property, kind);
   return field;
 }

@@ -1,14 +1,15 @@
 #include "Output/CarriedArrays.h"
 
+#include "Core/Exec/Error.h"
 #include "Core/Exec/Launch/HostThreads.h"
 #include "Core/Exec/Run.h"
 #include "Input/ArrayColumns.h"
+#include "Input/SharedWords.h"
 #include "Input/WideIntegers.h"
 #include "Output/ResultArrays.h"
 
 #include <vtkDataSetAttributes.h>
 
-#include <iomanip>
 #include <optional>
 #include <sstream>
 
@@ -39,7 +40,7 @@ bool IsUnsigned(int type) {
   return vtkDataArray::GetDataTypeMin(type) == 0;
 }
 
-/// For an array whose type differs between blocks: an integer that holds both, or else double.
+/// The type of an array whose type differs between blocks: an integer that holds both, or else double.
 int CommonType(const CarriedArray& a, const CarriedArray& b) {
   if (a.type == b.type) {
     return a.type;
@@ -68,30 +69,30 @@ void Intersect(std::optional<CarriedList>& common, const CarriedList& others) {
   common = both;
 }
 
-/// Empty for a rank without mesh, which has no say.
-Bytes Encode(const std::optional<CarriedList>& arrays) {
-  std::ostringstream stream;
-  if (arrays) {
-    stream << ' ';
-    for (const CarriedArray& array : *arrays) {
-      stream << std::quoted(array.name) << static_cast<int>(array.location) << ' ' << array.components << ' '
-             << array.type << ' ' << array.isActiveScalars;
+/// The lists of the ranks that have one. A rank without a mesh has none, and so no say. Collective.
+std::vector<CarriedList> GatherLists(const std::optional<CarriedList>& own) {
+  // A first, empty string tells a list without arrays from no list.
+  std::vector<std::string> words(own ? 1 : 0);
+  for (const CarriedArray& array : own.value_or(CarriedList())) {
+    words.insert(words.end(), {array.name, Text(static_cast<int>(array.location), ' ', array.components, ' ',
+                                                array.type, ' ', array.isActiveScalars)});
+  }
+  std::vector<CarriedList> lists;
+  for (const std::vector<std::string>& ofRank : GatherWords(words)) {
+    if (ofRank.empty()) {
+      continue;
+    }
+    CarriedList& arrays = lists.emplace_back();
+    for (std::size_t i = 1; i < ofRank.size(); i += 2) {
+      CarriedArray& array = arrays.emplace_back();
+      int location = 0;
+      std::istringstream(ofRank[i + 1]) >> location >> array.components >> array.type >>
+          array.isActiveScalars;
+      array.name = ofRank[i];
+      array.location = static_cast<Location>(location);
     }
   }
-  const std::string text = stream.str();
-  return {text.begin(), text.end()};
-}
-
-CarriedList Decode(const Bytes& bytes) {
-  std::istringstream stream(std::string(bytes.begin(), bytes.end()));
-  CarriedList arrays;
-  CarriedArray array{};
-  for (int location = 0; stream >> std::quoted(array.name) >> location >> array.components >> array.type >>
-                         array.isActiveScalars;) {
-    array.location = static_cast<Location>(location);
-    arrays.push_back(array);
-  }
-  return arrays;
+  return lists;
 }
 
 std::size_t BlockOfCell(const std::vector<Block>& blocks, Index cell) {
@@ -100,7 +101,7 @@ std::size_t BlockOfCell(const std::vector<Block>& blocks, Index cell) {
   return after - blocks.begin() - 1;
 }
 
-/// The array's values at this rank's places.
+/// The array's values at this rank's probe locations.
 std::vector<double> Sample(const std::vector<Block>& blocks, const CarriedArray& carried,
                            const SampledPlaces& places) {
   std::vector<vtkDataArray*> arrays(blocks.size());
@@ -172,10 +173,8 @@ CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
     }
   }
   std::optional<CarriedList> common;
-  for (const Bytes& bytes : Ranks().AllGatherLists(Encode(own))) {
-    if (!bytes.empty()) {
-      Intersect(common, Decode(bytes));
-    }
+  for (const CarriedList& ofRank : GatherLists(own)) {
+    Intersect(common, ofRank);
   }
   return common.value_or(CarriedList());
 }

@@ -17,20 +17,21 @@ constexpr const char* kTime = "IntegrationTime";
 constexpr std::array kTwistNames{"Vorticity", "Rotation", "AngularVelocity", "Normals"};
 
 /// The rows of one polyline.
-struct Passage {
+struct Polyline {
   Index first;
   Index last;
   Index seed;
   Reason reason;
 };
 
-/// A line that wraps is cut where it does. A passage of one point only grazes the mesh, and is left out.
-std::vector<Passage> ListFaceNeighbours(const SeededLines& traced) {
+/// Cuts each line into polylines where it wraps through a periodic boundary. A piece of one point only grazes
+/// the mesh, and is left out.
+std::vector<Polyline> ListPolylines(const SeededLines& traced) {
   const TracedLines& lines = traced.lines;
   const HostArray& column = lines.columns[TracedLines::kCopies];
-  std::vector<Passage> faceNeighbours;
+  std::vector<Polyline> polylines;
   for (std::size_t line = 0; line < lines.reasons.size(); ++line) {
-    const std::size_t before = faceNeighbours.size();
+    const std::size_t before = polylines.size();
     const Index end = lines.firstRows[line + 1];
     for (Index first = lines.firstRows[line], last = first; first < end; first = last) {
       last = column ? first + 1 : end;
@@ -38,34 +39,34 @@ std::vector<Passage> ListFaceNeighbours(const SeededLines& traced) {
         ++last;
       }
       if (last - first > 1 || lines.PointCount(line) == 1) {
-        faceNeighbours.push_back({first, last, traced.seeds[line], Reason::Wrapped});
+        polylines.push_back({first, last, traced.seeds[line], Reason::Wrapped});
       }
     }
-    if (faceNeighbours.size() > before) {
-      faceNeighbours.back().reason = lines.reasons[line];
+    if (polylines.size() > before) {
+      polylines.back().reason = lines.reasons[line];
     }
   }
-  return faceNeighbours;
+  return polylines;
 }
 
 void FillCells(const SeededLines& traced, bool asVertices, vtkPolyData* output) {
-  const std::vector<Passage> faceNeighbours = ListFaceNeighbours(traced);
+  const std::vector<Polyline> polylines = ListPolylines(traced);
   Run& run = Run::Current();
-  const HostArray offsets = run.AllocateResult(faceNeighbours.size() + 1, 1, ScalarType::Int32);
-  const HostArray seeds = run.AllocateResult(faceNeighbours.size(), 1, ScalarType::Int32);
-  const HostArray reasons = run.AllocateResult(faceNeighbours.size(), 1, ScalarType::Int32);
+  const HostArray offsets = run.AllocateResult(polylines.size() + 1, 1, ScalarType::Int32);
+  const HostArray seeds = run.AllocateResult(polylines.size(), 1, ScalarType::Int32);
+  const HostArray reasons = run.AllocateResult(polylines.size(), 1, ScalarType::Int32);
   Index* const starts = offsets.Values<Index>();
   starts[0] = 0;
-  for (std::size_t i = 0; i < faceNeighbours.size(); ++i) {
-    seeds.Values<int>()[i] = faceNeighbours[i].seed;
-    reasons.Values<int>()[i] = static_cast<int>(faceNeighbours[i].reason);
-    starts[i + 1] = starts[i] + faceNeighbours[i].last - faceNeighbours[i].first;
+  for (std::size_t i = 0; i < polylines.size(); ++i) {
+    seeds.Values<int>()[i] = polylines[i].seed;
+    reasons.Values<int>()[i] = static_cast<int>(polylines[i].reason);
+    starts[i + 1] = starts[i] + polylines[i].last - polylines[i].first;
   }
-  const HostArray connectivity = run.AllocateResult(starts[faceNeighbours.size()], 1, ScalarType::Int32);
-  RunChunks(faceNeighbours.size(), 1024, [&](std::size_t first, std::size_t last) {
+  const HostArray connectivity = run.AllocateResult(starts[polylines.size()], 1, ScalarType::Int32);
+  RunChunks(polylines.size(), 1024, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
       std::iota(connectivity.Values<Index>() + starts[i], connectivity.Values<Index>() + starts[i + 1],
-                faceNeighbours[i].first);
+                polylines[i].first);
     }
   });
   SetGeometry(traced.lines.columns[TracedLines::kPositions], offsets, connectivity, asVertices ? 0 : 1,

@@ -20,31 +20,32 @@
 namespace gyre {
 namespace {
 
-/// VTK's free callback gets only the pointer, so this finds the memory that it lies in.
-class Loans {
+/// Keeps result memory alive while VTK arrays point into it. VTK's free callback gets only the pointer, so
+/// the owners are looked up by that.
+class BorrowedMemory {
 public:
   /// Never destroyed: arrays can outlive static objects at exit.
-  static Loans& Instance() {
-    static auto* const loans = new Loans;
-    return *loans;
+  static BorrowedMemory& Instance() {
+    static auto* const registry = new BorrowedMemory;
+    return *registry;
   }
 
-  void Lend(void* values, std::shared_ptr<void> memory) {
+  void Hold(void* values, std::shared_ptr<void> memory) {
     const std::lock_guard lock(mutex_);
     owners_.emplace(values, std::move(memory));
   }
 
-  static void Return(void* values) {
-    Loans& loans = Instance();
-    const std::lock_guard lock(loans.mutex_);
-    if (const auto loan = loans.owners_.find(values); loan != loans.owners_.end()) {
-      loans.owners_.erase(loan);
+  static void Release(void* values) {
+    BorrowedMemory& registry = Instance();
+    const std::lock_guard lock(registry.mutex_);
+    if (const auto entry = registry.owners_.find(values); entry != registry.owners_.end()) {
+      registry.owners_.erase(entry);
     }
   }
 
 private:
-  /// A child must not inherit the mutex from a thread that it does not have.
-  Loans() {
+  /// A forked child must not inherit the mutex from a thread that it does not have.
+  BorrowedMemory() {
     const auto unlock = [] { Instance().mutex_.unlock(); };
     pthread_atfork([] { Instance().mutex_.lock(); }, unlock, unlock);
   }
@@ -59,10 +60,10 @@ vtkSmartPointer<vtkDataArray> Borrow(const HostArray& result, std::size_t firstR
   array->SetNumberOfComponents(result.width);
   if (rows > 0) {
     auto* values = static_cast<typename Array::ValueType*>(result.memory.get()) + firstRow * result.width;
-    Loans::Instance().Lend(values, result.memory);
+    BorrowedMemory::Instance().Hold(values, result.memory);
     array->SetArray(values, static_cast<vtkIdType>(rows) * result.width, 0,
                     Array::VTK_DATA_ARRAY_USER_DEFINED);
-    array->SetArrayFreeFunction(&Loans::Return);
+    array->SetArrayFreeFunction(&BorrowedMemory::Release);
   }
   return array;
 }

@@ -35,7 +35,7 @@ Run::Run(RunOptions options)
     previousGpu_ = gpu::Activate(options_.gpuIndex);
   }
   if (options_.gpuMemoryLimit > 0 && gpu::StackBytes(GpuIndex()) > 0) {
-    // Those of an earlier run must not count against this one.
+    // The kernel stacks of an earlier run must not count against this one's limit.
     gpu::ReleaseIdleMemory();
   }
   peakBytes_ = BytesInUse(GpuIndex());

@@ -11,7 +11,7 @@ struct CoveredCell {
   FrameMotion frame;
 };
 
-/// Its normal has unit length and either sign.
+/// The centroid of a boundary cell and, in place of its area, a unit normal of either sign.
 GYRE_FN FaceGeometry GeometryOfBoundaryCell(const MeshView& mesh, const Cell& cell, const Vec3& inside) {
   const Vec3 centroid =
       cell.Dimension() == 0 ? mesh.Position(cell[0]) : MeasureGeneralCell(mesh, cell).centroid;

@@ -10,9 +10,9 @@ struct PartnerFace {
   double area;
 };
 
-/// Where the two sides are meshed differently a few faces nearly meet by chance. They get mortars like the
-/// rest.
-void DropChancePartners(Span<const BoundaryFace> faces, Index pair, Span<Address> partners) {
+/// Where the two sides of a periodic pair are meshed differently, a few faces nearly match by accident. This
+/// unpairs them, so that they get mortars like the rest.
+void DropAccidentalPartners(Span<const BoundaryFace> faces, Index pair, Span<Address> partners) {
   constexpr double kMinShare = 0.9;
   const auto isOfPair = GYRE_LAMBDA(const BoundaryFace& face) {
     return face.coupling != kNone && face.coupling / 2 == pair;
@@ -22,7 +22,7 @@ void DropChancePartners(Span<const BoundaryFace> faces, Index pair, Span<Address
   };
   const Vec<2> counts = Ranks().Sum(Reduce("count partners", faces.Count(), Vec<2>{}, countsOf, Plus()));
   ForEach(
-      "drop chance partners", counts[1] < kMinShare * counts[0] ? faces.Count() : 0,
+      "drop accidental partners", counts[1] < kMinShare * counts[0] ? faces.Count() : 0,
       GYRE_LAMBDA(Index i) { partners[i] = isOfPair(faces[i]) ? Address() : partners[i]; });
 }
 
@@ -63,19 +63,19 @@ Buffer<Address> PairFaces(const Neighbourhood& neighbourhood, const SkinView& sk
         partners[coupled[i]] = isOwn ? skin.facets[face.facet].cell : (fits ? found[i].cell : Address());
       });
   for (Index pair = 0; pair < transforms.Count() / 2; ++pair) {
-    DropChancePartners(faces, pair, partners);
+    DropAccidentalPartners(faces, pair, partners);
   }
   return partnerBuffer;
 }
 
-/// A contact on its way.
+/// A contact, with what is needed only while the contacts are being listed.
 struct ContactDraft {
   Contact contact;
   Address across;
   std::int64_t facet;
 };
 
-/// The gap between the two sides of a sliding interface, whose facets differ, as a share of the shortest
+/// The gap between the two sides of a sliding interface, whose faces differ, as a fraction of the shortest
 /// edge.
 constexpr float kSlidingGap = 0.25;
 
@@ -159,9 +159,9 @@ Buffer<FaceOpening> FindOpenings(const SkinView& skin, const BoundaryModel& mode
   ForEach(
       "close boundary faces", faces.Count(), GYRE_LAMBDA(Index i) {
         const BoundaryFace& face = faces[i];
-        const bool isSingle =
+        const bool isUnmatched =
             face.kind == BoundaryKind::Periodic && face.coupling != kNone && !partners[i].Exists();
-        const bool isDeclared = isSingle || face.kind == BoundaryKind::Interior;
+        const bool isDeclared = isUnmatched || face.kind == BoundaryKind::Interior;
         openings[face.facet] = {face.coupling,
                                 isDeclared || (face.patch == kNone && face.kind == BoundaryKind::Unknown),
                                 isDeclared};
@@ -184,11 +184,11 @@ Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatc
       "keep contacts", drafts.Count(), GYRE_LAMBDA(Index i) { return drafts[i].contact; });
   const Span<const Contact> all = contacts.all.Read();
   if (!model.couplings.empty()) {
-    const auto isSingle = GYRE_LAMBDA(Index i) {
+    const auto isUnmatched = GYRE_LAMBDA(Index i) {
       return all[i].isBoundary && all[i].coupling != kNone && all[i].mortar == kNone;
     };
     model.report.unmatchedFaces +=
-        Ranks().Sum<std::int64_t>(CountIf("count single faces", all.Count(), isSingle));
+        Ranks().Sum<std::int64_t>(CountIf("count unmatched faces", all.Count(), isUnmatched));
   }
   if (all.Empty()) {
     return contacts;

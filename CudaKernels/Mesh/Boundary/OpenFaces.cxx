@@ -6,12 +6,12 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The shapes of the skin's facets, on whichever rank their cells are.
-struct FacetShapes {
+/// The geometry of the skin's facets, from their corners alone, since their cells may be on other ranks.
+struct FacetGeometry {
   SkinView skin;
   SkinMatchView match;
 
-  GYRE_FN bool IsSingle(Index i) const {
+  GYRE_FN bool IsUnmatched(Index i) const {
     return skin.facets[i].role == Role::Mesh && skin.facets[i].exposed && match.Of(i).twin == kNone;
   }
 
@@ -19,7 +19,7 @@ struct FacetShapes {
     return skin.candidates[skin.CornersOf(facet)[k % facet.corners]].position;
   }
 
-  GYRE_FN Vec3 Hub(const Facet& facet) const {
+  GYRE_FN Vec3 VertexMeanOf(const Facet& facet) const {
     Vec3 sum{};
     for (int k = 1; k < facet.corners; ++k) {
       sum += Corner(facet, k) - Corner(facet, 0);
@@ -28,11 +28,11 @@ struct FacetShapes {
   }
 
   /// The area vector of the fan triangle that starts at corner k.
-  GYRE_FN Vec3 Sector(const Facet& facet, const Vec3& hub, int k) const {
-    return Cross(Corner(facet, k) - hub, Corner(facet, k + 1) - hub) * 0.5;
+  GYRE_FN Vec3 Sector(const Facet& facet, const Vec3& centre, int k) const {
+    return Cross(Corner(facet, k) - centre, Corner(facet, k + 1) - centre) * 0.5;
   }
 
-  /// Outwards.
+  /// The outward area vector.
   GYRE_FN Vec3 AreaOf(const Facet& facet) const {
     if (facet.corners == 2) {
       const Vec3 edge = Corner(facet, 1) - Corner(facet, 0);
@@ -77,18 +77,19 @@ struct FacetShapes {
   }
 };
 
-/// Measures a face against those around it.
-struct FaceSurveyor {
-  FacetShapes shapes;
-  /// Of the single facets, and those of them at each spot.
+/// Measures a face, and estimates from its neighbours how far it may lie from the surface that it
+/// approximates.
+struct OpenFaceMeasurer {
+  FacetGeometry geometry;
+  /// The unit normals of the unmatched facets, and the unmatched facets at each position.
   Span<const Vec3> normals;
   ListsView<Index> atPosition;
 
   GYRE_FN OpenFace Measure(Index i, const FaceOpening& opening) const {
-    const Facet& facet = shapes.skin.facets[i];
-    const Box box = shapes.BoxOf(facet);
-    const Vec3 hub = shapes.Hub(facet);
-    OpenFace face{hub, normals[i], Norm(shapes.AreaOf(facet)), Norm(box.high - box.low)};
+    const Facet& facet = geometry.skin.facets[i];
+    const Box box = geometry.BoxOf(facet);
+    const Vec3 centre = geometry.VertexMeanOf(facet);
+    OpenFace face{centre, normals[i], Norm(geometry.AreaOf(facet)), Norm(box.high - box.low)};
     face.depth = 2 * Dot(facet.outward, face.normal);
     face.reach = kInfinity;
     face.cell = facet.cell;
@@ -97,66 +98,71 @@ struct FaceSurveyor {
     face.isDeclared = opening.isDeclared ? 1 : 0;
     face.isCrack = facet.corners > 2 ? 1 : 0;
     for (int k = 0; k < facet.corners; ++k) {
-      face.centroid += (shapes.Corner(facet, k) - hub) * ShareOf(facet, hub, k);
-      face.reach = Min(face.reach, shapes.skin.candidates[shapes.skin.CornersOf(facet)[k]].reach);
-      SurveyCrack(facet, k, face);
+      face.centroid += (geometry.Corner(facet, k) - centre) * ShareOf(facet, centre, k);
+      face.reach = Min(face.reach, geometry.skin.candidates[geometry.skin.CornersOf(facet)[k]].reach);
+      MeasureCrack(facet, k, face);
     }
-    face.warp = shapes.ExtentOf(facet, face.normal);
+    face.warp = geometry.ExtentOf(facet, face.normal);
     const Bend bend = FindMaxBend(facet, face);
     face.sag = Min(bend.sag, 3 * SagOpposite(facet, face, bend)) + face.warp;
-    // Text of six digits leaves a slanted plane this rough. A true plane keeps the least gap solid.
-    const double roughness = Min(32 * Max(bend.sag, face.warp), 2e-5 * MaxAbs(hub));
-    face.reach += Min(roughness, 0.02 * Min(face.size, face.depth)) + 1e-12 * face.size + 4e-16 * MaxAbs(hub);
+    // Coordinates written with six digits leave a slanted plane this rough. On an exact plane nothing is
+    // added, so that even the thinnest gap counts as a solid.
+    const double roughness = Min(32 * Max(bend.sag, face.warp), 2e-5 * MaxAbs(centre));
+    face.reach +=
+        Min(roughness, 0.02 * Min(face.size, face.depth)) + 1e-12 * face.size + 4e-16 * MaxAbs(centre);
     return face;
   }
 
-  GYRE_FN double ShareOf(const Facet& facet, const Vec3& hub, int k) const {
+  GYRE_FN double ShareOf(const Facet& facet, const Vec3& centre, int k) const {
     if (facet.corners < 4) {
       return 1.0 / facet.corners;
     }
     Vec3 area{};
     for (int j = 0; j < facet.corners; ++j) {
-      area += shapes.Sector(facet, hub, j);
+      area += geometry.Sector(facet, centre, j);
     }
-    const Vec3 beside = shapes.Sector(facet, hub, k + facet.corners - 1) + shapes.Sector(facet, hub, k);
+    const Vec3 beside =
+        geometry.Sector(facet, centre, k + facet.corners - 1) + geometry.Sector(facet, centre, k);
     return (1.0 / facet.corners + Dot(beside, area) / SquaredNorm(area)) / 3;
   }
 
 private:
-  /// Six facets make a circle. A sharper bend is a crease.
+  /// Six facets may still approximate a circle. A sharper bend is a crease.
   static constexpr double kMinCosine = 0.48;
 
   struct Bend {
     double sag;
-    /// Along the face, towards the neighbour or away from it.
+    /// A unit vector in the face's plane, towards the neighbour or away from it. The sign of `side` tells
+    /// which.
     Vec3 direction;
     double side;
   };
 
-  /// At a pole a few stand for all.
+  /// The unmatched facets at the k-th corner. At a pole the first 32 stand for all.
   GYRE_FN Span<const Index> Around(const Facet& facet, int k) const {
-    const Span<const Index> around = atPosition[shapes.match.positionIds[shapes.skin.CornersOf(facet)[k]]];
+    const Span<const Index> around =
+        atPosition[geometry.match.positionIds[geometry.skin.CornersOf(facet)[k]]];
     return around.Slice(0, Min(around.Count(), 32));
   }
 
-  GYRE_FN void SurveyCrack(const Facet& facet, int k, OpenFace& face) const {
+  GYRE_FN void MeasureCrack(const Facet& facet, int k, OpenFace& face) const {
     bool isFaced = false;
     for (const Index other : Around(facet, k)) {
       if (Dot(normals[other], face.normal) < -0.8) {
         isFaced = true;
-        face.crackWidth = Max(face.crackWidth, shapes.ExtentOf(shapes.skin.facets[other], face.normal));
+        face.crackWidth = Max(face.crackWidth, geometry.ExtentOf(geometry.skin.facets[other], face.normal));
       }
     }
     face.isCrack = isFaced ? face.isCrack : 0;
   }
 
-  /// A chord of length L, on a curve that turns by a from chord to chord, has the sag L a / 8. A far shorter
-  /// neighbour is a bevel, and bends only as much of the face as it is long.
+  /// A chord of length L, on a curve that turns by a from chord to chord, has the sagitta L a / 8. A far
+  /// shorter neighbour is a bevel, and bends only as much of the face as it is long.
   GYRE_FN Bend BendTowards(const Facet& facet, const OpenFace& face, Index other) const {
     const Vec3 turn = normals[other] - face.normal * Dot(normals[other], face.normal);
-    const Facet& beside = shapes.skin.facets[other];
-    return {Min(shapes.ExtentOf(facet, turn), 3 * shapes.ExtentOf(beside, turn)) / 8, Normalized(turn),
-            Dot(shapes.Hub(beside) - face.centroid, Normalized(turn))};
+    const Facet& beside = geometry.skin.facets[other];
+    return {Min(geometry.ExtentOf(facet, turn), 3 * geometry.ExtentOf(beside, turn)) / 8, Normalized(turn),
+            Dot(geometry.VertexMeanOf(beside) - face.centroid, Normalized(turn))};
   }
 
   template <class Visit>
@@ -181,15 +187,16 @@ private:
     return greatest;
   }
 
-  /// A curved surface bends at both ends of a face, and a flat one beside a corner does not. Where the
-  /// surface ends on the other side, the bend itself.
+  /// The sagitta towards the neighbours at the far end of the face. A curved surface bends at both ends of a
+  /// face, whereas a flat one beside a corner does not. Where the surface has no neighbour there, it is that
+  /// of `bend`.
   GYRE_FN double SagOpposite(const Facet& facet, const OpenFace& face, const Bend& bend) const {
     double sag = -1;
     if (bend.sag > 0) {
       const Vec3 away = bend.direction * -std::copysign(1.0, bend.side);
-      const double half = 0.5 * shapes.ExtentOf(facet, away);
+      const double half = 0.5 * geometry.ExtentOf(facet, away);
       ForEachSmoothNeighbour(facet, face, [&](Index other) {
-        if (Dot(shapes.Hub(shapes.skin.facets[other]) - face.centroid, away) > 1.01 * half) {
+        if (Dot(geometry.VertexMeanOf(geometry.skin.facets[other]) - face.centroid, away) > 1.01 * half) {
           sag = Max(sag, BendTowards(facet, face, other).sag);
         }
       });
@@ -198,34 +205,35 @@ private:
   }
 };
 
-void MeasureOwnFaces(const FacetShapes& shapes, Span<const Index> facets, Span<const FaceOpening> openings,
-                     OpenFaces& open) {
-  const SkinView skin = shapes.skin;
+void MeasureOwnFaces(const FacetGeometry& geometry, Span<const Index> facets,
+                     Span<const FaceOpening> openings, OpenFaces& open) {
+  const SkinView skin = geometry.skin;
   const Index facetCount = facets.Empty() ? 0 : skin.facets.Count();
   const Buffer<Vec3> normals = Tabulate<Vec3>(
-      "orient single faces", facetCount, GYRE_LAMBDA(Index i) {
-        return shapes.IsSingle(i) ? Normalized(shapes.AreaOf(skin.facets[i])) : Vec3{};
+      "orient unmatched faces", facetCount, GYRE_LAMBDA(Index i) {
+        return geometry.IsUnmatched(i) ? Normalized(geometry.AreaOf(skin.facets[i])) : Vec3{};
       });
   const auto positionsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
-    for (const Index candidate : shapes.IsSingle(i) ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
-      file(shapes.match.positionIds[candidate]);
+    for (const Index candidate :
+         geometry.IsUnmatched(i) ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
+      file(geometry.match.positionIds[candidate]);
     }
   };
   const Lists<Index> atPosition =
       facets.Empty()
           ? Lists<Index>()
-          : GroupByKey("link spots to single faces", skin.candidates.Count(), facetCount, positionsOf);
-  const FaceSurveyor surveyor{shapes, normals.Read(), atPosition.Read()};
+          : GroupByKey("link positions to unmatched faces", skin.candidates.Count(), facetCount, positionsOf);
+  const OpenFaceMeasurer measurer{geometry, normals.Read(), atPosition.Read()};
   open.all = Tabulate<OpenFace>(
       "measure open faces", facets.Count(),
-      GYRE_LAMBDA(Index i) { return surveyor.Measure(facets[i], openings[facets[i]]); });
+      GYRE_LAMBDA(Index i) { return measurer.Measure(facets[i], openings[facets[i]]); });
   open.corners = Expand<MortarCorner>(
       "list open corners", facets.Count(), GYRE_LAMBDA(Index i, Emit<MortarCorner> & emit) {
         const Facet& facet = skin.facets[facets[i]];
-        const Vec3 hub = shapes.Hub(facet);
+        const Vec3 centre = geometry.VertexMeanOf(facet);
         for (int k = 0; k < facet.corners; ++k) {
           const MergeCandidate& candidate = skin.candidates[skin.CornersOf(facet)[k]];
-          emit({candidate.position, candidate.address, surveyor.ShareOf(facet, hub, k)});
+          emit({candidate.position, candidate.address, measurer.ShareOf(facet, centre, k)});
         }
       });
   open.ownCount = facets.Count();
@@ -280,7 +288,7 @@ void AddForeignFaces(const Neighbourhood& neighbourhood, const std::vector<Rigid
 OpenFaces ListOpenFaces(const SkinView& skin, const SkinMatchView& match, Span<const FaceOpening> openings,
                         const Neighbourhood& neighbourhood, const std::vector<Rigid>& transforms,
                         int dimension) {
-  const FacetShapes shapes{skin, match};
+  const FacetGeometry geometry{skin, match};
   const auto boxOfCandidate = GYRE_LAMBDA(Index s) {
     return Box::Around(skin.candidates[s].position);
   };
@@ -290,14 +298,14 @@ OpenFaces ListOpenFaces(const SkinView& skin, const SkinMatchView& match, Span<c
   const Span<std::uint8_t> isListed = listedBuffer.Write();
   const auto sortOut = GYRE_LAMBDA(Index i) {
     const Facet& facet = skin.facets[i];
-    const double area = shapes.IsSingle(i) ? Norm(shapes.AreaOf(facet)) : 0;
-    const bool isOnSide = area > 0 && shapes.LiesOnSideOf(facet, whole);
+    const double area = geometry.IsUnmatched(i) ? Norm(geometry.AreaOf(facet)) : 0;
+    const bool isOnSide = area > 0 && geometry.LiesOnSideOf(facet, whole);
     isListed[i] =
         area > 0 && area < kInfinity && openings[i].isOpen && (!isOnSide || openings[i].coupling != kNone);
     return isOnSide ? area : 0;
   };
   const double onSides =
-      Ranks().Sum(Reduce("sort out single faces", skin.ownFacetCount, 0.0, sortOut, Plus()));
+      Ranks().Sum(Reduce("classify unmatched faces", skin.ownFacetCount, 0.0, sortOut, Plus()));
   const Vec3 sides = whole.high - whole.low;
   OpenFaces open;
   open.exceedBox =
@@ -306,7 +314,7 @@ OpenFaces ListOpenFaces(const SkinView& skin, const SkinMatchView& match, Span<c
   const Buffer<Index> facets = Select(
       "select open faces", skin.ownFacetCount, GYRE_LAMBDA(Index i) { return isListed[i] != 0; });
   if (Ranks().Any(!facets.Empty())) {
-    MeasureOwnFaces(shapes, facets.Read(), openings, open);
+    MeasureOwnFaces(geometry, facets.Read(), openings, open);
     if (Ranks().Size() > 1) {
       AddForeignFaces(neighbourhood, transforms, open);
     }

@@ -21,7 +21,7 @@ void MergeComponents(const DeviceMesh& mesh, Span<double> values, int width, int
   AverageOverImages<Vec<N>>(mesh.Images(), get, set);
 }
 
-/// The mean on a seam has counted a zero for each block without the array.
+/// Corrects the mean on a seam, which has counted a zero for each block that lacks the array.
 void LeaveOutMissing(const PointGroups& groups, Span<double> values, int width, Span<std::uint8_t> carried) {
   const auto set = GYRE_LAMBDA(Index p, double share) {
     for (int i = 0; i < width && share > 0; ++i) {

@@ -1,5 +1,7 @@
 #include "Mesh/Topology/Adjacency.h"
 
+#include "Mesh/Cells/RepeatedPoints.h"
+
 namespace gyre::GYRE_BACKEND {
 namespace {
 
@@ -11,7 +13,7 @@ GYRE_FN bool TryAllFacesAtOnce(const MeshView& /*mesh*/, Index /*c*/, Index* /*n
 
 #else
 
-/// A tetrahedron's neighbours, among the cells around two of its corners. It does more work than
+/// Finds all of a tetrahedron's neighbours, among the cells around two of its corners. It does more work than
 /// FindNeighbour(), but has no branch that a CPU can mispredict. Returns false near any other kind of cell.
 bool TryAllFacesAtOnce(const MeshView& mesh, Index c, Index* neighbours) {
   using Ids = Index __attribute__((vector_size(4 * sizeof(Index))));
@@ -20,12 +22,12 @@ bool TryAllFacesAtOnce(const MeshView& mesh, Index c, Index* neighbours) {
     return mesh.ListedShapeOf(cell) == Shape::Tetrahedron && mesh.ListedPointsOf(cell).Size() == 4;
   };
   const Index* const id = mesh.ListedPointsOf(c).Data();
-  if (!isPlain(c) || id[0] == id[1] || id[0] == id[2] || id[0] == id[3] || id[1] == id[2] || id[1] == id[3] ||
-      id[2] == id[3] || Max(mesh.links[id[0]].Count(), mesh.links[id[1]].Count()) > kMaxCellsAround) {
+  if (!isPlain(c) || HasRepeatedPoint<4>(id) ||
+      Max(mesh.links[id[0]].Count(), mesh.links[id[1]].Count()) > kMaxCellsAround) {
     return false;
   }
   const Ids own{id[0], id[1], id[2], id[3]};
-  // The lowest cell that has just these corners, for each set of them.
+  // For each subset of the corners, as a bit mask: the lowest cell that shares exactly those.
   Index sharing[kAllCorners + 1];
   std::fill(std::begin(sharing), std::end(sharing), kNone);
   int copies = 0;

@@ -13,7 +13,7 @@ GYRE_FN bool ShowsResults(Role role) {
   return role != Role::Mesh && role != Role::Blank;
 }
 
-/// With `roles`, those of Role::Boundary alone.
+/// Lists the entries that have a source. With `roles`, it lists only the boundary cells.
 Copies CollectCopies(Span<const Word> sources, Span<const Role> roles = {}) {
   Copies copies;
   copies.targets = Select(
@@ -101,14 +101,14 @@ void CopyFinder::RetireGhosts(CellStore& store, Span<const std::uint8_t> cellFla
     return;
   }
   const Buffer<Vec3> middleBuffer = Tabulate<Vec3>(
-      "find cell middles", mesh.cellCount, GYRE_LAMBDA(Index c) {
+      "find cell centres", mesh.cellCount, GYRE_LAMBDA(Index c) {
         const Cell cell = mesh.CellAt(c);
         return mesh.IsMesh(c) ? VertexMean(mesh, cell, cell.CornerCount()) : Nowhere();
       });
   const Span<const Vec3> middles = middleBuffer.Read();
   const Span<const Index> ghosts = ghostBuffer.Read();
   const Index rank = Ranks().Rank();
-  // A copy may list its points in another order, and so round its middle differently.
+  // A copy may list its points in another order, and so round its centre differently.
   const double tolerance = std::max(tolerance_, 1e-9);
   Buffer<MergeCandidate> queries = Tabulate<MergeCandidate>(
       "place ghosts", ghosts.Count(), GYRE_LAMBDA(Index i) {

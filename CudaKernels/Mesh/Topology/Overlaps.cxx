@@ -7,11 +7,11 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// A face's share that has no piece, and from which on it counts.
+/// A face is open where at least this fraction of it has no mortar piece.
 constexpr double kMinOpenShare = 1e-6;
 
-/// Faces that share an edge are of one part. A point is not enough: a refined cell and its children share
-/// their corners.
+/// Whether the exposed faces form one connected component, through shared edges. A shared point is not
+/// enough, since a refined cell and its children share their corners.
 bool IsOnePart(const SkinView& skin) {
   const auto candidatesOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
     for (const Index candidate :
@@ -19,8 +19,8 @@ bool IsOnePart(const SkinView& skin) {
       file(candidate);
     }
   };
-  const Lists<Index> lists =
-      GroupByKey("link sites to exposed faces", skin.candidates.Count(), skin.facets.Count(), candidatesOf);
+  const Lists<Index> lists = GroupByKey("link skin points to exposed faces", skin.candidates.Count(),
+                                        skin.facets.Count(), candidatesOf);
   const ListsView<Index> atCandidate = lists.Read();
   const auto joinNeighbours = GYRE_LAMBDA(Index i, const DisjointSets& sets) {
     const Span<const Index> corners = skin.CornersOf(skin.facets[i]);
@@ -48,7 +48,7 @@ bool IsOnePart(const SkinView& skin) {
   return CountIf("count parts of the skin", roots.Count(), startsPart) <= 1;
 }
 
-/// The own faces without a coupling of which at most this share has pieces.
+/// This rank's uncoupled open faces of which mortar pieces cover at most `maxShare`.
 Buffer<Index> SelectUncovered(const Mortars& mortars, double maxShare) {
   const MortarsView view = mortars.Read();
   return Select(
@@ -62,7 +62,8 @@ Index CountCovers(const Buffer<Cover>& found) {
       "count covers", covers.Count(), GYRE_LAMBDA(Index i) { return covers[i].Exists(); });
 }
 
-/// What lies this share of their cells' depth outside the faces.
+/// Finds the cells at points just outside the faces, at a distance of `share` times the depth of each face's
+/// cell.
 Buffer<Cover> FindCoversOutside(const MeshView& mesh, const Neighbourhood& neighbourhood,
                                 const MortarsView& mortars, Span<const Index> faces, double share) {
   const Buffer<CoverProbe> probes = Tabulate<CoverProbe>(
@@ -74,8 +75,9 @@ Buffer<Cover> FindCoversOutside(const MeshView& mesh, const Neighbourhood& neigh
   return FindCovers(mesh, neighbourhood, probes.Read());
 }
 
-/// Appends a stand-in face for each donor, and returns its place for each own face, or kNone. A donor
-/// lies at the cell's mirror image, so that a flux between the two is centred on the face.
+/// Appends a placeholder face for each donor, and returns its index for each face of this rank, or kNone.
+/// Where it can, the donor is the cell at the fringe cell's mirror image, so that a flux between the two is
+/// centred on the face.
 Buffer<Index> AppendDonors(Span<const Index> fringes, Span<const Cover> covers, Span<const Cover> mirrored,
                            OpenFaces& open) {
   const Buffer<Index> foundBuffer = Select(
@@ -131,11 +133,12 @@ bool MayOverlap(const MeshView& mesh, const Neighbourhood& neighbourhood, const 
 }
 
 Buffer<Address> FindCoveredCells(const MeshView& mesh, const Neighbourhood& neighbourhood) {
-  // Corners are tried this share of the way to the middle, so that a cell that only touches does not count.
+  // Corners are probed this fraction of the way to the centre, so that a cell that only touches does not
+  // count.
   constexpr double kInset = 1e-3;
   const Index rank = Ranks().Rank();
   const Buffer<CoverProbe> middleBuffer = Tabulate<CoverProbe>(
-      "probe cells' middles", mesh.cellCount, GYRE_LAMBDA(Index c) {
+      "probe cell centres", mesh.cellCount, GYRE_LAMBDA(Index c) {
         const Word precedence = mesh.IsMesh(c) ? PrecedenceOf(mesh, rank, c) : kNoPrecedence;
         if (precedence == kNoPrecedence) {
           return CoverProbe{{kNotANumber, kNotANumber, kNotANumber}, 0};
@@ -167,7 +170,8 @@ Buffer<Address> FindCoveredCells(const MeshView& mesh, const Neighbourhood& neig
 }
 
 void AddFringes(const MeshView& mesh, const Neighbourhood& neighbourhood, Mortars& mortars) {
-  // As a share of the cell's depth. It clears the sliver that a covered cell may leave.
+  // The distance of a probe from its face, as a fraction of the cell's depth. It clears the sliver that a
+  // covered cell may leave.
   constexpr double kClearance = 0.05;
   const Buffer<Index> uncovered = SelectUncovered(mortars, 1 - kMinOpenShare);
   const Span<const Index> fringes = uncovered.Read();

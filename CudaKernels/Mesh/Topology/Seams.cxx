@@ -26,18 +26,18 @@ struct Barriers {
   }
 };
 
-/// The lowest site that each site is merged with.
+/// For each merge candidate, the lowest one that it is merged with.
 ///
-/// Sites merge through pairs of open faces, which keeps the two sides of a baffle apart where a seam crosses
-/// it. Away from baffles, all coincident sites of open faces merge, as where blocks do not conform.
-Buffer<Index> MergeCandidates(const SkinView& skin, const SkinMatchView& match, const Barriers& barriers,
-                              bool merge) {
+/// Points merge through pairs of open faces, which keeps the two sides of a baffle apart where a seam crosses
+/// it. Away from baffles all coincident points of open faces merge, even where the blocks do not conform.
+Buffer<Index> MergeCoincidentPoints(const SkinView& skin, const SkinMatchView& match,
+                                    const Barriers& barriers, bool merge) {
   const Index candidateCount = skin.candidates.Count();
   Buffer<Index> firstOpenBuffer = Tabulate<Index>(
-      "clear spots", candidateCount, GYRE_LAMBDA(Index) { return kMaxIndex; });
+      "clear positions", candidateCount, GYRE_LAMBDA(Index) { return kMaxIndex; });
   const Span<Index> firstOpen = firstOpenBuffer.Write();
   ForEach(
-      "survey spots", skin.facets.Count(), GYRE_LAMBDA(Index i) {
+      "find open points at positions", skin.facets.Count(), GYRE_LAMBDA(Index i) {
         const Facet& facet = skin.facets[i];
         const bool isBaffle = barriers.IsBaffle(i);
         if (isBaffle || barriers.IsOpen(i)) {
@@ -63,7 +63,7 @@ Buffer<Index> MergeCandidates(const SkinView& skin, const SkinMatchView& match, 
       }
     }
   };
-  return ConnectedRoots("merge sites", candidateCount, merge ? skin.facets.Count() : 0, joinAcross);
+  return ConnectedRoots("merge points", candidateCount, merge ? skin.facets.Count() : 0, joinAcross);
 }
 
 Buffer<std::uint8_t> MarkTwoSidedPoints(const MeshView& mesh, const SkinView& skin,
@@ -96,10 +96,10 @@ Buffer<std::uint8_t> MarkTwoSidedPoints(const MeshView& mesh, const SkinView& sk
   return pointMarks;
 }
 
-/// Fills all of `groups` but its fetcher, and returns the members' addresses.
+/// Fills all of `groups` but its gather plan, and returns the members' addresses.
 Buffer<Address> ListGroups(const MeshView& mesh, const SkinView& skin, Span<const Index> roots,
                            PointGroups& groups) {
-  // Own sites come first, so a group that concerns this rank has one of them as its root.
+  // This rank's candidates come first, so a group that concerns this rank has one of them as its root.
   Buffer<Index> groupBuffer = Buffer<Index>::Zeros(std::size_t{1} + skin.ownCandidateCount);
   const Span<Index> groupOfRoot = groupBuffer.Write();
   ForEach(
@@ -113,7 +113,8 @@ Buffer<Address> ListGroups(const MeshView& mesh, const SkinView& skin, Span<cons
     return {};
   }
   Buffer<std::uint64_t> keys = Tabulate<std::uint64_t>(
-      "key sites", roots.Count(), GYRE_LAMBDA(Index s) { return skin.candidates[s].address.Key(); });
+      "key merge candidates", roots.Count(),
+      GYRE_LAMBDA(Index s) { return skin.candidates[s].address.Key(); });
   const Buffer<Index> orderBuffer = SortKeys(keys, 32 + BitsFor(Ranks().Size()));
   const Span<const Index> byAddress = orderBuffer.Read();
 
@@ -148,7 +149,7 @@ PointGroups GroupPoints(const MeshView& mesh, const SkinView& skin, const SkinMa
   Buffer<Address> members;
   if (!match.matches.Empty()) {
     const Barriers barriers{skin, match, kinds};
-    const Buffer<Index> roots = MergeCandidates(skin, match, barriers, merge);
+    const Buffer<Index> roots = MergeCoincidentPoints(skin, match, barriers, merge);
     groups.twoSided = MarkTwoSidedPoints(mesh, skin, match, barriers, roots.Read());
     members = ListGroups(mesh, skin, roots.Read(), groups);
   }

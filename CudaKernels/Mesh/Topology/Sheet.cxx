@@ -7,27 +7,28 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// A channel one cell wide has no thin direction of its own, and must not make the whole mesh a solid.
+/// A mesh is one layer where more than this fraction of its cells are thin. Not all need be: a channel one
+/// cell wide has no single thin direction.
 constexpr double kThinShare = 0.9;
 constexpr Index kSampledCells = 64;
 
-/// The sum of the middles of the cells around a point, and in the last place their number.
-struct MiddlesAround {
+/// The sum of the centres of the cells around a point, with their number as a fourth component.
+struct CentresAround {
   MeshView mesh;
 
   GYRE_FN Vec<4> operator()(Index p) const {
     Vec<4> sum{};
     mesh.ForEachCellAround(p, [&](Index c) {
       const Cell cell = mesh.CellAt(c);
-      const Vec3 middle = VertexMean(mesh, cell, cell.CornerCount());
-      sum += {middle[0], middle[1], middle[2], 1};
+      const Vec3 centre = VertexMean(mesh, cell, cell.CornerCount());
+      sum += {centre[0], centre[1], centre[2], 1};
     });
     return sum;
   }
 };
 
-struct MeanMiddle {
-  PointSumsView<Vec<4>, MiddlesAround> sums;
+struct MeanCentre {
+  PointSumsView<Vec<4>, CentresAround> sums;
 
   GYRE_FN Vec3 operator()(Index p) const {
     const Vec<4> sum = sums(p);
@@ -35,8 +36,8 @@ struct MeanMiddle {
   }
 };
 
-/// Settles the matter for nearly every solid mesh, at next to no cost.
-bool SampleIsSolid(const MeshView& mesh, const MeanMiddle& meanAt) {
+/// Whether a small sample of the cells has no thin one. That decides nearly every 3D mesh at almost no cost.
+bool SampleIsSolid(const MeshView& mesh, const MeanCentre& meanAt) {
   const Index stride = std::max(mesh.cellCount / kSampledCells, 1);
   const auto isSampled = GYRE_LAMBDA(Index i) {
     return mesh.IsMesh(i * stride);
@@ -49,7 +50,7 @@ bool SampleIsSolid(const MeshView& mesh, const MeanMiddle& meanAt) {
   return !hasThin && Ranks().Sum(CountIf("sample thickness", count, isSampled)) >= kSampledCells / 4;
 }
 
-Buffer<Index> PairPoints(const MeshView& mesh, const MeanMiddle& meanAt) {
+Buffer<Index> PairPoints(const MeshView& mesh, const MeanCentre& meanAt) {
   return Tabulate<Index>(
       "pair points", mesh.pointCount, GYRE_LAMBDA(Index p) {
         const Index c = mesh.FirstCellAround(p);
@@ -58,15 +59,16 @@ Buffer<Index> PairPoints(const MeshView& mesh, const MeanMiddle& meanAt) {
       });
 }
 
-/// Each cell's direction of one layer, and the partners; or no sheet.
+/// Tests whether a 3D mesh is one cell thick, and if so fills in the sheet's partners. Returns each cell's
+/// thin direction.
 Buffer<Vec3> FindLayer(const DeviceMesh& deviceMesh, Sheet& sheet) {
   const MeshView mesh = deviceMesh.View();
-  auto sums = SumAroundPoints<Vec<4>>("middles around points", deviceMesh.Groups(), MiddlesAround{mesh});
+  auto sums = SumAroundPoints<Vec<4>>("centres around points", deviceMesh.Groups(), CentresAround{mesh});
   if (SampleIsSolid(mesh, {sums.Read()})) {
     return {};
   }
   sums.Store(mesh.pointCount);
-  const MeanMiddle meanAt{sums.Read()};
+  const MeanCentre meanAt{sums.Read()};
   Buffer<Vec3> directionBuffer = Tabulate<Vec3>(
       "find thin directions", mesh.cellCount, GYRE_LAMBDA(Index c) {
         return mesh.IsMesh(c) ? FindThinDirection(mesh, mesh.CellAt(c), meanAt) : Vec3{};
@@ -83,7 +85,8 @@ Buffer<Vec3> FindLayer(const DeviceMesh& deviceMesh, Sheet& sheet) {
   return directionBuffer;
 }
 
-/// Weighted by area, since a slice through nodes has slivers whose normals are round-off.
+/// The cells' normals, scaled so that n n^T is weighted by area. A slice through nodes has slivers whose
+/// normals are round-off.
 Buffer<Vec3> SurfaceNormals(const MeshView& mesh) {
   return Tabulate<Vec3>(
       "find cell normals", mesh.cellCount, GYRE_LAMBDA(Index c) {
@@ -92,7 +95,8 @@ Buffer<Vec3> SurfaceNormals(const MeshView& mesh) {
       });
 }
 
-/// Summing n n^T rather than n makes the cells' windings irrelevant.
+/// The normal at each point, as the dominant eigenvector of the sum of n n^T around it. Unlike a sum of n,
+/// that does not depend on the cells' windings.
 Buffer<Vec3> NormalsAtPoints(const DeviceMesh& deviceMesh, Span<const Vec3> ofCells) {
   const MeshView mesh = deviceMesh.View();
   const auto sumAround = GYRE_LAMBDA(Index p) {

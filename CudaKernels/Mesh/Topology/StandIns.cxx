@@ -7,7 +7,7 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// A cell or point without a result, and one of the same block that has one, or kNone.
-struct Orphan {
+struct BlankEntry {
   Index id;
   Index neighbour;
 };
@@ -22,17 +22,17 @@ GYRE_FN Index LiveCornerOf(const MeshView& mesh, const Cell& cell) {
   return kNone;
 }
 
-Buffer<Orphan> ListBlankCells(const MeshView& mesh) {
-  const auto orphanOf = GYRE_LAMBDA(Index c, Emit<Orphan> & emit) {
+Buffer<BlankEntry> ListBlankCells(const MeshView& mesh) {
+  const auto entryOf = GYRE_LAMBDA(Index c, Emit<BlankEntry> & emit) {
     if (mesh.roles[c] == Role::Blank && mesh.CellAt(c).shape != Shape::Empty) {
       const Index corner = LiveCornerOf(mesh, mesh.CellAt(c));
       emit({c, corner == kNone ? kNone : mesh.FirstCellAround(corner)});
     }
   };
-  return Expand<Orphan>("list blank cells", mesh.roles.Count(), orphanOf).items;
+  return Expand<BlankEntry>("list blank cells", mesh.roles.Count(), entryOf).items;
 }
 
-Buffer<Orphan> ListBlankPoints(const MeshView& mesh, Span<const Index> copies) {
+Buffer<BlankEntry> ListBlankPoints(const MeshView& mesh, Span<const Index> copies) {
   constexpr Word kUnused = ~Word{0};
   Buffer<Word> neighbourBuffer = Buffer<Word>::AllBitsSet(mesh.roles.Empty() ? 0 : mesh.pointCount);
   const Span<Word> neighbours = neighbourBuffer.Write();
@@ -49,15 +49,15 @@ Buffer<Orphan> ListBlankPoints(const MeshView& mesh, Span<const Index> copies) {
       });
   ForEach(
       "leave out copies", copies.Count(), GYRE_LAMBDA(Index i) { neighbours[copies[i]] = kUnused; });
-  const auto orphanOf = GYRE_LAMBDA(Index p, Emit<Orphan> & emit) {
+  const auto entryOf = GYRE_LAMBDA(Index p, Emit<BlankEntry> & emit) {
     if (neighbours[p] != kUnused && mesh.FirstCellAround(p) == kNone) {
       emit({p, static_cast<Index>(neighbours[p])});
     }
   };
-  return Expand<Orphan>("list blank points", neighbours.Count(), orphanOf).items;
+  return Expand<BlankEntry>("list blank points", neighbours.Count(), entryOf).items;
 }
 
-/// Of all ranks. No address where every cell is blank.
+/// The first mesh cell of all ranks, or its first point. No address where every cell is blank.
 Address FirstOfMesh(const MeshView& mesh, bool onPoints) {
   const auto lateness = GYRE_LAMBDA(Index c) {
     return mesh.IsMesh(c) ? mesh.cellCount - c : 0;
@@ -79,16 +79,16 @@ Copies FindStandIns(DeviceMesh& deviceMesh, Location location) {
     return {};
   }
   const MeshView mesh = deviceMesh.View();
-  const Buffer<Orphan> orphanBuffer =
+  const Buffer<BlankEntry> blankBuffer =
       onPoints ? ListBlankPoints(mesh, deviceMesh.CopiesAt(location).targets.Read()) : ListBlankCells(mesh);
-  const Span<const Orphan> orphans = orphanBuffer.Read();
-  const Address first = Ranks().Any(!orphans.Empty()) ? FirstOfMesh(mesh, onPoints) : Address();
+  const Span<const BlankEntry> blanks = blankBuffer.Read();
+  const Address first = Ranks().Any(!blanks.Empty()) ? FirstOfMesh(mesh, onPoints) : Address();
   if (!first.Exists()) {
     return {};
   }
   const Buffer<CoverProbe> probes = Tabulate<CoverProbe>(
-      "probe blanks", orphans.Count(), GYRE_LAMBDA(Index i) {
-        const Index id = orphans[i].id;
+      "probe blanks", blanks.Count(), GYRE_LAMBDA(Index i) {
+        const Index id = blanks[i].id;
         return CoverProbe{onPoints ? mesh.Position(id)
                                    : VertexMean(mesh, mesh.CellAt(id), mesh.CellAt(id).CornerCount())};
       });
@@ -100,13 +100,13 @@ Copies FindStandIns(DeviceMesh& deviceMesh, Location location) {
     if (!covers.Empty() && covers[i].Exists()) {
       return onPoints ? covers[i].corner : covers[i].CellAddress();
     }
-    return orphans[i].neighbour == kNone ? first : Address{rank, orphans[i].neighbour};
+    return blanks[i].neighbour == kNone ? first : Address{rank, blanks[i].neighbour};
   };
   const auto targetOf = GYRE_LAMBDA(Index i) {
-    return orphans[i].id;
+    return blanks[i].id;
   };
-  return {Tabulate<Index>("list stand-ins", orphans.Count(), targetOf),
-          GatherPlan(Tabulate<Address>("address stand-ins", orphans.Count(), sourceOf).Read())};
+  return {Tabulate<Index>("list stand-ins", blanks.Count(), targetOf),
+          GatherPlan(Tabulate<Address>("address stand-ins", blanks.Count(), sourceOf).Read())};
 }
 
 template <Location Where>

@@ -25,7 +25,7 @@ bool FitsWildcards(const std::string& name, const std::string& pattern) {
   return name.size() >= at + tail.size() && name.compare(name.size() - tail.size(), tail.size(), tail) == 0;
 }
 
-/// Selectors spell a name as a node of an assembly.
+/// Whether a step of a pattern matches a name, either as it is or as ParaView's selectors spell it.
 bool Fits(const std::string& name, const std::string& step) {
   return FitsWildcards(name, step) ||
          (!name.empty() && vtkDataAssembly::MakeValidNodeName(name.c_str()) == step);

@@ -2,7 +2,7 @@
 
 #include "Core/Exec/Run.h"
 #include "Core/Math/Box.h"
-#include "Input/VelocityName.h"
+#include "Runtime/VelocityName.h"
 
 #include <vtkCellType.h>
 #include <vtkDataSetAttributes.h>
@@ -19,22 +19,23 @@ namespace {
 using on_cpu::Box;
 using on_cpu::Vec3;
 
-/// The flow through a wall is round-off, or the error of interpolating along a curved one.
+/// A patch is crossed where the normal speed is more than this fraction of the speed. The flow through a wall
+/// is only round-off, or the error of interpolating along a curved one.
 constexpr double kMinNormalShare = 0.02;
 constexpr double kMaxDisagreement = 0.25;
 constexpr vtkIdType kSampledFaces = 4093;
 
 /// Integrals over a patch.
-struct Survey {
+struct PatchIntegrals {
   double area = 0;
   double speed = 0;
   double normalSpeed = 0;
   Vec3 velocity{};
   Box bounds;
-  /// The blocks whose names call them interior.
+  /// The number of the patch's blocks whose names say that they are interior.
   double namedInterior = 0;
 
-  Survey operator+(const Survey& other) const {
+  PatchIntegrals operator+(const PatchIntegrals& other) const {
     return {area + other.area,         speed + other.speed,   normalSpeed + other.normalSpeed,
             velocity + other.velocity, bounds + other.bounds, namedInterior + other.namedInterior};
   }
@@ -58,8 +59,8 @@ std::pair<vtkDataArray*, Location> FindVelocity(const Block& block) {
   return best;
 }
 
-Survey SurveyFace(const Block& block, vtkIdType cell, vtkIdList* corners, vtkDataArray* array,
-                  Location location) {
+PatchIntegrals IntegrateFace(const Block& block, vtkIdType cell, vtkIdList* corners, vtkDataArray* array,
+                             Location location) {
   block.geometry->GetCellPoints(cell, corners);
   const vtkIdType count = corners->GetNumberOfIds();
   const auto cornerAt = [&](vtkIdType k) {
@@ -86,11 +87,13 @@ Survey SurveyFace(const Block& block, vtkIdType cell, vtkIdList* corners, vtkDat
   const bool isLine = block.geometry->GetCellType(cell) == VTK_QUADRATIC_EDGE || count == 2;
   const double area = Norm(isLine ? edge : normal);
   const double flux = isLine ? Norm(Cross(velocity, edge)) : std::fabs(Dot(velocity, normal));
-  return std::isfinite(flux) ? Survey{area, Norm(velocity) * area, flux, velocity * area, bounds} : Survey();
+  return std::isfinite(flux) ? PatchIntegrals{area, Norm(velocity) * area, flux, velocity * area, bounds}
+                             : PatchIntegrals();
 }
 
-/// As Fluent and ICEM CFD name the faces between cells: "interior-fluid", "default-interior", "int_fluid".
-/// Exports to EnSight and CGNS keep such a zone, and need not give it values.
+/// Whether a block is named as Fluent and ICEM CFD name the faces between cells: "interior-fluid",
+/// "default-interior", "int_fluid". Exports to EnSight and CGNS keep such a zone, and need not give it
+/// values.
 bool IsNamedInterior(const Block& block) {
   std::string name = block.names.empty() ? "" : block.names.back();
   std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) {
@@ -102,23 +105,23 @@ bool IsNamedInterior(const Block& block) {
   return (has("interior") || name.rfind("int ", 0) == 0) && !has("wall") && !has("walls") && !has("baffle");
 }
 
-/// `cells` are in the mesh's numbering.
-Survey SurveyBlock(const Block& block, const std::vector<Index>& cells) {
+/// Integrates over a sample of the block's faces among `cells`, which are in the mesh's numbering.
+PatchIntegrals IntegrateBlock(const Block& block, const std::vector<Index>& cells) {
   const auto first = std::lower_bound(cells.begin(), cells.end(), block.firstCell);
   const auto last = std::lower_bound(first, cells.end(), block.firstCell + block.Count(Location::Cells));
   const auto [array, location] = FindVelocity(block);
   const vtkIdType faces = array != nullptr ? last - first : 0;
-  Survey survey;
-  survey.namedInterior = IsNamedInterior(block) ? 1 : 0;
+  PatchIntegrals sums;
+  sums.namedInterior = IsNamedInterior(block) ? 1 : 0;
   vtkNew<vtkIdList> corners;
   for (vtkIdType face = 0; face < faces; face += 1 + faces / kSampledFaces) {
-    survey = survey + SurveyFace(block, first[face] - block.firstCell, corners, array, location);
+    sums = sums + IntegrateFace(block, first[face] - block.firstCell, corners, array, location);
   }
-  return survey;
+  return sums;
 }
 
-/// Of the blocks of the highest dimension. Collective.
-double TopSpeedOfMesh(const std::vector<Block>& blocks) {
+/// The greatest speed in the blocks of the highest dimension. Collective.
+double MaxSpeedOfMesh(const std::vector<Block>& blocks) {
   std::array<double, 4> speeds{};
   for (const Block& block : blocks) {
     if (vtkDataArray* array = FindVelocity(block).first) {
@@ -130,8 +133,8 @@ double TopSpeedOfMesh(const std::vector<Block>& blocks) {
   return inVolumes > 0 ? inVolumes : Ranks().Max(speeds[2]);
 }
 
-bool AreSidesOfBaffle(const Survey& a, const Survey& b) {
-  // The two may have been sampled at other faces.
+bool AreSidesOfBaffle(const PatchIntegrals& a, const PatchIntegrals& b) {
+  // The tolerance is wide, since the two patches may have been sampled at different faces.
   const double reach = 0.05 * Norm(a.bounds.high - a.bounds.low);
   return b.area > 0 && Norm(a.bounds.low - b.bounds.low) + Norm(a.bounds.high - b.bounds.high) < reach &&
          Norm(a.velocity / a.area - b.velocity / b.area) >
@@ -145,33 +148,36 @@ std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const In
   if (patches.empty()) {
     return {};
   }
-  std::vector<Survey> own(patches.size());
+  std::vector<PatchIntegrals> own(patches.size());
   for (const Block& block : blocks) {
     if (const auto found = std::find(patches.begin(), patches.end(), block.patch); found != patches.end()) {
-      own[found - patches.begin()] = own[found - patches.begin()] + SurveyBlock(block, surfaces.cells);
+      own[found - patches.begin()] = own[found - patches.begin()] + IntegrateBlock(block, surfaces.cells);
     }
   }
-  std::vector<Survey> surveys(patches.size());
-  for (const std::vector<Survey>& ofRank : Ranks().AllGatherLists(own)) {
-    std::transform(surveys.begin(), surveys.end(), ofRank.begin(), surveys.begin(), std::plus<>());
+  std::vector<PatchIntegrals> integrals(patches.size());
+  for (const std::vector<PatchIntegrals>& ofRank : Ranks().AllGatherLists(own)) {
+    std::transform(integrals.begin(), integrals.end(), ofRank.begin(), integrals.begin(), std::plus<>());
   }
   std::vector<Index> crossed;
   for (std::size_t i = 0; i < patches.size(); ++i) {
-    const auto isOtherSide = [&](const Survey& other) { return AreSidesOfBaffle(surveys[i], other); };
-    if (surveys[i].normalSpeed > kMinNormalShare * surveys[i].speed &&
-        std::none_of(surveys.begin(), surveys.end(), isOtherSide)) {
+    const auto isOtherSide = [&](const PatchIntegrals& other) {
+      return AreSidesOfBaffle(integrals[i], other);
+    };
+    if (integrals[i].normalSpeed > kMinNormalShare * integrals[i].speed &&
+        std::none_of(integrals.begin(), integrals.end(), isOtherSide)) {
       crossed.push_back(patches[i]);
     }
   }
   // A velocity that the flow nowhere comes near is a fill value.
-  const double reach = crossed.empty() ? 0 : 2 * TopSpeedOfMesh(blocks);
-  const auto isFilled = [&](Index patch) {
-    const Survey& survey = surveys[std::find(patches.begin(), patches.end(), patch) - patches.begin()];
-    return survey.speed > reach * survey.area;
+  const double reach = crossed.empty() ? 0 : 2 * MaxSpeedOfMesh(blocks);
+  const auto hasFillValue = [&](Index patch) {
+    const PatchIntegrals& sums =
+        integrals[std::find(patches.begin(), patches.end(), patch) - patches.begin()];
+    return sums.speed > reach * sums.area;
   };
-  crossed.erase(std::remove_if(crossed.begin(), crossed.end(), isFilled), crossed.end());
+  crossed.erase(std::remove_if(crossed.begin(), crossed.end(), hasFillValue), crossed.end());
   for (std::size_t i = 0; i < patches.size(); ++i) {
-    if (surveys[i].namedInterior > 0 && std::count(crossed.begin(), crossed.end(), patches[i]) == 0) {
+    if (integrals[i].namedInterior > 0 && std::count(crossed.begin(), crossed.end(), patches[i]) == 0) {
       crossed.push_back(patches[i]);
     }
   }

@@ -21,7 +21,7 @@ void WarnIfUnused(const std::string& property, const std::string& pattern, const
   }
 }
 
-/// The most specific rule wins, and of those the last.
+/// Labels each block by the most specific rule that matches it, and among equals by the last.
 void ApplyRules(const std::vector<BoundarySettings::Rule>& rules, std::vector<Block>& blocks) {
   for (Block& block : blocks) {
     const PatchLabel original = block.label;
@@ -65,7 +65,8 @@ std::vector<RotatingFrame> ApplyRotations(const std::vector<BoundarySettings::Ro
   return frames;
 }
 
-/// A mirror reverses what is handed, and a turn mixes a tensor's components.
+/// Guesses a field's invariance. A reflection changes the sign of a pseudovector or pseudoscalar, and a
+/// rotation mixes a tensor's components.
 Invariance InvarianceOf(const FieldSelection& field) {
   std::string name = field.name;
   std::transform(name.begin(), name.end(), name.begin(),
@@ -185,7 +186,7 @@ bool UncoupleWhereFieldDiffers(MeshWork& work, bool isFromCase) {
   for (Index i = 0; i < static_cast<Index>(patches.size()); ++i) {
     const bool isMirror = patches[i].kind == BoundaryKind::Symmetry;
     if (!patches[i].isFromUser && (isMirror || patches[i].kind == BoundaryKind::Periodic)) {
-      // A scalar never jumps at a mirror, and a one-sided derivative is right whatever its parity.
+      // A scalar never jumps at a symmetry plane, and a one-sided derivative is right whatever its parity.
       (isMirror && work.field.Width() == 1 && !isFromCase ? differing : doubtful).push_back(i);
     }
   }

@@ -31,15 +31,15 @@ std::vector<Block> SelectWalls(const MeshWork& work) {
   return walls;
 }
 
-struct Foot {
+struct ClosestPoint {
   Seed place;
   double squaredDistance = std::numeric_limits<double>::infinity();
 };
 
-std::vector<Foot> FindFeet(const std::vector<Block>& walls, const std::vector<Seed>& seeds) {
-  std::vector<Foot> feet(seeds.size());
+std::vector<ClosestPoint> FindClosestPoints(const std::vector<Block>& walls, const std::vector<Seed>& seeds) {
+  std::vector<ClosestPoint> closest(seeds.size());
   if (walls.empty()) {
-    return feet;
+    return closest;
   }
   vtkNew<vtkAppendFilter> append;
   for (const Block& wall : walls) {
@@ -54,14 +54,15 @@ std::vector<Foot> FindFeet(const std::vector<Block>& walls, const std::vector<Se
     for (std::size_t i = first; i < last; ++i) {
       vtkIdType id = kNone;
       int piece = 0;
-      Foot foot;
+      ClosestPoint found;
       if (std::isfinite(seeds[i][0] + seeds[i][1] + seeds[i][2])) {
-        locator->FindClosestPoint(seeds[i].data(), foot.place.data(), cell, id, piece, foot.squaredDistance);
+        locator->FindClosestPoint(seeds[i].data(), found.place.data(), cell, id, piece,
+                                  found.squaredDistance);
       }
-      feet[i] = id >= 0 ? foot : Foot();
+      closest[i] = id >= 0 ? found : ClosestPoint();
     }
   });
-  return feet;
+  return closest;
 }
 
 } // namespace
@@ -91,11 +92,11 @@ std::optional<MeshWork> ExtractWallFlow(const MeshWork& work, bool isRelative) {
 
 void MoveOntoWalls(const std::vector<Block>& walls, std::vector<Seed>& seeds) {
   std::vector<double> nearest(seeds.size(), std::numeric_limits<double>::infinity());
-  for (const std::vector<Foot>& feet : Ranks().AllGatherLists(FindFeet(walls, seeds))) {
+  for (const std::vector<ClosestPoint>& closest : Ranks().AllGatherLists(FindClosestPoints(walls, seeds))) {
     for (std::size_t i = 0; i < seeds.size(); ++i) {
-      if (feet[i].squaredDistance < nearest[i]) {
-        nearest[i] = feet[i].squaredDistance;
-        seeds[i] = feet[i].place;
+      if (closest[i].squaredDistance < nearest[i]) {
+        nearest[i] = closest[i].squaredDistance;
+        seeds[i] = closest[i].place;
       }
     }
   }

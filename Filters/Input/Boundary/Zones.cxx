@@ -59,8 +59,8 @@ bool IsFluentFaceType(const std::string& type) {
   return types.count(type) > 0;
 }
 
-/// That reader fills a face zone with a copy of the cell on each side of each face. The zone's arrays are the
-/// faces', in another order.
+/// Fluent's reader fills a face zone with a copy of the cell on each side of each face. The zone's arrays
+/// belong to the faces, in another order.
 void MarkFluentFaceZones(std::vector<Block>& blocks) {
   int dimension = kNone;
   for (const Block& block : blocks) {
@@ -75,8 +75,8 @@ void MarkFluentFaceZones(std::vector<Block>& blocks) {
   }
 }
 
-/// A block within the bounds of a larger one becomes ghosts: those of its cells that lie on another's are
-/// copies, and the rest stay mesh.
+/// Flags the cells of a block within the bounds of a larger one as ghosts. Those that coincide with another
+/// block's cells then become copies, and the rest stay in the mesh.
 void MarkEnclosed(std::vector<Block>& blocks) {
   std::vector<Extent> extents;
   for (Block& block : blocks) {
@@ -84,7 +84,7 @@ void MarkEnclosed(std::vector<Block>& blocks) {
       extents.push_back({&block, {}, 0});
     }
   }
-  // A block's own ghosts look for their owners among the cells that are none.
+  // Nothing is flagged where the input has ghosts, since those need owners that are not ghosts themselves.
   const auto hasGhosts = [](const Block& block) { return block.data->GetCellGhostArray() != nullptr; };
   if (extents.size() < 2 || std::any_of(blocks.begin(), blocks.end(), hasGhosts)) {
     return;
@@ -101,7 +101,7 @@ void MarkEnclosed(std::vector<Block>& blocks) {
   std::stable_sort(extents.begin(), extents.end(), [](const Extent& a, const Extent& b) {
     return a.block->Count(Location::Cells) > b.block->Count(Location::Cells);
   });
-  // A zone may span several blocks, so it is held against all that are larger.
+  // A zone may span several blocks, so it is compared with the bounds of all larger ones together.
   vtkBoundingBox larger;
   for (const Extent& extent : extents) {
     if (larger.IsValid() != 0 && larger.ContainsPoint(extent.box.GetMinPoint()) != 0 &&

@@ -12,7 +12,7 @@
 namespace gyre::foam {
 namespace {
 
-/// Empty where the block has none.
+/// The folder of the block's OpenFOAM case, or an empty path where it has none.
 fs::path CasePathOf(const Block& block) {
   vtkAbstractArray* array = block.FindFieldArray("CasePath");
   if (auto* text = vtkStringArray::SafeDownCast(array); text != nullptr && text->GetNumberOfValues() > 0) {
@@ -26,7 +26,7 @@ fs::path CasePathOf(const Block& block) {
   return path.c_str();
 }
 
-/// A region's mesh, or what is left of it after the blocks were merged.
+/// Whether a block is a region's mesh, or may be one after the blocks were merged.
 bool MayBeMesh(const Block& block) {
   return IsInternalMesh(block) ? block.Dimension() >= 2
                                : block.names.empty() && block.geometry->IsA("vtkUnstructuredGrid") != 0 &&
@@ -34,7 +34,7 @@ bool MayBeMesh(const Block& block) {
 }
 
 /// One mesh of the input, and what this rank has read for it.
-struct Reading {
+struct MeshOfCase {
   const Block* mesh;
   fs::path root;
   std::optional<RegionBoundary> boundary;
@@ -44,13 +44,13 @@ struct Reading {
 /// Runs a step for each mesh that has come this far, and returns those for which it failed on any rank, with
 /// the reason. Collective.
 template <class Step>
-std::map<std::string, std::string> TryOnAllRanks(std::vector<Reading>& readings, const Step& step) {
+std::map<std::string, std::string> TryOnAllRanks(std::vector<MeshOfCase>& meshes, const Step& step) {
   std::vector<std::string> own;
-  for (Reading& reading : readings) {
+  for (MeshOfCase& entry : meshes) {
     try {
-      step(reading);
+      step(entry);
     } catch (const std::runtime_error& error) {
-      own.insert(own.end(), {reading.mesh->label.key, Text(reading.root.string(), " (", error.what(), ")")});
+      own.insert(own.end(), {entry.mesh->label.key, Text(entry.root.string(), " (", error.what(), ")")});
     }
   }
   std::map<std::string, std::string> failures;
@@ -63,10 +63,10 @@ std::map<std::string, std::string> TryOnAllRanks(std::vector<Reading>& readings,
 }
 
 /// Numbers the zones' frames alike on all ranks, and gives them to the blocks. Collective.
-std::vector<RotatingFrame> AssignFrames(const std::vector<Reading>& readings, std::vector<Block>& blocks) {
+std::vector<RotatingFrame> AssignFrames(const std::vector<MeshOfCase>& meshes, std::vector<Block>& blocks) {
   std::vector<RotatingFrame> own;
-  for (const Reading& reading : readings) {
-    for (const MrfZone& zone : reading.zones) {
+  for (const MeshOfCase& entry : meshes) {
+    for (const MrfZone& zone : entry.zones) {
       own.push_back(zone.frame);
     }
   }
@@ -82,12 +82,12 @@ std::vector<RotatingFrame> AssignFrames(const std::vector<Reading>& readings, st
       return numberOf(frame) == static_cast<Index>(frames.size());
     });
   }
-  for (const Reading& reading : readings) {
-    for (const MrfZone& zone : reading.zones) {
-      Names path = RegionPathOf(*reading.mesh);
+  for (const MeshOfCase& entry : meshes) {
+    for (const MrfZone& zone : entry.zones) {
+      Names path = RegionPathOf(*entry.mesh);
       path.insert(path.end(), {"zones", "cellZones", zone.cellZone});
       for (Block& block : blocks) {
-        if (zone.cellZone.empty() ? block.flatIndex == reading.mesh->flatIndex : block.names == path) {
+        if (zone.cellZone.empty() ? block.flatIndex == entry.mesh->flatIndex : block.names == path) {
           block.frame = numberOf(zone.frame);
         }
       }
@@ -111,13 +111,13 @@ void TakeBlocks(const RegionBoundary& boundary, std::vector<Block>& blocks) {
 
 void ReadCases(std::vector<Block>& blocks, const FieldSelection& field, const BoundarySettings& settings,
                const BoundaryRequest& request, BoundaryInput& input, BoundaryFindings& findings) {
-  std::vector<Reading> readings;
+  std::vector<MeshOfCase> meshes;
   for (const Block& block : blocks) {
     if (const fs::path root = CasePathOf(block); !root.empty() && MayBeMesh(block)) {
-      readings.push_back({&block, root, {}, {}});
+      meshes.push_back({&block, root, {}, {}});
     }
   }
-  if (!Ranks().Any(!readings.empty())) {
+  if (!Ranks().Any(!meshes.empty())) {
     return;
   }
   const auto warn = [&](const std::map<std::string, std::string>& failures, const auto&... words) {
@@ -126,11 +126,11 @@ void ReadCases(std::vector<Block>& blocks, const FieldSelection& field, const Bo
     }
   };
 
-  const auto unread = TryOnAllRanks(readings, [&](Reading& reading) {
-    Region region = FindRegion(reading.root, *reading.mesh, request.time, findings);
-    const bool hasFrames = !FindFile(reading.root / "constant" / region.name / "MRFProperties").empty();
-    reading.boundary = ReadRegionBoundary(
-        std::move(region), *reading.mesh, blocks, request.wantsAllPatches || !settings.isEmpty,
+  const auto unread = TryOnAllRanks(meshes, [&](MeshOfCase& entry) {
+    Region region = FindRegion(entry.root, *entry.mesh, request.time, findings);
+    const bool hasFrames = !FindFile(entry.root / "constant" / region.name / "MRFProperties").empty();
+    entry.boundary = ReadRegionBoundary(
+        std::move(region), *entry.mesh, blocks, request.wantsAllPatches || !settings.isEmpty,
         (hasFrames && !field.name.empty()) || !settings.rotations.empty(), findings);
   });
   if (settings.rules.empty() && settings.periodicAxes == std::array<bool, 3>{}) {
@@ -140,37 +140,37 @@ void ReadCases(std::vector<Block>& blocks, const FieldSelection& field, const Bo
          "unknown. Apply this filter before those that cut or move the mesh, or name the boundaries in Gyre "
          "Boundaries.");
   }
-  const auto isUnread = [&](const Reading& reading) { return unread.count(reading.mesh->label.key) > 0; };
-  readings.erase(std::remove_if(readings.begin(), readings.end(), isUnread), readings.end());
+  const auto isUnread = [&](const MeshOfCase& entry) { return unread.count(entry.mesh->label.key) > 0; };
+  meshes.erase(std::remove_if(meshes.begin(), meshes.end(), isUnread), meshes.end());
 
   if (!field.name.empty() && settings.rotations.empty()) {
-    warn(TryOnAllRanks(
-             readings,
-             [&](Reading& reading) { reading.zones = ReadMrfZones(reading.boundary->region, findings); }),
-         " has an MRF zone that cannot be used. Set RotatingBlocks and RotationRate in Gyre Boundaries.");
+    warn(
+        TryOnAllRanks(
+            meshes, [&](MeshOfCase& entry) { entry.zones = ReadMrfZones(entry.boundary->region, findings); }),
+        " has an MRF zone that cannot be used. Set RotatingBlocks and RotationRate in Gyre Boundaries.");
   }
   std::map<const Block*, RegionBoundary> withConditions;
-  const auto withoutConditions = TryOnAllRanks(readings, [&](Reading& reading) {
-    RegionBoundary boundary = *reading.boundary;
+  const auto withoutConditions = TryOnAllRanks(meshes, [&](MeshOfCase& entry) {
+    RegionBoundary boundary = *entry.boundary;
     if (!field.name.empty()) {
-      AddConditions(boundary, field, reading.zones, findings);
+      AddConditions(boundary, field, entry.zones, findings);
     }
-    withConditions.emplace(reading.mesh, std::move(boundary));
+    withConditions.emplace(entry.mesh, std::move(boundary));
   });
   warn(withoutConditions, " gives no boundary conditions for '", field.name,
        "'. Only the patches that are loaded have values.");
 
   std::vector<Block> all = blocks;
   bool hasWedges = false;
-  for (const Reading& reading : readings) {
-    const bool hasFailed = withoutConditions.count(reading.mesh->label.key) > 0;
-    const RegionBoundary& boundary = hasFailed ? *reading.boundary : withConditions.at(reading.mesh);
+  for (const MeshOfCase& entry : meshes) {
+    const bool hasFailed = withoutConditions.count(entry.mesh->label.key) > 0;
+    const RegionBoundary& boundary = hasFailed ? *entry.boundary : withConditions.at(entry.mesh);
     TakeBlocks(boundary, all);
     hasWedges = hasWedges || boundary.hasWedges;
     findings.isFieldFromCase = findings.isFieldFromCase || boundary.hasConditions;
   }
   findings.isFieldFromCase = Ranks().Any(findings.isFieldFromCase);
-  input.frames = AssignFrames(readings, all);
+  input.frames = AssignFrames(meshes, all);
   if (unread.empty() && !Ranks().Any(hasWedges)) {
     input.axisymmetry = Axisymmetry::Off;
   }

@@ -62,7 +62,7 @@ std::string StampOf(const fs::path& file) {
 
 std::shared_ptr<const void> FindOrRead(const std::string& key, BoundaryFindings& findings,
                                        const std::function<std::shared_ptr<const void>()>& read) {
-  // Updates run one at a time.
+  // The cache needs no lock, since updates run one at a time.
   static std::map<std::string, std::weak_ptr<const void>> cache;
   std::shared_ptr<const void> result = cache[key].lock();
   if (!result) {

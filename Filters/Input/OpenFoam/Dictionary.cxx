@@ -18,7 +18,7 @@ constexpr std::size_t kMaxDepth = 64;
 constexpr std::size_t kMaxExpandedItems = std::size_t{1} << 22;
 constexpr std::size_t kItemsPerInclusion = 1024;
 
-/// The numbers in an item of a field's list; 0 for any other word.
+/// The number of components of a list type such as List<vector>; 0 for any other word.
 int WidthOfList(const std::string& type) {
   static const std::map<std::string, int> kWidths{{"List<label>", 1},      {"List<scalar>", 1},
                                                   {"List<vector>", 3},     {"List<sphericalTensor>", 1},
@@ -55,7 +55,8 @@ public:
   bool HasHeader() const { return hasHeader_; }
   const std::vector<fs::path>& IncludedFiles() const { return includedFiles_; }
 
-  /// Returns whether a brace ended them. With `onlyHeader`, it stops after FoamFile.
+  /// Reads entries into `dictionary`, and returns whether a closing brace ended them. With `onlyHeader`, it
+  /// stops after FoamFile.
   bool ReadEntries(Stream& stream, Entry& dictionary, bool onlyHeader = false) {
     if (scopes_.size() == kMaxDepth) {
       stream.Fail(Text("its dictionaries and includes nest more than ", kMaxDepth, " deep"));
@@ -68,7 +69,7 @@ public:
         continue;
       }
       if (isWord && key.text[0] == '#') {
-        Obey(stream, key.text, dictionary);
+        ApplyDirective(stream, key.text, dictionary);
       } else if (isWord && key.text[0] == '$') {
         for (Entry& entry : Expand(stream, key.text).entries) {
           Merge(dictionary, std::move(entry));
@@ -92,14 +93,15 @@ public:
   }
 
 private:
-  void Spend(const Stream& stream, std::size_t items) {
+  void CountExpansion(const Stream& stream, std::size_t items) {
     if ((expandedItems_ += items) > kMaxExpandedItems) {
       stream.Fail("its macros and includes expand without end");
     }
   }
 
-  /// Files of OpenFOAM's own installation are not at hand, and only repeat the patches' types.
-  void Obey(Stream& stream, const std::string& directive, Entry& dictionary) {
+  /// Handles #include and skips other directives. #includeEtc is skipped too: OpenFOAM's installation is not
+  /// at hand, and its files only repeat the patches' types.
+  void ApplyDirective(Stream& stream, const std::string& directive, Entry& dictionary) {
     if (directive == "#else" || directive == "#endif" || directive.rfind("#if", 0) == 0) {
       stream.Fail(Text("Gyre does not evaluate ", directive));
     }
@@ -108,7 +110,7 @@ private:
       const fs::path path = PathOfInclude(stream.Path().parent_path(), argument.text);
       includedFiles_.push_back(path);
       if (directive == "#include" || fs::exists(path)) {
-        Spend(stream, kItemsPerInclusion);
+        CountExpansion(stream, kItemsPerInclusion);
         Stream included(path);
         ReadEntries(included, dictionary);
       }
@@ -132,14 +134,14 @@ private:
     return root / found.str(1) / found.str(2);
   }
 
-  /// Takes $name, ${name}, $a.b and $a/b from the nearest scope that has them. One that is not found stays a
-  /// word.
+  /// Looks up $name, ${name}, $a.b or $a/b in the nearest scope that has it. A macro that is not found stays
+  /// a word.
   Entry Expand(const Stream& stream, const std::string& macro) {
     const std::size_t first = std::min(macro.find_first_not_of("${:!./"), macro.size());
     const std::string name = macro.substr(first, macro.find('}') - first);
     for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
       if (const Entry* found = FindScoped(**scope, name)) {
-        Spend(stream, SizeOf(*found));
+        CountExpansion(stream, SizeOf(*found));
         return *found;
       }
     }

@@ -14,7 +14,7 @@ namespace {
 std::vector<Block> RunReader(const Region& region, const fs::path& part, const Names& patches,
                              bool withZones) {
   vtkNew<vtkOpenFOAMReader> reader;
-  // Only the file's folder counts.
+  // The reader uses only the file's folder, so the file need not exist.
   reader->SetFileName((part / "case.foam").c_str());
   reader->SetCreateCellToPoint(0);
   reader->SetCacheMesh(0);

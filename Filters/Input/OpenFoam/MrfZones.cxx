@@ -19,7 +19,7 @@ std::array<double, 3> VectorOf(const Entry& zone, const char* key) {
   return {entry->numbers[0], entry->numbers[1], entry->numbers[2]};
 }
 
-/// Pairs of a time and a value, clamped at the ends.
+/// Interpolates linearly in pairs of a time and a value, clamped at the ends.
 double Interpolate(const std::vector<double>& table, double time) {
   std::size_t i = 0;
   while (i + 2 < table.size() && table[i + 2] <= time) {

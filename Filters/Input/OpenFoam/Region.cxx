@@ -35,7 +35,8 @@ std::vector<std::string> InstancesAt(const Region& region, const std::vector<Tim
   return instances;
 }
 
-/// The reader rounds to single precision.
+/// Whether the mesh's points from `first` on match the head of a points file, within the reader's single
+/// precision.
 bool HasHeadAt(vtkDataSet* mesh, vtkIdType first, const std::vector<double>& head) {
   for (std::size_t i = 0; i < head.size(); ++i) {
     const double coordinate = mesh->GetPoint(first + static_cast<vtkIdType>(i / 3))[i % 3];
@@ -46,8 +47,8 @@ bool HasHeadAt(vtkDataSet* mesh, vtkIdType first, const std::vector<double>& hea
   return true;
 }
 
-/// The points that the mesh has beyond the parts', or nothing if it is not made of them. The reader adds one
-/// after a part's own for each polyhedron that it splits.
+/// The number of points that the mesh has beyond those of the parts, or nothing if it is not made of them.
+/// After each part's own points, the reader adds one for each polyhedron that it splits.
 std::optional<vtkIdType> CountAddedPoints(const Region& region, vtkDataSet* mesh,
                                           BoundaryFindings& findings) {
   const vtkIdType points = mesh->GetNumberOfPoints();
@@ -75,9 +76,9 @@ std::optional<vtkIdType> CountAddedPoints(const Region& region, vtkDataSet* mesh
                                                                    : std::nullopt;
 }
 
-/// Keeps the times at which the parts have the mesh's points, and returns how many the mesh has more.
-std::optional<vtkIdType> Compare(Region& region, vtkDataSet* mesh, std::optional<double> time,
-                                 BoundaryFindings& findings) {
+/// Keeps the times at which the parts have the mesh's points, and returns how many more points the mesh has.
+std::optional<vtkIdType> KeepMatchingTimes(Region& region, vtkDataSet* mesh, std::optional<double> time,
+                                           BoundaryFindings& findings) {
   const std::vector<TimeFolder> all = ListTimes(region.parts[0]);
   std::optional<vtkIdType> added;
   for (const TimeFolder& folder : LikelyTimes(all, time)) {
@@ -118,7 +119,7 @@ Region FindRegion(const fs::path& root, const Block& mesh, std::optional<double>
     for (auto name = names.begin(); name != names.end() && !parts.empty() && !(best && best->second == 0);
          ++name) {
       Region region{root, *name, parts, {}, {}};
-      const std::optional<vtkIdType> added = Compare(region, mesh.data, time, findings);
+      const std::optional<vtkIdType> added = KeepMatchingTimes(region, mesh.data, time, findings);
       if (added && (!best || *added < best->second)) {
         region.hasSplitCells = *added > 0;
         best = {std::move(region), *added};

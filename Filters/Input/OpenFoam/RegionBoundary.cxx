@@ -74,7 +74,8 @@ bool JumpsAcross(const Block& block, const Entry& patches, const Entry& file) {
   return partner != nullptr && (HasJump(file, patch) || HasJump(file, *partner));
 }
 
-/// `velocity` may be null. A patch of no special type is a wall where the velocity slips or sticks.
+/// Gives a block its patch's kind and aliases. A patch of no special type is a wall where the velocity, whose
+/// file may be null, has a slip or no-slip condition.
 void Label(Block& block, const Names& regionPath, const Entry& patches, const Entry* velocity) {
   const auto pathTo = [&](const Names& tail) {
     Names path = regionPath;
@@ -107,8 +108,8 @@ const Entry* FindVelocityFile(const Region& region, const fs::path& part, Bounda
   return nullptr;
 }
 
-/// No result depends on these, but split polyhedra are found by all the patches around
-/// them.
+/// Whether no result depends on a patch. Even those are needed to regroup split polyhedra, which takes all
+/// the patches around them.
 bool MayBeLeftOut(const Entry& patch) {
   const std::string type = patch.WordOf("type");
   return type == "empty" || type == "processor";
@@ -121,7 +122,8 @@ void AppendRows(const PatchField& field, vtkIdType count, vtkDoubleArray* rows) 
   }
 }
 
-/// An added block is of one part, and one of the input of all.
+/// Gives a block the field's condition and rows. An added block covers one part of a decomposed case, and a
+/// block of the input covers all.
 void AddCondition(Block& block, const FieldSelection& field, const std::vector<const Entry*>& patchesOfParts,
                   const std::vector<const Entry*>& files, const std::vector<MrfZone>& zones) {
   vtkNew<vtkDoubleArray> rows;
@@ -184,7 +186,7 @@ RegionBoundary ReadRegionBoundary(Region region, const Block& mesh, const std::v
         missingFaces[block.names.back()] = 0;
         Label(patch, regionPath, firstPatches, velocity);
       } else {
-        // A filter has changed it, so the case's own takes its place.
+        // A filter has changed the patch, so the case's own is added in its place.
         patch.label.key += " as changed";
         patch.label.isSecondary = true;
       }
@@ -200,13 +202,16 @@ RegionBoundary ReadRegionBoundary(Region region, const Block& mesh, const std::v
       }
     }
     const bool withZones = wantsZones && !files.MeshFile(files.parts[i], "cellZones").empty();
-    for (Block& block : ReadMissingBlocks(files, files.parts[i], wanted, withZones, findings)) {
+    std::vector<Block> added = ReadMissingBlocks(files, files.parts[i], wanted, withZones, findings);
+    const Entry* velocityOfPart =
+        wanted.empty() ? nullptr : FindVelocityFile(files, files.parts[i], findings);
+    for (Block& block : added) {
       block.part = i;
       block.names.insert(block.names.begin(), regionPath.begin(), regionPath.end());
       block.label.key = PathOf(block.names) + " as added";
       block.label.isSecondary = true;
       if (!block.IsZone()) {
-        Label(block, regionPath, patches, FindVelocityFile(files, files.parts[i], findings));
+        Label(block, regionPath, patches, velocityOfPart);
       }
       boundary.blocks.push_back(std::move(block));
     }

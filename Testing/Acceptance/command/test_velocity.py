@@ -49,7 +49,10 @@ def find(points, cells=None, wanted=None):
 
 def menu_default(source):
     """The array that a filter from the menu starts with. The plugin knows the GUI by its undo recording."""
-    manager, builder = servermanager.vtkSMProxyManager.GetProxyManager(), servermanager.vtkSMUndoStackBuilder()
+    manager, builder = (
+        servermanager.vtkSMProxyManager.GetProxyManager(),
+        servermanager.vtkSMUndoStackBuilder(),
+    )
     builder.SetUndoStack(servermanager.vtkSMUndoStack())
     manager.SetUndoStackBuilder(builder)
     builder.Begin("Create a filter")

@@ -8,7 +8,7 @@
 namespace gyre::on_cpu {
 namespace {
 
-// One huge page, so that no two threads wait on the same page fault.
+// A chunk is one huge page, so that no two threads wait on the same page fault.
 constexpr std::size_t kChunkBytes = 2 * kMebibyte;
 
 } // namespace

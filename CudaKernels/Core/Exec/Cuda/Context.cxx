@@ -12,20 +12,21 @@ namespace gyre {
 namespace {
 
 constexpr int kMaxGpus = 64;
-/// Up to twice as many are queued, and still run after an abort.
+/// The host waits for the GPU after this many launches. Up to twice as many are then queued, and those still
+/// run after an abort.
 constexpr unsigned kLaunchesPerMilestone = 32;
 std::array<on_cuda::Context*, kMaxGpus> contexts{};
 
 struct Stacks {
-  /// All that the GPU can hold at once.
+  /// The number of threads that can be resident on the GPU at once.
   std::size_t threads = 0;
-  /// Bytes a thread.
+  /// The stack size of a thread in bytes, when the context started and now.
   std::size_t firstDepth = 0;
   std::size_t depth = 0;
 };
 std::array<Stacks, kMaxGpus> stacks;
 
-/// Set for good once no CUDA call can succeed in this process any more.
+/// Becomes non-null, and stays so, once no CUDA call can succeed in this process any more.
 std::atomic<const gpu::Inventory*> lost{nullptr};
 
 void LoseGpus(const std::string& why) {
@@ -34,7 +35,7 @@ void LoseGpus(const std::string& why) {
   }
 }
 
-/// The driver or the hardware ended the work, through no fault of the work's.
+/// Whether the driver or the hardware ended a kernel that was not itself at fault.
 bool IsEndedFromOutside(cudaError_t status) {
   return status == cudaErrorLaunchTimeout || status == cudaErrorECCUncorrectable ||
          status == cudaErrorNvlinkUncorrectable || status == cudaErrorMpsClientTerminated;
@@ -99,7 +100,7 @@ on_cuda::Context* StartContext(int index) {
   return new on_cuda::Context(context);
 }
 
-/// Spins, as CUDA's own waits do.
+/// Busy-waits, as CUDA's own synchronisation does, but keeps progress and abort alive.
 template <class Query>
 void PollUntilReady(const Query& query) {
   cudaError_t status = query();

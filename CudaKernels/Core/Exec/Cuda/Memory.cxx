@@ -14,7 +14,7 @@ namespace {
 
 // More threads than this add pinned memory and no bandwidth.
 constexpr std::size_t kMaxLanes = 16;
-// Between two of these, a transfer reports progress and can be aborted.
+// A transfer reports progress, and can be aborted, after each batch of this many slots.
 constexpr std::size_t kSlotsPerBatch = 1024;
 
 void AddLanes(Context& context, std::size_t wanted) {
@@ -35,39 +35,39 @@ void AddLanes(Context& context, std::size_t wanted) {
   }
 }
 
-/// One slot's worth of a transfer.
-struct Parcel {
+/// The part of a transfer that fits one staging slot.
+struct Chunk {
   std::size_t index;
   char* slot;
   cudaEvent_t moved;
 };
 
-/// Takes each parcel through begin() and then finish(), with two in flight on each thread. A thread takes
-/// neighbouring parcels in pairs, so that it alone faults in a huge page. Returns the threads used.
-std::size_t Pipeline(std::size_t parcels, const std::function<void(const Parcel&)>& begin,
-                     const std::function<void(const Parcel&)>& finish) {
+/// Takes each chunk through begin() and then finish(), with two in flight on each thread. A thread takes
+/// neighbouring chunks in pairs, so that it alone faults in a huge page. Returns the threads used.
+std::size_t Pipeline(std::size_t chunks, const std::function<void(const Chunk&)>& begin,
+                     const std::function<void(const Chunk&)>& finish) {
   Run& run = Run::Current();
   const int gpuIndex = run.GpuIndex();
   Context& context = ContextOf(gpuIndex);
   const std::size_t lanes =
-      std::min({kMaxLanes, static_cast<std::size_t>(run.Threads()), DivideRoundingUp(parcels, 2)});
+      std::min({kMaxLanes, static_cast<std::size_t>(run.Threads()), DivideRoundingUp(chunks, 2)});
   AddLanes(context, lanes);
-  for (std::size_t start = 0; start < parcels; start += kSlotsPerBatch) {
+  for (std::size_t start = 0; start < chunks; start += kSlotsPerBatch) {
     run.Poll();
-    const std::size_t end = std::min(parcels, start + kSlotsPerBatch);
+    const std::size_t end = std::min(chunks, start + kSlotsPerBatch);
     std::atomic<std::size_t> nextPair{start};
     RunTasks(lanes, [&](std::size_t laneIndex) {
       Check(cudaSetDevice(gpuIndex), "selecting the GPU");
       const Lane& lane = context.lanes[laneIndex];
-      Parcel pending{};
+      Chunk pending{};
       for (std::size_t pair = nextPair.fetch_add(2); pair < end; pair = nextPair.fetch_add(2)) {
         for (std::size_t slot = 0; slot < 2 && pair + slot < end; ++slot) {
-          const Parcel parcel{pair + slot, lane.slots[slot], lane.moved[slot]};
-          begin(parcel);
+          const Chunk chunk{pair + slot, lane.slots[slot], lane.moved[slot]};
+          begin(chunk);
           if (pending.slot != nullptr) {
             finish(pending);
           }
-          pending = parcel;
+          pending = chunk;
         }
       }
       if (pending.slot != nullptr) {
@@ -125,18 +125,18 @@ void UploadRows(void* target, std::size_t rows, std::size_t rowBytes, const RowR
   const std::size_t slotRows = Lane::kSlotBytes / rowBytes;
   std::atomic<std::int64_t> convertNanoseconds{0};
   cudaStream_t stream = Stream();
-  const auto convertAndSend = [&](const Parcel& parcel) {
-    const std::size_t first = parcel.index * slotRows;
+  const auto convertAndSend = [&](const Chunk& chunk) {
+    const std::size_t first = chunk.index * slotRows;
     const std::size_t count = std::min(slotRows, rows - first);
     const Stopwatch converting;
-    read(first, count, parcel.slot);
+    read(first, count, chunk.slot);
     convertNanoseconds += static_cast<std::int64_t>(converting.Seconds() * 1e9);
-    Check(cudaMemcpyAsync(static_cast<char*>(target) + first * rowBytes, parcel.slot, count * rowBytes,
+    Check(cudaMemcpyAsync(static_cast<char*>(target) + first * rowBytes, chunk.slot, count * rowBytes,
                           cudaMemcpyHostToDevice, stream),
           "uploading");
-    Check(cudaEventRecord(parcel.moved, stream), "uploading");
+    Check(cudaEventRecord(chunk.moved, stream), "uploading");
   };
-  const auto wait = [](const Parcel& parcel) { Check(cudaEventSynchronize(parcel.moved), "uploading"); };
+  const auto wait = [](const Chunk& chunk) { Check(cudaEventSynchronize(chunk.moved), "uploading"); };
   const std::size_t lanes = Pipeline(DivideRoundingUp(rows, slotRows), convertAndSend, wait);
   Timings& times = Run::Current().Times();
   times.convert += 1e-9 * static_cast<double>(convertNanoseconds) / static_cast<double>(lanes);
@@ -152,18 +152,18 @@ void DownloadBytes(void* host, const void* source, std::size_t bytes) {
   const ProfiledStep step("download");
   const Stopwatch watch;
   cudaStream_t stream = Stream();
-  const auto sizeOf = [bytes](const Parcel& parcel) {
-    return std::min(Lane::kSlotBytes, bytes - parcel.index * Lane::kSlotBytes);
+  const auto sizeOf = [bytes](const Chunk& chunk) {
+    return std::min(Lane::kSlotBytes, bytes - chunk.index * Lane::kSlotBytes);
   };
-  const auto request = [&](const Parcel& parcel) {
-    Check(cudaMemcpyAsync(parcel.slot, static_cast<const char*>(source) + parcel.index * Lane::kSlotBytes,
-                          sizeOf(parcel), cudaMemcpyDeviceToHost, stream),
+  const auto request = [&](const Chunk& chunk) {
+    Check(cudaMemcpyAsync(chunk.slot, static_cast<const char*>(source) + chunk.index * Lane::kSlotBytes,
+                          sizeOf(chunk), cudaMemcpyDeviceToHost, stream),
           "downloading");
-    Check(cudaEventRecord(parcel.moved, stream), "downloading");
+    Check(cudaEventRecord(chunk.moved, stream), "downloading");
   };
-  const auto drain = [&](const Parcel& parcel) {
-    Check(cudaEventSynchronize(parcel.moved), "downloading");
-    std::memcpy(static_cast<char*>(host) + parcel.index * Lane::kSlotBytes, parcel.slot, sizeOf(parcel));
+  const auto drain = [&](const Chunk& chunk) {
+    Check(cudaEventSynchronize(chunk.moved), "downloading");
+    std::memcpy(static_cast<char*>(host) + chunk.index * Lane::kSlotBytes, chunk.slot, sizeOf(chunk));
   };
   Pipeline(DivideRoundingUp(bytes, Lane::kSlotBytes), request, drain);
   Timings& times = Run::Current().Times();

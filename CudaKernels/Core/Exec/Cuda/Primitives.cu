@@ -25,7 +25,7 @@ std::int64_t ExclusiveScan(Span<Index> counts) {
   if (counts.Empty()) {
     return 0;
   }
-  // The total is summed apart, in 64 bits, so that an overflow of the offsets shows.
+  // The total is summed separately, in 64 bits, so that an overflow of the offsets can be detected.
   Buffer<std::int64_t> total(1);
   WithScratch("summing", [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceReduce::Sum(scratch, bytes, counts.Data(), total.Write().Data(), counts.Size(),

@@ -13,7 +13,8 @@
 namespace gyre {
 namespace {
 
-/// A child would wait for the parent's idle threads, which it does not get. Both start new ones instead.
+/// A forked child would wait for the parent's idle OpenMP threads, which it does not inherit. Ending them
+/// first makes both processes start new ones.
 void EndThreadsBeforeFork() {
   omp_pause_resource_all(omp_pause_soft);
 }

@@ -12,7 +12,8 @@ bool ListsMemory(const std::string& controllers) {
   return ("," + controllers + ",").find(",memory,") != std::string::npos;
 }
 
-/// By version; empty where the process has none. Lines read "id:controllers:path".
+/// The process's own cgroup, indexed by cgroup version; empty where it has none. The file's lines read
+/// "id:controllers:path".
 std::array<std::filesystem::path, 3> ReadOwnGroups(const std::filesystem::path& root) {
   std::array<std::filesystem::path, 3> groups;
   std::ifstream table(root / "proc/self/cgroup");
@@ -29,11 +30,11 @@ struct Mount {
   /// The group at the top of the mount. A container sees only a branch of the tree.
   std::string top;
   std::string point;
-  /// 0 unless it has the memory controller.
+  /// The cgroup version, or 0 for a mount without the memory controller.
   int version = 0;
 };
 
-/// A line of /proc/self/mountinfo; see proc(5).
+/// Parses a line of /proc/self/mountinfo; see proc(5).
 Mount ParseMount(const std::string& line) {
   std::istringstream words(line);
   Mount mount;

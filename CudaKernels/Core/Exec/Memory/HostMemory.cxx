@@ -18,8 +18,8 @@ constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kPage = 4096;
 constexpr std::size_t kNeverChecked = kMebibyte;
 constexpr std::size_t kAlwaysChecked = 256 * kMebibyte;
-/// This much of the room that was last seen may be handed out before looking again.
-constexpr std::size_t kShareOfRoom = 16;
+/// The available memory is read again once 1/16 of what was last seen has been allocated.
+constexpr std::size_t kUncheckedDivisor = 16;
 
 std::atomic<std::int64_t> uncheckedBytesLeft{0};
 
@@ -28,29 +28,30 @@ std::atomic<std::int64_t> uncheckedBytesLeft{0};
                    " MiB. Use a smaller mesh, fewer result arrays, or MPI ranks on more nodes."));
 }
 
-/// Throws unless the bytes fit. Returns whether they take a large share of the room.
-bool CheckRoom(std::size_t bytes) {
+/// Throws Error unless the bytes fit. Returns whether they take a large share of the available memory.
+bool CheckAvailable(std::size_t bytes) {
   if (bytes < kNeverChecked ||
       (bytes < kAlwaysChecked && (uncheckedBytesLeft -= static_cast<std::int64_t>(bytes)) > 0)) {
     return false;
   }
   const MachineMemory state = ReadMachineMemory();
-  const std::size_t room = state.total > 0 ? state.available + state.freeSwap : SIZE_MAX;
-  uncheckedBytesLeft = static_cast<std::int64_t>((room - std::min(room, bytes)) / kShareOfRoom);
-  if (bytes > room) {
+  const std::size_t available = state.total > 0 ? state.available + state.freeSwap : SIZE_MAX;
+  uncheckedBytesLeft =
+      static_cast<std::int64_t>((available - std::min(available, bytes)) / kUncheckedDivisor);
+  if (bytes > available) {
     ThrowOutOfMemory(bytes);
   }
-  return bytes > room / kShareOfRoom;
+  return bytes > available / kUncheckedDivisor;
 }
 
 } // namespace
 
 void RequireHostMemory(std::size_t bytes) {
-  CheckRoom(bytes);
+  CheckAvailable(bytes);
 }
 
 void* AllocateHost(std::size_t bytes) {
-  const bool isTight = CheckRoom(bytes);
+  const bool isTight = CheckAvailable(bytes);
   const bool huge = bytes >= kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, std::max<std::size_t>(bytes, 1)) != 0) {

@@ -18,7 +18,7 @@ constexpr std::size_t kNoLimit = SIZE_MAX;
 
 using Figures = std::map<std::string, std::size_t>;
 
-/// The lines of a name, a number and perhaps "kB", in bytes.
+/// Reads lines of a name, a number and perhaps "kB", and gives each name its bytes.
 Figures ReadFigures(const std::filesystem::path& path) {
   Figures figures;
   std::ifstream file(path);
@@ -33,19 +33,19 @@ Figures ReadFigures(const std::filesystem::path& path) {
   return figures;
 }
 
-/// `otherwise` stands for a file that is missing, or says "max".
+/// Returns `otherwise` for a file that is missing or says "max".
 std::size_t ReadNumber(const std::filesystem::path& path, std::size_t otherwise) {
   std::size_t number = 0;
   return std::ifstream(path) >> number ? number : otherwise;
 }
 
-std::size_t Less(std::size_t whole, std::size_t part) {
+std::size_t SaturatingSubtract(std::size_t whole, std::size_t part) {
   return whole - std::min(whole, part);
 }
 
 void LimitMemory(MachineMemory& memory, std::size_t limit, std::size_t used) {
   memory.total = std::min(memory.total, limit);
-  memory.available = std::min(memory.available, Less(limit, used));
+  memory.available = std::min(memory.available, SaturatingSubtract(limit, used));
 }
 
 /// A group's usage includes cached files, which the kernel drops before it kills.
@@ -53,13 +53,14 @@ void ApplyVersion2(MachineMemory& memory, const std::filesystem::path& folder) {
   if (const std::size_t limit = ReadNumber(folder / "memory.max", kNoLimit); limit != kNoLimit) {
     Figures stat = ReadFigures(folder / "memory.stat");
     const std::size_t cached = stat["active_file"] + stat["inactive_file"];
-    LimitMemory(memory, limit, Less(ReadNumber(folder / "memory.current", 0), cached));
+    LimitMemory(memory, limit, SaturatingSubtract(ReadNumber(folder / "memory.current", 0), cached));
   }
-  memory.freeSwap = std::min(memory.freeSwap, Less(ReadNumber(folder / "memory.swap.max", kNoLimit),
+  memory.freeSwap =
+      std::min(memory.freeSwap, SaturatingSubtract(ReadNumber(folder / "memory.swap.max", kNoLimit),
                                                    ReadNumber(folder / "memory.swap.current", 0)));
 }
 
-/// Returns the room for memory and swap together, which is what version 1 limits.
+/// Returns what is left of memory and swap together, which is what cgroup version 1 limits.
 std::size_t ApplyVersion1(MachineMemory& memory, const ControlGroup& group) {
   // "No limit" is the largest multiple of the page size.
   constexpr std::size_t kHuge = std::size_t{1} << 62;
@@ -68,12 +69,14 @@ std::size_t ApplyVersion1(MachineMemory& memory, const ControlGroup& group) {
     return kNoLimit;
   }
   Figures stat = ReadFigures(group.folder / "memory.stat");
-  // This takes in the groups above the mount.
+  // The hierarchical limit includes the groups above the mount.
   limit = std::min(limit, stat.emplace("hierarchical_memory_limit", kNoLimit).first->second);
   const std::size_t cached = stat["total_active_file"] + stat["total_inactive_file"];
-  LimitMemory(memory, limit, Less(ReadNumber(group.folder / "memory.usage_in_bytes", 0), cached));
-  return Less(ReadNumber(group.folder / "memory.memsw.limit_in_bytes", kNoLimit),
-              Less(ReadNumber(group.folder / "memory.memsw.usage_in_bytes", 0), cached));
+  LimitMemory(memory, limit,
+              SaturatingSubtract(ReadNumber(group.folder / "memory.usage_in_bytes", 0), cached));
+  return SaturatingSubtract(
+      ReadNumber(group.folder / "memory.memsw.limit_in_bytes", kNoLimit),
+      SaturatingSubtract(ReadNumber(group.folder / "memory.memsw.usage_in_bytes", 0), cached));
 }
 
 } // namespace
@@ -93,7 +96,8 @@ MachineMemory ReadMachineMemory(const char* root) {
   for (const auto& [resource, usage] : {std::pair(RLIMIT_AS, "VmSize:"), std::pair(RLIMIT_DATA, "VmData:")}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
       memory.total = std::min(memory.total, limit.rlim_cur);
-      roomWithSwap = std::min(roomWithSwap, Less(limit.rlim_cur, ReadFigures(proc / "self/status")[usage]));
+      roomWithSwap = std::min(roomWithSwap,
+                              SaturatingSubtract(limit.rlim_cur, ReadFigures(proc / "self/status")[usage]));
     }
   }
   memory.available = std::min(memory.available, roomWithSwap);

@@ -1,3 +1,6 @@
+// Classifies the boundary faces, and finds the transform of each periodic pair, symmetry plane, wedge and
+// axis from the faces' geometry.
+
 #include "Mesh/Boundary/Coupling/Couplings.h"
 
 #include "Mesh/Boundary/BlockLabels.h"
@@ -5,7 +8,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The faces of one patch; or those in a plane, of one patch or of any.
+/// Selects the faces of a patch, of a plane, or of both. kNone is any patch, and a zero normal any plane.
 struct FaceTest {
   Index patch;
   FacePlane plane;
@@ -63,8 +66,8 @@ void CloseOuterFaces(Span<BoundaryFace> faces, const SkinMatchView& match, Index
       });
 }
 
-/// Returns the coupling with this transform, which it adds if it is new; or kNone where the field does not
-/// follow it. `face` is one that it applies to.
+/// Returns the index of the coupling with this transform, adding it if it is new; or kNone where the field is
+/// not invariant under it. `face` is any face that it applies to.
 Index AddCoupling(BoundaryModel& model, Invariance invariance, const Coupling& coupling,
                   const BoundaryFace& face) {
   model.report.dependsOnInvariance = model.report.dependsOnInvariance || !coupling.transform.IsShift();
@@ -89,7 +92,7 @@ Index AddCoupling(BoundaryModel& model, Invariance invariance, const Coupling& c
   return static_cast<Index>(all.size() - 2);
 }
 
-/// `fit` lays the second side onto the first.
+/// Couples two sets of faces, of which `fit` maps the second onto the first.
 void CoupleSides(BoundaryModel& model, Invariance invariance, BoundaryKind kind, const FaceTest& first,
                  const FaceTest& second, const PeriodicFit& fit) {
   const Index k = AddCoupling(model, invariance, {fit.transform, fit.axis, fit.angle, kind},
@@ -116,7 +119,7 @@ void CouplePair(BoundaryModel& model, const BoundaryInput& input, Index patch, d
         CountFaces(model.faces.Read(), first) + CountFaces(model.faces.Read(), second);
   } else if (fit->angle == 0 &&
              Norm(fit->transform.shift) < 0.05 * LargestFace(model.faces.Read(), first).edge) {
-    // The two sides of a fan or a porous screen.
+    // The two patches coincide, as the sides of a fan or a porous screen do.
     model.kinds[patch] = model.kinds[named.partner] = BoundaryKind::Interior;
     LabelFaces(model.faces.Write(), BoundaryKind::Interior, kNone, first);
     LabelFaces(model.faces.Write(), BoundaryKind::Interior, kNone, second);
@@ -143,7 +146,8 @@ void CoupleBoxSides(BoundaryModel& model, const BoundaryInput& input, int axis) 
   }
 }
 
-/// A patch that is not a few planes stays a true boundary, along which the flow slips.
+/// Couples each plane of a symmetry patch to itself, by reflection. A patch that is not made of a few planes
+/// stays a true boundary, along which the flow slips.
 void MirrorPlanes(BoundaryModel& model, const BoundaryInput& input, Index patch, double roundoff) {
   constexpr std::size_t kMaxPlanes = 6;
   constexpr Index kSetAside = -2;
@@ -241,7 +245,8 @@ struct Longer {
   }
 };
 
-/// The axis is the coordinate axis, moved into the mesh's plane if that is parallel to a coordinate plane.
+/// Treats a 2D mesh as a meridional plane. Its axis is the given coordinate axis, moved into the mesh's plane
+/// if that is parallel to a coordinate plane.
 void RevolveMeridionalMesh(BoundaryModel& model, const BoundaryInput& input, int along) {
   const Span<const BoundaryFace> faces = model.faces.Read();
   const Box box = BoundsOfFaces(faces);
@@ -254,8 +259,8 @@ void RevolveMeridionalMesh(BoundaryModel& model, const BoundaryInput& input, int
   const auto radialOf = GYRE_LAMBDA(Index i) {
     return body.axis.Radial(faces[i].centroid);
   };
-  body.radial = Normalized(
-      Ranks().AllReduce(Reduce("find the rim", faces.Count(), Vec3{}, radialOf, Longer()), Longer()));
+  body.radial = Normalized(Ranks().AllReduce(
+      Reduce("find the outer radius", faces.Count(), Vec3{}, radialOf, Longer()), Longer()));
   const Box span = BoundsOfFaces(
       faces, GYRE_LAMBDA(const Vec3& point) {
         return Vec3{body.RadiusOf(point), Dot(point - body.axis.origin, body.Azimuthal()), 0};
@@ -279,9 +284,9 @@ void RevolveMeridionalMesh(BoundaryModel& model, const BoundaryInput& input, int
   }
 }
 
-/// The mesh's cells, if it has enough exposed faces to be one cell thick; otherwise 0.
+/// The number of cells on all ranks, if the mesh has enough exposed faces to be one cell thick; otherwise 0.
 std::int64_t CountCellsOfLayer(const MeshView& mesh, const SkinView& skin) {
-  // Fewer may as well be a few tapered cells.
+  // A smaller mesh is as likely to be a few tapered cells as a wedge.
   constexpr std::int64_t kMinCells = 4;
   const auto isMesh = GYRE_LAMBDA(Index c) {
     return mesh.IsMesh(c);

@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The cosine of the angle up to which two faces look at each other.
+/// Two faces oppose each other where the cosine between one's normal and the other's reverse exceeds this.
 constexpr double kMinFacing = 0.5;
 
 GYRE_FN Box SearchBoxOf(const PlacedFace& face) {
@@ -17,12 +17,12 @@ GYRE_FN Box SearchBoxOf(const PlacedFace& face) {
   return box;
 }
 
-/// The greatest dot product of a vector with any in a box.
+/// The support function of a box: the greatest dot product of `vector` with any point in it.
 GYRE_FN double Support(const Box& box, const Vec3& vector) {
   return Dot(box.low + box.high, vector) / 2 + Dot(box.high - box.low, Abs(vector)) / 2;
 }
 
-/// A face's box where it fills that, and otherwise an empty one.
+/// The bounding box of a face that is an axis-aligned rectangle; otherwise an empty box.
 GYRE_FN Box RectangleOf(const OpenFace& face, Span<const MortarCorner> corners) {
   Box box;
   for (const MortarCorner& corner : corners) {
@@ -40,7 +40,8 @@ struct MortarSearch {
   ListsView<MortarCorner> corners;
   Span<const Rigid> transforms;
   BvhView tree;
-  /// Bounds on the normals below each node. They rule out a face's own neighbours, however many it has.
+  /// A bounding box of the normals below each node of the BVH. It rules out a face's own neighbours, however
+  /// many it has.
   Span<const Box> normals;
   Span<const Box> rectangles;
 
@@ -83,7 +84,8 @@ struct MortarSearch {
   }
 };
 
-/// On a curved interface each pair is seen from its own direction, so the shares miss 1 by a little.
+/// Makes the shares of a wholly covered face add up to 1. On a curved interface each pair of faces is
+/// projected along its own direction, so the sum is slightly off.
 void NormaliseShares(const MortarsView& mortars, Span<MortarPiece> pieces, Index faceCount) {
   ForEach(
       "normalise shares", faceCount, GYRE_LAMBDA(Index i) {

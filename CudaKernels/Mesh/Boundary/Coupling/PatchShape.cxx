@@ -1,4 +1,6 @@
-// Every vector that a patch's moments give turns with it, so the change in each is normal to the axis.
+// Finds the transform of a periodic pair by matching the moments of its two patches, which need not be meshed
+// alike. Every vector formed from a patch's moments rotates with the patch, so the change in each vector is
+// normal to the axis.
 
 #include "Mesh/Boundary/Coupling/PatchShape.h"
 
@@ -9,12 +11,13 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Patches of one shape with different faces agree to about this.
+/// The moments of two patches of one shape, meshed differently, agree to about this.
 constexpr double kMaxMisfit = 0.05;
 
 using ShapeVectors = std::array<Vec3, 5>;
 
-/// Free of units. `side` is -1 for the patch whose normals face the other way once the two are joined.
+/// Dimensionless vectors formed from the moments. `side` is -1 for the patch whose normals are reversed once
+/// the two are joined.
 ShapeVectors VectorsOf(const PatchShape& shape, double side, double length) {
   const Vec3 normal = shape.normal * side;
   const Mat3 covariance = shape.covariance / (length * length);
@@ -34,10 +37,10 @@ public:
   std::optional<PeriodicFit> Best() const {
     PeriodicFit best{{Identity(), to_.centroid - from_.centroid}};
     for (const Vec3& direction : {Cross(fromVectors_[0], toVectors_[0]), NormalToChanges()}) {
-      const std::optional<PeriodicFit> turn =
-          SquaredNorm(direction) > 0 ? TurnAbout(direction) : std::nullopt;
-      if (turn && Misfit(best.transform) > std::max(10 * Misfit(turn->transform), 10 * noise_)) {
-        best = *turn;
+      const std::optional<PeriodicFit> rotation =
+          SquaredNorm(direction) > 0 ? RotationAbout(direction) : std::nullopt;
+      if (rotation && Misfit(best.transform) > std::max(10 * Misfit(rotation->transform), 10 * noise_)) {
+        best = *rotation;
       }
     }
     return Misfit(best.transform) < kMaxMisfit ? std::optional(best) : std::nullopt;
@@ -54,7 +57,7 @@ private:
     return misfit;
   }
 
-  /// From the two changes that are furthest from parallel.
+  /// The direction of the axis, as the cross product of the two changes that are furthest from parallel.
   Vec3 NormalToChanges() const {
     std::vector<Vec3> changes{(to_.centroid - from_.centroid) / length_};
     for (std::size_t i = 0; i < toVectors_.size(); ++i) {
@@ -69,9 +72,9 @@ private:
     return best;
   }
 
-  /// Meshes are mostly built about a coordinate axis, with a whole number of sectors. Saying so exactly
-  /// removes what rounded coordinates left.
-  std::optional<PeriodicFit> TurnAbout(const Vec3& roughDirection) const {
+  /// Fits a rotation. Most meshes are built about a coordinate axis, with a whole number of sectors, and
+  /// snapping to those removes the error that rounded coordinates leave.
+  std::optional<PeriodicFit> RotationAbout(const Vec3& roughDirection) const {
     Vec3 direction = Normalized(roughDirection);
     const double blur = std::min(1e-3, 4 * noise_ / Norm(roughDirection));
     for (int i = 0; i < 3; ++i) {

@@ -8,7 +8,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The couplings whose faces a point lies on, a bit each, and the shortest edge there.
+/// A bit for each coupling on whose faces a point lies, and the shortest edge there.
 struct Incidence {
   Word couplings;
   double edge;
@@ -26,7 +26,7 @@ struct CoupledPoint {
   Vec3 position;
   Incidence incidence;
 
-  /// Solvers match the two sides of a pair far less tightly than the two sides of a seam.
+  /// The search radius. Solvers match the two sides of a periodic pair far less tightly than those of a seam.
   GYRE_HOST_FN double Reach() const { return 0.05 * incidence.edge; }
 };
 
@@ -68,14 +68,15 @@ Buffer<CoupledPoint> ListCoupledPoints(const MeshView& mesh, const SkinView& ski
 
 struct Image {
   Address source;
-  /// Those of the source.
+  /// The couplings of the source point, a bit each.
   Word couplings;
-  /// Among the coupled points, and among the transforms.
+  /// Indices into the coupled points, and into the transforms.
   Index point;
   Index transform;
 };
 
-/// Closes each point's orbit, breadth first. The table of transforms stays as small as the symmetry group.
+/// Finds each point's orbit under the couplings by a breadth-first search. The table of transforms stays as
+/// small as the symmetry group.
 class OrbitSearch {
 public:
   OrbitSearch(std::vector<CoupledPoint> points, const std::vector<Index>& ids,
@@ -94,10 +95,10 @@ public:
       for (Word bits = from.couplings; bits != 0; bits &= bits - 1) {
         const int k = __builtin_ctzll(bits);
         const Vec3 place = PlaceOf(from);
-        const bool staysPut = Norm(couplings_[k].transform(place) - place) <= points_[from.point].Reach();
+        const bool isFixedPoint = Norm(couplings_[k].transform(place) - place) <= points_[from.point].Reach();
         Image image = from;
-        image.transform = Compose(from.transform, k, staysPut, points_[from.point]);
-        if (staysPut) {
+        image.transform = Compose(from.transform, k, isFixedPoint, points_[from.point]);
+        if (isFixedPoint) {
           Add(image);
         } else if (IsNew(image)) {
           sought.push_back(image);
@@ -124,9 +125,10 @@ public:
   const std::vector<Rigid>& Transforms() const { return transforms_; }
 
 private:
-  /// Mirrors at an angle that does not divide the circle have images without end.
+  /// Two symmetry planes at an angle that does not divide the circle have infinitely many images.
   static constexpr std::size_t kMaxImages = 96;
-  /// A mean over this many turns about an axis is that over any more, for tensors of lower rank.
+  /// For tensors of rank below this, the mean over this many equal rotations about an axis equals the mean
+  /// over any more.
   static constexpr double kMaxTurns = 8;
 
   bool IsNew(const Image& image) const {
@@ -136,11 +138,11 @@ private:
            });
   }
 
-  Index Compose(Index transform, int k, bool staysPut, const CoupledPoint& near) {
-    const auto [entry, isNew] = products_.try_emplace({transform, 2 * k + (staysPut ? 1 : 0)}, 0);
+  Index Compose(Index transform, int k, bool isFixedPoint, const CoupledPoint& near) {
+    const auto [entry, isNew] = products_.try_emplace({transform, 2 * k + (isFixedPoint ? 1 : 0)}, 0);
     if (isNew) {
       const Coupling& coupling = couplings_[k];
-      const bool isOnAxis = staysPut && coupling.angle != 0 && coupling.kind != BoundaryKind::Axis;
+      const bool isOnAxis = isFixedPoint && coupling.angle != 0 && coupling.kind != BoundaryKind::Axis;
       const double turns = isOnAxis ? std::min(kMaxTurns, std::rint(2 * kPi / std::fabs(coupling.angle))) : 1;
       const Rigid product = transforms_[transform] *
                             (isOnAxis ? Rigid::Rotation(coupling.axis, 2 * kPi / turns) : coupling.transform);
@@ -164,8 +166,8 @@ private:
 };
 
 /// Finds the point that each image is a copy of, on any rank.
-void Seek(std::vector<Image> sought, const Neighbourhood& neighbourhood, Span<const CoupledPoint> points,
-          Span<const Index> ids, OrbitSearch& search) {
+void FindSources(std::vector<Image> sought, const Neighbourhood& neighbourhood,
+                 Span<const CoupledPoint> points, Span<const Index> ids, OrbitSearch& search) {
   const Index rank = Ranks().Rank();
   std::vector<MergeCandidate> queries;
   queries.reserve(sought.size());
@@ -208,7 +210,7 @@ Buffer<Index> AssignSlots(Index pointCount, const PointGroups& groups, Span<cons
 
 PointImages FindPointImages(const MeshView& mesh, const Neighbourhood& neighbourhood, const SkinView& skin,
                             const BoundaryModel& model, const PointGroups& groups) {
-  // A corner of three pairs is three shifts from its furthest image.
+  // A corner of three periodic pairs is three translations from its furthest image.
   constexpr int kMaxRounds = 6;
   PointImages images;
   images.exist = !model.couplings.empty();
@@ -220,7 +222,7 @@ PointImages FindPointImages(const MeshView& mesh, const Neighbourhood& neighbour
   OrbitSearch search(Download(points), Download(images.points), model.couplings);
   std::vector<Image> sought = search.Grow();
   for (int round = 0; round < kMaxRounds && Ranks().Any(!sought.empty()); ++round) {
-    Seek(std::move(sought), neighbourhood, points.Read(), images.points.Read(), search);
+    FindSources(std::move(sought), neighbourhood, points.Read(), images.points.Read(), search);
     sought = search.Grow();
   }
   std::vector<Index> offsets{0};

@@ -10,30 +10,30 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// A sub-cell or a face, by the places of its corners.
-using Places = std::vector<Vec3>;
+/// A sub-cell or a face, by the reference coordinates of its corners.
+using Positions = std::vector<Vec3>;
 
-Vec3 MeanOf(const Places& places) {
+Vec3 MeanOf(const Positions& positions) {
   Vec3 sum{};
-  for (const Vec3& place : places) {
-    sum += place;
+  for (const Vec3& position : positions) {
+    sum += position;
   }
-  return sum / static_cast<double>(places.size());
+  return sum / static_cast<double>(positions.size());
 }
 
-Places MiddlesOfEdges(const Places& face) {
-  Places middles;
+Positions EdgeMidpoints(const Positions& face) {
+  Positions midpoints;
   for (std::size_t k = 0; k < face.size(); ++k) {
-    middles.push_back(MeanOf({face[k], face[(k + 1) % face.size()]}));
+    midpoints.push_back(MeanOf({face[k], face[(k + 1) % face.size()]}));
   }
-  return middles;
+  return midpoints;
 }
 
-std::vector<Places> SplitQuad(const Places& x, int p, int q) {
+std::vector<Positions> SplitQuad(const Positions& x, int p, int q) {
   const auto at = [&](int i, int j) {
     return x[0] + (x[1] - x[0]) * (1.0 * i / p) + (x[3] - x[0]) * (1.0 * j / q);
   };
-  std::vector<Places> parts;
+  std::vector<Positions> parts;
   for (int j = 0; j < q; ++j) {
     for (int i = 0; i < p; ++i) {
       parts.push_back({at(i, j), at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)});
@@ -42,9 +42,9 @@ std::vector<Places> SplitQuad(const Places& x, int p, int q) {
   return parts;
 }
 
-std::vector<Places> SplitTriangle(int order) {
+std::vector<Positions> SplitTriangle(int order) {
   const auto at = [&](int i, int j) { return Vec3{1.0 * i / order, 1.0 * j / order, 0}; };
-  std::vector<Places> parts;
+  std::vector<Positions> parts;
   for (int j = 0; j < order; ++j) {
     for (int i = 0; i + j < order; ++i) {
       parts.push_back({at(i, j), at(i + 1, j), at(i, j + 1)});
@@ -56,38 +56,38 @@ std::vector<Places> SplitTriangle(int order) {
   return parts;
 }
 
-/// A face with nodes on its edges, and with `hasMiddle` one inside.
-std::vector<Places> SplitQuadraticFace(const Places& x, bool hasMiddle) {
+/// Splits a face with nodes on its edges and, if `hasMiddle`, one at its centre.
+std::vector<Positions> SplitQuadraticFace(const Positions& x, bool hasMiddle) {
   if (hasMiddle && x.size() == 4) {
     return SplitQuad(x, 2, 2);
   }
-  const Places middles = MiddlesOfEdges(x);
-  std::vector<Places> parts;
+  const Positions midpoints = EdgeMidpoints(x);
+  std::vector<Positions> parts;
   for (std::size_t k = 0; k < x.size(); ++k) {
-    const Vec3& before = middles[(k + x.size() - 1) % x.size()];
-    parts.push_back({x[k], middles[k], hasMiddle ? MeanOf(x) : before});
+    const Vec3& before = midpoints[(k + x.size() - 1) % x.size()];
+    parts.push_back({x[k], midpoints[k], hasMiddle ? MeanOf(x) : before});
     if (hasMiddle) {
       parts.push_back({before, x[k], MeanOf(x)});
     }
   }
   if (!hasMiddle) {
-    parts.push_back(middles);
+    parts.push_back(midpoints);
   }
   return parts;
 }
 
-/// A segment, triangle or quad; or the base of a wedge or a hexahedron.
-std::vector<Places> SplitBase(const ReferenceElement& element) {
+/// Splits a segment, a triangle or a quad; or the base of a wedge or a hexahedron.
+std::vector<Positions> SplitBase(const ReferenceElement& element) {
   const auto [p, q, r] = element.orders;
   if (element.shape == Shape::Segment) {
-    std::vector<Places> parts(p);
+    std::vector<Positions> parts(p);
     for (int i = 0; i < p; ++i) {
       parts[i] = {{1.0 * i / p, 0, 0}, {(i + 1.0) / p, 0, 0}};
     }
     return parts;
   }
   const bool isTriangle = element.shape == Shape::Triangle || element.shape == Shape::Wedge;
-  const Places corners = ReferenceCorners(isTriangle ? Shape::Triangle : Shape::Quad);
+  const Positions corners = ReferenceCorners(isTriangle ? Shape::Triangle : Shape::Quad);
   if (p == 0) {
     return SplitQuadraticFace(corners, isTriangle);
   }
@@ -95,8 +95,8 @@ std::vector<Places> SplitBase(const ReferenceElement& element) {
 }
 
 /// Each small cube of the lattice holds a tetrahedron, an octahedron, and a tetrahedron upside down.
-std::vector<Places> SplitTetrahedron(int order) {
-  std::vector<Places> parts;
+std::vector<Positions> SplitTetrahedron(int order) {
+  std::vector<Positions> parts;
   for (int n = 0; n < order * order * order; ++n) {
     const int start[3] = {n % order, n / order % order, n / order / order};
     const int room = order - start[0] - start[1] - start[2];
@@ -104,7 +104,7 @@ std::vector<Places> SplitTetrahedron(int order) {
     const std::vector<std::array<int, 4>> all = {{0, 1, 2, 4}, {1, 6, 2, 4}, {1, 6, 4, 5},
                                                  {1, 6, 5, 3}, {1, 6, 3, 2}, {3, 5, 7, 6}};
     for (int k = 0; k < (room > 2 ? 6 : (room == 2 ? 5 : room)); ++k) {
-      Places& part = parts.emplace_back();
+      Positions& part = parts.emplace_back();
       for (const int bits : all[k]) {
         part.push_back(Vec3{1.0 * (start[0] + (bits & 1)), 1.0 * (start[1] + (bits >> 1 & 1)),
                             1.0 * (start[2] + (bits >> 2))} /
@@ -115,7 +115,7 @@ std::vector<Places> SplitTetrahedron(int order) {
   return parts;
 }
 
-std::vector<Places> FacesOfSolid(Shape shape) {
+std::vector<Positions> FacesOfSolid(Shape shape) {
   using Table = std::vector<std::vector<int>>;
   const Table table =
       shape == Shape::Tetrahedron ? Table{{0, 1, 2}, {0, 1, 3}, {1, 2, 3}, {0, 2, 3}}
@@ -123,10 +123,10 @@ std::vector<Places> FacesOfSolid(Shape shape) {
       : shape == Shape::Wedge
           ? Table{{0, 1, 2}, {3, 4, 5}, {0, 1, 4, 3}, {1, 2, 5, 4}, {2, 0, 3, 5}}
           : Table{{0, 1, 2, 3}, {4, 5, 6, 7}, {0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {3, 0, 4, 7}};
-  const Places corners = ReferenceCorners(shape);
-  std::vector<Places> faces;
+  const Positions corners = ReferenceCorners(shape);
+  std::vector<Positions> faces;
   for (const std::vector<int>& ids : table) {
-    Places& face = faces.emplace_back();
+    Positions& face = faces.emplace_back();
     for (const int k : ids) {
       face.push_back(corners[k]);
     }
@@ -136,36 +136,36 @@ std::vector<Places> FacesOfSolid(Shape shape) {
 
 class PartList {
 public:
-  explicit PartList(const Places& nodes) {
+  explicit PartList(const Positions& nodes) {
     for (std::size_t k = 0; k < nodes.size(); ++k) {
       nodeAt_[KeyOf(nodes[k])] = static_cast<Index>(k);
     }
   }
 
-  void Add(Shape shape, const Places& places) {
+  void Add(Shape shape, const Positions& positions) {
     ElementPart& part = parts_.emplace_back(ElementPart{shape, {}});
-    for (const Vec3& place : places) {
-      part.nodes.push_back(nodeAt_.at(KeyOf(place)));
+    for (const Vec3& position : positions) {
+      part.nodes.push_back(nodeAt_.at(KeyOf(position)));
     }
   }
 
-  void AddCone(Places base, const Vec3& apex) {
+  void AddCone(Positions base, const Vec3& apex) {
     base.push_back(apex);
     Add(base.size() == 4 ? Shape::Tetrahedron : Shape::Pyramid, base);
   }
 
-  /// A convex one.
-  void AddPolyhedron(const Places& corners, const std::vector<Places>& faces) {
+  /// Adds a convex polyhedron, and winds its faces outwards.
+  void AddPolyhedron(const Positions& corners, const std::vector<Positions>& faces) {
     Add(Shape::Polyhedron, corners);
     std::vector<Index>& stream = parts_.back().faces;
     stream.push_back(static_cast<Index>(faces.size()));
-    for (Places face : faces) {
+    for (Positions face : faces) {
       if (Dot(Cross(face[1] - face[0], face[2] - face[0]), face[0] - MeanOf(corners)) < 0) {
         std::reverse(face.begin(), face.end());
       }
       stream.push_back(static_cast<Index>(face.size()));
-      for (const Vec3& place : face) {
-        stream.push_back(nodeAt_.at(KeyOf(place)));
+      for (const Vec3& position : face) {
+        stream.push_back(nodeAt_.at(KeyOf(position)));
       }
     }
   }
@@ -175,24 +175,26 @@ public:
 private:
   using Key = std::array<long, 3>;
 
-  /// Every order up to the limit divides this.
-  static Key KeyOf(const Vec3& place) {
+  /// Integer coordinates of a node. Every order up to kMaxOrder divides kSteps.
+  static Key KeyOf(const Vec3& position) {
     constexpr double kSteps = 720720;
-    return {std::lround(place[0] * kSteps), std::lround(place[1] * kSteps), std::lround(place[2] * kSteps)};
+    return {std::lround(position[0] * kSteps), std::lround(position[1] * kSteps),
+            std::lround(position[2] * kSteps)};
   }
 
   std::map<Key, Index> nodeAt_;
   std::vector<ElementPart> parts_;
 };
 
-/// With nodes on its edges alone, a solid loses its corners, and a polyhedron is left.
+/// Splits a serendipity solid, which has nodes on its edges alone: each corner is cut off, and a polyhedron
+/// is left.
 void AddTruncated(const ReferenceElement& element, PartList& parts) {
-  const Places corners = ReferenceCorners(element.shape);
-  const std::vector<Places> faces = FacesOfSolid(element.shape);
-  std::vector<Places> coreFaces;
-  std::transform(faces.begin(), faces.end(), std::back_inserter(coreFaces), MiddlesOfEdges);
+  const Positions corners = ReferenceCorners(element.shape);
+  const std::vector<Positions> faces = FacesOfSolid(element.shape);
+  std::vector<Positions> coreFaces;
+  std::transform(faces.begin(), faces.end(), std::back_inserter(coreFaces), EdgeMidpoints);
   for (const Vec3& corner : corners) {
-    Places cut;
+    Positions cut;
     // In the order of the nodes, which goes round a pyramid's apex.
     for (std::size_t k = corners.size(); k < element.nodes.size(); ++k) {
       const Vec3 end = element.nodes[k] * 2.0 - corner;
@@ -210,13 +212,13 @@ void AddTruncated(const ReferenceElement& element, PartList& parts) {
 
 void AddExtruded(const ReferenceElement& element, PartList& parts) {
   const int layers = element.orders[2] > 0 ? element.orders[2] : 2;
-  const std::vector<Places> bases = SplitBase(element);
+  const std::vector<Positions> bases = SplitBase(element);
   for (int k = 0; k < layers; ++k) {
-    for (const Places& base : bases) {
-      Places solid;
+    for (const Positions& base : bases) {
+      Positions solid;
       for (const double level : {k, k + 1}) {
-        for (const Vec3& place : base) {
-          solid.push_back({place[0], place[1], level / layers});
+        for (const Vec3& position : base) {
+          solid.push_back({position[0], position[1], level / layers});
         }
       }
       parts.Add(base.size() == 3 ? Shape::Wedge : Shape::Hexahedron, solid);
@@ -231,16 +233,16 @@ std::vector<ElementPart> SplitIntoParts(const ReferenceElement& element) {
   const std::size_t count = element.nodes.size();
   const bool isLattice = element.orders[0] > 0;
   if (DimensionOf(element.shape) < 3) {
-    for (const Places& part : SplitBase(element)) {
+    for (const Positions& part : SplitBase(element)) {
       parts.Add(part.size() == 2 ? Shape::Segment : (part.size() == 3 ? Shape::Triangle : Shape::Quad), part);
     }
   } else if (isLattice && element.shape == Shape::Tetrahedron) {
-    for (const Places& part : SplitTetrahedron(element.orders[0])) {
+    for (const Positions& part : SplitTetrahedron(element.orders[0])) {
       parts.Add(Shape::Tetrahedron, part);
     }
   } else if (element.shape == Shape::Tetrahedron || (element.shape == Shape::Pyramid && count == 19)) {
-    for (const Places& face : FacesOfSolid(element.shape)) {
-      for (const Places& base : SplitQuadraticFace(face, true)) {
+    for (const Positions& face : FacesOfSolid(element.shape)) {
+      for (const Positions& base : SplitQuadraticFace(face, true)) {
         parts.AddCone(base, element.nodes.back());
       }
     }

@@ -8,8 +8,8 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// What tells a cell's element: its number of points, three orders and its code, the last four a byte each. 0
-/// for a linear cell.
+/// For each cell, a key to its element: its number of points, and then its three orders and its shape code, a
+/// byte each. The key is 0 for a linear cell.
 Buffer<std::uint64_t> KindsOfCells(const MeshInput& input, const MeshView& mesh) {
   const Buffer<std::uint8_t> codeBuffer = Upload(input.shapes);
   const Buffer<double> orderBuffer = Upload(input.cellOrders);

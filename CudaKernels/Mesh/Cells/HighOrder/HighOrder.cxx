@@ -13,14 +13,15 @@ Lists<Index> CopyIdsOfCells(const MeshView& mesh) {
   return {Tabulate<Index>("keep cell offsets", mesh.listedCellCount + 1, offsetOf), Copy(mesh.connectivity)};
 }
 
-/// Before VTK 9.0, a Lagrange hexahedron listed its last two edges the other way round. The XML readers mend
-/// that in old files, but legacy files and solvers' own arrays still have it, and the nodes' places tell.
-void MendOldHexahedra(Span<const Vec3> points, Span<const Element> elements, Span<const Index> elementOfCell,
-                      Lists<Index>& idsOfCell) {
+/// Before VTK 9.0, a Lagrange hexahedron listed its last two edges the other way round. The XML readers
+/// correct that in old files, but legacy files and solvers' own arrays still have it, and the nodes'
+/// positions reveal it.
+void ReorderLegacyHexahedra(Span<const Vec3> points, Span<const Element> elements,
+                            Span<const Index> elementOfCell, Lists<Index>& idsOfCell) {
   const Span<const Index> offsets = idsOfCell.offsets.Read();
   const Span<Index> all = idsOfCell.items.Write();
   ForEach(
-      "mend old hexahedra", elementOfCell.Count(), GYRE_LAMBDA(Index c) {
+      "reorder legacy hexahedra", elementOfCell.Count(), GYRE_LAMBDA(Index c) {
         if (elementOfCell[c] == kNone || elements[elementOfCell[c]].shape != Shape::Hexahedron) {
           return;
         }
@@ -112,7 +113,8 @@ void ReplaceByParts(const HighOrderView& cells, const HighOrderCells::Tables& ta
   store.reach = SurveyCells(store.View());
 }
 
-/// Empty without Bezier cells. kMaxIndex for a point of none.
+/// For each point, the lowest Bezier cell that uses it, or kMaxIndex where none does. Empty without Bezier
+/// cells.
 Buffer<Index> ChooseOwners(const HighOrderView& cells, Index pointCount) {
   const auto isBezier = GYRE_LAMBDA(Index e) {
     return cells.basis.elements[e].isBezier;
@@ -151,7 +153,7 @@ HighOrderCells::HighOrderCells(const MeshInput& input, CellStore& store) {
   const MeshView mesh = store.View();
   elementOfCell_ = ListElements(input, mesh, tables_);
   idsOfCell_ = CopyIdsOfCells(mesh);
-  MendOldHexahedra(mesh.points, tables_.elements.Read(), elementOfCell_.Read(), idsOfCell_);
+  ReorderLegacyHexahedra(mesh.points, tables_.elements.Read(), elementOfCell_.Read(), idsOfCell_);
   slopes_ = TabulateAtNodes(tables_.Basis(), false);
   parents_ = NumberParts(mesh, tables_.elements.Read(), elementOfCell_.Read(), firstParts_);
   view_ = Upload(std::vector{Read()});

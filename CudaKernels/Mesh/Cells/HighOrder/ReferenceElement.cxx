@@ -8,14 +8,14 @@ namespace {
 using NodeList = std::vector<Vec3>;
 using Orders = std::array<int, 3>;
 
-/// Those between its ends.
+/// Adds the nodes strictly between the ends of an edge.
 void AddEdgeNodes(const Vec3& from, const Vec3& to, int order, NodeList& nodes) {
   for (int i = 1; i < order; ++i) {
     nodes.push_back(from + (to - from) * (1.0 * i / order));
   }
 }
 
-/// Those inside a parallelogram, running along `first` fastest.
+/// Adds the nodes inside a parallelogram, running along `first` fastest.
 void AddQuadNodes(const Vec3& origin, const Vec3& first, int firstOrder, const Vec3& second, int secondOrder,
                   NodeList& nodes) {
   for (int j = 1; j < secondOrder; ++j) {
@@ -38,7 +38,7 @@ NodeList InnerSimplex(const NodeList& corners, int order) {
   return inner;
 }
 
-/// Corners, edges, faces, and then the same for the simplex inside.
+/// Adds the nodes of a simplex recursively: its corners, edges and faces, and then the simplex inside.
 void AddSimplexNodes(const NodeList& x, int order, NodeList& nodes) {
   if (order <= 0) {
     nodes.insert(nodes.end(), x.begin(), x.begin() + (order == 0 ? 1 : 0));
@@ -66,7 +66,7 @@ void AddEdgesOfQuad(const Vec3* x, const Orders& orders, NodeList& nodes) {
   AddEdgeNodes(x[0], x[3], orders[1], nodes);
 }
 
-/// As from VTK 9.0 on.
+/// Follows the order of VTK 9.0 and later.
 void AddHexahedronNodes(const NodeList& x, const Orders& orders, NodeList& nodes) {
   const Vec3 axes[3] = {x[1], x[3], x[4]};
   AddEdgesOfQuad(x.data(), orders, nodes);
@@ -86,7 +86,7 @@ void AddHexahedronNodes(const NodeList& x, const Orders& orders, NodeList& nodes
 
 void AddWedgeNodes(const NodeList& x, const Orders& orders, NodeList& nodes) {
   const int order = orders[0];
-  // Unlike a triangle's own, these come row by row.
+  // Unlike those of a triangular cell, the nodes inside a wedge's triangles come row by row.
   const auto addInside = [&](double height) {
     for (int j = 1; j + 1 < order; ++j) {
       const double y = 1.0 * j / order;
@@ -126,7 +126,7 @@ NodeList LatticeNodes(Shape shape, const Orders& orders) {
   return nodes;
 }
 
-/// 0 for orders that the shape cannot have.
+/// The number of nodes of a complete Lagrange element, or 0 for orders that the shape cannot have.
 int LatticeSize(Shape shape, const Orders& orders) {
   const auto [p, q, r] = orders;
   const auto last = orders.begin() + DimensionOf(shape);
@@ -144,7 +144,7 @@ int LatticeSize(Shape shape, const Orders& orders) {
   }
 }
 
-/// Those of the quadratic cells that are no complete lattice. Empty for any other count.
+/// The nodes of a quadratic cell that is not a complete lattice. Empty for any other count.
 NodeList SerendipityNodes(Shape shape, int count) {
   const NodeList x = ReferenceCorners(shape);
   NodeList nodes = shape == Shape::Pyramid ? x : LatticeNodes(shape, {2, 2, 2});

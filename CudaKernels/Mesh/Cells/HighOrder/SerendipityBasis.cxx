@@ -3,9 +3,10 @@
 #include <cmath>
 #include <map>
 
-// Each of these elements has a space of polynomials with as many members as it has nodes, and all quadratics
-// among them. Inverting their values at the nodes gives the nodal basis. A pyramid's space is rational, since
-// no polynomial one matches both its triangles and its base.
+// The shape functions of serendipity and bubble-enriched elements. Each element has a polynomial space that
+// contains all quadratics, and whose dimension is its number of nodes. Inverting the Vandermonde matrix of
+// that space gives the nodal basis. A pyramid's space is rational, since no polynomial space conforms with
+// both its triangles and its base.
 
 namespace gyre::GYRE_BACKEND {
 namespace {

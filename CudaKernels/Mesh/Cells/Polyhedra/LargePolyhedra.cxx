@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 
 void IndexLargePolyhedra(CellStore& store) {
-  // A mesher's usual polyhedra have up to 30.
+  // The usual polyhedra of a mesher have up to 30 faces.
   constexpr Index kMaxFacesOfSmall = 40;
   const MeshView mesh = store.View();
   const Buffer<Index> cellBuffer = Select(

@@ -5,7 +5,8 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Builds one cell's face stream. A face is drafted behind those that are done, and then kept or not.
+/// Builds one cell's face stream. Each new face is first written as a draft after the finished ones, and is
+/// then kept or dropped.
 class FaceFinder {
 public:
   GYRE_FN FaceFinder(const MeshView& mesh, Index c, Span<Index> stream)
@@ -72,8 +73,8 @@ private:
     return AnyEdge([&](Index a, Index b) { return a == from && b == to; });
   }
 
-  /// A closed surface walks each edge once each way. The draft must walk from `from` to `to`, if they are
-  /// given.
+  /// Keeps the draft, and returns true, unless it repeats a directed edge: a closed surface has each edge
+  /// once in each direction. Where `from` and `to` are given, the draft must have that edge.
   GYRE_FN bool Keep(Index from = kNone, Index to = kNone) {
     bool fits = count_ >= 3 && end_ + count_ + ids_.Count() + 3 <= stream_.Count();
     bool closes = from == kNone;
@@ -91,7 +92,7 @@ private:
 
   GYRE_FN Vec3 MeanOfDraft() const { return VertexMean(mesh_, &Draft(0), count_) - centre_; }
 
-  /// Of the draft at its i-th corner.
+  /// The cross product of the draft's unit edges at its i-th corner.
   GYRE_FN Vec3 TurnAt(Index i) const {
     const Vec3 corner = At(Draft(i));
     return Cross(Normalized(corner - At(Draft((i + count_ - 1) % count_))),
@@ -115,7 +116,8 @@ private:
     }
   }
 
-  /// The points that another cell has too, if the k-th is the first of them and they span a face.
+  /// Drafts the face that this cell shares with `other`. Returns false unless their shared points span a
+  /// face, and this cell's k-th point is the first of them.
   GYRE_FN bool DraftShared(Index other, Index k) {
     const Span<const Index> others = mesh_.ListedPointsOf(other);
     count_ = 0;
@@ -141,7 +143,7 @@ private:
       normal = SquaredNorm(area) > SquaredNorm(normal) ? area : normal;
     }
     SortAround(Normalized(normal) * std::copysign(1.0, Dot(normal, mean)));
-    // Cells that meet along an edge with a hanging node share points too, but those hardly turn.
+    // Cells that meet along an edge with a hanging node share points too, but those are nearly collinear.
     int bends = 0;
     for (Index i = 0; i < count_; ++i) {
       const Vec3 corner = At(Draft(i));
@@ -151,7 +153,7 @@ private:
     return bends >= 3;
   }
 
-  /// The hole behind this edge.
+  /// Drafts the loop of open edges that starts with this one.
   GYRE_FN void DraftHole(Index from, Index to) {
     count_ = 0;
     Push(from);
@@ -180,8 +182,8 @@ private:
     return isOne;
   }
 
-  /// Gift wrapping: the point that makes a plane with this edge that has no point in front. kNone if all are
-  /// in line.
+  /// One step of gift wrapping for a convex hull: the point whose plane through this edge has no point in
+  /// front of it. kNone if all points are collinear.
   GYRE_FN Index Wrap(Index from, Index to) const {
     const Vec3 along = Normalized(At(to) - At(from));
     Index best = kNone;
@@ -196,7 +198,7 @@ private:
     return best;
   }
 
-  /// The hull of the points in the plane through these three, on the third's side of the edge.
+  /// Drafts the convex hull of the points in the plane through these three, on the third's side of the edge.
   GYRE_FN void DraftCoplanar(Index from, Index to, Index third) {
     const Vec3 along = Normalized(At(to) - At(from));
     const Vec3 normal = Normalized(Cross(along, At(third) - At(from)));
@@ -242,8 +244,8 @@ private:
     Keep(from, to);
   }
 
-  /// A first face, for a cell that shares none. The flattest way on from the lowest point is an edge of the
-  /// hull.
+  /// Makes a first face for a cell that shares none. The edge of least slope from the lowest point is an edge
+  /// of the hull.
   GYRE_FN void Seed() {
     const Vec3 up{0.7548776662466927, 0.5698402909980532, 0.3247179572447460};
     Index from = ids_[0];
@@ -274,7 +276,7 @@ private:
   Span<Index> stream_;
   Vec3 centre_;
   double tolerance_;
-  /// Of the faces that are done, and the size of the draft.
+  /// The end of the finished faces in the stream, and the size of the draft.
   Index end_ = 1;
   Index count_ = 0;
 };

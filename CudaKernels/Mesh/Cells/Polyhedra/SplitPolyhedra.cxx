@@ -12,7 +12,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// kNone for a cell that cannot be a piece.
+/// The last point of a tetrahedron or pyramid; kNone for a cell that cannot be a piece.
 GYRE_FN Index HubOf(const MeshView& mesh, Index c) {
   const Shape shape = mesh.ListedShapeOf(c);
   const Span<const Index> ids = mesh.ListedPointsOf(c);
@@ -74,7 +74,7 @@ GYRE_FN bool IsHub(const MeshView& mesh, Index hub) {
          MaxAbs(sum) <= corners * (1e-3 * extent + 16 * mesh.roundoff * MaxAbs(mesh.points[hub]));
 }
 
-/// Patches have points of their own, with the same bits.
+/// A hash of a position. Patches have points of their own, whose coordinates match the mesh's bit for bit.
 GYRE_FN std::uint64_t KeyOfPoint(const Vec3& point) {
   std::uint64_t bits[3];
   memcpy(bits, &point, sizeof(bits));
@@ -89,7 +89,8 @@ GYRE_FN std::uint64_t KeyOfDiagonal(const MeshView& mesh, Index a, Index b) {
   return ~KeyOfEdge(mesh, a, b);
 }
 
-/// The keys of their faces' edges, and of the diagonals of those that the reader splits, sorted.
+/// The sorted keys of the edges of the patches' faces, and of the diagonals of those faces that the reader
+/// splits.
 Buffer<std::uint64_t> ListKeysOfPatches(const MeshView& mesh) {
   constexpr Index kMaxCorners = 64;
   const auto keysOf = GYRE_LAMBDA(Index c, Emit<std::uint64_t> & emit) {
@@ -111,7 +112,7 @@ Buffer<std::uint64_t> ListKeysOfPatches(const MeshView& mesh) {
 /// Tells the diagonals of a fan from the edges between two faces that start at one point.
 struct FanJoiner {
   MeshView split;
-  /// With the polyhedra's points and links, but not yet their faces.
+  /// The mesh with the regrouped polyhedra's points and links, but not yet their faces.
   MeshView whole;
   Span<const std::uint64_t> patchKeys;
 
@@ -186,12 +187,8 @@ private:
   }
 
   GYRE_FN bool IsOnPatch(std::uint64_t key) const {
-    Index low = 0;
-    for (Index high = patchKeys.Count(); high - low > 1;) {
-      const Index middle = low + (high - low) / 2;
-      (patchKeys[middle] <= key ? low : high) = middle;
-    }
-    return !patchKeys.Empty() && patchKeys[low] == key;
+    const Index at = FirstAtOrAfter(patchKeys, key, [](std::uint64_t each) { return each; });
+    return at < patchKeys.Count() && patchKeys[at] == key;
   }
 };
 

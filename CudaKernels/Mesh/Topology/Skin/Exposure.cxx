@@ -1,25 +1,28 @@
 #include "Mesh/Topology/Skin/Exposure.h"
 
+#include "Mesh/Cells/RepeatedPoints.h"
+
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// A face's mark is the product of its points' factors. They are odd, so no product loses a bit.
+/// A face's hash is the product of its points' factors, modulo 2^64. They are odd, so no product loses a bit.
 GYRE_FN Word FactorOf(Index point) {
   const Word mixed = (static_cast<Word>(point) + 1) * 0x9e3779b97f4a7c15;
   return (mixed ^ mixed >> 29) | 1;
 }
 
-GYRE_FN void MarkCorners(const Word (&factors)[4], Word (&marks)[4]) {
+/// For each corner of a tetrahedron, or below of a hexahedron, the XOR of the hashes of its three faces.
+GYRE_FN void HashFacesAtCorners(const Word (&factors)[4], Word (&hashes)[4]) {
   const Word first = factors[0] * factors[1];
   const Word last = factors[2] * factors[3];
   const Word opposite[4] = {last * factors[1], last * factors[0], first * factors[3], first * factors[2]};
   GYRE_UNROLL
   for (int k = 0; k < 4; ++k) {
-    marks[k] = opposite[k ^ 1] ^ opposite[k ^ 2] ^ opposite[k ^ 3];
+    hashes[k] = opposite[k ^ 1] ^ opposite[k ^ 2] ^ opposite[k ^ 3];
   }
 }
 
-GYRE_FN void MarkCorners(const Word (&factors)[8], Word (&marks)[8]) {
+GYRE_FN void HashFacesAtCorners(const Word (&factors)[8], Word (&hashes)[8]) {
   const Word bottom = factors[0] * factors[1] * factors[2] * factors[3];
   const Word top = factors[4] * factors[5] * factors[6] * factors[7];
   Word sides[4];
@@ -29,32 +32,28 @@ GYRE_FN void MarkCorners(const Word (&factors)[8], Word (&marks)[8]) {
   }
   GYRE_UNROLL
   for (int k = 0; k < 8; ++k) {
-    marks[k] = (k < 4 ? bottom : top) ^ sides[k % 4] ^ sides[(k + 3) % 4];
+    hashes[k] = (k < 4 ? bottom : top) ^ sides[k % 4] ^ sides[(k + 3) % 4];
   }
 }
 
-/// All faces of a cell at once, with one store a corner. Returns false where the cell repeats a point.
+/// Toggles the hashes of all of a cell's faces, with one store for each corner. Returns false, and does
+/// nothing, where the cell repeats a point.
 template <int Corners>
 GYRE_FN bool TryWholeCell(const Index* ids, OwnedRange ownedRange, Span<Word> parity) {
+  if (HasRepeatedPoint<Corners>(ids)) {
+    return false;
+  }
   Word factors[Corners];
-  bool repeats = false;
   GYRE_UNROLL
   for (int k = 0; k < Corners; ++k) {
     factors[k] = FactorOf(ids[k]);
-    GYRE_UNROLL
-    for (int j = 0; j < k; ++j) {
-      repeats = repeats || ids[j] == ids[k];
-    }
   }
-  if (repeats) {
-    return false;
-  }
-  Word marks[Corners];
-  MarkCorners(factors, marks);
+  Word hashes[Corners];
+  HashFacesAtCorners(factors, hashes);
   GYRE_UNROLL
   for (int k = 0; k < Corners; ++k) {
     if (ownedRange.Owns(ids[k])) {
-      OwnedRange::Toggle(parity[ids[k]], marks[k]);
+      OwnedRange::Toggle(parity[ids[k]], hashes[k]);
     }
   }
   return true;
@@ -62,17 +61,17 @@ GYRE_FN bool TryWholeCell(const Index* ids, OwnedRange ownedRange, Span<Word> pa
 
 GYRE_COLD_FN void ToggleEachFace(const MeshView& mesh, Index c, OwnedRange ownedRange, Span<Word> parity) {
   ForEachFace(mesh.CellAt(c), [&](int, const Face& face) {
-    Word mark = 1;
+    Word hash = 1;
     int distinct = 0;
     for (int i = 0; i < face.size; ++i) {
       if (IsDistinctInLoop(face, face.size, i)) {
-        mark *= FactorOf(face[i]);
+        hash *= FactorOf(face[i]);
         ++distinct;
       }
     }
     for (int i = 0; i < face.size && distinct >= mesh.dimension; ++i) {
       if (IsDistinctInLoop(face, face.size, i) && ownedRange.Owns(face[i])) {
-        OwnedRange::Toggle(parity[face[i]], mark);
+        OwnedRange::Toggle(parity[face[i]], hash);
       }
     }
   });

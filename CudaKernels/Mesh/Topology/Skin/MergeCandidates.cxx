@@ -11,44 +11,44 @@ Box BoundsOf(const MeshView& mesh) {
       Plus());
 }
 
-struct Offer {
+struct TwinMatch {
   Address query;
   Address twin;
   double cost;
 
-  GYRE_HOST_FN bool Beats(const Offer& other) const {
+  GYRE_HOST_FN bool Beats(const TwinMatch& other) const {
     return cost < other.cost || (cost == other.cost && twin.Key() < other.twin.Key());
   }
 };
 
-Buffer<Offer> MakeOffers(Span<const MergeCandidate> queries, Span<const Vec3> targets,
-                         Span<const std::uint8_t> ghostFlags) {
+Buffer<TwinMatch> MatchOnThisRank(Span<const MergeCandidate> queries, Span<const Vec3> targets,
+                                  Span<const std::uint8_t> ghostFlags) {
   const Sweep sorted = SweepOver(queries.Empty() ? Span<const Vec3>() : targets);
   const SweepView sweep = sorted.Read();
   const Index rank = Ranks().Rank();
-  return Tabulate<Offer>(
+  return Tabulate<TwinMatch>(
       "find twins", queries.Count(), GYRE_LAMBDA(Index i) {
-        Offer best{queries[i].address, {}, kInfinity};
+        TwinMatch best{queries[i].address, {}, kInfinity};
         sweep.ForEachNear(queries[i].position, queries[i].reach, [&](Index target, double squared) {
-          const Offer offer{
+          const TwinMatch match{
               best.query, {rank, target}, ghostFlags.Empty() ? squared : ghostFlags[target] & flag::kGhost};
-          best = offer.Beats(best) ? offer : best;
+          best = match.Beats(best) ? match : best;
         });
         return best;
       });
 }
 
-Buffer<Offer> CollectBestOffers(const Buffer<Offer>& made, Index ownCount) {
-  std::vector<std::vector<Offer>> replies(Ranks().Size());
-  for (const Offer& offer : Download(made)) {
-    if (offer.twin.Exists()) {
-      replies[offer.query.rank].push_back(offer);
+Buffer<TwinMatch> CollectBestMatches(const Buffer<TwinMatch>& made, Index ownCount) {
+  std::vector<std::vector<TwinMatch>> replies(Ranks().Size());
+  for (const TwinMatch& match : Download(made)) {
+    if (match.twin.Exists()) {
+      replies[match.query.rank].push_back(match);
     }
   }
-  std::vector<Offer> best(ownCount, Offer{{}, {}, kInfinity});
-  for (const std::vector<Offer>& reply : Ranks().Exchange(std::move(replies))) {
-    for (const Offer& offer : reply) {
-      best[offer.query.id] = offer.Beats(best[offer.query.id]) ? offer : best[offer.query.id];
+  std::vector<TwinMatch> best(ownCount, TwinMatch{{}, {}, kInfinity});
+  for (const std::vector<TwinMatch>& reply : Ranks().Exchange(std::move(replies))) {
+    for (const TwinMatch& match : reply) {
+      best[match.query.id] = match.Beats(best[match.query.id]) ? match : best[match.query.id];
     }
   }
   return Upload(best);
@@ -95,12 +95,12 @@ Buffer<MergeCandidate> Neighbourhood::WithForeign(Buffer<MergeCandidate> own) co
 Buffer<Address> FindTwins(const Neighbourhood& neighbourhood, Buffer<MergeCandidate> queries,
                           Span<const Vec3> targets, Span<const std::uint8_t> ghostFlags) {
   const Index ownCount = queries.Count();
-  Buffer<Offer> offers =
-      MakeOffers(neighbourhood.WithForeign(std::move(queries)).Read(), targets, ghostFlags);
+  Buffer<TwinMatch> matches =
+      MatchOnThisRank(neighbourhood.WithForeign(std::move(queries)).Read(), targets, ghostFlags);
   if (Ranks().Size() > 1) {
-    offers = CollectBestOffers(offers, ownCount);
+    matches = CollectBestMatches(matches, ownCount);
   }
-  const Span<const Offer> best = offers.Read();
+  const Span<const TwinMatch> best = matches.Read();
   return Tabulate<Address>(
       "take twins", ownCount, GYRE_LAMBDA(Index i) { return best[i].twin; });
 }

@@ -10,7 +10,8 @@ namespace {
 
 using Marks = Buffer<std::uint8_t>;
 
-/// Marks the points at which a boundary cell of any rank has a point. Empty where there is none near.
+/// Marks the mesh's points that coincide with a point of a boundary cell of any rank. Empty where no boundary
+/// cell is near.
 Marks MarkCoveredPoints(const MeshView& mesh, const Neighbourhood& neighbourhood,
                         Buffer<MergeCandidate> boundaryCandidates) {
   const Buffer<MergeCandidate> nearCandidates = neighbourhood.WithForeign(std::move(boundaryCandidates));
@@ -84,6 +85,17 @@ Buffer<Index> SelectSkinCells(const MeshView& mesh, Span<const std::uint8_t> exp
       });
 }
 
+GYRE_FN bool HasAllPoints(const MeshView& mesh, Index c, Span<const Index> points) {
+  const Cell cell = mesh.CellAt(c);
+  for (const Index p : points) {
+    if (cell.Find(p) == kNone) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Whether a cell with a lower id has the same points. Comparing the sums of their ids rules out most.
 GYRE_FN bool RepeatsEarlierCell(const MeshView& mesh, Index c) {
   const auto sumOf = [&](Index cell) {
     std::int64_t sum = 0;
@@ -93,32 +105,25 @@ GYRE_FN bool RepeatsEarlierCell(const MeshView& mesh, Index c) {
     return sum;
   };
   const Span<const Index> ids = mesh.ListedPointsOf(c);
-  // Three corners, since two may lie on an axis that many cells share.
+  // The shortest list among three corners is searched, since two may lie on an axis that many cells share.
   Span<const Index> fewest = mesh.links[ids[0]];
   for (Index k = 1; k < Min(ids.Count(), 3); ++k) {
     fewest = mesh.links[ids[k]].Count() < fewest.Count() ? mesh.links[ids[k]] : fewest;
   }
   const std::int64_t sum = sumOf(c);
   for (const Index other : fewest) {
-    bool isSame = other < c && sumOf(other) == sum;
-    for (int k = 0; isSame && k < ids.Count(); ++k) {
-      isSame = mesh.CellAt(other).Find(ids[k]) != kNone;
-    }
-    if (isSame) {
+    if (other < c && sumOf(other) == sum && HasAllPoints(mesh, other, ids)) {
       return true;
     }
   }
   return false;
 }
 
-/// Where all cells are there twice, all faces cancel, as those of a closed surface do.
+/// Detects a mesh in which every cell occurs twice. All its faces cancel, as those of a closed surface do, so
+/// it has no skin cells to compare.
 bool IsFirstCellRepeated(const MeshView& mesh) {
   const auto repeatsFirst = GYRE_LAMBDA(Index c) {
-    bool isSame = c > 0 && mesh.IsMesh(c) && mesh.IsMesh(0);
-    for (const Index p : mesh.ListedPointsOf(0)) {
-      isSame = isSame && mesh.CellAt(c).Find(p) != kNone;
-    }
-    return isSame;
+    return c > 0 && mesh.IsMesh(c) && mesh.IsMesh(0) && HasAllPoints(mesh, c, mesh.ListedPointsOf(0));
   };
   return CountIf("look for the first cell again", mesh.listedCellCount, repeatsFirst) > 0;
 }
@@ -126,19 +131,18 @@ bool IsFirstCellRepeated(const MeshView& mesh) {
 Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed, Span<const std::uint8_t> covered,
                             bool& hasRepeatedCells) {
   const Index rank = Ranks().Rank();
-  const Buffer<Index> candidateBuffer = SelectSkinCells(mesh, exposed, covered);
-  const Span<const Index> candidates = candidateBuffer.Read();
-  // Whatever cell lies behind a face of exposed points is a candidate too.
-  const Lists<Index> links = LinkPointsToCells(mesh, candidates);
+  const Buffer<Index> cellBuffer = SelectSkinCells(mesh, exposed, covered);
+  const Span<const Index> cells = cellBuffer.Read();
+  // Any cell behind a face of exposed points is a skin cell too, so these links suffice.
+  const Lists<Index> links = LinkPointsToCells(mesh, cells);
   mesh.links = links.Read();
   const auto isRepeated = GYRE_LAMBDA(Index i) {
-    return candidates[i] < mesh.listedCellCount && RepeatsEarlierCell(mesh, candidates[i]);
+    return cells[i] < mesh.listedCellCount && RepeatsEarlierCell(mesh, cells[i]);
   };
-  hasRepeatedCells = candidates.Empty()
-                         ? IsFirstCellRepeated(mesh)
-                         : CountIf("look for repeated cells", candidates.Count(), isRepeated) > 0;
+  hasRepeatedCells = cells.Empty() ? IsFirstCellRepeated(mesh)
+                                   : CountIf("look for repeated cells", cells.Count(), isRepeated) > 0;
   const auto facesOf = GYRE_LAMBDA(Index i, Emit<Facet> & emit) {
-    const Index c = candidates[i];
+    const Index c = cells[i];
     const Cell cell = mesh.CellAt(c);
     ForEachFace(cell, [&](int f, const Face& face) {
       const bool mayBeExposed =
@@ -150,7 +154,7 @@ Buffer<Facet> ListMeshFaces(MeshView mesh, Span<const std::uint8_t> exposed, Spa
       }
     });
   };
-  return Expand<Facet>("list skin faces", candidates.Count(), facesOf).items;
+  return Expand<Facet>("list skin faces", cells.Count(), facesOf).items;
 }
 
 GYRE_FN Vec3 OutwardOf(const MeshView& mesh, const Cell& cell, const Face& face, Role role) {
@@ -163,8 +167,8 @@ GYRE_FN Vec3 OutwardOf(const MeshView& mesh, const Cell& cell, const Face& face,
   return GeometryOfPolygon(mesh, face).area;
 }
 
-/// Gives the facets their sites: one for each point that any of them uses.
-Skin AttachCandidates(const MeshView& mesh, Buffer<Facet> facetBuffer, double tolerance) {
+/// Makes a skin of the facets, with one merge candidate for each point that any of them uses.
+Skin ListMergeCandidates(const MeshView& mesh, Buffer<Facet> facetBuffer, double tolerance) {
   Skin skin;
   skin.facets = std::move(facetBuffer);
   if (skin.facets.Empty()) {
@@ -199,8 +203,8 @@ Skin AttachCandidates(const MeshView& mesh, Buffer<Facet> facetBuffer, double to
   const Span<Word> reachBits = reachBuffer.Write();
   const Span<Index> pointOfCandidate = pointBuffer.Write();
   ForEach(
-      "number sites", facets.Count(), GYRE_LAMBDA(Index i) {
-        // The bits of doubles that are not negative order as they do.
+      "number merge candidates", facets.Count(), GYRE_LAMBDA(Index i) {
+        // Non-negative doubles sort as their bits do, so an integer AtomicMin() finds the least.
         const double reach = ReachOf(mesh, mesh.CellAt(facets[i].cell.id), tolerance);
         Word bits = 0;
         memcpy(&bits, &reach, sizeof(bits));
@@ -212,7 +216,7 @@ Skin AttachCandidates(const MeshView& mesh, Buffer<Facet> facetBuffer, double to
       });
   const Index rank = Ranks().Rank();
   skin.candidates = Tabulate<MergeCandidate>(
-      "make sites", candidateCount, GYRE_LAMBDA(Index s) {
+      "make merge candidates", candidateCount, GYRE_LAMBDA(Index s) {
         MergeCandidate candidate{mesh.Position(pointOfCandidate[s]), 0, {rank, pointOfCandidate[s]}};
         memcpy(&candidate.reach, &reachBits[s], sizeof(Word));
         return candidate;
@@ -274,12 +278,12 @@ void AddForeignFacets(Skin& skin, const Neighbourhood& neighbourhood) {
 
 Skin ExtractSkin(const MeshView& mesh, const BlockLabelsView& labels, const Neighbourhood& neighbourhood,
                  double tolerance) {
-  Skin boundary = AttachCandidates(mesh, ListBoundaryPieces(mesh, labels), tolerance);
+  Skin boundary = ListMergeCandidates(mesh, ListBoundaryPieces(mesh, labels), tolerance);
   const Marks covered = MarkCoveredPoints(mesh, neighbourhood, std::move(boundary.candidates));
   bool hasRepeatedCells = false;
   const Buffer<Facet> faces =
       ListMeshFaces(mesh, MarkExposedPoints(mesh).Read(), covered.Read(), hasRepeatedCells);
-  Skin skin = AttachCandidates(mesh, Concatenate(faces.Read(), boundary.facets.Read()), tolerance);
+  Skin skin = ListMergeCandidates(mesh, Concatenate(faces.Read(), boundary.facets.Read()), tolerance);
   skin.hasRepeatedCells = hasRepeatedCells;
   if (Ranks().Size() > 1) {
     AddForeignFacets(skin, neighbourhood);

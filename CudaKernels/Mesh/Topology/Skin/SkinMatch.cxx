@@ -10,7 +10,7 @@ namespace {
 
 Buffer<Index> FindPositionIds(Span<const MergeCandidate> candidates) {
   const Buffer<Vec3> positions = Tabulate<Vec3>(
-      "place sites", candidates.Count(), GYRE_LAMBDA(Index s) { return candidates[s].position; });
+      "place merge candidates", candidates.Count(), GYRE_LAMBDA(Index s) { return candidates[s].position; });
   const Sweep sorted = SweepOver(positions.Read());
   const SweepView sweep = sorted.Read();
   const auto joinLaterCandidates = GYRE_LAMBDA(Index i, const DisjointSets& sets) {
@@ -19,14 +19,16 @@ Buffer<Index> FindPositionIds(Span<const MergeCandidate> candidates) {
       if (squared <= candidates[other].reach * candidates[other].reach) {
         sets.Join(s, other);
       }
-      // An exact copy goes on from here itself, so many copies cost no more than a chain.
+      // The scan stops at an exact copy, whose own scan continues from there. Many copies thus cost no more
+      // than a chain.
       return squared > 0;
     });
   };
-  return ConnectedRoots("find coincident sites", candidates.Count(), candidates.Count(), joinLaterCandidates);
+  return ConnectedRoots("find coincident points", candidates.Count(), candidates.Count(),
+                        joinLaterCandidates);
 }
 
-/// A facet's corners, as spots.
+/// A facet's corners, as position ids.
 struct PositionLoop {
   Span<const Index> corners;
   Span<const Index> positionIds;
@@ -52,9 +54,9 @@ struct Matcher {
   Span<const Index> positionIds;
   Span<const std::uint64_t> keys;
   ListsView<Index> facetsAtPosition;
-  /// Of each patch. Where several cover a face, the highest tells what it is.
+  /// The precedence of each patch. Where several cover a face, the highest gives it its kind.
   Span<const int> precedence;
-  /// One flag.
+  /// A single flag, set where two cells lie on the same side of one face.
   Span<Index> hasRepeats;
 
   GYRE_FN PositionLoop LoopOf(Index facet) const { return {skin.CornersOf(skin.facets[facet]), positionIds}; }
@@ -87,7 +89,8 @@ struct Matcher {
     const PositionLoop loop = LoopOf(facet);
     Index best = kNone;
     int bestFit = 0;
-    // Facets of one outline share its first spot; a part of it may lie at any other.
+    // A facet with the same outline is found at the first corner. One that covers only a part may be at any
+    // other.
     for (int i = 0; i < loop.corners.Count() && !(best != kNone && keys[best] == keys[facet]); ++i) {
       for (const Index other : facetsAtPosition[loop[i]]) {
         const int fit = skin.facets[other].role == wanted ? Fit(facet, other) : 0;
@@ -145,7 +148,7 @@ SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch
     }
   };
   const Lists<Index> facetsAtPosition =
-      GroupByKey("link spots to facets", positionIds.Count(), facetCount, positionsOf);
+      GroupByKey("link positions to facets", positionIds.Count(), facetCount, positionsOf);
   std::vector<int> ranking(patches.size());
   std::transform(patches.begin(), patches.end(), ranking.begin(), [](const Patch& patch) {
     return patch.isSecondary || patch.kind == BoundaryKind::Interior
