@@ -1,14 +1,17 @@
 #include "Mesh/DeviceMesh.h"
 
+#include "Mesh/Boundary/Coupling/BackedFaces.h"
 #include "Mesh/Cells/Polyhedra/LargePolyhedra.h"
 #include "Mesh/Cells/Polyhedra/SplitPolyhedra.h"
 #include "Mesh/Fields/PointSums.h"
+#include "Mesh/Topology/Adjacency.h"
 #include "Mesh/Topology/Overlaps.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Merged points share their place as they share their values, or a linear field would kink at the seam.
+/// Moves merged points to their mean position. Their values are averaged, so otherwise a linear field would
+/// kink at the seam.
 void CloseSeams(CellStore& store, const PointGroups& groups) {
   const MeshView mesh = store.View();
   const Span<Vec3> points = store.points.Write();
@@ -25,40 +28,6 @@ void CloseSeams(CellStore& store, const PointGroups& groups) {
 bool IsLoneBox(const MeshInput& input) {
   return Ranks().Size() == 1 && input.grids.size() == 1 && input.grids[0].isBox && input.shapes.Rows() == 0 &&
          !input.boundaries.HasRulesForFaces();
-}
-
-/// Marks the faces under patches of unknown kind behind which lie other faces that do not match them. Such a
-/// patch may be a sliding interface.
-Buffer<std::uint8_t> MarkBackedFaces(const SkinView& skin, const SkinMatchView& match,
-                                     const Neighbourhood& neighbourhood, const std::vector<Patch>& patches,
-                                     int dimension) {
-  std::vector<BoundaryKind> kindsOnHost(patches.size());
-  std::transform(patches.begin(), patches.end(), kindsOnHost.begin(),
-                 [](const Patch& patch) { return patch.kind; });
-  const Buffer<BoundaryKind> kindBuffer = Upload(kindsOnHost);
-  const Span<const BoundaryKind> kinds = kindBuffer.Read();
-  const auto isUnknown = GYRE_LAMBDA(Index i) {
-    const Index cover = match.Of(i).cover;
-    return skin.facets[i].role == Role::Mesh && cover != kNone &&
-           kinds[skin.facets[cover].patch] == BoundaryKind::Unknown;
-  };
-  if (!Ranks().Any(CountIf("look for unknown patches", match.matches.Empty() ? 0 : skin.ownFacetCount,
-                           isUnknown) > 0)) {
-    return {};
-  }
-  const Buffer<FaceOpening> openings = Tabulate<FaceOpening>(
-      "open unknown patches", skin.ownFacetCount, GYRE_LAMBDA(Index i) {
-        return FaceOpening{kNone, isUnknown(i) || match.Of(i).cover == kNone, false};
-      });
-  const Mortars found =
-      FindMortars(ListOpenFaces(skin, match, openings.Read(), neighbourhood, {}, dimension), {});
-  const MortarsView mortars = found.Read();
-  Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(skin.ownFacetCount);
-  const Span<std::uint8_t> isBacked = marks.Write();
-  ForEach(
-      "mark backed faces", found.faces.ownCount,
-      GYRE_LAMBDA(Index i) { isBacked[mortars.faces[i].facet] = mortars.CoveredShareOf(i) > 0.5; });
-  return marks;
 }
 
 } // namespace
@@ -99,11 +68,24 @@ DeviceMesh::SkinSurvey DeviceMesh::SurveySkin(const MeshInput& input, const Mesh
   return survey;
 }
 
-DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options)
+void DeviceMesh::InheritAdjacency(const DeviceMesh& relative) {
+  const CellStore& earlier = relative.store_;
+  if (earlier.links.offsets.Empty() || !HaveSameCells(store_, earlier)) {
+    return;
+  }
+  store_.links = {Copy(earlier.links.offsets.Read()), Copy(earlier.links.items.Read())};
+  if (const auto adjacency = relative.derived_.find(typeid(Adjacency));
+      adjacency != relative.derived_.end()) {
+    derived_.insert(*adjacency);
+  }
+}
+
+DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options, const DeviceMesh* relative)
     : inputCellCount_(input.cellCount), grids_(input.grids), labels_(Upload(input.boundaries.blocks)) {
   const BoundaryInput& boundaries = input.boundaries;
   Buffer<std::uint8_t> cellFlags = Upload(input.cellFlags);
-  store_ = LoadCells(input, cellFlags.Read());
+  store_ = LoadCells(input, cellFlags.Read(),
+                     relative != nullptr && relative->hasInputCells_ ? &relative->store_ : nullptr);
   const bool isHighOrder = GYRE_BACKEND::HasHighOrderCells(store_.View());
   hasHighOrderCells_ = Ranks().Any(isHighOrder);
   hasParts_ = hasHighOrderCells_ && options.splitsHighOrderCells;
@@ -120,6 +102,9 @@ DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options)
   } else {
     renumbering_ = RenumberIfScattered(store_);
   }
+  // A point set's faces are those of its hull, and so depend on the coordinates.
+  hasInputCells_ = parents.Empty() && !(hasParts_ && isHighOrder) && renumbering_.ofPoints.Empty() &&
+                   !store_.HadShape(Shape::PointSet);
   IndexLargePolyhedra(store_);
   Permute(cellFlags, InputRows(Location::Cells));
   const Neighbourhood neighbourhood(store_.View());
@@ -138,6 +123,9 @@ DeviceMesh::DeviceMesh(const MeshInput& input, const MeshOptions& options)
     AddFringes(UnlinkedView(), neighbourhood, mortars_);
   }
   ConnectMortars(mortars_);
+  if (relative != nullptr) {
+    InheritAdjacency(*relative);
+  }
 
   // Copies find their sources through the links, on any rank.
   const bool hasCopies = Ranks().Any(!store_.roles.Empty());
@@ -173,6 +161,8 @@ MeshView DeviceMesh::View() const {
 
 template <>
 std::unique_ptr<gyre::Mesh> gyre::BuildMeshOn<gyre::GYRE_BACKEND::kThisDevice>(const MeshInput& input,
-                                                                               const MeshOptions& options) {
-  return std::make_unique<GYRE_BACKEND::DeviceMesh>(input, options);
+                                                                               const MeshOptions& options,
+                                                                               const Mesh* relative) {
+  using GYRE_BACKEND::DeviceMesh;
+  return std::make_unique<DeviceMesh>(input, options, dynamic_cast<const DeviceMesh*>(relative));
 }

@@ -17,7 +17,7 @@ namespace gyre::GYRE_BACKEND {
 /// What BuildMesh() returns on this device.
 class DeviceMesh : public Mesh {
 public:
-  DeviceMesh(const MeshInput& input, const MeshOptions& options);
+  DeviceMesh(const MeshInput& input, const MeshOptions& options, const DeviceMesh* relative = nullptr);
 
   /// Throws std::bad_cast for a mesh of the other device.
   static DeviceMesh& From(Mesh& mesh) { return dynamic_cast<DeviceMesh&>(mesh); }
@@ -28,21 +28,22 @@ public:
   bool HasSplitPolyhedra() const override { return hasSplitPolyhedra_; }
   bool HasHighOrderCells() const override { return hasHighOrderCells_; }
 
-  /// Whether any rank's are split into parts.
+  /// Whether any rank's high-order cells are split into linear parts.
   bool HasParts() const { return hasParts_; }
 
   const HighOrderCells& HighOrder() const { return highOrder_; }
 
   /// Links the points to their cells on first use.
   MeshView View() const;
-  /// Spares that for kernels that never go from a listed point to its cells.
+  /// Without building the links, for kernels that never go from a listed point to its cells.
   MeshView UnlinkedView() const { return store_.View(); }
   /// From the mesh's own numbers to the input's, in which all arrays and ids enter and leave a kernel.
   RowMap InputRows(Location location) const {
     return location == Location::Cells && highOrder_.Exist() ? highOrder_.Parents() : InputOrder(location);
   }
 
-  /// The same where that is one to one. The parts of high-order cells are in the input's order already.
+  /// As InputRows(), where that map is one to one. The parts of high-order cells are in the input's order
+  /// already.
   RowMap InputOrder(Location location) const {
     return {(location == Location::Points ? renumbering_.ofPoints : renumbering_.ofCells).Read()};
   }
@@ -62,14 +63,14 @@ public:
   const BoundaryModel& Boundaries() const { return model_; }
   const RotatingFrames& Frames() const { return frames_; }
   BlockLabelsView Labels() const { return {labels_.Read(), InputRows(Location::Cells)}; }
-  /// Whether any rank has some.
+  /// On any rank.
   bool HasBoundaryCells() const { return hasBoundaryCells_; }
-  /// With the cells that they cover.
+  /// Each boundary cell, with the mesh cell that it covers.
   const Copies& BoundaryCells() const { return boundaryCells_; }
   const Copies& CopiesAt(Location location) const {
     return location == Location::Points ? pointCopies_ : cellCopies_;
   }
-  /// The same on the host: empty unless the mesh has structured blocks.
+  /// MeshView::grids on the host: empty unless the mesh has structured blocks.
   const std::vector<GridBlock>& Grids() const { return grids_; }
 
   /// T(View()), built on first use and kept as long as the mesh. Building it must not be collective.
@@ -82,7 +83,7 @@ public:
     return *static_cast<const T*>(entry.get());
   }
 
-  /// The same for what build(mesh) makes collectively. Where any rank lacks it, all build it again.
+  /// As Derived(), for what build(mesh) makes collectively. Where any rank lacks it, all build it again.
   template <class T>
   T& DerivedOnAllRanks(T (*build)(DeviceMesh&)) {
     std::shared_ptr<void>& entry = derived_[typeid(T)];
@@ -99,6 +100,10 @@ private:
   /// Sets the boundary model and the mortars.
   SkinSurvey SurveySkin(const MeshInput& input, const MeshOptions& options,
                         const Neighbourhood& neighbourhood);
+
+  /// Takes over the links and the face neighbours, if regrouping, renumbering and blanking gave both meshes
+  /// the same cells.
+  void InheritAdjacency(const DeviceMesh& relative);
 
   mutable CellStore store_;
   Renumbering renumbering_;
@@ -121,6 +126,8 @@ private:
   bool hasSplitPolyhedra_ = false;
   bool hasHighOrderCells_ = false;
   bool hasParts_ = false;
+  /// Whether the stored cells follow from the input's topology alone, and are as LoadCells() left them.
+  bool hasInputCells_ = false;
   std::map<std::type_index, std::shared_ptr<void>> derived_;
 };
 

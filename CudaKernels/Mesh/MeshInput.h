@@ -38,6 +38,23 @@ struct FaceStreamPart {
   Index streamEnd;
 };
 
+/// Where one block's cells start among FaceListInput::cellOffsets.
+struct FaceListPart {
+  Index firstCell;
+  Index cellCount;
+  Index firstOffset;
+};
+
+/// Polyhedra as two CSR lists: the faces of each cell, and the points of each face. Each block has one offset
+/// more than it has cells or faces. Values are numbered through all blocks, and kNone where out of range.
+struct FaceListInput {
+  HostColumn<Index> cellOffsets;
+  HostColumn<Index> faceIds;
+  HostColumn<Index> faceOffsets;
+  HostColumn<Index> pointIds;
+  std::vector<FaceListPart> parts;
+};
+
 namespace flag {
 constexpr std::uint8_t kGhost = 1;
 constexpr std::uint8_t kHidden = 2;
@@ -65,6 +82,8 @@ struct MeshInput {
   HostColumn<Index> faceStarts;
   HostColumn<Index> faceStream;
   std::vector<FaceStreamPart> faceParts;
+  /// In place of the stream.
+  FaceListInput faceLists;
 
   /// Empty, or for each listed cell its order along each axis; zeros where its number of points tells.
   HostColumn<double> cellOrders{3};
@@ -130,15 +149,19 @@ public:
 };
 
 template <Device>
-std::unique_ptr<Mesh> BuildMeshOn(const MeshInput& input, const MeshOptions& options);
+std::unique_ptr<Mesh> BuildMeshOn(const MeshInput& input, const MeshOptions& options, const Mesh* relative);
 template <>
-std::unique_ptr<Mesh> BuildMeshOn<Device::Cpu>(const MeshInput& input, const MeshOptions& options);
+std::unique_ptr<Mesh> BuildMeshOn<Device::Cpu>(const MeshInput& input, const MeshOptions& options,
+                                               const Mesh* relative);
 template <>
-std::unique_ptr<Mesh> BuildMeshOn<Device::Cuda>(const MeshInput& input, const MeshOptions& options);
+std::unique_ptr<Mesh> BuildMeshOn<Device::Cuda>(const MeshInput& input, const MeshOptions& options,
+                                                const Mesh* relative);
 
-/// Collective. Throws Error for a broken cell.
-inline std::unique_ptr<Mesh> BuildMesh(const MeshInput& input, const MeshOptions& options) {
-  return Dispatch([&](auto device) { return BuildMeshOn<device>(input, options); });
+/// `relative` may be a mesh on this device whose input had the same cells, as at an earlier time of a moving
+/// mesh. It saves work, and never changes the result. Collective. Throws Error for a broken cell.
+inline std::unique_ptr<Mesh> BuildMesh(const MeshInput& input, const MeshOptions& options,
+                                       const Mesh* relative = nullptr) {
+  return Dispatch([&](auto device) { return BuildMeshOn<device>(input, options, relative); });
 }
 
 } // namespace gyre

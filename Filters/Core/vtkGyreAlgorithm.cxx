@@ -1,14 +1,9 @@
 #include "vtkGyreAlgorithm.h"
 
 #include "Core/ControllerCommunicator.h"
-#include "Core/DeviceChoice.h"
 #include "Core/Exec/Error.h"
-#include "Core/Exec/Gpu.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
-#include "Core/Exec/Run.h"
-#include "Core/MeshCache.h"
-#include "Core/NodeShare.h"
-#include "Core/UpdateLock.h"
+#include "Runtime/Update.h"
 
 #include <vtkDataObject.h>
 #include <vtkErrorCode.h>
@@ -26,224 +21,23 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 
-struct RankReport {
-  double timings[5];
-  double peakMebibytes;
-};
+void ClearOutputs(vtkInformationVector* outputs) {
+  for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
+    if (vtkDataObject* output = vtkDataObject::GetData(outputs, port)) {
+      output->Initialize();
+    }
+  }
+}
 
 } // namespace
 
 struct vtkGyreAlgorithm::Internals {
   std::optional<vtkSmartPointer<vtkMultiProcessController>> controller;
-  std::vector<gyre::HostBlock> lastResults;
-  std::vector<std::string> warnings;
-  /// The size of the work and the memory limit with which the GPU last failed, so as not to try again.
-  std::pair<double, int> gpuFailedFor{-1, 0};
-};
-
-/// One RequestData(): attempts until all ranks are done, or one has failed.
-class vtkGyreAlgorithm::Request {
-public:
-  Request(vtkGyreAlgorithm& algorithm, vtkInformationVector** inputs, vtkInformationVector* outputs)
-      : algorithm_(algorithm), state_(*algorithm.State), inputs_(inputs), outputs_(outputs),
-        ranks_(algorithm.GetController()) {}
-
-  bool Run() {
-    share_ = gyre::FindNodeShare(ranks_);
-    Outcome outcome = Outcome::Retry;
-    while (outcome == Outcome::Retry) {
-      ClearOutputs();
-      state_.warnings = fallbackNotes_;
-      outcome = Attempt();
-    }
-    // Releasing waits for the GPU, which an abort must not do.
-    if (outcome != Outcome::Aborted &&
-        (algorithm_.DeviceMemoryLimit > 0 || outcome != Outcome::Done || !fallbackNotes_.empty())) {
-      gyre::gpu::ReleaseIdleMemory();
-    }
-    if (outcome == Outcome::Done) {
-      PublishReport();
-      ShowWarnings();
-      return true;
-    }
-    ClearOutputs();
-    state_.lastResults.clear();
-    algorithm_.LastDevice.clear();
-    if (outcome == Outcome::Aborted) {
-      algorithm_.SetAbortOutput(true);
-      return true;
-    }
-    ShowError();
-    return false;
-  }
-
-private:
-  Outcome Attempt() {
-    try {
-      ExecuteOnChosenDevice();
-      ranks_.Agree();
-      return Outcome::Done;
-    } catch (const gyre::PeerStopped& stopped) {
-      return stopped.worst;
-    } catch (const gyre::Aborted&) {
-      return ranks_.Announce(Outcome::Aborted);
-    } catch (const gyre::GpuUnavailable& cause) {
-      return ranks_.Announce(Recover(cause));
-    } catch (const std::bad_alloc&) {
-      error_ = "Out of host memory. Use a smaller mesh, or MPI ranks on more nodes.";
-    } catch (const std::exception& cause) {
-      error_ = cause.what();
-    }
-    return ranks_.Announce(Outcome::Failed);
-  }
-
-  Outcome Recover(const gyre::GpuUnavailable& cause) {
-    const bool isFull = dynamic_cast<const gyre::GpuOutOfMemory*>(&cause) != nullptr;
-    // Meshes kept for other filters may be all that is in the way.
-    if (isFull && gyre::DropCachedMeshes(gpuIndex_) && !droppedMeshes_) {
-      droppedMeshes_ = true;
-      return Outcome::Retry;
-    }
-    if (algorithm_.Device == DEVICE_AUTO) {
-      state_.gpuFailedFor = {coreSeconds_, algorithm_.DeviceMemoryLimit};
-      fallbackNotes_.push_back(Text(cause.what(), " Falling back to the CPU."));
-      return Outcome::Retry;
-    }
-    error_ =
-        Text(cause.what(), " Set Device to Auto or CPU", isFull ? ", or use more GPUs through MPI." : ".");
-    return Outcome::Failed;
-  }
-
-  bool GpuPays(int threads) const {
-    return state_.gpuFailedFor != std::pair(coreSeconds_, algorithm_.DeviceMemoryLimit) &&
-           gyre::AutoDevice::Instance().WantsGpu(algorithm_.GetClassName(), coreSeconds_, threads,
-                                                 gyre::gpu::IsStarted(gyre::kNone)) &&
-           gyre::gpu::Probe().count > 0;
-  }
-
-  gyre::RunOptions ChooseOptions() {
-    RequireInRange("Device", algorithm_.Device, DEVICE_AUTO, DEVICE_CUDA);
-    RequireInRange("DeviceIndex", algorithm_.DeviceIndex, -1, VTK_INT_MAX);
-    RequireInRange("Precision", algorithm_.Precision, PRECISION_AUTO, PRECISION_DOUBLE);
-    RequireInRange("NumberOfThreads", algorithm_.NumberOfThreads, 0, kMaxThreads);
-    RequireInRange("DeviceMemoryLimit", algorithm_.DeviceMemoryLimit, 0, VTK_INT_MAX);
-    gyre::RunOptions options;
-    options.threads = algorithm_.NumberOfThreads > 0 ? algorithm_.NumberOfThreads : share_.threads;
-    coreSeconds_ = algorithm_.EstimateCoreSeconds(inputs_);
-    if (algorithm_.Device == DEVICE_CUDA || (algorithm_.Device == DEVICE_AUTO && GpuPays(options.threads))) {
-      const int gpuCount = std::max(gyre::gpu::Probe().count, 1);
-      gpuIndex_ = algorithm_.DeviceIndex >= 0 ? algorithm_.DeviceIndex : share_.localRank % gpuCount;
-      options.device = gyre::Device::Cuda;
-      options.gpuIndex = gpuIndex_;
-    }
-    options.gpuMemoryLimit = algorithm_.DeviceMemoryLimit * gyre::kMebibyte;
-    options.communicator = algorithm_.SharesWorkAmongRanks() ? &ranks_ : nullptr;
-    options.progress = [this](double fraction) {
-      algorithm_.UpdateProgress(fraction);
-      return !algorithm_.CheckAbort();
-    };
-    for (gyre::HostBlock& block : std::exchange(state_.lastResults, {})) {
-      if (block.memory.use_count() == 1) {
-        options.spareResults.push_back(std::move(block));
-      }
-    }
-    return options;
-  }
-
-  void ExecuteOnChosenDevice() {
-    gyre::Run run(ChooseOptions());
-    const gyre::Stopwatch watch;
-    algorithm_.Execute(inputs_, outputs_);
-    const gyre::Timings& times = run.Times();
-    const double compute = std::max(watch.Seconds() - times.moving, 0.0);
-    report_ = {{times.convert, times.upload, compute, times.download, total_.Seconds()},
-               static_cast<double>(run.PeakBytes()) / gyre::kMebibyte};
-    state_.lastResults = run.Results();
-    if (run.OnDevice() == gyre::Device::Cuda) {
-      algorithm_.LastDevice = gyre::GpuLabel(gyre::gpu::Name(gpuIndex_));
-      return;
-    }
-    algorithm_.LastDevice = gyre::CpuLabel(run.Threads());
-    if (algorithm_.Device == DEVICE_AUTO) {
-      gyre::AutoDevice::Instance().NoteCpuUpdate(algorithm_.GetClassName(), coreSeconds_, run.Threads());
-    }
-  }
-
-  void ClearOutputs() {
-    for (int port = 0; port < outputs_->GetNumberOfInformationObjects(); ++port) {
-      if (vtkDataObject* output = vtkDataObject::GetData(outputs_, port)) {
-        output->Initialize();
-      }
-    }
-  }
-
-  void PublishReport() {
-    const RankReport worst = ranks_.AllReduce(report_, [](const RankReport& a, const RankReport& b) {
-      RankReport slower = b.timings[4] > a.timings[4] ? b : a;
-      slower.peakMebibytes = std::max(a.peakMebibytes, b.peakMebibytes);
-      return slower;
-    });
-    std::copy_n(worst.timings, 5, algorithm_.LastTimings);
-    algorithm_.LastPeakMemory = worst.peakMebibytes;
-  }
-
-  std::vector<std::string> GatherText(const std::string& mine) {
-    std::vector<std::string> all;
-    for (const gyre::Bytes& text : ranks_.AllGatherLists(gyre::Bytes(mine.begin(), mine.end()))) {
-      all.emplace_back(text.begin(), text.end());
-    }
-    return all;
-  }
-
-  void ShowWarnings() {
-    if (!ranks_.Any(!state_.warnings.empty())) {
-      return;
-    }
-    std::string joined;
-    for (const std::string& warning : state_.warnings) {
-      joined += warning;
-    }
-    const std::vector<std::string> all = GatherText(joined);
-    for (const std::string& warning : state_.warnings) {
-      const auto hasIt = [&](const std::string& text) { return text.find(warning) != std::string::npos; };
-      if (std::none_of(all.begin(), all.begin() + ranks_.Rank(), hasIt)) {
-        vtkWarningWithObjectMacro(&algorithm_, << warning);
-      }
-    }
-  }
-
-  /// Every rank shows the cause, since a script or client may watch only one of them.
-  void ShowError() {
-    const std::vector<std::string> all = GatherText(error_);
-    const auto first =
-        std::find_if(all.begin(), all.end(), [](const std::string& text) { return !text.empty(); });
-    if (error_.empty() && first != all.end()) {
-      error_ = Text("On rank ", first - all.begin(), ": ", *first);
-    }
-    vtkErrorWithObjectMacro(&algorithm_, << error_);
-  }
-
-  vtkGyreAlgorithm& algorithm_;
-  Internals& state_;
-  vtkInformationVector** inputs_;
-  vtkInformationVector* outputs_;
-  gyre::ControllerCommunicator ranks_;
-  gyre::Stopwatch total_;
-  gyre::NodeShare share_;
-  double coreSeconds_ = 0;
-  int gpuIndex_ = 0;
-  bool droppedMeshes_ = false;
-  std::vector<std::string> fallbackNotes_;
-  std::string error_;
-  RankReport report_{};
+  gyre::Updater updater;
 };
 
 vtkGyreAlgorithm::vtkGyreAlgorithm() : State(std::make_unique<Internals>()) {}
-
-vtkGyreAlgorithm::~vtkGyreAlgorithm() {
-  const auto lock = gyre::LockUpdates();
-  gyre::gpu::ReleaseIdleMemory();
-}
+vtkGyreAlgorithm::~vtkGyreAlgorithm() = default;
 
 void vtkGyreAlgorithm::SetController(vtkMultiProcessController* controller) {
   this->State->controller = controller;
@@ -261,23 +55,50 @@ double vtkGyreAlgorithm::GetHeldMemory() const {
 
 int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                   vtkInformationVector* outputs) {
-  const auto lock = gyre::LockUpdates();
-  bool succeeded = false;
-  try {
-    succeeded = Request(*this, inputs, outputs).Run();
-  } catch (const std::exception& cause) {
-    vtkErrorMacro(<< cause.what());
+  gyre::Job job{this->GetClassName(), this->SharesWorkAmongRanks()};
+  job.plan = [&] {
+    ClearOutputs(outputs);
+    RequireInRange("Device", this->Device, DEVICE_AUTO, DEVICE_CUDA);
+    RequireInRange("DeviceIndex", this->DeviceIndex, -1, VTK_INT_MAX);
+    RequireInRange("Precision", this->Precision, PRECISION_AUTO, PRECISION_DOUBLE);
+    RequireInRange("NumberOfThreads", this->NumberOfThreads, 0, kMaxThreads);
+    RequireInRange("DeviceMemoryLimit", this->DeviceMemoryLimit, 0, VTK_INT_MAX);
+    return this->EstimateCoreSeconds(inputs);
+  };
+  job.execute = [&] { this->Execute(inputs, outputs); };
+  job.progress = [this](double fraction) {
+    this->UpdateProgress(fraction);
+    return !this->CheckAbort();
+  };
+  gyre::ControllerCommunicator ranks(this->GetController());
+  const gyre::UpdateReport report =
+      this->State->updater.Update(job,
+                                  {static_cast<gyre::DeviceRequest>(this->Device), this->DeviceIndex,
+                                   this->NumberOfThreads, this->DeviceMemoryLimit},
+                                  ranks);
+
+  this->LastDevice = report.device;
+  if (report.outcome == Outcome::Done) {
+    std::copy(report.cost.timings.begin(), report.cost.timings.end(), this->LastTimings);
+    this->LastPeakMemory = report.cost.peakMebibytes;
+  } else {
+    ClearOutputs(outputs);
   }
-  this->SetErrorCode(succeeded ? vtkErrorCode::NoError : vtkErrorCode::UserError);
+  for (const std::string& warning : report.warnings) {
+    vtkWarningMacro(<< warning);
+  }
+  if (report.outcome == Outcome::Aborted) {
+    this->SetAbortOutput(true);
+  } else if (report.outcome == Outcome::Failed) {
+    vtkErrorMacro(<< report.error);
+  }
+  this->SetErrorCode(report.outcome == Outcome::Failed ? vtkErrorCode::UserError : vtkErrorCode::NoError);
   // After a 0 the pipeline keeps this request's extent, here and downstream, and the next valid one can fail.
   return 1;
 }
 
 void vtkGyreAlgorithm::Warn(const std::string& text) {
-  std::vector<std::string>& warnings = this->State->warnings;
-  if (std::find(warnings.begin(), warnings.end(), text) == warnings.end()) {
-    warnings.push_back(text);
-  }
+  gyre::Warn(text);
 }
 
 gyre::ScalarType vtkGyreAlgorithm::ResultType(bool inputIsSingle) const {

@@ -21,9 +21,9 @@ enum class ScalarType : std::uint8_t;
  * @class vtkGyreAlgorithm
  * @brief The base of every Gyre filter and source.
  *
- * It chooses the device, runs Execute() inside a gyre::Run, and keeps the ranks in step. A subclass reports a
- * problem by throwing gyre::Error on any rank, at any point; every output is then empty, and GetErrorCode()
- * is set.
+ * It runs Execute() through a gyre::Updater, which chooses the device and keeps the ranks in step. A subclass
+ * reports a problem by throwing gyre::Error on any rank, at any point; every output is then empty, and
+ * GetErrorCode() is set.
  */
 class VTKGYREFILTERS_EXPORT vtkGyreAlgorithm : public vtkPassInputTypeAlgorithm {
 public:
@@ -101,7 +101,7 @@ protected:
   virtual bool SharesWorkAmongRanks() const { return true; }
 
   /** Shown once, by the first rank that raises it, if the update succeeds. */
-  void Warn(const std::string& text);
+  static void Warn(const std::string& text);
 
 #ifndef __VTK_WRAP__
   gyre::ScalarType ResultType(bool inputIsSingle) const;
@@ -113,7 +113,6 @@ protected:
 #endif
 
 private:
-  class Request;
   struct Internals;
   std::unique_ptr<Internals> State;
 

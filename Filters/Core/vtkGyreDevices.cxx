@@ -1,14 +1,14 @@
 #include "vtkGyreDevices.h"
 
 #include "Core/ControllerCommunicator.h"
-#include "Core/DeviceChoice.h"
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
 #include "Core/Exec/Memory/MachineMemory.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
-#include "Core/MeshCache.h"
-#include "Core/NodeShare.h"
-#include "Core/UpdateLock.h"
+#include "Runtime/DeviceChoice.h"
+#include "Runtime/MeshCache.h"
+#include "Runtime/NodeShare.h"
+#include "Runtime/UpdateLock.h"
 
 #include <vtkMultiProcessController.h>
 #include <vtkObjectFactory.h>

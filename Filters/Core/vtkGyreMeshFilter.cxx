@@ -2,12 +2,14 @@
 
 #include "Analysis/Boundaries/Boundaries.h"
 #include "Core/Exec/Error.h"
-#include "Core/MeshCache.h"
 #include "Core/MeshWork.h"
 #include "Input/Boundary/CrossedSurfaces.h"
 #include "Input/Boundary/Patches.h"
 #include "Input/Boundary/Zones.h"
+#include "Input/Mesh/ArrayIdentity.h"
+#include "Input/Mesh/MeshMarshaller.h"
 #include "Input/Mesh/VtkStorage.h"
+#include "Runtime/MeshCache.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
@@ -237,34 +239,20 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
     return work;
   }
   gyre::NumberBlocks(blocks);
-  gyre::MarshalledMesh wanted = gyre::MarshalMesh(
+  gyre::MeshDescription wanted = gyre::MarshalMesh(
       blocks, {this->MergePoints, this->MergeTolerance, regroupsPolyhedra, work.usesAllNodes},
       work.boundaries);
   wanted.input.boundaries.findCrossed = [&](const gyre::InnerSurfaces& surfaces) {
     return gyre::FindCrossedPatches(blocks, surfaces);
   };
   if (work.boundaries.volume != nullptr) {
-    wanted.identity.AddNumber(static_cast<double>(work.holder->build));
+    wanted.identity.AddNumber(gyre::MeshIdentity::kLabels, static_cast<double>(work.holder->build));
   }
   const int port = slot == 0 ? 0 : this->FieldPort();
-  wanted.identity.AddOwners(OriginalInputOf(this, port));
+  gyre::StampOwners(wanted.identity, OriginalInputOf(this, port));
   this->LastMeshReused = gyre::AcquireMesh(wanted, this->GetController(), held);
-  const gyre::Mesh& mesh = *held->mesh;
-  if (mesh.Dimension() < 1) {
-    this->Warn("The input has points but no cells that join them, so there is no result. Give it cells, for "
-               "example with Delaunay 3D.");
+  if (!gyre::CheckMesh(*held->mesh)) {
     return work;
-  }
-  if (mesh.StrayCellCount() > 0) {
-    this->Warn(Text(mesh.StrayCellCount(),
-                    " cells of lower dimension do not lie on the mesh's faces or points, and ",
-                    "are not part of it. To work on them, extract their block."));
-  }
-  if (mesh.Report().unmatchedFaces > 0) {
-    this->Warn(
-        Text(mesh.Report().unmatchedFaces,
-             " faces of periodic pairs meet no face of the other side. Derivatives are one-sided there, and "
-             "Poisson solves do not reach across."));
   }
   work.mesh = held->mesh.get();
   work.holder = held;

@@ -2,9 +2,10 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/MeshWork.h"
-#include "Fronts/FrontTimeStepper.h"
-#include "Input/TimeSampling.h"
+#include "Core/PipelineTime.h"
+#include "Input/VelocityReader.h"
 #include "Output/SurfaceOutput.h"
+#include "Runtime/Time/FrontTimeStepper.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -60,16 +61,15 @@ vtkInformation* vtkGyreFrontTracking::FlowInformation() {
   return isUsed ? this->GetInputInformation(kFlowPort, 0) : nullptr;
 }
 
+gyre::FrontSchedule vtkGyreFrontTracking::Schedule() const {
+  return {this->StartTime, this->EndTime, this->NumberOfFrames};
+}
+
 gyre::Frames vtkGyreFrontTracking::ChooseFrames() {
-  double end = this->EndTime;
-  if (this->HasAutomaticEnd()) {
-    const gyre::TimeSteps steps(this->FlowInformation());
-    const bool isTestField = this->Velocity == DEFORMATION || this->Velocity == SHEAR;
-    end = steps.IsUnsteady() && steps.End() > this->StartTime
-              ? steps.End()
-              : this->StartTime + (isTestField ? this->Period : 1);
-  }
-  return {this->StartTime, end, this->NumberOfFrames};
+  gyre::FrontOptions options;
+  options.velocity = static_cast<gyre::Velocity>(this->Velocity);
+  options.period = this->Period;
+  return this->Schedule().FramesFor(options, gyre::TimeStepsOf(this->FlowInformation()));
 }
 
 int vtkGyreFrontTracking::RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
@@ -82,7 +82,7 @@ int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInform
                                               vtkInformationVector* outputs) {
   this->AskedTime = gyre::AskedTimeOf(request, outputs);
   // Both inputs may come from one reader, which can be at only one time.
-  const bool keepsTime = this->AskedTime && gyre::TimeSteps(this->FlowInformation()).IsUnsteady();
+  const bool keepsTime = this->AskedTime && gyre::TimeStepsOf(this->FlowInformation()).IsUnsteady();
   for (int port = 0; port < this->GetNumberOfInputPorts(); ++port) {
     if (vtkInformation* input = inputs[port]->GetInformationObject(0)) {
       RequestWholeExtent(input);
@@ -112,7 +112,7 @@ gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
   RequireFinite("NormalSpeed", this->NormalSpeed);
   RequireFinite("StartTime", this->StartTime);
   RequireFinite("EndTime", this->EndTime);
-  if (!this->HasAutomaticEnd() && this->EndTime < this->StartTime) {
+  if (!this->Schedule().HasAutomaticEnd() && this->EndTime < this->StartTime) {
     throw gyre::Error(
         Text("EndTime (", this->EndTime, ") is before StartTime (", this->StartTime, "). Raise it."));
   }
@@ -136,21 +136,10 @@ gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
 }
 
 double vtkGyreFrontTracking::ChooseTime() {
-  // Another source may hold the animation at a time that has nothing to do with this one, such as an
-  // iteration.
-  constexpr double kMaxSpans = 10;
   const gyre::Frames frames = this->ChooseFrames();
   const double asked = std::max(this->AskedTime.value_or(frames.start), frames.start);
   RequireFinite("The time", asked);
-  if (!this->HasAutomaticEnd()) {
-    return frames.Snapped(std::min(asked, frames.end));
-  }
-  if (asked - frames.start > kMaxSpans * (frames.end - frames.start)) {
-    this->Warn(Text("The time ", asked, " is far past the last frame, so the front is shown at ", frames.end,
-                    ". Set EndTime."));
-    return frames.end;
-  }
-  return frames.Snapped(asked);
+  return this->Schedule().TimeToShow(frames, asked);
 }
 
 std::unique_ptr<vtkGyreFrontTracking::Stepper>
@@ -182,9 +171,9 @@ vtkGyreFrontTracking::StartStepper(const gyre::FrontOptions& options) {
 
 gyre::TimeSteps vtkGyreFrontTracking::ChooseFlowSteps() {
   const gyre::Frames frames = this->ChooseFrames();
-  gyre::TimeSteps steps(this->FlowInformation());
+  gyre::TimeSteps steps = gyre::TimeStepsOf(this->FlowInformation());
   steps.SampleAt(frames);
-  return gyre::ResolveInTime(this, kFlowPort, steps, frames.start, frames.end);
+  return gyre::ResolveInTime(steps, frames.start, frames.end, gyre::VelocityReader(this, kFlowPort));
 }
 
 gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
@@ -206,41 +195,41 @@ gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
 
 void vtkGyreFrontTracking::Execute(vtkInformationVector** /*inputs*/, vtkInformationVector* outputs) {
   this->LastStepCount = 0;
-  std::unique_ptr<Stepper> journey = std::move(this->Checkpoint);
+  std::unique_ptr<Stepper> checkpoint = std::move(this->Checkpoint);
   const gyre::FrontOptions options = this->ChooseOptions();
   const double time = this->ChooseTime();
 
   gyre::Run& run = gyre::Run::Current();
-  const bool canResume = journey && journey->pipelineTime == gyre::PipelineTimeOf(this) &&
-                         journey->gpuIndex == run.GpuIndex() && journey->state.CanReach(time);
+  const bool canResume = checkpoint && checkpoint->pipelineTime == gyre::PipelineTimeOf(this) &&
+                         checkpoint->gpuIndex == run.GpuIndex() && checkpoint->state.CanReach(time);
   run.BeginRound(0, 0);
   if (Ranks().Any(!canResume)) {
-    journey.reset();
-    journey = this->StartStepper(options);
+    checkpoint.reset();
+    checkpoint = this->StartStepper(options);
   }
-  if (!journey) {
+  if (!checkpoint) {
     return;
   }
 
-  gyre::FrontTimeStepper::Flow flow{journey->flowSteps, {}};
+  gyre::FrontTimeStepper::Flow flow{checkpoint->flowSteps, {}};
   if (options.velocity == gyre::Velocity::Flow) {
     flow.load = [&](double step) {
       return this->LoadFlowStep(flow.steps.IsUnsteady() ? std::optional(step) : std::nullopt);
     };
   }
-  const gyre::FrontView view = journey->state.GoTo(time, flow, this->ResultType(false));
+  const gyre::FrontView view = checkpoint->state.GoTo(time, flow, this->ResultType(false));
   if (flow.steps.IsUnsteady()) {
     // Whatever else reads the flow expects it at the pipeline's time.
     gyre::UpdateInputAt(this, kFlowPort, this->AskedTime.value_or(time));
   }
 
-  gyre::FillFront(view.surface, journey->carried, vtkPolyData::GetData(outputs, 0));
+  gyre::FillFront(view.surface, checkpoint->carried, vtkPolyData::GetData(outputs, 0));
   gyre::FillFrontTable(view.rows, vtkTable::GetData(outputs, 1));
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
     vtkDataObject::GetData(outputs, port)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
   }
   this->Report(view, options);
-  this->Checkpoint = std::move(journey);
+  this->Checkpoint = std::move(checkpoint);
 }
 
 void vtkGyreFrontTracking::Report(const gyre::FrontView& view, const gyre::FrontOptions& options) {

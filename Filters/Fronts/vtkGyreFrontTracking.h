@@ -7,7 +7,10 @@
 
 #ifndef __VTK_WRAP__
 namespace gyre {
-struct FlowStep;
+class LoadedFlow;
+template <class Data>
+struct LoadedStep;
+struct FrontSchedule;
 struct Frames;
 struct FrontOptions;
 struct FrontView;
@@ -123,9 +126,7 @@ private:
 
   /** Null unless a flow is both given and chosen. */
   vtkInformation* FlowInformation();
-  bool HasAutomaticEnd() const {
-    return this->EndTime == 0 && this->StartTime >= 0;
-  }
+  gyre::FrontSchedule Schedule() const;
   gyre::Frames ChooseFrames();
   gyre::FrontOptions ChooseOptions();
   double ChooseTime();
@@ -133,7 +134,7 @@ private:
   std::unique_ptr<Stepper> StartStepper(const gyre::FrontOptions& options);
   /** The times at which the flow is read. */
   gyre::TimeSteps ChooseFlowSteps();
-  gyre::FlowStep LoadFlowStep(std::optional<double> time);
+  gyre::LoadedStep<gyre::LoadedFlow> LoadFlowStep(std::optional<double> time);
   void Report(const gyre::FrontView& view, const gyre::FrontOptions& options);
 
   /** At the last whole step that the last update took. */

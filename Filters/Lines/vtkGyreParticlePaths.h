@@ -5,8 +5,11 @@
 
 #ifndef __VTK_WRAP__
 namespace gyre {
-struct FlowStep;
-}
+class LoadedFlow;
+template <class Data>
+struct LoadedStep;
+struct ParticleSchedule;
+} // namespace gyre
 #endif
 
 /**
@@ -56,12 +59,13 @@ protected:
 private:
 #ifndef __VTK_WRAP__
   struct Stepper;
-  class Schedule;
+
+  gyre::ParticleSchedule Schedule();
 
   /** Whether the last update's particles can go on to this schedule's end. */
-  bool CanResume(const Schedule& schedule);
-  /** Updates the input to this time, and loads its flow. The journey's first step chooses its arrays. */
-  gyre::FlowStep LoadTimeStep(double time, Stepper& journey);
+  bool CanResume(const gyre::ParticleSchedule& schedule);
+  /** Updates the input to this time, and loads its flow. The first step chooses the arrays. */
+  gyre::LoadedStep<gyre::LoadedFlow> LoadTimeStep(double time, Stepper& stepper);
 
   /** At the last time step that the last update reached. */
   std::unique_ptr<Stepper> Checkpoint;

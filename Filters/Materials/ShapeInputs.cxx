@@ -50,8 +50,8 @@ void RequireSoundCells(vtkUnstructuredGrid* grid, int index) {
   try {
     std::vector<Block> blocks = ListBlocks(copy);
     NumberBlocks(blocks);
-    MarshalledMesh mesh = MarshalMesh(blocks, {false, 0});
-    mesh.addFaces(mesh.input);
+    const MeshDescription mesh = MarshalMesh(blocks, {false, 0});
+
     BuildMesh(mesh.input, mesh.options);
   } catch (const Error& cause) {
     throw Error(Text("Surface ", index, " is broken. ", cause.what()));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Solvers/Playback.h"
+#include "Runtime/Time/Playback.h"
 
 class vtkImageData;
 class vtkTable;

@@ -1,7 +1,7 @@
 #include "vtkGyreSolver.h"
 
 #include "Core/Exec/Error.h"
-#include "Core/TimeSteps.h"
+#include "Core/PipelineTime.h"
 #include "Output/SurfaceOutput.h"
 #include "Solvers/PlaybackOutput.h"
 #include "Solvers/Scenario.h"

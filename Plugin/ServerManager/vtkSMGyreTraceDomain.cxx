@@ -1,6 +1,6 @@
 #include "vtkSMGyreTraceDomain.h"
 
-#include <HostPython.h>
+#include "Runtime/HostPython.h"
 #include <vtkSMTrace.h>
 
 #include <utility>

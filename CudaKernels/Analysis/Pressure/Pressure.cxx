@@ -4,6 +4,7 @@
 #include "Toolkit/Derivatives/Differentiate.h"
 #include "Toolkit/Laplacian/Fields/NodeResults.h"
 #include "Toolkit/Laplacian/Fields/Potential.h"
+#include "Toolkit/Time/TimeDerivative.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -181,8 +182,8 @@ Buffer<Vec3> SlipOverUnresolvedLayers(const DiscreteLaplacian& laplacian, const 
 }
 
 Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
-                               const NodeVectors& velocity, const PartialField& rate, double density,
-                               double viscosity) {
+                               const NodeVectors& velocity, const PartialField& rate,
+                               Span<const Vec3> meshVelocity, double density, double viscosity) {
   const LaplacianView view = laplacian.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
   const RimData<3> rim = velocity.Rim();
@@ -208,7 +209,8 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
             body.needsHoopTerms
                 ? body.WithHoopTerms(gradients[i], values[i], view.positions[i], IsOnAxis(view, body, i))
                 : gradients[i];
-        Vec3 acceleration = rate.At<3>(i) + gradient * values[i];
+        Vec3 acceleration =
+            rate.At<3>(i) + gradient * (meshVelocity.Empty() ? values[i] : values[i] - meshVelocity[i]);
         // A flow that is steady in a frame turning at W has du/dt = W x u - ((W x r) . grad) u.
         if (frames.NumberOf(i) != 0) {
           acceleration +=
@@ -227,12 +229,16 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
 PoissonResult PressureOnMesh(DeviceMesh& mesh, const PressureInput& input, const SolveOptions& options) {
   Run::Current().BeginRound(0.3, 0.5);
   const DeviceField velocity(input.velocity.values, mesh);
-  std::optional<DeviceField> rateField;
-  const PartialField rate = input.rate ? PartialOf(rateField.emplace(*input.rate, mesh)) : PartialField();
+  std::optional<TimeDerivative> derivative;
+  if (input.stencil != nullptr) {
+    derivative = DifferentiateInTime(mesh, velocity.Where(), *input.stencil);
+  }
+  const PartialField rate = derivative ? PartialOf(derivative->rate) : PartialField();
   const auto laplacian =
       LaplacianAroundHoles(mesh, {velocity.Where(), PartialOf(velocity), rate, {}}, input.velocity.validMask);
-  const NodeVectors gradients{PressureGradients(mesh, *laplacian, ReadVectors(mesh, *laplacian, velocity),
-                                                rate, input.density, input.viscosity)};
+  const NodeVectors gradients{PressureGradients(
+      mesh, *laplacian, ReadVectors(mesh, *laplacian, velocity), rate,
+      derivative ? derivative->meshVelocity.Read() : Span<const Vec3>(), input.density, input.viscosity)};
   Run::Current().BeginRound(0.5, 1);
   const Potential pressure = FindPotential(mesh, *laplacian, gradients, false, options);
   return {DeliverScalars(mesh, *laplacian, pressure.values, options.resultType), pressure.report};

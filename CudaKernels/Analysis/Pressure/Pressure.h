@@ -1,14 +1,15 @@
 #pragma once
 
 #include "Toolkit/Laplacian/SolveOptions.h"
+#include "Toolkit/Time/Snapshot.h"
 
 /// Pressure from velocity, by the pressure Poisson equation. docs/poisson.md has the method.
 namespace gyre {
 
 struct PressureInput {
   MaskedField velocity;
-  /// Its derivative in time, where the flow is unsteady.
-  std::optional<FieldInput> rate;
+  /// For the derivative in time; null for a steady flow.
+  const TimeStencil* stencil = nullptr;
   double density = 1;
   double viscosity = 0;
 };

@@ -175,7 +175,26 @@ CellSummary LoadListedCells(const MeshInput& input, CellStore& store) {
   return summary;
 }
 
-/// Whether floats could hold them. The first few tell most meshes apart.
+void CopyListedCells(const CellStore& from, CellStore& to) {
+  const ProfiledStep step("copy cells");
+  to.header.uniformShape = from.header.uniformShape;
+  to.header.uniformSize = from.header.uniformSize;
+  to.inputShapes = from.inputShapes;
+  to.connectivity = Copy(from.connectivity.Read());
+  to.offsets = Copy(from.offsets.Read());
+  to.shapes = Copy(from.shapes.Read());
+  to.polyhedronFaces = {Copy(from.polyhedronFaces.offsets.Read()), Copy(from.polyhedronFaces.items.Read())};
+  to.reach = Copy(from.reach.Read());
+}
+
+template <class T>
+bool HaveEqualItems(Span<const T> a, Span<const T> b) {
+  return a.Size() == b.Size() &&
+         CountIf(
+             "compare cells", a.Count(), GYRE_LAMBDA(Index i) { return a[i] != b[i]; }) == 0;
+}
+
+/// Whether floats could hold all coordinates. The first few points settle it for most meshes.
 bool AreAllSingle(Span<const Vec3> points) {
   constexpr Index kFew = 4096;
   const auto isDouble = GYRE_LAMBDA(Index p) {
@@ -228,7 +247,7 @@ MeshView CellStore::View() const {
   return view;
 }
 
-CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) {
+CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags, const CellStore* sameCells) {
   constexpr double kSingle = std::numeric_limits<float>::epsilon();
   CellStore store;
   MeshView& header = store.header;
@@ -243,8 +262,12 @@ CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) 
       input.roundoff < kSingle && AreAllSingle(store.points.Read()) ? kSingle : input.roundoff;
   store.grids = Upload(input.grids);
   store.axes = Upload(input.axes);
-  const CellSummary summary = LoadListedCells(input, store);
-  store.reach = SurveyCells(store.View());
+  if (sameCells != nullptr) {
+    CopyListedCells(*sameCells, store);
+  } else {
+    store.inputShapes = LoadListedCells(input, store).shapes;
+    store.reach = SurveyCells(store.View());
+  }
 
   int lowest = 3;
   int highest = kNone;
@@ -253,7 +276,7 @@ CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) 
     highest = std::max(highest, dimension);
   };
   for (int code = 0; code < static_cast<int>(Shape::Unsupported); ++code) {
-    if (summary.Has(static_cast<Shape>(code))) {
+    if (store.HadShape(static_cast<Shape>(code))) {
       noteDimension(DimensionOf(static_cast<Shape>(code)));
     }
   }
@@ -266,6 +289,13 @@ CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags) 
     store.roles = AssignRoles(store.View(), cellFlags, Upload(input.pointFlags).Read());
   }
   return store;
+}
+
+bool HaveSameCells(const CellStore& a, const CellStore& b) {
+  return HaveEqualItems(a.roles.Read(), b.roles.Read()) && HaveEqualItems(a.shapes.Read(), b.shapes.Read()) &&
+         HaveEqualItems(a.offsets.Read(), b.offsets.Read()) &&
+         HaveEqualItems(a.connectivity.Read(), b.connectivity.Read()) &&
+         HaveEqualItems(a.polyhedronFaces.items.Read(), b.polyhedronFaces.items.Read());
 }
 
 Buffer<Word> SurveyCells(const MeshView& mesh) {

@@ -22,12 +22,21 @@ struct CellStore {
   /// The counts and other plain members of the view.
   MeshView header;
 
+  /// Bit s is set where a listed cell of the input had shape s.
+  std::uint32_t inputShapes = 0;
+
   MeshView View() const;
+  bool HadShape(Shape shape) const { return (inputShapes >> static_cast<int>(shape) & 1) != 0; }
 };
 
 /// Uploads and checks the points and cells, and gives each cell its role; ghosts still count as mesh.
-/// Links are not built yet. Collective. Throws Error for a broken cell.
-CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags);
+/// Links are not built yet. The cells are copied from `sameCells` instead, unless that is null. Collective.
+/// Throws Error for a broken cell.
+CellStore LoadCells(const MeshInput& input, Span<const std::uint8_t> cellFlags,
+                    const CellStore* sameCells = nullptr);
+
+/// For stores of one input topology: whether they still have the same cells, in the same order and roles.
+bool HaveSameCells(const CellStore& a, const CellStore& b);
 
 /// Makes MeshView::reach.
 Buffer<Word> SurveyCells(const MeshView& mesh);

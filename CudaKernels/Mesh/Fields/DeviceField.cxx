@@ -41,6 +41,16 @@ DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeam
     : location_(input.location), width_(input.values.Width()), values_(input.values),
       carried_(Upload(input.carried)),
       conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())) {
+  FitTo(mesh, onSeams);
+}
+
+DeviceField::DeviceField(Location location, int width, Buffer<double> values, const DeviceMesh& mesh)
+    : location_(location), width_(width), values_(std::move(values)) {
+  FitTo(mesh, OnSeams::Merge);
+}
+
+void DeviceField::FitTo(const DeviceMesh& mesh, OnSeams onSeams) {
+  const std::size_t inputRows = values_.Read().Size() / width_;
   Permute(values_, mesh.InputRows(location_), width_);
   Permute(carried_, mesh.InputRows(location_));
   if (location_ == Location::Points && mesh.HighOrder().HasBezierCells()) {
@@ -48,7 +58,7 @@ DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeam
   }
   if (location_ == Location::Cells && !conditions_.Empty()) {
     if (carried_.Empty()) {
-      carried_ = Buffer<std::uint8_t>::AllBitsSet(input.values.Rows());
+      carried_ = Buffer<std::uint8_t>::AllBitsSet(inputRows);
     }
     EvaluateBoundaryConditions(mesh, conditions_.Read(), width_, values_.Write(), carried_.Write());
   }

@@ -35,6 +35,9 @@ public:
   /// Collective.
   DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams = OnSeams::Merge);
 
+  /// From values in the input's order that are on the device already. Collective.
+  DeviceField(Location location, int width, Buffer<double> values, const DeviceMesh& mesh);
+
   Location Where() const { return location_; }
   int Width() const { return width_; }
   /// For a width of 3. From here on the field has its own values, and the input's array may go.
@@ -55,6 +58,9 @@ public:
   }
 
 private:
+  /// Reorders the values, applies the boundary conditions, and averages over seams.
+  void FitTo(const DeviceMesh& mesh, OnSeams onSeams);
+
   Location location_;
   int width_;
   DeviceInput<double> values_;

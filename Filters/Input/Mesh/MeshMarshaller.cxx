@@ -3,7 +3,9 @@
 #include "Core/Exec/Error.h"
 #include "Input/ArrayColumns.h"
 #include "Input/Holes.h"
+#include "Input/Mesh/ArrayIdentity.h"
 #include "Input/Mesh/CellTypes.h"
+#include "Input/Mesh/PolyhedronFaces.h"
 #include "Input/Mesh/VtkStorage.h"
 
 #include <vtkDataSetAttributes.h>
@@ -17,6 +19,10 @@
 
 namespace gyre {
 namespace {
+
+constexpr auto kTopology = MeshIdentity::kTopology;
+constexpr auto kGeometry = MeshIdentity::kGeometry;
+constexpr auto kLabels = MeshIdentity::kLabels;
 
 void RequireTuples(const Block& block, vtkDataArray* array, vtkIdType needed, const char* what) {
   const vtkIdType present = array != nullptr ? array->GetNumberOfTuples() : 0;
@@ -60,15 +66,6 @@ bool IsStrictlyMonotonic(const std::vector<double>& values) {
          std::adjacent_find(values.begin(), values.end(), std::less_equal<>()) == values.end();
 }
 
-/// The column keeps the array, which may be a conversion that nothing else holds.
-void AppendKept(HostColumn<Index>& column, const vtkSmartPointer<vtkDataArray>& array, std::size_t rows,
-                std::size_t bound, Index base) {
-  HostColumn<Index> ids;
-  AppendIds(ids, array, rows, bound, base);
-  column.Append(
-      rows, [array, ids](std::size_t first, std::size_t count, Index* out) { ids.Read(first, count, out); });
-}
-
 void AppendWithHoles(HostColumn<std::uint8_t>& column, const HostColumn<std::uint8_t>& flags,
                      const HoleMarks& holes) {
   HostColumn<double> marks;
@@ -84,41 +81,16 @@ void AppendWithHoles(HostColumn<std::uint8_t>& column, const HostColumn<std::uin
   });
 }
 
-void AddFaces(const std::vector<Block>& blocks, MeshInput& input) {
-  const auto skipTo = [&](std::size_t cell) {
-    input.faceStarts.AppendConstant(cell - input.faceStarts.Rows(), kNone);
-  };
-  for (const Block& block : blocks) {
-    auto* grid = vtkUnstructuredGrid::SafeDownCast(block.geometry);
-    const FaceArrays faces = grid != nullptr ? FacesOf(grid) : FaceArrays();
-    const vtkIdType located =
-        faces.starts ? std::min(faces.starts->GetNumberOfTuples(), block.Count(Location::Cells)) : 0;
-    const vtkIdType length = located > 0 ? faces.stream->GetNumberOfTuples() : 0;
-    if (length == 0) {
-      continue;
-    }
-    const auto base = static_cast<Index>(input.faceStream.Rows());
-    const Index end = CheckedIndex(static_cast<double>(base + length), "face entries");
-    skipTo(block.firstCell);
-    AppendKept(input.faceStarts, faces.starts, located, length, base);
-    AppendKept(input.faceStream, faces.stream, length, kMaxIndex, 0);
-    input.faceParts.push_back(
-        {block.firstCell, block.firstPoint, static_cast<Index>(block.Count(Location::Points)), end});
-  }
-  if (!input.faceParts.empty()) {
-    skipTo(input.shapes.Rows());
-  }
-}
-
 class Marshaller {
 public:
-  explicit Marshaller(MarshalledMesh& mesh) : input_(mesh.input), identity_(mesh.identity) {}
+  explicit Marshaller(MeshDescription& mesh) : input_(mesh.input), identity_(mesh.identity) {}
 
   void Add(const Block& block) {
-    identity_.AddNumber(block.geometry->GetDataObjectType());
-    identity_.AddNumber(block.cellFlags);
-    identity_.AddNumber(block.patch);
-    identity_.AddNumber(block.frame);
+    identity_.AddNumber(kTopology, block.geometry->GetDataObjectType());
+    identity_.AddNumber(kTopology, static_cast<double>(block.Count(Location::Points)));
+    identity_.AddNumber(kLabels, block.cellFlags);
+    identity_.AddNumber(kLabels, block.patch);
+    identity_.AddNumber(kLabels, block.frame);
     input_.boundaries.blocks.push_back({block.firstCell, block.patch, block.frame});
     input_.pointCount += static_cast<Index>(block.Count(Location::Points));
     input_.cellCount += static_cast<Index>(block.Count(Location::Cells));
@@ -153,13 +125,13 @@ public:
       return;
     }
     HostColumn<std::uint8_t>& flags = location == Location::Points ? input_.pointFlags : input_.cellFlags;
-    identity_.AddNumber(static_cast<int>(location));
+    identity_.AddNumber(kLabels, static_cast<int>(location));
     for (const Block& block : blocks) {
       vtkDataArray* ghosts = GhostArrayOf(block, location);
       const auto table = FlagTable(location, location == Location::Cells ? block.cellFlags : 0);
-      identity_.AddArray(ghosts);
+      IdentifyArray(identity_, kLabels, ghosts);
       const HoleMarks holes = FindHoleMarks(block, location);
-      identity_.AddArray(holes.array);
+      IdentifyArray(identity_, kLabels, holes.array);
       HostColumn<std::uint8_t> withoutHoles;
       HostColumn<std::uint8_t>& own = holes.array != nullptr ? withoutHoles : flags;
       if (ghosts != nullptr) {
@@ -184,9 +156,9 @@ public:
     if (std::none_of(blocks.begin(), blocks.end(), arrayOf)) {
       return;
     }
-    identity_.AddNumber(attribute);
+    identity_.AddNumber(kLabels, attribute);
     for (const Block& block : blocks) {
-      identity_.AddArray(arrayOf(block));
+      IdentifyArray(identity_, kLabels, arrayOf(block));
       if (vtkDataArray* array = arrayOf(block)) {
         RequireTuples(block, array, block.Count(location),
                       vtkDataSetAttributes::GetAttributeTypeAsString(attribute));
@@ -219,8 +191,8 @@ private:
   void AddPoints(const Block& block, vtkPoints* points) {
     RequireTuples(block, points != nullptr ? points->GetData() : nullptr, block.Count(Location::Points),
                   "the array of points");
-    identity_.AddOwner(points);
-    identity_.AddArray(points->GetData());
+    StampOwner(identity_, points);
+    IdentifyArray(identity_, kGeometry, points->GetData());
     NoteCoordinateType(points->GetData());
     AppendReals(input_.points, points->GetData(), block.Count(Location::Points));
   }
@@ -228,7 +200,7 @@ private:
   /// Returns the number of cells.
   vtkIdType AddCellArray(const Block& block, vtkCellArray* cells) {
     const vtkIdType count = cells != nullptr ? cells->GetNumberOfCells() : 0;
-    identity_.AddNumber(static_cast<double>(count));
+    identity_.AddNumber(kTopology, static_cast<double>(count));
     if (count <= 0) {
       return 0;
     }
@@ -242,9 +214,9 @@ private:
     }
     const auto base = static_cast<Index>(input_.connectivity.Rows());
     const Index entries = CheckedIndex(base + used, "connectivity entries") - base;
-    identity_.AddOwner(cells);
-    identity_.AddArray(offsets);
-    identity_.AddArray(ids);
+    StampOwner(identity_, cells);
+    IdentifyArray(identity_, kTopology, offsets);
+    IdentifyArray(identity_, kTopology, ids);
     AppendIds(input_.offsets, offsets, count, std::size_t{1} + entries, base);
     AppendIds(input_.connectivity, ids, entries, block.Count(Location::Points), block.firstPoint);
     return count;
@@ -257,10 +229,10 @@ private:
     }
     vtkDataArray* types = CellTypesOf(grid);
     RequireTuples(block, types, count, "the array of cell types");
-    identity_.AddArray(types);
+    IdentifyArray(identity_, kTopology, types);
     AppendLookedUp(input_.shapes, types, count, ShapeCodes());
     for (vtkDataArray* faces : StoredFacesOf(grid)) {
-      identity_.AddArray(faces);
+      IdentifyArray(identity_, kTopology, faces);
     }
   }
 
@@ -322,7 +294,7 @@ private:
       grid.points[axis] = points[order[axis]];
       grid.cells[axis] = std::max(grid.points[axis] - 1, 1);
       grid.dimension += grid.points[axis] > 1 ? 1 : 0;
-      identity_.AddNumber(points[axis]);
+      identity_.AddNumber(kTopology, points[axis]);
       if (axes == nullptr) {
         continue;
       }
@@ -332,12 +304,12 @@ private:
       grid.origin[axis] = axes->origin[axis];
       std::copy_n(axes->directions[order[axis]], 3, grid.direction[axis]);
       input_.axes.insert(input_.axes.end(), coordinates.begin(), coordinates.end());
-      identity_.AddNumber(grid.origin[axis]);
+      identity_.AddNumber(kGeometry, grid.origin[axis]);
       for (const double number : grid.direction[axis]) {
-        identity_.AddNumber(number);
+        identity_.AddNumber(kGeometry, number);
       }
       for (const double number : coordinates) {
-        identity_.AddNumber(number);
+        identity_.AddNumber(kGeometry, number);
       }
     }
     input_.grids.push_back(grid);
@@ -350,25 +322,25 @@ private:
 /// What depends on the field, and matters only to some meshes, is left to the cache.
 void Identify(const BoundaryInput& boundaries, MeshIdentity& identity) {
   for (const Patch& patch : boundaries.patches) {
-    identity.AddNumber(static_cast<int>(patch.kind));
-    identity.AddNumber(patch.partner);
-    identity.AddNumber((patch.isSecondary ? 1 : 0) + (patch.isFromUser ? 2 : 0));
+    identity.AddNumber(kLabels, static_cast<int>(patch.kind));
+    identity.AddNumber(kLabels, patch.partner);
+    identity.AddNumber(kLabels, (patch.isSecondary ? 1 : 0) + (patch.isFromUser ? 2 : 0));
   }
   for (int axis = 0; axis < 3; ++axis) {
-    identity.AddNumber(boundaries.periodicAxes[axis] ? 1 : 0);
+    identity.AddNumber(kLabels, boundaries.periodicAxes[axis] ? 1 : 0);
     for (const RotatingFrame& frame : boundaries.frames) {
-      identity.AddNumber(frame.origin[axis]);
-      identity.AddNumber(frame.rate[axis]);
+      identity.AddNumber(kLabels, frame.origin[axis]);
+      identity.AddNumber(kLabels, frame.rate[axis]);
     }
   }
-  identity.AddNumber(static_cast<int>(boundaries.axisymmetry));
+  identity.AddNumber(kLabels, static_cast<int>(boundaries.axisymmetry));
 }
 
 } // namespace
 
-MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& options,
-                           BoundaryInput boundaries) {
-  MarshalledMesh mesh;
+MeshDescription MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& options,
+                            BoundaryInput boundaries) {
+  MeshDescription mesh;
   Identify(boundaries, mesh.identity);
   mesh.input.boundaries = std::move(boundaries);
   mesh.options = options;
@@ -383,10 +355,10 @@ MarshalledMesh MarshalMesh(const std::vector<Block>& blocks, const MeshOptions& 
   marshaller.AddCellShapeAttribute(blocks, Location::Points, vtkDataSetAttributes::RATIONALWEIGHTS, 1,
                                    mesh.input.pointWeights);
   marshaller.Finish();
-  mesh.addFaces = [&blocks](MeshInput& input) { AddFaces(blocks, input); };
-  mesh.identity.AddNumber(options.mergePoints ? 1 : 0);
-  mesh.identity.AddNumber(options.mergeTolerance);
-  mesh.identity.AddNumber(mesh.input.roundoff);
+  MarshalFaces(blocks, mesh.input);
+  mesh.identity.AddNumber(kLabels, options.mergePoints ? 1 : 0);
+  mesh.identity.AddNumber(kLabels, options.mergeTolerance);
+  mesh.identity.AddNumber(kGeometry, mesh.input.roundoff);
   mesh.input.describeCell = [&blocks](Index cell) {
     const auto isAfter = [cell](const Block& block) { return block.firstCell > cell; };
     const Block& block = *std::prev(std::find_if(blocks.begin(), blocks.end(), isAfter));

@@ -56,15 +56,6 @@ std::vector<vtkDataArray*> StoredFacesOf(vtkUnstructuredGrid* grid) {
   return StoredFaces(grid);
 }
 
-FaceArrays FacesOf(vtkUnstructuredGrid* grid) {
-  const std::vector<vtkDataArray*> stored = StoredFacesOf(grid);
-  if (stored.empty()) {
-    return {};
-  }
-  return kHasFaceLists<vtkUnstructuredGrid> ? ToFaceStream({stored[0], stored[1]}, {stored[2], stored[3]})
-                                            : FaceArrays{stored[0], stored[1]};
-}
-
 void SetCells(vtkUnstructuredGrid* grid, vtkUnsignedCharArray* types, vtkCellArray* cells,
               vtkIdTypeArray* faceStarts, vtkIdTypeArray* faceStream) {
   SetCellsOf(grid, types, cells, faceStarts, faceStream);

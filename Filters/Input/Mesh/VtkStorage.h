@@ -14,17 +14,9 @@ namespace gyre {
 /// From VTK 9.6 on this may be an implicit array, or null.
 vtkDataArray* CellTypesOf(vtkUnstructuredGrid* grid);
 
-/// As MeshInput lays them out; both null without polyhedra.
-struct FaceArrays {
-  vtkSmartPointer<vtkDataArray> starts;
-  vtkSmartPointer<vtkDataArray> stream;
-};
-
-/// The arrays in which the grid itself keeps its polyhedra's faces.
+/// The arrays in which the grid keeps its polyhedra's faces, or none. Up to ParaView 5.12 they are each
+/// cell's start and the face stream; from 5.13 on, the four of a FaceListInput, in its order.
 std::vector<vtkDataArray*> StoredFacesOf(vtkUnstructuredGrid* grid);
-
-/// From ParaView 5.13 on this reads and converts all faces.
-FaceArrays FacesOf(vtkUnstructuredGrid* grid);
 
 void SetCells(vtkUnstructuredGrid* grid, vtkUnsignedCharArray* types, vtkCellArray* cells,
               vtkIdTypeArray* faceStarts, vtkIdTypeArray* faceStream);

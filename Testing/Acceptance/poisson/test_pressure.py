@@ -123,8 +123,8 @@ class TestUnsteady(unittest.TestCase):
         for _, _, found in self.pressures(lambda _: mesh, POINTS, (1, 3)):
             assert_close(found, -3 * 4 * (mesh.points[:, 0] - 0.5), 1e-7)
 
-    @for_each(LOCATIONS, ("NaN", POINTS, CELLS, "no array"))
-    def test_a_hole_in_the_next_step_leaves_a_difference_from_the_last(self, location, kind):
+    @for_each(LOCATIONS, ("NaN", POINTS, CELLS, "no array"), ("ValidMask", "IBlank"))
+    def test_a_hole_in_the_next_step_leaves_a_difference_from_the_last(self, location, kind, marks):
         mesh = lattices.quads(6)
 
         def parts_at(time):
@@ -136,7 +136,7 @@ class TestUnsteady(unittest.TestCase):
                 return [mesh.painted(flow)]
             if kind == "no array":
                 return [mesh]
-            return [mesh.painted(flow).with_array(kind, "ValidMask", 1.0 * (mesh.sites(kind)[:, 0] < 0.51))]
+            return [mesh.painted(flow).with_array(kind, marks, 1.0 * (mesh.sites(kind)[:, 0] < 0.51))]
 
         with (
             series(parts_at, (0, 1, 2)) as reader,
@@ -152,15 +152,42 @@ class TestUnsteady(unittest.TestCase):
         for _, _, found in self.pressures(lambda _: lattices.quads(4), POINTS, IncludeTimeDerivative=0):
             assert_close(found, 0, 0, scale=1)
 
-    @for_each(("moves", "is refined"))
-    def test_a_mesh_that_changes_gives_a_warning(self, change):
-        def mesh_at(time):
-            return (
-                lattices.quads(4).moved(lambda x: x + time)
-                if change == "moves"
-                else lattices.quads(4 + int(4 * time))
-            )
+    @for_each(LOCATIONS, (lattices.quads, lattices.mixed, lattices.polyhedra))
+    def test_a_mesh_may_move_through_the_flow(self, location, build):
+        """The shear u = t^2 + y has p = -2 t x. A node that rises sees u grow faster than the fluid does."""
+        mesh = build(4) if build is lattices.quads else lattices.irregular(build, 4)
 
-        for _, messages, found in self.pressures(mesh_at, POINTS):
+        def mesh_at(time):
+            return mesh.moved(lambda x: x @ [[1, 0.1 * time**2, 0], [0, 1 + 0.3 * time, 0], [0, 0, 1]] + time)
+
+        def parts_at(time):
+            return [mesh_at(time).painted(lambda x: np.outer(time**2 + x[:, 1], [1, 0, 0]))]
+
+        with (
+            series(parts_at, self.TIMES) as reader,
+            Stage("GyrePressureFromVelocity", reader, Vectors=[location, FIELD]) as stage,
+        ):
+            for time in self.TIMES:
+                found = datasets.values(stage.update(time), location, "Pressure")[:, 0]
+                exact = -2 * time * mesh_at(time).sites(location)[:, 0]
+                assert_close(found - found.mean(), exact - exact.mean(), 1e-6, scale=1)
+
+    def test_one_point_that_moves_is_seen(self):
+        """The steady shear u = y has no pressure, however a node of a large mesh moves in it."""
+        mesh = lattices.quads(100)
+        is_moving = np.arange(len(mesh.points)) == 5101
+
+        def parts_at(time):
+            moved = mesh.moved(lambda x: x + np.outer(is_moving, [0, 0.002 * time, 0]))
+            return [moved.painted(lambda x: np.outer(x[:, 1], [1, 0, 0]))]
+
+        with (
+            series(parts_at, (0, 1, 2)) as reader,
+            Stage("GyrePressureFromVelocity", reader, Vectors=[POINTS, FIELD]) as stage,
+        ):
+            assert_close(datasets.values(stage.update(1), POINTS, "Pressure"), 0, 1e-12, scale=1)
+
+    def test_a_mesh_whose_cells_change_gives_a_warning(self):
+        for _, messages, found in self.pressures(lambda time: lattices.quads(4 + int(4 * time)), POINTS):
             self.assertRegex(messages.warnings[0], "mesh changes")
             assert_close(found, 0, 0, scale=1)

@@ -1,7 +1,7 @@
 #include "Core/Exec/Run.h"
 #include "Input/ArrayColumns.h"
+#include "Input/Mesh/ArrayIdentity.h"
 #include "Input/Mesh/CellTypes.h"
-#include "Input/Mesh/MeshIdentity.h"
 #include "Output/ResultArrays.h"
 
 #include <gtest/gtest.h>
@@ -63,8 +63,8 @@ TEST(ArrayColumns, TwoSeparateComponentsBecomeAVector) {
 std::uint64_t FingerprintOf(vtkDataArray* array) {
   const Run run({});
   MeshIdentity identity;
-  identity.AddArray(array);
-  return identity.Fingerprint();
+  IdentifyArray(identity, MeshIdentity::kGeometry, array);
+  return identity.Fingerprint().geometry;
 }
 
 TEST(MeshIdentity, SeesEveryEditButNotACopy) {

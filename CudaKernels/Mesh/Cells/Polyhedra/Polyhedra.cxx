@@ -1,5 +1,7 @@
 #include "Mesh/Cells/Polyhedra/Polyhedra.h"
 
+#include "Mesh/Cells/Polyhedra/FaceWinder.h"
+
 namespace gyre::GYRE_BACKEND {
 namespace {
 
@@ -18,50 +20,105 @@ GYRE_FN bool IsAmong(Index id, Span<const Index> ids) {
   return isFound;
 }
 
-/// The face streams as the input has them.
-struct RawFaces {
+/// The input's faces as streams. Like RawFaceLists, it calls visit(ids, firstPoint) for each face of a cell,
+/// and returns the number of faces, or 0 where the layout is broken.
+struct RawFaceStreams {
   Span<const Index> starts;
   Span<const Index> stream;
   Span<const FaceStreamPart> parts;
 
-  GYRE_FN const FaceStreamPart& PartOf(Index c) const {
-    return LastAtOrBefore(parts, c, [](const FaceStreamPart& part) { return part.firstCell; });
-  }
-
-  GYRE_FN bool IsSound(Index c, Span<const Index> points) const {
+  template <class Visit>
+  GYRE_FN Index VisitFaces(Index c, const Visit& visit) const {
     if (starts.Empty() || starts[c] < 0) {
-      return false;
+      return 0;
     }
-    const FaceStreamPart& part = PartOf(c);
+    const FaceStreamPart& part =
+        LastAtOrBefore(parts, c, [](const FaceStreamPart& each) { return each.firstCell; });
     Index at = starts[c];
     const Index faceCount = stream[at++];
-    for (Index f = 0; f < faceCount; ++f) {
+    for (Index f = 0; f < faceCount; ++f, at += 1 + stream[at]) {
       if (at >= part.streamEnd || stream[at] < 3 || stream[at] >= part.streamEnd - at) {
-        return false;
+        return 0;
       }
-      for (const Index id : stream.Slice(at + 1, stream[at])) {
-        if (id < 0 || id >= part.pointCount || !IsAmong(part.firstPoint + id, points)) {
-          return false;
-        }
-      }
-      at += 1 + stream[at];
+      visit(stream.Slice(at + 1, stream[at]), part.firstPoint);
     }
-    return faceCount > 0;
+    return Max(faceCount, 0);
   }
 
-  GYRE_FN void EmitFaces(Index c, Emit<Index>& emit) const {
-    const Index firstPoint = PartOf(c).firstPoint;
-    Index at = starts[c];
-    const Index faceCount = stream[at++];
-    emit(faceCount);
-    for (Index f = 0; f < faceCount; ++f, at += 1 + stream[at]) {
-      emit(stream[at]);
-      for (const Index id : stream.Slice(at + 1, stream[at])) {
-        emit(firstPoint + id);
+  GYRE_FN Index FaceCountOf(Index c) const { return stream[starts[c]]; }
+};
+
+/// A FaceListInput on the device.
+struct RawFaceLists {
+  Span<const Index> cellOffsets;
+  Span<const Index> faceIds;
+  Span<const Index> faceOffsets;
+  Span<const Index> pointIds;
+  Span<const FaceListPart> parts;
+
+  template <class Visit>
+  GYRE_FN Index VisitFaces(Index c, const Visit& visit) const {
+    const Span<const Index> faces = FacesOf(c);
+    for (const Index face : faces) {
+      const Span<const Index> ids = face == kNone ? Span<const Index>() : ListAt(faceOffsets, pointIds, face);
+      if (ids.Count() < 3) {
+        return 0;
       }
+      visit(ids, 0);
     }
+    return faces.Count();
+  }
+
+  GYRE_FN Index FaceCountOf(Index c) const { return FacesOf(c).Count(); }
+
+private:
+  /// Empty where the offsets are broken.
+  GYRE_FN static Span<const Index> ListAt(Span<const Index> offsets, Span<const Index> items, Index i) {
+    return offsets[i] >= 0 && offsets[i + 1] > offsets[i]
+               ? items.Slice(offsets[i], offsets[i + 1] - offsets[i])
+               : Span<const Index>();
+  }
+
+  GYRE_FN Span<const Index> FacesOf(Index c) const {
+    const FaceListPart& part =
+        LastAtOrBefore(parts, c, [](const FaceListPart& each) { return each.firstCell; });
+    const Index local = c - part.firstCell;
+    return local >= 0 && local < part.cellCount ? ListAt(cellOffsets, faceIds, part.firstOffset + local)
+                                                : Span<const Index>();
   }
 };
+
+template <class RawFaces>
+GYRE_FN bool HasSoundFaces(const RawFaces& raw, Index c, Span<const Index> points) {
+  bool areListed = true;
+  const Index faceCount = raw.VisitFaces(c, [&](Span<const Index> ids, Index firstPoint) {
+    for (const Index id : ids) {
+      areListed = areListed && id >= 0 && id <= kMaxIndex - firstPoint && IsAmong(firstPoint + id, points);
+    }
+  });
+  return faceCount > 0 && areListed;
+}
+
+template <class RawFaces>
+GYRE_FN void EmitInputFaces(const RawFaces& raw, Index c, Emit<Index>& emit) {
+  emit(raw.FaceCountOf(c));
+  raw.VisitFaces(c, [&](Span<const Index> ids, Index firstPoint) {
+    emit(ids.Count());
+    for (const Index id : ids) {
+      emit(firstPoint + id);
+    }
+  });
+}
+
+/// Cells may share faces, so short lists can stand for a stream that is past the limit.
+void RequireShortStream(const RawFaceLists& raw, Index cellCount) {
+  const auto lengthOf = GYRE_LAMBDA(Index c) {
+    double length = 1;
+    raw.VisitFaces(c, [&](Span<const Index> ids, Index) { length += 1 + ids.Count(); });
+    return length;
+  };
+  CheckedIndex(Reduce("measure face lists", cellCount, 0.0, lengthOf, Plus()), "face entries");
+}
 
 GYRE_FN void EmitPrismFaces(Span<const Index> ids, Emit<Index>& emit) {
   const Index sides = ids.Count() / 2;
@@ -84,99 +141,14 @@ GYRE_FN void EmitPrismFaces(Span<const Index> ids, Emit<Index>& emit) {
   }
 }
 
-/// Winds the faces of one polyhedron alike, which VTK does not ask of a file. While it works, the top bits
-/// of each face's size record how far that face has got.
-class Winder {
-public:
-  GYRE_FN explicit Winder(Span<Index> entry) : first_(entry.Data() + 1), end_(entry.Data() + entry.Size()) {}
-
-  GYRE_FN void Wind() const {
-    if (EdgesCancel()) {
-      return;
-    }
-    for (Index* face = NextToSpreadFrom(); face != nullptr; face = NextToSpreadFrom()) {
-      *face |= kReached | kSpread;
-      for (Index* other = first_; other != end_; other = After(other)) {
-        if ((*other & kReached) == 0) {
-          WindLike(face, other);
-        }
-      }
-    }
-    for (Index* face = first_; face != end_; face = After(face)) {
-      *face = SizeOf(face);
-    }
-  }
-
-private:
-  static constexpr Index kReached = 1 << 30;
-  static constexpr Index kSpread = 1 << 29;
-
-  GYRE_FN static Index SizeOf(const Index* face) { return *face & (kSpread - 1); }
-  GYRE_FN static Index* After(Index* face) { return face + 1 + SizeOf(face); }
-  GYRE_FN static Face View(const Index* face) { return {SizeOf(face), face + 1, {}}; }
-
-  /// In a closed surface that is wound alike, each edge is walked once each way.
-  GYRE_FN bool EdgesCancel() const {
-    std::uint64_t sum = 0;
-    for (Index* entry = first_; entry != end_; entry = After(entry)) {
-      const Face face = View(entry);
-      for (int i = 0; i < face.size; ++i) {
-        const auto from = static_cast<std::uint64_t>(face[i]);
-        const auto to = static_cast<std::uint64_t>(face.Next(i));
-        const std::uint64_t edge = Scramble(Min(from, to) << 32 | Max(from, to));
-        sum += from < to ? edge : (from > to ? -edge : 0);
-      }
-    }
-    return sum == 0;
-  }
-
-  GYRE_FN Index* NextToSpreadFrom() const {
-    Index* unreached = nullptr;
-    for (Index* face = first_; face != end_; face = After(face)) {
-      if ((*face & (kReached | kSpread)) == kReached) {
-        return face;
-      }
-      unreached = unreached == nullptr && (*face & kReached) == 0 ? face : unreached;
-    }
-    return unreached;
-  }
-
-  GYRE_FN static void WindLike(const Index* model, Index* entry) {
-    const Face a = View(model);
-    const Face b = View(entry);
-    for (int i = 0; i < a.size; ++i) {
-      for (int j = 0; j < b.size; ++j) {
-        const bool sameWay = b.Next(j) == a.Next(i);
-        if (b[j] != a[i] || a[i] == a.Next(i) || !(sameWay || b.Previous(j) == a.Next(i))) {
-          continue;
-        }
-        for (int low = 1, high = b.size; sameWay && low < high; ++low, --high) {
-          const Index id = entry[low];
-          entry[low] = entry[high];
-          entry[high] = id;
-        }
-        *entry |= kReached;
-        return;
-      }
-    }
-  }
-
-  Index* first_;
-  Index* end_;
-};
-
-} // namespace
-
-void LoadPolyhedra(const MeshInput& input, ListsView<Index> facesOfPointSets, CellStore& store) {
-  const Buffer<Index> starts = Upload(input.faceStarts);
-  const Buffer<Index> stream = Upload(input.faceStream);
-  const Buffer<FaceStreamPart> parts = Upload(input.faceParts);
-  const RawFaces raw{starts.Read(), stream.Read(), parts.Read()};
-  const Span<Shape> shapes = store.shapes.Write();
+template <class RawFaces>
+Lists<Index> ListPolyhedronFaces(const RawFaces& raw, const MeshInput& input,
+                                 ListsView<Index> facesOfPointSets, const CellStore& store) {
+  const Span<const Shape> shapes = store.shapes.Read();
   const ListsView<Index> cells{store.offsets.Read(), store.connectivity.Read()};
 
   const auto brokenCell = GYRE_LAMBDA(Index c) {
-    return shapes[c] == Shape::Polyhedron && !raw.IsSound(c, cells[c]) ? c : kNone;
+    return shapes[c] == Shape::Polyhedron && !HasSoundFaces(raw, c, cells[c]) ? c : kNone;
   };
   const Index broken = Reduce("check face streams", shapes.Count(), kNone, brokenCell, Maximum());
   if (broken != kNone) {
@@ -189,7 +161,7 @@ void LoadPolyhedra(const MeshInput& input, ListsView<Index> facesOfPointSets, Ce
 
   const auto facesOf = GYRE_LAMBDA(Index c, Emit<Index> & emit) {
     if (shapes[c] == Shape::Polyhedron) {
-      raw.EmitFaces(c, emit);
+      EmitInputFaces(raw, c, emit);
     } else if (shapes[c] == Shape::Prism) {
       EmitPrismFaces(cells[c], emit);
     } else if (shapes[c] == Shape::PointSet) {
@@ -203,7 +175,34 @@ void LoadPolyhedra(const MeshInput& input, ListsView<Index> facesOfPointSets, Ce
       }
     }
   };
-  store.polyhedronFaces = Expand<Index>("list polyhedron faces", shapes.Count(), facesOf);
+  return Expand<Index>("list polyhedron faces", shapes.Count(), facesOf);
+}
+
+Lists<Index> UploadFaces(const MeshInput& input, ListsView<Index> facesOfPointSets, const CellStore& store) {
+  const FaceListInput& lists = input.faceLists;
+  if (lists.parts.empty()) {
+    const Buffer<Index> starts = Upload(input.faceStarts);
+    const Buffer<Index> stream = Upload(input.faceStream);
+    const Buffer<FaceStreamPart> parts = Upload(input.faceParts);
+    return ListPolyhedronFaces(RawFaceStreams{starts.Read(), stream.Read(), parts.Read()}, input,
+                               facesOfPointSets, store);
+  }
+  const Buffer<Index> cellOffsets = Upload(lists.cellOffsets);
+  const Buffer<Index> faceIds = Upload(lists.faceIds);
+  const Buffer<Index> faceOffsets = Upload(lists.faceOffsets);
+  const Buffer<Index> pointIds = Upload(lists.pointIds);
+  const Buffer<FaceListPart> parts = Upload(lists.parts);
+  const RawFaceLists raw{cellOffsets.Read(), faceIds.Read(), faceOffsets.Read(), pointIds.Read(),
+                         parts.Read()};
+  RequireShortStream(raw, store.shapes.Count());
+  return ListPolyhedronFaces(raw, input, facesOfPointSets, store);
+}
+
+} // namespace
+
+void LoadPolyhedra(const MeshInput& input, ListsView<Index> facesOfPointSets, CellStore& store) {
+  store.polyhedronFaces = UploadFaces(input, facesOfPointSets, store);
+  const Span<Shape> shapes = store.shapes.Write();
 
   const Span<const Index> offsets = store.polyhedronFaces.offsets.Read();
   const Span<Index> faces = store.polyhedronFaces.items.Write();
@@ -211,7 +210,7 @@ void LoadPolyhedra(const MeshInput& input, ListsView<Index> facesOfPointSets, Ce
       "wind polyhedra", shapes.Count(), GYRE_LAMBDA(Index c) {
         if (offsets[c] != offsets[c + 1]) {
           shapes[c] = Shape::Polyhedron;
-          Winder(faces.Slice(offsets[c], offsets[c + 1] - offsets[c])).Wind();
+          FaceWinder(faces.Slice(offsets[c], offsets[c + 1] - offsets[c])).Wind();
         }
       });
 }

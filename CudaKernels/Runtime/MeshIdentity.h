@@ -1,0 +1,54 @@
+#pragma once
+
+#include "Mesh/MeshInput.h"
+
+#include <array>
+
+namespace gyre {
+
+/// A hash of each part of a mesh. Equal contents give equal hashes, as when a reader makes the same mesh anew
+/// for each time step.
+struct MeshFingerprint {
+  /// The cells, and the number of points in each block.
+  std::uint64_t topology = 0;
+  /// The coordinates.
+  std::uint64_t geometry = 0;
+  /// Blanking, ghost flags, patches and options.
+  std::uint64_t labels = 0;
+
+  bool operator==(const MeshFingerprint& other) const {
+    return topology == other.topology && geometry == other.geometry && labels == other.labels;
+  }
+};
+
+/// Everything that a device mesh is built from, so that the cache can tell what has changed.
+class MeshIdentity {
+public:
+  enum Part : std::uint8_t { kTopology, kGeometry, kLabels };
+
+  /// A setting, or a size.
+  void AddNumber(Part part, double number);
+  /// An array as it is stored. It must outlive the identity, and is read only by Fingerprint().
+  void AddBytes(Part part, HostColumn<std::uint8_t> rows);
+  /// An object's address or modification time, which changes whenever its contents may have.
+  void AddStamp(std::uint64_t stamp) { stamps_.push_back(stamp); }
+
+  /// Cheap. Equal stamps mean the very same objects, untouched.
+  const std::vector<std::uint64_t>& Stamps() const { return stamps_; }
+  /// XXH3 (xxHash) of all the arrays, in chunks on all threads.
+  MeshFingerprint Fingerprint() const;
+
+private:
+  std::array<std::vector<std::uint64_t>, 3> numbers_;
+  std::vector<std::pair<Part, HostColumn<std::uint8_t>>> arrays_;
+  std::vector<std::uint64_t> stamps_;
+};
+
+/// A mesh as a front end hands it over.
+struct MeshDescription {
+  MeshInput input;
+  MeshOptions options;
+  MeshIdentity identity;
+};
+
+} // namespace gyre

@@ -1,0 +1,61 @@
+#include "Runtime/Time/TimeSampling.h"
+
+namespace gyre {
+namespace {
+
+/// Whether the velocity's second difference over three even times is small. It passes for small where there
+/// is no velocity or the mesh changes, since no blend could use closer samples.
+bool IsNearlyLinear(const std::vector<double>& times, const StepReader& read) {
+  // Of the top speed. Linear interpolation errs by an eighth of it.
+  constexpr double kMaxSecondDifference = 4e-3;
+  SnapshotTaker taker;
+  Timeline<Snapshot> timeline;
+  const auto steps = timeline.Hold(times, [&](double time) { return taker.Take(time, read(time)); });
+  return !steps[0]->data || !steps[1]->data || !steps[2]->data ||
+         steps[0]->data->RelativeSecondDifference(*steps[1]->data, *steps[2]->data) <= kMaxSecondDifference;
+}
+
+} // namespace
+
+LoadedStep<Snapshot> SnapshotTaker::Take(double time, const std::optional<VelocityStep>& step) {
+  if (!step || hasTopologyChanged_) {
+    return {time, nullptr, nullptr};
+  }
+  const MeshFingerprint mesh = step->mesh.identity.Fingerprint();
+  if (first_ == nullptr) {
+    firstMesh_ = mesh;
+  }
+  hasTopologyChanged_ = Ranks().Any(mesh.topology != firstMesh_.topology);
+  if (hasTopologyChanged_) {
+    return {time, nullptr, nullptr};
+  }
+  std::unique_ptr<Snapshot> snapshot = TakeSnapshot({step->mesh.input, step->velocity, step->validMask},
+                                                    mesh.geometry == firstMesh_.geometry ? first_ : nullptr);
+  first_ = first_ != nullptr ? first_ : snapshot.get();
+  return {time, nullptr, std::move(snapshot)};
+}
+
+TimeSteps ResolveInTime(TimeSteps steps, double from, double to, const StepReader& read) {
+  constexpr int kProbes = 5;
+  // At a jump no samples are close enough.
+  constexpr int kMaxDoublings = 8;
+  // The probes' places and spacing are irrational shares, so that no period hides between them.
+  constexpr double kGoldenShare = 0.6180339887498949;
+  constexpr double kShareOfSpacing = 0.9189385332046727;
+  if (!steps.IsContinuous()) {
+    return steps;
+  }
+  from = std::clamp(from, steps.First(), steps.Last());
+  to = std::clamp(to, from, steps.Last());
+  int doublings = 0;
+  for (int probe = 1; probe <= (to > from ? kProbes : 1); ++probe) {
+    const double time = from + (to - from) * std::fmod(probe * kGoldenShare, 1.0);
+    while (doublings < kMaxDoublings && !IsNearlyLinear(steps.Around(time, kShareOfSpacing), read) &&
+           steps.DoubleSamples()) {
+      ++doublings;
+    }
+  }
+  return steps;
+}
+
+} // namespace gyre

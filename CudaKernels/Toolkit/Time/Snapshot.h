@@ -1,0 +1,69 @@
+#pragma once
+
+#include "Mesh/MeshInput.h"
+
+#include <optional>
+
+/// A velocity at several times, on meshes of one topology, for differences in time.
+namespace gyre {
+
+/// One time step of an input, in its own numbering.
+struct SnapshotInput {
+  const MeshInput& mesh;
+  const FieldInput& velocity;
+  /// Zero or NaN in holes.
+  const std::optional<FieldInput>& validMask;
+};
+
+/// The velocity of one time step on the device, NaN in its holes, and the positions of its points.
+class Snapshot {
+public:
+  virtual ~Snapshot() = default;
+
+  /// Of this and two later snapshots at even times: the largest second difference of any component, over the
+  /// largest component. It is 0 where the mesh moves. Collective.
+  virtual double RelativeSecondDifference(const Snapshot& second, const Snapshot& third) const = 0;
+};
+
+/// Where a block's points or cells lie in a mesh, and in the snapshots.
+struct BlockRows {
+  Index firstInMesh;
+  /// kNone for a block that the snapshots lack, such as a patch that was read from a case's files.
+  Index firstInSnapshot;
+};
+
+/// A finite difference in time.
+struct TimeStencil {
+  struct Term {
+    const Snapshot* snapshot;
+    /// Its time, less the current one.
+    double offset;
+    /// In the difference through all the steps.
+    double weight;
+  };
+
+  const Snapshot* current = nullptr;
+  /// Up to kMaxTerms other time steps, nearest first. A null snapshot is a step without the velocity.
+  std::vector<Term> terms;
+  /// In the mesh's order.
+  std::vector<BlockRows> pointRows;
+  std::vector<BlockRows> cellRows;
+
+  static constexpr int kMaxTerms = 3;
+};
+
+template <Device>
+std::unique_ptr<Snapshot> TakeSnapshotOn(const SnapshotInput& input, const Snapshot* sameGeometry);
+template <>
+std::unique_ptr<Snapshot> TakeSnapshotOn<Device::Cpu>(const SnapshotInput& input,
+                                                      const Snapshot* sameGeometry);
+template <>
+std::unique_ptr<Snapshot> TakeSnapshotOn<Device::Cuda>(const SnapshotInput& input,
+                                                       const Snapshot* sameGeometry);
+
+/// It shares the positions of `sameGeometry`, unless that is null. Collective.
+inline std::unique_ptr<Snapshot> TakeSnapshot(const SnapshotInput& input, const Snapshot* sameGeometry) {
+  return Dispatch([&](auto device) { return TakeSnapshotOn<device>(input, sameGeometry); });
+}
+
+} // namespace gyre
