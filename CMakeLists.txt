@@ -26,6 +26,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/CMake")
 include(GyreCompilers)
 include(GyreKernels)
+include(GyreDescriptions)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_subdirectory(CudaKernels)

@@ -11,5 +11,6 @@ vtk_module_add_module(Gyre::Filters FORCE_STATIC CLASSES ${classes} SOURCES ${so
 list(TRANSFORM classes REPLACE "^(.*)/.*$" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\1>"
   OUTPUT_VARIABLE families)
 list(REMOVE_DUPLICATES families)
-vtk_module_include(Gyre::Filters PUBLIC ${families} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+vtk_module_include(Gyre::Filters PUBLIC ${families} "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
+  "$<BUILD_INTERFACE:${GYRE_GENERATED}>")
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>" ${CMAKE_DL_LIBS})

@@ -22,8 +22,44 @@ vtkStandardNewMacro(vtkGyreBoundaries);
 
 namespace {
 
-constexpr std::array kListProperties{"Walls",    "Openings",      "Symmetry",
-                                     "Interior", "PeriodicPairs", "RotatingBlocks"};
+/// Blanks around a name come from typing it.
+std::vector<std::string> Trimmed(const std::vector<std::string>& names) {
+  std::vector<std::string> trimmed;
+  for (std::string name : names) {
+    name.erase(name.find_last_not_of(" \t\r\n") + 1);
+    name.erase(0, name.find_first_not_of(" \t\r\n"));
+    gyre::AppendName(trimmed, name.c_str());
+  }
+  return trimmed;
+}
+
+/// A line "Kind=name" for each patch that is given a kind.
+std::vector<std::string> ListKinds(const gyre::BoundariesProperties& given) {
+  const std::string periodic = "PeriodicPairs";
+  const std::vector<std::string> sides = Trimmed(given.periodicPairs);
+  if (sides.size() % 2 != 0) {
+    throw gyre::Error(
+        Text("PeriodicPairs takes two names a pair, and '", sides.back(), "' has no partner. Add it."));
+  }
+  std::vector<std::string> lines;
+  std::map<std::string, std::string> kindOfName;
+  const auto add = [&](const std::string& kind, const std::vector<std::string>& names) {
+    for (const std::string& name : Trimmed(names)) {
+      const auto [entry, isNew] = kindOfName.insert({name, kind});
+      if (!isNew && (entry->second != kind || kind == periodic)) {
+        throw gyre::Error(
+            Text("'", name, "' is in ", entry->second, " and again in ", kind, ". Name it once."));
+      }
+      lines.push_back(Text(kind, '=', name));
+    }
+  };
+  add("Walls", given.walls);
+  add("Openings", given.openings);
+  add("Symmetry", given.symmetry);
+  add("Interior", given.interior);
+  add(periodic, sides);
+  return lines;
+}
 
 void ShowFaces(const gyre::MeshWork& work, vtkPolyData* output) {
   const gyre::BoundarySurface surface = gyre::ExtractBoundaries(*work.mesh);
@@ -45,65 +81,31 @@ vtkGyreBoundaries::vtkGyreBoundaries() {
   this->SetNumberOfOutputPorts(2);
 }
 
-void vtkGyreBoundaries::AddName(int list, const char* name) {
-  // Blanks around a name come from typing it.
-  std::string text = name != nullptr ? name : "";
-  text.erase(text.find_last_not_of(" \t\r\n") + 1);
-  text.erase(0, text.find_first_not_of(" \t\r\n"));
-  if (!text.empty()) {
-    this->Names[list].push_back(text);
-    this->Modified();
-  }
-}
-
-void vtkGyreBoundaries::ClearNames(int list) {
-  if (!this->Names[list].empty()) {
-    this->Names[list].clear();
-    this->Modified();
-  }
-}
-
 int vtkGyreBoundaries::FillOutputPortInformation(int port, vtkInformation* information) {
   information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkDataObject" : "vtkPolyData");
   return 1;
 }
 
 std::vector<std::string> vtkGyreBoundaries::ListSettings() {
-  RequireInRange("Axisymmetry", this->Axisymmetry, AUTO, Z);
-  if (this->Names[PERIODIC_PAIRS].size() % 2 != 0) {
-    throw gyre::Error(Text("PeriodicPairs takes two names a pair, and '", this->Names[PERIODIC_PAIRS].back(),
-                           "' has no partner. Add it."));
-  }
-  std::vector<std::string> lines;
-  std::map<std::string, int> listOfName;
-  for (int list = WALLS; list <= PERIODIC_PAIRS; ++list) {
-    for (const std::string& name : this->Names[list]) {
-      const auto [entry, isNew] = listOfName.insert({name, list});
-      if (!isNew && (entry->second != list || list == PERIODIC_PAIRS)) {
-        throw gyre::Error(Text("'", name, "' is in ", kListProperties[entry->second], " and again in ",
-                               kListProperties[list], ". Name it once."));
-      }
-      lines.push_back(Text(kListProperties[list], '=', name));
-    }
-  }
+  const auto& given = this->Properties;
+  std::vector<std::string> lines = ListKinds(given);
   for (int axis = 0; axis < 3; ++axis) {
-    RequireFinite("RotationOrigin", this->RotationOrigin[axis]);
-    RequireFinite("RotationRate", this->RotationRate[axis]);
-    if (this->PeriodicAxes[axis] != 0) {
+    if (given.periodicAxes[axis] != 0) {
       lines.push_back(Text("PeriodicAxes=", "XYZ"[axis]));
     }
   }
-  if (this->Axisymmetry != AUTO) {
-    lines.push_back(Text("Axisymmetry=", std::array{"Off", "X", "Y", "Z"}[this->Axisymmetry - OFF]));
+  if (given.axisymmetry != Axisymmetry::Auto) {
+    lines.push_back(Text("Axisymmetry=", std::array{"Auto", "Off", "X", "Y", "Z"}[this->GetAxisymmetry()]));
   }
-  const auto& [x, y, z] = this->RotationOrigin;
-  const auto& [u, v, w] = this->RotationRate;
+  const auto& [x, y, z] = given.rotationOrigin;
+  const auto& [u, v, w] = given.rotationRate;
+  const std::vector<std::string> rotating = Trimmed(given.rotatingBlocks);
   if (u != 0 || v != 0 || w != 0) {
     lines.push_back(Text(std::setprecision(17), "Rotation=", x, ' ', y, ' ', z, ' ', u, ' ', v, ' ', w));
-    for (const std::string& name : this->Names[ROTATING_BLOCKS]) {
-      lines.push_back(Text(kListProperties[ROTATING_BLOCKS], '=', name));
+    for (const std::string& name : rotating) {
+      lines.push_back(Text("RotatingBlocks=", name));
     }
-  } else if (!this->Names[ROTATING_BLOCKS].empty()) {
+  } else if (!rotating.empty()) {
     this->Warn("RotatingBlocks has no effect while RotationRate is zero. Set it to their angular velocity.");
   }
   return lines;
@@ -123,14 +125,4 @@ void vtkGyreBoundaries::Execute(vtkInformationVector** inputs, vtkInformationVec
   if (const gyre::MeshWork work = this->PrepareBoundedCells(output, true); work.mesh != nullptr) {
     ShowFaces(work, vtkPolyData::GetData(outputs, 1));
   }
-}
-
-void vtkGyreBoundaries::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  for (int list = 0; list < LIST_COUNT; ++list) {
-    for (const std::string& name : this->Names[list]) {
-      os << indent << kListProperties[list] << ": " << name << "\n";
-    }
-  }
-  os << indent << "Axisymmetry: " << this->Axisymmetry << "\n";
 }

@@ -11,15 +11,11 @@
 #include <vtkMultiProcessController.h>
 #include <vtkSmartPointer.h>
 
-#include <cmath>
 #include <optional>
 
 using gyre::Outcome;
-using gyre::Text;
 
 namespace {
-
-constexpr int kMaxThreads = 1024;
 
 void ClearOutputs(vtkInformationVector* outputs) {
   for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
@@ -58,11 +54,7 @@ int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVec
   gyre::Job job{this->GetClassName(), this->SharesWorkAmongRanks()};
   job.plan = [&] {
     ClearOutputs(outputs);
-    RequireInRange("Device", this->Device, DEVICE_AUTO, DEVICE_CUDA);
-    RequireInRange("DeviceIndex", this->DeviceIndex, -1, VTK_INT_MAX);
-    RequireInRange("Precision", this->Precision, PRECISION_AUTO, PRECISION_DOUBLE);
-    RequireInRange("NumberOfThreads", this->NumberOfThreads, 0, kMaxThreads);
-    RequireInRange("DeviceMemoryLimit", this->DeviceMemoryLimit, 0, VTK_INT_MAX);
+    this->CheckProperties();
     return this->EstimateCoreSeconds(inputs);
   };
   job.execute = [&] { this->Execute(inputs, outputs); };
@@ -71,11 +63,10 @@ int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVec
     return !this->CheckAbort();
   };
   gyre::ControllerCommunicator ranks(this->GetController());
-  const gyre::UpdateReport report =
-      this->State->updater.Update(job,
-                                  {static_cast<gyre::DeviceRequest>(this->Device), this->DeviceIndex,
-                                   this->NumberOfThreads, this->DeviceMemoryLimit},
-                                  ranks);
+  const gyre::AlgorithmProperties& given = this->Properties;
+  const gyre::DeviceSettings settings{static_cast<gyre::DeviceRequest>(given.device), given.deviceIndex,
+                                      given.numberOfThreads, given.deviceMemoryLimit};
+  const gyre::UpdateReport report = this->State->updater.Update(job, settings, ranks);
 
   this->LastDevice = report.device;
   if (report.outcome == Outcome::Done) {
@@ -102,38 +93,8 @@ void vtkGyreAlgorithm::Warn(const std::string& text) {
 }
 
 gyre::ScalarType vtkGyreAlgorithm::ResultType(bool inputIsSingle) const {
-  const bool isSingle =
-      this->Precision == PRECISION_AUTO ? inputIsSingle : this->Precision == PRECISION_SINGLE;
+  const bool isSingle = this->Properties.precision == Precision::Auto
+                            ? inputIsSingle
+                            : this->Properties.precision == Precision::Single;
   return isSingle ? gyre::ScalarType::Float32 : gyre::ScalarType::Float64;
-}
-
-void vtkGyreAlgorithm::RequireInRange(const char* property, double value, double low, double high) {
-  if (!(value >= low && value <= high)) {
-    const std::string range =
-        high >= VTK_INT_MAX ? Text(low, " or more") : Text("a value from ", low, " to ", high);
-    throw gyre::Error(Text(property, " is ", value, ". Set it to ", range, "."));
-  }
-}
-
-void vtkGyreAlgorithm::RequireFinite(const char* property, double value) {
-  if (!std::isfinite(value)) {
-    throw gyre::Error(Text(property, " is ", value, ". Set it to a finite number."));
-  }
-}
-
-void vtkGyreAlgorithm::RequirePositive(const char* property, double value, double high) {
-  if (!(value > 0 && value <= high)) {
-    throw gyre::Error(Text(property, " is ", value, ". Set it to a number above 0",
-                           high < VTK_DOUBLE_MAX ? Text(", and at most ", high) : "", "."));
-  }
-}
-
-void vtkGyreAlgorithm::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Device: " << this->Device << "\n";
-  os << indent << "DeviceIndex: " << this->DeviceIndex << "\n";
-  os << indent << "Precision: " << this->Precision << "\n";
-  os << indent << "NumberOfThreads: " << this->NumberOfThreads << "\n";
-  os << indent << "DeviceMemoryLimit: " << this->DeviceMemoryLimit << "\n";
-  os << indent << "LastDevice: " << this->LastDevice << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreAlgorithm_h
 #define vtkGyreAlgorithm_h
 
+#include "Properties/Algorithm.h"
 #include "vtkGyreFiltersModule.h"
 
 #include <vtkPassInputTypeAlgorithm.h>
@@ -28,40 +29,7 @@ enum class ScalarType : std::uint8_t;
 class VTKGYREFILTERS_EXPORT vtkGyreAlgorithm : public vtkPassInputTypeAlgorithm {
 public:
   vtkTypeMacro(vtkGyreAlgorithm, vtkPassInputTypeAlgorithm);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum DeviceChoices { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA };
-  enum PrecisionChoices { PRECISION_AUTO, PRECISION_SINGLE, PRECISION_DOUBLE };
-
-  ///@{
-  /** Where to compute. Auto takes a GPU where it pays, and falls back to the CPU. */
-  vtkSetMacro(Device, int);
-  vtkGetMacro(Device, int);
-  ///@}
-
-  ///@{
-  /** The GPU to use; -1 is the node-local rank modulo the number of GPUs. */
-  vtkSetMacro(DeviceIndex, int);
-  vtkGetMacro(DeviceIndex, int);
-  ///@}
-
-  ///@{
-  /** The type of the results. Auto follows the input field. */
-  vtkSetMacro(Precision, int);
-  vtkGetMacro(Precision, int);
-  ///@}
-
-  ///@{
-  /** CPU threads; 0 is this rank's share of the cores. */
-  vtkSetMacro(NumberOfThreads, int);
-  vtkGetMacro(NumberOfThreads, int);
-  ///@}
-
-  ///@{
-  /** The MiB of GPU memory that Gyre's buffers may take in this process; 0 is no limit. */
-  vtkSetMacro(DeviceMemoryLimit, int);
-  vtkGetMacro(DeviceMemoryLimit, int);
-  ///@}
+  GYRE_ALGORITHM_PROPERTIES();
 
   ///@{
   /** The ranks that update together. The default is the global controller; null is serial. */
@@ -69,20 +37,8 @@ public:
   vtkMultiProcessController* GetController();
   ///@}
 
-  /** "CPU (16 threads)" or "CUDA (the card's name)"; empty before the first update, or after a failed one. */
-  const char* GetLastDevice() const { return this->LastDevice.c_str(); }
-
-  /** The slowest rank's seconds to convert, upload, compute, download, and in total. */
-  vtkGetVectorMacro(LastTimings, double, 5);
-
-  /** The most MiB that Gyre's buffers took on any rank's device during the last update. */
-  vtkGetMacro(LastPeakMemory, double);
-
   /** The MiB that all Gyre filters of this process hold now, on all devices. */
   double GetHeldMemory() const;
-
-  vtkGyreAlgorithm(const vtkGyreAlgorithm&) = delete;
-  void operator=(const vtkGyreAlgorithm&) = delete;
 
 protected:
   vtkGyreAlgorithm();
@@ -105,25 +61,11 @@ protected:
 
 #ifndef __VTK_WRAP__
   gyre::ScalarType ResultType(bool inputIsSingle) const;
-
-  /** Throws gyre::Error unless low <= value <= high. */
-  static void RequireInRange(const char* property, double value, double low, double high);
-  static void RequireFinite(const char* property, double value);
-  static void RequirePositive(const char* property, double value, double high = VTK_DOUBLE_MAX);
 #endif
 
 private:
   struct Internals;
   std::unique_ptr<Internals> State;
-
-  int Device = DEVICE_AUTO;
-  int DeviceIndex = -1;
-  int Precision = PRECISION_AUTO;
-  int NumberOfThreads = 0;
-  int DeviceMemoryLimit = 0;
-  std::string LastDevice;
-  double LastTimings[5] = {};
-  double LastPeakMemory = 0;
 };
 
 #endif

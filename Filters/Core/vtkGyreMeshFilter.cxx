@@ -9,6 +9,7 @@
 #include "Input/Mesh/ArrayIdentity.h"
 #include "Input/Mesh/MeshMarshaller.h"
 #include "Input/Mesh/VtkStorage.h"
+#include "Output/ResultArrays.h"
 #include "Runtime/MeshCache.h"
 
 #include <vtkCompositeDataSet.h>
@@ -24,8 +25,6 @@ using gyre::Text;
 
 namespace {
 
-/// Any further, and a point could merge with its neighbour.
-constexpr double kLargestTolerance = 0.49;
 constexpr int kComputedFieldSlot = 2;
 
 /// The data as its producer holds it. ParaView hands each filter a fresh shallow copy on every update, whose
@@ -58,20 +57,6 @@ gyre::MeshWork RequireAreas(gyre::MeshWork work) {
 
 vtkGyreMeshFilter::vtkGyreMeshFilter() = default;
 vtkGyreMeshFilter::~vtkGyreMeshFilter() = default;
-
-void vtkGyreMeshFilter::AddInterfaceBlock(const char* name) {
-  if (name != nullptr && *name != '\0') {
-    this->InterfaceBlocks.emplace_back(name);
-    this->Modified();
-  }
-}
-
-void vtkGyreMeshFilter::ClearInterfaceBlocks() {
-  if (!this->InterfaceBlocks.empty()) {
-    this->InterfaceBlocks.clear();
-    this->Modified();
-  }
-}
 
 int vtkGyreMeshFilter::FillInputPortInformation(int /*port*/, vtkInformation* information) {
   information->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
@@ -191,7 +176,7 @@ bool vtkGyreMeshFilter::AddBoundaries(gyre::MeshWork& work, vtkDataObject* input
     request.time = stamp->Get(vtkDataObject::DATA_TIME_STEP());
   }
   if (request.usesKinds || this->FieldPort() == 0) {
-    request.interfaceBlocks = this->InterfaceBlocks;
+    request.interfaceBlocks = this->Properties.interfaceBlocks;
   }
   gyre::BoundaryFindings findings;
   work.boundaries = gyre::DescribeBoundaries(work.blocks, work.field, request, findings);
@@ -208,17 +193,28 @@ void vtkGyreMeshFilter::DropMesh(int slot) {
   this->HeldMeshes[slot].reset();
 }
 
-void vtkGyreMeshFilter::CheckFrame(const gyre::MeshWork& work, int frame) {
-  if (frame == RELATIVE_FRAME && work.mesh != nullptr && work.boundaries.frames.empty()) {
+void vtkGyreMeshFilter::CheckFrame(const gyre::MeshWork& work, bool isRelative) {
+  if (isRelative && work.mesh != nullptr && work.boundaries.frames.empty()) {
     this->Warn(
         "Frame is Relative, but nothing rotates, so the velocity is taken as it is. Set RotationRate in "
         "Gyre Boundaries.");
   }
 }
 
+void vtkGyreMeshFilter::AddResult(const gyre::MeshWork& work, const std::vector<vtkDataSet*>& targets,
+                                  const gyre::HostArray& result, const std::string& name,
+                                  std::optional<gyre::Location> location) {
+  const gyre::Location where = location.value_or(work.field.location);
+  for (std::size_t b = 0; b < work.blocks.size(); ++b) {
+    const Block& block = work.blocks[b];
+    gyre::AttributesOf(targets[b], where)
+        ->AddArray(gyre::ToVtkArray(result, name, block.First(where), block.Count(where)));
+  }
+}
+
 void vtkGyreMeshFilter::SetMainResult(const std::vector<vtkDataSet*>& targets, gyre::Location location,
                                       const std::string& name) const {
-  if (!this->ActivateResult) {
+  if (!this->Properties.activateResult) {
     return;
   }
   for (vtkDataSet* target : targets) {
@@ -230,7 +226,6 @@ void vtkGyreMeshFilter::SetMainResult(const std::vector<vtkDataSet*>& targets, g
 
 gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool regroupsPolyhedra) {
   std::shared_ptr<gyre::CachedMesh>& held = this->HeldMeshes[slot];
-  RequireInRange("MergeTolerance", this->MergeTolerance, 0, kLargestTolerance);
   gyre::Run::Current().BeginStage(0.5);
   this->LastMeshReused = false;
   std::vector<Block>& blocks = work.blocks;
@@ -240,7 +235,8 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
   }
   gyre::NumberBlocks(blocks);
   gyre::MeshDescription wanted = gyre::MarshalMesh(
-      blocks, {this->MergePoints, this->MergeTolerance, regroupsPolyhedra, work.usesAllNodes},
+      blocks,
+      {this->Properties.mergePoints, this->Properties.mergeTolerance, regroupsPolyhedra, work.usesAllNodes},
       work.boundaries);
   wanted.input.boundaries.findCrossed = [&](const gyre::InnerSurfaces& surfaces) {
     return gyre::FindCrossedPatches(blocks, surfaces);
@@ -258,13 +254,4 @@ gyre::MeshWork vtkGyreMeshFilter::AddMesh(gyre::MeshWork work, int slot, bool re
   work.holder = held;
   gyre::Run::Current().BeginStage(1);
   return work;
-}
-
-void vtkGyreMeshFilter::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "MergePoints: " << this->MergePoints << "\n";
-  os << indent << "MergeTolerance: " << this->MergeTolerance << "\n";
-  for (const std::string& name : this->InterfaceBlocks) {
-    os << indent << "InterfaceBlock: " << name << "\n";
-  }
 }

@@ -1,8 +1,10 @@
 #ifndef vtkGyreMeshFilter_h
 #define vtkGyreMeshFilter_h
 
+#include "Properties/MeshFilter.h"
 #include "vtkGyreAlgorithm.h"
 
+#include <optional>
 #include <vector>
 
 class vtkDataSet;
@@ -11,6 +13,7 @@ class vtkDataSet;
 namespace gyre {
 struct BoundaryRequest;
 struct CachedMesh;
+struct HostArray;
 struct MeshWork;
 enum class FieldKind : std::uint8_t;
 enum class Location : std::uint8_t;
@@ -26,40 +29,7 @@ enum class Location : std::uint8_t;
 class VTKGYREFILTERS_EXPORT vtkGyreMeshFilter : public vtkGyreAlgorithm {
 public:
   vtkTypeMacro(vtkGyreMeshFilter, vtkGyreAlgorithm);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  /** Whether a velocity is taken as it is, or less the motion of the rotating frames. */
-  enum Frames { ABSOLUTE_FRAME, RELATIVE_FRAME };
-
-  ///@{
-  /** Whether coincident boundary points are one point, within and across blocks and ranks. On by default. */
-  vtkSetMacro(MergePoints, bool);
-  vtkGetMacro(MergePoints, bool);
-  ///@}
-
-  ///@{
-  /** How close points must be to coincide, as a fraction of the shortest edge near them. */
-  vtkSetMacro(MergeTolerance, double);
-  vtkGetMacro(MergeTolerance, double);
-  ///@}
-
-  ///@{
-  /** The boundary blocks, by name, that lie inside the flow. */
-  void AddInterfaceBlock(const char* name);
-  void ClearInterfaceBlocks();
-  ///@}
-
-  ///@{
-  /** Whether a filter that adds arrays makes its main one the active scalars. Off by default. */
-  vtkSetMacro(ActivateResult, bool);
-  vtkGetMacro(ActivateResult, bool);
-  ///@}
-
-  /** Whether the last update found its mesh on the device already. */
-  vtkGetMacro(LastMeshReused, bool);
-
-  vtkGyreMeshFilter(const vtkGyreMeshFilter&) = delete;
-  void operator=(const vtkGyreMeshFilter&) = delete;
+  GYRE_MESH_FILTER_PROPERTIES();
 
 protected:
   vtkGyreMeshFilter();
@@ -74,7 +44,7 @@ protected:
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                           vtkInformationVector* outputs) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
-  bool MergesPoints() const { return this->MergePoints; }
+  bool MergesPoints() const { return this->Properties.mergePoints; }
   /** The input that has the field, and the blocks that InterfaceBlocks names. */
   virtual int FieldPort() const { return 0; }
   /** Whether the result follows from the field's continuity, as a derivative or a line does. */
@@ -96,18 +66,18 @@ protected:
   gyre::MeshWork AddMesh(gyre::MeshWork work, int slot, bool regroupsPolyhedra);
   void DropMesh(int slot);
   /** Warns where the relative frame is asked for, and nothing rotates. */
-  void CheckFrame(const gyre::MeshWork& work, int frame);
+  void CheckFrame(const gyre::MeshWork& work, bool isRelative);
+  /** Gives each block's output its rows of a result, which is where the field is unless `location` is given.
+   */
+  static void AddResult(const gyre::MeshWork& work, const std::vector<vtkDataSet*>& targets,
+                        const gyre::HostArray& result, const std::string& name,
+                        std::optional<gyre::Location> location = {});
   /** Names the array that ActivateResult is about. */
   void SetMainResult(const std::vector<vtkDataSet*>& targets, gyre::Location location,
                      const std::string& name) const;
 #endif
 
 private:
-  bool MergePoints = true;
-  double MergeTolerance = 1e-6;
-  std::vector<std::string> InterfaceBlocks;
-  bool ActivateResult = false;
-  bool LastMeshReused = false;
 #ifndef __VTK_WRAP__
   /** That of input 0; that of another FieldPort() or of the walls; and one for a computed field that the
    * first does not fit. */

@@ -3,9 +3,7 @@
 #include "Analysis/Gradient/Gradient.h"
 #include "Core/Exec/Error.h"
 #include "Core/MeshWork.h"
-#include "Output/ResultArrays.h"
 
-#include <vtkDataSetAttributes.h>
 #include <vtkObjectFactory.h>
 
 using gyre::Location;
@@ -49,15 +47,14 @@ void CheckComponents(const PerQuantity<bool>& wanted, const gyre::FieldSelection
 } // namespace
 
 void vtkGyreGradient::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("Method", this->Method, GREEN_GAUSS, FINITE_VOLUME);
-  RequireInRange("ResultLocation", this->ResultLocation, SAME_AS_INPUT, POINTS);
+  const auto& given = this->Properties;
   gyre::GradientOptions options;
-  options.wanted = {{this->ComputeGradient, this->ComputeDivergence, this->ComputeVorticity,
-                     this->ComputeQCriterion, this->ComputeLambda2, this->ComputeSwirlingStrength,
-                     this->ComputeEigenHelicity}};
+  options.wanted = {{given.computeGradient, given.computeDivergence, given.computeVorticity,
+                     given.computeQCriterion, given.computeLambda2, given.computeSwirlingStrength,
+                     given.computeEigenHelicity}};
   const PerQuantity<std::string> names{
-      {this->ResultArrayName, this->DivergenceArrayName, this->VorticityArrayName, this->QCriterionArrayName,
-       this->Lambda2ArrayName, this->SwirlingStrengthArrayName, this->EigenHelicityArrayName}};
+      {given.resultArrayName, given.divergenceArrayName, given.vorticityArrayName, given.qCriterionArrayName,
+       given.lambda2ArrayName, given.swirlingStrengthArrayName, given.eigenHelicityArrayName}};
   CheckNames(options.wanted, names);
 
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
@@ -73,26 +70,22 @@ void vtkGyreGradient::Execute(vtkInformationVector** inputs, vtkInformationVecto
   }
   CheckComponents(options.wanted, work.field);
 
-  const Location chosen = this->ResultLocation == CELLS ? Location::Cells : Location::Points;
-  const Location location = this->ResultLocation == SAME_AS_INPUT ? work.field.location : chosen;
-  options.scheme = {static_cast<gyre::GradientMethod>(this->Method), location, this->UseBoundaryValues};
+  const Location chosen = given.resultLocation == ResultLocation::Cells ? Location::Cells : Location::Points;
+  const Location location =
+      given.resultLocation == ResultLocation::SameAsInput ? work.field.location : chosen;
+  options.scheme = {static_cast<gyre::GradientMethod>(given.method), location, given.useBoundaryValues};
   options.resultType = this->ResultType(work.field.isSingle);
   gyre::FieldInput field = gyre::MarshalField(work.field, work.blocks);
-  if (this->Method == FINITE_VOLUME) {
-    // OpenFOAM's grad function object leaves a noSlip wall at rest in an MRF zone, too.
+  if (given.method == Method::FiniteVolume) {
+    // This matches OpenFOAM's grad function object, which leaves a noSlip wall at rest even in an MRF zone.
     std::replace(field.conditions.begin(), field.conditions.end(), gyre::BoundaryCondition::NoSlip,
                  gyre::BoundaryCondition::Dirichlet);
   }
   const gyre::GradientResult result = gyre::ComputeGradient(*work.mesh, field, options);
 
-  for (std::size_t b = 0; b < work.blocks.size(); ++b) {
-    const gyre::Block& block = work.blocks[b];
-    for (int i = 0; i < gyre::kQuantityCount; ++i) {
-      if (result.arrays[i]) {
-        gyre::AttributesOf(targets[b], location)
-            ->AddArray(
-                gyre::ToVtkArray(result.arrays[i], names[i], block.First(location), block.Count(location)));
-      }
+  for (int i = 0; i < gyre::kQuantityCount; ++i) {
+    if (result.arrays[i]) {
+      AddResult(work, targets, result.arrays[i], names[i], location);
     }
   }
   int main = gyre::kQuantityCount - 1;
@@ -100,12 +93,4 @@ void vtkGyreGradient::Execute(vtkInformationVector** inputs, vtkInformationVecto
     --main;
   }
   this->SetMainResult(targets, location, names[main]);
-}
-
-void vtkGyreGradient::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Method: " << this->Method << "\n";
-  os << indent << "ResultLocation: " << this->ResultLocation << "\n";
-  os << indent << "UseBoundaryValues: " << this->UseBoundaryValues << "\n";
-  os << indent << "ResultArrayName: " << this->ResultArrayName << "\n";
 }

@@ -20,7 +20,8 @@ using gyre::ToVtkArray;
 
 vtkStandardNewMacro(vtkGyreVortexCores);
 
-static_assert(vtkGyreVortexCores::SWIRL_EIGENVECTOR == static_cast<int>(CoreVector::SwirlEigenvector));
+static_assert(static_cast<CoreVector>(vtkGyreVortexCores::FirstVector::SwirlEigenvector) ==
+              CoreVector::SwirlEigenvector);
 
 namespace {
 
@@ -69,34 +70,25 @@ int vtkGyreVortexCores::FillOutputPortInformation(int /*port*/, vtkInformation* 
 }
 
 gyre::VortexCoreOptions vtkGyreVortexCores::ChooseOptions() const {
-  RequireInRange("Criterion", this->Criterion, SUJUDI_HAIMES, CUSTOM);
-  RequireInRange("MinimumStrength", this->MinimumStrength, 0, VTK_DOUBLE_MAX);
-  RequireInRange("MaximumAngle", this->MaximumAngle, 0, 90);
-  RequireInRange("MinimumLength", this->MinimumLength, 0, VTK_DOUBLE_MAX);
-  RequireInRange("MinimumPoints", this->MinimumPoints, 0, VTK_INT_MAX);
-  RequireInRange("Frame", this->Frame, ABSOLUTE_FRAME, RELATIVE_FRAME);
-  const auto& [x, y, z] = this->ReferenceVelocity;
-  if (!std::isfinite(x + y + z)) {
-    throw gyre::Error("ReferenceVelocity is not finite. Set it to three numbers.");
-  }
+  const auto& given = this->Properties;
+  const auto& [x, y, z] = given.referenceVelocity;
   gyre::VortexCoreOptions options;
   options.referenceVelocity = {x, y, z};
-  options.isRelative = this->Frame == RELATIVE_FRAME;
-  options.preFilter = this->PreFilter;
-  options.useBoundaryValues = this->UseBoundaryValues;
-  options.thresholds = {this->MinimumStrength, this->MaximumAngle, this->MinimumLength, this->MinimumPoints};
-  if (this->HigherOrderMethod) {
+  options.isRelative = given.frame == Frame::Relative;
+  options.preFilter = given.preFilter;
+  options.useBoundaryValues = given.useBoundaryValues;
+  options.thresholds = {given.minimumStrength, given.maximumAngle, given.minimumLength, given.minimumPoints};
+  if (given.useHigherOrderMethod) {
     options.vectors[1] = CoreVector::Jerk;
-  } else if (this->Criterion == CUSTOM) {
-    RequireInRange("FirstVector", this->FirstVector, VELOCITY, SWIRL_EIGENVECTOR);
-    RequireInRange("SecondVector", this->SecondVector, VELOCITY, SWIRL_EIGENVECTOR);
-    if (this->FirstVector == this->SecondVector) {
+  } else if (given.criterion == Criterion::Custom) {
+    if (this->GetFirstVector() == this->GetSecondVector()) {
       throw gyre::Error("FirstVector and SecondVector are the same, and so parallel everywhere. Change one.");
     }
-    options.vectors = {static_cast<CoreVector>(this->FirstVector),
-                       static_cast<CoreVector>(this->SecondVector)};
-  } else if (this->Criterion != SUJUDI_HAIMES) {
-    options.vectors[1] = this->Criterion == LEVY ? CoreVector::Vorticity : CoreVector::SwirlEigenvector;
+    options.vectors = {static_cast<CoreVector>(given.firstVector),
+                       static_cast<CoreVector>(given.secondVector)};
+  } else if (given.criterion != Criterion::SujudiHaimes) {
+    options.vectors[1] =
+        given.criterion == Criterion::Levy ? CoreVector::Vorticity : CoreVector::SwirlEigenvector;
   }
   return options;
 }
@@ -112,7 +104,7 @@ void vtkGyreVortexCores::Execute(vtkInformationVector** inputs, vtkInformationVe
     this->Warn("No vortex core was found: the input's cells are lines. Give it a 2D or 3D mesh.");
     return;
   }
-  this->CheckFrame(work, this->Frame);
+  this->CheckFrame(work, options.isRelative);
   options.resultType = this->ResultType(work.field.isSingle);
   const gyre::VortexCoreResult result =
       gyre::FindVortexCores(*work.mesh, gyre::MarshalField(work.field, work.blocks), options);
@@ -122,15 +114,4 @@ void vtkGyreVortexCores::Execute(vtkInformationVector** inputs, vtkInformationVe
   vtkPolyData* output = vtkPolyData::GetData(outputs);
   Fill(result, work.field.name, output);
   gyre::CarryArrays(work.blocks, work.mesh->Dimension(), result.places, output->GetPointData());
-}
-
-void vtkGyreVortexCores::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Criterion: " << this->Criterion << "\n";
-  os << indent << "HigherOrderMethod: " << this->HigherOrderMethod << "\n";
-  os << indent << "PreFilter: " << this->PreFilter << "\n";
-  os << indent << "MinimumStrength: " << this->MinimumStrength << "\n";
-  os << indent << "MaximumAngle: " << this->MaximumAngle << "\n";
-  os << indent << "MinimumLength: " << this->MinimumLength << "\n";
-  os << indent << "MinimumPoints: " << this->MinimumPoints << "\n";
 }

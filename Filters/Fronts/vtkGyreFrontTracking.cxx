@@ -20,8 +20,9 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 vtkStandardNewMacro(vtkGyreFrontTracking);
 
-static_assert(vtkGyreFrontTracking::NONE == static_cast<int>(gyre::Velocity::None));
-static_assert(vtkGyreFrontTracking::CHANGES_AUTO == static_cast<int>(gyre::TopologyChanges::Auto));
+static_assert(static_cast<gyre::Velocity>(vtkGyreFrontTracking::Velocity::None) == gyre::Velocity::None);
+static_assert(static_cast<gyre::TopologyChanges>(vtkGyreFrontTracking::AllowTopologyChanges::Auto) ==
+              gyre::TopologyChanges::Auto);
 
 namespace {
 
@@ -57,18 +58,19 @@ int vtkGyreFrontTracking::FillOutputPortInformation(int port, vtkInformation* in
 }
 
 vtkInformation* vtkGyreFrontTracking::FlowInformation() {
-  const bool isUsed = this->Velocity == FLOW && this->GetNumberOfInputConnections(kFlowPort) > 0;
+  const bool isUsed =
+      this->Properties.velocity == Velocity::Flow && this->GetNumberOfInputConnections(kFlowPort) > 0;
   return isUsed ? this->GetInputInformation(kFlowPort, 0) : nullptr;
 }
 
 gyre::FrontSchedule vtkGyreFrontTracking::Schedule() const {
-  return {this->StartTime, this->EndTime, this->NumberOfFrames};
+  return {this->Properties.startTime, this->Properties.endTime, this->Properties.numberOfFrames};
 }
 
 gyre::Frames vtkGyreFrontTracking::ChooseFrames() {
   gyre::FrontOptions options;
-  options.velocity = static_cast<gyre::Velocity>(this->Velocity);
-  options.period = this->Period;
+  options.velocity = static_cast<gyre::Velocity>(this->Properties.velocity);
+  options.period = this->Properties.period;
   return this->Schedule().FramesFor(options, gyre::TimeStepsOf(this->FlowInformation()));
 }
 
@@ -87,7 +89,7 @@ int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInform
     if (vtkInformation* input = inputs[port]->GetInformationObject(0)) {
       RequestWholeExtent(input);
       if (!keepsTime) {
-        input->Set(Pipeline::UPDATE_TIME_STEP(), this->StartTime);
+        input->Set(Pipeline::UPDATE_TIME_STEP(), this->Properties.startTime);
       }
     }
   }
@@ -97,40 +99,28 @@ int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInform
 /// That of all frames, whichever is asked for, so that Auto keeps to the device that has the front.
 double vtkGyreFrontTracking::EstimateCoreSeconds(vtkInformationVector** inputs) {
   constexpr double kUsualSeconds = 20;
-  return kUsualSeconds + this->Superclass::EstimateCoreSeconds(inputs) * this->NumberOfFrames;
+  return kUsualSeconds + this->Superclass::EstimateCoreSeconds(inputs) * this->Properties.numberOfFrames;
 }
 
 gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
-  RequireInRange("Velocity", this->Velocity, FLOW, NONE);
-  RequireInRange("CurvatureCoefficient", this->CurvatureCoefficient, 0, VTK_DOUBLE_MAX);
-  RequireInRange("AllowTopologyChanges", this->AllowTopologyChanges, CHANGES_OFF, CHANGES_AUTO);
-  RequireInRange("TimeStep", this->TimeStep, 0, VTK_DOUBLE_MAX);
-  RequireInRange("EdgeLength", this->EdgeLength, 0, VTK_DOUBLE_MAX);
-  RequireInRange("RemeshInterval", this->RemeshInterval, 0, VTK_INT_MAX);
-  RequireInRange("MaximumTriangles", this->MaximumTriangles, 1, VTK_INT_MAX);
-  RequireInRange("NumberOfFrames", this->NumberOfFrames, 1, gyre::Frames::kMaxCount);
-  RequireFinite("NormalSpeed", this->NormalSpeed);
-  RequireFinite("StartTime", this->StartTime);
-  RequireFinite("EndTime", this->EndTime);
-  if (!this->Schedule().HasAutomaticEnd() && this->EndTime < this->StartTime) {
+  const gyre::FrontTrackingProperties& given = this->Properties;
+  if (!this->Schedule().HasAutomaticEnd() && given.endTime < given.startTime) {
     throw gyre::Error(
-        Text("EndTime (", this->EndTime, ") is before StartTime (", this->StartTime, "). Raise it."));
-  }
-  if (this->Velocity == DEFORMATION || this->Velocity == SHEAR) {
-    RequirePositive("Period", this->Period);
+        Text("EndTime (", given.endTime, ") is before StartTime (", given.startTime, "). Raise it."));
   }
   gyre::FrontOptions options;
   options.velocity = static_cast<gyre::Velocity>(
-      this->Velocity == FLOW && this->FlowInformation() == nullptr ? NONE : this->Velocity);
-  options.period = this->Period;
-  options.normalSpeed = this->NormalSpeed;
-  options.curvatureCoefficient = this->CurvatureCoefficient;
-  options.startTime = this->StartTime;
-  options.timeStep = this->TimeStep;
-  options.edgeLength = this->EdgeLength;
-  options.remeshInterval = this->RemeshInterval;
-  options.topologyChanges = static_cast<gyre::TopologyChanges>(this->AllowTopologyChanges);
-  options.maxTriangles = this->MaximumTriangles;
+      given.velocity == Velocity::Flow && this->FlowInformation() == nullptr ? Velocity::None
+                                                                             : given.velocity);
+  options.period = given.period;
+  options.normalSpeed = given.normalSpeed;
+  options.curvatureCoefficient = given.curvatureCoefficient;
+  options.startTime = given.startTime;
+  options.timeStep = given.timeStep;
+  options.edgeLength = given.edgeLength;
+  options.remeshInterval = given.remeshInterval;
+  options.topologyChanges = static_cast<gyre::TopologyChanges>(given.allowTopologyChanges);
+  options.maxTriangles = given.maximumTriangles;
   options.crossesSeams = this->MergesPoints();
   return options;
 }
@@ -138,13 +128,13 @@ gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
 double vtkGyreFrontTracking::ChooseTime() {
   const gyre::Frames frames = this->ChooseFrames();
   const double asked = std::max(this->AskedTime.value_or(frames.start), frames.start);
-  RequireFinite("The time", asked);
+  gyre::RequireFinite("The time", asked);
   return this->Schedule().TimeToShow(frames, asked);
 }
 
 std::unique_ptr<vtkGyreFrontTracking::Stepper>
 vtkGyreFrontTracking::StartStepper(const gyre::FrontOptions& options) {
-  gyre::UpdateInputAt(this, 0, this->StartTime);
+  gyre::UpdateInputAt(this, 0, this->Properties.startTime);
   const gyre::MeshWork work = this->PrepareCells(this->GetInputDataObject(0, 0));
   if (work.mesh == nullptr) {
     return nullptr;
@@ -187,7 +177,7 @@ gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
                            ". Give it a mesh, or set Velocity to None."));
   }
   gyre::FlowOptions loading;
-  loading.useBoundaryValues = this->UseBoundaryValues;
+  loading.useBoundaryValues = this->Properties.useBoundaryValues;
   loading.ownsValues = true;
   auto flow = gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), {}, loading);
   return {time.value_or(0), work.holder, std::move(flow)};
@@ -243,20 +233,10 @@ void vtkGyreFrontTracking::Report(const gyre::FrontView& view, const gyre::Front
   }
   if (view.rows.back().triangles == 0) {
     this->Warn("The front has vanished: none of its pieces is wider than EdgeLength.");
-  } else if (log.steps > 0 && this->Velocity == FLOW && options.velocity == gyre::Velocity::None &&
-             options.normalSpeed == 0 && options.curvatureCoefficient == 0) {
+  } else if (log.steps > 0 && this->Properties.velocity == Velocity::Flow &&
+             options.velocity == gyre::Velocity::None && options.normalSpeed == 0 &&
+             options.curvatureCoefficient == 0) {
     this->Warn(
         "Nothing moves the front. Give it a Flow, or set Velocity, NormalSpeed or CurvatureCoefficient.");
   }
-}
-
-void vtkGyreFrontTracking::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Velocity: " << this->Velocity << "\n";
-  os << indent << "NormalSpeed: " << this->NormalSpeed << "\n";
-  os << indent << "CurvatureCoefficient: " << this->CurvatureCoefficient << "\n";
-  os << indent << "StartTime: " << this->StartTime << "\n";
-  os << indent << "EndTime: " << this->EndTime << "\n";
-  os << indent << "EdgeLength: " << this->EdgeLength << "\n";
-  os << indent << "AllowTopologyChanges: " << this->AllowTopologyChanges << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreFrontTracking_h
 #define vtkGyreFrontTracking_h
 
+#include "Properties/FrontTracking.h"
 #include "vtkGyreMeshFilter.h"
 
 #include <optional>
@@ -30,81 +31,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreFrontTracking : public vtkGyreMeshFilter {
 public:
   static vtkGyreFrontTracking* New();
   vtkTypeMacro(vtkGyreFrontTracking, vtkGyreMeshFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Velocities { FLOW, DEFORMATION, SHEAR, NONE };
-  enum TopologyChanges { CHANGES_OFF, CHANGES_ON, CHANGES_AUTO };
-
-  ///@{
-  /** Where u comes from: one of Velocities. FLOW without a flow is NONE. */
-  vtkSetMacro(Velocity, int);
-  vtkGetMacro(Velocity, int);
-  ///@}
-
-  ///@{
-  /** The time after which the two test fields have brought each point back. */
-  vtkSetMacro(Period, double);
-  vtkGetMacro(Period, double);
-  ///@}
-
-  ///@{
-  /** a and b. */
-  vtkSetMacro(NormalSpeed, double);
-  vtkGetMacro(NormalSpeed, double);
-  vtkSetMacro(CurvatureCoefficient, double);
-  vtkGetMacro(CurvatureCoefficient, double);
-  ///@}
-
-  ///@{
-  /** The frames. An EndTime of 0 is automatic, unless StartTime is negative. */
-  vtkSetMacro(StartTime, double);
-  vtkGetMacro(StartTime, double);
-  vtkSetMacro(EndTime, double);
-  vtkGetMacro(EndTime, double);
-  vtkSetMacro(NumberOfFrames, int);
-  vtkGetMacro(NumberOfFrames, int);
-  ///@}
-
-  ///@{
-  /** The longest step, and the longest edge. 0 is automatic. */
-  vtkSetMacro(TimeStep, double);
-  vtkGetMacro(TimeStep, double);
-  vtkSetMacro(EdgeLength, double);
-  vtkGetMacro(EdgeLength, double);
-  ///@}
-
-  ///@{
-  /** The steps between remeshings; 0 never remeshes. */
-  vtkSetMacro(RemeshInterval, int);
-  vtkGetMacro(RemeshInterval, int);
-  ///@}
-
-  ///@{
-  /** Whether closed fronts merge, split and vanish: one of TopologyChanges. */
-  vtkSetMacro(AllowTopologyChanges, int);
-  vtkGetMacro(AllowTopologyChanges, int);
-  ///@}
-
-  ///@{
-  /** A front that needs more is an error. */
-  vtkSetMacro(MaximumTriangles, int);
-  vtkGetMacro(MaximumTriangles, int);
-  ///@}
-
-  ///@{
-  /** Whether the flow's boundary blocks give the velocity on the faces that they cover. */
-  vtkSetMacro(UseBoundaryValues, bool);
-  vtkGetMacro(UseBoundaryValues, bool);
-  ///@}
-
-  /** The steps that the last update took. */
-  vtkGetMacro(LastStepCount, vtkIdType);
-
-  /** Its seconds for geometry, propagation, remeshing and topology changes. */
-  vtkGetVectorMacro(LastFrontTimings, double, 4);
-
-  vtkGyreFrontTracking(const vtkGyreFrontTracking&) = delete;
-  void operator=(const vtkGyreFrontTracking&) = delete;
+  GYRE_FRONT_TRACKING_PROPERTIES();
 
 protected:
   vtkGyreFrontTracking();
@@ -141,22 +68,6 @@ private:
   std::unique_ptr<Stepper> Checkpoint;
   std::optional<double> AskedTime;
 #endif
-
-  int Velocity = FLOW;
-  double Period = 3;
-  double NormalSpeed = 0;
-  double CurvatureCoefficient = 0;
-  double StartTime = 0;
-  double EndTime = 0;
-  int NumberOfFrames = 51;
-  double TimeStep = 0;
-  double EdgeLength = 0;
-  int RemeshInterval = 2;
-  int AllowTopologyChanges = CHANGES_AUTO;
-  int MaximumTriangles = 10000000;
-  bool UseBoundaryValues = true;
-  vtkIdType LastStepCount = 0;
-  double LastFrontTimings[4] = {};
 };
 
 #endif

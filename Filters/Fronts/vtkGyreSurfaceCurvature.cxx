@@ -10,7 +10,6 @@
 vtkStandardNewMacro(vtkGyreSurfaceCurvature);
 
 void vtkGyreSurfaceCurvature::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("Stencil", this->Stencil, TWO_RING, ONE_AND_A_HALF_RING);
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const gyre::MeshWork work = this->PrepareCells(input);
   const std::vector<vtkDataSet*> targets =
@@ -19,15 +18,10 @@ void vtkGyreSurfaceCurvature::Execute(vtkInformationVector** inputs, vtkInformat
     return;
   }
   const gyre::CurvatureArrays arrays = gyre::ComputeCurvature(
-      *work.mesh, {static_cast<gyre::Stencil>(this->Stencil), this->ResultType(false)});
+      *work.mesh, {static_cast<gyre::Stencil>(this->Properties.stencil), this->ResultType(false)});
   for (std::size_t b = 0; b < work.blocks.size(); ++b) {
     const gyre::Block& block = work.blocks[b];
     gyre::AddCurvatureArrays(arrays, block.firstPoint, block.Count(gyre::Location::Points),
                              targets[b]->GetPointData());
   }
-}
-
-void vtkGyreSurfaceCurvature::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Stencil: " << this->Stencil << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreSurfaceCurvature_h
 #define vtkGyreSurfaceCurvature_h
 
+#include "Properties/SurfaceCurvature.h"
 #include "vtkGyreMeshFilter.h"
 
 /**
@@ -13,27 +14,13 @@ class VTKGYREFILTERS_EXPORT vtkGyreSurfaceCurvature : public vtkGyreMeshFilter {
 public:
   static vtkGyreSurfaceCurvature* New();
   vtkTypeMacro(vtkGyreSurfaceCurvature, vtkGyreMeshFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Stencils { TWO_RING, ONE_AND_A_HALF_RING };
-
-  ///@{
-  /** One of Stencils. */
-  vtkSetMacro(Stencil, int);
-  vtkGetMacro(Stencil, int);
-  ///@}
-
-  vtkGyreSurfaceCurvature(const vtkGyreSurfaceCurvature&) = delete;
-  void operator=(const vtkGyreSurfaceCurvature&) = delete;
+  GYRE_SURFACE_CURVATURE_PROPERTIES();
 
 protected:
   vtkGyreSurfaceCurvature() = default;
   ~vtkGyreSurfaceCurvature() override = default;
 
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-
-private:
-  int Stencil = TWO_RING;
 };
 
 #endif

@@ -14,8 +14,10 @@
 using gyre::Ranks;
 using gyre::Text;
 
-static_assert(vtkGyreLineFilter::RUNGE_KUTTA45 == static_cast<int>(gyre::Integrator::RungeKutta45) &&
-              vtkGyreLineFilter::CELL_LENGTH_UNIT == static_cast<int>(gyre::StepUnit::CellLength));
+static_assert(static_cast<gyre::Integrator>(vtkGyreLineFilter::IntegratorType::RungeKutta45) ==
+              gyre::Integrator::RungeKutta45);
+static_assert(static_cast<gyre::StepUnit>(vtkGyreLineFilter::IntegrationStepUnit::CellLength) ==
+              gyre::StepUnit::CellLength);
 
 namespace {
 
@@ -54,38 +56,29 @@ double vtkGyreLineFilter::EstimateCoreSeconds(vtkInformationVector** inputs) {
   const auto seeds = vtkDataObject::GetData(inputs[kSeedPort])->GetNumberOfElements(vtkDataObject::POINT);
   return this->Superclass::EstimateCoreSeconds(inputs) +
          kSecondsPerStep * static_cast<double>(seeds) *
-             std::clamp(this->MaximumNumberOfSteps, 0, kUsualSteps);
+             std::clamp(this->Properties.maximumSteps, 0, kUsualSteps);
 }
 
 gyre::TraceOptions vtkGyreLineFilter::ChooseOptions() const {
+  const auto& given = this->Properties;
   if (!this->SeedRefusal.empty()) {
     throw gyre::Error(this->SeedRefusal);
   }
-  RequireInRange("IntegratorType", this->IntegratorType, RUNGE_KUTTA2, RUNGE_KUTTA45);
-  RequireInRange("IntegrationStepUnit", this->IntegrationStepUnit, LENGTH_UNIT, CELL_LENGTH_UNIT);
-  RequireInRange("MaximumSteps", this->MaximumNumberOfSteps, 1, VTK_INT_MAX);
-  RequireInRange("GapTolerance", this->GapTolerance, 0, 0.5);
-  RequireInRange("Frame", this->Frame, ABSOLUTE_FRAME, RELATIVE_FRAME);
-  RequireInRange("PeriodicLines", this->PeriodicLines, WRAP, UNROLL);
-  RequirePositive("InitialStepLength", this->InitialIntegrationStep);
-  if (this->IntegratorType == RUNGE_KUTTA45) {
-    RequireInRange("MaximumStepLength", this->MaximumIntegrationStep, 0, VTK_DOUBLE_MAX);
-    RequireInRange("MinimumStepLength", this->MinimumIntegrationStep, 0,
-                   this->MaximumIntegrationStep > 0 ? this->MaximumIntegrationStep : VTK_DOUBLE_MAX);
-    RequireInRange("MaximumError", this->MaximumError, 0, VTK_DOUBLE_MAX);
+  if (given.integratorType == IntegratorType::RungeKutta45 && given.maximumStepLength > 0) {
+    gyre::RequireInRange("MinimumStepLength", given.minimumStepLength, 0, given.maximumStepLength);
   }
   gyre::TraceOptions options;
-  options.steps = {static_cast<gyre::Integrator>(this->IntegratorType),
-                   static_cast<gyre::StepUnit>(this->IntegrationStepUnit),
-                   this->InitialIntegrationStep,
-                   this->MinimumIntegrationStep,
-                   this->MaximumIntegrationStep,
-                   this->MaximumError,
-                   this->MaximumNumberOfSteps};
+  options.steps = {static_cast<gyre::Integrator>(given.integratorType),
+                   static_cast<gyre::StepUnit>(given.integrationStepUnit),
+                   given.initialStepLength,
+                   given.minimumStepLength,
+                   given.maximumStepLength,
+                   given.maximumError,
+                   given.maximumSteps};
   ResolveZeros(options.steps);
   options.crossesSeams = this->MergesPoints();
-  options.gapTolerance = this->GapTolerance;
-  options.wraps = this->PeriodicLines == WRAP;
+  options.gapTolerance = given.gapTolerance;
+  options.wraps = given.periodicLines == PeriodicLines::Wrap;
   return options;
 }
 
@@ -95,13 +88,13 @@ gyre::MeshWork vtkGyreLineFilter::PrepareFlowMesh(vtkDataObject* input) {
     this->Warn("There are no lines: the input's cells are lines themselves. Give it a 2D or 3D mesh.");
     work.mesh = nullptr;
   }
-  this->CheckFrame(work, this->Frame);
+  this->CheckFrame(work, this->Properties.frame == Frame::Relative);
   return work;
 }
 
 gyre::LineNames vtkGyreLineFilter::ChooseNames(const gyre::MeshWork& work, bool withVorticity) const {
   gyre::LineNames names{work.field.name, {}, {}};
-  if (!this->InterpolateArrays) {
+  if (!this->Properties.interpolateArrays) {
     return names;
   }
   for (const gyre::CarriedArray& array : gyre::AgreeOnArrays(work.blocks, work.mesh->Dimension())) {
@@ -121,8 +114,8 @@ std::unique_ptr<gyre::LoadedFlow> vtkGyreLineFilter::LoadFlow(const gyre::MeshWo
   for (const gyre::CarriedArray& array : names.carried) {
     carried.push_back(gyre::MarshalCarried(array, work.blocks));
   }
-  options.useBoundaryValues = this->UseBoundaryValues;
-  options.isRelative = this->Frame == RELATIVE_FRAME;
+  options.useBoundaryValues = this->Properties.useBoundaryValues;
+  options.isRelative = this->Properties.frame == Frame::Relative;
   return gyre::LoadFlow(*work.mesh, gyre::MarshalField(work.field, work.blocks), carried, options);
 }
 
@@ -140,13 +133,4 @@ void vtkGyreLineFilter::ExplainMissingLines(vtkIdType seeds, vtkIdType outsideHe
         "There are no lines: at every seed the velocity is zero, is not a number, or leaves the mesh at "
         "once. Move the seeds, or check Vectors and the limits on speed and length.");
   }
-}
-
-void vtkGyreLineFilter::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "IntegratorType: " << this->IntegratorType << "\n";
-  os << indent << "IntegrationStepUnit: " << this->IntegrationStepUnit << "\n";
-  os << indent << "InitialIntegrationStep: " << this->InitialIntegrationStep << "\n";
-  os << indent << "MaximumNumberOfSteps: " << this->MaximumNumberOfSteps << "\n";
-  os << indent << "GapTolerance: " << this->GapTolerance << "\n";
 }

@@ -32,7 +32,7 @@ vtkGyreParticlePaths::vtkGyreParticlePaths() = default;
 vtkGyreParticlePaths::~vtkGyreParticlePaths() = default;
 
 gyre::ParticleSchedule vtkGyreParticlePaths::Schedule() {
-  return {gyre::TimeStepsOf(this->GetInputInformation(0, 0)), this->StartTime,
+  return {gyre::TimeStepsOf(this->GetInputInformation(0, 0)), this->Properties.startTime,
           gyre::RequestedTimeOf(this->GetOutputInformation(0))};
 }
 
@@ -69,11 +69,6 @@ gyre::FlowStep vtkGyreParticlePaths::LoadTimeStep(double time, Stepper& stepper)
 }
 
 void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("LineType", this->LineType, PATHLINES, STREAKLINES);
-  RequireInRange("ReleasesPerStep", this->ReleasesPerStep, 1, VTK_INT_MAX);
-  if (std::isnan(this->StartTime)) {
-    throw gyre::Error("StartTime is not a number. Set it to a time.");
-  }
   gyre::TraceOptions options = this->ChooseOptions();
   const gyre::ParticleSchedule schedule = this->Schedule();
   if (!schedule.steps.IsUnsteady()) {
@@ -84,7 +79,8 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
     return;
   }
   if (schedule.end < schedule.start) {
-    this->Warn(Text("There are no lines yet: the time is before StartTime (", this->StartTime, ")."));
+    this->Warn(
+        Text("There are no lines yet: the time is before StartTime (", this->Properties.startTime, ")."));
     return;
   }
 
@@ -95,7 +91,9 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
   // An error or an abort leaves no checkpoint.
   std::unique_ptr<Stepper> stepper = std::move(this->Checkpoint);
   if (!resumes) {
-    const int releases = this->LineType == STREAKLINES || isInstant ? this->ReleasesPerStep : 0;
+    const int releases = this->Properties.lineType == LineType::Streaklines || isInstant
+                             ? this->Properties.releasesPerStep
+                             : 0;
     stepper = std::make_unique<Stepper>(
         Stepper{{{{seeds.data() + share.first, seeds.data() + share.last}, schedule.start, releases},
                  gyre::ResolveInTime(schedule.steps, schedule.start, schedule.steps.End(),
@@ -126,11 +124,4 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
   gyre::FillLines(traced, *stepper->names, isInstant, output);
   output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.end);
   this->Checkpoint = stepper->particles.CanResume() ? std::move(stepper) : nullptr;
-}
-
-void vtkGyreParticlePaths::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "StartTime: " << this->StartTime << "\n";
-  os << indent << "LineType: " << this->LineType << "\n";
-  os << indent << "ReleasesPerStep: " << this->ReleasesPerStep << "\n";
 }

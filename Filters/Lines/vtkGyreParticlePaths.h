@@ -1,6 +1,7 @@
 #ifndef vtkGyreParticlePaths_h
 #define vtkGyreParticlePaths_h
 
+#include "Properties/ParticlePaths.h"
 #include "vtkGyreLineFilter.h"
 
 #ifndef __VTK_WRAP__
@@ -23,30 +24,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreParticlePaths : public vtkGyreLineFilter {
 public:
   static vtkGyreParticlePaths* New();
   vtkTypeMacro(vtkGyreParticlePaths, vtkGyreLineFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum LineTypes { PATHLINES, STREAKLINES };
-
-  ///@{
-  /** When the first particles leave the seeds. One before the first time step means that step. */
-  vtkSetMacro(StartTime, double);
-  vtkGetMacro(StartTime, double);
-  ///@}
-
-  ///@{
-  /** One of LineTypes. */
-  vtkSetMacro(LineType, int);
-  vtkGetMacro(LineType, int);
-  ///@}
-
-  ///@{
-  /** For streaklines: the particles that leave each seed between two time steps. */
-  vtkSetMacro(ReleasesPerStep, int);
-  vtkGetMacro(ReleasesPerStep, int);
-  ///@}
-
-  vtkGyreParticlePaths(const vtkGyreParticlePaths&) = delete;
-  void operator=(const vtkGyreParticlePaths&) = delete;
+  GYRE_PARTICLE_PATHS_PROPERTIES();
 
 protected:
   vtkGyreParticlePaths();
@@ -70,10 +48,6 @@ private:
   /** At the last time step that the last update reached. */
   std::unique_ptr<Stepper> Checkpoint;
 #endif
-
-  double StartTime = 0;
-  int LineType = PATHLINES;
-  int ReleasesPerStep = 1;
 };
 
 #endif

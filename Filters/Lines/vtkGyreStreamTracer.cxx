@@ -35,12 +35,7 @@ bool HasSingleCoordinates(const std::vector<gyre::Block>& blocks) {
 } // namespace
 
 void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("IntegrationDirection", this->IntegrationDirection, FORWARD, BOTH);
-  RequireInRange("TerminalSpeed", this->TerminalSpeed, 0, VTK_DOUBLE_MAX);
-  if (std::isnan(this->MaximumPropagation)) {
-    throw gyre::Error(
-        "MaximumStreamlineLength is not a number. Set it to a length, or to -1 for the mesh's.");
-  }
+  const auto& given = this->Properties;
   gyre::TraceOptions options = this->ChooseOptions();
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject::GetData(outputs)->GetFieldData()->PassData(input->GetFieldData());
@@ -49,8 +44,8 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
     return;
   }
   std::vector<gyre::Seed> seeds = gyre::GatherSeeds(vtkDataObject::GetData(inputs[1]));
-  if (this->SurfaceStreamlines && work.mesh->Dimension() == 3) {
-    if (auto walls = gyre::ExtractWallFlow(work, this->GetFrame() == RELATIVE_FRAME)) {
+  if (given.surfaceStreamlines && work.mesh->Dimension() == 3) {
+    if (auto walls = gyre::ExtractWallFlow(work, static_cast<Frame>(this->GetFrame()) == Frame::Relative)) {
       // The walls' mesh takes a wedge's sides for a periodic pair, and lines run through the whole body.
       options.wraps = options.wraps && !work.mesh->Report().isWedge;
       work = this->AddMesh(std::move(*walls), kWallSlot, false);
@@ -59,12 +54,12 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
   } else {
     this->DropMesh(kWallSlot);
   }
-  options.maxLength = this->MaximumPropagation;
-  options.terminalSpeed = this->TerminalSpeed;
+  options.maxLength = given.maximumStreamlineLength;
+  options.terminalSpeed = given.terminalSpeed;
   options.resultType = this->ResultType(work.field.isSingle);
   options.positionType = this->ResultType(HasSingleCoordinates(work.blocks) && work.field.isSingle);
 
-  const gyre::Share share(seeds.size() * (this->IntegrationDirection == BOTH ? 2 : 1));
+  const gyre::Share share(seeds.size() * (given.integrationDirection == IntegrationDirection::Both ? 2 : 1));
   gyre::SeededLines traced;
   std::vector<gyre::LineStart> starts(share.last - share.first);
   traced.seeds.resize(starts.size());
@@ -72,12 +67,13 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
     const bool isSecond = share.first + i >= seeds.size();
     traced.seeds[i] = static_cast<gyre::Index>(share.first + i - (isSecond ? seeds.size() : 0));
     const auto& [x, y, z] = seeds[traced.seeds[i]];
-    starts[i] = {{x, y, z}, 0, isSecond || this->IntegrationDirection == BACKWARD ? -1.0 : 1.0};
+    starts[i] = {
+        {x, y, z}, 0, isSecond || given.integrationDirection == IntegrationDirection::Backward ? -1.0 : 1.0};
   }
 
-  const gyre::LineNames names = this->ChooseNames(work, this->ComputeVorticity);
+  const gyre::LineNames names = this->ChooseNames(work, given.computeVorticity);
   gyre::FlowOptions loading;
-  loading.withVorticity = this->ComputeVorticity;
+  loading.withVorticity = given.computeVorticity;
   traced.lines = gyre::TraceFlow(*this->LoadFlow(work, names, loading), starts, options);
   vtkIdType outside = 0;
   for (std::size_t i = 0; i < starts.size() && share.first + i < seeds.size(); ++i) {
@@ -85,12 +81,4 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
   }
   this->ExplainMissingLines(static_cast<vtkIdType>(seeds.size()), outside, traced.lines.firstRows.back() > 0);
   gyre::FillLines(traced, names, false, vtkPolyData::GetData(outputs));
-}
-
-void vtkGyreStreamTracer::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "IntegrationDirection: " << this->IntegrationDirection << "\n";
-  os << indent << "MaximumPropagation: " << this->MaximumPropagation << "\n";
-  os << indent << "TerminalSpeed: " << this->TerminalSpeed << "\n";
-  os << indent << "ComputeVorticity: " << this->ComputeVorticity << "\n";
 }

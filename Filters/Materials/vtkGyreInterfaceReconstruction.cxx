@@ -17,7 +17,7 @@ vtkStandardNewMacro(vtkGyreInterfaceReconstruction);
 
 namespace {
 
-/// Turns the mesh's cell numbers into those of the blocks.
+/// Adds each output cell's material and origin, with the mesh's cell ids turned into a block and an id in it.
 void AddLabels(const gyre::CellLabels& labels, const std::vector<gyre::Block>& blocks, bool namesBlocks,
                vtkDataSet* output) {
   const gyre::HostArray blockIds =
@@ -44,49 +44,34 @@ vtkGyreInterfaceReconstruction::vtkGyreInterfaceReconstruction() {
   this->SetNumberOfOutputPorts(2);
 }
 
-void vtkGyreInterfaceReconstruction::AddFractionArray(const char* name) {
-  if (name != nullptr && *name != '\0') {
-    this->FractionArrays.emplace_back(name);
-    this->Modified();
-  }
-}
-
-void vtkGyreInterfaceReconstruction::ClearFractionArrays() {
-  if (!this->FractionArrays.empty()) {
-    this->FractionArrays.clear();
-    this->Modified();
-  }
-}
-
 int vtkGyreInterfaceReconstruction::FillOutputPortInformation(int port, vtkInformation* information) {
   information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkUnstructuredGrid" : "vtkPolyData");
   return 1;
 }
 
 void vtkGyreInterfaceReconstruction::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("Method", this->Method, MOMENT_OF_FLUID, YOUNGS);
-  RequireInRange("MinimumFraction", this->MinimumFraction, 0, 0.49);
+  const auto& given = this->Properties;
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const gyre::MeshWork work = this->PrepareBoundedCells(input, false);
   if (work.mesh == nullptr) {
     return;
   }
   const gyre::FractionArrays arrays =
-      gyre::FindFractionArrays(work.blocks, work.mesh->Dimension(), this->FractionArrays);
+      gyre::FindFractionArrays(work.blocks, work.mesh->Dimension(), given.fractionArrays);
   gyre::ReconstructionOptions options;
-  options.method = static_cast<gyre::ReconstructionMethod>(this->Method);
-  if (this->Method == MOMENT_OF_FLUID && !arrays.lacksCentroids.empty()) {
+  options.method = static_cast<gyre::ReconstructionMethod>(given.method);
+  if (given.method == Method::MomentOfFluid && !arrays.lacksCentroids.empty()) {
     this->Warn(gyre::Text(
         "Moment Of Fluid needs centroids, and '", arrays.lacksCentroids,
         "' has none, so Youngs' method was used. Set Method to Youngs, or turn on ComputeCentroids."));
     options.method = gyre::ReconstructionMethod::Youngs;
   }
-  options.smallestFraction = this->MinimumFraction;
-  // Several fractions that sum to 1 leave a rest of their rounding, which is no material.
+  options.smallestFraction = given.minimumFraction;
+  // Fractions that sum to 1 leave a remainder of round-off, which must not become the background material.
   const double rounding =
       static_cast<double>(arrays.fields.size() - 1) *
       (arrays.areSingle ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon());
-  options.smallestRest = std::max(this->MinimumFraction, rounding);
+  options.smallestRest = std::max(given.minimumFraction, rounding);
   options.resultType = this->ResultType(false);
   const gyre::Reconstruction result = gyre::Reconstruct(*work.mesh, arrays.fields, options);
 
@@ -105,13 +90,4 @@ void vtkGyreInterfaceReconstruction::Execute(vtkInformationVector** inputs, vtkI
                     work.mesh->Dimension() - 1, interfaces);
   AddLabels(result.ofInterfaces, work.blocks, namesBlocks, interfaces);
   interfaces->GetCellData()->AddArray(gyre::ToVtkArray(result.normals, "Normals"));
-}
-
-void vtkGyreInterfaceReconstruction::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Method: " << this->Method << "\n";
-  os << indent << "MinimumFraction: " << this->MinimumFraction << "\n";
-  for (const std::string& name : this->FractionArrays) {
-    os << indent << "FractionArray: " << name << "\n";
-  }
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreInterfaceReconstruction_h
 #define vtkGyreInterfaceReconstruction_h
 
+#include "Properties/InterfaceReconstruction.h"
 #include "vtkGyreMeshFilter.h"
 
 /**
@@ -13,30 +14,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreInterfaceReconstruction : public vtkGyreMeshF
 public:
   static vtkGyreInterfaceReconstruction* New();
   vtkTypeMacro(vtkGyreInterfaceReconstruction, vtkGyreMeshFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Methods { MOMENT_OF_FLUID, YOUNGS };
-
-  ///@{
-  /** One of Methods. */
-  vtkSetMacro(Method, int);
-  vtkGetMacro(Method, int);
-  ///@}
-
-  ///@{
-  /** The cell arrays that hold the fractions. Without any, they are found by their names. */
-  void AddFractionArray(const char* name);
-  void ClearFractionArrays();
-  ///@}
-
-  ///@{
-  /** A material with this fraction or less is left out of a cell. */
-  vtkSetMacro(MinimumFraction, double);
-  vtkGetMacro(MinimumFraction, double);
-  ///@}
-
-  vtkGyreInterfaceReconstruction(const vtkGyreInterfaceReconstruction&) = delete;
-  void operator=(const vtkGyreInterfaceReconstruction&) = delete;
+  GYRE_INTERFACE_RECONSTRUCTION_PROPERTIES();
 
 protected:
   vtkGyreInterfaceReconstruction();
@@ -44,11 +22,6 @@ protected:
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-
-private:
-  int Method = MOMENT_OF_FLUID;
-  std::vector<std::string> FractionArrays;
-  double MinimumFraction = 1e-12;
 };
 
 #endif

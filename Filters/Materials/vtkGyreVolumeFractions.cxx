@@ -31,7 +31,7 @@ gyre::ShapeList ReadShapes(const std::string& text, const std::string& path, int
 
 void AddArrays(const gyre::FractionResult& result, const std::vector<gyre::Index>& materials,
                const gyre::Block& block, vtkCellData* arrays) {
-  // An earlier run's materials would no longer sum to 1 with these.
+  // Fractions that the input already has are removed, since they would not sum to 1 with the new ones.
   for (int i = arrays->GetNumberOfArrays() - 1; i >= 0; --i) {
     if (const char* name = arrays->GetArrayName(i); name != nullptr && gyre::IsMaterialArray(name)) {
       arrays->RemoveArray(i);
@@ -56,10 +56,6 @@ vtkGyreVolumeFractions::vtkGyreVolumeFractions() {
   this->SetNumberOfInputPorts(2);
 }
 
-void vtkGyreVolumeFractions::RemoveAllSurfaces() {
-  this->RemoveAllInputConnections(1);
-}
-
 int vtkGyreVolumeFractions::FillInputPortInformation(int port, vtkInformation* information) {
   if (port == 1) {
     information->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
@@ -69,25 +65,26 @@ int vtkGyreVolumeFractions::FillInputPortInformation(int port, vtkInformation* i
 }
 
 double vtkGyreVolumeFractions::EstimateCoreSeconds(vtkInformationVector** inputs) {
+  const auto& given = this->Properties;
   constexpr double kSecondsPerSample = 2e-8;
   constexpr double kSecondsPerMixedCell = 2e-5;
   const auto cells = vtkDataObject::GetData(inputs[0])->GetNumberOfElements(vtkDataObject::CELL);
   const double mixedCells = std::pow(static_cast<double>(cells), 2.0 / 3);
   return this->Superclass::EstimateCoreSeconds(inputs) +
-         mixedCells *
-             (this->Method == SAMPLING ? kSecondsPerSample * this->SamplesPerCell : kSecondsPerMixedCell);
+         mixedCells * (given.method == Method::Sampling ? kSecondsPerSample * given.samplesPerCell
+                                                        : kSecondsPerMixedCell);
 }
 
 void vtkGyreVolumeFractions::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  const auto& given = this->Properties;
   this->LastSampleCount = 0;
-  RequireInRange("Method", this->Method, EXACT, SAMPLING);
-  gyre::FractionOptions options{0, static_cast<std::uint64_t>(this->RandomSeed), this->ComputeCentroids,
+  gyre::FractionOptions options{0, static_cast<std::uint64_t>(given.randomSeed), given.computeCentroids,
                                 this->ResultType(false)};
-  if (this->Method == SAMPLING) {
-    RequireInRange("SamplesPerCell", options.samplesPerCell = this->SamplesPerCell, 1, VTK_INT_MAX);
+  if (given.method == Method::Sampling) {
+    options.samplesPerCell = given.samplesPerCell;
   }
   const int surfaceCount = inputs[1]->GetNumberOfInformationObjects();
-  const gyre::ShapeList shapes = ReadShapes(this->Shapes, this->ShapesFile, surfaceCount);
+  const gyre::ShapeList shapes = ReadShapes(given.shapes, given.shapesFile, surfaceCount);
 
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const gyre::MeshWork work = this->PrepareCells(input);
@@ -114,14 +111,4 @@ void vtkGyreVolumeFractions::Execute(vtkInformationVector** inputs, vtkInformati
   const bool isOneBody = shapes.materials.size() == 2;
   this->SetMainResult(targets, gyre::Location::Cells,
                       isOneBody ? gyre::FractionName(shapes.materials[1]) : "DominantMaterial");
-}
-
-void vtkGyreVolumeFractions::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Shapes: " << this->Shapes << "\n";
-  os << indent << "ShapesFile: " << this->ShapesFile << "\n";
-  os << indent << "Method: " << this->Method << "\n";
-  os << indent << "SamplesPerCell: " << this->SamplesPerCell << "\n";
-  os << indent << "RandomSeed: " << this->RandomSeed << "\n";
-  os << indent << "ComputeCentroids: " << this->ComputeCentroids << "\n";
 }

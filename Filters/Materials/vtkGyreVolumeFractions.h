@@ -1,6 +1,7 @@
 #ifndef vtkGyreVolumeFractions_h
 #define vtkGyreVolumeFractions_h
 
+#include "Properties/VolumeFractions.h"
 #include "vtkGyreMeshFilter.h"
 
 /**
@@ -13,46 +14,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreVolumeFractions : public vtkGyreMeshFilter {
 public:
   static vtkGyreVolumeFractions* New();
   vtkTypeMacro(vtkGyreVolumeFractions, vtkGyreMeshFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Methods { EXACT, SAMPLING };
-
-  /** Empties port 1. */
-  void RemoveAllSurfaces();
-
-  ///@{
-  /** The shapes as text, or a file of such text; not both. */
-  vtkSetStdStringFromCharMacro(Shapes);
-  vtkGetCharFromStdStringMacro(Shapes);
-  vtkSetStdStringFromCharMacro(ShapesFile);
-  vtkGetCharFromStdStringMacro(ShapesFile);
-  ///@}
-
-  ///@{
-  /** One of Methods. */
-  vtkSetMacro(Method, int);
-  vtkGetMacro(Method, int);
-  ///@}
-
-  ///@{
-  /** For sampling: the points in each mixed cell, and what shifts their pattern. */
-  vtkSetMacro(SamplesPerCell, int);
-  vtkGetMacro(SamplesPerCell, int);
-  vtkSetMacro(RandomSeed, int);
-  vtkGetMacro(RandomSeed, int);
-  ///@}
-
-  ///@{
-  /** Whether to add each material's centroids. On by default. */
-  vtkSetMacro(ComputeCentroids, bool);
-  vtkGetMacro(ComputeCentroids, bool);
-  ///@}
-
-  /** The samples that the last update tested, on all ranks. */
-  vtkGetMacro(LastSampleCount, double);
-
-  vtkGyreVolumeFractions(const vtkGyreVolumeFractions&) = delete;
-  void operator=(const vtkGyreVolumeFractions&) = delete;
+  GYRE_VOLUME_FRACTIONS_PROPERTIES();
 
 protected:
   vtkGyreVolumeFractions();
@@ -61,15 +23,6 @@ protected:
   int FillInputPortInformation(int port, vtkInformation* information) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-
-private:
-  std::string Shapes;
-  std::string ShapesFile;
-  int Method = EXACT;
-  int SamplesPerCell = 50000;
-  int RandomSeed = 0;
-  bool ComputeCentroids = true;
-  double LastSampleCount = 0;
 };
 
 #endif

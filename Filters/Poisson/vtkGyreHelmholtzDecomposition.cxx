@@ -8,7 +8,6 @@
 vtkStandardNewMacro(vtkGyreHelmholtzDecomposition);
 
 void vtkGyreHelmholtzDecomposition::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("ThroughFlow", this->ThroughFlow, IRROTATIONAL, SOLENOIDAL);
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const gyre::MeshWork work = this->PrepareSolve(input, "Vectors", gyre::FieldKind::Vector);
   const std::vector<vtkDataSet*> targets =
@@ -17,7 +16,8 @@ void vtkGyreHelmholtzDecomposition::Execute(vtkInformationVector** inputs, vtkIn
     return;
   }
   const gyre::HelmholtzResult result = gyre::Decompose(
-      *work.mesh, {this->ReadMasked(work), this->ThroughFlow == SOLENOIDAL}, this->OptionsFor(work));
+      *work.mesh, {this->ReadMasked(work), this->Properties.throughFlow == ThroughFlow::Solenoidal},
+      this->OptionsFor(work));
   this->LastHierarchyReused = result.potential.report.reusedHierarchy;
   AddResult(work, targets, result.solenoidal, "Solenoidal");
   this->SetMainResult(targets, work.field.location, "Solenoidal");
@@ -28,9 +28,4 @@ void vtkGyreHelmholtzDecomposition::Execute(vtkInformationVector** inputs, vtkIn
     AddResult(work, targets, result.streamFunction->solution, "Stream Function");
     this->WarnOfTrouble(result.streamFunction->report, "Stream Function");
   }
-}
-
-void vtkGyreHelmholtzDecomposition::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "ThroughFlow: " << this->ThroughFlow << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreHelmholtzDecomposition_h
 #define vtkGyreHelmholtzDecomposition_h
 
+#include "Properties/HelmholtzDecomposition.h"
 #include "vtkGyrePoissonFilter.h"
 
 /**
@@ -11,27 +12,13 @@ class VTKGYREFILTERS_EXPORT vtkGyreHelmholtzDecomposition : public vtkGyrePoisso
 public:
   static vtkGyreHelmholtzDecomposition* New();
   vtkTypeMacro(vtkGyreHelmholtzDecomposition, vtkGyrePoissonFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Parts { IRROTATIONAL, SOLENOIDAL };
-
-  ///@{
-  /** The one of Parts that takes the flow through the boundary. */
-  vtkSetMacro(ThroughFlow, int);
-  vtkGetMacro(ThroughFlow, int);
-  ///@}
-
-  vtkGyreHelmholtzDecomposition(const vtkGyreHelmholtzDecomposition&) = delete;
-  void operator=(const vtkGyreHelmholtzDecomposition&) = delete;
+  GYRE_HELMHOLTZ_DECOMPOSITION_PROPERTIES();
 
 protected:
   vtkGyreHelmholtzDecomposition() = default;
   ~vtkGyreHelmholtzDecomposition() override = default;
 
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-
-private:
-  int ThroughFlow = IRROTATIONAL;
 };
 
 #endif

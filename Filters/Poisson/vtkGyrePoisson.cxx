@@ -15,13 +15,15 @@
 #include <cmath>
 
 using gyre::FieldKind;
+using gyre::PoissonProperties;
 using gyre::Text;
 
 vtkStandardNewMacro(vtkGyrePoisson);
 
 namespace {
 
-/// Below this, the mismatch may well be the discretisation's own.
+/// A source that misses the compatibility condition by less than this share may do so by discretisation
+/// error.
 constexpr double kRemovedShareToWarnOf = 0.05;
 
 vtkSmartPointer<vtkDoubleArray> ArrayOf(const char* name, const std::vector<double>& values) {
@@ -65,8 +67,6 @@ int vtkGyrePoisson::FillOutputPortInformation(int port, vtkInformation* informat
 }
 
 void vtkGyrePoisson::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("BoundaryCondition", this->BoundaryCondition, DIRICHLET, NEUMANN);
-  RequireInRange("Solver", this->Solver, MULTIGRID, JACOBI);
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject* output = vtkDataObject::GetData(outputs);
   const gyre::MeshWork work = this->PrepareSolve(input, "SourceArray", FieldKind::Scalar);
@@ -74,12 +74,14 @@ void vtkGyrePoisson::Execute(vtkInformationVector** inputs, vtkInformationVector
   if (work.mesh == nullptr) {
     return;
   }
-  const gyre::PoissonInput problem{this->ReadMasked(work), this->BoundaryCondition == DIRICHLET,
-                                   this->ReadOptional(work, 2, "BoundaryValues", FieldKind::Scalar),
-                                   this->ReadOptional(work, 3, "FixedMask", FieldKind::Scalar),
-                                   this->ReadOptional(work, 4, "BoundaryGradient", FieldKind::Vector)};
+  const gyre::PoissonInput problem{
+      this->ReadMasked(work), this->Properties.boundaryCondition == BoundaryCondition::Dirichlet,
+      this->ReadOptional(work, PoissonProperties::kBoundaryValuesIndex, "BoundaryValues", FieldKind::Scalar),
+      this->ReadOptional(work, PoissonProperties::kFixedMaskIndex, "FixedMask", FieldKind::Scalar),
+      this->ReadOptional(work, PoissonProperties::kBoundaryGradientIndex, "BoundaryGradient",
+                         FieldKind::Vector)};
   gyre::SolveOptions options = this->OptionsFor(work);
-  options.solver = static_cast<gyre::PoissonSolver>(this->Solver);
+  options.solver = static_cast<gyre::PoissonSolver>(this->Properties.solver);
   const auto [solution, report] = gyre::SolvePoisson(*work.mesh, problem, options);
 
   this->LastHierarchyReused = report.reusedHierarchy;
@@ -94,13 +96,7 @@ void vtkGyrePoisson::Execute(vtkInformationVector** inputs, vtkInformationVector
   if (report.removedShare > kRemovedShareToWarnOf) {
     this->Warn(IncompatibleSourceWarning(report.removedSources));
   }
-  // Views append the tables of all ranks.
+  // Only the first rank fills the table, because ParaView's views append those of all ranks.
   FillResidualTable(gyre::Ranks().Rank() == 0 ? report.residuals : std::vector<double>(),
                     vtkTable::GetData(outputs, 1));
-}
-
-void vtkGyrePoisson::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "BoundaryCondition: " << this->BoundaryCondition << "\n";
-  os << indent << "Solver: " << this->Solver << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyrePoisson_h
 #define vtkGyrePoisson_h
 
+#include "Properties/Poisson.h"
 #include "vtkGyrePoissonFilter.h"
 
 /**
@@ -14,25 +15,7 @@ class VTKGYREFILTERS_EXPORT vtkGyrePoisson : public vtkGyrePoissonFilter {
 public:
   static vtkGyrePoisson* New();
   vtkTypeMacro(vtkGyrePoisson, vtkGyrePoissonFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum BoundaryConditions { DIRICHLET, NEUMANN };
-  enum Solvers { MULTIGRID, SOR, JACOBI };
-
-  ///@{
-  /** One of BoundaryConditions, for the boundary that the mask leaves free. */
-  vtkSetMacro(BoundaryCondition, int);
-  vtkGetMacro(BoundaryCondition, int);
-  ///@}
-
-  ///@{
-  /** One of Solvers. */
-  vtkSetMacro(Solver, int);
-  vtkGetMacro(Solver, int);
-  ///@}
-
-  vtkGyrePoisson(const vtkGyrePoisson&) = delete;
-  void operator=(const vtkGyrePoisson&) = delete;
+  GYRE_POISSON_PROPERTIES();
 
 protected:
   vtkGyrePoisson();
@@ -41,10 +24,6 @@ protected:
   int FillOutputPortInformation(int port, vtkInformation* information) override;
   bool NeedsContinuousField() const override { return false; }
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-
-private:
-  int BoundaryCondition = DIRICHLET;
-  int Solver = MULTIGRID;
 };
 
 #endif

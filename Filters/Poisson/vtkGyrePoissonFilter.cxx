@@ -2,7 +2,6 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/MeshWork.h"
-#include "Output/ResultArrays.h"
 #include "Toolkit/Laplacian/SolveOptions.h"
 
 #include <vtkDataSetAttributes.h>
@@ -13,7 +12,7 @@ using gyre::Text;
 
 namespace {
 
-constexpr int kMaskArray = 1;
+constexpr int kMaskArray = gyre::PoissonFilterProperties::kValidMaskIndex;
 
 } // namespace
 
@@ -27,15 +26,13 @@ double vtkGyrePoissonFilter::EstimateCoreSeconds(vtkInformationVector** inputs) 
 
 gyre::MeshWork vtkGyrePoissonFilter::PrepareSolve(vtkDataObject* input, const char* arrayProperty,
                                                   gyre::FieldKind kind) {
-  RequireInRange("Tolerance", this->Tolerance, 0, 1);
-  RequireInRange("MaximumIterations", this->MaximumIterations, 0, VTK_INT_MAX);
   this->LastHierarchyReused = false;
   gyre::Run::Current().BeginRound(0, 0.3);
   return this->PrepareMesh(input, arrayProperty, kind);
 }
 
 gyre::SolveOptions vtkGyrePoissonFilter::OptionsFor(const gyre::MeshWork& work) const {
-  return {gyre::PoissonSolver::Multigrid, this->Tolerance, this->MaximumIterations,
+  return {gyre::PoissonSolver::Multigrid, this->Properties.tolerance, this->Properties.maximumIterations,
           this->ResultType(work.field.isSingle)};
 }
 
@@ -89,28 +86,12 @@ void vtkGyrePoissonFilter::WarnOfTrouble(const gyre::SolveReport& report, const 
   }
   const double reached = report.residuals.back();
   const std::size_t iterations = report.residuals.size() - 1;
-  if (reached <= this->Tolerance) {
+  if (reached <= this->Properties.tolerance) {
     return;
   }
   this->Warn(Text(array, " did not converge: the residual is ", reached, " after ", iterations,
-                  " iterations, and Tolerance is ", this->Tolerance, ". ",
-                  iterations >= static_cast<std::size_t>(this->MaximumIterations)
+                  " iterations, and Tolerance is ", this->Properties.tolerance, ". ",
+                  iterations >= static_cast<std::size_t>(this->Properties.maximumIterations)
                       ? "Raise MaximumIterations."
                       : "It has stopped falling, through round-off or badly shaped cells. Raise Tolerance."));
-}
-
-void vtkGyrePoissonFilter::AddResult(const gyre::MeshWork& work, const std::vector<vtkDataSet*>& targets,
-                                     const gyre::HostArray& result, const char* name) {
-  const Location location = work.field.location;
-  for (std::size_t b = 0; b < work.blocks.size(); ++b) {
-    const gyre::Block& block = work.blocks[b];
-    gyre::AttributesOf(targets[b], location)
-        ->AddArray(gyre::ToVtkArray(result, name, block.First(location), block.Count(location)));
-  }
-}
-
-void vtkGyrePoissonFilter::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Tolerance: " << this->Tolerance << "\n";
-  os << indent << "MaximumIterations: " << this->MaximumIterations << "\n";
 }

@@ -1,17 +1,16 @@
 #ifndef vtkGyrePoissonFilter_h
 #define vtkGyrePoissonFilter_h
 
+#include "Properties/PoissonFilter.h"
 #include "vtkGyreMeshFilter.h"
 
 #ifndef __VTK_WRAP__
 namespace gyre {
-struct HostArray;
 struct MaskedField;
 struct OptionalField;
 struct SolveOptions;
 struct SolveReport;
 } // namespace gyre
-class vtkDataSet;
 #endif
 
 /**
@@ -23,25 +22,7 @@ class vtkDataSet;
 class VTKGYREFILTERS_EXPORT vtkGyrePoissonFilter : public vtkGyreMeshFilter {
 public:
   vtkTypeMacro(vtkGyrePoissonFilter, vtkGyreMeshFilter);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  ///@{
-  /** The residual's 2-norm to reach, over that of the zero guess. */
-  vtkSetMacro(Tolerance, double);
-  vtkGetMacro(Tolerance, double);
-  ///@}
-
-  ///@{
-  /** The solver stops here, with a warning, if it has not reached the tolerance. */
-  vtkSetMacro(MaximumIterations, int);
-  vtkGetMacro(MaximumIterations, int);
-  ///@}
-
-  /** Whether the last update found the multigrid hierarchy of its first equation on the device already. */
-  vtkGetMacro(LastHierarchyReused, bool);
-
-  vtkGyrePoissonFilter(const vtkGyrePoissonFilter&) = delete;
-  void operator=(const vtkGyrePoissonFilter&) = delete;
+  GYRE_POISSON_FILTER_PROPERTIES();
 
 protected:
   vtkGyrePoissonFilter() = default;
@@ -50,14 +31,14 @@ protected:
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
 
 #ifndef __VTK_WRAP__
-  /** Checks the shared properties, and then does as PrepareMesh(). */
+  /** PrepareMesh(), as the first part of the progress. */
   gyre::MeshWork PrepareSolve(vtkDataObject* input, const char* arrayProperty, gyre::FieldKind kind);
   gyre::SolveOptions OptionsFor(const gyre::MeshWork& work) const;
 
   /** The name of an optional input array. Unset, it is that of its property. */
   std::string OptionalName(int index, const char* property);
-  /** For cell data it is looked for on points too. Throws gyre::Error if it is set and missing. Collective.
-   */
+  /** Reads an optional input array. For a field on cells, a point array will do too. Throws gyre::Error if
+   * the property names an array that is missing. Collective. */
   gyre::OptionalField ReadOptional(const gyre::MeshWork& work, int index, const char* property,
                                    gyre::FieldKind kind);
   /** The field and its mask. Collective. */
@@ -65,15 +46,8 @@ protected:
 
   /** Warns if the solve for this array missed the tolerance, or its mesh is unfit. */
   void WarnOfTrouble(const gyre::SolveReport& report, const char* array);
-  static void AddResult(const gyre::MeshWork& work, const std::vector<vtkDataSet*>& targets,
-                        const gyre::HostArray& result, const char* name);
 
-  bool LastHierarchyReused = false;
 #endif
-
-private:
-  double Tolerance = 1e-8;
-  int MaximumIterations = 1000;
 };
 
 #endif

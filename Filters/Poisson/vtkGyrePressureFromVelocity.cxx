@@ -41,12 +41,10 @@ std::optional<gyre::LoadedStencil> LoadStencil(vtkAlgorithm* filter, gyre::Veloc
 } // namespace
 
 void vtkGyrePressureFromVelocity::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
-  RequireInRange("Density", this->Density, 0, VTK_DOUBLE_MAX);
-  RequireInRange("Viscosity", this->Viscosity, 0, VTK_DOUBLE_MAX);
   // This comes first, because it changes the input and then puts it back.
   gyre::VelocityReader reader(this, 0, this->OptionalName(1, "ValidMask"));
   const std::optional<gyre::LoadedStencil> loaded =
-      this->IncludeTimeDerivative ? LoadStencil(this, reader) : std::nullopt;
+      this->Properties.includeTimeDerivative ? LoadStencil(this, reader) : std::nullopt;
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const gyre::MeshWork work = this->PrepareSolve(input, "Vectors", gyre::FieldKind::Vector);
   const std::vector<vtkDataSet*> targets =
@@ -59,18 +57,13 @@ void vtkGyrePressureFromVelocity::Execute(vtkInformationVector** inputs, vtkInfo
     stencil->pointRows = reader.RowsOf(work.blocks, gyre::Location::Points);
     stencil->cellRows = reader.RowsOf(work.blocks, gyre::Location::Cells);
   }
-  const auto [pressure, report] = gyre::RecoverPressure(
-      *work.mesh, {this->ReadMasked(work), stencil ? &*stencil : nullptr, this->Density, this->Viscosity},
-      this->OptionsFor(work));
+  const auto [pressure, report] =
+      gyre::RecoverPressure(*work.mesh,
+                            {this->ReadMasked(work), stencil ? &*stencil : nullptr, this->Properties.density,
+                             this->Properties.viscosity},
+                            this->OptionsFor(work));
   this->LastHierarchyReused = report.reusedHierarchy;
   this->WarnOfTrouble(report, "Pressure");
   AddResult(work, targets, pressure, "Pressure");
   this->SetMainResult(targets, work.field.location, "Pressure");
-}
-
-void vtkGyrePressureFromVelocity::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Density: " << this->Density << "\n";
-  os << indent << "Viscosity: " << this->Viscosity << "\n";
-  os << indent << "IncludeTimeDerivative: " << this->IncludeTimeDerivative << "\n";
 }

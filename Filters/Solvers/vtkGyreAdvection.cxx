@@ -7,16 +7,9 @@
 vtkStandardNewMacro(vtkGyreAdvection);
 
 gyre::Scenario vtkGyreAdvection::Describe() const {
-  RequireInRange("Scheme", this->Scheme, CUBIC_SEMI_LAGRANGIAN, CIP);
-  RequirePositive("FrontWidth", this->FrontWidth);
   const int resolution = this->ChooseResolution(512, 8);
-  return {gyre::AdvectionProblem{resolution, static_cast<gyre::AdvectionProblem::Scheme>(this->Scheme),
-                                 this->FrontWidth},
+  return {gyre::AdvectionProblem{resolution,
+                                 static_cast<gyre::AdvectionProblem::Scheme>(this->Properties.scheme),
+                                 this->Properties.frontWidth},
           8, 5e-9 * resolution};
-}
-
-void vtkGyreAdvection::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Scheme: " << this->Scheme << "\n";
-  os << indent << "FrontWidth: " << this->FrontWidth << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreAdvection_h
 #define vtkGyreAdvection_h
 
+#include "Properties/Advection.h"
 #include "vtkGyreSolver.h"
 
 /**
@@ -11,24 +12,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreAdvection : public vtkGyreSolver {
 public:
   static vtkGyreAdvection* New();
   vtkTypeMacro(vtkGyreAdvection, vtkGyreSolver);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Schemes { CUBIC_SEMI_LAGRANGIAN, CIP };
-
-  ///@{
-  /** One of Schemes. */
-  vtkSetMacro(Scheme, int);
-  vtkGetMacro(Scheme, int);
-  ///@}
-
-  ///@{
-  /** The temperature starts as -tanh(y / FrontWidth). */
-  vtkSetMacro(FrontWidth, double);
-  vtkGetMacro(FrontWidth, double);
-  ///@}
-
-  vtkGyreAdvection(const vtkGyreAdvection&) = delete;
-  void operator=(const vtkGyreAdvection&) = delete;
+  GYRE_ADVECTION_PROPERTIES();
 
 protected:
   vtkGyreAdvection() = default;
@@ -37,10 +21,6 @@ protected:
 #ifndef __VTK_WRAP__
   gyre::Scenario Describe() const override;
 #endif
-
-private:
-  int Scheme = 1;
-  double FrontWidth = 0.05;
 };
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef vtkGyreBurgers_h
 #define vtkGyreBurgers_h
 
+#include "Properties/Burgers.h"
 #include "vtkGyreSolver.h"
 
 /**
@@ -11,22 +12,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreBurgers : public vtkGyreSolver {
 public:
   static vtkGyreBurgers* New();
   vtkTypeMacro(vtkGyreBurgers, vtkGyreSolver);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  ///@{
-  /** Kinematic. */
-  vtkSetMacro(Viscosity, double);
-  vtkGetMacro(Viscosity, double);
-  ///@}
-
-  ///@{
-  /** No component is faster at the start. */
-  vtkSetMacro(Speed, double);
-  vtkGetMacro(Speed, double);
-  ///@}
-
-  vtkGyreBurgers(const vtkGyreBurgers&) = delete;
-  void operator=(const vtkGyreBurgers&) = delete;
+  GYRE_BURGERS_PROPERTIES();
 
 protected:
   vtkGyreBurgers() = default;
@@ -35,10 +21,6 @@ protected:
 #ifndef __VTK_WRAP__
   gyre::Scenario Describe() const override;
 #endif
-
-private:
-  double Viscosity = 0.002;
-  double Speed = 1;
 };
 
 #endif

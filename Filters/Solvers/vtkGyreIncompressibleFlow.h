@@ -1,6 +1,7 @@
 #ifndef vtkGyreIncompressibleFlow_h
 #define vtkGyreIncompressibleFlow_h
 
+#include "Properties/IncompressibleFlow.h"
 #include "vtkGyreSolver.h"
 
 /**
@@ -11,30 +12,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreIncompressibleFlow : public vtkGyreSolver {
 public:
   static vtkGyreIncompressibleFlow* New();
   vtkTypeMacro(vtkGyreIncompressibleFlow, vtkGyreSolver);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Problems { CYLINDER, SQUARE, CAVITY };
-
-  ///@{
-  /** One of Problems. */
-  vtkSetMacro(Problem, int);
-  vtkGetMacro(Problem, int);
-  ///@}
-
-  ///@{
-  /** One over the viscosity. */
-  vtkSetMacro(ReynoldsNumber, double);
-  vtkGetMacro(ReynoldsNumber, double);
-  ///@}
-
-  ///@{
-  /** For the divergence's root mean square. */
-  vtkSetMacro(Tolerance, double);
-  vtkGetMacro(Tolerance, double);
-  ///@}
-
-  vtkGyreIncompressibleFlow(const vtkGyreIncompressibleFlow&) = delete;
-  void operator=(const vtkGyreIncompressibleFlow&) = delete;
+  GYRE_INCOMPRESSIBLE_FLOW_PROPERTIES();
 
 protected:
   vtkGyreIncompressibleFlow() = default;
@@ -43,11 +21,6 @@ protected:
 #ifndef __VTK_WRAP__
   gyre::Scenario Describe() const override;
 #endif
-
-private:
-  int Problem = 0;
-  double ReynoldsNumber = 200;
-  double Tolerance = 1e-6;
 };
 
 #endif

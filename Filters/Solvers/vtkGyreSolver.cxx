@@ -43,21 +43,19 @@ int vtkGyreSolver::RequestDataObject(vtkInformation* /*request*/, vtkInformation
 
 int vtkGyreSolver::ChooseResolution(int usual, int least, int dimension) const {
   const int most = dimension == 2 ? 32768 : 1024;
-  if (this->Resolution > most) {
-    throw gyre::Error(gyre::Text("Resolution is ", this->Resolution, ". Set it to ", most,
+  if (this->Properties.resolution > most) {
+    throw gyre::Error(gyre::Text("Resolution is ", this->Properties.resolution, ". Set it to ", most,
                                  " or less, which keeps the grid within 2^31 - 1 nodes."));
   }
-  const int resolution = this->Resolution == 0 ? usual : this->Resolution;
-  RequireInRange("Resolution", resolution, least, most);
+  const int resolution = this->Properties.resolution == 0 ? usual : this->Properties.resolution;
+  gyre::RequireInRange("Resolution", resolution, least, most);
   return resolution;
 }
 
 gyre::Frames vtkGyreSolver::ChooseFrames(const gyre::Scenario& scenario) const {
-  RequireInRange("NumberOfFrames", this->NumberOfFrames, 2, gyre::Frames::kMaxCount);
-  RequirePositive("StepFactor", this->StepFactor, 1);
-  const double end = this->EndTime == 0 ? scenario.usualEndTime : this->EndTime;
-  RequirePositive("EndTime", end);
-  return {0, end, this->NumberOfFrames};
+  const double end = this->Properties.endTime == 0 ? scenario.usualEndTime : this->Properties.endTime;
+  gyre::RequireAbove("EndTime", end, 0);
+  return {0, end, this->Properties.numberOfFrames};
 }
 
 bool vtkGyreSolver::IsWorkingRank() {
@@ -70,6 +68,7 @@ int vtkGyreSolver::RequestInformation(vtkInformation* /*request*/, vtkInformatio
   gyre::ImageShape shape = gyre::ImageShape::Of({1, 1, 0}, {}, 1);
   gyre::Frames frames{0, 0, 1};
   try {
+    this->CheckProperties();
     const gyre::Scenario scenario = this->Describe();
     frames = this->ChooseFrames(scenario);
     shape = gyre::ShapeOf(scenario.problem);
@@ -108,7 +107,7 @@ void vtkGyreSolver::Execute(vtkInformationVector** /*inputs*/, vtkInformationVec
   std::unique_ptr<Checkpoint> reached = std::move(this->Reached);
   const gyre::Scenario scenario = this->Describe();
   const gyre::Frames frames = this->ChooseFrames(scenario);
-  RequireFinite("The time", this->AskedTime);
+  gyre::RequireFinite("The time", this->AskedTime);
   const double time = frames.Snapped(std::clamp(this->AskedTime, 0.0, frames.end));
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
     vtkDataObject::GetData(outputs, port)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
@@ -122,7 +121,7 @@ void vtkGyreSolver::Execute(vtkInformationVector** /*inputs*/, vtkInformationVec
       !reached->playback.CanReach(time)) {
     reached.reset();
     reached = std::make_unique<Checkpoint>(
-        Checkpoint{{scenario.problem, frames, this->StepFactor}, this->GetMTime(), gpuIndex});
+        Checkpoint{{scenario.problem, frames, this->Properties.stepFactor}, this->GetMTime(), gpuIndex});
     if (!scenario.warning.empty()) {
       this->Warn(scenario.warning);
     }
@@ -138,12 +137,4 @@ void vtkGyreSolver::Execute(vtkInformationVector** /*inputs*/, vtkInformationVec
   }
   this->LastStepCount = view.steps;
   this->Reached = std::move(reached);
-}
-
-void vtkGyreSolver::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Resolution: " << this->Resolution << "\n";
-  os << indent << "EndTime: " << this->EndTime << "\n";
-  os << indent << "NumberOfFrames: " << this->NumberOfFrames << "\n";
-  os << indent << "StepFactor: " << this->StepFactor << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreSolver_h
 #define vtkGyreSolver_h
 
+#include "Properties/Solver.h"
 #include "vtkGyreAlgorithm.h"
 
 #ifndef __VTK_WRAP__
@@ -21,33 +22,7 @@ struct Scenario;
 class VTKGYREFILTERS_EXPORT vtkGyreSolver : public vtkGyreAlgorithm {
 public:
   vtkTypeMacro(vtkGyreSolver, vtkGyreAlgorithm);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  ///@{
-  /** The cells along x; 0 is the problem's usual number. */
-  vtkSetMacro(Resolution, int);
-  vtkGetMacro(Resolution, int);
-  ///@}
-
-  ///@{
-  /** The frames, from time 0. An EndTime of 0 is the problem's usual one. */
-  vtkSetMacro(EndTime, double);
-  vtkGetMacro(EndTime, double);
-  vtkSetMacro(NumberOfFrames, int);
-  vtkGetMacro(NumberOfFrames, int);
-  ///@}
-
-  ///@{
-  /** The share of the longest stable step that is taken, up to 1. */
-  vtkSetMacro(StepFactor, double);
-  vtkGetMacro(StepFactor, double);
-  ///@}
-
-  /** The steps that the last update took. */
-  vtkGetMacro(LastStepCount, vtkIdType);
-
-  vtkGyreSolver(const vtkGyreSolver&) = delete;
-  void operator=(const vtkGyreSolver&) = delete;
+  GYRE_SOLVER_PROPERTIES();
 
 protected:
   enum Ports { IMAGE_PORT, TABLE_PORT, FRONT_PORT };
@@ -83,12 +58,7 @@ private:
   std::unique_ptr<Checkpoint> Reached;
 #endif
 
-  int Resolution = 0;
-  double EndTime = 0;
-  int NumberOfFrames = 401;
-  double StepFactor = 1;
   double AskedTime = 0;
-  vtkIdType LastStepCount = 0;
 };
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef vtkGyreVlasovPoisson_h
 #define vtkGyreVlasovPoisson_h
 
+#include "Properties/VlasovPoisson.h"
 #include "vtkGyreSolver.h"
 
 /**
@@ -11,36 +12,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreVlasovPoisson : public vtkGyreSolver {
 public:
   static vtkGyreVlasovPoisson* New();
   vtkTypeMacro(vtkGyreVlasovPoisson, vtkGyreSolver);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Problems { TWO_STREAM, LANDAU_DAMPING };
-
-  ///@{
-  /** One of Problems. */
-  vtkSetMacro(Problem, int);
-  vtkGetMacro(Problem, int);
-  ///@}
-
-  ///@{
-  /** That of the one wave that fills the box; 0 is the problem's usual one. */
-  vtkSetMacro(WaveNumber, double);
-  vtkGetMacro(WaveNumber, double);
-  ///@}
-
-  ///@{
-  /** Of the two streams, in thermal speeds. */
-  vtkSetMacro(BeamSpeed, double);
-  vtkGetMacro(BeamSpeed, double);
-  ///@}
-
-  ///@{
-  /** Of the density's first ripple. */
-  vtkSetMacro(Amplitude, double);
-  vtkGetMacro(Amplitude, double);
-  ///@}
-
-  vtkGyreVlasovPoisson(const vtkGyreVlasovPoisson&) = delete;
-  void operator=(const vtkGyreVlasovPoisson&) = delete;
+  GYRE_VLASOV_POISSON_PROPERTIES();
 
 protected:
   vtkGyreVlasovPoisson() = default;
@@ -49,12 +21,6 @@ protected:
 #ifndef __VTK_WRAP__
   gyre::Scenario Describe() const override;
 #endif
-
-private:
-  int Problem = 0;
-  double WaveNumber = 0;
-  double BeamSpeed = 2.4;
-  double Amplitude = 0.001;
 };
 
 #endif

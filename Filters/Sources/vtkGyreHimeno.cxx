@@ -17,9 +17,9 @@ vtkStandardNewMacro(vtkGyreHimeno);
 
 namespace {
 
-/// Execute() refuses a bad size, with all ranks in step.
-int SideOf(int size) {
-  return 32 << std::clamp<int>(size, vtkGyreHimeno::XS, vtkGyreHimeno::XL);
+/// The pipeline asks for the extent before the properties are checked, so the size may be invalid.
+int SideOf(vtkGyreHimeno::Size size) {
+  return 32 << static_cast<int>(std::clamp(size, vtkGyreHimeno::Size::Xs, vtkGyreHimeno::Size::Xl));
 }
 
 } // namespace
@@ -41,7 +41,7 @@ int vtkGyreHimeno::RequestDataObject(vtkInformation* /*request*/, vtkInformation
 int vtkGyreHimeno::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
                                       vtkInformationVector* outputs) {
   vtkInformation* information = outputs->GetInformationObject(0);
-  const int side = SideOf(this->Size);
+  const int side = SideOf(this->Properties.size);
   const int extent[6] = {0, side - 1, 0, side - 1, 0, 2 * side - 1};
   information->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), extent, 6);
   information->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
@@ -51,14 +51,14 @@ int vtkGyreHimeno::RequestInformation(vtkInformation* /*request*/, vtkInformatio
 double vtkGyreHimeno::EstimateCoreSeconds(vtkInformationVector** /*inputs*/) {
   constexpr double kSecondsPerUpdate = 4e-9;
   constexpr double kUpdatesForSetUp = 4;
-  return 2 * std::pow(SideOf(this->Size), 3) * (this->Iterations + kUpdatesForSetUp) * kSecondsPerUpdate;
+  return 2 * std::pow(SideOf(this->Properties.size), 3) * (this->Properties.iterations + kUpdatesForSetUp) *
+         kSecondsPerUpdate;
 }
 
 void vtkGyreHimeno::Execute(vtkInformationVector** /*inputs*/, vtkInformationVector* outputs) {
-  RequireInRange("Size", this->Size, XS, XL);
-  RequireInRange("Iterations", this->Iterations, 1, VTK_INT_MAX);
-  const int side = SideOf(this->Size);
-  const gyre::HimenoResult result = gyre::RunHimeno({side, this->Iterations, this->ResultType(true)});
+  const int side = SideOf(this->Properties.size);
+  const gyre::HimenoResult result =
+      gyre::RunHimeno({side, this->Properties.iterations, this->ResultType(true)});
   vtkImageData* image = vtkImageData::GetData(outputs);
   if (result.pressure) {
     const int layers = static_cast<int>(result.pressure.rows / side / side);
@@ -69,10 +69,4 @@ void vtkGyreHimeno::Execute(vtkInformationVector** /*inputs*/, vtkInformationVec
   gosa->SetName("Gosa");
   gosa->InsertNextValue(result.gosa);
   image->GetFieldData()->AddArray(gosa);
-}
-
-void vtkGyreHimeno::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Size: " << this->Size << "\n";
-  os << indent << "Iterations: " << this->Iterations << "\n";
 }

@@ -1,6 +1,7 @@
 #ifndef vtkGyreHimeno_h
 #define vtkGyreHimeno_h
 
+#include "Properties/Himeno.h"
 #include "vtkGyreAlgorithm.h"
 
 /**
@@ -11,24 +12,7 @@ class VTKGYREFILTERS_EXPORT vtkGyreHimeno : public vtkGyreAlgorithm {
 public:
   static vtkGyreHimeno* New();
   vtkTypeMacro(vtkGyreHimeno, vtkGyreAlgorithm);
-  void PrintSelf(ostream& os, vtkIndent indent) override;
-
-  enum Sizes { XS, S, M, L, XL };
-
-  ///@{
-  /** One of Sizes. */
-  vtkSetMacro(Size, int);
-  vtkGetMacro(Size, int);
-  ///@}
-
-  ///@{
-  /** The number of Jacobi iterations. */
-  vtkSetMacro(Iterations, int);
-  vtkGetMacro(Iterations, int);
-  ///@}
-
-  vtkGyreHimeno(const vtkGyreHimeno&) = delete;
-  void operator=(const vtkGyreHimeno&) = delete;
+  GYRE_HIMENO_PROPERTIES();
 
 protected:
   vtkGyreHimeno();
@@ -41,10 +25,6 @@ protected:
                          vtkInformationVector* outputs) override;
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   double EstimateCoreSeconds(vtkInformationVector** inputs) override;
-
-private:
-  int Size = S;
-  int Iterations = 3;
 };
 
 #endif

@@ -21,8 +21,6 @@ vtkStandardNewMacro(vtkGyreTestFlow);
 
 namespace {
 
-constexpr double kLargestJitter = 0.5;
-
 /// An image gets the extent that the pipeline asks for, and other meshes a slab of whole layers.
 void ChoosePiece(vtkInformation* request, gyre::TestFlowOptions& options) {
   const int n = options.resolution;
@@ -54,9 +52,10 @@ vtkGyreTestFlow::vtkGyreTestFlow() {
 int vtkGyreTestFlow::RequestDataObject(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
                                        vtkInformationVector* outputs) {
   vtkInformation* information = outputs->GetInformationObject(0);
-  if (this->CellType == IMAGE && vtkImageData::GetData(information) == nullptr) {
+  if (this->Properties.cellType == CellType::Image && vtkImageData::GetData(information) == nullptr) {
     information->Set(vtkDataObject::DATA_OBJECT(), vtkNew<vtkImageData>());
-  } else if (this->CellType != IMAGE && vtkUnstructuredGrid::GetData(information) == nullptr) {
+  } else if (this->Properties.cellType != CellType::Image &&
+             vtkUnstructuredGrid::GetData(information) == nullptr) {
     information->Set(vtkDataObject::DATA_OBJECT(), vtkNew<vtkUnstructuredGrid>());
   }
   return 1;
@@ -65,15 +64,15 @@ int vtkGyreTestFlow::RequestDataObject(vtkInformation* /*request*/, vtkInformati
 int vtkGyreTestFlow::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
                                         vtkInformationVector* outputs) {
   vtkInformation* information = outputs->GetInformationObject(0);
-  if (this->CellType != IMAGE) {
+  if (this->Properties.cellType != CellType::Image) {
     information->Remove(Pipeline::WHOLE_EXTENT());
     information->Remove(CAN_PRODUCE_SUB_EXTENT());
     information->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
     return 1;
   }
-  // Execute() refuses a bad resolution, with all ranks in step.
-  const int n = std::clamp(this->Resolution, 1, VTK_INT_MAX - 1);
-  const gyre::FlowDomain domain = gyre::DomainOf(static_cast<gyre::Flow>(this->Flow));
+  // The properties are checked only later, when all ranks can fail together.
+  const int n = std::clamp(this->Properties.resolution, 1, VTK_INT_MAX - 1);
+  const gyre::FlowDomain domain = gyre::DomainOf(static_cast<gyre::Flow>(this->Properties.flow));
   const int extent[6] = {0, n, 0, n, 0, n};
   information->Set(Pipeline::WHOLE_EXTENT(), extent, 6);
   information->Set(vtkDataObject::ORIGIN(), domain.low, domain.low, domain.low);
@@ -84,16 +83,14 @@ int vtkGyreTestFlow::RequestInformation(vtkInformation* /*request*/, vtkInformat
 }
 
 double vtkGyreTestFlow::EstimateCoreSeconds(vtkInformationVector** /*inputs*/) {
-  return std::pow(this->Resolution, 3) * (this->CellType == IMAGE ? 2e-7 : 1e-6);
+  return std::pow(this->Properties.resolution, 3) *
+         (this->Properties.cellType == CellType::Image ? 2e-7 : 1e-6);
 }
 
 void vtkGyreTestFlow::Execute(vtkInformationVector** /*inputs*/, vtkInformationVector* outputs) {
-  RequireInRange("Flow", this->Flow, ABC, SHEAR);
-  RequireInRange("CellType", this->CellType, TETRAHEDRA, IMAGE);
-  RequireInRange("Resolution", this->Resolution, 1, VTK_INT_MAX);
-  RequireInRange("Jitter", this->Jitter, 0, kLargestJitter);
-  gyre::TestFlowOptions options{static_cast<gyre::Flow>(this->Flow),
-                                static_cast<gyre::TestCells>(this->CellType), this->Resolution, this->Jitter};
+  const auto& given = this->Properties;
+  gyre::TestFlowOptions options{static_cast<gyre::Flow>(given.flow),
+                                static_cast<gyre::TestCells>(given.cellType), given.resolution, given.jitter};
   options.type = this->ResultType(false);
   vtkInformation* information = outputs->GetInformationObject(0);
   ChoosePiece(information, options);
@@ -110,18 +107,10 @@ void vtkGyreTestFlow::Execute(vtkInformationVector** /*inputs*/, vtkInformationV
   } else {
     auto* grid = vtkUnstructuredGrid::SafeDownCast(output);
     gyre::FillGrid(result, grid);
-    if (this->CellType == MIXED) {
+    if (given.cellType == CellType::Mixed) {
       gyre::WindWedges(grid);
     }
   }
   output->GetPointData()->SetVectors(gyre::ToVtkArray(result.pointVelocity, "Velocity"));
   output->GetCellData()->SetVectors(gyre::ToVtkArray(result.cellVelocity, "Velocity"));
-}
-
-void vtkGyreTestFlow::PrintSelf(ostream& os, vtkIndent indent) {
-  this->Superclass::PrintSelf(os, indent);
-  os << indent << "Flow: " << this->Flow << "\n";
-  os << indent << "CellType: " << this->CellType << "\n";
-  os << indent << "Resolution: " << this->Resolution << "\n";
-  os << indent << "Jitter: " << this->Jitter << "\n";
 }

@@ -7,6 +7,7 @@
 #include <vtkNew.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVDataInformation.h>
+#include <vtkPVXMLElement.h>
 #include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxyIterator.h>
@@ -52,8 +53,9 @@ std::vector<vtkSMSourceProxy*> NeighboursOf(vtkSMProxy* filter) {
   return found;
 }
 
-/// The surfaces at hand, or else a ball that shows on the mesh's outside.
-void SetUpFractions(vtkSMProxy* filter) {
+/// Gives the filter the pipeline's closed surfaces, or else a sphere large enough to show on the mesh's
+/// outside.
+void SetUpSurfaces(vtkSMProxy* filter) {
   constexpr int kFacesOfASolid = 4;
   vtkSMPropertyHelper surfaces(filter, "Surfaces");
   for (vtkSMSourceProxy* source : NeighboursOf(filter)) {
@@ -79,8 +81,8 @@ void SetUpFractions(vtkSMProxy* filter) {
   vtkSMPropertyHelper(filter, "Shapes").Set(text.str().c_str());
 }
 
-/// The newest flow at hand, or else growth along the normals.
-void SetUpFront(vtkSMProxy* filter) {
+/// Gives the filter the pipeline's newest flow, or else a speed along the normals.
+void SetUpFlow(vtkSMProxy* filter) {
   constexpr double kGrowth = 0.25;
   const std::vector<vtkSMSourceProxy*> sources = NeighboursOf(filter);
   const auto flow = std::find_if(sources.rbegin(), sources.rend(), [](vtkSMSourceProxy* source) {
@@ -97,7 +99,7 @@ void SetUpFront(vtkSMProxy* filter) {
 
 } // namespace
 
-void vtkSMGyreMenuDefaults::PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLElement* /*hint*/,
+void vtkSMGyreMenuDefaults::PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLElement* hint,
                                                 vtkMTimeType /*since*/) {
   if (!gyre::IsUserAction()) {
     return;
@@ -105,10 +107,10 @@ void vtkSMGyreMenuDefaults::PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLEleme
   if (proxy->GetProperty("ActivateResult") != nullptr) {
     vtkSMPropertyHelper(proxy, "ActivateResult").Set(1);
   }
-  const std::string name = proxy->GetXMLName();
-  if (name == "GyreVolumeFractions") {
-    SetUpFractions(proxy);
-  } else if (name == "GyreFrontTracking") {
-    SetUpFront(proxy);
+  const std::string setup = hint->GetAttributeOrEmpty("setup");
+  if (setup == "surfaces") {
+    SetUpSurfaces(proxy);
+  } else if (setup == "flow") {
+    SetUpFlow(proxy);
   }
 }

@@ -1,1 +1,1 @@
-"""What every filter and source does. A filter joins these tests with a row in table.py."""
+"""What every filter and source does. A filter joins these tests by having a description."""

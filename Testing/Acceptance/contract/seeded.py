@@ -6,6 +6,7 @@ from vtkmodules.vtkCommonDataModel import vtkCellTypes
 
 from ranks.common import gathered
 from support import datasets
+from support.descriptions import DESCRIPTIONS
 from support.materials import line
 from support.mesh import FIELD, POINTS
 from support.pipeline import SeededStage, Stage
@@ -84,7 +85,7 @@ class WidgetStage(Stage):
         widget.Point1, widget.Point2, widget.Resolution = middle, middle, 1
 
 
-class TimedStage(CentredStage):
+class TimedStage(Stage):
     """The same data at two times."""
 
     def __init__(self, name, data, **properties):
@@ -97,8 +98,8 @@ class TimedStage(CentredStage):
         simple.Delete(self._steps)
 
 
-class SurfaceStage(Stage):
-    """Needs nothing more: the boundary of any mesh is a surface."""
+class TimedSeedStage(TimedStage, CentredStage):
+    """The same with a seed."""
 
 
 class SolverStage(Stage):
@@ -108,12 +109,12 @@ class SolverStage(Stage):
 
 
 class ScalarStage(Stage):
-    """Takes a component of the field as its source."""
+    """Selects a component of the field, for a filter that takes a scalar."""
 
     def __init__(self, name, data, **properties):
         super().__init__(name, data, **properties)
         self._component = simple.Calculator(Input=self.proxy.Input, Function=f"{FIELD}_X")
-        self.set(Input=self._component, SourceArray=[POINTS, "Result"])
+        self.set(Input=self._component, **{DESCRIPTIONS[name].main_selector.name: [POINTS, "Result"]})
 
     def __exit__(self, *_):
         super().__exit__()

@@ -1,4 +1,4 @@
-"""The pipeline of the states in stored/, which has every proxy, and the exact results that they must give.
+"""The pipeline of the states in stored/, with every released proxy, and the exact results that they give.
 
 A release whose states differ adds its own pair; those that are there never change:
 

@@ -8,7 +8,7 @@ from vtkmodules.vtkCommonCore import vtkLogger
 
 from contract import test_datasets, test_repeats, test_units
 from contract.common import check_refused, large_input, paint_smooth, smooth_mesh
-from contract.table import FILTERS, PROXIES, ROWS, SOURCES
+from contract.table import FILTERS, PROFILES, PROXIES, ROWS, SOURCES
 from support.checks import ROUND_OFF, assert_close, for_each
 from support.pipeline import Stage, survey_devices
 from support.settings import settings
@@ -78,10 +78,7 @@ class TestCuda(unittest.TestCase):
 
     @for_each(PROXIES)
     def test_past_the_memory_limit_auto_falls_back_and_logs_why(self, row):
-        data, size = (
-            large_input(64),
-            {"GyreTestFlow": {"Resolution": 64}, "GyreHimeno": {"Size": "M"}}.get(row.proxy, row.large),
-        )
+        data, size = large_input(64), PROFILES[row.proxy].large_for_gpu or row.large
         with row.stage(data, **size) as stage:
             expected = row.read(stage.update())
             stage.update(Device="Auto")

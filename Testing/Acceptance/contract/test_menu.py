@@ -2,45 +2,22 @@
 
 import unittest
 
-import numpy as np
-from paraview import servermanager, simple
-from vtkmodules.vtkCommonDataModel import vtkPolyData
+from paraview import simple
 
+from contract.offers import OFFERS, Offer, offered_for
 from contract.table import PROXIES
 from support import datasets, fields
 from support.checks import assert_close, for_each
+from support.descriptions import DESCRIPTIONS
 from support.mesh import CELLS, FIELD, POINTS, attributes, set_array
 from support.pipeline import Stage, proxies
 
-ANY_MESH = {"GyreBoundaries", "GyreVolumeFractions", "GyreSurfaceCurvature", "GyreFrontTracking"}
-SCALAR = {"GyreGradient", "GyrePoisson"}
-SOLVES_A_VECTOR = {"GyreGradient", "GyrePressureFromVelocity", "GyreHelmholtzDecomposition"}
-VECTOR = SOLVES_A_VECTOR | {"GyreVortexCores", "GyreStreamTracer", "GyreStreamTracerWithCustomSource"}
-ADD_ARRAYS = {"GyreGradient", "GyreVolumeFractions", "GyrePoisson", "GyrePressureFromVelocity"}
+# For each filter that must have a vector, the property that selects it.
 PICKERS = {
-    "GyreVortexCores": "VectorField",
-    "GyreStreamTracer": "Vectors",
-    "GyrePressureFromVelocity": "Vectors",
+    name: each.main_selector.name
+    for name, each in DESCRIPTIONS.items()
+    if each.main_selector and each.main_selector.holds == "vector"
 }
-
-
-def image_with(location, components, extent=(0, 3) * 3):
-    data = datasets.image(extent)
-    set_array(data, location, "a", np.ones((len(datasets.sites(data, location)), components)))
-    return data
-
-
-def offered_for(source):
-    """Asks as ParaView's Filters menu does."""
-    source.UpdatePipeline()
-    names = set()
-    for row in PROXIES:
-        if not row.is_source:
-            inputs = servermanager.ProxyManager().GetPrototypeProxy("filters", row.proxy).GetProperty("Input")
-            inputs.AddUncheckedInputConnection(source.SMProxy, 0)
-            names |= {row.proxy} if inputs.IsInDomains() else set()
-            inputs.RemoveAllUncheckedProxies()
-    return names
 
 
 class TestCase(unittest.TestCase):
@@ -56,23 +33,16 @@ class TestCase(unittest.TestCase):
 
 class TestOffers(TestCase):
     def test_by_arrays_and_cells(self):
-        for name, data, expected in (
-            ("nothing", vtkPolyData(), set()),
-            ("no array", datasets.image(), ANY_MESH),
-            ("point scalar", image_with(POINTS, 1), ANY_MESH | SCALAR),
-            ("cell scalar", image_with(CELLS, 1), ANY_MESH | SCALAR | {"GyreInterfaceReconstruction"}),
-            ("plane vector", image_with(POINTS, 2, (0, 3, 0, 3, 0, 0)), ANY_MESH | VECTOR),
-            ("blocks", datasets.multiblock(image_with(CELLS, 3)), ANY_MESH | VECTOR),
-            ("tensor", image_with(POINTS, 9), ANY_MESH | {"GyreGradient"}),
-            ("line", image_with(POINTS, 3, (0, 3, 0, 0, 0, 0)), SOLVES_A_VECTOR),
-        ):
+        for name, offer in OFFERS.items():
             with self.subTest(name):
-                self.assertEqual(offered_for(self.producer(data)), expected)
+                self.assertEqual(offered_for(self.producer(offer.data())), offer.suited())
 
-    def test_particle_paths_need_time_steps(self):
-        steady = self.producer(image_with(POINTS, 3))
+    def test_some_need_time_steps(self):
+        steady = self.producer(Offer(3, POINTS, 3).data())
         unsteady = self.keep(simple.GenerateTimeSteps(Input=steady, TimeStepValues=[0, 1]))
-        self.assertEqual(offered_for(unsteady) - offered_for(steady), {"GyreParticlePaths"})
+        timed = Offer(3, POINTS, 3, time_steps=2).suited()
+        self.assertEqual(offered_for(unsteady), timed)
+        self.assertLess(offered_for(steady), timed)
         continuous = self.keep(simple.TemporalInterpolator(Input=unsteady, ResampleFactor=0))
         continuous.UpdatePipeline(0.5)
         self.assertEqual(offered_for(continuous), offered_for(unsteady))
@@ -81,9 +51,9 @@ class TestOffers(TestCase):
         self.assertEqual(offered_for(self.keep(simple.Histogram(Input=self.keep(simple.Wavelet())))), set())
 
     def test_hyper_tree_grids_are_meshes(self):
-        self.assertLessEqual(
-            {"GyreGradient", "GyrePoisson"}, offered_for(self.keep(simple.HyperTreeGridRandom()))
-        )
+        suited = {name for name in Offer(3, CELLS, 1).suited() if DESCRIPTIONS[name].inputs[0].trees}
+        self.assertTrue(suited)
+        self.assertLessEqual(suited, offered_for(self.keep(simple.HyperTreeGridRandom())))
 
 
 class TestDefaultArray(TestCase):
@@ -133,10 +103,11 @@ class TestDefaultArray(TestCase):
 
 
 class TestActiveResult(TestCase):
-    @for_each([row for row in PROXIES if row.proxy in ADD_ARRAYS])
+    @for_each([row for row in PROXIES if row.description.find("ActivateResult")])
     def test_only_on_request(self, row):
+        main = row.description.main_result.name
         with row.stage(datasets.paint(datasets.image(), fields.smooth)) as stage:
             before = attributes(stage.update(), row.location).GetScalars()
-            self.assertNotEqual(before and before.GetName(), row.result)
+            self.assertNotEqual(before and before.GetName(), main)
             after = attributes(stage.update(ActivateResult=1), row.location).GetScalars()
-            self.assertEqual(after.GetName(), row.result)
+            self.assertEqual(after.GetName(), main)

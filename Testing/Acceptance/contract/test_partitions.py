@@ -79,7 +79,7 @@ class TestSeams(unittest.TestCase):
 
 
 class TestMergeOptions(unittest.TestCase):
-    @for_each([row for row in MAPS if row.association == row.location])
+    @for_each([row for row in MAPS if row.association == row.location and row.has_stencil])
     def test_without_merging_blocks_stand_alone(self, row):
         mesh, parts = halves_with_a_gap(0)
         result = row.compute(blocks_of(parts), MergePoints=0)
@@ -121,7 +121,8 @@ class TestWalls(unittest.TestCase):
         ]
         expected = separately(row, sides)
         assert_close(row.compute(datasets.multiblock(volume, *covers))[: len(expected)], expected, ROUND_OFF)
-        assert_differs(row.compute(volume), expected, 0.1)
+        if row.has_stencil:
+            assert_differs(row.compute(volume), expected, 0.1)
 
     @for_each([row for row in FIELD_FILTERS if row.location == CELLS], SIDED)
     def test_baffle_with_shared_points(self, row, build):
@@ -157,7 +158,8 @@ class TestWalls(unittest.TestCase):
             data = datasets.collection(fluid=grids, rotor=[cover])
         expected = undivided(row, mesh, blocks_of(sides))
         assert_close(row.compute(data, InterfaceBlocks=["rotor"])[: len(expected)], expected, ROUND_OFF)
-        if row.location == row.association:  # Otherwise a stencil may not reach across at all.
+        # Between two locations, a stencil may not reach across at all.
+        if row.has_stencil and row.location == row.association:
             assert_differs(row.compute(data)[: len(expected)], expected)
 
     @for_each(FILTERS)

@@ -47,7 +47,7 @@ class TestDefinitions(unittest.TestCase):
         self.addCleanup(simple.Delete, proxy)
         return proxy
 
-    def test_every_proxy_of_the_plugin_has_a_row(self):
+    def test_every_proxy_of_the_plugin_has_a_description(self):
         offered = {name for name in pipeline.proxies if name.startswith("Gyre")}
         self.assertEqual(offered, {row.proxy for row in PROXIES})
 
@@ -73,9 +73,9 @@ class TestDefinitions(unittest.TestCase):
         self.assertIn("Device", texts)
         self.assertEqual([name for name, text in texts.items() if len(text.split()) < 3], [])
 
-    @for_each([row for row in PROXIES if row.stock])
+    @for_each([row for row in PROXIES if row.description.contract.stock])
     def test_stock_properties_exist_with_stock_defaults(self, row):
-        stock = self.create(getattr(simple, row.stock), row)
+        stock = self.create(getattr(simple, row.description.contract.stock), row)
         ours = self.create(pipeline.proxies[row.proxy], row)
         for name in sorted(set(stock.ListProperties()) - {"Input"}):
             with self.subTest(name):

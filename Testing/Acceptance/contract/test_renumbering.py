@@ -10,7 +10,7 @@ import numpy as np
 
 from contract.common import blocks_of, smooth_mesh
 from contract.seeded import BallStage, FilledStage
-from contract.table import EXTRACTORS, FILTERS
+from contract.table import EXTRACTORS, FILTERS, PROFILES
 from reliability.draws import shuffled
 from support import datasets, fields, lattices, partition
 from support.checks import ROUND_OFF, assert_close, for_each
@@ -85,7 +85,7 @@ def steps_of(data):
         stderr = os.dup(2)
         os.dup2(log.fileno(), 2)
         try:
-            FILTERS[0].compute(data)
+            PROFILES["GyreGradient"].sample.compute(data)
         finally:
             os.dup2(stderr, 2)
             os.close(stderr)

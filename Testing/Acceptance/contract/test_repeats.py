@@ -6,7 +6,7 @@ import unittest
 from unittest import mock
 
 from contract.common import large_input, smooth_blocks
-from contract.table import FILTERS, SOURCES
+from contract.table import FILTERS, PROFILES, SOURCES
 from support.checks import assert_identical, for_each
 
 THREADS = (1, 2, 3, 7, 7)
@@ -45,7 +45,7 @@ class TestRepeats(unittest.TestCase):
     def test_filters(self, row, build):
         self.check(row, build())
 
-    @for_each(FILTERS[:3], ("Tetrahedra", "Hexahedra"))
+    @for_each(PROFILES["GyreGradient"].rows[:3], ("Tetrahedra", "Hexahedra"))
     def test_a_cpu_without_avx2_gives_the_same_bits(self, row, cell_type):
         data = large_input(20, cell_type)
         with mock.patch.dict(os.environ, GYRE_NO_AVX2="1"):

@@ -5,12 +5,14 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from paraview import simple, smstate
+from paraview import servermanager, simple, smstate
 
-from contract import stored_state
+from contract import released, stored_state
 from contract.table import PROXIES
 from support.checks import assert_identical, for_each
-from support.pipeline import Stage, listening, output_of
+from support.descriptions import DESCRIPTIONS, model
+from support.mesh import CELLS
+from support.pipeline import Stage, listening, output_of, proxies
 
 
 def save_python(path):
@@ -30,6 +32,33 @@ TEXTS = (
 def delete_sources():
     for proxy in reversed(simple.GetSources().values()):
         simple.Delete(proxy)
+
+
+def other_value(each):
+    """A valid value that is not the default, or None for a property that holds no value."""
+    match each:
+        case model.Number():
+            steps = (1, -1) if each.is_integer else (0.0625, -0.0625)
+            values = [next(x + step for step in steps if x + step in each.range) for x in each.default]
+            return values if len(values) > 1 else values[0]
+        case model.Switch():
+            return int(not each.default)
+        case model.Choice():
+            return next(text for text in each.choices if text != each.default)
+        case model.Text():
+            return f"{each.default} changed"
+        case model.Names():
+            return ["one", "two"]
+        case model.Selector():
+            return [CELLS, "Other"]
+    return None
+
+
+def value_of(proxy, name):
+    value = proxy.GetProperty(name)
+    if isinstance(value, servermanager.ArraySelectionProperty):
+        return [value.GetAssociation(), value.GetArrayName()]
+    return value.GetData()
 
 
 class TestStates(unittest.TestCase):
@@ -69,8 +98,27 @@ class TestStates(unittest.TestCase):
         finally:
             delete_sources()
 
-    def test_the_stored_states_have_every_proxy(self):
-        self.assertEqual(set(stored_state.PROPERTIES), {row.proxy for row in PROXIES})
+    @for_each(DESCRIPTIONS, FORMATS)
+    def test_every_property_keeps_a_value_that_is_not_its_default(self, name, extension):
+        save, load = FORMATS[extension]
+        path = str(Path(self.enterContext(tempfile.TemporaryDirectory()), f"state.{extension}"))
+        description = DESCRIPTIONS[name]
+        values = {each.name: other_value(each) for each in description.properties if not each.ignored}
+        values = {key: value for key, value in values.items() if value is not None}
+        try:
+            inputs = {each.name: simple.GyreTestFlow(Resolution=2) for each in description.inputs}
+            proxy = proxies[name](registrationName="Saved", **inputs)
+            self.assertEqual([key for key in values if value_of(proxy, key) == values[key]], [])
+            simple.SetProperties(proxy, **values)
+            save(path)
+            delete_sources()
+            load(path)
+            self.assertEqual({key: value_of(simple.FindSource("Saved"), key) for key in values}, values)
+        finally:
+            delete_sources()
+
+    def test_the_stored_states_have_every_released_proxy(self):
+        self.assertEqual(set(stored_state.PROPERTIES), released.proxies())
 
     @for_each(sorted(path.name for path in stored_state.STORED.glob("*.p*")))
     def test_a_released_state_opens_whole(self, name):

@@ -5,7 +5,7 @@ from collections import Counter
 from paraview import servermanager, simple
 
 from gui import window
-from gui.menu import made_from_the_menu
+from gui.inputs import made_from_the_menu
 from gui.window import WindowTest, apply, create, find
 
 PHASES = {"Convert": 0xE69F00, "Upload": 0x56B4E9, "Compute": 0x009E73, "Download": 0xCC79A7}

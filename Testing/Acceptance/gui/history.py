@@ -7,9 +7,10 @@ from paraview import simple, smstate, smtrace
 
 from contract import stored_state
 from gui import window
-from gui.menu import flow, made_from_the_menu
+from gui.inputs import flow, made_from_the_menu, seeds_for
 from gui.window import JOB, WindowTest, apply, choose, create
 from support.checks import for_each
+from support.descriptions import DESCRIPTIONS
 
 
 def step(action):
@@ -46,7 +47,7 @@ class TestHistory(WindowTest):
             step("Redo")
         self.assertEqual(summary(simple.FindSource("GyreVortexCores1")), first)
 
-    @for_each(stored_state.PROPERTIES)
+    @for_each(DESCRIPTIONS)
     def test_a_trace_repeats_what_the_menu_did(self, name):
         self.tearDown()
         made_from_the_menu(name)
@@ -56,11 +57,7 @@ class TestHistory(WindowTest):
         simple.Delete(simple.GetActiveSource())
 
         smtrace.start_trace()
-        create(
-            name,
-            source,
-            "Seeds" if name in ("GyreStreamTracerWithCustomSource", "GyreParticlePaths") else None,
-        )
+        create(name, source, seeds_for(name))
         apply()
         script = smtrace.stop_trace()
         simple.Delete(simple.FindSource(f"{name}1"))

@@ -6,80 +6,28 @@ import numpy as np
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-from contract.stored_state import PROPERTIES, SOLVERS
+from contract import released
+from contract.offers import Offer
+from contract.table import PROFILES
 from gui import window
+from gui.inputs import flow, made_from_the_menu, shown
 from gui.window import QtWidgets, WindowTest, apply, choose, control, create, entries, is_shown
 from support.checks import for_each
+from support.descriptions import DESCRIPTIONS, model
+from support.mesh import POINTS
 
-SOURCES = {"GyreTestFlow", "GyreHimeno", *SOLVERS}
-FILTERS = sorted(set(PROPERTIES) - SOURCES)
 WING = Path(__file__).resolve().parents[3] / "Data" / "DeltaWing" / "DeltaWing.vtm"
-COLOURS = {
-    "GyreGradient": "Gradient",
-    "GyreVortexCores": "Swirling Strength",
-    "GyreVolumeFractions": "VolumeFraction_1",
-    "GyreInterfaceReconstruction": "Material",
-    "GyreSurfaceCurvature": "Mean_Curvature",
-    "GyreFrontTracking": "Mean_Curvature",
-    "GyrePoisson": "Solution",
-    "GyrePressureFromVelocity": "Pressure",
-    "GyreHelmholtzDecomposition": "Solenoidal",
-    "GyreAdvection": "Temperature",
-    "GyreVlasovPoisson": "Distribution",
-    "GyreBurgers": "Speed",
-    "GyreIncompressibleFlow": "Speed",
-    "GyreCompressibleFlow": "Density",
-    "GyrePhaseSeparation": "Phase",
-}
 
 
-def shown(source):
-    """As after a reader's Apply."""
-    simple.Show(source)
-    simple.ResetCamera()
-    simple.Render()
-    return source
-
-
-def flow():
-    return shown(simple.GyreTestFlow(CellType="Polyhedra", Resolution=20))
-
-
-def series_of_files():
-    """GenerateTimeSteps would not do: in ParaView 6's GUI, any Apply empties its list."""
-    steady = simple.GyreTestFlow(Resolution=12)
-    paths = [str(Path(window.JOB["folder"], f"flow{step}.vtk")) for step in range(2)]
-    for path in paths:
-        simple.SaveData(path, steady)
-    return simple.OpenDataFile(paths)
-
-
-def input_for(name):
-    if name == "GyreSurfaceCurvature":
-        return shown(simple.Superquadric(ThetaResolution=64, PhiResolution=64))
-    if name == "GyreFrontTracking":
-        simple.Hide(flow())
-        return shown(simple.Sphere(Center=[3, 3, 3], Radius=1.5, ThetaResolution=32, PhiResolution=32))
-    if name == "GyrePoisson":
-        return shown(simple.Wavelet(WholeExtent=[-20, 20, -20, 20, 0, 0]))
-    if name == "GyreInterfaceReconstruction":
-        source = create("GyreVolumeFractions", flow())
-        apply()
-        return source
-    simple.PointSource(
-        registrationName="Seeds", Center=[3, 3, 3], Radius=2, NumberOfPoints=200
-    ).UpdatePipeline()
-    if name == "GyreParticlePaths":
-        source = series_of_files()
-        simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
-        simple.GetAnimationScene().AnimationTime = 1
-        return shown(source)
-    return flow()
-
-
-def made_from_the_menu(name):
-    has_seeds = name in ("GyreStreamTracerWithCustomSource", "GyreParticlePaths")
-    return create(name, None if name in SOURCES else input_for(name), "Seeds" if has_seeds else None)
+def switched_by_a_choice(description):
+    """For each choice that hides others, those others by name, with the choices that show them."""
+    found = {}
+    for each in (*description.inputs, *description.properties):
+        switch = each.shown and description.find(each.shown.name)
+        if isinstance(switch, model.Choice):
+            shows = {text for text in switch.choices if (text in each.shown.values) != each.shown.negated}
+            found.setdefault(switch.name, {})[each.name] = shows
+    return found
 
 
 def pixels_of(view):
@@ -87,7 +35,7 @@ def pixels_of(view):
 
 
 class TestFirstApply(WindowTest):
-    @for_each(PROPERTIES)
+    @for_each(DESCRIPTIONS)
     def test_it_shows_the_result(self, name):
         self.tearDown()
         view = simple.GetActiveView()
@@ -99,8 +47,8 @@ class TestFirstApply(WindowTest):
         self.assertGreater(proxy.GetDataInformation().GetNumberOfCells(), 0)
         display = simple.GetDisplayProperties(proxy, view)
         self.assertEqual(display.Visibility, 1)
-        if name in COLOURS:
-            self.assertEqual(display.ColorArrayName.GetArrayName(), COLOURS[name])
+        if PROFILES[name].colour:
+            self.assertEqual(display.ColorArrayName.GetArrayName(), PROFILES[name].colour)
         # Nothing hides it.
         with_it = pixels_of(view)
         display.Visibility = 0
@@ -111,12 +59,13 @@ class TestMenu(WindowTest):
     def test_every_entry_has_an_icon_of_its_own(self):
         simple.SetActiveSource(flow())
         actions = entries("Filters") | entries("Sources")
-        self.assertEqual(set(actions), set(PROPERTIES))
-        icons = [action.icon().pixmap(24, 24).toImage() for action in actions.values()]
-        self.assertFalse(any(icon.isNull() for icon in icons))
-        self.assertEqual(
-            sum(a == b for a in icons for b in icons), len(icons) + 2, "only the two tracers match"
-        )
+        self.assertEqual(set(actions), set(DESCRIPTIONS))
+        files = {name: each.icon for name, each in DESCRIPTIONS.items() if each.icon}
+        self.assertLessEqual(released.proxies(), set(files))
+        icons = {name: actions[name].icon().pixmap(24, 24).toImage() for name in files}
+        self.assertFalse(any(icon.isNull() for icon in icons.values()))
+        pairs = [(a, b) for a in files for b in files]
+        self.assertEqual([(a, b) for a, b in pairs if (icons[a] == icons[b]) != (files[a] == files[b])], [])
         window.screenshot("menu", window.gyre_menu("Filters"))
 
     def test_what_is_enabled(self):
@@ -124,14 +73,7 @@ class TestMenu(WindowTest):
         window.settle()
         self.assertEqual(
             {name for name, action in entries("Filters").items() if action.isEnabled()},
-            {
-                "GyreBoundaries",
-                "GyreGradient",
-                "GyrePoisson",
-                "GyreVolumeFractions",
-                "GyreSurfaceCurvature",
-                "GyreFrontTracking",
-            },
+            Offer(3, POINTS, 1).suited(),
         )
 
     def test_the_menu_picks_the_velocity_and_a_script_keeps_its_default(self):
@@ -172,7 +114,7 @@ class TestMenu(WindowTest):
 
 
 class TestPanels(WindowTest):
-    @for_each(PROPERTIES)
+    @for_each(DESCRIPTIONS)
     def test_tooltips_groups_and_help(self, name):
         self.tearDown()
         proxy = made_from_the_menu(name)
@@ -197,25 +139,14 @@ class TestPanels(WindowTest):
         self.assertIn(f"({name})", text)
         self.assertIn("falls back to the CPU", " ".join(text.split()))
 
-    @for_each(
-        (
-            ("GyreTestFlow", "CellType", "Image", "Mixed", "Jitter"),
-            ("GyreHimeno", "Device", "CPU", "CUDA", "DeviceIndex"),
-            ("GyreVortexCores", "Criterion", "Levy", "Custom", "FirstVector"),
-            ("GyreStreamTracer", "IntegratorType", "Runge-Kutta 4", "Runge-Kutta 4-5", "MaximumError"),
-            ("GyreVolumeFractions", "Method", "Exact", "Sampling", "SamplesPerCell"),
-            ("GyreFrontTracking", "Velocity", "None", "Flow", "Flow"),
-            ("GyreFrontTracking", "Velocity", "Flow", "Shear", "Period"),
-            ("GyrePoisson", "BoundaryCondition", "Dirichlet", "Neumann", "BoundaryGradient"),
-            ("GyreCompressibleFlow", "Problem", "Sound Wave", "Shock Bubble", "SecondGamma"),
-        )
-    )
-    def test_what_does_not_apply_is_hidden(self, case):
-        name, switch, off, on, dependent = case
+    @for_each(DESCRIPTIONS)
+    def test_what_does_not_apply_is_hidden(self, name):
         self.tearDown()
         made_from_the_menu(name)
         window.show_advanced(True)
-        for choice in (off, on):
-            choose(switch, choice)
-            self.assertEqual(is_shown(dependent), choice == on)
-        self.assertTrue(control(switch).isVisible())
+        for switch, dependents in switched_by_a_choice(DESCRIPTIONS[name]).items():
+            for choice in DESCRIPTIONS[name].find(switch).choices:
+                choose(switch, choice)
+                expected = {each: choice in shows for each, shows in dependents.items()}
+                self.assertEqual({each: is_shown(each) for each in dependents}, expected, choice)
+            self.assertTrue(control(switch).isVisible())

@@ -11,138 +11,28 @@ import unittest
 import numpy as np
 from paraview import simple
 
+from contract.table import PROFILES
+from reliability.large import flow
 from support import datasets
 from support.checks import for_each
-from support.mesh import CELLS, FIELD, POINTS
-from support.pipeline import Stage, listening, proxies
+from support.pipeline import Stage, listening
 
 LONGEST_WAIT = 1
 # Work that would go on for longer is aborted here.
 WATCHED_SECONDS = 8
-BALL = {"Center": [0.35] * 3, "Radius": 0.15}
 
 
-def flow(resolution, cell_type="Tetrahedra"):
-    """94 gives the five million cells of the benchmark."""
-    return proxies["GyreTestFlow"](CellType=cell_type, Resolution=resolution, Jitter=0.2, Device="CPU")
+def usual_long_run(row):
+    """A source with its default properties, or a filter on the benchmark's mesh."""
+
+    def case():
+        return Stage(row.proxy) if row.is_source else row.stage(flow(94))
+
+    case.__name__ = row.proxy
+    return case
 
 
-def sphere(sides, **properties):
-    return simple.Sphere(ThetaResolution=sides, PhiResolution=sides, **properties)
-
-
-def cloud(count):
-    return simple.PointSource(Center=[3] * 3, Radius=2, NumberOfPoints=count)
-
-
-def source():
-    return Stage("GyreTestFlow", CellType="Polyhedra", Resolution=150)
-
-
-def himeno():
-    return Stage("GyreHimeno", Size="L", Iterations=10**6)
-
-
-def cylinder():
-    return Stage("GyreIncompressibleFlow", Resolution=4096, EndTime=100)
-
-
-def bubble():
-    return Stage("GyreCompressibleFlow", Problem="Shock Bubble", Resolution=400)
-
-
-def gradient():
-    return Stage(
-        "GyreGradient", flow(94), ScalarArray=[CELLS, FIELD], Method="Least Squares", ComputeLambda2=1
-    )
-
-
-def cores():
-    return Stage("GyreVortexCores", flow(80, "Polyhedra"), VectorField=[CELLS, FIELD], PreFilter=0)
-
-
-def many_streamlines():
-    return Stage("GyreStreamTracerWithCustomSource", flow(94), SeedSource=cloud(100_000), MaximumSteps=100)
-
-
-def one_endless_streamline():
-    steps = {"IntegratorType": "Runge-Kutta 4", "InitialStepLength": 1e-9, "MaximumSteps": 2**31 - 1}
-    return Stage("GyreStreamTracerWithCustomSource", flow(8), SeedSource=cloud(1), **steps)
-
-
-def streaklines():
-    steps = simple.GenerateTimeSteps(Input=flow(40, "Polyhedra"), TimeStepValues=[0, 1, 2, 3])
-    return Stage(
-        "GyreParticlePaths", steps, SeedSource=cloud(10_000), LineType="Streaklines", ReleasesPerStep=50
-    )
-
-
-def exact_fractions():
-    return Stage("GyreVolumeFractions", flow(60), Surfaces=[sphere(1000, Center=[3] * 3, Radius=2)])
-
-
-def two_large_surfaces():
-    """They take longer to prepare than the test watches."""
-    balls = [sphere(sides, Center=[3] * 3, Radius=2) for sides in (300, 2200)]
-    return Stage("GyreVolumeFractions", flow(20), Surfaces=balls)
-
-
-def few_cells_in_a_fine_surface():
-    return Stage("GyreVolumeFractions", flow(2), Surfaces=[sphere(700, Center=[3] * 3, Radius=2)])
-
-
-def sampled_fractions():
-    ball = {"Shapes": "sphere in 1 3 3 3 2", "Method": "Sampling", "SamplesPerCell": 2**31 - 1}
-    return Stage("GyreVolumeFractions", flow(20), **ball)
-
-
-def reconstruction():
-    ball = proxies["GyreVolumeFractions"](Input=flow(80, "Polyhedra"), Shapes="sphere in 1 3 3 3 2")
-    return Stage("GyreInterfaceReconstruction", ball)
-
-
-def curvature():
-    return Stage("GyreSurfaceCurvature", sphere(1000))
-
-
-def front():
-    return Stage("GyreFrontTracking", sphere(400, **BALL), Velocity="Deformation")
-
-
-def poisson():
-    speed = simple.Calculator(Input=flow(94), Function=f"mag({FIELD})")
-    return Stage("GyrePoisson", speed, SourceArray=[POINTS, "Result"])
-
-
-def pressure():
-    return Stage("GyrePressureFromVelocity", flow(94), Vectors=[CELLS, FIELD])
-
-
-def helmholtz():
-    return Stage("GyreHelmholtzDecomposition", flow(256, "Image"), Vectors=[POINTS, FIELD])
-
-
-CASES = (
-    source,
-    himeno,
-    cylinder,
-    bubble,
-    gradient,
-    cores,
-    many_streamlines,
-    one_endless_streamline,
-    streaklines,
-    exact_fractions,
-    two_large_surfaces,
-    few_cells_in_a_fine_surface,
-    sampled_fractions,
-    reconstruction,
-    curvature,
-    front,
-    poisson,
-    pressure,
-    helmholtz,
-)
+CASES = tuple(case for each in PROFILES.values() for case in each.long_runs or [usual_long_run(each.sample)])
 
 
 def run_for(stage, seconds):

@@ -9,7 +9,7 @@ import unittest
 from importlib.util import find_spec
 from pathlib import Path
 
-from contract.table import PROXIES
+from contract.table import PROFILES, PROXIES
 from remote import launch
 from support.checks import assert_close
 from support.settings import settings
@@ -53,8 +53,7 @@ def check_proxy(test, results, row):
     if not row.is_source:
         with test.subTest(row.proxy, situation="broken"):
             test.assertEqual(len(results["broken", row.proxy]["rows"]), 0)
-            # The fractions in front of the reconstruction have failed already.
-            if row.proxy != "GyreInterfaceReconstruction":
+            if not PROFILES[row.proxy].fails_upstream:
                 test.assertRegex("\n".join(results["broken", row.proxy]["errors"]), "point id out of range")
 
 

@@ -15,14 +15,16 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import numpy as np
 from paraview import servermanager, simple
 
-from contract.table import PROXIES, SOLVERS
+from contract.table import PROFILES
 from ranks.common import gathered
 from support import datasets, pipeline
-from support.mesh import CELLS, FIELD, POINTS
+from support.descriptions import model, needs_seeds
+from support.mesh import FIELD, POINTS
 from support.settings import settings
 
 END = 0.5
-BALL = "sphere in 1 3.1 2.9 3.3 2"
+SCALAR = "Speed"
+SEEDS = {"Point1": [1, 1.2, 0.9], "Point2": [5, 4.7, 5.2], "Resolution": 5}
 # Both passes give a copy, so the filter under test sees nothing but the damage come and go.
 RELAY = """
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
@@ -33,60 +35,22 @@ if {breaks} and ranks.GetLocalProcessId() == ranks.GetNumberOfProcesses() - 1:
 """
 
 
-def filters_on(flow, scalar):
-    """Each filter's name, its proxy, and the array that shows its result."""
-    make = pipeline.proxies
-    seeds = simple.Line(Point1=[1, 1.2, 0.9], Point2=[5, 4.7, 5.2], Resolution=5)
-    steps = {"IntegratorType": "Runge-Kutta 4", "MaximumSteps": 40}
-    exact = {"Tolerance": 1e-12}
-    tracer = make["GyreStreamTracer"](Input=flow, Vectors=[POINTS, FIELD], MaximumStreamlineLength=5, **steps)
-    tracer.SeedType.Point1, tracer.SeedType.Point2, tracer.SeedType.Resolution = seeds.Point1, seeds.Point2, 5
-    fractions = make["GyreVolumeFractions"](Input=flow, Shapes=BALL)
-    return (
-        (make["GyreGradient"](Input=flow, ScalarArray=[CELLS, FIELD]), CELLS, "Gradient"),
-        (make["GyreVortexCores"](Input=flow, VectorField=[POINTS, FIELD], MinimumLength=0), POINTS, FIELD),
-        (make["GyreBoundaries"](Input=flow, RotationRate=[0, 0, 1]), CELLS, FIELD),
-        (tracer, POINTS, FIELD),
-        (
-            make["GyreStreamTracerWithCustomSource"](
-                Input=flow, SeedSource=seeds, Vectors=[CELLS, FIELD], MaximumStreamlineLength=5, **steps
-            ),
-            POINTS,
-            FIELD,
-        ),
-        (
-            make["GyreParticlePaths"](
-                Input=simple.GenerateTimeSteps(Input=flow, TimeStepValues=[0, END]),
-                SeedSource=seeds,
-                Vectors=[POINTS, FIELD],
-                **steps,
-            ),
-            POINTS,
-            FIELD,
-        ),
-        (fractions, CELLS, "VolumeFraction_1"),
-        (make["GyreInterfaceReconstruction"](Input=fractions), CELLS, "Material"),
-        (make["GyreSurfaceCurvature"](Input=flow), POINTS, "Mean_Curvature"),
-        (
-            make["GyreFrontTracking"](
-                Input=simple.Sphere(Center=[3, 3, 3], Radius=1),
-                Flow=flow,
-                Vectors=[POINTS, FIELD],
-                EndTime=END,
-                NumberOfFrames=3,
-                RemeshInterval=0,
-            ),
-            POINTS,
-            "Normals",
-        ),
-        (make["GyrePoisson"](Input=flow, SourceArray=[POINTS, scalar], **exact), POINTS, "Solution"),
-        (make["GyrePressureFromVelocity"](Input=flow, Vectors=[CELLS, FIELD], **exact), CELLS, "Pressure"),
-        (
-            make["GyreHelmholtzDecomposition"](Input=flow, Vectors=[POINTS, FIELD], **exact),
-            POINTS,
-            "Potential",
-        ),
-    )
+def filter_on(flow, profile):
+    """The flow has the vector FIELD and the scalar SCALAR."""
+    description = profile.sample.description
+    properties = {"Input": flow}
+    if description.inputs[0].time_steps > 1:
+        properties["Input"] = simple.GenerateTimeSteps(Input=flow, TimeStepValues=[0, END])
+    if needs_seeds(description):
+        properties["SeedSource"] = simple.Line(**SEEDS)
+    if selector := description.main_selector:
+        properties[selector.name] = [POINTS, SCALAR if selector.holds == "scalar" else FIELD]
+    properties |= profile.on_server(flow) if callable(profile.on_server) else profile.on_server
+    proxy = pipeline.proxies[profile.proxy](**properties)
+    for each in description.properties:
+        if isinstance(each, model.Seeds):
+            simple.SetProperties(getattr(proxy, each.name), **SEEDS)
+    return proxy
 
 
 def cells_on_each_rank(proxy):
@@ -124,19 +88,18 @@ def outcome(proxy, location, name):
 
 def run_all():
     source = pipeline.proxies["GyreTestFlow"](CellType="Mixed", Resolution=8, Jitter=0.2)
-    sources = (
-        (source, CELLS, FIELD),
-        (pipeline.proxies["GyreHimeno"](Size="XS", Precision="Double"), POINTS, "Pressure"),
-    )
-    results = {("whole", proxy.GetXMLName()): outcome(proxy, *array) for proxy, *array in sources}
-    for row in (row for row in PROXIES if row in SOLVERS):
-        with row.stage() as stage:
-            results["whole", row.proxy] = outcome(stage.proxy, row.location, row.result)
+    results = {}
+    for name, profile in PROFILES.items():
+        if profile.sample.is_source:
+            with profile.sample.stage(**profile.on_server) as stage:
+                results["whole", name] = outcome(stage.proxy, *profile.fetched)
     ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
-    pieces = simple.Calculator(Input=source, Function=f"mag({FIELD})", ResultArrayName="Speed")
+    pieces = simple.Calculator(Input=source, Function=f"mag({FIELD})", ResultArrayName=SCALAR)
     fewer = simple.AggregateDataset(Input=pieces, NumberOfTargetProcesses=max(ranks - 1, 1))
     relay = simple.ProgrammableFilter(Input=pieces, Script=RELAY.format(breaks=False))
-    filters = filters_on(relay, "Speed")
+    filters = [
+        (filter_on(relay, each), *each.fetched) for each in PROFILES.values() if not each.sample.is_source
+    ]
     for situation, feed, breaks in (
         ("whole", pieces, False),
         ("empty rank", fewer, False),
@@ -147,9 +110,10 @@ def run_all():
         relay.UpdatePipeline(END)
         results["cells", situation] = cells_on_each_rank(relay)
         results |= {(situation, proxy.GetXMLName()): outcome(proxy, *array) for proxy, *array in filters}
-    front = next(proxy for proxy, *_ in filters if proxy.GetXMLName() == "GyreFrontTracking")
-    front.NumberOfFrames = 0  # An error drops the front, which is no cache and would stay.
-    outcome(front, POINTS, "Normals")
+    for proxy, *array in filters:
+        if proxy.GetProperty("NumberOfFrames") is not None:
+            proxy.NumberOfFrames = 0  # An error drops the state that it plays on from, which is no cache.
+            outcome(proxy, *array)
     devices = pipeline.survey_devices()
     devices.ReleaseMemory()
     lists = ("Names", "Ranks", "TotalMemory", "FreeMemory", "HeldMemory")

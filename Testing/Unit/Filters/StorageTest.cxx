@@ -18,13 +18,14 @@
 
 namespace {
 
+using CellType = vtkGyreTestFlow::CellType;
 using Grid = vtkSmartPointer<vtkUnstructuredGrid>;
 using Vector = std::array<double, 3>;
 
-Grid LinearFlowOn(int cellType) {
+Grid LinearFlowOn(CellType cellType) {
   vtkNew<vtkGyreTestFlow> source;
-  source->SetFlow(vtkGyreTestFlow::LINEAR);
-  source->SetCellType(cellType);
+  source->SetFlow(static_cast<int>(vtkGyreTestFlow::Flow::Linear));
+  source->SetCellType(static_cast<int>(cellType));
   source->SetResolution(4);
   source->SetJitter(0.2);
   source->Update();
@@ -73,7 +74,7 @@ int CountInwardFaces(vtkCell* cell) {
 }
 
 TEST(Storage, TheSourcesCellsAreWoundAsThisVtkWantsThem) {
-  for (const int cellType : {vtkGyreTestFlow::MIXED, vtkGyreTestFlow::POLYHEDRA}) {
+  for (const CellType cellType : {CellType::Mixed, CellType::Polyhedra}) {
     const Grid grid = LinearFlowOn(cellType);
     ASSERT_GE(grid->GetNumberOfCells(), 64);
     for (vtkIdType c = 0; c < grid->GetNumberOfCells(); ++c) {
@@ -84,7 +85,7 @@ TEST(Storage, TheSourcesCellsAreWoundAsThisVtkWantsThem) {
 }
 
 TEST(Storage, WedgesOfBothWindings) {
-  const Grid grid = LinearFlowOn(vtkGyreTestFlow::MIXED);
+  const Grid grid = LinearFlowOn(CellType::Mixed);
   ExpectExactGradients(grid);
   vtkNew<vtkIdList> ids;
   int wedges = 0;
@@ -102,7 +103,7 @@ TEST(Storage, WedgesOfBothWindings) {
 }
 
 TEST(Storage, PolyhedraThatVtkInsertedAmongOtherCells) {
-  const Grid hexahedra = LinearFlowOn(vtkGyreTestFlow::HEXAHEDRA);
+  const Grid hexahedra = LinearFlowOn(CellType::Hexahedra);
   vtkNew<vtkUnstructuredGrid> grid;
   grid->SetPoints(hexahedra->GetPoints());
   grid->GetPointData()->ShallowCopy(hexahedra->GetPointData());
@@ -127,14 +128,14 @@ TEST(Storage, PolyhedraThatVtkInsertedAmongOtherCells) {
 }
 
 TEST(Storage, NarrowIds) {
-  const Grid grid = LinearFlowOn(vtkGyreTestFlow::POLYHEDRA);
+  const Grid grid = LinearFlowOn(CellType::Polyhedra);
   ASSERT_TRUE(grid->GetCells()->ConvertTo32BitStorage());
   ExpectExactGradients(grid);
 }
 
 #if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 4, 0)
 TEST(Storage, FacesInAnyOrderThatCellsShare) {
-  const Grid grid = LinearFlowOn(vtkGyreTestFlow::POLYHEDRA);
+  const Grid grid = LinearFlowOn(CellType::Polyhedra);
   vtkNew<vtkCellArray> faces;
   vtkNew<vtkCellArray> ofCells;
   faces->Use32BitStorage();
@@ -163,7 +164,7 @@ TEST(Storage, FacesInAnyOrderThatCellsShare) {
 #if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
 TEST(Storage, CellsOfOneSizeAndTypeWithoutOffsetsOrTypes) {
   for (const bool isNarrow : {false, true}) {
-    const Grid grid = LinearFlowOn(vtkGyreTestFlow::TETRAHEDRA);
+    const Grid grid = LinearFlowOn(CellType::Tetrahedra);
     vtkNew<vtkCellArray> cells;
     cells->DeepCopy(grid->GetCells());
     ASSERT_TRUE(isNarrow ? cells->ConvertToFixedSize32BitStorage() : cells->ConvertToFixedSize64BitStorage());

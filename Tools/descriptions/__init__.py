@@ -1,0 +1,1 @@
+"""Reads the filters' descriptions in ServerManagerXML/, and generates what follows from them."""
