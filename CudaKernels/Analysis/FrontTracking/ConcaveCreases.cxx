@@ -20,7 +20,7 @@ GYRE_FN bool IsSharp(const TriangleMeshView& mesh, Index halfEdge, double sense,
 
 /// Halfway to the mean of the point's neighbours, or on the boundary to that of its two neighbours along it.
 GYRE_FN Vec3 LaplacianSmoothed(const TriangleMeshView& mesh, Index p) {
-  const bool isOnBoundary = mesh.IsOnRim(p);
+  const bool isOnBoundary = mesh.IsOnBoundary(p);
   Vec3 sum{};
   int count = 0;
   mesh.ForEachNeighbour(p, [&](Index q, Index halfEdge) {

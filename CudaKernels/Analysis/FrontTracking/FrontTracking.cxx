@@ -276,7 +276,7 @@ std::unique_ptr<Front> Start(DeviceMesh& surface, const std::vector<CarriedField
   state.dx = options.edgeLength > 0 ? options.edgeLength : automatic;
   const double fewest = measures.area / (kAreaOfUnitTriangle * state.dx * state.dx);
   RequireTriangles(options.remeshInterval > 0 ? fewest : measures.triangles, options.maxTriangles);
-  state.hasBoundary = CountRimSides(front.View()) > 0;
+  state.hasBoundary = CountBoundaryEdges(front.View()) > 0;
   FrontLog log;
   if (options.remeshInterval > 0) {
     Timed(log.timings.remeshing, [&] { MergeSlivers(front, state.EdgeSpacing()); });

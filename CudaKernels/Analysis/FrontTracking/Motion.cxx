@@ -44,7 +44,7 @@ struct NormalSpeedLaw {
         return;
       }
       mesh.ForEachNeighbour(q, [&](Index r, Index) {
-        if (mesh.HasValenceAbove(r, kMaxValence) || !mesh.IsOnRim(r)) {
+        if (mesh.HasValenceAbove(r, kMaxValence) || !mesh.IsOnBoundary(r)) {
           const double weight = Square(Square(dx * dx / SquaredNorm(mesh.points[r] - mesh.points[p])));
           sum += Vec<2>{LimitedCurvature(curvatures[r]), 1} * weight;
         }
@@ -56,8 +56,8 @@ struct NormalSpeedLaw {
   GYRE_FN Vec3 VelocityAt(const TriangleMeshView& mesh, Span<const Curvature> curvatures, Index p) const {
     double speed = a;
     if (b > 0) {
-      speed -= b * (mesh.IsOnRim(p) ? CurvatureNearBoundary(mesh, curvatures, p)
-                                    : LimitedCurvature(curvatures[p]));
+      speed -= b * (mesh.IsOnBoundary(p) ? CurvatureNearBoundary(mesh, curvatures, p)
+                                         : LimitedCurvature(curvatures[p]));
     }
     const Vec3 velocity = curvatures[p].normal * speed;
     return IsFinite(velocity) ? velocity : Vec3{};

@@ -13,13 +13,13 @@ namespace {
 template <int N>
 struct BoundaryArray {
   MeshView mesh;
-  Span<const RimPiece> rim;
+  Span<const BoundaryFace> boundary;
   Span<const PatchValue<N>> patches;
   PartialField onPoints;
   PartialField onCells;
 
   GYRE_FN Vec<N> operator[](Index i) const {
-    const RimPiece& face = rim[i];
+    const BoundaryFace& face = boundary[i];
     if (face.faceInCell == kNone) {
       return onPoints.At<N>(face.node);
     }
@@ -45,10 +45,10 @@ struct BoundaryArray {
 
   /// Reads the array as a mask. A mask on points sets a face only if it sets all its corners.
   GYRE_FN bool IsSet(Index i) const {
-    if (rim[i].faceInCell == kNone || patches[i].exists != 0) {
+    if (boundary[i].faceInCell == kNone || patches[i].exists != 0) {
       return std::fabs(patches[i].value[0]) > 0;
     }
-    const Face polygon = FaceOf(mesh.CellAt(rim[i].node), rim[i].faceInCell);
+    const Face polygon = FaceOf(mesh.CellAt(boundary[i].node), boundary[i].faceInCell);
     bool isSet = true;
     for (int k = 0; k < polygon.size; ++k) {
       isSet = isSet && onPoints.IsSet(polygon[k]);
@@ -98,7 +98,7 @@ class BoundaryReader {
 public:
   BoundaryReader(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const DeviceOptional& array)
       : patches_(ReadPatchValues<N>(mesh, laplacian, array.At(Location::Cells))),
-        view_{mesh.View(), laplacian.rim.items.Read(), patches_.Read(), array.At(Location::Points),
+        view_{mesh.View(), laplacian.boundary.items.Read(), patches_.Read(), array.At(Location::Points),
               array.At(Location::Cells)} {}
 
   BoundaryArray<N> Read() const { return view_; }
@@ -119,7 +119,7 @@ Conditions ReadConditions(const DeviceMesh& mesh, const DiscreteLaplacian& lapla
 }
 
 Buffer<Vec<1>> ReadBoundaryValues(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
-                                  Span<const RimKind> kinds, const DeviceOptional& values,
+                                  Span<const ConditionKind> kinds, const DeviceOptional& values,
                                   const DeviceOptional& gradient) {
   const BoundaryReader<1> valueReader(mesh, laplacian, values);
   const BoundaryReader<3> gradientReader(mesh, laplacian, gradient);
@@ -128,8 +128,9 @@ Buffer<Vec<1>> ReadBoundaryValues(const DeviceMesh& mesh, const DiscreteLaplacia
 
   return Tabulate<Vec<1>>(
       "read boundary values", kinds.Count(), GYRE_LAMBDA(Index i) {
-        return kinds[i] == RimKind::Value ? valueAt[i]
-                                          : Vec<1>{Dot(gradientAt[i], Normalized(valueAt.rim[i].area))};
+        return kinds[i] == ConditionKind::Dirichlet
+                   ? valueAt[i]
+                   : Vec<1>{Dot(gradientAt[i], Normalized(valueAt.boundary[i].area))};
       });
 }
 

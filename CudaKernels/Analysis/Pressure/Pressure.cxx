@@ -31,8 +31,8 @@ GYRE_FN bool IsOnAxis(const LaplacianView& laplacian, const Revolution& body, In
 }
 
 GYRE_FN Diffusion DiffusionAt(const LaplacianView& laplacian, const Revolution& body,
-                              Span<const Vec3> velocity, const RimData<3>& rim, Span<const Mat3> gradients,
-                              Index i) {
+                              Span<const Vec3> velocity, const BoundaryData<3>& boundary,
+                              Span<const Mat3> gradients, Index i) {
   Vec3 flux{};
   laplacian.ForEachLink(i, [&](const NodeLink& link) {
     flux += (link.Seen(velocity[link.other]) - velocity[i]) * link.conductance;
@@ -40,10 +40,10 @@ GYRE_FN Diffusion DiffusionAt(const LaplacianView& laplacian, const Revolution& 
       flux += (gradients[i] + link.Seen(gradients[link.other])) * link.skew * 0.5;
     }
   });
-  laplacian.ForEachRimPiece(i, [&](Index p, const RimPiece& piece) {
-    flux += rim.kinds[p] == RimKind::Value
-                ? (rim[p] - velocity[i]) * piece.conductance + gradients[i] * piece.Skew()
-                : gradients[i] * piece.area;
+  laplacian.ForEachBoundaryFace(i, [&](Index p, const BoundaryFace& face) {
+    flux += boundary.kinds[p] == ConditionKind::Dirichlet
+                ? (boundary[p] - velocity[i]) * face.conductance + gradients[i] * face.Skew()
+                : gradients[i] * face.area;
   });
   if (body.needsHoopTerms && !IsOnAxis(laplacian, body, i)) {
     const Vec3 across = velocity[i] - body.axis.direction * Dot(velocity[i], body.axis.direction);
@@ -52,14 +52,15 @@ GYRE_FN Diffusion DiffusionAt(const LaplacianView& laplacian, const Revolution& 
   return {flux, laplacian.volumes[i]};
 }
 
-/// 1 for a node with a rim piece whose velocity is unknown.
-Buffer<std::uint8_t> MarkOpenNodes(const DiscreteLaplacian& laplacian, Span<const RimKind> kinds) {
+/// 1 for a node with a boundary face whose velocity is unknown.
+Buffer<std::uint8_t> MarkOpenNodes(const DiscreteLaplacian& laplacian, Span<const ConditionKind> kinds) {
   const LaplacianView view = laplacian.Read();
   return laplacian.layout.Tabulate<std::uint8_t>(
       "mark open nodes", GYRE_LAMBDA(Index i) {
         bool isOpen = false;
-        view.ForEachRimPiece(
-            i, [&](Index p, const RimPiece&) { isOpen = isOpen || kinds[p] != RimKind::Value; });
+        view.ForEachBoundaryFace(i, [&](Index p, const BoundaryFace&) {
+          isOpen = isOpen || kinds[p] != ConditionKind::Dirichlet;
+        });
         return isOpen;
       });
 }
@@ -79,14 +80,14 @@ Buffer<Diffusion> AverageOverLinks(const DiscreteLaplacian& laplacian, Span<cons
       });
 }
 
-/// Where the rim has no value, the flux through it is of first order, and the Laplacian wrong by up to a
+/// Where the boundary has no value, the flux through it is of first order, and the Laplacian wrong by up to a
 /// half. So that is carried outwards from the inner nodes. The volume stays 0 where none is near.
 Buffer<Diffusion> DiffuseFromInside(const DiscreteLaplacian& laplacian, const Revolution& body,
                                     const NodeVectors& velocity, Span<const Mat3> gradients) {
   const LaplacianView view = laplacian.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
-  const RimData<3> rim = velocity.Rim();
-  const Buffer<std::uint8_t> marks = MarkOpenNodes(laplacian, rim.kinds);
+  const BoundaryData<3> boundary = velocity.Boundary();
+  const Buffer<std::uint8_t> marks = MarkOpenNodes(laplacian, boundary.kinds);
   const Span<const std::uint8_t> isOpen = marks.Read();
   const bool isSkew = laplacian.isSkew;
   Buffer<Diffusion> sums = laplacian.layout.Tabulate<Diffusion>(
@@ -95,7 +96,7 @@ Buffer<Diffusion> DiffuseFromInside(const DiscreteLaplacian& laplacian, const Re
         bool isInner = isOpen[i] == 0;
         view.ForEachLink(
             i, [&](const NodeLink& link) { isInner = isInner && !(isSkew && isOpen[link.other] != 0); });
-        return isInner ? DiffusionAt(view, body, values, rim, gradients, i) : Diffusion{};
+        return isInner ? DiffusionAt(view, body, values, boundary, gradients, i) : Diffusion{};
       });
   // On irregular cells, one node's Laplacian is right only on average with its neighbours'.
   for (int pass = isSkew ? 4 : (laplacian.location == Location::Points ? 1 : 0); pass > 0; --pass) {
@@ -120,15 +121,15 @@ Buffer<Diffusion> DiffuseFromInside(const DiscreteLaplacian& laplacian, const Re
 /// A cell in a corner may have too few neighbours to see every direction. It takes the rest from those that
 /// do.
 Buffer<Mat3> VelocityGradients(const DiscreteLaplacian& laplacian, Span<const Vec3> values,
-                               const RimData<3>& rim) {
+                               const BoundaryData<3>& boundary) {
   const LaplacianView view = laplacian.Read();
   const VectorAt valueAt{values};
   Buffer<Mat3> gradientBuffer = laplacian.layout.Tabulate<Mat3>(
       "differentiate velocity",
-      GYRE_LAMBDA(Index i) { return view.Has(i) ? GradientAt(view, rim, valueAt, i) : Mat3{}; });
+      GYRE_LAMBDA(Index i) { return view.Has(i) ? GradientAt(view, boundary, valueAt, i) : Mat3{}; });
   const Span<Mat3> gradients = gradientBuffer.Write();
   const auto seenFrom = GYRE_LAMBDA(Index i) {
-    return SpreadAt(view, rim.kinds, i) * InverseSpreadAt(view, rim.kinds, i);
+    return NormalMatrixAt(view, boundary.kinds, i) * InverseNormalMatrixAt(view, boundary.kinds, i);
   };
   const double directions = laplacian.SpannedDimension() - 0.5;
   Buffer<std::uint8_t> blindBuffer = laplacian.layout.Tabulate<std::uint8_t>(
@@ -162,22 +163,22 @@ Buffer<Vec3> SlipOverUnresolvedLayers(const DiscreteLaplacian& laplacian, const 
   // The share of the drop that they leave unexplained: none on a linear profile, 0.9 on a 1/7 power law.
   constexpr double kResolved = 0.3;
   constexpr double kUnresolved = 0.6;
-  const Span<const RimPiece> pieces = laplacian.rim.items.Read();
+  const Span<const BoundaryFace> faces = laplacian.boundary.items.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
-  const RimData<3> rim = velocity.Rim();
-  const Buffer<RimKind> noKinds = Tabulate<RimKind>(
-      "leave out wall values", pieces.Count(), GYRE_LAMBDA(Index) { return RimKind::Nothing; });
+  const BoundaryData<3> boundary = velocity.Boundary();
+  const Buffer<ConditionKind> noKinds = Tabulate<ConditionKind>(
+      "leave out wall values", faces.Count(), GYRE_LAMBDA(Index) { return ConditionKind::Unknown; });
   const Buffer<Mat3> innerBuffer = VelocityGradients(laplacian, values, {noKinds.Read(), {}});
   const Span<const Mat3> inner = innerBuffer.Read();
   return Tabulate<Vec3>(
-      "slip over unresolved layers", pieces.Count(), GYRE_LAMBDA(Index i) {
-        const RimPiece& piece = pieces[i];
-        const Vec3 normal = Normalized(piece.area);
-        const Vec3 drop = values[piece.node] - rim[i];
-        const Vec3 unexplained = drop + inner[piece.node] * piece.offset;
+      "slip over unresolved layers", faces.Count(), GYRE_LAMBDA(Index i) {
+        const BoundaryFace& face = faces[i];
+        const Vec3 normal = Normalized(face.area);
+        const Vec3 drop = values[face.node] - boundary[i];
+        const Vec3 unexplained = drop + inner[face.node] * face.offset;
         const Vec3 slip = unexplained - normal * Dot(unexplained, normal);
         const double share = SquaredNorm(drop) > 0 ? Dot(slip, drop) / SquaredNorm(drop) : 0;
-        return rim[i] + slip * Min(Max((share - kResolved) / (kUnresolved - kResolved), 0.0), 1.0);
+        return boundary[i] + slip * Min(Max((share - kResolved) / (kUnresolved - kResolved), 0.0), 1.0);
       });
 }
 
@@ -186,7 +187,7 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
                                Span<const Vec3> meshVelocity, double density, double viscosity) {
   const LaplacianView view = laplacian.Read();
   const Span<const Vec3> values = velocity.atNodes.Read();
-  const RimData<3> rim = velocity.Rim();
+  const BoundaryData<3> boundary = velocity.Boundary();
   const Revolution body = mesh.Boundaries().revolution;
   const bool turnsOnPoints = mesh.Frames().Exist() && laplacian.location == Location::Points;
   const Buffer<Index> framesOfPoints = turnsOnPoints ? FramesOfPoints(mesh) : Buffer<Index>();
@@ -194,8 +195,8 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
   frames.frameOfCell = turnsOnPoints ? framesOfPoints.Read() : frames.frameOfCell;
   const bool hasWalls = mesh.HasBoundaryCells() && laplacian.location == Location::Cells;
   const Buffer<Vec3> slipping = hasWalls ? SlipOverUnresolvedLayers(laplacian, velocity) : Buffer<Vec3>();
-  const Buffer<Mat3> gradientBuffer =
-      VelocityGradients(laplacian, values, hasWalls ? RimData<3>{rim.kinds, slipping.Read()} : rim);
+  const Buffer<Mat3> gradientBuffer = VelocityGradients(
+      laplacian, values, hasWalls ? BoundaryData<3>{boundary.kinds, slipping.Read()} : boundary);
   const Span<const Mat3> gradients = gradientBuffer.Read();
   const Buffer<Diffusion> diffusionBuffer =
       viscosity > 0 ? DiffuseFromInside(laplacian, body, velocity, gradients) : Buffer<Diffusion>();
@@ -220,8 +221,9 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
         if (fromInside.Empty()) {
           return inertia;
         }
-        const Diffusion diffusion =
-            fromInside[i].volume > 0 ? fromInside[i] : DiffusionAt(view, body, values, rim, gradients, i);
+        const Diffusion diffusion = fromInside[i].volume > 0
+                                        ? fromInside[i]
+                                        : DiffusionAt(view, body, values, boundary, gradients, i);
         return diffusion.volume > 0 ? inertia + diffusion.flux * (viscosity / diffusion.volume) : inertia;
       });
 }

@@ -90,10 +90,10 @@ Crossings FindCrossings(const DeviceMesh& deviceMesh, const NodeFlowView& flow, 
 
   Crossings crossings{SearchFaces(mesh, flow, faces.Read()), std::move(screened.items), {}};
   const Span<const Crossing> all = crossings.all.Read();
-  const auto cellOfPort = GYRE_LAMBDA(Index port, const FileUnder& file) {
+  const auto cellOfPort = GYRE_LAMBDA(Index port, const EmitKey& emit) {
     const Index slot = slotOf(all[port / 2].cells[port % 2]);
     if (slot != kNone) {
-      file(slot);
+      emit(slot);
     }
   };
   crossings.portsOfCell =

@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 
 /// A face of this rank that is no seam, while its kind is being worked out.
-struct BoundaryFace {
+struct ClassifiedFace {
   Vec3 centroid;
   /// Outwards.
   Vec3 area;
@@ -32,7 +32,7 @@ struct FacePlane {
   Vec3 normal;
 
   /// Whether the face lies in the plane, and looks the same way. Text files round coordinates to six digits.
-  GYRE_HOST_FN bool Holds(const BoundaryFace& face) const {
+  GYRE_HOST_FN bool Holds(const ClassifiedFace& face) const {
     return Dot(Normalized(face.area), normal) > 0.99 &&
            std::fabs(Dot(face.centroid - point, normal)) <
                1e-3 * face.size + 1e-4 * Norm(face.centroid - point);
@@ -40,34 +40,35 @@ struct FacePlane {
 };
 
 /// `kinds` has one for each patch.
-Buffer<BoundaryFace> ListBoundaryFaces(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
-                                       Span<const BoundaryKind> kinds);
+Buffer<ClassifiedFace> ListBoundaryFaces(const MeshView& mesh, const SkinView& skin,
+                                         const SkinMatchView& match, Span<const BoundaryKind> kinds);
 
 /// Sums over the faces that pass a test. All are collective.
 template <class Test>
-std::int64_t CountFaces(Span<const BoundaryFace> faces, const Test& test) {
+std::int64_t CountFaces(Span<const ClassifiedFace> faces, const Test& test) {
   return Ranks().Sum<std::int64_t>(CountIf(
       "count boundary faces", faces.Count(), GYRE_LAMBDA(Index i) { return test(faces[i]); }));
 }
 
 struct LargerFace {
-  GYRE_HOST_FN BoundaryFace operator()(const BoundaryFace& a, const BoundaryFace& b) const {
+  GYRE_HOST_FN ClassifiedFace operator()(const ClassifiedFace& a, const ClassifiedFace& b) const {
     return SquaredNorm(b.area) > SquaredNorm(a.area) ? b : a;
   }
 };
 
 /// It has no area where none passes.
 template <class Test>
-BoundaryFace LargestFace(Span<const BoundaryFace> faces, const Test& test) {
+ClassifiedFace LargestFace(Span<const ClassifiedFace> faces, const Test& test) {
   const auto candidate = GYRE_LAMBDA(Index i) {
-    return test(faces[i]) ? faces[i] : BoundaryFace{};
+    return test(faces[i]) ? faces[i] : ClassifiedFace{};
   };
   return Ranks().AllReduce(
-      Reduce("find the largest face", faces.Count(), BoundaryFace{}, candidate, LargerFace()), LargerFace());
+      Reduce("find the largest face", faces.Count(), ClassifiedFace{}, candidate, LargerFace()),
+      LargerFace());
 }
 
 template <class Test>
-PatchShape ShapeOfFaces(Span<const BoundaryFace> faces, const Test& test) {
+PatchShape ShapeOfFaces(Span<const ClassifiedFace> faces, const Test& test) {
   const Vec3 origin = LargestFace(faces, test).centroid;
   const auto firstMoments = GYRE_LAMBDA(Index i) {
     const double area = Norm(faces[i].area);
@@ -81,7 +82,7 @@ PatchShape ShapeOfFaces(Span<const BoundaryFace> faces, const Test& test) {
   const Vec3 centroid = origin + first[1] / area;
   using Moments = Tuple<Mat3, 3>;
   const auto higherMoments = GYRE_LAMBDA(Index i) {
-    const BoundaryFace& face = faces[i];
+    const ClassifiedFace& face = faces[i];
     const Vec3 d = face.centroid - centroid;
     const double weight = Norm(face.area);
     return test(face) ? Moments{{Outer(d, d * weight),
@@ -96,7 +97,7 @@ PatchShape ShapeOfFaces(Span<const BoundaryFace> faces, const Test& test) {
 
 /// Gives the faces that pass a test a kind and a coupling.
 template <class Test>
-void LabelFaces(Span<BoundaryFace> faces, BoundaryKind kind, Index coupling, const Test& test) {
+void LabelFaces(Span<ClassifiedFace> faces, BoundaryKind kind, Index coupling, const Test& test) {
   ForEach(
       "label boundary faces", faces.Count(), GYRE_LAMBDA(Index i) {
         if (test(faces[i])) {

@@ -12,9 +12,9 @@ struct PartnerFace {
 
 /// Where the two sides of a periodic pair are meshed differently, a few faces nearly match by accident. This
 /// unpairs them, so that they get mortars like the rest.
-void DropAccidentalPartners(Span<const BoundaryFace> faces, Index pair, Span<Address> partners) {
+void DropAccidentalPartners(Span<const ClassifiedFace> faces, Index pair, Span<Address> partners) {
   constexpr double kMinShare = 0.9;
-  const auto isOfPair = GYRE_LAMBDA(const BoundaryFace& face) {
+  const auto isOfPair = GYRE_LAMBDA(const ClassifiedFace& face) {
     return face.coupling != kNone && face.coupling / 2 == pair;
   };
   const auto countsOf = GYRE_LAMBDA(Index i) {
@@ -27,7 +27,7 @@ void DropAccidentalPartners(Span<const BoundaryFace> faces, Index pair, Span<Add
 }
 
 Buffer<Address> PairFaces(const Neighbourhood& neighbourhood, const SkinView& skin,
-                          Span<const BoundaryFace> faces, Span<const Rigid> transforms) {
+                          Span<const ClassifiedFace> faces, Span<const Rigid> transforms) {
   const Index rank = Ranks().Rank();
   const Buffer<Index> coupledBuffer = Select(
       "select coupled faces", faces.Count(), GYRE_LAMBDA(Index i) { return faces[i].coupling != kNone; });
@@ -36,7 +36,7 @@ Buffer<Address> PairFaces(const Neighbourhood& neighbourhood, const SkinView& sk
       "place coupled faces", coupled.Count(), GYRE_LAMBDA(Index i) { return faces[coupled[i]].centroid; });
   Buffer<MergeCandidate> queries = Tabulate<MergeCandidate>(
       "place partner faces", coupled.Count(), GYRE_LAMBDA(Index i) {
-        const BoundaryFace& face = faces[coupled[i]];
+        const ClassifiedFace& face = faces[coupled[i]];
         return MergeCandidate{transforms[face.coupling ^ 1](face.centroid), 0.05 * face.edge, {rank, i}};
       });
   const Buffer<Address> twinBuffer = FindTwins(neighbourhood, std::move(queries), targets.Read());
@@ -55,7 +55,7 @@ Buffer<Address> PairFaces(const Neighbourhood& neighbourhood, const SkinView& sk
   const Span<Address> partners = partnerBuffer.Write();
   ForEach(
       "take partner cells", coupled.Count(), GYRE_LAMBDA(Index i) {
-        const BoundaryFace& face = faces[coupled[i]];
+        const ClassifiedFace& face = faces[coupled[i]];
         const bool isOwn = face.kind == BoundaryKind::Symmetry || face.kind == BoundaryKind::Axis;
         const double area = Norm(face.area);
         const bool fits =
@@ -96,7 +96,7 @@ GYRE_FN Contact MortarContactOf(const MeshView& mesh, const MortarsView& mortars
 }
 
 Buffer<ContactDraft> DraftContacts(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
-                                   bool merge, Span<const BoundaryFace> faces, Span<const Address> partners,
+                                   bool merge, Span<const ClassifiedFace> faces, Span<const Address> partners,
                                    const Mortars& allMortars) {
   const MortarsView mortars = allMortars.Read();
   Buffer<Index> mortarBuffer = Buffer<Index>::AllBitsSet(allMortars.exist ? skin.ownFacetCount : 0);
@@ -119,7 +119,7 @@ Buffer<ContactDraft> DraftContacts(const MeshView& mesh, const SkinView& skin, c
             cover, i});
     } else if (b != kNone &&
                (faces[b].kind != BoundaryKind::Interior || (facet.exposed && found.twin == kNone))) {
-      const BoundaryFace& face = faces[b];
+      const ClassifiedFace& face = faces[b];
       const bool hasPartner = !partners.Empty() && partners[b].Exists();
       if (face.patch != kNone || face.kind != BoundaryKind::Unknown) {
         emit({{face.centroid, facet.cell.id, facet.face, face.patch, static_cast<std::int16_t>(face.coupling),
@@ -155,10 +155,10 @@ Buffer<FaceOpening> FindOpenings(const SkinView& skin, const BoundaryModel& mode
         return FaceOpening{kNone, true, false};
       });
   const Span<FaceOpening> openings = openingBuffer.Write();
-  const Span<const BoundaryFace> faces = model.faces.Read();
+  const Span<const ClassifiedFace> faces = model.faces.Read();
   ForEach(
       "close boundary faces", faces.Count(), GYRE_LAMBDA(Index i) {
-        const BoundaryFace& face = faces[i];
+        const ClassifiedFace& face = faces[i];
         const bool isUnmatched =
             face.kind == BoundaryKind::Periodic && face.coupling != kNone && !partners[i].Exists();
         const bool isDeclared = isUnmatched || face.kind == BoundaryKind::Interior;
@@ -197,11 +197,11 @@ Contacts ListContacts(const MeshView& mesh, const SkinView& skin, const SkinMatc
                           "count walls", all.Count(), GYRE_LAMBDA(Index i) { return all[i].IsClosed(); }) > 0;
   contacts.ofCell = GroupByKey(
       "link cells to contacts", mesh.cellCount, all.Count(),
-      GYRE_LAMBDA(Index i, const FileUnder& file) { file(all[i].cell); });
-  const auto boundaryPointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+      GYRE_LAMBDA(Index i, const EmitKey& emit) { emit(all[i].cell); });
+  const auto boundaryPointsOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
     if (all[i].isBoundary) {
       for (const Index candidate : skin.CornersOf(skin.facets[drafts[i].facet])) {
-        file(skin.candidates[candidate].address.id);
+        emit(skin.candidates[candidate].address.id);
       }
     }
   };

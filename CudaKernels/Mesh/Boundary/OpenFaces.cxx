@@ -213,10 +213,10 @@ void MeasureOwnFaces(const FacetGeometry& geometry, Span<const Index> facets,
       "orient unmatched faces", facetCount, GYRE_LAMBDA(Index i) {
         return geometry.IsUnmatched(i) ? Normalized(geometry.AreaOf(skin.facets[i])) : Vec3{};
       });
-  const auto positionsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+  const auto positionsOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
     for (const Index candidate :
          geometry.IsUnmatched(i) ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
-      file(geometry.match.positionIds[candidate]);
+      emit(geometry.match.positionIds[candidate]);
     }
   };
   const Lists<Index> atPosition =

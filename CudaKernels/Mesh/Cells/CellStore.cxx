@@ -312,20 +312,20 @@ Buffer<Word> SurveyCells(const MeshView& mesh) {
 }
 
 Lists<Index> LinkPointsToCells(const MeshView& mesh) {
-  const auto pointsOf = GYRE_LAMBDA(Index c, const FileUnder& file) {
+  const auto pointsOf = GYRE_LAMBDA(Index c, const EmitKey& emit) {
     if (mesh.IsMesh(c)) {
       const Span<const Index> ids = mesh.ListedPointsOf(c);
-      ForEachUnrolled<4>(ids.Count(), [&](int k) { file(ids[k]); });
+      ForEachUnrolled<4>(ids.Count(), [&](int k) { emit(ids[k]); });
     }
   };
   return GroupByKey("link points to cells", mesh.CellsToPoints(), pointsOf);
 }
 
 Lists<Index> LinkPointsToCells(const MeshView& mesh, Span<const Index> cells) {
-  const auto pointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+  const auto pointsOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
     if (cells[i] < mesh.listedCellCount) {
       for (const Index p : mesh.ListedPointsOf(cells[i])) {
-        file(p);
+        emit(p);
       }
     }
   };

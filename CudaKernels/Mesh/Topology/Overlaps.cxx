@@ -13,10 +13,10 @@ constexpr double kMinOpenShare = 1e-6;
 /// Whether the exposed faces form one connected component, through shared edges. A shared point is not
 /// enough, since a refined cell and its children share their corners.
 bool IsOnePart(const SkinView& skin) {
-  const auto candidatesOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+  const auto candidatesOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
     for (const Index candidate :
          skin.facets[i].exposed ? skin.CornersOf(skin.facets[i]) : Span<const Index>()) {
-      file(candidate);
+      emit(candidate);
     }
   };
   const Lists<Index> lists = GroupByKey("link skin points to exposed faces", skin.candidates.Count(),

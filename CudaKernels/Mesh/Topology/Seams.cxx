@@ -128,9 +128,9 @@ Buffer<Address> ListGroups(const MeshView& mesh, const SkinView& skin, Span<cons
   ForEach(
       "group points", skin.ownCandidateCount,
       GYRE_LAMBDA(Index s) { groupOfPoint[skin.candidates[s].address.id] = groupOfCandidate(s); });
-  const auto groupOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+  const auto groupOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
     if (const Index group = groupOfCandidate(byAddress[i]); group != kNone) {
-      file(group);
+      emit(group);
     }
   };
   Lists<Index> lists = GroupByKey("list group members", groupCount, roots.Count(), groupOf);

@@ -40,12 +40,12 @@ void Renumber(FrontMesh& front, Span<const Index> points, Span<const Index> newP
   ForEach(
       "number half-edges", firstHalfEdges.Count(), GYRE_LAMBDA(Index t) {
         newHalfEdges[firstHalfEdges[t]] = 3 * t;
-        newHalfEdges[NextSide(firstHalfEdges[t])] = 3 * t + 1;
-        newHalfEdges[PreviousSide(firstHalfEdges[t])] = 3 * t + 2;
+        newHalfEdges[NextHalfEdge(firstHalfEdges[t])] = 3 * t + 1;
+        newHalfEdges[PreviousHalfEdge(firstHalfEdges[t])] = 3 * t + 2;
       });
   ForEach(
       "move triangles", firstHalfEdges.Count(), GYRE_LAMBDA(Index t) {
-        for (Index k = 0, halfEdge = firstHalfEdges[t]; k < 3; ++k, halfEdge = NextSide(halfEdge)) {
+        for (Index k = 0, halfEdge = firstHalfEdges[t]; k < 3; ++k, halfEdge = NextHalfEdge(halfEdge)) {
           mesh.corners[3 * t + k] = newPoints[old.From(halfEdge)];
           mesh.twins[3 * t + k] = old.twins[halfEdge] == kNone ? kNone : newHalfEdges[old.twins[halfEdge]];
         }

@@ -8,15 +8,15 @@ enum class NodeState : std::uint8_t { Absent, Free, Fixed };
 
 struct ConditionsView {
   Span<const NodeState> states;
-  Span<const RimKind> boundaryKinds;
+  Span<const ConditionKind> boundaryKinds;
 
   GYRE_FN bool IsFree(Index node) const { return states[node] == NodeState::Free; }
 
   /// The sum of the conductances from a node to its Dirichlet faces.
   GYRE_FN double DirichletConductanceAt(const LaplacianView& laplacian, Index node) const {
     double sum = 0;
-    laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
-      sum += boundaryKinds[i] == RimKind::Value ? face.conductance : 0;
+    laplacian.ForEachBoundaryFace(node, [&](Index i, const BoundaryFace& face) {
+      sum += boundaryKinds[i] == ConditionKind::Dirichlet ? face.conductance : 0;
     });
     return sum;
   }
@@ -27,7 +27,7 @@ struct ConditionsView {
 struct Conditions {
   /// Ghosts included.
   Buffer<NodeState> states;
-  Buffer<RimKind> boundaryKinds;
+  Buffer<ConditionKind> boundaryKinds;
 
   ConditionsView Read() const { return {states.Read(), boundaryKinds.Read()}; }
 };
@@ -42,19 +42,21 @@ template <class IsFixed, class IsDirichletFace>
 Conditions MakeConditions(const DiscreteLaplacian& laplacian, bool isDirichlet, const IsFixed& isFixed,
                           const IsDirichletFace& isDirichletFace) {
   const Span<const std::uint8_t> present = laplacian.present.Read();
-  const ListsView<RimPiece> rim = laplacian.rim.Read();
+  const ListsView<BoundaryFace> boundary = laplacian.boundary.Read();
   const bool onPoints = laplacian.location == Location::Points;
   const auto stateOf = GYRE_LAMBDA(Index i) {
     if (present[i] == 0) {
       return NodeState::Absent;
     }
-    return isFixed(i) || (isDirichlet && onPoints && !rim[i].Empty()) ? NodeState::Fixed : NodeState::Free;
+    return isFixed(i) || (isDirichlet && onPoints && !boundary[i].Empty()) ? NodeState::Fixed
+                                                                           : NodeState::Free;
   };
   const auto kindOf = GYRE_LAMBDA(Index face) {
-    return (isDirichletFace(face) || isDirichlet) && !onPoints ? RimKind::Value : RimKind::Neumann;
+    return (isDirichletFace(face) || isDirichlet) && !onPoints ? ConditionKind::Dirichlet
+                                                               : ConditionKind::Neumann;
   };
   return {laplacian.layout.Tabulate<NodeState>("set node states", stateOf),
-          Tabulate<RimKind>("set boundary kinds", rim.items.Count(), kindOf)};
+          Tabulate<ConditionKind>("set boundary kinds", boundary.items.Count(), kindOf)};
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -25,7 +25,7 @@ Buffer<Index> PlaceCellsBehindContacts(const Contacts& contacts, const LiveMesh&
 }
 
 void MeasureBox(DiscreteLaplacian& laplacian) {
-  const BoxNodesView box = laplacian.Read().box;
+  const TensorGridView box = laplacian.Read().box;
   laplacian.volumes = Tabulate<double>(
       "size nodes", CountOf(box.size), GYRE_LAMBDA(Index i) { return box.VolumeAt(Unflatten(i, box.size)); });
 }
@@ -98,7 +98,7 @@ void FindNonOrthogonality(DiscreteLaplacian& laplacian) {
     view.ForEachLink(i, [&](const NodeLink& link) {
       found = found || SquaredNorm(link.skew) > kNegligibleSquared * SquaredNorm(link.Area());
     });
-    view.ForEachRimPiece(i, [&](Index, const RimPiece& face) {
+    view.ForEachBoundaryFace(i, [&](Index, const BoundaryFace& face) {
       found = found || SquaredNorm(face.Skew()) > kNegligibleSquared * SquaredNorm(face.area);
     });
     return found;
@@ -142,7 +142,7 @@ DiscreteLaplacian BuildLaplacian(DeviceMesh& mesh, Location location, Buffer<std
   const bool onPoints = location == Location::Points;
   DiscreteLaplacian laplacian{location, view.dimension, std::move(liveCells),
                               Halo(onPoints ? view.pointCount : view.cellCount),
-                              BoxNodes::Of(mesh, location)};
+                              TensorGrid::Of(mesh, location)};
   laplacian.isCoupled = isCoupled;
   LiveMesh live{view,
                 laplacian.liveCells.Read(),

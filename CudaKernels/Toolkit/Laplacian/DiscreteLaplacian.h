@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Toolkit/Laplacian/Grid/BoxNodes.h"
+#include "Toolkit/Laplacian/Grid/TensorGrid.h"
 #include "Toolkit/Linear/Sparse.h"
 
 /// The discrete Laplacian in flux form: finite elements for point data (Assembly/Element.h), and cell-centred
@@ -31,7 +31,7 @@ struct NodeLink {
 };
 
 /// A face of a cell on the boundary or at a hole, or a point's share of such faces.
-struct RimPiece {
+struct BoundaryFace {
   /// The outward area vector.
   Vec3 area;
   /// The vector from the node to the face's centroid. It and the conductance are zero for point data.
@@ -46,14 +46,14 @@ struct RimPiece {
 
 struct LaplacianView {
   int dimension;
-  BoxNodesView box;
+  TensorGridView box;
   /// These three are empty for a box. The corrections are also empty for an orthogonal mesh.
   CsrView conductances;
   Span<const Vec3> positions;
   Span<const Vec3> skews;
   Span<const double> volumes;
   Span<const std::uint8_t> present;
-  ListsView<RimPiece> rim;
+  ListsView<BoundaryFace> boundary;
   /// Each link's index in `transforms`, or kNone. Empty without couplings.
   Span<const Index> linkTransforms;
   Span<const Rigid> transforms;
@@ -84,9 +84,9 @@ struct LaplacianView {
 
   /// Calls visit(index, face).
   template <class Visit>
-  GYRE_FN void ForEachRimPiece(Index node, const Visit& visit) const {
-    for (Index face = rim.offsets[node], end = rim.offsets[node + 1]; face < end; ++face) {
-      visit(face, rim.items[face]);
+  GYRE_FN void ForEachBoundaryFace(Index node, const Visit& visit) const {
+    for (Index face = boundary.offsets[node], end = boundary.offsets[node + 1]; face < end; ++face) {
+      visit(face, boundary.items[face]);
     }
   }
 };
@@ -98,7 +98,7 @@ struct DiscreteLaplacian {
   Buffer<std::uint8_t> liveCells;
   /// A node has the number of its point or cell.
   Halo layout;
-  std::optional<BoxNodes> box;
+  std::optional<TensorGrid> box;
   CsrMatrix conductances;
   Buffer<Vec3> positions;
   Buffer<Vec3> skews;
@@ -116,7 +116,7 @@ struct DiscreteLaplacian {
   Buffer<std::uint8_t> present;
   /// The node that represents each point. Empty where no points are merged.
   Buffer<Index> nodeOfPoint;
-  Lists<RimPiece> rim;
+  Lists<BoundaryFace> boundary;
   /// For cell data, on all ranks: the faces inside the mesh that do not have one other face to match.
   std::int64_t unpairedFaces = 0;
   /// Whether holes leave no node on any rank.
@@ -138,13 +138,13 @@ struct DiscreteLaplacian {
 
   LaplacianView Read() const {
     return {dimension,
-            box ? box->Read(liveCells.Read()) : BoxNodesView(),
+            box ? box->Read(liveCells.Read()) : TensorGridView(),
             conductances.Read(),
             positions.Read(),
             skews.Read(),
             volumes.Read(),
             present.Read(),
-            rim.Read(),
+            boundary.Read(),
             linkTransforms.Read(),
             transforms.Read()};
   }

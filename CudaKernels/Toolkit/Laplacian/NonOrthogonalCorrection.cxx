@@ -3,11 +3,11 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-Buffer<Mat3> InvertNormalMatrices(const DiscreteLaplacian& laplacian, Span<const RimKind> kinds) {
+Buffer<Mat3> InvertNormalMatrices(const DiscreteLaplacian& laplacian, Span<const ConditionKind> kinds) {
   const LaplacianView view = laplacian.Read();
   return Tabulate<Mat3>(
       "invert normal matrices", laplacian.layout.Owned(),
-      GYRE_LAMBDA(Index i) { return InverseSpreadAt(view, kinds, i); });
+      GYRE_LAMBDA(Index i) { return InverseNormalMatrixAt(view, kinds, i); });
 }
 
 } // namespace
@@ -22,12 +22,12 @@ void NonOrthogonalCorrection::Add(double factor, Span<const double> field, Span<
                                   Span<double> out) {
   const LaplacianView laplacian = laplacian_.Read();
   const ConditionsView conditions = conditions_;
-  const RimData<1> rim{conditions.boundaryKinds, boundaryValues};
+  const BoundaryData<1> boundary{conditions.boundaryKinds, boundaryValues};
   const Span<const Mat3> inverseNormals = inverseNormals_.Read();
   const Span<Vec3> gradients = gradients_.Write();
   ForEach(
       "gradients for correction", laplacian_.layout.Owned(), GYRE_LAMBDA(Index i) {
-        gradients[i] = (NormalRhsAt(laplacian, rim, ScalarAt{field}, i) * inverseNormals[i])[0];
+        gradients[i] = (NormalRhsAt(laplacian, boundary, ScalarAt{field}, i) * inverseNormals[i])[0];
       });
   laplacian_.layout.Fill(gradients);
   ForEach(
@@ -40,8 +40,8 @@ void NonOrthogonalCorrection::Add(double factor, Span<const double> field, Span<
         laplacian.ForEachLink(i, [&](const NodeLink& link) {
           flux += 0.5 * Dot(link.skew, own + link.Seen(gradients[link.other]));
         });
-        laplacian.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
-          flux += rim.kinds[p] == RimKind::Value ? Dot(face.Skew(), own) : 0;
+        laplacian.ForEachBoundaryFace(i, [&](Index p, const BoundaryFace& face) {
+          flux += boundary.kinds[p] == ConditionKind::Dirichlet ? Dot(face.Skew(), own) : 0;
         });
         out[i] += factor * flux;
       });

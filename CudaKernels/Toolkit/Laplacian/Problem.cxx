@@ -54,9 +54,10 @@ void MakeRhs(const DiscreteLaplacian& laplacian, const ConditionsView& condition
                            [&](const NodeLink& link) { sum += link.conductance * fixedValues[link.other]; });
         }
         if (!boundaryValues.Empty()) {
-          view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
-            sum += boundaryValues[p][0] *
-                   (conditions.boundaryKinds[p] == RimKind::Value ? face.conductance : Norm(face.area));
+          view.ForEachBoundaryFace(i, [&](Index p, const BoundaryFace& face) {
+            sum += boundaryValues[p][0] * (conditions.boundaryKinds[p] == ConditionKind::Dirichlet
+                                               ? face.conductance
+                                               : Norm(face.area));
           });
         }
         rhs[i] = conditions.IsFree(i) ? sum : 0;

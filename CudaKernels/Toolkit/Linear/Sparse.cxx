@@ -44,10 +44,10 @@ Buffer<double> DiagonalOf(const CsrView& matrix) {
 }
 
 CsrMatrix Transpose(const StackedRows& matrix, Index rows) {
-  const auto columnsOf = GYRE_LAMBDA(Index row, const FileUnder& file) {
+  const auto columnsOf = GYRE_LAMBDA(Index row, const EmitKey& emit) {
     matrix.ForEachInRow(row, [&](Index column, double) {
       if (column < rows) {
-        file(column);
+        emit(column);
       }
     });
   };

@@ -133,7 +133,7 @@ Clusters ClusterPoints(const TriangleMeshView& mesh, Span<const SurfacePatch> of
       });
   result.members = GroupByKey(
       "list clusters' points", heads.Count(), roots.Count(),
-      GYRE_LAMBDA(Index p, const FileUnder& file) { file(clusterOf[p]); });
+      GYRE_LAMBDA(Index p, const EmitKey& emit) { emit(clusterOf[p]); });
   const ListsView<Index> members = result.members.Read();
   result.patches = Tabulate<SurfacePatch>(
       "sum clusters", heads.Count(), GYRE_LAMBDA(Index c) {

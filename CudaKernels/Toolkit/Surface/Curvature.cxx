@@ -48,7 +48,7 @@ Buffer<Curvature> EstimateCurvatures(const TriangleMeshView& mesh, Stencil stenc
   ForEachLong(
       "fit cubics", mesh.PointCount(), kCost, GYRE_LAMBDA(Index p) {
         Quadric quadric;
-        if (isAsymmetric[p] != 0 && !mesh.IsOnRim(p) && CubicFit(mesh, frames, p).TryTwoRings(quadric)) {
+        if (isAsymmetric[p] != 0 && !mesh.IsOnBoundary(p) && CubicFit(mesh, frames, p).TryTwoRings(quadric)) {
           curvatures[p] = CurvatureOf(quadric);
         }
       });

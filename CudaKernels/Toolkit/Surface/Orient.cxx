@@ -95,7 +95,8 @@ ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles) {
   ConnectedMesh connected = Connect(points, triangles);
   const TriangleMeshView mesh = connected.mesh.View();
   const Components components(mesh);
-  TurnOver(mesh, components, CountVotes({mesh, ComponentsView(components), wasFlipped.Read()}).Read());
+  ReverseOrientation(mesh, components,
+                     CountVotes({mesh, ComponentsView(components), wasFlipped.Read()}).Read());
   return connected;
 }
 

@@ -82,7 +82,7 @@ public:
   /// A stencil that cannot fix all five coefficients, as on a boundary, grows. If even three rings cannot, as
   /// on a strip one triangle wide, the curvature that they leave open is zero.
   GYRE_FN Quadric Fit(Stencil stencil) {
-    const bool isHalf = stencil == Stencil::OneAndAHalfRing && !mesh_.IsOnRim(p_);
+    const bool isHalf = stencil == Stencil::OneAndAHalfRing && !mesh_.IsOnBoundary(p_);
     for (int reach = isHalf ? kOneAndAHalf : kTwo;; ++reach) {
       Gather(reach);
       if (Solve(0) && (count_ >= kMinPoints || reach == kThree)) {
@@ -145,9 +145,9 @@ private:
       const Index twin = leaves ? mesh_.twins[halfEdge] : halfEdge;
       // In the two triangles at this edge: their third corners, and the points across from p.
       const Index left = leaves ? mesh_.Apex(halfEdge) : kNone;
-      const Index acrossLeft = leaves ? mesh_.Opposite(NextSide(halfEdge)) : kNone;
+      const Index acrossLeft = leaves ? mesh_.Opposite(NextHalfEdge(halfEdge)) : kNone;
       const Index right = twin == kNone ? kNone : mesh_.Apex(twin);
-      const Index acrossRight = twin == kNone ? kNone : mesh_.Opposite(PreviousSide(twin));
+      const Index acrossRight = twin == kNone ? kNone : mesh_.Opposite(PreviousHalfEdge(twin));
       Add(q, kNeighbourAgreement);
       if (acrossLeft != kNone) {
         Add(acrossLeft, 0);

@@ -134,7 +134,7 @@ Buffer<Corners> DropDuplicates(Span<const Corners> triangles, Index pointCount) 
       });
   const Lists<Index> lists = GroupByKey(
       "group triangles", pointCount, triangles.Count(),
-      GYRE_LAMBDA(Index t, const FileUnder& file) { file(LeastUsed(Ascending(triangles[t]), valences)); });
+      GYRE_LAMBDA(Index t, const EmitKey& emit) { emit(LeastUsed(Ascending(triangles[t]), valences)); });
   const ListsView<Index> filed = lists.Read();
   const auto keep = GYRE_LAMBDA(Index t, Emit<Corners> & emit) {
     const Corners ids = Ascending(triangles[t]);

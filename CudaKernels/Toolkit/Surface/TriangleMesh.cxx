@@ -15,14 +15,14 @@ template <class Visit>
 GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& leaving, Index halfEdge,
                          const Visit& visit) {
   Index near = CornerAt(triangles, halfEdge);
-  Index far = CornerAt(triangles, NextSide(halfEdge));
+  Index far = CornerAt(triangles, NextHalfEdge(halfEdge));
   if (leaving[far].Size() < leaving[near].Size()) {
     Swap(near, far);
   }
   for (const Index spoke : leaving[near]) {
-    const bool leads = CornerAt(triangles, NextSide(spoke)) == far;
-    if (spoke / 3 != halfEdge / 3 && (leads || CornerAt(triangles, PreviousSide(spoke)) == far)) {
-      visit(leads ? spoke : PreviousSide(spoke));
+    const bool leads = CornerAt(triangles, NextHalfEdge(spoke)) == far;
+    if (spoke / 3 != halfEdge / 3 && (leads || CornerAt(triangles, PreviousHalfEdge(spoke)) == far)) {
+      visit(leads ? spoke : PreviousHalfEdge(spoke));
     }
   }
 }
@@ -31,9 +31,9 @@ GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& 
 GYRE_COLD_FN Index NearestMateBehind(Span<const Vec3> points, Span<const Corners> triangles,
                                      ListsView<Index> leaving, Index halfEdge) {
   const Index from = CornerAt(triangles, halfEdge);
-  const Vec3 axis = Normalized(points[CornerAt(triangles, NextSide(halfEdge))] - points[from]);
+  const Vec3 axis = Normalized(points[CornerAt(triangles, NextHalfEdge(halfEdge))] - points[from]);
   const auto normalOf = [&](Index other) {
-    return Cross(axis, points[CornerAt(triangles, PreviousSide(other))] - points[from]);
+    return Cross(axis, points[CornerAt(triangles, PreviousHalfEdge(other))] - points[from]);
   };
   Index nearest = kNone;
   double minAngle = kInfinity;
@@ -77,7 +77,7 @@ Buffer<Index> PairHalfEdges(Span<const Vec3> points, Span<const Corners> triangl
   const Index halfEdgeCount = CheckedIndex(3.0 * triangles.Count(), "triangle sides");
   const Lists<Index> lists = GroupByKey(
       "list half-edges at points", points.Count(), halfEdgeCount,
-      GYRE_LAMBDA(Index halfEdge, const FileUnder& file) { file(CornerAt(triangles, halfEdge)); });
+      GYRE_LAMBDA(Index halfEdge, const EmitKey& emit) { emit(CornerAt(triangles, halfEdge)); });
   const ListsView<Index> leaving = lists.Read();
   const Buffer<Index> choiceBuffer = Tabulate<Index>(
       "choose mates", halfEdgeCount, GYRE_LAMBDA(Index halfEdge) {
@@ -107,17 +107,17 @@ ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles) {
       twins[halfEdge] = kNone;
     }
     if (twins[halfEdge] != kNone) {
-      sets.Join(halfEdge, NextSide(twins[halfEdge]));
+      sets.Join(halfEdge, NextHalfEdge(twins[halfEdge]));
     }
   };
   const Buffer<Index> fanBuffer = ConnectedRoots("find fans", twins.Count(), twins.Count(), joinFan);
   const Span<const Index> fans = fanBuffer.Read();
-  const auto fileFan = GYRE_LAMBDA(Index halfEdge, const FileUnder& file) {
+  const auto emitFan = GYRE_LAMBDA(Index halfEdge, const EmitKey& emit) {
     if (fans[halfEdge] == halfEdge) {
-      file(CornerAt(triangles, halfEdge));
+      emit(CornerAt(triangles, halfEdge));
     }
   };
-  mesh.spokes = GroupByKey("list fans", points.Count(), twins.Count(), fileFan).items;
+  mesh.spokes = GroupByKey("list fans", points.Count(), twins.Count(), emitFan).items;
   mesh.pointCount = mesh.spokes.Count();
   mesh.triangleCount = triangles.Count();
   mesh.points = Buffer<Vec3>(mesh.pointCount);
@@ -136,7 +136,8 @@ ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles) {
 Components::Components(const TriangleMeshView& mesh)
     : roots(FindComponents(mesh)), isOpen(MarkOpenComponents(mesh, roots.Read())) {}
 
-void TurnOver(const TriangleMeshView& mesh, const Components& components, Span<const std::uint8_t> flips) {
+void ReverseOrientation(const TriangleMeshView& mesh, const Components& components,
+                        Span<const std::uint8_t> flips) {
   const Span<const Index> roots = components.roots.Read();
   ForEach(
       "flip triangles", mesh.TriangleCount(), GYRE_LAMBDA(Index t) {
@@ -159,7 +160,7 @@ void TurnOver(const TriangleMeshView& mesh, const Components& components, Span<c
       });
 }
 
-Index CountRimSides(const TriangleMeshView& mesh) {
+Index CountBoundaryEdges(const TriangleMeshView& mesh) {
   return CountIf(
       "count boundary edges", mesh.corners.Count(),
       GYRE_LAMBDA(Index halfEdge) { return mesh.From(halfEdge) != kNone && mesh.twins[halfEdge] == kNone; });

@@ -10,11 +10,11 @@ namespace gyre::GYRE_BACKEND {
 
 using Corners = Tuple<Index, 3>;
 
-GYRE_FN Index NextSide(Index halfEdge) {
+GYRE_FN Index NextHalfEdge(Index halfEdge) {
   return halfEdge % 3 == 2 ? halfEdge - 2 : halfEdge + 1;
 }
 
-GYRE_FN Index PreviousSide(Index halfEdge) {
+GYRE_FN Index PreviousHalfEdge(Index halfEdge) {
   return halfEdge % 3 == 0 ? halfEdge + 2 : halfEdge - 1;
 }
 
@@ -35,8 +35,8 @@ struct TriangleMeshView {
   GYRE_HOST_FN Index TriangleCount() const { return corners.Count() / 3; }
 
   GYRE_FN Index From(Index halfEdge) const { return corners[halfEdge]; }
-  GYRE_FN Index To(Index halfEdge) const { return corners[NextSide(halfEdge)]; }
-  GYRE_FN Index Apex(Index halfEdge) const { return corners[PreviousSide(halfEdge)]; }
+  GYRE_FN Index To(Index halfEdge) const { return corners[NextHalfEdge(halfEdge)]; }
+  GYRE_FN Index Apex(Index halfEdge) const { return corners[PreviousHalfEdge(halfEdge)]; }
   /// The apex of the triangle across the half-edge, or kNone.
   GYRE_FN Index Opposite(Index halfEdge) const {
     return twins[halfEdge] == kNone ? kNone : Apex(twins[halfEdge]);
@@ -55,7 +55,7 @@ struct TriangleMeshView {
     for (Index halfEdge = first; halfEdge != kNone;) {
       visit(halfEdge);
       if (!turnsBack) {
-        halfEdge = twins[PreviousSide(halfEdge)];
+        halfEdge = twins[PreviousHalfEdge(halfEdge)];
         if (halfEdge == first) {
           return;
         }
@@ -63,7 +63,7 @@ struct TriangleMeshView {
         halfEdge = turnsBack ? first : halfEdge;
       }
       if (turnsBack) {
-        halfEdge = twins[halfEdge] == kNone ? kNone : NextSide(twins[halfEdge]);
+        halfEdge = twins[halfEdge] == kNone ? kNone : NextHalfEdge(twins[halfEdge]);
       }
     }
   }
@@ -73,9 +73,9 @@ struct TriangleMeshView {
   template <class Visit>
   GYRE_FN void ForEachNeighbour(Index p, const Visit& visit) const {
     ForEachSpoke(p, [&](Index spoke) {
-      const int count = twins[PreviousSide(spoke)] == kNone ? 2 : 1;
+      const int count = twins[PreviousHalfEdge(spoke)] == kNone ? 2 : 1;
       for (int i = 0; i < count; ++i) {
-        visit(i == 0 ? To(spoke) : Apex(spoke), i == 0 ? spoke : PreviousSide(spoke));
+        visit(i == 0 ? To(spoke) : Apex(spoke), i == 0 ? spoke : PreviousHalfEdge(spoke));
       }
     });
   }
@@ -86,27 +86,27 @@ struct TriangleMeshView {
     Index halfEdge = first;
     int count = 0;
     while (halfEdge != kNone && count <= limit && (count == 0 || halfEdge != first)) {
-      halfEdge = twins[PreviousSide(halfEdge)];
+      halfEdge = twins[PreviousHalfEdge(halfEdge)];
       ++count;
     }
     const bool isOpen = count > 0 && halfEdge == kNone;
     for (halfEdge = isOpen ? twins[first] : kNone; halfEdge != kNone && count <= limit;
-         halfEdge = twins[NextSide(halfEdge)]) {
+         halfEdge = twins[NextHalfEdge(halfEdge)]) {
       ++count;
     }
     return count > limit;
   }
 
   /// The boundary half-edge that leaves p, or that arrives there. kNone at an interior point.
-  GYRE_FN Index RimSideAt(Index p, bool leaves) const {
+  GYRE_FN Index BoundaryHalfEdgeAt(Index p, bool leaves) const {
     Index found = kNone;
     ForEachSpoke(p, [&](Index spoke) {
-      const Index halfEdge = leaves ? spoke : PreviousSide(spoke);
+      const Index halfEdge = leaves ? spoke : PreviousHalfEdge(spoke);
       found = twins[halfEdge] == kNone ? halfEdge : found;
     });
     return found;
   }
-  GYRE_FN bool IsOnRim(Index p) const { return RimSideAt(p, true) != kNone; }
+  GYRE_FN bool IsOnBoundary(Index p) const { return BoundaryHalfEdgeAt(p, true) != kNone; }
 
   GYRE_FN bool AreNeighbours(Index p, Index q) const {
     bool found = false;
@@ -167,9 +167,10 @@ struct ComponentsView {
 };
 
 /// Reverses the orientation of the components at whose root `flips` is not zero.
-void TurnOver(const TriangleMeshView& mesh, const Components& components, Span<const std::uint8_t> flips);
+void ReverseOrientation(const TriangleMeshView& mesh, const Components& components,
+                        Span<const std::uint8_t> flips);
 
-Index CountRimSides(const TriangleMeshView& mesh);
+Index CountBoundaryEdges(const TriangleMeshView& mesh);
 Box BoundsOf(const TriangleMeshView& mesh);
 
 } // namespace gyre::GYRE_BACKEND

@@ -118,7 +118,7 @@ GYRE_DEVICE_TEST(GroupByKey, ListsItemsAscending) {
   const Buffer<Index> buffer = Upload(keys);
   const Span<const Index> keyOf = buffer.Read();
   const Lists<Index> lists = GroupByKey(
-      "invert", 8, keyOf.Count(), GYRE_LAMBDA(Index item, const FileUnder& file) { file(keyOf[item]); });
+      "invert", 8, keyOf.Count(), GYRE_LAMBDA(Index item, const EmitKey& emit) { emit(keyOf[item]); });
   std::vector<Index> expected(keys.size());
   std::iota(expected.begin(), expected.end(), 0);
   std::stable_sort(expected.begin(), expected.end(), [&](Index a, Index b) { return keys[a] < keys[b]; });
@@ -141,12 +141,12 @@ GYRE_DEVICE_TEST(GroupByKey, FindsNearAndFarKeysAtAnyThreadCount) {
     std::stable_sort(expected.begin(), expected.end(), [&](Index a, Index b) { return keys[a] < keys[b]; });
     const Buffer<Index> buffer = Upload(keys);
     const Span<const Index> keyOf = buffer.Read();
-    const auto fileItem = GYRE_LAMBDA(Index item, const FileUnder& file) {
-      file(keyOf[item]);
+    const auto emitItem = GYRE_LAMBDA(Index item, const EmitKey& emit) {
+      emit(keyOf[item]);
     };
     for (const int threads : {1, 5, 64, 70}) {
       const Run run(OnThisDevice(threads));
-      EXPECT_TRUE(Download(GroupByKey("invert", keyCount, kItems, fileItem).items) == expected);
+      EXPECT_TRUE(Download(GroupByKey("invert", keyCount, kItems, emitItem).items) == expected);
     }
   }
 }

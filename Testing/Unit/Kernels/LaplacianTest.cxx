@@ -84,7 +84,7 @@ double ErrorOfSolve(const std::shared_ptr<const DiscreteLaplacian>& laplacian, c
     mean += isDirichlet ? 0 : field.At(positions[i]) * volumes[i] / totalVolume;
   }
   std::vector<Vec<1>> onFaces;
-  for (const RimPiece& face : Download(laplacian->rim.items)) {
+  for (const BoundaryFace& face : Download(laplacian->boundary.items)) {
     const Vec3 x = positions[face.node] + face.offset;
     onFaces.push_back({isDirichlet ? field.At(x) : Dot(field.GradientAt(x), face.area) / Norm(face.area)});
   }
@@ -232,7 +232,7 @@ GYRE_DEVICE_TEST(Laplacian, AFaceThatIsSplitOnOneSideIsNoBoundary) {
   for (const bool merges : {true, false}) {
     const auto laplacian = Discretise(input, Location::Cells, {}, {merges});
     double area = 0;
-    for (const RimPiece& face : Download(laplacian->rim.items)) {
+    for (const BoundaryFace& face : Download(laplacian->boundary.items)) {
       area += Norm(face.area);
     }
     EXPECT_NEAR(area, 10, 1e-12);

@@ -93,7 +93,7 @@ Index CheckedEulerCharacteristic(const TriangleMeshView& mesh) {
     return count;
   };
   EXPECT_EQ(Reduce<Index>("spokes", mesh.PointCount(), 0, spokesAt, Plus()), mesh.corners.Count());
-  return mesh.PointCount() - (mesh.corners.Count() + CountRimSides(mesh)) / 2 + mesh.TriangleCount();
+  return mesh.PointCount() - (mesh.corners.Count() + CountBoundaryEdges(mesh)) / 2 + mesh.TriangleCount();
 }
 
 std::size_t CountSurfaceComponents(const TriangleMeshView& mesh) {
@@ -122,11 +122,11 @@ Vec3 CurvatureErrorsOnTorus(Index n, Stencil stencil) {
 GYRE_DEVICE_TEST(Surface, ATorusAndADiscHaveTheirTopology) {
   TriangleMesh torus = TorusSurface(8).Oriented();
   EXPECT_EQ(CheckedEulerCharacteristic(torus.View()), 0);
-  EXPECT_EQ(CountRimSides(torus.View()), 0);
+  EXPECT_EQ(CountBoundaryEdges(torus.View()), 0);
   EXPECT_EQ(CountSurfaceComponents(torus.View()), 1U);
   TriangleMesh disc = GraphSurface(5, [](double, double) { return 0.0; }).Oriented();
   EXPECT_EQ(CheckedEulerCharacteristic(disc.View()), 1);
-  EXPECT_EQ(CountRimSides(disc.View()), 4 * 5);
+  EXPECT_EQ(CountBoundaryEdges(disc.View()), 4 * 5);
 }
 
 GYRE_DEVICE_TEST(Surface, SolidsThatTouchAreSplitApart) {
@@ -175,7 +175,7 @@ GYRE_DEVICE_TEST(Surface, AMoebiusStripIsCutIntoADisc) {
   }
   TriangleMesh mesh = strip.Oriented();
   EXPECT_EQ(CheckedEulerCharacteristic(mesh.View()), 1);
-  EXPECT_EQ(CountRimSides(mesh.View()), 2 * kSegments + 2);
+  EXPECT_EQ(CountBoundaryEdges(mesh.View()), 2 * kSegments + 2);
 }
 
 GYRE_DEVICE_TEST(Surface, TheFitIsExactAtTheApexOfAQuadric) {

@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 
 /// Files one item under a key. Before that, it is used to survey the keys and to count.
-struct FileUnder {
+struct EmitKey {
   enum class Pass : std::uint8_t { Survey, Count, Fill };
 
   Pass pass;
@@ -29,12 +29,12 @@ struct FileUnder {
   }
 };
 
-template <FileUnder::Pass ThisPass, class KeysOf>
+template <EmitKey::Pass ThisPass, class KeysOf>
 void FileItems(const char* label, const ScatterPlan& plan, Span<Index> cursors, Span<Index> items,
                const KeysOf& keysOf) {
   Scatter(
       label, plan, GYRE_LAMBDA(Index item, OwnedRange ownedRange) {
-        keysOf(item, FileUnder{ThisPass, ownedRange, cursors, items, item});
+        keysOf(item, EmitKey{ThisPass, ownedRange, cursors, items, item});
       });
 }
 
@@ -47,10 +47,10 @@ Lists<Index> GroupByKey(const char* label, const ScatterPlan& plan, const KeysOf
   const Span<Index> offsets = lists.offsets.Write();
   // One entry further on, each start is a cursor that ends up as the next list's start.
   const Span<Index> cursors = offsets.Slice(1, keyCount);
-  FileItems<FileUnder::Pass::Count>(label, plan, cursors, {}, keysOf);
+  FileItems<EmitKey::Pass::Count>(label, plan, cursors, {}, keysOf);
   lists.items = Buffer<Index>(CheckedIndex(static_cast<double>(ExclusiveScan(cursors)), "links"));
   const Span<Index> items = lists.items.Write();
-  FileItems<FileUnder::Pass::Fill>(label, plan, cursors, items, keysOf);
+  FileItems<EmitKey::Pass::Fill>(label, plan, cursors, items, keysOf);
   ForEach(
       "sort inverted lists", kOnGpu ? keyCount : 0,
       GYRE_LAMBDA(Index key) { SortList(items.Slice(offsets[key], offsets[key + 1] - offsets[key])); });
@@ -63,7 +63,7 @@ Lists<Index> GroupByKey(const char* label, Index keyCount, Index itemCount, cons
   const auto zonesOf = GYRE_LAMBDA(Index first, Index last) {
     Word reach = 0;
     for (Index item = first; item < last; ++item) {
-      keysOf(item, FileUnder{FileUnder::Pass::Survey, {}, {}, {}, item, zones, &reach});
+      keysOf(item, EmitKey{EmitKey::Pass::Survey, {}, {}, {}, item, zones, &reach});
     }
     return reach;
   };

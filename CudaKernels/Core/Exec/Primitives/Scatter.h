@@ -87,7 +87,8 @@ Buffer<Word> SurveyZones(Index itemCount, [[maybe_unused]] const ZonesOf& zonesO
 
 #ifndef __CUDACC__
 
-/// An item between two turfs is visited twice, so there are only as many as the threads and abort need.
+/// An item between two owned ranges is visited twice, so there are only as many as the threads and abort
+/// need.
 inline std::size_t CountOwnedRanges(const ScatterPlan& plan) {
   constexpr std::size_t kMaxWorkInOwnedRange = std::size_t{1} << 22;
   const std::size_t threads = Run::Current().Threads();
@@ -110,7 +111,7 @@ struct BatchesOfOwnedRange {
   }
 };
 
-/// Scatter() with body(first item, last item, turf).
+/// Scatter() with body(first item, last item, owned range).
 template <Vectors Width, class Body>
 void ScatterBatches(const char* label, const ScatterPlan& plan, const Body& body) {
   const ProfiledStep step(label);
@@ -128,8 +129,8 @@ void ScatterBatches(const char* label, const ScatterPlan& plan, const Body& body
 
 #endif
 
-/// Runs body(item, turf), which must write only to the keys that the turf owns. An item may come several
-/// times, with different turfs.
+/// Runs body(item, owned range), which must write only to the keys in that range. An item may come several
+/// times, with different ranges.
 template <class Body>
 void Scatter(const char* label, const ScatterPlan& plan, const Body& body) {
 #ifdef __CUDACC__

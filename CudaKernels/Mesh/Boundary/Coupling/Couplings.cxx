@@ -13,20 +13,20 @@ struct FaceTest {
   Index patch;
   FacePlane plane;
 
-  GYRE_FN bool operator()(const BoundaryFace& face) const {
+  GYRE_FN bool operator()(const ClassifiedFace& face) const {
     return (patch == kNone || face.patch == patch) && (SquaredNorm(plane.normal) == 0 || plane.Holds(face));
   }
 };
 
 /// The bounds of place(centroid) over the boundary faces of all ranks.
 template <class Place>
-Box BoundsOfFaces(Span<const BoundaryFace> faces, const Place& place) {
+Box BoundsOfFaces(Span<const ClassifiedFace> faces, const Place& place) {
   return Ranks().Sum(Reduce(
       "bound faces", faces.Count(), Box(),
       GYRE_LAMBDA(Index i) { return Box::Around(place(faces[i].centroid)); }, Plus()));
 }
 
-Box BoundsOfFaces(Span<const BoundaryFace> faces) {
+Box BoundsOfFaces(Span<const ClassifiedFace> faces) {
   return BoundsOfFaces(
       faces, GYRE_LAMBDA(const Vec3& point) { return point; });
 }
@@ -59,9 +59,9 @@ InnerSurfaces FindInnerSurfaces(const SkinView& skin, const SkinMatchView& match
 }
 
 /// A patch that the flow crosses may also have faces on the outside of the mesh.
-void CloseOuterFaces(Span<BoundaryFace> faces, const SkinMatchView& match, Index patch) {
+void CloseOuterFaces(Span<ClassifiedFace> faces, const SkinMatchView& match, Index patch) {
   LabelFaces(
-      faces, BoundaryKind::Unknown, kNone, GYRE_LAMBDA(const BoundaryFace& face) {
+      faces, BoundaryKind::Unknown, kNone, GYRE_LAMBDA(const ClassifiedFace& face) {
         return face.patch == patch && !match.HasCellBehind(face.facet);
       });
 }
@@ -69,7 +69,7 @@ void CloseOuterFaces(Span<BoundaryFace> faces, const SkinMatchView& match, Index
 /// Returns the index of the coupling with this transform, adding it if it is new; or kNone where the field is
 /// not invariant under it. `face` is any face that it applies to.
 Index AddCoupling(BoundaryModel& model, Invariance invariance, const Coupling& coupling,
-                  const BoundaryFace& face) {
+                  const ClassifiedFace& face) {
   model.report.dependsOnInvariance = model.report.dependsOnInvariance || !coupling.transform.IsShift();
   if (invariance != Invariance::All &&
       (invariance == Invariance::OnlyShifts ? !coupling.transform.IsShift()
@@ -129,7 +129,7 @@ void CouplePair(BoundaryModel& model, const BoundaryInput& input, Index patch, d
 }
 
 void CoupleBoxSides(BoundaryModel& model, const BoundaryInput& input, int axis) {
-  const Span<const BoundaryFace> faces = model.faces.Read();
+  const Span<const ClassifiedFace> faces = model.faces.Read();
   const Box box = BoundsOfFaces(faces);
   Vec3 direction{};
   direction[axis] = 1;
@@ -151,12 +151,12 @@ void CoupleBoxSides(BoundaryModel& model, const BoundaryInput& input, int axis) 
 void MirrorPlanes(BoundaryModel& model, const BoundaryInput& input, Index patch, double roundoff) {
   constexpr std::size_t kMaxPlanes = 6;
   constexpr Index kSetAside = -2;
-  const Span<BoundaryFace> faces = model.faces.Write();
-  const auto isLeft = GYRE_LAMBDA(const BoundaryFace& face) {
+  const Span<ClassifiedFace> faces = model.faces.Write();
+  const auto isLeft = GYRE_LAMBDA(const ClassifiedFace& face) {
     return face.patch == patch && face.kind == BoundaryKind::Symmetry && face.coupling == kNone;
   };
-  std::vector<std::pair<FaceTest, BoundaryFace>> planes;
-  BoundaryFace largest = LargestFace(model.faces.Read(), isLeft);
+  std::vector<std::pair<FaceTest, ClassifiedFace>> planes;
+  ClassifiedFace largest = LargestFace(model.faces.Read(), isLeft);
   for (; SquaredNorm(largest.area) > 0 && planes.size() < kMaxPlanes;
        largest = LargestFace(model.faces.Read(), isLeft)) {
     const PatchShape shape =
@@ -178,13 +178,13 @@ void MirrorPlanes(BoundaryModel& model, const BoundaryInput& input, Index patch,
 }
 
 /// The boundary faces of one cell, the same on all ranks.
-std::vector<BoundaryFace> FacesOfOneCell(Span<const BoundaryFace> faces, const SkinView& skin) {
+std::vector<ClassifiedFace> FacesOfOneCell(Span<const ClassifiedFace> faces, const SkinView& skin) {
   const auto candidate = GYRE_LAMBDA(Index i) {
     return faces[i];
   };
   const Index facet =
-      Reduce("find the largest face", faces.Count(), BoundaryFace{}, candidate, LargerFace()).facet;
-  const auto isOfCell = GYRE_LAMBDA(const BoundaryFace& face) {
+      Reduce("find the largest face", faces.Count(), ClassifiedFace{}, candidate, LargerFace()).facet;
+  const auto isOfCell = GYRE_LAMBDA(const ClassifiedFace& face) {
     return skin.facets[face.facet].cell.id == skin.facets[facet].cell.id;
   };
   for (auto& ofRank : Ranks().AllGatherLists(Download(KeepIf("list a cell's faces", faces, isOfCell)))) {
@@ -196,16 +196,16 @@ std::vector<BoundaryFace> FacesOfOneCell(Span<const BoundaryFace> faces, const S
 }
 
 /// In a wedge every cell has a face in each of two planes that meet at a small angle.
-bool TryWedge(BoundaryModel& model, const BoundaryInput& input, const BoundaryFace& a, const BoundaryFace& b,
-              std::int64_t cellCount, double roundoff) {
+bool TryWedge(BoundaryModel& model, const BoundaryInput& input, const ClassifiedFace& a,
+              const ClassifiedFace& b, std::int64_t cellCount, double roundoff) {
   constexpr double kMinAngle = 0.05 * kPi / 180;
   const double maxAngle = (a.kind == BoundaryKind::Wedge ? 60 : 15) * kPi / 180;
   const FaceTest front{kNone, {a.centroid, Normalized(a.area)}};
   const FaceTest back{kNone, {b.centroid, Normalized(b.area)}};
   const double angle = std::atan2(Norm(Cross(front.plane.normal, back.plane.normal)),
                                   -Dot(front.plane.normal, back.plane.normal));
-  const Span<const BoundaryFace> faces = model.faces.Read();
-  const auto isSide = GYRE_LAMBDA(const BoundaryFace& face) {
+  const Span<const ClassifiedFace> faces = model.faces.Read();
+  const auto isSide = GYRE_LAMBDA(const ClassifiedFace& face) {
     return face.IsUndecided() && (front(face) || back(face));
   };
   if (!(angle > kMinAngle && angle < maxAngle) || CountFaces(faces, isSide) != 2 * cellCount) {
@@ -229,7 +229,7 @@ bool TryWedge(BoundaryModel& model, const BoundaryInput& input, const BoundaryFa
 
 void FindWedge(BoundaryModel& model, const BoundaryInput& input, const SkinView& skin, std::int64_t cellCount,
                double roundoff) {
-  const std::vector<BoundaryFace> faces = FacesOfOneCell(model.faces.Read(), skin);
+  const std::vector<ClassifiedFace> faces = FacesOfOneCell(model.faces.Read(), skin);
   for (std::size_t i = 0; i < faces.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       if (TryWedge(model, input, faces[i], faces[j], cellCount, roundoff)) {
@@ -248,7 +248,7 @@ struct Longer {
 /// Treats a 2D mesh as a meridional plane. Its axis is the given coordinate axis, moved into the mesh's plane
 /// if that is parallel to a coordinate plane.
 void RevolveMeridionalMesh(BoundaryModel& model, const BoundaryInput& input, int along) {
-  const Span<const BoundaryFace> faces = model.faces.Read();
+  const Span<const ClassifiedFace> faces = model.faces.Read();
   const Box box = BoundsOfFaces(faces);
   Revolution body{{}, {}, 0, Revolution::Form::Meridional, false, true};
   body.axis.direction[along] = 1;
@@ -272,10 +272,10 @@ void RevolveMeridionalMesh(BoundaryModel& model, const BoundaryInput& input, int
   }
   body.isTwoSided = span.low[0] < -1e-6 * span.high[0];
   model.revolution = body;
-  const auto isOnAxis = GYRE_LAMBDA(const BoundaryFace& face) {
+  const auto isOnAxis = GYRE_LAMBDA(const ClassifiedFace& face) {
     return std::fabs(body.RadiusOf(face.centroid)) < 1e-3 * face.edge && !body.isTwoSided;
   };
-  if (const BoundaryFace face = LargestFace(faces, isOnAxis); SquaredNorm(face.area) > 0) {
+  if (const ClassifiedFace face = LargestFace(faces, isOnAxis); SquaredNorm(face.area) > 0) {
     const Rigid halfTurn =
         Rigid::About(body.axis.origin, Outer(body.axis.direction, body.axis.direction * 2.0) - Identity());
     const Index k =
@@ -353,7 +353,7 @@ BoundaryModel ClassifyBoundaries(const MeshView& mesh, const SkinView& skin, con
 
 void InheritPairs(const std::vector<Coupling>& couplings, const Neighbourhood& neighbourhood,
                   BoundaryModel& model) {
-  const Span<BoundaryFace> faces = model.faces.Write();
+  const Span<ClassifiedFace> faces = model.faces.Write();
   const Index rank = Ranks().Rank();
   const Buffer<Vec3> targets = Tabulate<Vec3>(
       "place faces", faces.Count(), GYRE_LAMBDA(Index i) { return faces[i].centroid; });

@@ -27,7 +27,7 @@ struct BoundaryModel {
   Revolution revolution;
   BoundaryReport report;
   /// Empty where no face has a kind. They are not kept once the mesh is built.
-  Buffer<BoundaryFace> faces;
+  Buffer<ClassifiedFace> faces;
 
   std::vector<Rigid> Transforms() const {
     std::vector<Rigid> transforms(couplings.size());

@@ -31,17 +31,17 @@ struct CoupledPoint {
 };
 
 Buffer<CoupledPoint> ListCoupledPoints(const MeshView& mesh, const SkinView& skin,
-                                       Span<const BoundaryFace> faces, const PointGroups& groups,
+                                       Span<const ClassifiedFace> faces, const PointGroups& groups,
                                        Buffer<Index>& ids) {
-  const auto pointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
-    const BoundaryFace& face = faces[i];
+  const auto pointsOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
+    const ClassifiedFace& face = faces[i];
     const Facet& facet = skin.facets[face.facet];
     for (int k = 0; face.coupling != kNone && k < facet.size; ++k) {
       // A facet has all its cell's higher-order nodes, of which only some lie on it.
       const MergeCandidate& candidate = skin.candidates[skin.CandidatesOf(facet)[k]];
       if (k < facet.corners ||
           std::fabs(Dot(candidate.position - face.centroid, Normalized(face.area))) < 0.05 * face.edge) {
-        file(candidate.address.id);
+        emit(candidate.address.id);
       }
     }
   };

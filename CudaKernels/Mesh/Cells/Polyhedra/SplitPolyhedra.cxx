@@ -223,10 +223,9 @@ Buffer<Index> FindSplitPolyhedra(const CellStore& store) {
 void RegroupPolyhedra(CellStore& store, Span<const Index> parentOfCell) {
   const MeshView split = store.View();
   const Lists<Index> pieceLists = GroupByKey(
-      "list pieces", split.listedCellCount, split.listedCellCount,
-      GYRE_LAMBDA(Index c, const FileUnder& file) {
+      "list pieces", split.listedCellCount, split.listedCellCount, GYRE_LAMBDA(Index c, const EmitKey& emit) {
         if (parentOfCell[c] != kNone) {
-          file(parentOfCell[c]);
+          emit(parentOfCell[c]);
         }
       });
   const ListsView<Index> piecesOf = pieceLists.Read();

@@ -140,10 +140,10 @@ SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch
                        dimension);
       });
   const Span<const std::uint64_t> keys = keyBuffer.Read();
-  const auto positionsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+  const auto positionsOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
     for (const Index candidate : skin.CornersOf(skin.facets[i])) {
       if (keys[i] != 0) {
-        file(positionIds[candidate]);
+        emit(positionIds[candidate]);
       }
     }
   };

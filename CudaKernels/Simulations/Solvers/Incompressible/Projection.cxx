@@ -33,12 +33,12 @@ std::shared_ptr<PoissonProblem> MakePressureProblem(const IncompressibleDomain& 
       GYRE_LAMBDA(Index cell) { return !domain.IsSolid(Unflatten(cell, grid.size)); });
   const auto laplacian = std::make_shared<const DiscreteLaplacian>(
       BuildLaplacian(mesh, Location::Cells, std::move(isFluid), false));
-  const Span<const RimPiece> rim = laplacian->rim.items.Read();
+  const Span<const BoundaryFace> boundary = laplacian->boundary.items.Read();
   const auto isOpen = GYRE_LAMBDA(Index face) {
-    const Vec3 area = rim[face].area;
+    const Vec3 area = boundary[face].area;
     const int axis = std::fabs(area[0]) > std::fabs(area[1]) ? 0 : 1;
     const bool isFar = area[axis] > 0;
-    return Unflatten(rim[face].node, grid.size)[axis] == (isFar ? grid.size[axis] - 1 : 0) &&
+    return Unflatten(boundary[face].node, grid.size)[axis] == (isFar ? grid.size[axis] - 1 : 0) &&
            domain.IsOpen(axis, isFar);
   };
   return std::make_shared<PoissonProblem>(laplacian, MakeConditions(*laplacian, false, Nowhere(), isOpen));

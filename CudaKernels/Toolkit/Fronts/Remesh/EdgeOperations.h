@@ -23,7 +23,7 @@ GYRE_FN void SetSpoke(const TriangleMeshView& mesh, Index p, Index halfEdge) {
 /// Cuts one triangle from its apex to `middle`. The half-edge keeps its start, and the returned one is the
 /// rest of it.
 GYRE_FN Index SplitTriangle(const TriangleMeshView& mesh, Index halfEdge, Index middle, Index newTriangle) {
-  const Index next = NextSide(halfEdge);
+  const Index next = NextHalfEdge(halfEdge);
   const Index rest = 3 * newTriangle;
   const Index end = mesh.To(halfEdge);
   mesh.corners[rest] = middle;
@@ -51,14 +51,14 @@ GYRE_FN void SplitEdge(const TriangleMeshView& mesh, Index halfEdge, Index middl
 /// Removes a triangle, and joins the neighbours at its other two edges. Returns a half-edge that leaves the
 /// merged point.
 GYRE_FN Index RemoveTriangle(const TriangleMeshView& mesh, Index halfEdge) {
-  const Index fromApex = mesh.twins[NextSide(halfEdge)];
-  const Index toApex = mesh.twins[PreviousSide(halfEdge)];
+  const Index fromApex = mesh.twins[NextHalfEdge(halfEdge)];
+  const Index toApex = mesh.twins[PreviousHalfEdge(halfEdge)];
   Pair(mesh, fromApex, toApex);
-  SetSpoke(mesh, mesh.Apex(halfEdge), fromApex != kNone ? fromApex : NextSide(toApex));
+  SetSpoke(mesh, mesh.Apex(halfEdge), fromApex != kNone ? fromApex : NextHalfEdge(toApex));
   for (Index& corner : mesh.corners.Slice(halfEdge - halfEdge % 3, 3)) {
     corner = kNone;
   }
-  return toApex != kNone ? toApex : NextSide(fromApex);
+  return toApex != kNone ? toApex : NextHalfEdge(fromApex);
 }
 
 /// Merges b into a. The link condition must hold.
@@ -84,12 +84,12 @@ GYRE_FN void FlipEdge(const TriangleMeshView& mesh, Index halfEdge) {
   for (int k = 0; k < 2; ++k) {
     starts[k] = mesh.From(halfEdges[k]);
     apexes[k] = mesh.Apex(halfEdges[k]);
-    besideNext[k] = mesh.twins[NextSide(halfEdges[k])];
-    besidePrevious[k] = mesh.twins[PreviousSide(halfEdges[k])];
+    besideNext[k] = mesh.twins[NextHalfEdge(halfEdges[k])];
+    besidePrevious[k] = mesh.twins[PreviousHalfEdge(halfEdges[k])];
   }
   for (int k = 0; k < 2; ++k) {
-    const Index next = NextSide(halfEdges[k]);
-    const Index previous = PreviousSide(halfEdges[k]);
+    const Index next = NextHalfEdge(halfEdges[k]);
+    const Index previous = PreviousHalfEdge(halfEdges[k]);
     mesh.corners[halfEdges[k]] = apexes[1 - k];
     mesh.corners[next] = apexes[k];
     mesh.corners[previous] = starts[k];
@@ -116,10 +116,11 @@ GYRE_FN LinkCondition CheckLinkCondition(const TriangleMeshView& mesh, Index hal
   const Index twin = mesh.twins[halfEdge];
   const Index c = mesh.Apex(halfEdge);
   const Index d = mesh.Opposite(halfEdge);
-  const bool isLone = mesh.twins[NextSide(halfEdge)] == kNone && mesh.twins[PreviousSide(halfEdge)] == kNone;
-  const bool isTetrahedron =
-      twin != kNone && mesh.Opposite(NextSide(halfEdge)) == d && mesh.Opposite(PreviousSide(halfEdge)) == d;
-  if (isLone || isTetrahedron || c == d || (twin != kNone && mesh.IsOnRim(a) && mesh.IsOnRim(b))) {
+  const bool isLone =
+      mesh.twins[NextHalfEdge(halfEdge)] == kNone && mesh.twins[PreviousHalfEdge(halfEdge)] == kNone;
+  const bool isTetrahedron = twin != kNone && mesh.Opposite(NextHalfEdge(halfEdge)) == d &&
+                             mesh.Opposite(PreviousHalfEdge(halfEdge)) == d;
+  if (isLone || isTetrahedron || c == d || (twin != kNone && mesh.IsOnBoundary(a) && mesh.IsOnBoundary(b))) {
     return LinkCondition::Degenerate;
   }
   int shared = 0;

@@ -24,7 +24,8 @@ struct BoundaryBend {
   Vec3 after;
 
   GYRE_FN BoundaryBend(const TriangleMeshView& mesh, Index p)
-      : before(mesh.Along(mesh.RimSideAt(p, false))), after(mesh.Along(mesh.RimSideAt(p, true))) {}
+      : before(mesh.Along(mesh.BoundaryHalfEdgeAt(p, false))),
+        after(mesh.Along(mesh.BoundaryHalfEdgeAt(p, true))) {}
 
   GYRE_FN bool IsCorner() const {
     constexpr double kMinCosine = 0.82;

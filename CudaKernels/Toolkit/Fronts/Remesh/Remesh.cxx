@@ -25,7 +25,7 @@ struct SplitRule {
     const TriangleMeshView& mesh = context.mesh;
     const double squared = SquaredNorm(mesh.Along(halfEdge));
     const auto hasLonger = [&](Index own) {
-      return Max(SquaredNorm(mesh.Along(NextSide(own))), SquaredNorm(mesh.Along(PreviousSide(own)))) >
+      return Max(SquaredNorm(mesh.Along(NextHalfEdge(own))), SquaredNorm(mesh.Along(PreviousHalfEdge(own)))) >
              1.001 * squared;
     };
     return squared > dx * dx && !ForEitherHalfEdge(mesh, halfEdge, hasLonger);
@@ -83,8 +83,8 @@ struct CollapseRule {
     const Vec3 edge = mesh.Along(halfEdge);
     const auto isNeedle = [&](Index own) {
       constexpr double kCosineOf15Degrees = 0.96592582628906829;
-      const Vec3 next = mesh.Along(NextSide(own));
-      const Vec3 previous = mesh.Along(PreviousSide(own));
+      const Vec3 next = mesh.Along(NextHalfEdge(own));
+      const Vec3 previous = mesh.Along(PreviousHalfEdge(own));
       return SquaredNorm(edge) <= Min(SquaredNorm(next), SquaredNorm(previous)) &&
              -CosineBetween(next, previous) > kCosineOf15Degrees;
     };
@@ -142,7 +142,7 @@ private:
   /// 0 for a free point, 1 for one that must stay on the boundary, and 2 for a corner of the boundary, which
   /// is fixed.
   GYRE_FN static int ConstraintOn(const TriangleMeshView& mesh, Index p) {
-    return mesh.IsOnRim(p) ? (BoundaryBend(mesh, p).IsCorner() ? 2 : 1) : 0;
+    return mesh.IsOnBoundary(p) ? (BoundaryBend(mesh, p).IsCorner() ? 2 : 1) : 0;
   }
 
   /// The cost of a collapse, from the volume that it sweeps and from edges that grow past dx. It is infinite
@@ -236,7 +236,7 @@ private:
   GYRE_FN static double ShiftOf(const TriangleMeshView& mesh, Index halfEdge, Index gone, Index kept) {
     constexpr double kMinCosine = 0.9;
     double shift = 0;
-    if (mesh.IsOnRim(gone)) {
+    if (mesh.IsOnBoundary(gone)) {
       const BoundaryBend bend(mesh, gone);
       shift = mesh.twins[halfEdge] != kNone || bend.IsCorner()
                   ? kInfinity

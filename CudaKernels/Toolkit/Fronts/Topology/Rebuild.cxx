@@ -126,7 +126,7 @@ Buffer<LoopEdge> ListLoopEdges(FrontMesh& front, Span<const std::uint8_t> isKept
 Lists<Index> FindLoops(Span<const LoopEdge> edges, Index pointCount) {
   const Lists<Index> lists = GroupByKey(
       "list loop edges at points", pointCount, edges.Count(),
-      GYRE_LAMBDA(Index i, const FileUnder& file) { file(edges[i].from); });
+      GYRE_LAMBDA(Index i, const EmitKey& emit) { emit(edges[i].from); });
   const ListsView<Index> leaving = lists.Read();
   const auto joinNext = GYRE_LAMBDA(Index i, const DisjointSets& sets) {
     for (const Index next : leaving[edges[i].to]) {
@@ -139,7 +139,7 @@ Lists<Index> FindLoops(Span<const LoopEdge> edges, Index pointCount) {
   const Span<const Index> roots = rootBuffer.Read();
   return GroupByKey(
       "list loops", edges.Count(), edges.Count(),
-      GYRE_LAMBDA(Index i, const FileUnder& file) { file(roots[i]); });
+      GYRE_LAMBDA(Index i, const EmitKey& emit) { emit(roots[i]); });
 }
 
 /// The kept triangles, and for each loop a fan about a new point at the mean of its corners.
@@ -178,7 +178,7 @@ bool Rebuild(FrontMesh& front, const GridCrossingsView& crossings, const GridReg
              Index maxTriangles) {
   FrontMesh cut = front.Copy();
   CutAlongPlanes(cut, region, maxTriangles);
-  const Index boundaryEdges = CountRimSides(cut.View());
+  const Index boundaryEdges = CountBoundaryEdges(cut.View());
   const Components connected(cut.View());
   const ComponentsView components(connected);
   const Buffer<std::uint8_t> isKept = MarkKept(cut.View(), components, region);
@@ -186,7 +186,7 @@ bool Rebuild(FrontMesh& front, const GridCrossingsView& crossings, const GridReg
   const Buffer<LoopEdge> edges = ListLoopEdges(cut, isKept.Read(), chords.Read(), region.grid);
   const Buffer<Corners> triangles = FillLoops(cut, isKept.Read(), edges.Read());
   ConnectedMesh rebuilt = Connect(cut.View().points, triangles.Read());
-  if (CountRimSides(rebuilt.mesh.View()) > boundaryEdges) {
+  if (CountBoundaryEdges(rebuilt.mesh.View()) > boundaryEdges) {
     return false;
   }
   front.attributes = PickRows(cut.PointAttributes(), rebuilt.origins.Read());

@@ -175,7 +175,7 @@ void OrientCavities(const TriangleMeshView& mesh, double dx) {
   const Buffer<std::uint8_t> turns = Tabulate<std::uint8_t>(
       "find cavities", windings.Count(),
       GYRE_LAMBDA(Index p) { return windings[p] != kMaxIndex && windings[p] % 2 == 1; });
-  TurnOver(mesh, connected, turns.Read());
+  ReverseOrientation(mesh, connected, turns.Read());
 }
 
 } // namespace gyre::GYRE_BACKEND

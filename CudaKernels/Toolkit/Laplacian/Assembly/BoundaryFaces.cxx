@@ -63,11 +63,11 @@ Lists<ExposedFace> ListExposedFaces(const LiveMesh& live, const SheetView& layer
 
 /// Lists at each point the faces that have it as a corner, each face once.
 Lists<Index> FacesAtPoints(const MeshView& mesh, Span<const ExposedFace> faces) {
-  const auto pointsOf = GYRE_LAMBDA(Index i, const FileUnder& file) {
+  const auto pointsOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
     const Face face = FaceOf(mesh.CellAt(faces[i].cell), faces[i].face);
     for (int k = 0; k < face.size; ++k) {
       if (IsDistinctInLoop(face, face.size, k)) {
-        file(face[k]);
+        emit(face[k]);
       }
     }
   };
@@ -113,8 +113,8 @@ Lists<ExposedFace> WithoutCracks(const LiveMesh& live, ListsView<ExposedFace> fa
   return Expand<ExposedFace>("leave out cracks", mesh.cellCount, keepExposed);
 }
 
-Lists<RimPiece> BoundaryOfCells(const LiveMesh& live, const CellMeasuresView& measures,
-                                Lists<ExposedFace> faceLists) {
+Lists<BoundaryFace> BoundaryOfCells(const LiveMesh& live, const CellMeasuresView& measures,
+                                    Lists<ExposedFace> faceLists) {
   const MeshView mesh = live.mesh;
   const Span<const ExposedFace> faces = faceLists.items.Read();
   const auto measure = GYRE_LAMBDA(Index i) {
@@ -124,9 +124,10 @@ Lists<RimPiece> BoundaryOfCells(const LiveMesh& live, const CellMeasuresView& me
     const Vec3 offset = face.centroid - measures.Of(mesh, c).centroid;
     const Vec3 area = face.area * OutwardSign(HandednessOfAny(mesh, cell), face.area, offset);
     const double weight = live.WeightOf(FaceOf(cell, f), FaceOf(cell, f).size) * live.UncoveredShareOf(c, f);
-    return RimPiece{area * weight, offset, ConductanceOf(area, offset, mesh.dimension) * weight, c, f};
+    return BoundaryFace{area * weight, offset, ConductanceOf(area, offset, mesh.dimension) * weight, c, f};
   };
-  return {std::move(faceLists.offsets), Tabulate<RimPiece>("measure boundary faces", faces.Count(), measure)};
+  return {std::move(faceLists.offsets),
+          Tabulate<BoundaryFace>("measure boundary faces", faces.Count(), measure)};
 }
 
 /// A point's share of the boundary's area vector, and the number of faces that contribute to it.
@@ -186,8 +187,8 @@ struct BoundaryAroundPoint {
   }
 };
 
-Lists<RimPiece> BoundaryOfPoints(const DeviceMesh& deviceMesh, const LiveMesh& live,
-                                 ListsView<ExposedFace> faces, const DiscreteLaplacian& laplacian) {
+Lists<BoundaryFace> BoundaryOfPoints(const DeviceMesh& deviceMesh, const LiveMesh& live,
+                                     ListsView<ExposedFace> faces, const DiscreteLaplacian& laplacian) {
   const Span<const std::uint8_t> present = laplacian.present.Read();
   const Span<const double> imageWeights = laplacian.imageWeights.Read();
   const MeshView mesh = live.mesh;
@@ -205,13 +206,13 @@ Lists<RimPiece> BoundaryOfPoints(const DeviceMesh& deviceMesh, const LiveMesh& l
           ? SumAroundPoints<BoundaryShare>("share out the boundary", deviceMesh, around)
           : SumAroundPoints<BoundaryShare>("share out the boundary", deviceMesh.Groups(), around);
   const auto sumAt = sums.Read();
-  const auto boundaryFaceOf = GYRE_LAMBDA(Index p, Emit<RimPiece> & emit) {
+  const auto boundaryFaceOf = GYRE_LAMBDA(Index p, Emit<BoundaryFace> & emit) {
     const BoundaryShare sum = present[p] != 0 ? sumAt(p) : BoundaryShare{};
     if (sum.weight > 0) {
       emit({sum.sum * (imageWeights.Empty() ? 1 : imageWeights[p]), {}, 0, p, kNone});
     }
   };
-  return Expand<RimPiece>("list boundary points", mesh.pointCount, boundaryFaceOf);
+  return Expand<BoundaryFace>("list boundary points", mesh.pointCount, boundaryFaceOf);
 }
 
 } // namespace
@@ -225,9 +226,9 @@ void FindBoundary(DeviceMesh& mesh, const LiveMesh& live, const SheetView& layer
   }
   if (laplacian.location == Location::Cells) {
     laplacian.unpairedFaces = unmatched - faces.items.Count();
-    laplacian.rim = BoundaryOfCells(live, mesh.Derived<CellMeasures>().Read(), std::move(faces));
+    laplacian.boundary = BoundaryOfCells(live, mesh.Derived<CellMeasures>().Read(), std::move(faces));
   } else {
-    laplacian.rim = BoundaryOfPoints(mesh, live, faces.Read(), laplacian);
+    laplacian.boundary = BoundaryOfPoints(mesh, live, faces.Read(), laplacian);
   }
 }
 

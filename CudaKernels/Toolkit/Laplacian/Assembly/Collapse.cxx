@@ -73,7 +73,7 @@ PointClusters ClusterPoints(const LiveMesh& live, Span<const Index> groupOfPoint
       })};
   const Span<const Index> roots = clusters.rootOfPoint.Read();
   clusters.members = GroupByKey(
-      "list clusters", points, points, GYRE_LAMBDA(Index p, const FileUnder& file) { file(roots[p]); });
+      "list clusters", points, points, GYRE_LAMBDA(Index p, const EmitKey& emit) { emit(roots[p]); });
   return clusters;
 }
 

@@ -151,7 +151,7 @@ ConeElements MakeConeElements(const MeshView& mesh) {
   const Span<const ConeTerm> terms = cones.terms.Read();
   cones.ofPoint = GroupByKey(
       "list cone terms", mesh.pointCount, terms.Count(),
-      GYRE_LAMBDA(Index i, const FileUnder& file) { file(terms[i].from); });
+      GYRE_LAMBDA(Index i, const EmitKey& emit) { emit(terms[i].from); });
   return cones;
 }
 

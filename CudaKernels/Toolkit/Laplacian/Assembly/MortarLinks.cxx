@@ -171,7 +171,7 @@ void AppendLinks(const MortarLinks& added, DiscreteLaplacian& laplacian) {
   const Span<const Vec3> positions = laplacian.positions.Read();
   const Lists<Index> byNode = GroupByKey(
       "list mortar links", layout.Owned(), links.Count(),
-      GYRE_LAMBDA(Index i, const FileUnder& file) { file(links[i].from.id); });
+      GYRE_LAMBDA(Index i, const EmitKey& emit) { emit(links[i].from.id); });
   const ListsView<Index> ofNode = byNode.Read();
 
   const CsrView before = laplacian.conductances.Read();

@@ -84,11 +84,11 @@ Buffer<PatchValue<N>> ReadPatchValues(const DeviceMesh& deviceMesh, const Discre
   const Buffer<PatchValue<N>> fetched =
       deviceMesh.FaceContacts().across.Fetch<PatchValue<N>>("read patch values", valueOf);
   const Span<const PatchValue<N>> ofContacts = fetched.Read();
-  const Span<const RimPiece> rim = laplacian.rim.items.Read();
+  const Span<const BoundaryFace> boundary = laplacian.boundary.items.Read();
   return Tabulate<PatchValue<N>>(
-      "put patch values on faces", rim.Count(), GYRE_LAMBDA(Index i) {
+      "put patch values on faces", boundary.Count(), GYRE_LAMBDA(Index i) {
         const Index contact =
-            rim[i].faceInCell == kNone ? kNone : contacts.Find(rim[i].node, rim[i].faceInCell);
+            boundary[i].faceInCell == kNone ? kNone : contacts.Find(boundary[i].node, boundary[i].faceInCell);
         return contact == kNone ? PatchValue<N>{} : ofContacts[contact];
       });
 }

@@ -9,11 +9,11 @@ namespace gyre::GYRE_BACKEND {
 
 /// What is known of a field on a boundary face: its derivative along the outward normal, its value, or
 /// neither.
-enum class RimKind : std::uint8_t { Neumann, Value, Nothing };
+enum class ConditionKind : std::uint8_t { Neumann, Dirichlet, Unknown };
 
 template <int N>
-struct RimData {
-  Span<const RimKind> kinds;
+struct BoundaryData {
+  Span<const ConditionKind> kinds;
   /// Empty for zeros.
   Span<const Vec<N>> values;
 
@@ -22,9 +22,9 @@ struct RimData {
 
 /// Where a boundary face enters the fit, relative to its node. Neumann data counts as a value at the foot of
 /// the normal from the node.
-GYRE_FN Vec3 FitOffsetOf(const RimPiece& face, RimKind kind) {
-  if (kind != RimKind::Neumann) {
-    return kind == RimKind::Value ? face.offset : Vec3{};
+GYRE_FN Vec3 FitOffsetOf(const BoundaryFace& face, ConditionKind kind) {
+  if (kind != ConditionKind::Neumann) {
+    return kind == ConditionKind::Dirichlet ? face.offset : Vec3{};
   }
   const Vec3 normal = Normalized(face.area);
   return normal * Dot(normal, face.offset);
@@ -38,12 +38,12 @@ GYRE_FN double FitWeight(const Vec3& area, const Vec3& offset) {
   return squared > 0 ? std::fabs(Dot(area, offset)) / squared : 0;
 }
 
-GYRE_FN Mat3 SpreadAt(const LaplacianView& laplacian, Span<const RimKind> kinds, Index node) {
+GYRE_FN Mat3 NormalMatrixAt(const LaplacianView& laplacian, Span<const ConditionKind> kinds, Index node) {
   Mat3 normalMatrix{};
   laplacian.ForEachLink(node, [&](const NodeLink& link) {
     normalMatrix += Outer(link.offset, link.offset * FitWeight(link.Area(), link.offset));
   });
-  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
+  laplacian.ForEachBoundaryFace(node, [&](Index i, const BoundaryFace& face) {
     const Vec3 d = FitOffsetOf(face, kinds[i]);
     normalMatrix += Outer(d, d * FitWeight(face.area, face.offset));
   });
@@ -51,8 +51,9 @@ GYRE_FN Mat3 SpreadAt(const LaplacianView& laplacian, Span<const RimKind> kinds,
 }
 
 /// The gradient is NormalRhsAt() times this. It is a pseudo-inverse where the neighbours do not span space.
-GYRE_FN Mat3 InverseSpreadAt(const LaplacianView& laplacian, Span<const RimKind> kinds, Index node) {
-  const Mat3 normalMatrix = SpreadAt(laplacian, kinds, node);
+GYRE_FN Mat3 InverseNormalMatrixAt(const LaplacianView& laplacian, Span<const ConditionKind> kinds,
+                                   Index node) {
+  const Mat3 normalMatrix = NormalMatrixAt(laplacian, kinds, node);
   return laplacian.dimension == 3 && IsWellConditioned(normalMatrix)
              ? Inverse(normalMatrix)
              : PseudoInverse(normalMatrix, laplacian.dimension, 1e-7 * Trace(normalMatrix));
@@ -60,27 +61,29 @@ GYRE_FN Mat3 InverseSpreadAt(const LaplacianView& laplacian, Span<const RimKind>
 
 /// The right-hand side of the normal equations. valueAt(node) gives the field, ghosts included.
 template <int N, class ValueAt>
-GYRE_FN Mat<N> NormalRhsAt(const LaplacianView& laplacian, const RimData<N>& rim, const ValueAt& valueAt,
-                           Index node) {
+GYRE_FN Mat<N> NormalRhsAt(const LaplacianView& laplacian, const BoundaryData<N>& boundary,
+                           const ValueAt& valueAt, Index node) {
   const Vec<N> own = valueAt(node);
   Mat<N> normalRhs{};
   laplacian.ForEachLink(node, [&](const NodeLink& link) {
     normalRhs +=
         Outer(link.Seen(valueAt(link.other)) - own, link.offset * FitWeight(link.Area(), link.offset));
   });
-  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
-    const Vec3 d = FitOffsetOf(face, rim.kinds[i]);
-    const Vec<N> difference =
-        rim.kinds[i] == RimKind::Neumann ? rim[i] * Dot(d, Normalized(face.area)) : rim[i] - own;
+  laplacian.ForEachBoundaryFace(node, [&](Index i, const BoundaryFace& face) {
+    const Vec3 d = FitOffsetOf(face, boundary.kinds[i]);
+    const Vec<N> difference = boundary.kinds[i] == ConditionKind::Neumann
+                                  ? boundary[i] * Dot(d, Normalized(face.area))
+                                  : boundary[i] - own;
     normalRhs += Outer(difference, d * FitWeight(face.area, face.offset));
   });
   return normalRhs;
 }
 
 template <int N, class ValueAt>
-GYRE_FN Mat<N> GradientAt(const LaplacianView& laplacian, const RimData<N>& rim, const ValueAt& valueAt,
-                          Index node) {
-  return NormalRhsAt(laplacian, rim, valueAt, node) * InverseSpreadAt(laplacian, rim.kinds, node);
+GYRE_FN Mat<N> GradientAt(const LaplacianView& laplacian, const BoundaryData<N>& boundary,
+                          const ValueAt& valueAt, Index node) {
+  return NormalRhsAt(laplacian, boundary, valueAt, node) *
+         InverseNormalMatrixAt(laplacian, boundary.kinds, node);
 }
 
 /// A scalar field as GradientAt() reads it.

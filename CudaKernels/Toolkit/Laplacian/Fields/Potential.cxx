@@ -9,13 +9,13 @@ namespace {
 
 /// The vectors' outward component on each boundary face. A face without a value takes its cell's.
 Buffer<Vec<1>> OutwardComponents(const DiscreteLaplacian& laplacian, const NodeVectors& vectors) {
-  const Span<const RimPiece> faces = laplacian.rim.items.Read();
+  const Span<const BoundaryFace> faces = laplacian.boundary.items.Read();
   const Span<const Vec3> atNodes = vectors.atNodes.Read();
-  const RimData<3> rim = vectors.Rim();
+  const BoundaryData<3> boundary = vectors.Boundary();
   return Tabulate<Vec<1>>(
       "find outward components", faces.Count(), GYRE_LAMBDA(Index i) {
-        const bool hasValue = !rim.kinds.Empty() && rim.kinds[i] == RimKind::Value;
-        return Vec<1>{Dot(hasValue ? rim[i] : atNodes[faces[i].node], Normalized(faces[i].area))};
+        const bool hasValue = !boundary.kinds.Empty() && boundary.kinds[i] == ConditionKind::Dirichlet;
+        return Vec<1>{Dot(hasValue ? boundary[i] : atNodes[faces[i].node], Normalized(faces[i].area))};
       });
 }
 
@@ -29,8 +29,8 @@ Buffer<double> Outflows(const DiscreteLaplacian& laplacian, Span<const Vec3> vec
         view.ForEachLink(i, [&](const NodeLink& link) {
           outflow += 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.Area());
         });
-        view.ForEachRimPiece(
-            i, [&](Index p, const RimPiece& face) { outflow += outwards[p][0] * Norm(face.area); });
+        view.ForEachBoundaryFace(
+            i, [&](Index p, const BoundaryFace& face) { outflow += outwards[p][0] * Norm(face.area); });
         return outflow;
       });
 }
@@ -39,7 +39,7 @@ Buffer<double> Outflows(const DiscreteLaplacian& laplacian, Span<const Vec3> vec
 /// gradient that the solver would fit to a potential with these vectors along the links, so a quadratic
 /// potential is found exactly.
 Buffer<double> OutflowsOverMortars(const DiscreteLaplacian& laplacian, Span<const Vec3> vectors,
-                                   const RimData<1>& rim) {
+                                   const BoundaryData<1>& boundary) {
   const LaplacianView view = laplacian.Read();
   const Buffer<Vec3> fitBuffer = laplacian.layout.Tabulate<Vec3>(
       "fit circulations", GYRE_LAMBDA(Index i) {
@@ -48,19 +48,20 @@ Buffer<double> OutflowsOverMortars(const DiscreteLaplacian& laplacian, Span<cons
           const double difference = 0.5 * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset);
           normalRhs[0] += link.offset * (difference * FitWeight(link.Area(), link.offset));
         });
-        view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
-          const Vec3 d = FitOffsetOf(face, rim.kinds[p]);
-          const Vec3 gradient =
-              rim.kinds[p] == RimKind::Neumann ? Normalized(face.area) * rim[p][0] : vectors[i];
+        view.ForEachBoundaryFace(i, [&](Index p, const BoundaryFace& face) {
+          const Vec3 d = FitOffsetOf(face, boundary.kinds[p]);
+          const Vec3 gradient = boundary.kinds[p] == ConditionKind::Neumann
+                                    ? Normalized(face.area) * boundary[p][0]
+                                    : vectors[i];
           normalRhs[0] += d * (Dot(gradient, d) * FitWeight(face.area, face.offset));
         });
-        return (normalRhs * InverseSpreadAt(view, rim.kinds, i))[0];
+        return (normalRhs * InverseNormalMatrixAt(view, boundary.kinds, i))[0];
       });
   const Span<const Vec3> fits = fitBuffer.Read();
   const Span<const Vec3> momentArms = laplacian.momentArms.Read();
-  const Buffer<RimKind> noKinds = Tabulate<RimKind>(
-      "leave out wall values", rim.kinds.Count(), GYRE_LAMBDA(Index) { return RimKind::Nothing; });
-  const RimData<3> noBoundary{noKinds.Read(), {}};
+  const Buffer<ConditionKind> noKinds = Tabulate<ConditionKind>(
+      "leave out wall values", boundary.kinds.Count(), GYRE_LAMBDA(Index) { return ConditionKind::Unknown; });
+  const BoundaryData<3> noBoundary{noKinds.Read(), {}};
   return laplacian.layout.Tabulate<double>(
       "integrate divergence", GYRE_LAMBDA(Index i) {
         double outflow =
@@ -71,23 +72,23 @@ Buffer<double> OutflowsOverMortars(const DiscreteLaplacian& laplacian, Span<cons
           outflow += 0.5 * (link.conductance * Dot(vectors[i] + link.Seen(vectors[link.other]), link.offset) +
                             Dot(fits[i] + link.Seen(fits[link.other]), link.skew));
         });
-        view.ForEachRimPiece(i,
-                             [&](Index p, const RimPiece& face) { outflow += rim[p][0] * Norm(face.area); });
+        view.ForEachBoundaryFace(
+            i, [&](Index p, const BoundaryFace& face) { outflow += boundary[p][0] * Norm(face.area); });
         return outflow;
       });
 }
 
 Buffer<Vec3> GradientsOf(const DiscreteLaplacian& laplacian, Span<const double> potential,
-                         const RimData<1>& rim) {
+                         const BoundaryData<1>& boundary) {
   const LaplacianView view = laplacian.Read();
   return laplacian.layout.Tabulate<Vec3>(
       "differentiate potential", GYRE_LAMBDA(Index i) {
-        Vec3 gradient = view.Has(i) ? GradientAt(view, rim, ScalarAt{potential}, i)[0] : Vec3{};
+        Vec3 gradient = view.Has(i) ? GradientAt(view, boundary, ScalarAt{potential}, i)[0] : Vec3{};
         // At a boundary point, use the Neumann data, since a one-sided difference is only of first order.
-        view.ForEachRimPiece(i, [&](Index p, const RimPiece& face) {
-          if (face.faceInCell == kNone && !rim.values.Empty()) {
+        view.ForEachBoundaryFace(i, [&](Index p, const BoundaryFace& face) {
+          if (face.faceInCell == kNone && !boundary.values.Empty()) {
             const Vec3 normal = Normalized(face.area);
-            gradient += normal * (rim[p][0] - Dot(gradient, normal));
+            gradient += normal * (boundary[p][0] - Dot(gradient, normal));
           }
         });
         return gradient;
@@ -99,16 +100,16 @@ Potential SolveForPotential(DeviceMesh& mesh, const DiscreteLaplacian& laplacian
   PoissonProblem& problem =
       ProblemOf(mesh, laplacian, isDirichlet, MakeConditions(laplacian, isDirichlet, Nowhere(), Nowhere()));
   const Buffer<Vec<1>> outwards = OutwardComponents(laplacian, vectors);
-  const Span<const RimKind> kinds = problem.BoundaryConditions().boundaryKinds;
+  const Span<const ConditionKind> kinds = problem.BoundaryConditions().boundaryKinds;
   Buffer<double> source =
       laplacian.hasMortars && laplacian.isSkew
           ? OutflowsOverMortars(laplacian, vectors.atNodes.Read(), {kinds, outwards.Read()})
           : Outflows(laplacian, vectors.atNodes.Read(), outwards.Read());
-  const RimData<1> rim{kinds, isDirichlet ? Span<const Vec<1>>() : outwards.Read()};
+  const BoundaryData<1> boundary{kinds, isDirichlet ? Span<const Vec<1>>() : outwards.Read()};
   Potential potential;
-  potential.values = problem.Solve({std::move(source), {}, rim.values}, options, potential.report);
+  potential.values = problem.Solve({std::move(source), {}, boundary.values}, options, potential.report);
   potential.gradients =
-      wantsGradients ? GradientsOf(laplacian, potential.values.Read(), rim) : Buffer<Vec3>();
+      wantsGradients ? GradientsOf(laplacian, potential.values.Read(), boundary) : Buffer<Vec3>();
   return potential;
 }
 
@@ -124,14 +125,15 @@ NodeVectors ReadVectors(const DeviceMesh& mesh, const DiscreteLaplacian& laplaci
   const auto hasValue = GYRE_LAMBDA(Index i) {
     return patches[i].exists != 0 && IsFinite(patches[i].value);
   };
-  return {laplacian.layout.Tabulate<Vec3>(
-              "read vectors", GYRE_LAMBDA(Index i) { return present[i] != 0 ? values[i] : Vec3{}; }),
-          Tabulate<RimKind>(
-              "find wall values", patches.Count(),
-              GYRE_LAMBDA(Index i) { return hasValue(i) ? RimKind::Value : RimKind::Nothing; }),
-          Tabulate<Vec3>(
-              "read wall values", patches.Count(),
-              GYRE_LAMBDA(Index i) { return hasValue(i) ? patches[i].value : Vec3{}; })};
+  return {
+      laplacian.layout.Tabulate<Vec3>(
+          "read vectors", GYRE_LAMBDA(Index i) { return present[i] != 0 ? values[i] : Vec3{}; }),
+      Tabulate<ConditionKind>(
+          "find wall values", patches.Count(),
+          GYRE_LAMBDA(Index i) { return hasValue(i) ? ConditionKind::Dirichlet : ConditionKind::Unknown; }),
+      Tabulate<Vec3>(
+          "read wall values", patches.Count(),
+          GYRE_LAMBDA(Index i) { return hasValue(i) ? patches[i].value : Vec3{}; })};
 }
 
 Potential FindPotential(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, const NodeVectors& vectors,

@@ -8,10 +8,10 @@ namespace gyre::GYRE_BACKEND {
 struct NodeVectors {
   Buffer<Vec3> atNodes;
   /// Each face's kind is Dirichlet or Unknown. This buffer and the next may be empty.
-  Buffer<RimKind> boundaryKinds;
+  Buffer<ConditionKind> boundaryKinds;
   Buffer<Vec3> onBoundary;
 
-  RimData<3> Rim() const { return {boundaryKinds.Read(), onBoundary.Read()}; }
+  BoundaryData<3> Boundary() const { return {boundaryKinds.Read(), onBoundary.Read()}; }
 };
 
 /// Collective.

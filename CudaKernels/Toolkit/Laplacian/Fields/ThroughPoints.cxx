@@ -56,7 +56,7 @@ struct DataAroundPoint {
   ConditionsView conditions;
   Span<const double> source;
   Span<const double> fixedValues;
-  RimData<1> rim;
+  BoundaryData<1> boundary;
 
   GYRE_FN NodeData operator()(Index p) const {
     NodeData sum{};
@@ -66,13 +66,13 @@ struct DataAroundPoint {
       } else if (cells.Has(c)) {
         sum.source += {{source[c]}, cells.volumes[c]};
       }
-      cells.ForEachRimPiece(c, [&](Index i, const RimPiece& face) {
+      cells.ForEachBoundaryFace(c, [&](Index i, const BoundaryFace& face) {
         const Face polygon = FaceOf(mesh.CellAt(c), face.faceInCell);
         for (int k = 0; k < polygon.size; ++k) {
-          if (polygon[k] == p && rim.kinds[i] == RimKind::Value) {
-            sum.fixedValue += {rim[i], 1};
+          if (polygon[k] == p && boundary.kinds[i] == ConditionKind::Dirichlet) {
+            sum.fixedValue += {boundary[i], 1};
           } else if (polygon[k] == p) {
-            sum.inflow += rim[i][0] * Norm(face.area) / polygon.size;
+            sum.inflow += boundary[i][0] * Norm(face.area) / polygon.size;
           }
         }
       });

@@ -7,8 +7,8 @@ namespace {
 GYRE_FN double DirichletConductance(const LaplacianView& laplacian, const ConditionsView& conditions,
                                     Index node, int axis, int side) {
   double conductance = 0;
-  laplacian.ForEachRimPiece(node, [&](Index i, const RimPiece& face) {
-    if (conditions.boundaryKinds[i] == RimKind::Value &&
+  laplacian.ForEachBoundaryFace(node, [&](Index i, const BoundaryFace& face) {
+    if (conditions.boundaryKinds[i] == ConditionKind::Dirichlet &&
         side * Dot(Normalized(face.area), laplacian.box.directions[axis]) > 0.5) {
       conductance = face.conductance;
     }
@@ -32,7 +32,7 @@ std::array<GridAxis, 3> FinestAxes(const DiscreteLaplacian& laplacian, const Con
   const LaplacianView view = laplacian.Read();
   std::array<GridAxis, 3> axes;
   for (int a = 0; a < 3; ++a) {
-    const BoxNodes::Axis& nodes = laplacian.box->AxisAlong(a);
+    const TensorGrid::Axis& nodes = laplacian.box->AxisAlong(a);
     GridAxis& axis = axes[a] = {nodes.positions, nodes.widths, 0, view.box.size[a]};
     for (int end = 0; end < 2 && a < view.dimension; ++end) {
       if (IsDirichletSide(view, conditions, a, 2 * end - 1)) {
@@ -72,7 +72,7 @@ bool IsSeparable(const DiscreteLaplacian& laplacian, const ConditionsView& condi
       "count unknowns", CountOf(range.size), GYRE_LAMBDA(Index i) { return conditions.IsFree(i); });
   const Index dirichletFaces = CountIf(
       "count Dirichlet faces", conditions.boundaryKinds.Count(),
-      GYRE_LAMBDA(Index i) { return conditions.boundaryKinds[i] == RimKind::Value; });
+      GYRE_LAMBDA(Index i) { return conditions.boundaryKinds[i] == ConditionKind::Dirichlet; });
   return laplacian.liveCells.Empty() && unknowns == CountOf(range.count) && dirichletFaces == facesOnSides;
 }
 
@@ -110,7 +110,8 @@ void TabulateFinest(const LaplacianView& laplacian, const ConditionsView& condit
       }
     });
     for (int face = 0;
-         face < 2 * laplacian.dimension && !laplacian.box.onPoints && !laplacian.rim[node].Empty(); ++face) {
+         face < 2 * laplacian.dimension && !laplacian.box.onPoints && !laplacian.boundary[node].Empty();
+         ++face) {
       const int side = 2 * (face % 2) - 1;
       addDirichlet(face / 2, side, DirichletConductance(laplacian, conditions, node, face / 2, side));
     }

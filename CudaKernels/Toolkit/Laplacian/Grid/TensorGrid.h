@@ -9,7 +9,7 @@
 /// The points or cells of a single image or rectilinear grid, whose links follow from one table an axis.
 namespace gyre::GYRE_BACKEND {
 
-struct BoxNodesView {
+struct TensorGridView {
   /// 0 where the mesh is no such grid.
   int dimension = 0;
   bool onPoints = false;
@@ -83,7 +83,7 @@ private:
   }
 };
 
-class BoxNodes {
+class TensorGrid {
 public:
   /// One axis on the host. A flat axis has one node of width 1.
   struct Axis {
@@ -96,13 +96,13 @@ public:
 
   /// The result is empty unless the mesh is one such grid on one rank, without couplings, an axis or rotating
   /// frames.
-  static std::optional<BoxNodes> Of(const DeviceMesh& mesh, Location location);
+  static std::optional<TensorGrid> Of(const DeviceMesh& mesh, Location location);
 
-  BoxNodesView Read(Span<const std::uint8_t> liveCells) const;
+  TensorGridView Read(Span<const std::uint8_t> liveCells) const;
   const Axis& AxisAlong(int axis) const { return axes_[axis]; }
 
 private:
-  BoxNodesView view_;
+  TensorGridView view_;
   std::array<Axis, 3> axes_;
   std::vector<Buffer<double>> tables_;
 };

@@ -1,13 +1,13 @@
-#include "Toolkit/Laplacian/Grid/BoxNodes.h"
+#include "Toolkit/Laplacian/Grid/TensorGrid.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-BoxNodes::Axis AxisThrough(const std::vector<double>& planes, bool onPoints) {
+TensorGrid::Axis AxisThrough(const std::vector<double>& planes, bool onPoints) {
   if (planes.size() == 1) {
     return {{0}, {1}, {1}};
   }
-  BoxNodes::Axis axis{{}, {}, {}, {planes.front(), planes.back()}};
+  TensorGrid::Axis axis{{}, {}, {}, {planes.front(), planes.back()}};
   for (std::size_t i = 0; i + 1 < planes.size(); ++i) {
     axis.cellWidths.push_back(planes[i + 1] - planes[i]);
     axis.positions.push_back(planes[i] + 0.5 * axis.cellWidths[i]);
@@ -26,7 +26,7 @@ BoxNodes::Axis AxisThrough(const std::vector<double>& planes, bool onPoints) {
 
 } // namespace
 
-std::optional<BoxNodes> BoxNodes::Of(const DeviceMesh& mesh, Location location) {
+std::optional<TensorGrid> TensorGrid::Of(const DeviceMesh& mesh, Location location) {
   const MeshView view = mesh.View();
   if (Ranks().Size() > 1 || mesh.Grids().size() != 1 || !mesh.Grids()[0].isBox || view.storedCellCount > 0 ||
       view.listedPointCount > 0 || mesh.Images().exist || mesh.Boundaries().revolution.Exists() ||
@@ -34,8 +34,8 @@ std::optional<BoxNodes> BoxNodes::Of(const DeviceMesh& mesh, Location location) 
     return std::nullopt;
   }
   const GridBlock& grid = mesh.Grids()[0];
-  BoxNodes box;
-  BoxNodesView& nodes = box.view_;
+  TensorGrid box;
+  TensorGridView& nodes = box.view_;
   nodes.dimension = grid.dimension;
   nodes.onPoints = location == Location::Points;
   const auto keep = [&box](const std::vector<double>& table) {
@@ -62,8 +62,8 @@ std::optional<BoxNodes> BoxNodes::Of(const DeviceMesh& mesh, Location location) 
   return box;
 }
 
-BoxNodesView BoxNodes::Read(Span<const std::uint8_t> liveCells) const {
-  BoxNodesView view = view_;
+TensorGridView TensorGrid::Read(Span<const std::uint8_t> liveCells) const {
+  TensorGridView view = view_;
   view.liveCells = liveCells;
   return view;
 }
