@@ -3,6 +3,9 @@
 #include "Toolkit/Shapes/Holes.h"
 #include "Toolkit/Shapes/Weld.h"
 #include "Toolkit/Spatial/HostBvh.h"
+#include "Toolkit/Surface/DoubleCover.h"
+
+#include <numeric>
 
 namespace gyre::on_cpu {
 namespace {
@@ -19,43 +22,27 @@ struct ManifoldPatches {
 };
 
 ManifoldPatches FindPatches(const WeldedSurface& surface) {
-  struct Across {
-    Index triangle = kNone;
-    bool disagrees = false;
-  };
-  std::vector<Across> across(surface.halfEdges.size());
+  const auto count = static_cast<Index>(surface.triangles.size());
+  std::vector<Index> parents(2 * surface.triangles.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const DoubleCover cover{{{parents.data(), parents.size()}}};
   surface.ForEachEdge([&](Span<const HalfEdge> uses) {
-    for (int k = 0; k < 2 && uses.Size() == 2; ++k) {
-      across[uses[k].side] = {uses[1 - k].side / 3, uses[0].ascends == uses[1].ascends};
+    if (uses.Size() == 2) {
+      cover.Join(uses[0].side / 3, uses[1].side / 3, uses[0].ascends == uses[1].ascends);
     }
   });
-  const std::size_t count = surface.triangles.size();
-  ManifoldPatches patches{0, std::vector<Index>(count, kNone), std::vector<bool>(count)};
-  std::vector<Index> members;
-  for (Index seed = 0; seed < static_cast<Index>(count); ++seed) {
-    if (patches.ofTriangles[seed] != kNone) {
-      continue;
-    }
-    members = {seed};
-    patches.ofTriangles[seed] = patches.count;
-    double vote = 0;
-    for (std::size_t next = 0; next < members.size(); ++next) {
-      StopIfAbandoned(next);
-      const Index t = members[next];
-      vote += Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) * (patches.isFlipped[t] ? -1 : 1);
-      for (Index side = 3 * t; side < 3 * t + 3; ++side) {
-        const auto [other, disagrees] = across[side];
-        if (other != kNone && patches.ofTriangles[other] == kNone) {
-          patches.ofTriangles[other] = patches.count;
-          patches.isFlipped[other] = patches.isFlipped[t] != disagrees;
-          members.push_back(other);
-        }
-      }
-    }
-    for (const Index t : members) {
-      patches.isFlipped[t] = patches.isFlipped[t] != (vote < 0);
-    }
-    ++patches.count;
+  ManifoldPatches patches{0, std::vector<Index>(count), std::vector<bool>(count)};
+  std::vector<double> votes;
+  for (Index t = 0; t < count; ++t) {
+    StopIfAbandoned(t);
+    const Index first = cover.FirstOf(t);
+    patches.ofTriangles[t] = first == t ? patches.count++ : patches.ofTriangles[first];
+    votes.resize(patches.count);
+    votes[patches.ofTriangles[t]] +=
+        Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) * (cover.IsReversed(t) ? -1 : 1);
+  }
+  for (Index t = 0; t < count; ++t) {
+    patches.isFlipped[t] = cover.IsReversed(t) != (votes[patches.ofTriangles[t]] < 0);
   }
   return patches;
 }
@@ -154,7 +141,7 @@ bool LiesIn(const Shell& inner, Shell& outer) {
   return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](const Triangle& triangle) {
     StopIfAbandoned();
     return std::all_of(triangle.items, triangle.items + 3, [&](const Vec3& corner) {
-      return WindingNumber(AsSpan(outer.tree), 0, AsSpan(outer.triangles),
+      return WindingNumber({AsSpan(outer.tree), AsSpan(outer.triangles)},
                            corner + (middle - corner) * kInset) != 0;
     });
   });
@@ -171,9 +158,8 @@ void FindCavities(std::vector<Shell>& shells) {
     const auto holds = [&](const BvhNode& node) {
       return node.box.Overlaps(Box::Around(shell.box.low)) && node.box.Overlaps(Box::Around(shell.box.high));
     };
-    FindInBvh(AsSpan(tree), 0, holds, [&](Index other) {
+    ForEachBoxIn(AsSpan(tree), static_cast<Index>(shells.size()), holds, [&](Index other) {
       parent = other < i && other > parent && LiesIn(shell, shells[other]) ? other : parent;
-      return false;
     });
     if (parent != kNone) {
       const Shell& outer = shells[parent];

@@ -135,11 +135,11 @@ Buffer<Corners> DropDuplicates(Span<const Corners> triangles, Index pointCount) 
   const Lists<Index> lists = GroupByKey(
       "group triangles", pointCount, triangles.Count(),
       GYRE_LAMBDA(Index t, const EmitKey& emit) { emit(LeastUsed(Ascending(triangles[t]), valences)); });
-  const ListsView<Index> filed = lists.Read();
+  const ListsView<Index> grouped = lists.Read();
   const auto keep = GYRE_LAMBDA(Index t, Emit<Corners> & emit) {
     const Corners ids = Ascending(triangles[t]);
     bool isNew = ids[0] < ids[1] && ids[1] < ids[2];
-    for (const Index other : filed[LeastUsed(ids, valences)]) {
+    for (const Index other : grouped[LeastUsed(ids, valences)]) {
       const Corners others = Ascending(triangles[other]);
       isNew = isNew && !(other < t && others[0] == ids[0] && others[1] == ids[1] && others[2] == ids[2]);
     }

@@ -38,7 +38,7 @@ void FileItems(const char* label, const ScatterPlan& plan, Span<Index> cursors, 
       });
 }
 
-/// For each key, the items that name it, ascending. keysOf(item, file) calls file(key) for each of them, and
+/// For each key, the items that name it, ascending. keysOf(item, emit) calls emit(key) for each of them, and
 /// does nothing else.
 template <class KeysOf>
 Lists<Index> GroupByKey(const char* label, const ScatterPlan& plan, const KeysOf& keysOf) {
