@@ -217,26 +217,43 @@ GYRE_DEVICE_TEST(Laplacian, AGridCycleGainsADigitAtAnySizeOrAspect) {
 
 // Two unit cubes, of which the upper is two wedges. Without merging there is no mortar to close the crack.
 GYRE_DEVICE_TEST(Laplacian, AFaceThatIsSplitOnOneSideIsNoBoundary) {
-  const double points[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 1, 1, 0, 1,
-                           1, 1, 1, 0, 1, 1, 0, 0, 2, 1, 0, 2, 1, 1, 2, 0, 1, 2};
-  const Shape shapes[] = {Shape::Hexahedron, Shape::Wedge, Shape::Wedge};
-  const Index offsets[] = {0, 8, 14, 20};
-  const Index corners[] = {0, 1, 2, 3, 4, 5, 6, 7, 4, 6, 5, 8, 10, 9, 4, 7, 6, 8, 11, 10};
+  // A cube of side 2, with four hexahedra below and eight wedges above.
+  std::vector<double> points;
+  for (Index p = 0; p < 27; ++p) {
+    const Index3 place = Unflatten(p, {3, 3, 3});
+    points.insert(points.end(), {1.0 * place[0], 1.0 * place[1], 1.0 * place[2]});
+  }
+  std::vector<std::uint8_t> shapes;
+  std::vector<Index> offsets{0};
+  std::vector<Index> corners;
+  const auto addPrism = [&](Shape shape, const std::vector<Index>& base) {
+    shapes.push_back(static_cast<std::uint8_t>(shape));
+    for (const Index rise : {0, 9}) {
+      std::transform(base.begin(), base.end(), std::back_inserter(corners),
+                     [rise](Index p) { return p + rise; });
+    }
+    offsets.push_back(static_cast<Index>(corners.size()));
+  };
+  for (const Index p : {0, 1, 3, 4}) {
+    addPrism(Shape::Hexahedron, {p, p + 1, p + 4, p + 3});
+    addPrism(Shape::Wedge, {p + 9, p + 13, p + 10});
+    addPrism(Shape::Wedge, {p + 9, p + 12, p + 13});
+  }
   MeshInput input;
-  input.points.AppendInPlace(12, points);
-  input.shapes.AppendInPlace(3, reinterpret_cast<const std::uint8_t*>(shapes));
-  input.offsets.AppendInPlace(4, offsets);
-  input.connectivity.AppendInPlace(20, corners);
-  input.pointCount = input.listedPointCount = 12;
-  input.cellCount = input.storedCellCount = 3;
+  input.points.AppendInPlace(27, points.data());
+  input.shapes.AppendInPlace(shapes.size(), shapes.data());
+  input.offsets.AppendInPlace(offsets.size(), offsets.data());
+  input.connectivity.AppendInPlace(corners.size(), corners.data());
+  input.pointCount = input.listedPointCount = 27;
+  input.cellCount = input.storedCellCount = 12;
   for (const bool merges : {true, false}) {
     const auto laplacian = Discretise(input, Location::Cells, {}, {merges});
     double area = 0;
     for (const BoundaryFace& face : Download(laplacian->boundary.items)) {
       area += Norm(face.area);
     }
-    EXPECT_NEAR(area, 10, 1e-12);
-    EXPECT_EQ(laplacian->unpairedFaces, merges ? 0 : 3);
+    EXPECT_NEAR(area, 24, 1e-12);
+    EXPECT_EQ(laplacian->unpairedFaces, merges ? 0 : 12);
   }
 }
 

@@ -200,11 +200,12 @@ GYRE_DEVICE_TEST(Surface, APlaneIsFlatUpToItsCorners) {
 
 GYRE_DEVICE_TEST(Surface, CurvatureOfATorusIsSecondOrder) {
   for (const Stencil stencil : {Stencil::TwoRing, Stencil::OneAndAHalfRing}) {
-    const Vec3 coarse = CurvatureErrorsOnTorus(64, stencil);
-    const Vec3 fine = CurvatureErrorsOnTorus(128, stencil);
+    // On a coarser torus, some points get the cubic fit and a smaller error.
+    const Vec3 coarse = CurvatureErrorsOnTorus(256, stencil);
+    const Vec3 fine = CurvatureErrorsOnTorus(512, stencil);
     for (int k = 0; k < 3; ++k) {
       EXPECT_GT(std::log2(coarse[k] / fine[k]), 1.8) << k;
-      EXPECT_LT(fine[k], 0.01) << k;
+      EXPECT_LT(fine[k], 0.001) << k;
     }
   }
 }
