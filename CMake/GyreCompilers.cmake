@@ -1,7 +1,15 @@
 # Decides GYRE_WITH_CUDA, and sets the compilers' options.
 
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+  OUTPUT_VARIABLE capabilities ERROR_QUIET)
+string(REGEX MATCHALL "(^|\n)[0-9]+\\.[0-9]" architectures "${capabilities}")
+string(REGEX REPLACE "[.\n]" "" architectures "${architectures}")
+list(REMOVE_DUPLICATES architectures)
+
 set(GYRE_WITH_CUDA OFF)
-if(GYRE_CUDA STREQUAL "AUTO" OR GYRE_CUDA)
+if(GYRE_QUICK AND GYRE_CUDA STREQUAL "AUTO" AND NOT architectures)
+  message(STATUS "Gyre: this machine has no GPU")
+elseif(GYRE_CUDA)
   find_program(GYRE_NVCC nvcc HINTS "$ENV{CUDA_PATH}/bin" PATHS /usr/local/cuda/bin)
   if(GYRE_NVCC AND NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
     set(CMAKE_CUDA_COMPILER "${GYRE_NVCC}" CACHE FILEPATH "CUDA compiler" FORCE)
@@ -16,11 +24,6 @@ endif()
 if(GYRE_WITH_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # This machine's GPUs, or Hopper where it has none.
-    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-      OUTPUT_VARIABLE capabilities ERROR_QUIET)
-    string(REGEX MATCHALL "(^|\n)[0-9]+\\.[0-9]" architectures "${capabilities}")
-    string(REGEX REPLACE "[.\n]" "" architectures "${architectures}")
-    list(REMOVE_DUPLICATES architectures)
     if(NOT architectures)
       set(architectures 90)
     endif()

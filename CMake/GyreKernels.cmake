@@ -26,3 +26,17 @@ function(gyre_add_sources target)
     target_sources(${target} PRIVATE "${wrapper}")
   endforeach()
 endfunction()
+
+# With GYRE_UNITY, the C++ compiler takes these sources of a target a folder at a time.
+function(gyre_group_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GYRE_UNITY} UNITY_BUILD_MODE GROUP)
+  if(GYRE_UNITY)
+    # g++ takes an included source for a header, and warns of its anonymous namespace.
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
+  endif()
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "in/${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

@@ -9,6 +9,7 @@ set_target_properties(gyre_shape_text PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 add_library(gyre_kernels STATIC)
 gyre_add_sources(gyre_kernels ${sources})
+gyre_group_sources(gyre_kernels ${sources})
 find_path(GYRE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gyre_kernels PUBLIC gyre_options gyre_shape_text PRIVATE OpenMP::OpenMP_CXX)

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
+set(all_sources ${sources})
 set(classes ${sources})
 list(FILTER sources EXCLUDE REGEX "/vtkGyre")
 list(FILTER classes INCLUDE REGEX "/vtkGyre")
@@ -6,6 +7,8 @@ list(TRANSFORM classes REPLACE "\\.cxx$" "")
 
 # Static, so that Gyre.so is the whole plugin.
 vtk_module_add_module(Gyre::Filters FORCE_STATIC CLASSES ${classes} SOURCES ${sources})
+get_target_property(target Gyre::Filters ALIASED_TARGET)
+gyre_group_sources(${target} ${all_sources})
 
 # VTK's wrappers include a class's header by its name alone.
 list(TRANSFORM classes REPLACE "^(.*)/.*$" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\1>"

@@ -101,6 +101,14 @@ class ScriptTest(unittest.TestCase):
         self.assertRegex(self.gyre("run", display=":0")[-1], "^pvpython")
         self.assertEqual(self.gyre("gui", status=1), [])
 
+    def test_run_builds_only_the_plugin_and_keeps_a_full_build(self):
+        self.assertEqual(self.gyre("run")[1], "cmake --build --preset quick --target Gyre")
+        cache = self.root / "build/release/CMakeCache.txt"
+        cache.parent.mkdir(parents=True)
+        for value, preset in (("ON", "quick"), ("OFF", "release")):
+            cache.write_text(f"GYRE_QUICK:BOOL={value}\n")
+            self.assertEqual(self.gyre("run")[1], f"cmake --build --preset {preset} --target Gyre")
+
     def test_run_explains_a_crash(self):
         self.mock("xvfb-run", "exit 139")
         self.gyre("run", status=1)
@@ -116,8 +124,8 @@ class ScriptTest(unittest.TestCase):
             "b.cxx",
             "Filters/c.cxx",
             "Filters/d.cxx",
-            "CudaKernels/Exec/e.cxx",
-            "CudaKernels/Exec/f.cxx",
+            "CudaKernels/Core/Exec/e.cxx",
+            "CudaKernels/Core/Exec/f.cxx",
         )
         for name in ("Tools/lint-requirements.txt", "build/lint-venv/installed.txt", "Tools/a.py", *sources):
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
