@@ -12,7 +12,7 @@ from . import model
 from .names import number
 from .table import DescriptionError
 
-_TABLE = re.compile(r"(<!-- properties of (\S+) -->\n).*?(<!-- end of properties -->)", re.DOTALL)
+_TABLE = re.compile(r"^(<!-- properties of (\S+) -->\n).*?(<!-- end of properties -->)", re.DOTALL | re.M)
 
 
 def _default(item: model.Item) -> str:

@@ -1,5 +1,5 @@
 // Parallel particle tracing over a fixed decomposition of the data, in the hybrid scheme of Vetter and
-// Olbrich (2011). Each rank advances the lines in its cells as far as it can, and then all exchange the lines
+// Olbrich. Each rank advances the lines in its cells as far as it can, and then all exchange the lines
 // that wait, until none is left.
 #include "Analysis/Streamlines/LineAssembler.h"
 #include "Toolkit/Advection/Migration.h"

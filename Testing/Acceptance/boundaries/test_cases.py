@@ -233,6 +233,19 @@ class TestPressure(unittest.TestCase):
         self.assertLess(abs(jumps.mean()), 0.002)
         self.assertLess(np.abs(jumps).max(), 0.02)
 
+    def test_a_turning_mesh_has_the_time_derivative(self):
+        def error(**properties):
+            with (
+                opened("mixerVesselAMI2D", DEFAULTS) as reader,
+                Stage("GyrePressureFromVelocity", reader, Vectors=[CELLS, "U"], **properties) as stage,
+            ):
+                output = stage.update(0.64)
+                ours, theirs = (in_mesh(output, name) for name in ("Pressure", "p"))
+            return np.std(ours - theirs) / np.ptp(theirs)
+
+        self.assertLess(error(), 0.02)
+        self.assertGreater(error(IncludeTimeDerivative=0), 0.04)
+
     def test_the_mixers_point_data_moves_with_the_rotor(self):
         self.assertLess(np.sqrt(np.mean(self.errors("mixerVessel2D", association=POINTS)[0] ** 2)), 0.05)
 
