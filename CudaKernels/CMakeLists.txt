@@ -11,7 +11,7 @@ add_library(gyre_kernels STATIC)
 gyre_add_sources(gyre_kernels ${sources})
 gyre_group_sources(gyre_kernels ${sources})
 find_path(GYRE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${GYRE_GENERATED}")
 target_link_libraries(gyre_kernels PUBLIC gyre_options gyre_shape_text PRIVATE OpenMP::OpenMP_CXX)
 # For this source alone, since the folder may hold other versions of anything.
 set_source_files_properties(Runtime/MeshIdentity.cxx PROPERTIES INCLUDE_DIRECTORIES "${GYRE_XXHASH_INCLUDE_DIR}")

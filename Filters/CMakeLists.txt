@@ -15,5 +15,5 @@ list(TRANSFORM classes REPLACE "^(.*)/.*$" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SO
   OUTPUT_VARIABLE families)
 list(REMOVE_DUPLICATES families)
 vtk_module_include(Gyre::Filters PUBLIC ${families} "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
-  "$<BUILD_INTERFACE:${GYRE_GENERATED}>")
+  "$<BUILD_INTERFACE:${GYRE_GENERATED}>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/CudaKernels>")
 vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>" ${CMAKE_DL_LIBS})

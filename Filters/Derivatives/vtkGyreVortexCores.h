@@ -4,12 +4,6 @@
 #include "Properties/VortexCores.h"
 #include "vtkGyreMeshFilter.h"
 
-#ifndef __VTK_WRAP__
-namespace gyre {
-struct VortexCoreOptions;
-}
-#endif
-
 /**
  * @class vtkGyreVortexCores
  * @brief The vortex cores of the velocity in input array 0: one polyline each, or one vertex in 2D.
@@ -28,12 +22,6 @@ protected:
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
   void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-
-private:
-#ifndef __VTK_WRAP__
-  /** Throws gyre::Error if the two custom vectors are the same. */
-  gyre::VortexCoreOptions ChooseOptions() const;
-#endif
 };
 
 #endif

@@ -5,7 +5,7 @@
 #include "Core/PipelineTime.h"
 #include "Input/VelocityReader.h"
 #include "Output/SurfaceOutput.h"
-#include "Runtime/Time/FrontTimeStepper.h"
+#include "Runtime/Policy/FrontPolicy.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -19,10 +19,6 @@ using gyre::Text;
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 vtkStandardNewMacro(vtkGyreFrontTracking);
-
-static_assert(static_cast<gyre::Velocity>(vtkGyreFrontTracking::Velocity::None) == gyre::Velocity::None);
-static_assert(static_cast<gyre::TopologyChanges>(vtkGyreFrontTracking::AllowTopologyChanges::Auto) ==
-              gyre::TopologyChanges::Auto);
 
 namespace {
 
@@ -63,15 +59,11 @@ vtkInformation* vtkGyreFrontTracking::FlowInformation() {
   return isUsed ? this->GetInputInformation(kFlowPort, 0) : nullptr;
 }
 
-gyre::FrontSchedule vtkGyreFrontTracking::Schedule() const {
-  return {this->Properties.startTime, this->Properties.endTime, this->Properties.numberOfFrames};
-}
-
 gyre::Frames vtkGyreFrontTracking::ChooseFrames() {
   gyre::FrontOptions options;
   options.velocity = static_cast<gyre::Velocity>(this->Properties.velocity);
   options.period = this->Properties.period;
-  return this->Schedule().FramesFor(options, gyre::TimeStepsOf(this->FlowInformation()));
+  return gyre::ScheduleFrom(this->Properties).FramesFor(options, gyre::TimeStepsOf(this->FlowInformation()));
 }
 
 int vtkGyreFrontTracking::RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
@@ -102,34 +94,11 @@ double vtkGyreFrontTracking::EstimateCoreSeconds(vtkInformationVector** inputs) 
   return kUsualSeconds + this->Superclass::EstimateCoreSeconds(inputs) * this->Properties.numberOfFrames;
 }
 
-gyre::FrontOptions vtkGyreFrontTracking::ChooseOptions() {
-  const gyre::FrontTrackingProperties& given = this->Properties;
-  if (!this->Schedule().HasAutomaticEnd() && given.endTime < given.startTime) {
-    throw gyre::Error(
-        Text("EndTime (", given.endTime, ") is before StartTime (", given.startTime, "). Raise it."));
-  }
-  gyre::FrontOptions options;
-  options.velocity = static_cast<gyre::Velocity>(
-      given.velocity == Velocity::Flow && this->FlowInformation() == nullptr ? Velocity::None
-                                                                             : given.velocity);
-  options.period = given.period;
-  options.normalSpeed = given.normalSpeed;
-  options.curvatureCoefficient = given.curvatureCoefficient;
-  options.startTime = given.startTime;
-  options.timeStep = given.timeStep;
-  options.edgeLength = given.edgeLength;
-  options.remeshInterval = given.remeshInterval;
-  options.topologyChanges = static_cast<gyre::TopologyChanges>(given.allowTopologyChanges);
-  options.maxTriangles = given.maximumTriangles;
-  options.crossesSeams = this->MergesPoints();
-  return options;
-}
-
 double vtkGyreFrontTracking::ChooseTime() {
   const gyre::Frames frames = this->ChooseFrames();
   const double asked = std::max(this->AskedTime.value_or(frames.start), frames.start);
   gyre::RequireFinite("The time", asked);
-  return this->Schedule().TimeToShow(frames, asked);
+  return gyre::ScheduleFrom(this->Properties).TimeToShow(frames, asked);
 }
 
 std::unique_ptr<vtkGyreFrontTracking::Stepper>
@@ -186,7 +155,8 @@ gyre::FlowStep vtkGyreFrontTracking::LoadFlowStep(std::optional<double> time) {
 void vtkGyreFrontTracking::Execute(vtkInformationVector** /*inputs*/, vtkInformationVector* outputs) {
   this->LastStepCount = 0;
   std::unique_ptr<Stepper> checkpoint = std::move(this->Checkpoint);
-  const gyre::FrontOptions options = this->ChooseOptions();
+  gyre::FrontOptions options = gyre::OptionsFrom(this->Properties, this->FlowInformation() != nullptr);
+  options.crossesSeams = this->MergesPoints();
   const double time = this->ChooseTime();
 
   gyre::Run& run = gyre::Run::Current();
@@ -227,16 +197,5 @@ void vtkGyreFrontTracking::Report(const gyre::FrontView& view, const gyre::Front
   this->LastStepCount = log.steps;
   const auto [geometry, propagation, remeshing, topology] = log.timings;
   std::copy_n(std::array{geometry, propagation, remeshing, topology}.begin(), 4, this->LastFrontTimings);
-  if (log.outside > 0) {
-    this->Warn(Text(log.outside, " of the front's ", log.pointsThen,
-                    " points start outside the mesh of Flow, which ", "does not move them there."));
-  }
-  if (view.rows.back().triangles == 0) {
-    this->Warn("The front has vanished: none of its pieces is wider than EdgeLength.");
-  } else if (log.steps > 0 && this->Properties.velocity == Velocity::Flow &&
-             options.velocity == gyre::Velocity::None && options.normalSpeed == 0 &&
-             options.curvatureCoefficient == 0) {
-    this->Warn(
-        "Nothing moves the front. Give it a Flow, or set Velocity, NormalSpeed or CurvatureCoefficient.");
-  }
+  gyre::WarnOfFront(view, this->Properties, options);
 }

@@ -11,7 +11,6 @@ namespace gyre {
 class LoadedFlow;
 template <class Data>
 struct LoadedStep;
-struct FrontSchedule;
 struct Frames;
 struct FrontOptions;
 struct FrontView;
@@ -53,9 +52,7 @@ private:
 
   /** Null unless a flow is both given and chosen. */
   vtkInformation* FlowInformation();
-  gyre::FrontSchedule Schedule() const;
   gyre::Frames ChooseFrames();
-  gyre::FrontOptions ChooseOptions();
   double ChooseTime();
   /** Null where the input has no surface. */
   std::unique_ptr<Stepper> StartStepper(const gyre::FrontOptions& options);

@@ -39,8 +39,4 @@ std::vector<Seed> GatherSeeds(vtkDataObject* source) {
   return all;
 }
 
-Share::Share(std::size_t total)
-    : first(DivideRoundingUp(total * Ranks().Rank(), Ranks().Size())),
-      last(DivideRoundingUp(total * (Ranks().Rank() + 1), Ranks().Size())) {}
-
 } // namespace gyre

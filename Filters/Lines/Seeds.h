@@ -10,12 +10,4 @@ namespace gyre {
 /// a source that is replicated, or cut with seams or ghosts, gives each seed once. Collective.
 std::vector<Seed> GatherSeeds(vtkDataObject* source);
 
-/// This rank's even share of some numbered work.
-struct Share {
-  explicit Share(std::size_t total);
-
-  std::size_t first;
-  std::size_t last;
-};
-
 } // namespace gyre

@@ -51,9 +51,6 @@ protected:
                                              gyre::FlowOptions options);
 #endif
 
-  /** Warns of seeds that lie outside, and says why there is no line at all. Collective. */
-  void ExplainMissingLines(vtkIdType seeds, vtkIdType outsideHere, bool hasLinesHere);
-
 private:
   std::string SeedRefusal;
 };

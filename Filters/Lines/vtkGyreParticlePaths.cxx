@@ -6,6 +6,7 @@
 #include "Input/VelocityReader.h"
 #include "Lines/Seeds.h"
 #include "Output/LineOutput.h"
+#include "Runtime/Policy/LinePolicy.h"
 #include "Runtime/Time/ParticleTimeStepper.h"
 
 #include <vtkInformation.h>
@@ -118,7 +119,7 @@ void vtkGyreParticlePaths::Execute(vtkInformationVector** inputs, vtkInformation
   for (gyre::Index& seed : traced.seeds) {
     seed += static_cast<gyre::Index>(share.first);
   }
-  this->ExplainMissingLines(static_cast<vtkIdType>(seeds.size()), particles->CountOutside(),
+  gyre::ExplainMissingLines(static_cast<vtkIdType>(seeds.size()), particles->CountOutside(),
                             traced.lines.firstRows.back() > 0);
   vtkPolyData* output = vtkPolyData::GetData(outputs);
   gyre::FillLines(traced, *stepper->names, isInstant, output);

@@ -1,10 +1,10 @@
 #include "vtkGyreStreamTracer.h"
 
-#include "Core/Exec/Error.h"
 #include "Core/MeshWork.h"
 #include "Input/Boundary/WallFlow.h"
 #include "Lines/Seeds.h"
 #include "Output/LineOutput.h"
+#include "Runtime/Policy/LinePolicy.h"
 
 #include <vtkFieldData.h>
 #include <vtkObjectFactory.h>
@@ -54,31 +54,13 @@ void vtkGyreStreamTracer::Execute(vtkInformationVector** inputs, vtkInformationV
   } else {
     this->DropMesh(kWallSlot);
   }
-  options.maxLength = given.maximumStreamlineLength;
-  options.terminalSpeed = given.terminalSpeed;
   options.resultType = this->ResultType(work.field.isSingle);
   options.positionType = this->ResultType(HasSingleCoordinates(work.blocks) && work.field.isSingle);
-
-  const gyre::Share share(seeds.size() * (given.integrationDirection == IntegrationDirection::Both ? 2 : 1));
-  gyre::SeededLines traced;
-  std::vector<gyre::LineStart> starts(share.last - share.first);
-  traced.seeds.resize(starts.size());
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    const bool isSecond = share.first + i >= seeds.size();
-    traced.seeds[i] = static_cast<gyre::Index>(share.first + i - (isSecond ? seeds.size() : 0));
-    const auto& [x, y, z] = seeds[traced.seeds[i]];
-    starts[i] = {
-        {x, y, z}, 0, isSecond || given.integrationDirection == IntegrationDirection::Backward ? -1.0 : 1.0};
-  }
 
   const gyre::LineNames names = this->ChooseNames(work, given.computeVorticity);
   gyre::FlowOptions loading;
   loading.withVorticity = given.computeVorticity;
-  traced.lines = gyre::TraceFlow(*this->LoadFlow(work, names, loading), starts, options);
-  vtkIdType outside = 0;
-  for (std::size_t i = 0; i < starts.size() && share.first + i < seeds.size(); ++i) {
-    outside += traced.lines.reasons[i] == gyre::Reason::NotStarted ? 1 : 0;
-  }
-  this->ExplainMissingLines(static_cast<vtkIdType>(seeds.size()), outside, traced.lines.firstRows.back() > 0);
+  const gyre::SeededLines traced =
+      gyre::TraceStreamlines(*this->LoadFlow(work, names, loading), seeds, given, options);
   gyre::FillLines(traced, names, false, vtkPolyData::GetData(outputs));
 }

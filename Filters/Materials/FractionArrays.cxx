@@ -3,41 +3,9 @@
 #include "Core/Exec/Error.h"
 #include "Output/CarriedArrays.h"
 
-#include <charconv>
 #include <map>
 
 namespace gyre {
-namespace {
-
-/// kNone unless the name is nameOf() some id.
-Index IdIn(const std::string& name, std::string (*nameOf)(Index) = FractionName) {
-  Index id = kNone;
-  std::from_chars(name.data() + (name.rfind('_') + 1), name.data() + name.size(), id);
-  return id >= 0 && name == nameOf(id) ? id : kNone;
-}
-
-/// alpha, alpha1 or alpha.water, but not alphat, nor alpha.water_0 from the time step before.
-bool IsPhaseFraction(const std::string& name) {
-  const std::string stem = "alpha";
-  if (name.rfind(stem, 0) != 0 || name.substr(name.size() - 2) == "_0") {
-    return false;
-  }
-  return name.find_first_not_of("0123456789", stem.size()) == std::string::npos || name[stem.size()] == '.';
-}
-
-} // namespace
-
-std::string FractionName(Index material) {
-  return "VolumeFraction_" + std::to_string(material);
-}
-
-std::string CentroidName(Index material) {
-  return "Centroid_" + std::to_string(material);
-}
-
-bool IsMaterialArray(const std::string& name) {
-  return IdIn(name) != kNone || IdIn(name, CentroidName) != kNone;
-}
 
 FractionArrays FindFractionArrays(const std::vector<Block>& blocks, int dimension,
                                   std::vector<std::string> names) {
@@ -50,8 +18,8 @@ FractionArrays FindFractionArrays(const std::vector<Block>& blocks, int dimensio
     }
   }
   for (const auto& [name, array] : arrays) {
-    if (array.components == 1 && (IdIn(name) != kNone || IsPhaseFraction(name))) {
-      (IdIn(name) != kNone ? numbered : phases).push_back(name);
+    if (array.components == 1 && (MaterialIdIn(name) != kNone || IsPhaseFraction(name))) {
+      (MaterialIdIn(name) != kNone ? numbered : phases).push_back(name);
     }
   }
   names = names.empty() ? (numbered.empty() ? phases : numbered) : names;
@@ -64,8 +32,8 @@ FractionArrays FindFractionArrays(const std::vector<Block>& blocks, int dimensio
     const auto entry = arrays.find(name);
     return entry != arrays.end() && entry->second.components == components ? &entry->second : nullptr;
   };
-  const bool areNumbered =
-      std::none_of(names.begin(), names.end(), [](const std::string& name) { return IdIn(name) == kNone; });
+  const bool areNumbered = std::none_of(names.begin(), names.end(),
+                                        [](const std::string& name) { return MaterialIdIn(name) == kNone; });
   FractionArrays found;
   for (const std::string& name : names) {
     const CarriedArray* fractions = find(name, 1);
@@ -76,8 +44,9 @@ FractionArrays FindFractionArrays(const std::vector<Block>& blocks, int dimensio
               ? "' twice. Name it once."
               : "', which is not a cell array of one component in all blocks of the mesh. Choose another."));
     }
-    const Index id = areNumbered ? IdIn(name) : static_cast<Index>(found.fields.size() + 1);
-    const CarriedArray* centroids = IdIn(name) == kNone ? nullptr : find(CentroidName(IdIn(name)), 3);
+    const Index id = areNumbered ? MaterialIdIn(name) : static_cast<Index>(found.fields.size() + 1);
+    const CarriedArray* centroids =
+        MaterialIdIn(name) == kNone ? nullptr : find(CentroidName(MaterialIdIn(name)), 3);
     found.fields.push_back({id, ColumnOf(*fractions, blocks),
                             centroids != nullptr ? ColumnOf(*centroids, blocks) : HostColumn<double>(3)});
     found.areSingle = found.areSingle || fractions->type == VTK_FLOAT;

@@ -12,8 +12,6 @@
 #include <vtkPolyData.h>
 
 #include <cmath>
-#include <filesystem>
-#include <fstream>
 
 namespace gyre {
 namespace {
@@ -137,24 +135,6 @@ PolygonSoup GatherSurface(vtkDataObject* surface, int index) {
     AppendPolygons(polygons, index, soup);
   }
   return Ranks().Size() == 1 ? std::move(soup) : JoinRanks(soup);
-}
-
-std::string ReadShapesFile(const std::string& path) {
-  Bytes text;
-  if (Ranks().Rank() == 0) {
-    std::error_code ignored;
-    std::ifstream file;
-    if (std::filesystem::is_regular_file(path, ignored)) {
-      file.open(path, std::ios::binary);
-    }
-    if (!file.is_open()) {
-      throw Error(Text("ShapesFile '", path,
-                       "' cannot be read. Check that it is a file on the machine that runs the filter."));
-    }
-    text.assign(std::istreambuf_iterator<char>(file), {});
-  }
-  const Bytes first = Ranks().AllGatherLists(text)[0];
-  return {first.begin(), first.end()};
 }
 
 } // namespace gyre

@@ -10,7 +10,4 @@ namespace gyre {
 /// Collective.
 PolygonSoup GatherSurface(vtkDataObject* surface, int index);
 
-/// As the first rank finds it. Collective.
-std::string ReadShapesFile(const std::string& path);
-
 } // namespace gyre

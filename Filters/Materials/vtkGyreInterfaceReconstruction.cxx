@@ -1,6 +1,5 @@
 #include "vtkGyreInterfaceReconstruction.h"
 
-#include "Core/Exec/Error.h"
 #include "Core/Exec/Launch/HostThreads.h"
 #include "Core/MeshWork.h"
 #include "Materials/FractionArrays.h"
@@ -58,28 +57,8 @@ void vtkGyreInterfaceReconstruction::Execute(vtkInformationVector** inputs, vtkI
   }
   const gyre::FractionArrays arrays =
       gyre::FindFractionArrays(work.blocks, work.mesh->Dimension(), given.fractionArrays);
-  gyre::ReconstructionOptions options;
-  options.method = static_cast<gyre::ReconstructionMethod>(given.method);
-  if (given.method == Method::MomentOfFluid && !arrays.lacksCentroids.empty()) {
-    this->Warn(gyre::Text(
-        "Moment Of Fluid needs centroids, and '", arrays.lacksCentroids,
-        "' has none, so Youngs' method was used. Set Method to Youngs, or turn on ComputeCentroids."));
-    options.method = gyre::ReconstructionMethod::Youngs;
-  }
-  options.smallestFraction = given.minimumFraction;
-  // Fractions that sum to 1 leave a remainder of round-off, which must not become the background material.
-  const double rounding =
-      static_cast<double>(arrays.fields.size() - 1) *
-      (arrays.areSingle ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon());
-  options.smallestRest = std::max(given.minimumFraction, rounding);
-  options.resultType = this->ResultType(false);
-  const gyre::Reconstruction result = gyre::Reconstruct(*work.mesh, arrays.fields, options);
-
-  if (result.hasMisplacedCentroids) {
-    this->Warn(
-        "The centroids do not fit their cells, so Youngs' method was used. Compute the fractions after "
-        "moving the mesh, and in double precision.");
-  }
+  const gyre::Reconstruction result =
+      gyre::ReconstructInterfaces(*work.mesh, arrays, given, this->ResultType(false));
 
   const bool namesBlocks = input->IsA("vtkCompositeDataSet") != 0;
   vtkUnstructuredGrid* pieces = vtkUnstructuredGrid::GetData(outputs, 0);

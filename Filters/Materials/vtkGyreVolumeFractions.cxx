@@ -1,11 +1,9 @@
 #include "vtkGyreVolumeFractions.h"
 
-#include "Analysis/VolumeFractions/VolumeFractions.h"
-#include "Core/Exec/Error.h"
 #include "Core/MeshWork.h"
-#include "Materials/FractionArrays.h"
 #include "Materials/ShapeInputs.h"
 #include "Output/ResultArrays.h"
+#include "Runtime/Policy/MaterialPolicy.h"
 
 #include <vtkCellData.h>
 #include <vtkInformation.h>
@@ -17,17 +15,6 @@
 vtkStandardNewMacro(vtkGyreVolumeFractions);
 
 namespace {
-
-gyre::ShapeList ReadShapes(const std::string& text, const std::string& path, int surfaceCount) {
-  const gyre::ProfiledStep step("read shapes");
-  if (path.empty()) {
-    return gyre::ParseShapes(text, "Shapes", surfaceCount);
-  }
-  if (text.find_first_not_of(" \t\r\n") != std::string::npos) {
-    throw gyre::Error("Both Shapes and ShapesFile are set. Empty one of them.");
-  }
-  return gyre::ParseShapes(gyre::ReadShapesFile(path), gyre::Text("ShapesFile '", path, "'"), surfaceCount);
-}
 
 void AddArrays(const gyre::FractionResult& result, const std::vector<gyre::Index>& materials,
                const gyre::Block& block, vtkCellData* arrays) {
@@ -78,13 +65,8 @@ double vtkGyreVolumeFractions::EstimateCoreSeconds(vtkInformationVector** inputs
 void vtkGyreVolumeFractions::Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) {
   const auto& given = this->Properties;
   this->LastSampleCount = 0;
-  gyre::FractionOptions options{0, static_cast<std::uint64_t>(given.randomSeed), given.computeCentroids,
-                                this->ResultType(false)};
-  if (given.method == Method::Sampling) {
-    options.samplesPerCell = given.samplesPerCell;
-  }
   const int surfaceCount = inputs[1]->GetNumberOfInformationObjects();
-  const gyre::ShapeList shapes = ReadShapes(given.shapes, given.shapesFile, surfaceCount);
+  const gyre::ShapeList shapes = gyre::ReadShapes(given.shapes, given.shapesFile, surfaceCount);
 
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const gyre::MeshWork work = this->PrepareCells(input);
@@ -97,14 +79,9 @@ void vtkGyreVolumeFractions::Execute(vtkInformationVector** inputs, vtkInformati
   for (int i = 0; i < surfaceCount; ++i) {
     surfaces[i] = gyre::GatherSurface(vtkDataObject::GetData(inputs[1], i), i);
   }
-  const gyre::FractionResult result = gyre::ComputeFractions(*work.mesh, shapes, surfaces, options);
+  const gyre::FractionResult result =
+      gyre::PaintShapes(*work.mesh, shapes, surfaces, given, this->ResultType(false));
   this->LastSampleCount = result.testedSamples;
-  for (const std::vector<std::string>* warnings : {&shapes.warnings, &result.warnings}) {
-    std::for_each(warnings->begin(), warnings->end(), [this](const std::string& text) { this->Warn(text); });
-  }
-  if (shapes.statements.empty()) {
-    this->Warn("There are no shapes, so one material fills the mesh. Set Shapes, ShapesFile or Surfaces.");
-  }
   for (std::size_t b = 0; b < work.blocks.size(); ++b) {
     AddArrays(result, shapes.materials, work.blocks[b], targets[b]->GetCellData());
   }

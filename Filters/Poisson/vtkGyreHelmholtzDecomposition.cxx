@@ -2,6 +2,7 @@
 
 #include "Analysis/Helmholtz/Helmholtz.h"
 #include "Core/MeshWork.h"
+#include "Runtime/Policy/PoissonPolicy.h"
 
 #include <vtkObjectFactory.h>
 
@@ -23,9 +24,9 @@ void vtkGyreHelmholtzDecomposition::Execute(vtkInformationVector** inputs, vtkIn
   this->SetMainResult(targets, work.field.location, "Solenoidal");
   AddResult(work, targets, result.irrotational, "Irrotational");
   AddResult(work, targets, result.potential.solution, "Potential");
-  this->WarnOfTrouble(result.potential.report, "Potential");
+  gyre::WarnOfTrouble(result.potential.report, this->OptionsFor(work), "Potential");
   if (result.streamFunction) {
     AddResult(work, targets, result.streamFunction->solution, "Stream Function");
-    this->WarnOfTrouble(result.streamFunction->report, "Stream Function");
+    gyre::WarnOfTrouble(result.streamFunction->report, this->OptionsFor(work), "Stream Function");
   }
 }

@@ -1,8 +1,8 @@
 #include "vtkGyrePoisson.h"
 
 #include "Analysis/Poisson/Poisson.h"
-#include "Core/Exec/Error.h"
 #include "Core/MeshWork.h"
+#include "Runtime/Policy/PoissonPolicy.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkFieldData.h>
@@ -12,19 +12,12 @@
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
-#include <cmath>
-
 using gyre::FieldKind;
 using gyre::PoissonProperties;
-using gyre::Text;
 
 vtkStandardNewMacro(vtkGyrePoisson);
 
 namespace {
-
-/// A source that misses the compatibility condition by less than this share may do so by discretisation
-/// error.
-constexpr double kRemovedShareToWarnOf = 0.05;
 
 vtkSmartPointer<vtkDoubleArray> ArrayOf(const char* name, const std::vector<double>& values) {
   vtkNew<vtkDoubleArray> array;
@@ -43,16 +36,6 @@ void FillResidualTable(const std::vector<double>& residuals, vtkTable* table) {
   }
   table->AddColumn(iterations);
   table->AddColumn(ArrayOf("Residual", residuals));
-}
-
-std::string IncompatibleSourceWarning(const std::vector<double>& removed) {
-  const double largest = *std::max_element(removed.begin(), removed.end(),
-                                           [](double a, double b) { return std::fabs(a) < std::fabs(b); });
-  return Text(
-      "The source is incompatible with the flux through the boundary, and no value is fixed. The constant ",
-      largest, " was removed from its mean",
-      removed.size() > 1 ? Text(" in one of ", removed.size(), " regions") : "",
-      "; see the field data RemovedSource. To keep the source, set BoundaryGradient or FixedMask.");
 }
 
 } // namespace
@@ -85,7 +68,7 @@ void vtkGyrePoisson::Execute(vtkInformationVector** inputs, vtkInformationVector
   const auto [solution, report] = gyre::SolvePoisson(*work.mesh, problem, options);
 
   this->LastHierarchyReused = report.reusedHierarchy;
-  this->WarnOfTrouble(report, "Solution");
+  gyre::WarnOfTrouble(report, options, "Solution");
   AddResult(work, targets, solution, "Solution");
   this->SetMainResult(targets, work.field.location, "Solution");
   if (report.removedSources.empty()) {
@@ -93,9 +76,7 @@ void vtkGyrePoisson::Execute(vtkInformationVector** inputs, vtkInformationVector
   } else {
     output->GetFieldData()->AddArray(ArrayOf("RemovedSource", report.removedSources));
   }
-  if (report.removedShare > kRemovedShareToWarnOf) {
-    this->Warn(IncompatibleSourceWarning(report.removedSources));
-  }
+  gyre::WarnOfImbalance(report);
   // Only the first rank fills the table, because ParaView's views append those of all ranks.
   FillResidualTable(gyre::Ranks().Rank() == 0 ? report.residuals : std::vector<double>(),
                     vtkTable::GetData(outputs, 1));

@@ -73,25 +73,3 @@ gyre::MaskedField vtkGyrePoissonFilter::ReadMasked(const gyre::MeshWork& work) {
   }
   return {gyre::MarshalField(work.field, work.blocks), std::move(mask)};
 }
-
-void vtkGyrePoissonFilter::WarnOfTrouble(const gyre::SolveReport& report, const char* array) {
-  if (report.isAllHoles) {
-    this->Warn(
-        "Every cell is masked out or has a NaN value, so the result is NaN. Check ValidMask and the input.");
-  }
-  if (report.unpairedFaces > 0) {
-    this->Warn(Text(report.unpairedFaces,
-                    " faces inside the mesh do not match exactly one other, as where three cells meet. "
-                    "Cell data does not cross them rightly. Use point data."));
-  }
-  const double reached = report.residuals.back();
-  const std::size_t iterations = report.residuals.size() - 1;
-  if (reached <= this->Properties.tolerance) {
-    return;
-  }
-  this->Warn(Text(array, " did not converge: the residual is ", reached, " after ", iterations,
-                  " iterations, and Tolerance is ", this->Properties.tolerance, ". ",
-                  iterations >= static_cast<std::size_t>(this->Properties.maximumIterations)
-                      ? "Raise MaximumIterations."
-                      : "It has stopped falling, through round-off or badly shaped cells. Raise Tolerance."));
-}

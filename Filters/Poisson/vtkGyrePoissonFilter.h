@@ -9,7 +9,6 @@ namespace gyre {
 struct MaskedField;
 struct OptionalField;
 struct SolveOptions;
-struct SolveReport;
 } // namespace gyre
 #endif
 
@@ -43,10 +42,6 @@ protected:
                                    gyre::FieldKind kind);
   /** The field and its mask. Collective. */
   gyre::MaskedField ReadMasked(const gyre::MeshWork& work);
-
-  /** Warns if the solve for this array missed the tolerance, or its mesh is unfit. */
-  void WarnOfTrouble(const gyre::SolveReport& report, const char* array);
-
 #endif
 };
 

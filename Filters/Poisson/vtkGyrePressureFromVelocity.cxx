@@ -4,6 +4,7 @@
 #include "Core/MeshWork.h"
 #include "Core/PipelineTime.h"
 #include "Input/VelocityReader.h"
+#include "Runtime/Policy/PoissonPolicy.h"
 #include "Runtime/Time/TimeStencil.h"
 
 #include <vtkInformation.h>
@@ -63,7 +64,7 @@ void vtkGyrePressureFromVelocity::Execute(vtkInformationVector** inputs, vtkInfo
                              this->Properties.viscosity},
                             this->OptionsFor(work));
   this->LastHierarchyReused = report.reusedHierarchy;
-  this->WarnOfTrouble(report, "Pressure");
+  gyre::WarnOfTrouble(report, this->OptionsFor(work), "Pressure");
   AddResult(work, targets, pressure, "Pressure");
   this->SetMainResult(targets, work.field.location, "Pressure");
 }

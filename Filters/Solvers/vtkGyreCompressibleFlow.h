@@ -21,12 +21,6 @@ protected:
 #ifndef __VTK_WRAP__
   gyre::Scenario Describe() const override;
 #endif
-
-private:
-#ifndef __VTK_WRAP__
-  gyre::Scenario DescribeOneGas() const;
-  gyre::Scenario DescribeTwoGases() const;
-#endif
 };
 
 #endif

@@ -1,10 +1,9 @@
 #include "vtkGyreSolver.h"
 
-#include "Core/Exec/Error.h"
 #include "Core/PipelineTime.h"
 #include "Output/SurfaceOutput.h"
+#include "Runtime/Policy/Scenarios.h"
 #include "Solvers/PlaybackOutput.h"
-#include "Solvers/Scenario.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -39,17 +38,6 @@ int vtkGyreSolver::FillOutputPortInformation(int port, vtkInformation* informati
 int vtkGyreSolver::RequestDataObject(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
                                      vtkInformationVector* /*outputs*/) {
   return 1;
-}
-
-int vtkGyreSolver::ChooseResolution(int usual, int least, int dimension) const {
-  const int most = dimension == 2 ? 32768 : 1024;
-  if (this->Properties.resolution > most) {
-    throw gyre::Error(gyre::Text("Resolution is ", this->Properties.resolution, ". Set it to ", most,
-                                 " or less, which keeps the grid within 2^31 - 1 nodes."));
-  }
-  const int resolution = this->Properties.resolution == 0 ? usual : this->Properties.resolution;
-  gyre::RequireInRange("Resolution", resolution, least, most);
-  return resolution;
 }
 
 gyre::Frames vtkGyreSolver::ChooseFrames(const gyre::Scenario& scenario) const {

@@ -44,8 +44,6 @@ protected:
 #ifndef __VTK_WRAP__
   /** Throws gyre::Error for an impossible property. */
   virtual gyre::Scenario Describe() const = 0;
-
-  int ChooseResolution(int usual, int least, int dimension = 2) const;
 #endif
 
 private:

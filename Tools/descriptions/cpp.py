@@ -196,7 +196,7 @@ def header(class_name: str, items: Items, catalogue: model.Catalogue) -> str:
     lines = [
         "// Generated from the descriptions in ServerManagerXML/. Edit those.",
         "#pragma once\n",
-        '#include "Core/PropertyValues.h"\n',
+        '#include "Runtime/Policy/PropertyValues.h"\n',
         "namespace gyre {\n",
         *_struct(struct, items),
         "\n} // namespace gyre\n",

@@ -1,4 +1,4 @@
-#include "Core/PropertyValues.h"
+#include "Runtime/Policy/PropertyValues.h"
 
 #include "Core/Exec/Error.h"
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "Properties/FrontTracking.h"
+#include "Runtime/Time/FrontTimeStepper.h"
+
+namespace gyre {
+
+inline FrontSchedule ScheduleFrom(const FrontTrackingProperties& given) {
+  return {given.startTime, given.endTime, given.numberOfFrames};
+}
+
+/// Throws Error for an end before the start.
+FrontOptions OptionsFrom(const FrontTrackingProperties& given, bool hasFlow);
+
+/// Warns of a front that starts outside its flow, has vanished, or has nothing to move it.
+void WarnOfFront(const FrontView& view, const FrontTrackingProperties& given, const FrontOptions& options);
+
+} // namespace gyre

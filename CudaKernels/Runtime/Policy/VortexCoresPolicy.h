@@ -1,0 +1,17 @@
+#pragma once
+
+#include "Analysis/VortexCores/VortexCores.h"
+#include "Properties/VortexCores.h"
+
+namespace gyre {
+
+/// Throws Error if the two custom vectors are the same.
+VortexCoreOptions OptionsFrom(const VortexCoresProperties& given);
+
+/// Whether the mesh can have cores, with a warning if not.
+bool CanHaveCores(const Mesh& mesh);
+
+/// If there is no core, says which test the last candidates failed.
+void WarnOfShortfall(Shortfall shortfall, const CoreThresholds& limits);
+
+} // namespace gyre
