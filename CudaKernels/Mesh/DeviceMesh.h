@@ -35,9 +35,11 @@ public:
 
   /// Links the points to their cells on first use.
   MeshView View() const;
-  /// Without building the links, for kernels that never go from a listed point to its cells.
+  /// A view without the links, which are then not built. It suits kernels that never go from a listed point
+  /// to its cells.
   MeshView UnlinkedView() const { return store_.View(); }
-  /// From the mesh's own numbers to the input's, in which all arrays and ids enter and leave a kernel.
+  /// The map from the mesh's own numbers to the input's, in which all arrays and ids enter and leave a
+  /// kernel.
   RowMap InputRows(Location location) const {
     return location == Location::Cells && highOrder_.Exist() ? highOrder_.Parents() : InputOrder(location);
   }
@@ -63,7 +65,7 @@ public:
   const BoundaryModel& Boundaries() const { return model_; }
   const RotatingFrames& Frames() const { return frames_; }
   BlockLabelsView Labels() const { return {labels_.Read(), InputRows(Location::Cells)}; }
-  /// On any rank.
+  /// Whether any rank has boundary cells.
   bool HasBoundaryCells() const { return hasBoundaryCells_; }
   /// Each boundary cell, with the mesh cell that it covers.
   const Copies& BoundaryCells() const { return boundaryCells_; }

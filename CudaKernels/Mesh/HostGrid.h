@@ -11,7 +11,7 @@ struct HostGrid {
   HostArray shapes;
   HostArray offsets;
   HostArray connectivity;
-  /// For polyhedra, laid out as in MeshInput.
+  /// The faces of polyhedra, laid out as in MeshInput.
   HostArray faceStarts;
   HostArray faceStream;
 };

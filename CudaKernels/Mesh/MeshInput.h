@@ -58,7 +58,7 @@ struct FaceListInput {
 namespace flag {
 constexpr std::uint8_t kGhost = 1;
 constexpr std::uint8_t kHidden = 2;
-/// Of a zone, which repeats cells of the mesh.
+/// The cell belongs to a zone, which repeats cells of the mesh.
 constexpr std::uint8_t kZone = 4;
 } // namespace flag
 
@@ -82,7 +82,7 @@ struct MeshInput {
   HostColumn<Index> faceStarts;
   HostColumn<Index> faceStream;
   std::vector<FaceStreamPart> faceParts;
-  /// In place of the stream.
+  /// Polyhedra as ParaView stores them from 5.13 on, in place of the face stream.
   FaceListInput faceLists;
 
   /// Empty, or for each listed cell its order along each axis; zeros where its number of points tells.
@@ -120,7 +120,8 @@ struct FieldInput {
   HostColumn<double> values;
   /// Empty when all blocks carry the field; otherwise 1 for the rows of those that do.
   HostColumn<std::uint8_t> carried;
-  /// For the flow's own fields, one a patch. Without them, boundary cells hold values.
+  /// The boundary condition on each patch, for a field that the solver wrote. Without them, boundary cells
+  /// hold Dirichlet values.
   std::vector<BoundaryCondition> conditions{};
 };
 
@@ -141,10 +142,12 @@ public:
   /// The cells of lower dimension, on all ranks, that touch the mesh nowhere and so get no results.
   virtual std::int64_t StrayCellCount() const = 0;
   virtual const BoundaryReport& Report() const = 0;
-  /// On any rank. Without them, MeshOptions::regroupsPolyhedra made no difference.
+  /// Whether any rank has decomposed polyhedra. If none has, MeshOptions::regroupsPolyhedra made no
+  /// difference.
   virtual bool HasSplitPolyhedra() const = 0;
 
-  /// On any rank. Without them, MeshOptions::splitsHighOrderCells made no difference.
+  /// Whether any rank has high-order cells. If none has, MeshOptions::splitsHighOrderCells made no
+  /// difference.
   virtual bool HasHighOrderCells() const = 0;
 };
 

@@ -10,7 +10,7 @@ namespace gyre::GYRE_BACKEND {
 enum class Role : std::uint8_t {
   /// Part of the mesh. Only these cells are linked, and enter stencils.
   Mesh,
-  /// One dimension lower. Its patch says what the faces that it covers are.
+  /// A cell of one dimension less than the mesh. Its patch gives the kind of the faces that it covers.
   Boundary,
   /// Takes its results from another cell: a ghost whose owner exists, a zone's cell, a piece of a polyhedron,
   /// or a cell of still lower dimension.
@@ -44,18 +44,19 @@ struct MeshView {
   Index listedCellCount = 0;
   Index storedCellCount = 0;
   double roundoff = 0;
-  /// That of single precision also where double coordinates were widened from it.
+  /// The relative rounding error of the coordinates. It is that of single precision also for doubles that
+  /// were widened from floats.
   double sourceRoundoff = 0;
 
   Span<const Vec3> points;
   Span<const Index> connectivity;
-  /// Both empty when all listed cells have one shape and size.
+  /// The offsets and shapes are empty if all listed cells have one shape and size.
   Span<const Index> offsets;
   Span<const Shape> shapes;
   Shape uniformShape = Shape::Empty;
   int uniformSize = 0;
   ListsView<Index> polyhedronFaces;
-  /// Both empty where there are none.
+  /// The large polyhedra and their tables are empty if the mesh has none.
   Span<const LargePolyhedron> largePolyhedra;
   Span<const Index> largeOfCell;
 

@@ -12,12 +12,12 @@ public:
   /// This process's.
   static AutoDevice& Instance();
 
-  /// For work that would take this long on one CPU core.
+  /// Whether a GPU pays for work that would take this long on one CPU core.
   bool WantsGpu(const std::string& filter, double coreSeconds, int threads, bool isGpuStarted) const;
   void NoteCpuUpdate(const std::string& filter, double coreSeconds, int threads);
 
 private:
-  /// Those that have done work on the CPU which a started GPU would have done faster.
+  /// The kinds of filter that have done work on the CPU which a started GPU would have done faster.
   std::set<std::string> slowFilters_;
 };
 

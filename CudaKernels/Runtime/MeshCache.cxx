@@ -66,7 +66,8 @@ std::shared_ptr<CachedMesh> FindSameTopology(const MeshFingerprint& fingerprint)
   return newest != meshes.rend() ? *newest : nullptr;
 }
 
-/// That of a cached mesh with the same stamps saves reading the arrays.
+/// Takes the fingerprint of a cached mesh with the same stamps, if there is one, which saves reading the
+/// arrays.
 MeshFingerprint FingerprintOf(const MeshIdentity& identity) {
   for (const auto& weak : registry) {
     const std::shared_ptr<CachedMesh> entry = weak.lock();

@@ -11,8 +11,8 @@ struct CachedMesh {
   /// Null once dropped to make room.
   std::unique_ptr<Mesh> mesh;
   int gpuIndex = kNone;
-  /// The same on all the ranks that built it together. A rank's seams depend on the other ranks' pieces, so a
-  /// mesh is reused only where all ranks hold parts of one build.
+  /// A number that all the ranks that built the mesh together share. A rank's seams depend on the other
+  /// ranks' pieces, so a mesh is reused only if all ranks hold parts of one build.
   std::uint64_t build = 0;
   const void* controller = nullptr;
   std::vector<std::uint64_t> stamps;

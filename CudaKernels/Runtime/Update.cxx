@@ -12,7 +12,7 @@
 namespace gyre {
 namespace {
 
-/// Those of the innermost update: a filter that steps through time updates the filters upstream of it.
+/// The warnings of the innermost update. A filter that steps through time updates the filters upstream of it.
 thread_local std::vector<std::string>* currentWarnings = nullptr;
 
 } // namespace

@@ -23,7 +23,7 @@ struct DeviceSettings {
 struct Job {
   /// The kind of filter. Auto starts a GPU sooner for a kind that has run before.
   std::string kind;
-  /// Otherwise Ranks() is this rank alone while the job executes.
+  /// If false, Ranks() is this rank alone while the job executes.
   bool sharesWorkAmongRanks = true;
   /// Starts each attempt. It lets go of earlier results, so that their memory can be reused, checks the
   /// settings, and returns roughly how many seconds the job would take on one CPU core.
@@ -46,7 +46,7 @@ struct UpdateReport {
   Outcome outcome = Outcome::Failed;
   /// Every rank has the cause, since a script or a client may watch only one of them.
   std::string error;
-  /// Those that no lower rank has too.
+  /// The warnings that no lower rank has too.
   std::vector<std::string> warnings;
   /// As CpuLabel() or GpuLabel(); empty unless the job was done.
   std::string device;

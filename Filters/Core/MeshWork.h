@@ -9,14 +9,14 @@ struct CachedMesh;
 
 /// What vtkGyreMeshFilter::PrepareMesh() hands to a filter.
 struct MeshWork {
-  /// Those that make up the mesh and its boundary, in its order.
+  /// The blocks that make up the mesh and its boundary, in the mesh's order.
   std::vector<Block> blocks;
   FieldSelection field;
   /// Null, on all ranks alike, where there is nothing to work on.
   Mesh* mesh = nullptr;
   /// Keeps it alive after the filter has moved on to another.
   std::shared_ptr<CachedMesh> holder;
-  /// All but its blocks.
+  /// The boundaries, without their `blocks`.
   BoundaryInput boundaries{};
   /// As MeshOptions::splitsHighOrderCells.
   bool usesAllNodes = true;

@@ -13,16 +13,18 @@ class vtkInformationVector;
 /// Time in VTK's pipeline, for filters that step through it themselves.
 namespace gyre {
 
-/// Null is a steady input.
+/// A null input is steady.
 TimeSteps TimeStepsOf(vtkInformation* input);
 
 /// Brings a filter's input to this time, while the filter executes. Collective.
 void UpdateInputAt(vtkAlgorithm* filter, int port, double time);
 
-/// It changes with the filter and all that is upstream, but not with the time.
+/// A modification time that changes with the filter and all that is upstream, but not with the requested
+/// time.
 vtkMTimeType PipelineTimeOf(vtkAlgorithm* filter);
 
-/// As the time steps of every output. Frames that cannot be become one, and are for Execute() to refuse.
+/// Offers the frames as the time steps of every output. Invalid frames become a single one, and Execute()
+/// refuses them.
 void OfferFrames(const Frames& frames, vtkInformationVector* outputs);
 
 /// The time that the output which asks for an update wants.

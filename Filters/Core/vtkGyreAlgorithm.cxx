@@ -84,7 +84,7 @@ int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVec
     vtkErrorMacro(<< report.error);
   }
   this->SetErrorCode(report.outcome == Outcome::Failed ? vtkErrorCode::UserError : vtkErrorCode::NoError);
-  // After a 0 the pipeline keeps this request's extent, here and downstream, and the next valid one can fail.
+  // If this returned 0, the pipeline would keep this request's extent, and the next valid request could fail.
   return 1;
 }
 

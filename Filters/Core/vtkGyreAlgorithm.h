@@ -53,7 +53,7 @@ protected:
   /** Roughly how long Execute() would take on one CPU core, for Auto to weigh. */
   virtual double EstimateCoreSeconds(vtkInformationVector** inputs) = 0;
 
-  /** Otherwise gyre::Ranks() is this rank alone during Execute(). */
+  /** If not, gyre::Ranks() is this rank alone during Execute(). */
   virtual bool SharesWorkAmongRanks() const { return true; }
 
   /** Shown once, by the first rank that raises it, if the update succeeds. */

@@ -26,7 +26,7 @@ public:
   /** Frees the cached meshes on all devices, and returns idle GPU memory to the driver. */
   void ReleaseMemory();
 
-  /** As the filters' LastDevice has them. */
+  /** The devices' names, as the filters' LastDevice has them. */
   vtkStringArray* GetNames() { return this->Names; }
   vtkStringArray* GetHosts() { return this->Hosts; }
   /** How many ranks see the device. */

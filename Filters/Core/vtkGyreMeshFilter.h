@@ -58,9 +58,9 @@ protected:
    * has no mesh where no rank has cells. Collective.
    */
   gyre::MeshWork PrepareMesh(vtkDataObject* input, const char* arrayProperty, gyre::FieldKind kind);
-  /** The same for the 2D or 3D cells of input 0 as they are, without a field or kinds of boundary. */
+  /** PrepareMesh() for the 2D or 3D cells of input 0 as they are, without a field or kinds of boundary. */
   gyre::MeshWork PrepareCells(vtkDataObject* input);
-  /** The same with the kinds. */
+  /** PrepareCells() with the kinds of boundary. */
   gyre::MeshWork PrepareBoundedCells(vtkDataObject* input, bool isForDisplay);
   /** Gets the mesh of the work's blocks, which the filter holds in one of its slots. Collective. */
   gyre::MeshWork AddMesh(gyre::MeshWork work, int slot, bool regroupsPolyhedra);

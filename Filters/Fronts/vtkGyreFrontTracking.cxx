@@ -88,7 +88,7 @@ int vtkGyreFrontTracking::RequestUpdateExtent(vtkInformation* request, vtkInform
   return 1;
 }
 
-/// That of all frames, whichever is asked for, so that Auto keeps to the device that has the front.
+/// The cost of all frames, whichever is asked for, so that Auto keeps to the device that has the front.
 double vtkGyreFrontTracking::EstimateCoreSeconds(vtkInformationVector** inputs) {
   constexpr double kUsualSeconds = 20;
   return kUsualSeconds + this->Superclass::EstimateCoreSeconds(inputs) * this->Properties.numberOfFrames;

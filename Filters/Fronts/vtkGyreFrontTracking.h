@@ -61,7 +61,7 @@ private:
   gyre::LoadedStep<gyre::LoadedFlow> LoadFlowStep(std::optional<double> time);
   void Report(const gyre::FrontView& view, const gyre::FrontOptions& options);
 
-  /** At the last whole step that the last update took. */
+  /** The state after the last whole step that the last update took. */
   std::unique_ptr<Stepper> Checkpoint;
   std::optional<double> AskedTime;
 #endif

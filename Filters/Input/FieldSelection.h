@@ -13,10 +13,10 @@ enum class FieldKind : std::uint8_t { Any, Scalar, Vector };
 struct FieldSelection {
   std::string name;
   Location location = Location::Points;
-  /// In the input. On the device, a vector of two components has three.
+  /// The number of components in the input. On the device, a vector of two components has three.
   int components = 0;
   bool isSingle = false;
-  /// One a patch, for the field that the mesh was prepared for.
+  /// The boundary condition on each patch, for the field that the mesh was prepared for.
   std::vector<BoundaryCondition> conditions{};
 
   int Width() const { return components == 2 ? 3 : components; }

@@ -17,7 +17,8 @@ public:
       : filter_(filter), port_(port), maskName_(std::move(maskName)) {}
 
   std::optional<VelocityStep> operator()(double time);
-  /// At the time that the input has. The first step that has blocks chooses the array. Collective.
+  /// Reads the input at the time that it has now. The first step that has blocks chooses the array.
+  /// Collective.
   std::optional<VelocityStep> ReadCurrent();
 
   /// For each of a mesh's blocks, where that first step has its rows.
@@ -30,7 +31,7 @@ private:
   std::optional<FieldSelection> field_;
   /// The first row of each of the first step's blocks, by its flat index, location and number of rows.
   std::map<std::tuple<unsigned, Location, vtkIdType>, Index> firstRows_;
-  /// Of the latest step.
+  /// The blocks of the latest step.
   std::vector<Block> blocks_;
 };
 

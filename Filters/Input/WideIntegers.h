@@ -8,7 +8,7 @@ class vtkDataArray;
 /// high 32 bits. Labels are only ever copied, which keeps the pairs whole.
 namespace gyre {
 
-/// Of an integer array of any type and layout.
+/// Reads an integer array of any type and layout, as two halves for each value.
 void ReadHalves(vtkDataArray* array, std::size_t firstRow, std::size_t rows, double* halves);
 
 /// Into a contiguous array of 64-bit integers.

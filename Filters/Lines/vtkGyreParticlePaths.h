@@ -45,7 +45,7 @@ private:
   /** Updates the input to this time, and loads its flow. The first step chooses the arrays. */
   gyre::LoadedStep<gyre::LoadedFlow> LoadTimeStep(double time, Stepper& stepper);
 
-  /** At the last time step that the last update reached. */
+  /** The state at the last time step that the last update reached. */
   std::unique_ptr<Stepper> Checkpoint;
 #endif
 };

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kWallSlot = 1;
 
-/// Otherwise single precision would lose what the mesh tells apart.
+/// Whether single precision can hold the lines' points without losing what the mesh tells apart.
 bool HasSingleCoordinates(const std::vector<gyre::Block>& blocks) {
   const auto needsDouble = [](const gyre::Block& block) {
     if (auto* stored = vtkPointSet::SafeDownCast(block.data)) {

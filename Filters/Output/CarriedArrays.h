@@ -11,7 +11,7 @@ struct CarriedArray {
   std::string name;
   Location location;
   int components;
-  /// As VTK numbers them.
+  /// The array's VTK type code.
   int type;
   bool isActiveScalars;
 
@@ -28,7 +28,7 @@ std::vector<CarriedArray> AgreeOnArrays(const std::vector<Block>& blocks, int di
 /// A block that lacks the array gives NaN, or 0 for integers. The blocks must outlive the result.
 HostColumn<double> ColumnOf(const CarriedArray& carried, const std::vector<Block>& blocks);
 
-/// The same in a form that loses no digit, for a kernel to take along.
+/// The array in a form that loses no digit, for a kernel to carry along.
 CarriedField MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks);
 
 /// What a kernel made of such a field, with the name and the type that the input gave it.

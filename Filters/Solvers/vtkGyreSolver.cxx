@@ -81,7 +81,7 @@ int vtkGyreSolver::RequestUpdateExtent(vtkInformation* request, vtkInformationVe
   return 1;
 }
 
-/// That of all frames, whichever is asked for, so that Auto keeps to the device that has the state.
+/// The cost of all frames, whichever is asked for, so that Auto keeps to the device that has the state.
 double vtkGyreSolver::EstimateCoreSeconds(vtkInformationVector** /*inputs*/) {
   const gyre::Scenario scenario = this->Describe();
   const double seconds = scenario.coreSecondsPerPoint * gyre::ShapeOf(scenario.problem).PointCount() *

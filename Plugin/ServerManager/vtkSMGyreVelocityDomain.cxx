@@ -43,7 +43,8 @@ int vtkSMGyreVelocityDomain::SetDefaultValues(vtkSMProperty* property, bool useU
   }
   vtkSMPropertyHelper selection(property);
   selection.SetUseUnchecked(useUnchecked);
-  // Where a name is on both, the point values are most often interpolated from the solver's.
+  // If a name is on both points and cells, the point values are most often interpolated from the solver's
+  // cell values.
   const gyre::VectorChoice best =
       gyre::LikeliestVelocity(data, isUser ? vtkDataObject::CELL : selection.GetInputArrayAssociation());
   const char* stock = selection.GetInputArrayNameToProcess();

@@ -50,8 +50,8 @@ template <>
 std::vector<Index> FindJumpsOn<Device::Cuda>(Mesh& mesh, const FieldInput& field,
                                              const std::vector<Index>& patches);
 
-/// Those of the coupled patches across which the field changes far more than it does beside them, so that it
-/// cannot share their symmetry. Collective.
+/// The coupled patches across which the field changes far more than it does beside them, so that it cannot
+/// share their symmetry. Collective.
 inline std::vector<Index> FindJumps(Mesh& mesh, const FieldInput& field, const std::vector<Index>& patches) {
   return Dispatch([&](auto device) { return FindJumpsOn<device>(mesh, field, patches); });
 }

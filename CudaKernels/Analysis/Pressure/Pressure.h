@@ -8,7 +8,7 @@ namespace gyre {
 
 struct PressureInput {
   MaskedField velocity;
-  /// For the derivative in time; null for a steady flow.
+  /// The time steps for the derivative in time; null for a steady flow.
   const TimeStencil* stencil = nullptr;
   double density = 1;
   double viscosity = 0;

@@ -66,7 +66,7 @@ private:
   double time_;
   int releases_;
   std::int64_t outside_ = kNone;
-  /// In the order of their release, and within a release in that of the seeds.
+  /// The particles in the order of their release, and within one release in the order of the seeds.
   std::vector<Particle> particles_;
   Group moving_;
   std::vector<LineChunk> chunks_;

@@ -18,7 +18,7 @@ struct FractionOptions {
 
 /// Each array has a row for each cell of the mesh.
 struct FractionResult {
-  /// In the order of ShapeList::materials.
+  /// One array for each of ShapeList::materials.
   std::vector<HostArray> fractions;
   std::vector<HostArray> centroids;
   HostArray materialCounts;

@@ -16,13 +16,14 @@ struct Card {
   /// The same in every process, whatever index the GPU has there.
   std::string identity;
   std::size_t totalBytes = 0;
-  /// Of all processes together. Asking would start a context, so it is unknown until there is one.
+  /// The memory that no process holds. Asking would start a context, so it is unknown until there is one.
   std::optional<std::size_t> freeBytes;
-  /// In this process's buffers, or idle in its pool.
+  /// The memory in this process's buffers, or idle in its pool.
   std::size_t pooledBytes = 0;
 };
 
-/// It has no GPUs once CUDA is lost to this process: in a forked child, or after a kernel was ended.
+/// The GPUs that this process can use. There are none once CUDA is lost to it: in a forked child, or after
+/// the driver killed a kernel.
 const Inventory& Probe();
 Card Describe(int index);
 std::string Name(int index);

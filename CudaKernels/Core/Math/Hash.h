@@ -12,7 +12,7 @@ GYRE_HOST_FN std::uint64_t Scramble(std::uint64_t x) {
   return x ^ x >> 31;
 }
 
-/// In [0, 1), and the same on every device.
+/// A pseudo-random number in [0, 1), which is the same on every device.
 GYRE_HOST_FN double UniformFrom(std::uint64_t seed) {
   return static_cast<double>(Scramble(seed) >> 11) * 0x1p-53;
 }

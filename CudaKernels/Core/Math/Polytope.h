@@ -4,7 +4,7 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Its inside is behind the unit normal.
+/// A half-space, whose inside is behind the unit normal.
 struct Plane {
   Vec3 normal;
   double offset;
@@ -190,7 +190,7 @@ private:
       }
       Pair(4 * added + 2, twins_[edge] + 1);
     }
-    // Each corner that goes makes room for the last one.
+    // The last corner moves into the place of each one that is removed.
     for (int v = old - 1; v >= 0; --v) {
       if (heights[v] > 0 && v != --count_) {
         corners_[v] = corners_[count_];

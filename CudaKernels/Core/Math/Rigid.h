@@ -15,7 +15,7 @@ struct Axis {
   Vec3 direction;
 
   GYRE_HOST_FN double Along(const Vec3& point) const { return Dot(point - origin, direction); }
-  /// From the axis to the point.
+  /// The perpendicular from the axis to the point.
   GYRE_HOST_FN Vec3 Radial(const Vec3& point) const { return point - origin - direction * Along(point); }
 };
 
@@ -34,7 +34,7 @@ struct Rigid {
     return About(axis.origin, Identity() + cross * std::sin(angle) + cross * cross * (1 - std::cos(angle)));
   }
 
-  /// In the plane through this point, with this unit normal.
+  /// The reflection in the plane through this point, with this unit normal.
   GYRE_HOST_FN static Rigid Reflection(const Vec3& point, const Vec3& normal) {
     return About(point, Identity() - Outer(normal, normal * 2.0));
   }

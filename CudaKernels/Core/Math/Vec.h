@@ -80,7 +80,7 @@ GYRE_HOST_FN double Norm(const Vec3& a) {
   return std::sqrt(Dot(a, a));
 }
 
-/// Zero stays zero.
+/// The unit vector, or zero for a zero vector.
 GYRE_HOST_FN Vec3 Normalized(const Vec3& a) {
   const double length = Norm(a);
   return length == 0 ? a : a / length;

@@ -14,7 +14,7 @@ struct ClassifiedFace {
   double size;
   double edge;
   Index facet;
-  /// Of the boundary cell that covers it, or kNone.
+  /// The patch of the boundary cell that covers the face, or kNone.
   Index patch;
   Index coupling;
   BoundaryKind kind;
@@ -56,7 +56,7 @@ struct LargerFace {
   }
 };
 
-/// It has no area where none passes.
+/// The largest face that passes the test. Its area is zero if none does.
 template <class Test>
 ClassifiedFace LargestFace(Span<const ClassifiedFace> faces, const Test& test) {
   const auto candidate = GYRE_LAMBDA(Index i) {

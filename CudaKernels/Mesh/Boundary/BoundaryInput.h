@@ -33,7 +33,8 @@ struct Patch {
   BoundaryKind kind = BoundaryKind::Unknown;
   /// For a periodic patch, the one on the other side.
   Index partner = kNone;
-  /// It counts only on faces that no other patch covers, and may lie off the mesh without remark.
+  /// A secondary patch counts only on faces that no other patch covers, and may lie off the mesh without a
+  /// warning.
   bool isSecondary = false;
   /// A pair that the user named must fit.
   bool isFromUser = false;
@@ -43,13 +44,13 @@ struct Patch {
 struct BlockLabel {
   Index firstCell;
   Index patch;
-  /// Among BoundaryInput::frames, or kNone.
+  /// An index into BoundaryInput::frames, or kNone.
   Index frame;
 };
 
 struct RotatingFrame {
   std::array<double, 3> origin;
-  /// In radians a unit of time.
+  /// The angular velocity, in radians per unit of time.
   std::array<double, 3> rate;
 };
 
@@ -60,16 +61,16 @@ enum class Invariance : std::uint8_t { All, NoReflections, OnlyShifts };
 
 /// The patches of unknown kind that have cells on both sides of some of their faces.
 struct InnerSurfaces {
-  /// The same on all ranks.
+  /// The patches that have such faces, on any rank.
   std::vector<Index> patches;
   /// This rank's boundary cells on those faces, ascending.
   std::vector<Index> cells;
 };
 
-/// All but `blocks` is the same on all ranks.
+/// What a front end knows of the boundaries. Everything but `blocks` is the same on all ranks.
 struct BoundaryInput {
   std::vector<Patch> patches{Patch()};
-  /// Ascending. Without any, all cells are of the first patch.
+  /// The blocks' labels, in the mesh's order. Without any, all cells belong to the first patch.
   std::vector<BlockLabel> blocks;
   /// Opposite sides of the bounding box are periodic pairs.
   std::array<bool, 3> periodicAxes{};
@@ -79,7 +80,7 @@ struct BoundaryInput {
   /// A mesh whose walls this one is. The edges that its periodic pairs and wedge sides lay onto each other
   /// are pairs.
   Mesh* volume = nullptr;
-  /// Those of the patches that the flow crosses. Collective.
+  /// Returns those of the inner patches that the flow crosses. Collective.
   std::function<std::vector<Index>(const InnerSurfaces&)> findCrossed;
 
   /// Whether faces that no patch covers may get a kind.

@@ -11,13 +11,13 @@ struct Contact {
   Vec3 centroid;
   Index cell;
   Index face;
-  /// Of the boundary cell that covers it, or kNone.
+  /// The patch of the boundary cell that covers the face, or kNone.
   Index patch;
   /// kNone on a seam. A periodic face without a partner keeps its coupling, for lines to pass by.
   std::int16_t coupling;
   BoundaryKind kind;
   bool isBoundary;
-  /// Its face among the Mortars, where it has pieces; otherwise kNone.
+  /// The face's index in the Mortars, or kNone if it has no mortar.
   Index mortar = kNone;
   /// How far behind it lines look for cells, as a share of its cell's shortest edge.
   float gap = 0;
@@ -34,13 +34,13 @@ struct ContactsView {
   Span<const Contact> all;
   ListsView<Index> ofCell;
   ListsView<Index> boundariesAtPoint;
-  /// Those of the couplings.
+  /// The transforms of the couplings.
   Span<const Rigid> transforms;
 
   /// The contact on this face, or kNone.
   GYRE_FN Index Find(Index c, int f) const {
     if (!all.Empty()) {
-      // They are in the order of their faces.
+      // A cell's contacts are in the order of its faces.
       const Span<const Index> own = ofCell[c];
       const Index at = FirstAtOrAfter(own, f, [&](Index contact) { return all[contact].face; });
       if (at < own.Count() && all[own[at]].face == f) {

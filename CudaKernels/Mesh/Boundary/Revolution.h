@@ -9,9 +9,9 @@ struct Revolution {
   enum class Form : std::uint8_t { None, Wedge, Meridional };
 
   Axis axis{};
-  /// From the axis into the mesh's middle plane, of unit length.
+  /// The unit vector from the axis into the mesh's middle plane.
   Vec3 radial{};
-  /// Of a wedge.
+  /// The opening angle of a wedge.
   double angle = 0;
   Form form = Form::None;
   /// A meridional mesh may lie on both sides of the axis.
@@ -22,7 +22,7 @@ struct Revolution {
   GYRE_HOST_FN bool Exists() const { return form != Form::None; }
   GYRE_HOST_FN Vec3 Azimuthal() const { return Cross(axis.direction, radial); }
 
-  /// Negative on the far side of the axis.
+  /// The distance from the axis, which is negative on its far side.
   GYRE_HOST_FN double RadiusOf(const Vec3& point) const { return Dot(point - axis.origin, radial); }
 
   /// What turns a size in the mesh into one in the body, up to a constant.

@@ -18,7 +18,7 @@ struct FrameMotion {
 struct RotatingFramesView {
   /// The first is at rest.
   Span<const FrameMotion> motions;
-  /// Empty where all are at rest.
+  /// Each cell's rotating frame. Empty if all cells are at rest.
   Span<const Index> frameOfCell;
 
   GYRE_FN Index NumberOf(Index c) const { return frameOfCell.Empty() ? 0 : frameOfCell[c]; }
@@ -31,7 +31,7 @@ struct RotatingFrames {
   Buffer<FrameMotion> motions;
   Buffer<Index> frameOfCell;
 
-  /// On any rank.
+  /// Whether any rank has a rotating frame.
   bool Exist() const { return !motions.Empty(); }
   RotatingFramesView Read() const { return {motions.Read(), frameOfCell.Read()}; }
 };

@@ -25,8 +25,8 @@ struct LargePolyhedron {
   double shortestEdge;
   /// Where each face starts in the stream.
   const Word* faceStarts;
-  /// Ascending. The low half of each is a face's or corner's number, and the high half its key's low half or
-  /// its id.
+  /// Sorted lookup tables. An entry's low half is the number of a face or corner, and its high half is the
+  /// low half of the face's key, or the corner's id.
   Span<const Word> faces;
   Span<const Word> corners;
   /// Wide, so that there is no padding.

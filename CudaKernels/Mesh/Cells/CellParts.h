@@ -11,7 +11,7 @@ struct CellPart {
   int count;
   double sign;
 
-  /// Of a triangle or tetrahedron.
+  /// The area of a triangle, or the volume of a tetrahedron.
   GYRE_FN double Size() const {
     const Vec3 normal = Cross(corners[1] - corners[0], corners[2] - corners[0]);
     return count == 3 ? Norm(normal) / 2 : Dot(normal, corners[3] - corners[0]) / 6;

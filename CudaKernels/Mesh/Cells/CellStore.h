@@ -42,7 +42,7 @@ bool HaveSameCells(const CellStore& a, const CellStore& b);
 Buffer<Word> SurveyCells(const MeshView& mesh);
 
 Lists<Index> LinkPointsToCells(const MeshView& mesh);
-/// To these Role::Mesh cells alone, which ascend.
+/// Links the points to these cells alone, which must be ascending and have Role::Mesh.
 Lists<Index> LinkPointsToCells(const MeshView& mesh, Span<const Index> cells);
 
 } // namespace gyre::GYRE_BACKEND

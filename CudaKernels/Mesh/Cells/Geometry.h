@@ -174,7 +174,7 @@ GYRE_COLD_FN CellMeasure MeasureGeneralCell(const MeshView& mesh, const Cell& ce
   return sum.About(mesh, origin, dimension);
 }
 
-/// The same, reading each corner once.
+/// MeasureCell() for a hexahedron, which reads each corner only once.
 GYRE_FN CellMeasure MeasureHexahedron(const MeshView& mesh, const Cell& cell) {
   const Vec3 origin = VertexMean(mesh, cell, 8);
   Vec3 x[8];

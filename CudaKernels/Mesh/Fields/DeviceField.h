@@ -35,20 +35,21 @@ public:
   /// Collective.
   DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams = OnSeams::Merge);
 
-  /// From values in the input's order that are on the device already. Collective.
+  /// Takes over values that are on the device already, in the input's order. Collective.
   DeviceField(Location location, int width, Buffer<double> values, const DeviceMesh& mesh);
 
   Location Where() const { return location_; }
   int Width() const { return width_; }
-  /// For a width of 3. From here on the field has its own values, and the input's array may go.
+  /// Writable values of a field of width 3. The field owns them from now on, so the input's array may be
+  /// freed.
   Span<Vec3> WriteVectors() {
     const Span<double> values = values_.Write();
     return {reinterpret_cast<Vec3*>(values.Data()), values.Size() / 3};
   }
-  /// Empty where all rows are.
+  /// 1 for the rows that have a value. Empty if all have.
   Span<const std::uint8_t> Carried() const { return carried_.Read(); }
 
-  /// One a patch, or none.
+  /// The boundary condition on each patch. May be empty.
   Span<const BoundaryCondition> Conditions() const { return conditions_.Read(); }
 
   template <int N>

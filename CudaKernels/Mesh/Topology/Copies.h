@@ -44,7 +44,8 @@ public:
   Copies OfCells() const;
   Copies OfBoundaryCells(const MeshView& mesh) const;
   Span<const Word> CellSources() const { return cellSources_.Read(); }
-  /// Those of all ranks that should have a source and have none, leaving out the secondary patches.
+  /// Counts, over all ranks, the cells that should copy a value and have no source. Secondary patches do not
+  /// count.
   std::int64_t CountStrayCells(const MeshView& mesh, const BlockLabelsView& labels,
                                const std::vector<Patch>& patches) const;
 

@@ -12,8 +12,8 @@ namespace gyre::GYRE_BACKEND {
 bool MayOverlap(const MeshView& mesh, const Neighbourhood& neighbourhood, const Skin& skin,
                 const SkinMatch& match, const Mortars& mortars);
 
-/// For each cell that others of higher precedence cover whole, the one at its middle; otherwise no address.
-/// What is left overlaps by less than a cell.
+/// For each cell that cells of higher precedence cover wholly, the one that contains its centre; otherwise no
+/// address. The cells that remain overlap by less than a cell.
 Buffer<Address> FindCoveredCells(const MeshView& mesh, const Neighbourhood& neighbourhood);
 
 /// Gives a donor to each open face, or rest of one, that lies inside another cell.

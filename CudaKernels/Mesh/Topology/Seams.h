@@ -13,7 +13,7 @@ struct SkinMatchView;
 struct PointGroups {
   /// kNone for a point that is alone. Empty when all are.
   Buffer<Index> groupOfPoint;
-  /// Each group's stretch of `members`, which lists them in the same order on every rank.
+  /// Where each group starts in `members`, which has the same order on every rank.
   Buffer<Index> memberOffsets;
   GatherPlan members;
   /// 1 for a point that both sides of a wall share, so that nothing may be carried through it. May be empty.

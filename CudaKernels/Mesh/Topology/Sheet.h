@@ -5,9 +5,10 @@
 namespace gyre::GYRE_BACKEND {
 
 struct SheetView {
-  /// At each point, of unit length and either sign; zero where the mesh has no plane.
+  /// The unit normal at each point, of either sign; zero where the mesh has no plane.
   Span<const Vec3> normals;
-  /// For a mesh one cell thick: the point on its other side, or the same one. Otherwise empty.
+  /// For a mesh that is one cell thick, each point's partner on the other side, or the point itself.
+  /// Otherwise empty.
   Span<const Index> partners;
 
   GYRE_FN Index PartnerOf(Index p) const { return partners.Empty() ? p : partners[p]; }
@@ -15,7 +16,7 @@ struct SheetView {
 
 /// A mesh that holds a 2D flow: a surface, or solids in one layer.
 struct Sheet {
-  /// The same on all ranks. Without it the buffers are empty.
+  /// Whether the mesh is a surface or one layer, on all ranks alike. If not, the buffers are empty.
   bool exists = false;
   Buffer<Vec3> normals;
   Buffer<Index> partners;

@@ -17,7 +17,7 @@ struct GradientRequest {
   GradientResult Compute(Mesh& mesh, FieldInput field, ScalarType resultType) const;
 
   Location ResultLocation(Location ofField) const;
-  /// That of the last quantity that is wanted.
+  /// The name of the last quantity that is wanted.
   const std::string& MainName() const;
 
   GradientProperties given;

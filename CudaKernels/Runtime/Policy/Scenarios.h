@@ -15,7 +15,7 @@ namespace gyre {
 /// What a solver's properties come to.
 struct Scenario {
   FlowProblem problem;
-  /// For an EndTime of 0.
+  /// The end time that an EndTime of 0 stands for.
   double usualEndTime;
   /// Roughly what one core takes for each point of the image and each unit of time.
   double coreSecondsPerPoint;

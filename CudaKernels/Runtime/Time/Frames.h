@@ -13,7 +13,7 @@ struct Frames {
   double end;
   int count;
 
-  /// Also past the last.
+  /// The time of a frame, which may be past the last.
   double TimeOf(double frame) const {
     const int last = std::max(count - 1, 1);
     return frame == last ? end : start + (end - start) * frame / last;

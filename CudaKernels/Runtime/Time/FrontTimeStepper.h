@@ -9,7 +9,7 @@ namespace gyre {
 /// A front, and what was measured on the way to it.
 struct FrontView {
   FrontSurface surface;
-  /// At each frame so far, and last at the front's own time.
+  /// The measures at each frame so far, and last those at the front's own time.
   std::vector<FrontMeasures> rows;
   FrontLog log;
 };

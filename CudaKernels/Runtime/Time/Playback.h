@@ -15,7 +15,7 @@ struct PlaybackRow {
 
 struct PlaybackView {
   ImageContents contents;
-  /// At each frame so far, and last at the time of the contents.
+  /// The measures at each frame so far, and last those at the time of the contents.
   std::vector<PlaybackRow> rows;
   /// The time steps taken since the last view.
   std::int64_t steps;

@@ -6,7 +6,8 @@ namespace {
 /// Whether the velocity's second difference over three even times is small. It passes for small where there
 /// is no velocity or the mesh changes, since no blend could use closer samples.
 bool IsNearlyLinear(const std::vector<double>& times, const StepReader& read) {
-  // Of the top speed. Linear interpolation errs by an eighth of it.
+  // The limit as a fraction of the top speed. Linear interpolation errs by an eighth of the second
+  // difference.
   constexpr double kMaxSecondDifference = 4e-3;
   SnapshotTaker taker;
   Timeline<Snapshot> timeline;
@@ -37,7 +38,7 @@ LoadedStep<Snapshot> SnapshotTaker::Take(double time, const std::optional<Veloci
 
 TimeSteps ResolveInTime(TimeSteps steps, double from, double to, const StepReader& read) {
   constexpr int kProbes = 5;
-  // At a jump no samples are close enough.
+  // No samples are close enough at a jump in time, so the refinement must stop.
   constexpr int kMaxDoublings = 8;
   // The probes' places and spacing are irrational shares, so that no period hides between them.
   constexpr double kGoldenShare = 0.6180339887498949;

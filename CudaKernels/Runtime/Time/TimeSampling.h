@@ -23,7 +23,7 @@ public:
   bool HasTopologyChanged() const { return hasTopologyChanged_; }
 
 private:
-  /// It must outlive the calls of Take().
+  /// The first snapshot, which must outlive the calls of Take().
   const Snapshot* first_ = nullptr;
   MeshFingerprint firstMesh_;
   bool hasTopologyChanged_ = false;

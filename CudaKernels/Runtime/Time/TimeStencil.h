@@ -12,7 +12,8 @@ public:
   LoadedStencil(const TimeSteps& steps, double now, const std::optional<VelocityStep>& current,
                 const StepReader& read);
 
-  /// Without the rows of the blocks. Nothing where there is no velocity, or the topology changes.
+  /// The stencil, still without the rows of the blocks. Nothing if there is no velocity, or the topology
+  /// changes.
   const std::optional<TimeStencil>& Stencil() const { return stencil_; }
 
 private:

@@ -7,7 +7,7 @@ namespace gyre::GYRE_BACKEND {
 
 /// Which periodic or mirror image of the mesh a point of a line lies in.
 struct Placement {
-  /// From the mesh to where the line is drawn.
+  /// The transform from the mesh to where the line is drawn.
   Rigid toWorld;
   /// For lines that wrap, a label that is the same for all points in one periodic copy of the mesh.
   double copy = 0;

@@ -51,7 +51,7 @@ struct StepOptions {
 
 /// The interval of time through which particles move. The velocity is linear in time between two flows.
 struct Interval {
-  /// On the same mesh as the first flow, and with the same arrays.
+  /// The flow at the later time step. It has the same mesh and arrays as the first.
   const LoadedFlow* later = nullptr;
   double earlierTime = 0;
   double laterTime = 0;

@@ -9,7 +9,7 @@ namespace gyre::GYRE_BACKEND {
 /// What TakeSnapshot() returns on this device.
 struct DeviceSnapshot : Snapshot {
   Buffer<Vec3> velocity;
-  /// Of all points, those of images too.
+  /// The positions of all points, also those of images.
   std::shared_ptr<const Buffer<Vec3>> positions;
 
   static const DeviceSnapshot& From(const Snapshot& snapshot) {

@@ -20,8 +20,8 @@ class Snapshot {
 public:
   virtual ~Snapshot() = default;
 
-  /// Of this and two later snapshots at even times: the largest second difference of any component, over the
-  /// largest component. It is 0 where the mesh moves. Collective.
+  /// The largest second difference of any component over this and two later snapshots at even times, divided
+  /// by the largest component. It is 0 if the mesh moves. Collective.
   virtual double RelativeSecondDifference(const Snapshot& second, const Snapshot& third) const = 0;
 };
 
@@ -36,16 +36,16 @@ struct BlockRows {
 struct TimeStencil {
   struct Term {
     const Snapshot* snapshot;
-    /// Its time, less the current one.
+    /// The step's time, less the current one.
     double offset;
-    /// In the difference through all the steps.
+    /// The step's weight in the finite difference through all the steps.
     double weight;
   };
 
   const Snapshot* current = nullptr;
   /// Up to kMaxTerms other time steps, nearest first. A null snapshot is a step without the velocity.
   std::vector<Term> terms;
-  /// In the mesh's order.
+  /// Where the snapshots have each block's rows, in the mesh's order of blocks.
   std::vector<BlockRows> pointRows;
   std::vector<BlockRows> cellRows;
 

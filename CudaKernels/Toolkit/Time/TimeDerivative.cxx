@@ -6,7 +6,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// From the rows of the mesh's input to those of the snapshots.
+/// Maps the rows of the mesh's input to those of the snapshots.
 struct SnapshotRows {
   Span<const BlockRows> blocks;
 
@@ -90,7 +90,7 @@ Buffer<Vec3> CentroidsAt(const DeviceMesh& deviceMesh, SnapshotRows rowOfPoint, 
       });
   MeshView moved = now;
   moved.points = points.Read();
-  // They store the present geometry.
+  // The tables of large polyhedra hold the present geometry, and do not apply.
   moved.largeOfCell = {};
   return Tabulate<Vec3>(
       "move centroids", moved.cellCount, GYRE_LAMBDA(Index c) {

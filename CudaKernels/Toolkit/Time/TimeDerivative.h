@@ -10,7 +10,7 @@ namespace gyre::GYRE_BACKEND {
 struct TimeDerivative {
   /// Following each point or cell. It is NaN where all the other steps have a hole.
   DeviceField rate;
-  /// That of each point, or of each cell's centroid. Empty where the mesh is at rest.
+  /// The velocity of each point, or of each cell's centroid. Empty if the mesh is at rest.
   Buffer<Vec3> meshVelocity;
 };
 

@@ -9,9 +9,9 @@ namespace gyre {
 
 /// What a filter wants to know of its input's boundaries.
 struct BoundaryRequest {
-  /// Otherwise neither the input's case nor its settings are looked at.
+  /// If false, neither the input's case nor its settings are read.
   bool usesKinds = true;
-  /// Also those that no result depends on, such as the front and back of a 2D case.
+  /// Whether to include patches that no result depends on, such as the front and back of a 2D case.
   bool wantsAllPatches = false;
   std::optional<double> time;
   std::vector<std::string> interfaceBlocks;

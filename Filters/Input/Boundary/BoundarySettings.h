@@ -19,14 +19,14 @@ struct BoundarySettings {
 
   struct Rotation {
     RotatingFrame frame;
-    /// Without any, all blocks turn.
+    /// The blocks that rotate. If there are none, all do.
     Names blocks;
   };
 
   /// Throws Error for a line that it does not know.
   explicit BoundarySettings(const std::vector<std::string>& lines = {});
 
-  /// In the order given. The two of a periodic pair follow each other.
+  /// The rules in the order given. The two of a periodic pair follow each other.
   std::vector<Rule> rules;
   std::array<bool, 3> periodicAxes{};
   std::optional<Axisymmetry> axisymmetry;

@@ -4,9 +4,9 @@
 
 namespace gyre {
 
-/// Those of the patches whose inner faces the velocity on their own blocks crosses, unless another patch in
-/// the same place has another velocity, as the two sides of a baffle do; and those that are named as
-/// interior. Collective.
+/// The inner patches that the flow crosses, by the velocity on their own blocks, and those that are named as
+/// interior. A patch does not count if another in the same place has a different velocity, as the two sides
+/// of a baffle do. Collective.
 std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const InnerSurfaces& surfaces);
 
 } // namespace gyre

@@ -28,7 +28,7 @@
 namespace gyre {
 namespace {
 
-/// Where a dataset hangs in a composite input.
+/// A dataset's place in a composite input.
 struct Lineage {
   Names names;
   std::vector<Names> aliases;
@@ -84,7 +84,8 @@ void CollectLineages(vtkDataObject* node, Lineage lineage, std::map<vtkDataObjec
   }
 }
 
-/// At every level of two trees of one structure. A group of cases has each one's path on an inner node.
+/// Copies the field data at every level of a tree to one of the same structure. A group of cases has each
+/// case's path on an inner node.
 void PassFieldData(vtkDataObject* from, vtkDataObject* to) {
   to->GetFieldData()->ShallowCopy(from->GetFieldData());
   auto* blocks = vtkMultiBlockDataSet::SafeDownCast(from);

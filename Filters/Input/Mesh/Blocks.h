@@ -24,7 +24,7 @@ struct PatchLabel {
   std::string key;
   std::string partnerKey;
   BoundaryKind kind = BoundaryKind::Unknown;
-  /// That of the filter's field.
+  /// The boundary condition of the filter's field.
   BoundaryCondition condition = BoundaryCondition::Unknown;
   bool isSecondary = false;
   bool isFromUser = false;
@@ -44,11 +44,11 @@ struct Block {
   Names names;
   /// Its paths in an assembly, or through the groups that it is in.
   std::vector<Names> aliases;
-  /// Its own, and that of the blocks that hold it, innermost first.
+  /// The block's own field data, and that of the blocks that hold it, innermost first.
   std::vector<vtkFieldData*> fieldData;
 
   PatchLabel label;
-  /// Among BoundaryInput's patches and frames.
+  /// Indices into BoundaryInput's patches and frames.
   Index patch = 0;
   Index frame = kNone;
   /// `flag` bits of all its cells.
@@ -74,7 +74,7 @@ struct Block {
   vtkAbstractArray* FindFieldArray(const char* name) const;
   /// Whether it only repeats cells of another block.
   bool IsZone() const;
-  /// That of its highest cells. This reads every cell's type.
+  /// The highest dimension of its cells. This reads every cell's type.
   int Dimension() const;
 };
 

@@ -15,7 +15,7 @@ struct TimeFolder {
   std::string name;
 };
 
-/// Ascending.
+/// The folders whose names are times, ascending.
 std::vector<TimeFolder> ListTimes(const fs::path& folder);
 
 /// The processorN folders that ParaView's reader gives this rank.
@@ -24,7 +24,7 @@ std::vector<fs::path> ListOwnProcessors(const fs::path& root);
 /// The file or its compressed form; empty where there is neither.
 fs::path FindFile(const fs::path& path);
 
-/// It changes when the file does.
+/// A text that changes whenever the file does.
 std::string StampOf(const fs::path& file);
 
 /// Calls `read` unless some filter holds what it gave for this key.

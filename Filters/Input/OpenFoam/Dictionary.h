@@ -22,13 +22,13 @@ struct Entry {
   const Entry* FindForPatch(const std::string& name, const std::vector<std::string>& groups) const;
   /// Whether it has numbers, and no code or macro that was left as it is.
   bool HasPlainNumbers() const;
-  /// Of the entry with this key; empty where there is none.
+  /// The words of the entry with this key; empty if there is none.
   std::vector<std::string> WordsOf(const std::string& name) const;
   std::string WordOf(const std::string& name) const;
 };
 
 struct Dictionary : Entry {
-  /// Also those that were not present.
+  /// The files that it includes, also those that were not present.
   std::vector<std::filesystem::path> includedFiles;
 };
 

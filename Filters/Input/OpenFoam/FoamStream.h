@@ -32,7 +32,8 @@ public:
 
   /// Reads the first `wanted` of a list's `count` items of `width` numbers, from its opening bracket on.
   std::vector<double> ReadHead(double count, int width, std::size_t wanted);
-  /// The same, and skips the rest of the entry up to its semicolon. Labels are only skipped.
+  /// ReadHead(), which then skips the rest of the entry up to its semicolon. A list of labels is only
+  /// skipped.
   std::vector<double> ReadList(double count, int width, bool holdsLabels, std::size_t wanted);
 
   [[noreturn]] void Fail(const std::string& reason) const;

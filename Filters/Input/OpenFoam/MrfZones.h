@@ -5,10 +5,10 @@
 namespace gyre::foam {
 
 struct MrfZone {
-  /// Empty for all cells.
+  /// The name of the cell zone; empty for all cells.
   std::string cellZone;
   RotatingFrame frame;
-  /// Their names, groups or patterns are its keys.
+  /// Its keys are the patches' names, groups or patterns.
   Entry nonRotatingPatches;
 };
 

@@ -12,7 +12,7 @@ struct Region {
   std::string name;
   /// The case's folder, or this rank's processor folders in the order in which the reader appends them.
   std::vector<fs::path> parts;
-  /// Those that the block may be of, likeliest first. All have its points.
+  /// The times that the block may come from, likeliest first. All of them have its points.
   std::vector<TimeFolder> times;
   /// The folders with a polyMesh at or before that time, latest first, and `constant`.
   std::vector<std::string> instances;

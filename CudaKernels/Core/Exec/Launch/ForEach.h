@@ -113,7 +113,7 @@ void ForEach(const char* label, Index count, const Body& body) {
 #endif
 }
 
-/// The same for a body that holds much state and runs for about `cost` times as long as a usual one.
+/// ForEach() for a body that holds much state, and runs about `cost` times as long as a usual one.
 template <class Body>
 void ForEachLong(const char* label, Index count, [[maybe_unused]] int cost, const Body& body) {
 #ifdef __CUDACC__

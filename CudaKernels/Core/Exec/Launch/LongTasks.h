@@ -12,7 +12,7 @@ void RunLongTasks(std::size_t count, const std::function<void(std::size_t)>& tas
 /// Ends a long task if the work has been given up. Elsewhere it does nothing.
 void StopIfAbandoned();
 
-/// The same on every so many steps of a tight loop.
+/// StopIfAbandoned() for a tight loop, which checks only every 65,536 steps.
 inline void StopIfAbandoned(std::size_t step) {
   if (step % 65536 == 0) {
     StopIfAbandoned();

@@ -2,7 +2,8 @@
 
 #include "Core/Exec/Launch/ForEach.h"
 
-/// For a chain of loops so short that launching each would take longer than running it.
+/// A team runs a chain of loops in one kernel, for loops so short that launching each would take longer than
+/// running it.
 namespace gyre::GYRE_BACKEND {
 
 /// One block of a GPU's threads, or one thread of the CPU.

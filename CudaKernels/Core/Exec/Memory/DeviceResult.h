@@ -14,14 +14,14 @@ public:
 
   GYRE_HOST_FN explicit operator bool() const { return data_ != nullptr; }
 
-  /// The same rows, starting at a later column.
+  /// A view of the same rows that starts at a later column.
   RealRows From(int column) const {
     RealRows rest = *this;
     rest.data_ = static_cast<char*>(data_) + column * (single_ ? sizeof(float) : sizeof(double));
     return rest;
   }
 
-  /// The same, with each row stored where the map sends it.
+  /// A view that stores each row where the map sends it.
   RealRows Through(RowMap map) const {
     RealRows mapped = *this;
     mapped.map_ = map;

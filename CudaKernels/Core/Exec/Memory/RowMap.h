@@ -12,7 +12,7 @@ struct RowMap {
   GYRE_FN Index operator()(Index row) const { return row < rows.Count() ? rows[row] : row; }
   GYRE_HOST_FN bool IsIdentity() const { return rows.Empty(); }
 
-  /// For a CPU's loop that is at this row: asks for the memory of one that it will soon reach.
+  /// Prefetches, on the CPU, a row that a loop at this row will soon reach.
   GYRE_HOST_FN void Prefetch(const void* values, std::size_t rowBytes, std::size_t row) const {
 #ifndef __CUDACC__
     constexpr std::size_t kRowsAhead = 24;

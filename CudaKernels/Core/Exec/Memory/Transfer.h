@@ -31,7 +31,7 @@ Buffer<T> Upload(const std::vector<T>& values) {
   return Upload(column);
 }
 
-/// One list after the other.
+/// Uploads the lists end to end, into one buffer.
 template <class T>
 Buffer<T> UploadJoined(const std::vector<std::vector<T>>& lists) {
   HostColumn<T> column;

@@ -45,7 +45,7 @@ Lists<Index> GroupByKey(const char* label, const ScatterPlan& plan, const KeysOf
   const Index keyCount = plan.zones.KeyCount();
   Lists<Index> lists{Buffer<Index>::Zeros(std::size_t{1} + keyCount), {}};
   const Span<Index> offsets = lists.offsets.Write();
-  // One entry further on, each start is a cursor that ends up as the next list's start.
+  // Shifted by one entry, each list's start serves as its cursor, and ends up as the next list's start.
   const Span<Index> cursors = offsets.Slice(1, keyCount);
   FileItems<EmitKey::Pass::Count>(label, plan, cursors, {}, keysOf);
   lists.items = Buffer<Index>(CheckedIndex(static_cast<double>(ExclusiveScan(cursors)), "links"));

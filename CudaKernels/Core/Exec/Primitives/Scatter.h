@@ -9,7 +9,8 @@
 /// so even sums of reals repeat bit for bit.
 namespace gyre::GYRE_BACKEND {
 
-/// The keys that a thread may write to. On a GPU they are all its own, and everyone else's.
+/// The keys that a thread may write to. A CPU thread has its range to itself. On a GPU, every thread may
+/// write to every key, and so must use atomics.
 struct OwnedRange {
   Index first = 0;
   Index count = kMaxIndex;
@@ -59,9 +60,10 @@ struct ScatterPlan {
 
   Zones zones;
   Index itemCount = 0;
-  /// For each batch of items, at least the zones that they name. Without it, one CPU thread does all.
+  /// For each batch of items, a superset of the zones that they write to. Without it, one CPU thread does all
+  /// the work.
   Span<const Word> reach;
-  /// Of an item, as in ForEachLong().
+  /// The cost of an item, as in ForEachLong().
   int cost = 1;
 
   static Index EndOfBatch(Index batch, Index itemCount) {

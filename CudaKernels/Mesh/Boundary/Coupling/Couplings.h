@@ -10,7 +10,7 @@ namespace gyre::GYRE_BACKEND {
 struct Coupling {
   /// Lays the mesh beside itself, against these faces.
   Rigid transform;
-  /// Both are zero unless it is a rotation.
+  /// The axis and the angle are zero unless the transform is a rotation.
   Axis axis;
   double angle;
   BoundaryKind kind;
@@ -21,12 +21,12 @@ struct BoundaryModel {
   /// A word has a bit for each.
   static constexpr std::size_t kMaxCouplings = 64;
 
-  /// Of each patch.
+  /// The kind of each patch.
   std::vector<BoundaryKind> kinds;
   std::vector<Coupling> couplings;
   Revolution revolution;
   BoundaryReport report;
-  /// Empty where no face has a kind. They are not kept once the mesh is built.
+  /// The classified faces. Empty if no face has a kind, and once the mesh is built.
   Buffer<ClassifiedFace> faces;
 
   std::vector<Rigid> Transforms() const {

@@ -4,11 +4,11 @@
 
 namespace gyre::GYRE_BACKEND {
 
-/// Where two faces that look at each other overlap, seen along the mean of their normals.
+/// The overlap of two opposing faces, projected along the mean of their normals.
 struct FaceOverlap {
-  /// Zero where they do not.
+  /// Zero if they do not overlap.
   double area;
-  /// On the first face.
+  /// The overlap's centroid, on the first face.
   Vec3 centroid;
   /// The widest distance between the two there.
   double gap;
@@ -160,8 +160,7 @@ private:
   Vec3 normal_;
 };
 
-/// The same for two rectangles that lie along the axes, as those of refinement levels do. They are their own
-/// boxes.
+/// The overlap of two axis-aligned rectangles, such as the faces of refinement levels, given as their boxes.
 GYRE_FN FaceOverlap OverlapOfRectangles(const Box& own, const Box& other, const Vec3& normal) {
   FaceOverlap overlap{1, {}, std::fabs(Dot(other.low - own.low, normal))};
   GYRE_UNROLL

@@ -26,7 +26,8 @@ struct WeightedSum {
   }
 };
 
-/// For each point that has images, the sum of value(p) over them, as the point sees each. Collective.
+/// For each point that has images, the sum of value(p) over them, each transformed into the point's frame.
+/// Collective.
 template <class T, class Value>
 Buffer<T> SumOverImages(const char* label, const PointImages& images, const Value& value) {
   const Buffer<T> fetchedBuffer = images.sources.Fetch<T>(label, value);

@@ -14,9 +14,9 @@ struct MortarPiece {
   /// Outwards. The other side has its negative.
   Vec3 area;
   Vec3 centroid;
-  /// Of its face. The shares of a face that is covered whole add up to 1.
+  /// The piece's share of its face's area. The shares of a face that is wholly covered add up to 1.
   double share;
-  /// Among the faces. For a donor that is a stand-in with one corner and no area.
+  /// The index of the opposing face. An overset donor is represented by a face with one corner and no area.
   Index partner;
   /// How far behind the face the partner may begin.
   float gap;
@@ -25,12 +25,12 @@ struct MortarPiece {
 struct MortarsView {
   Span<const OpenFace> faces;
   ListsView<MortarCorner> corners;
-  /// Of each own face.
+  /// The pieces of each of this rank's faces.
   ListsView<MortarPiece> pieces;
 
   GYRE_FN bool IsFringe(const MortarPiece& piece) const { return faces[piece.partner].area == 0; }
 
-  /// Of the part of a face that has no pieces.
+  /// The centroid of the part of a face that no piece covers.
   GYRE_FN Vec3 CentroidOfRest(Index face) const {
     const Vec3 whole = faces[face].centroid;
     Vec3 moment{};
@@ -61,7 +61,7 @@ struct MortarsView {
 struct Mortars {
   OpenFaces faces;
   Lists<MortarPiece> pieces;
-  /// For the cell of each face, and the point of each corner.
+  /// The plans that gather values from the cell of each face, and from the point of each corner.
   GatherPlan cells;
   GatherPlan points;
   /// Whether any rank has a piece.

@@ -12,7 +12,8 @@ struct PatchShape {
   Vec3 centroid{};
   /// The mean of the outward unit normals n.
   Vec3 normal{};
-  /// With d from the centroid, the means of d d, of d n, and of d |d|^2.
+  /// The moments over the patch of d d, d n and d |d|^2, where d is the offset from the centroid and n the
+  /// normal.
   Mat3 covariance{};
   Mat3 bend{};
   Vec3 skewness{};
@@ -22,7 +23,7 @@ struct PatchShape {
 
 struct PeriodicFit {
   Rigid transform;
-  /// Both are zero for a shift.
+  /// The axis and the angle are zero for a translation.
   Axis axis{};
   double angle = 0;
 };

@@ -116,7 +116,7 @@ public:
     }
   }
 
-  /// Where the image's source lies.
+  /// The position of the image's source.
   Vec3 PlaceOf(const Image& image) const {
     return transforms_[image.transform].Inverted()(points_[image.point].position);
   }

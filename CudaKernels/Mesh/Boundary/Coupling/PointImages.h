@@ -8,9 +8,9 @@ namespace gyre::GYRE_BACKEND {
 /// Beyond a coupling lies a copy of the mesh. A point's images are the points of all such copies that lie
 /// where it does: its orbit under the couplings' transforms.
 struct PointImages {
-  /// Those that have any, ascending.
+  /// The points that have images, ascending.
   Buffer<Index> points;
-  /// Each one's stretch of images, of which the first is the point itself.
+  /// Where each point's images start. The first image is the point itself.
   Buffer<Index> offsets;
   /// For each image: the point that it is a copy of, and which of `transforms` makes it.
   Buffer<Address> addresses;
@@ -19,7 +19,7 @@ struct PointImages {
   Buffer<Rigid> transforms;
   /// For each point: its group, or after all groups its place in `points`, or kNone. Empty without `points`.
   Buffer<Index> slotOfPoint;
-  /// On any rank.
+  /// Whether any rank has images.
   bool exist = false;
 };
 

@@ -10,7 +10,7 @@ namespace gyre::GYRE_BACKEND {
 
 struct Element {
   int orders[3];
-  /// Its stretches of the tables. It has one node more than its cells: its middle.
+  /// Where the element starts in the tables. It has one node more than its cells have: its centre.
   Index firstNode;
   Index nodeCount;
   Index firstMonomial;
@@ -37,7 +37,7 @@ struct Jet {
 
 struct BasisView {
   Span<const Element> elements;
-  /// In reference coordinates.
+  /// The nodes' reference coordinates.
   Span<const Vec3> nodes;
   Span<const Tuple<int, 3>> monomials;
   Span<const double> coefficients;

@@ -8,8 +8,8 @@ namespace gyre::GYRE_BACKEND {
 /// element, or kNone. Throws Error for a cell of no known order.
 Buffer<Index> ListElements(const MeshInput& input, const MeshView& mesh, HighOrderCells::Tables& tables);
 
-/// For each node of each element, the nodal functions with a slope there; or with `ofBezier` the Bernstein
-/// polynomials with a value.
+/// For each node of each element, the nodal basis functions whose derivative is not zero there. With
+/// `ofBezier`, the Bernstein polynomials whose value is not zero there.
 Lists<NodeTerm> TabulateAtNodes(const BasisView& basis, bool ofBezier);
 
 } // namespace gyre::GYRE_BACKEND

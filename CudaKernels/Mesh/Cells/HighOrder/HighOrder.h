@@ -11,7 +11,7 @@ namespace gyre::GYRE_BACKEND {
 /// polynomial. A Bezier cell becomes the Lagrange cell through the same surface: its control points move to
 /// its nodes.
 
-/// One node's share in a value, or in its slopes, at another.
+/// The weight of one node in the value, or in the derivatives, at another node.
 struct NodeTerm {
   Jet jet;
   std::int64_t node;
@@ -28,14 +28,14 @@ struct WholeCell {
 
 struct HighOrderView {
   BasisView basis;
-  /// For each node of each element, the slopes there that are not zero.
+  /// For each node of each element, the derivatives of the basis that are not zero there.
   ListsView<NodeTerm> slopes;
   ListsView<Index> nodesOfParts;
-  /// For each of the mesh's cells, the input's. And for each of those, its first part; one more ends the
+  /// The input cell of each subcell, and the first subcell of each input cell, with one more entry to end the
   /// list.
   Span<const Index> parents;
   Span<const Index> firstParts;
-  /// Of the input's listed cells.
+  /// The element of each of the input's listed cells.
   Span<const Index> elementOfCell;
   ListsView<Index> idsOfCell;
 
@@ -63,7 +63,7 @@ GYRE_FN Mat3 CompletedTangents(Mat3 tangents, int dimension) {
 
 class HighOrderCells {
 public:
-  /// None.
+  /// A mesh without high-order cells.
   HighOrderCells() = default;
 
   /// Replaces the store's high-order cells by their parts. Throws Error for a cell of no known order.
@@ -73,7 +73,8 @@ public:
 
   HighOrderView Read() const;
 
-  /// The same in device memory, for kernels that have little room for arguments. Null without such cells.
+  /// A copy of the view in device memory, for kernels that have little room for arguments. Null without
+  /// high-order cells.
   const HighOrderView* OnDevice() const { return view_.Read().Data(); }
 
   RowMap Parents() const { return {parents_.Read()}; }

@@ -24,7 +24,7 @@ GYRE_FN ElementLocation InvertElement(const HighOrderView* cells, const Vec3* po
   for (int iteration = fromMiddle ? 1 : 0; iteration < kMaxIterations; ++iteration) {
     Vec3 miss{};
     Mat3 tangents{};
-    // At a node the slopes are in a table, so a straight cell takes one full evaluation.
+    // The derivatives at a node are tabulated, so a straight-sided cell takes only one full evaluation.
     const Span<const NodeTerm> known = cells->slopes[element.firstNode + start];
     for (int i = 0; i < (iteration == 0 ? known.Count() : element.nodeCount); ++i) {
       const NodeTerm term = iteration == 0 ? known[i] : NodeTerm{cells->basis.Nodal(element, i, at), i};
@@ -84,8 +84,8 @@ GYRE_FN Index PartBehind(const HighOrderView* cells, const ListsView<Index>& lin
   return kNone;
 }
 
-/// In a thin, curved layer a part's chords pass through other cells than its own. So this walks on from the
-/// whole of part c, by the side that the point lies furthest behind.
+/// In a thin, curved layer, a subcell's chords pass through other cells than its parent. So this walks on
+/// from the parent of subcell c, through the side that the point lies furthest beyond.
 GYRE_COLD_FN ElementLocation FindInElement(const HighOrderView* cells, const Vec3* points,
                                            ListsView<Index> links, Index c, Vec3 point) {
   constexpr int kMaxMoves = 32;

@@ -18,7 +18,7 @@ constexpr int kMaxOrder = 16;
 struct ElementPart {
   Shape shape;
   std::vector<Index> nodes;
-  /// For a polyhedron, as Cell::faces.
+  /// The faces of a polyhedron, laid out as Cell::faces.
   std::vector<Index> faces{};
 };
 
@@ -31,7 +31,7 @@ struct ReferenceElement {
   /// zero.
   std::array<int, 3> orders{};
   std::vector<Vec3> nodes;
-  /// Otherwise the basis is in these: for each node, a coefficient for each monomial.
+  /// A basis without a closed form has, for each node, a coefficient for each of these monomials.
   std::vector<Monomial> monomials;
   std::vector<double> coefficients;
   std::vector<ElementPart> parts;

@@ -49,7 +49,7 @@ bool HasMonomial(Shape shape, std::size_t count, int i, int j, int k) {
 void AddPyramidModes(std::size_t count, std::vector<Polynomial>& modes) {
   modes.insert(modes.end(), {Power(1, 1, -1), Power(2, 1, -1), Power(1, 2, -1)});
   if (count == 19) {
-    // Each vanishes on one face.
+    // Each of these linear forms vanishes on one face.
     const Polynomial sides[4] = {LinearForm(0, 1, 0, 1), LinearForm(0, 0, 1, 1), LinearForm(0, -1, 0, 1),
                                  LinearForm(0, 0, -1, 1)};
     const Polynomial base = LinearForm(1, 0, 0, -1);

@@ -289,7 +289,7 @@ Lists<Index> FindFacesOfPointSets(const MeshView& unlinked) {
   mesh.reach = reach.Read();
   const Lists<Index> links = LinkPointsToCells(mesh);
   mesh.links = links.Read();
-  // By Euler's formula, n points have at most 2 n faces with 6 n corners. The rest is for a draft.
+  // By Euler's formula, n points have at most 2 n faces with 6 n corners. The rest is scratch space.
   const auto roomOf = GYRE_LAMBDA(Index c) {
     return mesh.shapes[c] == Shape::PointSet ? 10 * mesh.ListedPointsOf(c).Count() + 8 : 0;
   };

@@ -11,14 +11,15 @@ struct Facet {
   Vec3 outward;
   Address cell;
   Index face;
-  /// Its stretch of Skin::facetCandidates: the corners in order, then the cell's higher-order nodes.
+  /// Where the facet starts in Skin::facetCandidates, which has its corners in order and then the cell's
+  /// higher-order nodes.
   Index firstCandidate;
   Index corners;
   Index size;
-  /// Of a boundary piece.
+  /// The patch of a boundary piece.
   Index patch;
   Role role;
-  /// No cell of the same block lies behind it.
+  /// Whether no cell of the same block lies behind the face.
   bool exposed;
   /// Facets are copied as bytes, and padding would be unset.
   std::uint8_t unused[2] = {};
