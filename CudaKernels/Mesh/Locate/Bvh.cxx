@@ -4,14 +4,24 @@
 
 namespace gyre::GYRE_BACKEND {
 
+Index FirstLeafOf(Index leafCount) {
+  Index first = 0;
+  for (std::int64_t width = 1; width < leafCount; width *= 4) {
+    first += static_cast<Index>(width);
+  }
+  return first;
+}
+
 void FitInternalNodes(Span<Box> boxes, Index firstLeaf) {
-  const BvhLinks links{firstLeaf, boxes.Count()};
   for (Index end = firstLeaf; end > 0; end /= 4) {
     const Index first = end / 4;
     ForEach(
         "bound internal nodes", end - first, GYRE_LAMBDA(Index i) {
           Box box;
-          links.ForEachChild(first + i, [&](Index child) { box += boxes[child]; });
+          for (Index child = 4 * (first + i) + 1; child <= 4 * (first + i) + 4 && child < boxes.Count();
+               ++child) {
+            box += boxes[child];
+          }
           boxes[first + i] = box;
         });
   }
@@ -41,7 +51,7 @@ Bvh BuildBvh(Span<const Box> ofItems) {
       "key boxes", ofItems.Count(),
       GYRE_LAMBDA(Index i) { return curve.KeyOf((ofItems[i].low + ofItems[i].high) * 0.5); });
   tree.items = SortKeys(keys, curve.Bits());
-  tree.firstLeaf = BvhLinks::Above(ofItems.Count()).firstLeaf;
+  tree.firstLeaf = FirstLeafOf(ofItems.Count());
   tree.boxes = FitNodes(tree, ofItems);
   return tree;
 }

@@ -77,7 +77,7 @@ Buffer<Index> SortInMortonOrder(const MeshView& mesh, Span<const Index> cells, c
 /// Sets the boxes of a hierarchy whose items are in order, and returns the cells' own.
 Buffer<QuantisedBox> FitBoxes(const MeshView& mesh, BasicBvh<kCellsPerLeaf>& tree) {
   const auto leaves = static_cast<Index>(DivideRoundingUp(tree.items.Size(), kCellsPerLeaf));
-  tree.firstLeaf = BvhLinks::Above(leaves).firstLeaf;
+  tree.firstLeaf = FirstLeafOf(leaves);
   tree.boxes = Buffer<Box>(tree.firstLeaf + leaves);
   Buffer<QuantisedBox> result(tree.items.Size());
   const BasicBvhView<kCellsPerLeaf> view = tree.Read();

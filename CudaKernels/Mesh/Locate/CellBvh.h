@@ -77,7 +77,7 @@ struct CellBvhView {
       pending = CandidatesIn(leaf, point);
       return pending != 0;
     };
-    for (; pending != 0 || tree.Links().Traverse(node, contains, hasCandidates); pending >>= 1, ++first) {
+    for (; pending != 0 || TraverseBvh(tree, node, contains, hasCandidates); pending >>= 1, ++first) {
       for (; (pending & 1) == 0; pending >>= 1) {
         ++first;
       }

@@ -203,7 +203,12 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
     Run::Current().Poll();
     if (isSurface || shape.primitive == Primitive::Poly) {
       solid.root = static_cast<Index>(scene.triangleBvhs.size() / sizeof(BvhNode));
-      AppendBytes(scene.triangleBvhs, items.tree);
+      std::vector<BvhNode> tree = items.tree;
+      for (BvhNode& node : tree) {
+        node.skip += solid.root;
+        node.first += solid.firstItem;
+      }
+      AppendBytes(scene.triangleBvhs, tree);
     }
     boxes.push_back(solid.IsSurface() ? items.tree[0].box : ShapeSolid(shape, mesh, solid));
     if (shape.takesOutside) {

@@ -23,14 +23,9 @@ struct SceneView {
   GYRE_FN const Solid& SolidOf(Index item) const { return solids[owners[item]]; }
   GYRE_FN Index MaterialOf(Index solid) const { return solid == kNone ? fill : solids[solid].material; }
 
-  GYRE_FN TriangleBvhView BvhOf(const Solid& surface) const {
-    return {triangleBvhs.Slice(surface.root, triangleBvhs.Count() - surface.root),
-            triangles.Slice(surface.firstItem, surface.itemCount)};
-  }
-
   GYRE_COLD_FN int WindingAround(const Solid& surface, const Vec3& point) const {
     const bool isNear = triangleBvhs[surface.root].box.Overlaps({point, point});
-    return isNear ? WindingNumber(BvhOf(surface), point) : 0;
+    return isNear ? WindingNumber(triangleBvhs, surface.root, triangles, point) : 0;
   }
 
   GYRE_FN bool Fills(const Solid& solid, const Vec3& point) const {
@@ -44,7 +39,12 @@ struct SceneView {
     const auto enters = [&](const BvhNode& node) {
       return node.maxItem > background && node.box.Overlaps(box);
     };
-    ForEachBoxIn(solidBvh, solids.Count(), enters, visit);
+    if (!solidBvh.Empty()) {
+      FindInBvh(solidBvh, 0, enters, [&](Index s) {
+        visit(s);
+        return false;
+      });
+    }
   }
 
   /// The last solid after `background` for which covers(s), or else `background`. Only solids that may reach
@@ -78,8 +78,9 @@ struct SceneView {
     if (!solid.IsSurface()) {
       return visitIfCrossing(solid.firstItem);
     }
-    return BvhOf(solid).FindNear(hull.Bounds(),
-                                 [&](Index t) { return visitIfCrossing(solid.firstItem + t); });
+    const Box box = hull.Bounds();
+    return FindInBvh(
+        triangleBvhs, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visitIfCrossing);
   }
 };
 

@@ -141,7 +141,7 @@ bool LiesIn(const Shell& inner, Shell& outer) {
   return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](const Triangle& triangle) {
     StopIfAbandoned();
     return std::all_of(triangle.items, triangle.items + 3, [&](const Vec3& corner) {
-      return WindingNumber({AsSpan(outer.tree), AsSpan(outer.triangles)},
+      return WindingNumber(AsSpan(outer.tree), 0, AsSpan(outer.triangles),
                            corner + (middle - corner) * kInset) != 0;
     });
   });
@@ -158,8 +158,9 @@ void FindCavities(std::vector<Shell>& shells) {
     const auto holds = [&](const BvhNode& node) {
       return node.box.Overlaps(Box::Around(shell.box.low)) && node.box.Overlaps(Box::Around(shell.box.high));
     };
-    ForEachBoxIn(AsSpan(tree), static_cast<Index>(shells.size()), holds, [&](Index other) {
+    FindInBvh(AsSpan(tree), 0, holds, [&](Index other) {
       parent = other < i && other > parent && LiesIn(shell, shells[other]) ? other : parent;
+      return false;
     });
     if (parent != kNone) {
       const Shell& outer = shells[parent];

@@ -2,8 +2,7 @@
 
 #include "Core/Exec/Memory/Buffer.h"
 #include "Core/Math/Box.h"
-#include "Core/Math/Triangle.h"
-#include "Mesh/Locate/BvhLinks.h"
+#include "Mesh/Locate/BvhTraversal.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -18,12 +17,18 @@ struct RaySlab {
   float high = 0;
 };
 
-/// The bounds of a node in a BVH of shapes.
+/// A node of a binary BVH over shapes, stored in preorder with skip links. Unlike the complete tree of Bvh.h,
+/// it splits where the Morton keys do, so its links must be stored. That keeps the boxes tight on a surface,
+/// whose triangles fill space very unevenly.
 struct BvhNode {
   Box box;
-  /// In a BVH of boxes, the highest item in the subtree; so in a leaf, its only item.
-  Index maxItem = kNone;
-  Index padding = 0;
+  /// The skip link: the first node after this one's subtree.
+  Index skip;
+  /// The range of a leaf's items. An internal node has a count of 0.
+  Index first;
+  Index count;
+  /// In a BVH of boxes, the highest item in the subtree.
+  Index maxItem;
   /// Set only in a BVH of triangles. It takes two slabs to bound a sector of a fan.
   Tuple<RaySlab, 2> slabs{};
 
@@ -47,44 +52,34 @@ struct BvhNode {
   }
 };
 
-/// Calls visit(item) for each leaf of a BVH of `count` boxes that enters(BvhNode) leads to.
+/// One hierarchy in an array of nodes that may hold several.
+struct LinkedBvhView {
+  Span<const BvhNode> nodes;
+  /// The skip link of its root.
+  Index end;
+
+  GYRE_FN bool IsEnd(Index node) const { return node >= end; }
+  GYRE_FN bool Has(Index /*node*/) const { return true; }
+  GYRE_FN bool IsLeaf(Index node) const { return nodes[node].count > 0; }
+  GYRE_FN Index FirstChild(Index node) const { return node + 1; }
+  GYRE_FN Index Skip(Index node) const { return nodes[node].skip; }
+};
+
+/// Calls visit(item) for the items of the leaves that enters(BvhNode) leads to, until one returns true.
 template <class Enters, class Visit>
-GYRE_FN void ForEachBoxIn(Span<const BvhNode> nodes, Index count, const Enters& enters, const Visit& visit) {
-  const BvhLinks links = BvhLinks::Above(count);
-  Index start = links.Root();
+GYRE_FN bool FindInBvh(Span<const BvhNode> nodes, Index root, const Enters& enters, const Visit& visit) {
   const auto visitLeaf = [&](Index leaf) {
-    visit(nodes[leaf].maxItem);
+    const BvhNode& node = nodes[leaf];
+    for (Index item = node.first; item < node.first + node.count; ++item) {
+      if (visit(item)) {
+        return true;
+      }
+    }
     return false;
   };
-  links.Traverse(
-      start, [&](Index node) { return enters(nodes[node]); }, visitLeaf);
+  return TraverseBvh(
+      LinkedBvhView{nodes, nodes[root].skip}, root, [&](Index node) { return enters(nodes[node]); },
+      visitLeaf);
 }
-
-/// Triangles in Morton order, and their BVH.
-struct TriangleBvhView {
-  static constexpr Index kLeafSize = 4;
-
-  /// More may follow the last node.
-  Span<const BvhNode> nodes;
-  Span<const Triangle> triangles;
-
-  /// Calls visit(t), ascending, for the triangles that may meet the box, until one returns true.
-  template <class Visit>
-  GYRE_FN bool FindNear(const Box& box, const Visit& visit) const {
-    const BvhLinks links = BvhLinks::Above((triangles.Count() + kLeafSize - 1) / kLeafSize);
-    const auto visitLeaf = [&](Index leaf) {
-      const Index first = (leaf - links.firstLeaf) * kLeafSize;
-      for (Index t = first; t < first + kLeafSize && t < triangles.Count(); ++t) {
-        if (visit(t)) {
-          return true;
-        }
-      }
-      return false;
-    };
-    Index start = links.Root();
-    return links.Traverse(
-        start, [&](Index node) { return nodes[node].MayMeet(box); }, visitLeaf);
-  }
-};
 
 } // namespace gyre::GYRE_BACKEND

@@ -35,21 +35,45 @@ Keyed SortInMortonOrder(const std::vector<Box>& boxes) {
   return keyed;
 }
 
-/// Each leaf but the last has leafSize boxes. `maxItem` is an index into `boxes`.
-std::vector<BvhNode> FitNodes(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
-  const BvhLinks links = BvhLinks::Above(static_cast<Index>(DivideRoundingUp(keyed.size(), leafSize)));
-  std::vector<BvhNode> nodes(links.nodeCount);
-  const auto include = [](BvhNode& node, const Box& box, Index item) {
-    node.box += box;
-    node.maxItem = std::max(node.maxItem, item);
-  };
-  for (std::size_t i = 0; i < keyed.size(); ++i) {
-    StopIfAbandoned(i);
-    include(nodes[links.firstLeaf + i / leafSize], boxes[keyed[i].second], keyed[i].second);
+/// Splits a range where the highest bit in which its keys differ turns on, or in the middle if all are equal.
+Index SplitOf(const Keyed& keyed, Index first, Index last) {
+  const std::uint64_t differing = keyed[first].first ^ keyed[last - 1].first;
+  if (differing == 0) {
+    return first + (last - first) / 2;
   }
-  for (Index node = links.firstLeaf - 1; node >= 0; --node) {
-    links.ForEachChild(node,
-                       [&](Index child) { include(nodes[node], nodes[child].box, nodes[child].maxItem); });
+  const std::uint64_t bit = std::uint64_t{1} << (63 - __builtin_clzll(differing));
+  const auto isLow = [bit](const Keyed::value_type& entry) { return (entry.first & bit) == 0; };
+  return static_cast<Index>(std::partition_point(keyed.begin() + first, keyed.begin() + last, isLow) -
+                            keyed.begin());
+}
+
+/// The leaves' items are positions in the sorted order, while `maxItem` is an index into `boxes`.
+std::vector<BvhNode> BuildRadixTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
+  std::vector<BvhNode> nodes;
+  nodes.reserve(keyed.size());
+  std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
+  while (!pending.empty()) {
+    StopIfAbandoned(nodes.size());
+    const auto [first, last] = pending.back();
+    pending.pop_back();
+    const bool isLeaf = last - first <= leafSize;
+    nodes.push_back({Box(), static_cast<Index>(nodes.size() + 1), first, isLeaf ? last - first : 0, kNone});
+    if (!isLeaf) {
+      const Index split = SplitOf(keyed, first, last);
+      pending.insert(pending.end(), {{split, last}, {first, split}});
+    }
+  }
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+    for (Index i = node->first; i < node->first + node->count; ++i) {
+      node->box += boxes[keyed[i].second];
+      node->maxItem = std::max(node->maxItem, keyed[i].second);
+    }
+    for (int side = 0; side < 2 && node->count == 0; ++side) {
+      const BvhNode& child = nodes[node->skip];
+      node->box += child.box;
+      node->maxItem = std::max(node->maxItem, child.maxItem);
+      node->skip = child.skip;
+    }
   }
   return nodes;
 }
@@ -110,7 +134,12 @@ Tuple<RaySlab, 2> SlabsAround(const BvhNode& node, Span<const Triangle> triangle
 } // namespace
 
 std::vector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes) {
-  return FitNodes(boxes, SortInMortonOrder(boxes), 1);
+  const Keyed keyed = SortInMortonOrder(boxes);
+  std::vector<BvhNode> nodes = BuildRadixTree(boxes, keyed, 1);
+  for (BvhNode& node : nodes) {
+    node.first = keyed[node.first].second;
+  }
+  return nodes;
 }
 
 void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit) {
@@ -118,11 +147,15 @@ void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Inde
   for (Index j = 0; j < static_cast<Index>(boxes.size()); ++j) {
     StopIfAbandoned(j);
     const auto enters = [&](const BvhNode& node) { return node.maxItem > j && node.box.Overlaps(boxes[j]); };
-    ForEachBoxIn(AsSpan(tree), static_cast<Index>(boxes.size()), enters, [&](Index i) { visit(i, j); });
+    FindInBvh(AsSpan(tree), 0, enters, [&](Index i) {
+      visit(i, j);
+      return false;
+    });
   }
 }
 
 std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles) {
+  constexpr Index kLeafSize = 4;
   std::vector<Box> boxes(triangles.size());
   std::transform(triangles.begin(), triangles.end(), boxes.begin(), BoxAround);
   const Keyed keyed = SortInMortonOrder(boxes);
@@ -130,20 +163,13 @@ std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles) {
   std::transform(keyed.begin(), keyed.end(), sorted.begin(),
                  [&](const Keyed::value_type& entry) { return triangles[entry.second]; });
   triangles = std::move(sorted);
-  std::vector<BvhNode> nodes = FitNodes(boxes, keyed, TriangleBvhView::kLeafSize);
-  // Level by level from the leaves up, each node has the next `width` triangles.
-  std::size_t width = TriangleBvhView::kLeafSize;
-  const auto leafCount = static_cast<Index>(DivideRoundingUp(triangles.size(), width));
-  for (Index level = BvhLinks::Above(leafCount).firstLeaf;; level /= 4, width *= 4) {
-    for (std::size_t i = 0; i * width < triangles.size(); ++i) {
-      StopIfAbandoned(i);
-      BvhNode& node = nodes[level + i];
-      node.slabs = SlabsAround(
-          node, AsSpan(triangles).Slice(i * width, std::min(width, triangles.size() - i * width)));
-    }
-    if (level == 0) {
-      break;
-    }
+  std::vector<BvhNode> nodes = BuildRadixTree(boxes, keyed, kLeafSize);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    StopIfAbandoned(i);
+    BvhNode& node = nodes[i];
+    const BvhNode& lastLeaf = nodes[node.skip - 1];
+    node.slabs =
+        SlabsAround(node, AsSpan(triangles).Slice(node.first, lastLeaf.first + lastLeaf.count - node.first));
   }
   return nodes;
 }

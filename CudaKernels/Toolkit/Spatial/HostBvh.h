@@ -5,8 +5,9 @@
 #include <functional>
 #include <vector>
 
-/// Builds the BVHs of shapes. It runs on the host, because surfaces are repaired there, by threads that
-/// launch no kernels and need a BVH at several steps. Every rank builds the same trees.
+/// Builds a linear BVH (Lauterbach et al. 2009) as a binary radix tree of Morton keys. It runs on the host,
+/// because surfaces are repaired there, by threads that launch no kernels and need a BVH at several steps.
+/// Every rank builds the same trees.
 namespace gyre::on_cpu {
 
 template <class T>

@@ -36,12 +36,16 @@ GYRE_FN int CrossingOf(const Triangle& triangle, const Vec3& point) {
 }
 
 /// The winding number of a closed surface about the point, by casting a ray along x.
-GYRE_FN int WindingNumber(const TriangleBvhView& surface, const Vec3& point) {
+GYRE_FN int WindingNumber(Span<const BvhNode> nodes, Index root, Span<const Triangle> triangles,
+                          const Vec3& point) {
+  const Box ray{point, {kInfinity, point[1], point[2]}};
   int winding = 0;
-  surface.FindNear({point, {kInfinity, point[1], point[2]}}, [&](Index t) {
-    winding += CrossingOf(surface.triangles[t], point);
-    return false;
-  });
+  FindInBvh(
+      nodes, root, [&](const BvhNode& node) { return node.MayMeet(ray); },
+      [&](Index t) {
+        winding += CrossingOf(triangles[t], point);
+        return false;
+      });
   return winding;
 }
 

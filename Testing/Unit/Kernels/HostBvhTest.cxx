@@ -59,8 +59,9 @@ TEST(HostBvh, VisitsTrianglesInOrderAndStopsWhenAsked) {
   const std::vector<BvhNode> nodes = BuildBvhOfTriangles(triangles);
   for (const Index last : {0, 41, 99, 100}) {
     Index visits = 0;
-    const bool stopped =
-        TriangleBvhView{AsSpan(nodes), AsSpan(triangles)}.FindNear(Box::Around({}, 2), [&](Index t) {
+    const bool stopped = FindInBvh(
+        AsSpan(nodes), 0, [](const BvhNode&) { return true; },
+        [&](Index t) {
           EXPECT_EQ(t, visits++);
           return t == last;
         });
@@ -76,7 +77,7 @@ TEST(HostBvh, SlabsLoseNoCrossingOfAFan) {
   ASSERT_TRUE(std::any_of(nodes.begin(), nodes.end(),
                           [](const BvhNode& node) { return node.slabs[0].low < node.slabs[0].high; }));
   const auto windingAt = [&](const Vec3& point) {
-    return WindingNumber({AsSpan(nodes), AsSpan(triangles)}, point);
+    return WindingNumber(AsSpan(nodes), 0, AsSpan(triangles), point);
   };
   std::mt19937 random(2);
   for (int trial = 0; trial < 2000; ++trial) {
