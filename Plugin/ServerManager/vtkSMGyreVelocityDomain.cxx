@@ -53,7 +53,9 @@ int vtkSMGyreVelocityDomain::SetDefaultValues(vtkSMProperty* property, bool useU
   if (!isUser && toBeat != gyre::VelocityOdds::Excluded) {
     return isSet;
   }
-  if (best.odds > toBeat || (isUser && stock != nullptr && best.name == stock)) {
+  // Among vectors that no name recommends, ParaView's choice stands.
+  const bool ties = best.odds == toBeat && wantsVector && toBeat > gyre::VelocityOdds::Unknown;
+  if (best.odds > toBeat || (isUser && (ties || (stock != nullptr && best.name == stock)))) {
     selection.SetInputArrayToProcess(best.association, best.name.c_str());
   }
   return isSet;
