@@ -2,6 +2,8 @@
 
 <!-- properties of GyreGradient -->
 <!-- end of properties -->
+
+A marker may name several descriptions, which then share a table.
 """
 
 import re
@@ -12,7 +14,7 @@ from . import model
 from .names import number
 from .table import DescriptionError
 
-_TABLE = re.compile(r"^(<!-- properties of (\S+) -->\n).*?(<!-- end of properties -->)", re.DOTALL | re.M)
+_TABLE = re.compile(r"^(<!-- properties of ([^>]+) -->\n).*?(<!-- end of properties -->)", re.DOTALL | re.M)
 
 
 def _default(item: model.Item) -> str:
@@ -77,17 +79,19 @@ def subjects(catalogue: model.Catalogue) -> dict[str, list[model.Item]]:
 
 
 def subjects_in(page: Path) -> set[str]:
-    return {found[2] for found in _TABLE.finditer(page.read_text(encoding="utf-8"))}
+    return {name for found in _TABLE.finditer(page.read_text(encoding="utf-8")) for name in found[2].split()}
 
 
 def refreshed(page: Path, catalogue: model.Catalogue) -> str:
     known = subjects(catalogue)
 
     def fill(found: re.Match[str]) -> str:
-        if found[2] not in known:
-            raise DescriptionError(f"{page}: no description named {found[2]} has properties")
+        for name in found[2].split():
+            if name not in known:
+                raise DescriptionError(f"{page}: no description named {name} has properties")
         if "<!-- properties of" in found[0][len(found[1]) :]:
             raise DescriptionError(f"{page}: the table of {found[2]} has no end marker")
-        return found[1] + "\n".join(_lines(known[found[2]])) + "\n\n" + found[3]
+        items = [item for name in found[2].split() for item in known[name]]
+        return found[1] + "\n".join(_lines(items)) + "\n\n" + found[3]
 
     return _TABLE.sub(fill, page.read_text(encoding="utf-8"))

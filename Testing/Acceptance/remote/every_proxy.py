@@ -86,6 +86,15 @@ def outcome(proxy, location, name):
     }
 
 
+def without_playback(filters):
+    """Deletes those that play through frames: their state is no cache, and releasing memory would keep it."""
+    kept = [each for each in filters if each[0].GetProperty("NumberOfFrames") is None]
+    for proxy, *_ in filters:
+        if proxy.GetProperty("NumberOfFrames") is not None:
+            simple.Delete(proxy)
+    return kept
+
+
 def run_all():
     source = pipeline.proxies["GyreTestFlow"](CellType="Mixed", Resolution=8, Jitter=0.2)
     results = {}
@@ -110,10 +119,7 @@ def run_all():
         relay.UpdatePipeline(END)
         results["cells", situation] = cells_on_each_rank(relay)
         results |= {(situation, proxy.GetXMLName()): outcome(proxy, *array) for proxy, *array in filters}
-    for proxy, *array in filters:
-        if proxy.GetProperty("NumberOfFrames") is not None:
-            proxy.NumberOfFrames = 0  # An error drops the state that it plays on from, which is no cache.
-            outcome(proxy, *array)
+    filters = without_playback(filters)
     devices = pipeline.survey_devices()
     devices.ReleaseMemory()
     lists = ("Names", "Ranks", "TotalMemory", "FreeMemory", "HeldMemory")

@@ -104,5 +104,10 @@ class TestManual(unittest.TestCase):
         self.assertTrue(is_current, "run python3 Tools/describe.py manual")
 
     def test_every_property_is_in_a_table(self):
+        subjects = manual.subjects(load.load())
+
+        def rows_of(names):
+            return {(item.name, item.help) for name in names for item in subjects[name]}
+
         shown = set().union(*map(manual.subjects_in, PAGES))
-        self.assertEqual(set(manual.subjects(load.load())) - shown, set())
+        self.assertEqual(rows_of(subjects) - rows_of(shown), set())
