@@ -89,6 +89,8 @@ bool AcquireMesh(const MeshDescription& wanted, const void* controller, std::sha
     held->stamps = wanted.identity.Stamps();
     return true;
   }
+  // If memory runs out, the retry must find the relative in the cache, to drop it.
+  held = relative;
   lastBuild = Ranks().Max(lastBuild) + 1;
   held = std::make_shared<CachedMesh>(
       CachedMesh{BuildMesh(wanted.input, wanted.options, relative ? relative->mesh.get() : nullptr),

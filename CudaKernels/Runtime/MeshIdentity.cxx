@@ -12,7 +12,6 @@ namespace gyre {
 namespace {
 
 struct Chunk {
-  MeshIdentity::Part part;
   const HostColumn<std::uint8_t>* array;
   std::size_t firstRow;
   std::size_t rows;
@@ -26,6 +25,14 @@ std::uint64_t HashOf(const Chunk& chunk) {
   std::vector<std::uint8_t> bytes(chunk.rows * width);
   chunk.array->Read(chunk.firstRow, chunk.rows, bytes.data());
   return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+HostColumn<std::uint8_t> BytesOf(const HostColumn<Index>& ids) {
+  HostColumn<std::uint8_t> bytes(sizeof(Index));
+  bytes.Append(ids.Rows(), [&ids](std::size_t first, std::size_t rows, std::uint8_t* out) {
+    ids.Read(first, rows, reinterpret_cast<Index*>(out));
+  });
+  return bytes;
 }
 
 } // namespace
@@ -43,29 +50,41 @@ void MeshIdentity::AddBytes(Part part, HostColumn<std::uint8_t> rows) {
   arrays_.emplace_back(part, std::move(rows));
 }
 
-MeshFingerprint MeshIdentity::Fingerprint() const {
+std::uint64_t MeshIdentity::Hash(Part part) const {
   const ProfiledStep step("fingerprint mesh");
   const Stopwatch watch;
   std::vector<Chunk> chunks;
-  for (const auto& [part, array] : arrays_) {
+  for (const auto& [partOfArray, array] : arrays_) {
     const std::size_t chunkRows = DivideRoundingUp(kMebibyte, array.Width());
-    for (std::size_t first = 0; first < array.Rows(); first += chunkRows) {
-      chunks.push_back({part, &array, first, std::min(chunkRows, array.Rows() - first)});
+    for (std::size_t first = 0; partOfArray == part && first < array.Rows(); first += chunkRows) {
+      chunks.push_back({&array, first, std::min(chunkRows, array.Rows() - first)});
     }
   }
   std::vector<std::uint64_t> hashes(chunks.size());
   RunChunks(chunks.size(), 1, [&](std::size_t i, std::size_t) { hashes[i] = HashOf(chunks[i]); });
-  auto words = numbers_;
-  for (std::size_t i = 0; i < chunks.size(); ++i) {
-    words[chunks[i].part].push_back(hashes[i]);
-  }
+  hashes.insert(hashes.end(), numbers_[part].begin(), numbers_[part].end());
   Timings& times = Run::Current().Times();
   times.convert += watch.Seconds();
   times.moving += watch.Seconds();
-  const auto hashOf = [&](Part part) {
-    return XXH3_64bits(words[part].data(), words[part].size() * sizeof(std::uint64_t));
-  };
-  return {hashOf(kTopology), hashOf(kGeometry), hashOf(kLabels)};
+  return XXH3_64bits(hashes.data(), hashes.size() * sizeof(std::uint64_t));
+}
+
+std::uint64_t HashOfCells(const MeshInput& input) {
+  MeshIdentity cells;
+  cells.AddNumber(MeshIdentity::kTopology, input.pointCount);
+  cells.AddBytes(MeshIdentity::kTopology, input.shapes);
+  const FaceListInput& faces = input.faceLists;
+  for (const HostColumn<Index>* ids :
+       {&input.offsets, &input.connectivity, &input.faceStarts, &input.faceStream, &faces.cellOffsets,
+        &faces.faceIds, &faces.faceOffsets, &faces.pointIds}) {
+    cells.AddBytes(MeshIdentity::kTopology, BytesOf(*ids));
+  }
+  for (const GridBlock& grid : input.grids) {
+    for (const Index points : grid.points) {
+      cells.AddNumber(MeshIdentity::kTopology, points);
+    }
+  }
+  return cells.Hash(MeshIdentity::kTopology);
 }
 
 } // namespace gyre

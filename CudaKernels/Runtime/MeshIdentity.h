@@ -35,14 +35,19 @@ public:
 
   /// Cheap. Equal stamps mean the very same objects, untouched.
   const std::vector<std::uint64_t>& Stamps() const { return stamps_; }
-  /// XXH3 (xxHash) of all the arrays, in chunks on all threads.
-  MeshFingerprint Fingerprint() const;
+  /// XXH3 (xxHash) of a part's arrays, in chunks on all threads.
+  std::uint64_t Hash(Part part) const;
+  MeshFingerprint Fingerprint() const { return {Hash(kTopology), Hash(kGeometry), Hash(kLabels)}; }
 
 private:
   std::array<std::vector<std::uint64_t>, 3> numbers_;
   std::vector<std::pair<Part, HostColumn<std::uint8_t>>> arrays_;
   std::vector<std::uint64_t> stamps_;
 };
+
+/// A hash of the cells that, unlike MeshFingerprint::topology, does not depend on the type in which their ids
+/// are stored. It is slower, since it converts them.
+std::uint64_t HashOfCells(const MeshInput& input);
 
 /// A mesh as a front end hands it over.
 struct MeshDescription {

@@ -1,5 +1,6 @@
 #include "vtkGyreSolver.h"
 
+#include "Core/Exec/Error.h"
 #include "Core/PipelineTime.h"
 #include "Output/SurfaceOutput.h"
 #include "Runtime/Policy/Scenarios.h"

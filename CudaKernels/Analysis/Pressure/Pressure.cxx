@@ -182,6 +182,26 @@ Buffer<Vec3> SlipOverUnresolvedLayers(const DiscreteLaplacian& laplacian, const 
       });
 }
 
+/// The frames' motions, with zero for each frame in which the mesh itself moves, as a sliding rotor does. Its
+/// time steps already show the rotation. Collective.
+Buffer<FrameMotion> FrozenRotors(const LaplacianView& laplacian, const RotatingFramesView& frames,
+                                 Span<const Vec3> meshVelocity) {
+  constexpr double kRounding = 1e-6;
+  std::vector<FrameMotion> motions = Download(frames.motions);
+  for (Index frame = 1; frame < frames.motions.Count(); ++frame) {
+    const auto squaredSpeeds = GYRE_LAMBDA(Index i) {
+      return laplacian.Has(i) && frames.NumberOf(i) == frame
+                 ? Vec<2>{SquaredNorm(meshVelocity[i]),
+                          SquaredNorm(frames.Of(i).VelocityAt(laplacian.positions[i]))}
+                 : Vec<2>{};
+    };
+    const Vec<2> sums = Ranks().Sum(
+        Reduce("compare the mesh's motion", meshVelocity.Count(), Vec<2>{}, squaredSpeeds, Plus()));
+    motions[frame] = sums[0] > kRounding * kRounding * sums[1] ? FrameMotion{} : motions[frame];
+  }
+  return Upload(motions);
+}
+
 Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
                                const NodeVectors& velocity, const PartialField& rate,
                                Span<const Vec3> meshVelocity, double density, double viscosity) {
@@ -193,6 +213,8 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
   const Buffer<Index> framesOfPoints = turnsOnPoints ? FramesOfPoints(mesh) : Buffer<Index>();
   RotatingFramesView frames = mesh.Frames().Read();
   frames.frameOfCell = turnsOnPoints ? framesOfPoints.Read() : frames.frameOfCell;
+  const Buffer<FrameMotion> frozenRotors = FrozenRotors(view, frames, meshVelocity);
+  frames.motions = frozenRotors.Read();
   const bool hasWalls = mesh.HasBoundaryCells() && laplacian.location == Location::Cells;
   const Buffer<Vec3> slipping = hasWalls ? SlipOverUnresolvedLayers(laplacian, velocity) : Buffer<Vec3>();
   const Buffer<Mat3> gradientBuffer = VelocityGradients(

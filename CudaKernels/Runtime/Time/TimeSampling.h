@@ -25,12 +25,17 @@ public:
 private:
   /// The first snapshot, which must outlive the calls of Take().
   const Snapshot* first_ = nullptr;
-  MeshFingerprint firstMesh_;
+  std::uint64_t firstCells_ = 0;
+  std::uint64_t firstGeometry_ = 0;
   bool hasTopologyChanged_ = false;
 };
 
+/// Time steps are blended only on a mesh at rest, but differentiated on one that moves too.
+enum class SampleUse : std::uint8_t { Blend, Derivative };
+
 /// Doubles a continuous input's samples until its velocity is nearly linear between them, at a few times in
 /// the span. That leaves the input at another time. Discrete time steps stay as they are. Collective.
-TimeSteps ResolveInTime(TimeSteps steps, double from, double to, const StepReader& read);
+TimeSteps ResolveInTime(TimeSteps steps, double from, double to, const StepReader& read,
+                        SampleUse use = SampleUse::Blend);
 
 } // namespace gyre

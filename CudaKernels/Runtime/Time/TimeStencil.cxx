@@ -30,14 +30,14 @@ LoadedStencil::LoadedStencil(const TimeSteps& steps, double now, const std::opti
   if (stencil.current == nullptr) {
     return;
   }
-  const std::vector<double> times = ResolveInTime(steps, now, now, read).Around(now, kShareOfSpacing);
+  const std::vector<double> times =
+      ResolveInTime(steps, now, now, read, SampleUse::Derivative).Around(now, kShareOfSpacing);
   std::vector<double> wanted = times;
   wanted.push_back(now);
   const auto held = timeline_.Hold(wanted, [&](double time) { return taker.Take(time, read(time)); });
   if (taker.HasTopologyChanged()) {
     Warn("The mesh changes its cells between time steps, so the pressure leaves out the time derivative. "
-         "Resample the "
-         "flow onto a fixed mesh, or turn IncludeTimeDerivative off.");
+         "Resample the flow onto a fixed mesh, or turn IncludeTimeDerivative off.");
     return;
   }
   for (std::size_t k = 0; k < times.size(); ++k) {

@@ -104,10 +104,11 @@ bool DeviceSnapshot::HasMovedFrom(const DeviceSnapshot& other) const {
   return positions != other.positions && CountIf("look for motion", here.Count(), hasMoved) > 0;
 }
 
+bool DeviceSnapshot::HasMovedOnAnyRank(const Snapshot& other) const {
+  return Ranks().Any(HasMovedFrom(From(other)));
+}
+
 double DeviceSnapshot::RelativeSecondDifference(const Snapshot& second, const Snapshot& third) const {
-  if (Ranks().Any(HasMovedFrom(From(second)) || HasMovedFrom(From(third)))) {
-    return 0;
-  }
   const Span<const Vec3> before = velocity.Read();
   const Span<const Vec3> now = From(second).velocity.Read();
   const Span<const Vec3> after = From(third).velocity.Read();

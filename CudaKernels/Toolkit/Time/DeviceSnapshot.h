@@ -19,6 +19,7 @@ struct DeviceSnapshot : Snapshot {
   /// Whether any of this rank's points has moved by more than rounding.
   bool HasMovedFrom(const DeviceSnapshot& other) const;
 
+  bool HasMovedOnAnyRank(const Snapshot& other) const override;
   double RelativeSecondDifference(const Snapshot& second, const Snapshot& third) const override;
 };
 

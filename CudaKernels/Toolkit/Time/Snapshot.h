@@ -20,8 +20,10 @@ class Snapshot {
 public:
   virtual ~Snapshot() = default;
 
+  /// Whether any rank's points differ from those of another snapshot by more than rounding. Collective.
+  virtual bool HasMovedOnAnyRank(const Snapshot& other) const = 0;
   /// The largest second difference of any component over this and two later snapshots at even times, divided
-  /// by the largest component. It is 0 if the mesh moves. Collective.
+  /// by the largest component. It follows the points or cells. Collective.
   virtual double RelativeSecondDifference(const Snapshot& second, const Snapshot& third) const = 0;
 };
 

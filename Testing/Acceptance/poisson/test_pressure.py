@@ -172,6 +172,24 @@ class TestUnsteady(unittest.TestCase):
                 exact = -2 * time * mesh_at(time).sites(location)[:, 0]
                 assert_close(found - found.mean(), exact - exact.mean(), 1e-6, scale=1)
 
+    @for_each(LOCATIONS, (0, 0.05))
+    def test_a_turning_mesh_needs_no_rotating_frame_and_ignores_one(self, location, frame_rate):
+        """A uniform flow that turns with the mesh has du/dt = W x u."""
+        mesh, rate = lattices.hexahedra(4), 0.05
+
+        def parts_at(time):
+            cos, sin = np.cos(rate * (time - 1)), np.sin(rate * (time - 1))
+            turned = mesh.moved(lambda x: x @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+            return [turned.painted(lambda x: np.tile([cos, sin, 0], (len(x), 1)))]
+
+        with (
+            series(parts_at, (0, 1, 2)) as reader,
+            Stage("GyreBoundaries", reader, RotationRate=[0, 0, frame_rate]) as rotor,
+            Stage("GyrePressureFromVelocity", rotor.proxy, Vectors=[location, FIELD]) as stage,
+        ):
+            found = datasets.values(stage.update(1), location, "Pressure")[:, 0]
+        assert_close(found, -rate * (mesh.sites(location)[:, 1] - 0.5), 1e-3)
+
     def test_one_point_that_moves_is_seen(self):
         """The steady shear u = y has no pressure, however a node of a large mesh moves in it."""
         mesh = lattices.quads(100)

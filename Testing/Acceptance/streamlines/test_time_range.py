@@ -29,6 +29,18 @@ output.ShallowCopy(inputs[0].VTKObject)
 velocity = [numpy.cos({rate} * time), 0, 0]
 output.PointData.append(numpy.tile(velocity, (output.GetNumberOfPoints(), 1)), "{name}")
 """
+CHANGED = """
+from vtkmodules.util.numpy_support import vtk_to_numpy
+copy = output.VTKObject.NewInstance()
+copy.DeepCopy(output.VTKObject)
+{}
+output.ShallowCopy(copy)
+"""
+CHANGES = {
+    "none": "",
+    "the mesh drifts": CHANGED.format("vtk_to_numpy(copy.GetPoints().GetData())[:] += 1e-3 * time"),
+    "the ids change their width": CHANGED.format("if time < 0.71: copy.GetCells().ConvertTo32BitStorage()"),
+}
 
 
 @contextlib.contextmanager
@@ -43,14 +55,14 @@ def interpolated():
 
 
 @contextlib.contextmanager
-def sloshing(rate, span=(0, 2)):
-    """u = (cos(rate t), 0, 0)."""
+def sloshing(rate, span=(0, 2), then=""):
+    """u = (cos(rate t), 0, 0). The script `then` may change the output."""
     mesh = simple.TrivialProducer()
     mesh.GetClientSideObject().SetOutput(unsteady.box(n=2).grid())
     flow = simple.ProgrammableFilter(
         Input=mesh,
         RequestInformationScript=INFORMATION.format(span=span),
-        Script=SCRIPT.format(rate=rate, name=FIELD),
+        Script=SCRIPT.format(rate=rate, name=FIELD) + then,
     )
     try:
         yield flow
@@ -109,11 +121,11 @@ class TestTimeRange(unittest.TestCase):
             simple.Delete(flow)
         assert_close(found - found[0], exact - exact[0], 1e-4)
 
-    @for_each(((3, 0.001), (377, 0.71), (3, 2)))
-    def test_the_pressure_has_the_acceleration(self, case):
+    @for_each(((3, 0.001), (377, 0.71), (3, 2)), CHANGES)
+    def test_the_pressure_has_the_acceleration(self, case, change):
         rate, time = case
         with (
-            sloshing(rate) as flow,
+            sloshing(rate, then=CHANGES[change]) as flow,
             Stage("GyrePressureFromVelocity", flow, Vectors=[POINTS, FIELD]) as stage,
         ):
             output = stage.update(time)
