@@ -9,7 +9,9 @@ from vtkmodules.vtkCommonCore import vtkLogger
 from contract import test_datasets, test_repeats, test_units
 from contract.common import check_refused, large_input, paint_smooth, smooth_mesh
 from contract.table import FILTERS, PROFILES, PROXIES, ROWS, SOURCES
-from support.checks import ROUND_OFF, assert_close, for_each
+from support import datasets, fields, lattices
+from support.checks import EXACT, ROUND_OFF, assert_close, for_each
+from support.mesh import FIELD, POINTS
 from support.pipeline import Stage, survey_devices
 from support.settings import settings
 
@@ -61,6 +63,16 @@ class TestCuda(unittest.TestCase):
         with row.stage(data, **row.large) as stage:
             expected, peak = row.read(stage.update()), stage.info("LastPeakMemory")
         assert_close(row.compute(data, DeviceMemoryLimit=int(peak) + 2, **row.large), expected, ROUND_OFF)
+
+    def test_a_moved_mesh_needs_no_room_beside_the_old_one(self):
+        mesh = lattices.tetrahedra(40).painted(fields.linear)
+        with Stage("GyreGradient", mesh.grid(), ScalarArray=[POINTS, FIELD]) as stage:
+            stage.update()
+            stage.set(DeviceMemoryLimit=int(stage.info("LastPeakMemory")) + 2)
+            stage.feed(mesh.moved(lambda x: 2 * x).grid())
+            assert_close(
+                datasets.values(stage.update(), POINTS, "Gradient"), fields.JACOBIAN.ravel() / 2, EXACT
+            )
 
     def test_deep_stacks_count_and_are_given_back(self):
         def free_mib():
