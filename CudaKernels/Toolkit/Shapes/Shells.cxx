@@ -3,9 +3,6 @@
 #include "Toolkit/Shapes/Holes.h"
 #include "Toolkit/Shapes/Weld.h"
 #include "Toolkit/Spatial/HostBvh.h"
-#include "Toolkit/Surface/DoubleCover.h"
-
-#include <numeric>
 
 namespace gyre::on_cpu {
 namespace {
@@ -21,28 +18,46 @@ struct ManifoldPatches {
   std::vector<bool> isFlipped;
 };
 
+/// A flood fill, which orients all but a seam of a non-orientable patch. Real STL files have such patches,
+/// and the double cover of Orient.cxx would leave them as they came.
 ManifoldPatches FindPatches(const WeldedSurface& surface) {
-  const auto count = static_cast<Index>(surface.triangles.size());
-  std::vector<Index> parents(2 * surface.triangles.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const DoubleCover cover{{{parents.data(), parents.size()}}};
+  struct Across {
+    Index triangle = kNone;
+    bool disagrees = false;
+  };
+  std::vector<Across> across(surface.halfEdges.size());
   surface.ForEachEdge([&](Span<const HalfEdge> uses) {
-    if (uses.Size() == 2) {
-      cover.Join(uses[0].side / 3, uses[1].side / 3, uses[0].ascends == uses[1].ascends);
+    for (int k = 0; k < 2 && uses.Size() == 2; ++k) {
+      across[uses[k].side] = {uses[1 - k].side / 3, uses[0].ascends == uses[1].ascends};
     }
   });
-  ManifoldPatches patches{0, std::vector<Index>(count), std::vector<bool>(count)};
-  std::vector<double> votes;
-  for (Index t = 0; t < count; ++t) {
-    StopIfAbandoned(t);
-    const Index first = cover.FirstOf(t);
-    patches.ofTriangles[t] = first == t ? patches.count++ : patches.ofTriangles[first];
-    votes.resize(patches.count);
-    votes[patches.ofTriangles[t]] +=
-        Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) * (cover.IsReversed(t) ? -1 : 1);
-  }
-  for (Index t = 0; t < count; ++t) {
-    patches.isFlipped[t] = cover.IsReversed(t) != (votes[patches.ofTriangles[t]] < 0);
+  const std::size_t count = surface.triangles.size();
+  ManifoldPatches patches{0, std::vector<Index>(count, kNone), std::vector<bool>(count)};
+  std::vector<Index> members;
+  for (Index seed = 0; seed < static_cast<Index>(count); ++seed) {
+    if (patches.ofTriangles[seed] != kNone) {
+      continue;
+    }
+    members = {seed};
+    patches.ofTriangles[seed] = patches.count;
+    double vote = 0;
+    for (std::size_t next = 0; next < members.size(); ++next) {
+      StopIfAbandoned(next);
+      const Index t = members[next];
+      vote += Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) * (patches.isFlipped[t] ? -1 : 1);
+      for (Index side = 3 * t; side < 3 * t + 3; ++side) {
+        const auto [other, disagrees] = across[side];
+        if (other != kNone && patches.ofTriangles[other] == kNone) {
+          patches.ofTriangles[other] = patches.count;
+          patches.isFlipped[other] = patches.isFlipped[t] != disagrees;
+          members.push_back(other);
+        }
+      }
+    }
+    for (const Index t : members) {
+      patches.isFlipped[t] = patches.isFlipped[t] != (vote < 0);
+    }
+    ++patches.count;
   }
   return patches;
 }

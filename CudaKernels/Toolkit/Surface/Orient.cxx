@@ -1,25 +1,31 @@
 #include "Toolkit/Surface/Orient.h"
 
-#include "Toolkit/Surface/DoubleCover.h"
+#include "Core/Exec/Primitives/DisjointSets.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Reverses the triangles that disagree with the first of their component, and returns 1 for each of them.
+/// Reverses the triangles that disagree with the first of their component, and returns 1 for each of them. It
+/// runs union-find on the orientation double cover, since a flood fill would be serial.
 Buffer<std::uint8_t> OrientConsistently(Span<const Vec3> points, Span<Corners> triangles) {
   const Buffer<Index> mateBuffer = PairHalfEdges(points, triangles);
   const Span<const Index> mates = mateBuffer.Read();
-  const auto join = GYRE_LAMBDA(Index halfEdge, const DisjointSets& sets) {
-    if (const Index mate = mates[halfEdge]; mate > halfEdge) {
-      DoubleCover{sets}.Join(halfEdge / 3, mate / 3,
-                             triangles[halfEdge / 3][halfEdge % 3] == triangles[mate / 3][mate % 3]);
+  // Members 2 t and 2 t + 1 are the front and the back of a triangle.
+  const auto joinFaces = GYRE_LAMBDA(Index halfEdge, const DisjointSets& sets) {
+    const Index mate = mates[halfEdge];
+    if (mate > halfEdge) {
+      const int disagrees = triangles[halfEdge / 3][halfEdge % 3] == triangles[mate / 3][mate % 3] ? 1 : 0;
+      sets.Join(halfEdge / 3 * 2, mate / 3 * 2 + disagrees);
+      sets.Join(halfEdge / 3 * 2 + 1, mate / 3 * 2 + 1 - disagrees);
     }
   };
-  Buffer<Index> roots = ConnectedRoots("join orientations", 2 * triangles.Count(), mates.Count(), join);
-  const DoubleCover cover{{roots.Write()}};
+  const Buffer<Index> rootBuffer =
+      ConnectedRoots("join orientations", 2 * triangles.Count(), mates.Count(), joinFaces);
+  const Span<const Index> roots = rootBuffer.Read();
   return Tabulate<std::uint8_t>(
       "orient triangles", triangles.Count(), GYRE_LAMBDA(Index t) {
-        const bool flips = cover.IsReversed(t);
+        const Index front = 2 * t;
+        const bool flips = roots[front] > roots[front + 1];
         if (flips) {
           Swap(triangles[t][1], triangles[t][2]);
         }

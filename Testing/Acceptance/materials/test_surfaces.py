@@ -236,6 +236,13 @@ class TestComponents(unittest.TestCase):
         other = around(shark, lattices.tetrahedra, 5)
         check_totals(other, "", {1: found.total(1, mesh.sizes())}, surfaces=[shark])
 
+    def test_the_shark_has_its_volume_in_any_winding(self):
+        """A defect makes its surface non-orientable."""
+        shark = read_surface("greatWhite.stl")
+        mesh = around(shark, lattices.hexahedra, 6)
+        volume, _ = fill(mesh, surfaces=[wound_at_random(shark)]).total(1, mesh.sizes())
+        self.assertAlmostEqual(volume / enclosed(shark)[0], 1, delta=1e-3)
+
 
 class TestHoles(unittest.TestCase):
     @for_each((unwelded, wound_at_random))
