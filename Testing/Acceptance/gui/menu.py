@@ -20,13 +20,13 @@ WING = Path(__file__).resolve().parents[3] / "Data" / "DeltaWing" / "DeltaWing.v
 
 
 def switched_by_a_choice(description):
-    """For each choice that hides others, those others by name, with the choices that show them."""
+    """For each choice that hides others, their widgets' names, with the choices that show them."""
     found = {}
     for each in (*description.inputs, *description.properties):
         switch = each.shown and description.find(each.shown.name)
         if isinstance(switch, model.Choice):
             shows = {text for text in switch.choices if (text in each.shown.values) != each.shown.negated}
-            found.setdefault(switch.name, {})[each.name] = shows
+            found.setdefault(switch.name, {})[each.xml_name] = shows
     return found
 
 
