@@ -2,7 +2,7 @@
 
 from paraview import simple
 
-from . import files, gui, pipeline, report
+from . import files, gui, opening, pipeline, report
 from .errors import GyreError, say
 from .names import as_text
 from .options import Options, parse
@@ -13,7 +13,7 @@ def run(options: Options) -> None:
     report.print_analysis(analysis)
     files.prepare_directory(options.output)
     view = pipeline.draw(analysis)
-    report.print_files(files.write(analysis, view, options.file, options.output))
+    report.print_files(files.write(analysis, view, opening.input_of(options.file), options.output))
 
 
 def main(arguments: list[str]) -> int:

@@ -29,6 +29,14 @@ def name_of(path: Path) -> str:
     return path.stem
 
 
+def input_of(path: Path) -> Path:
+    """One path for all that open the same data: a case's folder, or the grid of a PLOT3D pair."""
+    if case := openfoam.case_folder(path):
+        return case
+    pair = plot3d.find_pair(path)
+    return pair[0] if pair else path
+
+
 def choose_reader(path: Path) -> Proxy:
     """The prototype of the first reader that takes the file, and reads more than its particles."""
     factory = servermanager.vtkSMProxyManager.GetProxyManager().GetReaderFactory()

@@ -9,8 +9,8 @@ from harness import SHARED, ToolTest, read_data, read_png, tool
 
 @unittest.skipUnless(SHARED.is_dir(), "../shared/data is missing")
 class SharedDataTest(ToolTest):
-    def check(self, path, mesh, velocity="U, on cells"):
-        report = self.assert_runs(SHARED / path)
+    def check(self, path, mesh, velocity="U, on cells", *options):
+        report = self.assert_runs(SHARED / path, *options)
         self.assertEqual((report["Input"].split(": ")[1], report["Velocity"]), (mesh, velocity))
         self.assert_shows_flow(report)
         return report
@@ -83,8 +83,9 @@ class SharedDataTest(ToolTest):
         self.check("public/flow.tec", "800 cells, 2D", "U, V, on points")
 
     def test_quadratic_cells(self):
-        velocity = "Nodal Displacement (the only candidate), on points"
-        self.check("public/notch_disp.vtu", "2,192 cells, 3D", velocity)
+        name = "Nodal Displacement"
+        self.assert_fails(tool("run", SHARED / "public/notch_disp.vtu"), "--array")
+        self.check("public/notch_disp.vtu", "2,192 cells, 3D", f"{name}, on points", "--array", name)
 
     def test_files_that_hold_no_flow(self):
         self.assert_fails(tool("run", SHARED / "public/QuadraticTetra.vtu"), "DistanceToCenter, Polynomial")
