@@ -62,8 +62,7 @@ class TestFronts(unittest.TestCase):
         assert_linear(lambda n: cost_of_front(shape(n).moved(lattices.rotate), EdgeLength=0.1), 500)
 
     def test_the_cost_where_the_edge_length_follows_the_input(self):
-        """The edges are bisected down from slivers, in 392 rounds for the one and 560 for the other."""
-        assert_linear(lambda n: cost_of_front(cad.cylinder(n)), 2000, more_rounds=1.5)
+        assert_linear(lambda n: cost_of_front(cad.cylinder(n)), 2000)
 
     def test_the_cost_of_curvature_flow_at_a_hub(self):
         flow = {"CurvatureCoefficient": 1e-9, "RemeshInterval": 0, "NumberOfFrames": 2, "EndTime": 0.01}

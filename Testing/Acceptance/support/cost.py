@@ -17,17 +17,14 @@ def cost_of(stage, at=None):
     return time.process_time() - start, stage.info("LastPeakMemory")
 
 
-def assert_linear(measure, size, more_rounds=1):
-    """measure(size) gives cost_of() a new stage. Ten times the size may cost MOST_GROWTH times as much.
-
-    A method of order n log n may take `more_rounds` times as long again, but no more memory.
-    """
+def assert_linear(measure, size):
+    """measure(size) gives cost_of() a new stage. Ten times the size may cost MOST_GROWTH times as much."""
     if settings.device != "CPU":
         raise unittest.SkipTest("it times one CPU thread")
     growths = []
     # Both sizes are timed in each try, so that they share the state of the machine.
     while len(growths) < TRIES and not any(max(growth) <= MOST_GROWTH for growth in growths):
         small, large = min(measure(size), measure(size)), measure(10 * size)
-        growths.append((large[0] / small[0] / more_rounds, large[1] / small[1]))
+        growths.append((large[0] / small[0], large[1] / small[1]))
     if min(map(max, growths)) > MOST_GROWTH:
         raise AssertionError(f"time and memory grew by {growths}")
