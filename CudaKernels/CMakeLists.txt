@@ -1,5 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
-list(FILTER sources EXCLUDE REGEX "^(Core/Exec/(Cuda/|NoGpu)|Toolkit/Shapes/Text/)")
+list(FILTER sources EXCLUDE REGEX "^(Core/Exec/(Cuda/|NoGpu|System/)|Toolkit/Shapes/Text/)")
+file(GLOB system_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+  "Core/Exec/System/${CMAKE_SYSTEM_NAME}/*.cxx")
+if(NOT system_sources)
+  message(FATAL_ERROR "Gyre runs on Linux and Windows. Core/Exec/System/ has no folder for ${CMAKE_SYSTEM_NAME}.")
+endif()
+list(APPEND sources ${system_sources})
 
 # The parser of shape text is a library of its own, since GyreUI needs nothing else from here.
 add_library(gyre_shape_text STATIC Toolkit/Shapes/Text/ShapeTokens.cxx Toolkit/Shapes/Text/Shapes.cxx)
@@ -12,7 +18,7 @@ gyre_add_sources(gyre_kernels ${sources})
 gyre_group_sources(gyre_kernels ${sources})
 find_path(GYRE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${GYRE_GENERATED}")
-target_link_libraries(gyre_kernels PUBLIC gyre_options gyre_shape_text PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(gyre_kernels PUBLIC gyre_options gyre_shape_text PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 # For this source alone, since the folder may hold other versions of anything.
 set_source_files_properties(Runtime/MeshIdentity.cxx PROPERTIES INCLUDE_DIRECTORIES "${GYRE_XXHASH_INCLUDE_DIR}")
 set_target_properties(gyre_kernels PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)

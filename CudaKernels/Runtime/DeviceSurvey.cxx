@@ -2,8 +2,8 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
-#include "Core/Exec/Memory/MachineMemory.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
+#include "Core/Exec/System/MachineMemory.h"
 #include "Runtime/DeviceChoice.h"
 #include "Runtime/MeshCache.h"
 #include "Runtime/UpdateLock.h"

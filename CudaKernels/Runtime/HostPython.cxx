@@ -1,13 +1,13 @@
 #include "Runtime/HostPython.h"
 
-#include <dlfcn.h>
+#include "Core/Exec/System/System.h"
 
 namespace gyre::python {
 namespace {
 
 template <class Signature>
 Signature* Function(const char* name) {
-  return reinterpret_cast<Signature*>(dlsym(RTLD_DEFAULT, name));
+  return reinterpret_cast<Signature*>(system::FindPythonFunction(name));
 }
 
 bool HasStarted() {

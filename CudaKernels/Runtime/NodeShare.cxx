@@ -1,11 +1,7 @@
 #include "Runtime/NodeShare.h"
 
-#include <sched.h>
-#include <unistd.h>
-
-#include <cmath>
+#include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <thread>
 
 namespace gyre {
@@ -13,27 +9,15 @@ namespace {
 
 struct Placement {
   HostName host;
-  cpu_set_t cores;
+  system::CoreSet cores;
 };
-
-/// 0 without a quota.
-int CoresByQuota() {
-  static const int cores = [] {
-    std::ifstream limit("/sys/fs/cgroup/cpu.max");
-    double quota = 0;
-    double period = 0;
-    return limit >> quota >> period && period > 0 ? static_cast<int>(std::ceil(quota / period)) : 0;
-  }();
-  return cores;
-}
 
 } // namespace
 
 NodeShare FindNodeShare(Communicator& ranks) {
-  Placement mine{};
-  gethostname(mine.host.data(), mine.host.size() - 1);
-  const bool isKnown = sched_getaffinity(0, sizeof(mine.cores), &mine.cores) == 0;
-  const int cores = isKnown ? CPU_COUNT(&mine.cores) : static_cast<int>(std::thread::hardware_concurrency());
+  const Placement mine{system::ThisHost(), system::AllowedCores()};
+  const auto cores =
+      static_cast<int>(mine.cores.any() ? mine.cores.count() : std::thread::hardware_concurrency());
 
   NodeShare share{mine.host};
   int onNode = 0;
@@ -41,16 +25,15 @@ NodeShare FindNodeShare(Communicator& ranks) {
   const std::vector<Placement> all = ranks.AllGather(mine);
   for (int rank = 0; rank < ranks.Size(); ++rank) {
     if (all[rank].host == mine.host) {
-      cpu_set_t common;
-      CPU_AND(&common, &mine.cores, &all[rank].cores);
       onNode += 1;
-      onMyCores += !isKnown || CPU_COUNT(&common) > 0 ? 1 : 0;
+      onMyCores += mine.cores.none() || (mine.cores & all[rank].cores).any() ? 1 : 0;
       share.localRank += rank < ranks.Rank() ? 1 : 0;
     }
   }
+
   share.threads = cores / std::max(onMyCores, 1);
-  if (CoresByQuota() > 0) {
-    share.threads = std::min(share.threads, CoresByQuota() / std::max(onNode, 1));
+  if (system::CoreQuota() > 0) {
+    share.threads = std::min(share.threads, system::CoreQuota() / std::max(onNode, 1));
   }
   const char* requested = std::getenv("OMP_NUM_THREADS");
   if (requested != nullptr && std::atoi(requested) > 0) {

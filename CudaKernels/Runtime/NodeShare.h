@@ -1,12 +1,13 @@
 #pragma once
 
 #include "Core/Exec/Ranks/Communicator.h"
+#include "Core/Exec/System/System.h"
 
 #include <array>
 
 namespace gyre {
 
-using HostName = std::array<char, 64>;
+using system::HostName;
 
 /// This rank's part of the machine that it shares with other ranks.
 struct NodeShare {

@@ -1,9 +1,8 @@
 #include "Runtime/UpdateLock.h"
 
+#include "Core/Exec/System/System.h"
 #include "Runtime/HostPython.h"
 #include "Runtime/MeshCache.h"
-
-#include <pthread.h>
 
 namespace gyre {
 namespace {
@@ -19,7 +18,7 @@ void RecoverInChild() {
   }
 }
 
-[[maybe_unused]] const int kForkHandler = pthread_atfork(nullptr, nullptr, RecoverInChild);
+[[maybe_unused]] const bool kForkHandler = system::OnFork(nullptr, nullptr, RecoverInChild);
 
 } // namespace
 

@@ -70,8 +70,8 @@ private:
   static constexpr int kMaxSteps = 60;
   static constexpr double kMaxRotation = 0.6;
 
-  GYRE_FN Result Try(const Vec3& normal, const Vec3& near) const {
-    const PlaneCut slice = region_.MatchVolume(normal, volume_, near);
+  GYRE_FN Result Try(const Vec3& normal, const Vec3& guess) const {
+    const PlaneCut slice = region_.MatchVolume(normal, volume_, guess);
     return {slice, slice.mass.Centroid() - centroid_};
   }
 

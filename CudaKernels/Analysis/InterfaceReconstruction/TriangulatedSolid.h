@@ -38,8 +38,8 @@ public:
   }
 
   /// Volume matching: finds the plane with this normal that cuts off this volume, by Newton's method
-  /// safeguarded by bisection. It starts from the plane through `near`.
-  GYRE_COLD_FN PlaneCut MatchVolume(const Vec3& normal, double volume, const Vec3& near) const {
+  /// safeguarded by bisection. It starts from the plane through `guess`.
+  GYRE_COLD_FN PlaneCut MatchVolume(const Vec3& normal, double volume, const Vec3& guess) const {
     constexpr int kMaxSteps = 80;
     Vec3 lowest{};
     double low = kInfinity;
@@ -52,7 +52,7 @@ public:
       }
     }
     const double bottom = low;
-    double offset = Dot(normal, near);
+    double offset = Dot(normal, guess);
     for (int step = 0;; ++step) {
       offset = offset > low && offset < high ? offset : (low + high) / 2;
       const Plane plane{normal, offset};

@@ -1,7 +1,7 @@
 #include "Analysis/Streamlines/Particles.h"
 
 #include "Core/Exec/Error.h"
-#include "Core/Exec/Memory/MachineMemory.h"
+#include "Core/Exec/System/MachineMemory.h"
 
 #include <utility>
 

@@ -85,14 +85,15 @@ GYRE_FN Curvature BetweenCorners(const MeshView& mesh, const Cell& cell, Index n
       Swap(distances[0], distances[1]);
     }
   }
-  const Curvature& near = known[nearest[0]];
-  const Curvature& far = known[nearest[1]];
-  if (SquaredNorm(near.normal) == 0 || SquaredNorm(far.normal) == 0) {
+  const Curvature& closer = known[nearest[0]];
+  const Curvature& farther = known[nearest[1]];
+  if (SquaredNorm(closer.normal) == 0 || SquaredNorm(farther.normal) == 0) {
     return {};
   }
   const double share = distances[0] > 0 ? distances[0] / (distances[0] + distances[1]) : 0;
-  return {Normalized(near.normal + (far.normal - near.normal) * share),
-          near.mean + (far.mean - near.mean) * share, near.gauss + (far.gauss - near.gauss) * share, 0};
+  return {Normalized(closer.normal + (farther.normal - closer.normal) * share),
+          closer.mean + (farther.mean - closer.mean) * share,
+          closer.gauss + (farther.gauss - closer.gauss) * share, 0};
 }
 
 CurvatureArrays Compute(DeviceMesh& deviceMesh, const CurvatureOptions& options) {

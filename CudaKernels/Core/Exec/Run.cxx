@@ -1,5 +1,6 @@
 #include "Core/Exec/Run.h"
 
+#include "Core/Exec/Compiler.h"
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
@@ -14,14 +15,6 @@ thread_local Run* currentRun = nullptr;
 
 constexpr double kSecondsBetweenPolls = 0.05;
 
-bool CanUseWideVectors() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && std::getenv("GYRE_NO_AVX2") == nullptr;
-#else
-  return false;
-#endif
-}
-
 std::size_t BytesInUse(int gpuIndex) {
   return MemoryLedger::Held(gpuIndex) + gpu::StackBytes(gpuIndex);
 }
@@ -29,7 +22,8 @@ std::size_t BytesInUse(int gpuIndex) {
 } // namespace
 
 Run::Run(RunOptions options)
-    : options_(std::move(options)), outer_(currentRun), hasWideVectors_(CanUseWideVectors()),
+    : options_(std::move(options)), outer_(currentRun),
+      hasWideVectors_(HasAvx2() && std::getenv("GYRE_NO_AVX2") == nullptr),
       profiled_(std::getenv("GYRE_PROFILE") != nullptr) {
   if (options_.device == Device::Cuda) {
     previousGpu_ = gpu::Activate(options_.gpuIndex);

@@ -18,10 +18,10 @@ struct Cubic {
     double ends[3] = {-1, -1, 1};
     if (const double discriminant = c[2] * c[2] - 3 * c[1] * c[3]; discriminant > 0) {
       const double q = -(c[2] + std::copysign(std::sqrt(discriminant), c[2]));
-      const double near = Max(-1.0, Min(1.0, c[1] / q));
-      const double far = c[3] == 0 ? 1 : Max(-1.0, Min(1.0, q / (3 * c[3])));
-      ends[0] = Min(near, far);
-      ends[1] = Max(near, far);
+      const double smallRoot = Max(-1.0, Min(1.0, c[1] / q));
+      const double largeRoot = c[3] == 0 ? 1 : Max(-1.0, Min(1.0, q / (3 * c[3])));
+      ends[0] = Min(smallRoot, largeRoot);
+      ends[1] = Max(smallRoot, largeRoot);
     }
     double low = -1;
     for (const double high : ends) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/Math/Mat.h"
+#include "Core/Math/SimdTypes.h"
 
 namespace gyre::on_cpu {
 
@@ -8,12 +9,11 @@ namespace gyre::on_cpu {
 /// of a double. They are meant for ForEachWide(), and must not be passed to a GYRE_COLD_FN.
 struct Lanes {
   static constexpr int kCount = 4;
-  using Values = double __attribute__((vector_size(kCount * sizeof(double))));
-  using Bits = decltype(Values() < Values());
+  using Values = FourDoubles;
 
   /// The outcome of a comparison in each lane.
   struct Mask {
-    Bits bits;
+    FourFlags bits;
 
     GYRE_HOST_FN bool operator[](int lane) const { return bits[lane] != 0; }
     GYRE_HOST_FN bool All() const { return (bits[0] & bits[1] & bits[2] & bits[3]) != 0; }
@@ -45,8 +45,7 @@ struct FactorType<Lanes> {
 };
 
 GYRE_HOST_FN Lanes CopySign(const Lanes& size, const Lanes& sign) {
-  const auto signBit = Lanes::Bits(Lanes(-0.0).values);
-  return Lanes::Values((Lanes::Bits(size.values) & ~signBit) | (Lanes::Bits(sign.values) & signBit));
+  return CopySigns(size.values, sign.values);
 }
 
 GYRE_HOST_FN Lanes Abs(const Lanes& a) {
@@ -54,7 +53,7 @@ GYRE_HOST_FN Lanes Abs(const Lanes& a) {
 }
 
 GYRE_HOST_FN Lanes Max(const Lanes& a, const Lanes& b) {
-  return b.values > a.values ? b.values : a.values;
+  return Larger(a.values, b.values);
 }
 
 template <int N>
@@ -68,7 +67,7 @@ GYRE_HOST_FN Mat<N> InLane(const Mat<N, Lanes>& all, int lane) {
 }
 
 /// Two neighbouring doubles of one lane.
-using LanePair = double __attribute__((vector_size(2 * sizeof(double)), aligned(sizeof(double))));
+using LanePair = TwoDoubles;
 
 GYRE_HOST_FN LanePair InLane(const Lanes& a, const Lanes& b, int lane) {
   const int odd = lane & 1;

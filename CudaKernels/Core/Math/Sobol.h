@@ -44,7 +44,7 @@ private:
 #ifdef __CUDACC__
     const Point& directions = directions_[__ffs(static_cast<int>(bits)) - 1];
 #else
-    const Point& directions = directions_[__builtin_ctz(bits)];
+    const Point& directions = directions_[LowestSetBit(bits)];
 #endif
     GYRE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {

@@ -30,9 +30,9 @@ struct Revolution {
     return form == Form::Meridional ? std::fabs(RadiusOf(point)) : 1;
   }
 
-  /// The rotation that takes a point of the body into the mesh; of a two-sided mesh, to the side of `near`.
-  GYRE_HOST_FN Rigid Fold(const Vec3& point, const Vec3& near) const {
-    const double side = isTwoSided && RadiusOf(near) < 0 ? -1 : 1;
+  /// The rotation that takes a point of the body into the mesh; of a two-sided mesh, to the side of `nearby`.
+  GYRE_HOST_FN Rigid Fold(const Vec3& point, const Vec3& nearby) const {
+    const double side = isTwoSided && RadiusOf(nearby) < 0 ? -1 : 1;
     const double azimuth = std::atan2(side * Dot(point - axis.origin, Azimuthal()), side * RadiusOf(point));
     const double turn = form == Form::Wedge ? angle * std::rint(azimuth / angle) : azimuth;
     return turn == 0 || !std::isfinite(turn) ? Rigid() : Rigid::Rotation(axis, -turn);

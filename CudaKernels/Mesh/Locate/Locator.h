@@ -49,8 +49,8 @@ struct Locator {
 
   /// A cell across the gap counts as missed by the gap's width, so that one right at the face wins.
   GYRE_FN Found Find(const Probe& probe) const {
-    const Found near = FindNear(probe);
-    return near.Exists() ? near : probe.clearance == 0 ? FindBesideSliver(probe.point) : FindFar(probe);
+    const Found nearby = FindNear(probe);
+    return nearby.Exists() ? nearby : probe.clearance == 0 ? FindBesideSliver(probe.point) : FindFar(probe);
   }
 
   GYRE_FN Found FindNear(const Probe& probe) const {

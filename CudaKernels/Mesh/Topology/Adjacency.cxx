@@ -5,7 +5,7 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || !defined(GYRE_GNU_EXTENSIONS)
 
 GYRE_FN bool TryAllFacesAtOnce(const MeshView& /*mesh*/, Index /*c*/, Index* /*neighbours*/) {
   return false;

@@ -25,15 +25,15 @@ bool IsOnePart(const SkinView& skin) {
   const auto joinNeighbours = GYRE_LAMBDA(Index i, const DisjointSets& sets) {
     const Span<const Index> corners = skin.CornersOf(skin.facets[i]);
     for (int k = 0; skin.facets[i].exposed && k < corners.Count(); ++k) {
-      Index near = corners[k];
-      Index far = corners.Count() == 2 ? near : corners[(k + 1) % corners.Count()];
-      if (atCandidate[far].Count() < atCandidate[near].Count()) {
-        Swap(near, far);
+      Index pivot = corners[k];
+      Index otherEnd = corners.Count() == 2 ? pivot : corners[(k + 1) % corners.Count()];
+      if (atCandidate[otherEnd].Count() < atCandidate[pivot].Count()) {
+        Swap(pivot, otherEnd);
       }
       for (const Index other :
-           near != far || atCandidate[near].Count() == 2 ? atCandidate[near] : Span<const Index>()) {
+           pivot != otherEnd || atCandidate[pivot].Count() == 2 ? atCandidate[pivot] : Span<const Index>()) {
         const Span<const Index> others = skin.CornersOf(skin.facets[other]);
-        if (other < i && Cell{{}, others.Count(), others.Data()}.Find(far) != kNone) {
+        if (other < i && Cell{{}, others.Count(), others.Data()}.Find(otherEnd) != kNone) {
           sets.Join(i, other);
         }
       }

@@ -22,7 +22,7 @@ bool IsScattered(const MeshView& mesh) {
     return false;
   }
   const auto excess = [=](Index batch) -> std::int64_t {
-    return __builtin_popcountll(mesh.reach[batch]) - kMaxZonesOfBatch;
+    return CountSetBits(mesh.reach[batch]) - kMaxZonesOfBatch;
   };
   return Reduce<std::int64_t>("judge the numbering", mesh.reach.Count(), 0, excess, Plus()) > 0;
 }

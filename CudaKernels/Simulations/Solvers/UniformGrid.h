@@ -88,7 +88,7 @@ void ForEachGridNode(const char* label, const Index3& size, const Body& body) {
     const Index k = row / size[1];
     const Index length = size[0];
 #ifndef __clang__
-#pragma GCC ivdep
+    GYRE_GNU_PRAGMA("GCC ivdep")
 #endif
     for (Index i = 0; i < length; ++i) {
       body(Index3{i, j, k});

@@ -81,8 +81,8 @@ bool TryAddPack(const CornerGradient<N>& corners, CellPack<8> pack, OwnedRange o
 }
 
 template <int N>
-__attribute__((noinline, flatten)) void AddCell(const CornerGradient<N>& corners, Index c,
-                                                OwnedRange ownedRange, Span<GradientSum<N>> sums) {
+GYRE_ATTRIBUTES(noinline, flatten)
+void AddCell(const CornerGradient<N>& corners, Index c, OwnedRange ownedRange, Span<GradientSum<N>> sums) {
   const MeshView& mesh = corners.mesh;
   const Span<const Index> ids = mesh.ListedPointsOf(c);
   if (!mesh.IsMesh(c) ||

@@ -58,9 +58,9 @@ Buffer<std::uint32_t> FindMis2Roots(const Strength& strength) {
   const ListsView<Index> strong = graph.Read();
   Buffer<std::uint32_t> markBuffer = Tabulate<std::uint32_t>(
       "rank rows", rows, GYRE_LAMBDA(Index i) { return strong[i].Empty() ? kNotRoot : PriorityOf(i); });
-  Buffer<std::uint32_t> nearBuffer = Copy(markBuffer.Read());
+  Buffer<std::uint32_t> withinOneBuffer = Copy(markBuffer.Read());
   const Span<std::uint32_t> marks = markBuffer.Write();
-  const Span<std::uint32_t> near = nearBuffer.Write();
+  const Span<std::uint32_t> withinOne = withinOneBuffer.Write();
   const auto highestAround = GYRE_LAMBDA(Span<const std::uint32_t> values, Index i) {
     std::uint32_t highest = values[i];
     for (const Index j : strong[i]) {
@@ -72,15 +72,15 @@ Buffer<std::uint32_t> FindMis2Roots(const Strength& strength) {
     if (marks[i] == kRoot || marks[i] == kNotRoot) {
       return false;
     }
-    const std::uint32_t highest = highestAround(near, i);
+    const std::uint32_t highest = highestAround(withinOne, i);
     marks[i] = highest == marks[i] ? kRoot : (highest == kRoot ? kNotRoot : marks[i]);
     return marks[i] != kRoot && marks[i] != kNotRoot;
   };
   do {
     ForEach(
         "spread priorities", rows, GYRE_LAMBDA(Index i) {
-          if (near[i] != kRoot && near[i] != kNotRoot) {
-            near[i] = highestAround(marks, i);
+          if (withinOne[i] != kRoot && withinOne[i] != kNotRoot) {
+            withinOne[i] = highestAround(marks, i);
           }
         });
   } while (CountIf("MIS-2 roots", rows, staysUndecided) > 0);

@@ -124,7 +124,7 @@ Box ShapeSolid(const ShapeStatement& shape, const MeshExtent& mesh, Solid& solid
     FlatMesh(mesh).PushThrough(second, top);
   }
   solid.round = {first, {}, shape.radius};
-  solid.far = second;
+  solid.secondPoint = second;
   Box box = Box::Around(first, shape.radius);
   if (shape.primitive == Primitive::Halfspace) {
     solid.round.axis = DirectionOf(second);

@@ -32,7 +32,7 @@ struct Solid {
   /// Its radius is 0 where there is none. A half-space keeps its normal here, and a box its low corner.
   SphereOrCylinder round;
   /// A box's high corner, or the end of a cylinder's axis.
-  Vec3 far;
+  Vec3 secondPoint;
   /// An index into ShapeList::materials.
   Index material;
   /// A surface has an item for each triangle, and any other shape has one.
@@ -49,7 +49,7 @@ struct Solid {
   /// Whether the solid gives its material to a point on this side of its boundary.
   GYRE_FN bool Fills(bool isInside) const { return isInside == (takesOutside == 0); }
 
-  GYRE_FN const Vec3& PointOnPlane(int k) const { return k % 2 == 0 ? round.centre : far; }
+  GYRE_FN const Vec3& PointOnPlane(int k) const { return k % 2 == 0 ? round.centre : secondPoint; }
   GYRE_FN Vec3 NormalOfPlane(int k) const {
     const Vec3 along{k / 2 == 0 ? 1.0 : 0.0, k / 2 == 1 ? 1.0 : 0.0, k / 2 == 2 ? 1.0 : 0.0};
     return (planeCount > 2 ? along : round.axis) * (k % 2 == 1 || planeCount == 1 ? 1.0 : -1.0);

@@ -41,7 +41,7 @@ Index SplitOf(const Keyed& keyed, Index first, Index last) {
   if (differing == 0) {
     return first + (last - first) / 2;
   }
-  const std::uint64_t bit = std::uint64_t{1} << (63 - __builtin_clzll(differing));
+  const std::uint64_t bit = std::uint64_t{1} << HighestSetBit(differing);
   const auto isLow = [bit](const Keyed::value_type& entry) { return (entry.first & bit) == 0; };
   return static_cast<Index>(std::partition_point(keyed.begin() + first, keyed.begin() + last, isLow) -
                             keyed.begin());

@@ -14,14 +14,14 @@ GYRE_FN Index CornerAt(Span<const Corners> triangles, Index halfEdge) {
 template <class Visit>
 GYRE_FN void ForEachMate(Span<const Corners> triangles, const ListsView<Index>& leaving, Index halfEdge,
                          const Visit& visit) {
-  Index near = CornerAt(triangles, halfEdge);
-  Index far = CornerAt(triangles, NextHalfEdge(halfEdge));
-  if (leaving[far].Size() < leaving[near].Size()) {
-    Swap(near, far);
+  Index pivot = CornerAt(triangles, halfEdge);
+  Index otherEnd = CornerAt(triangles, NextHalfEdge(halfEdge));
+  if (leaving[otherEnd].Size() < leaving[pivot].Size()) {
+    Swap(pivot, otherEnd);
   }
-  for (const Index spoke : leaving[near]) {
-    const bool leads = CornerAt(triangles, NextHalfEdge(spoke)) == far;
-    if (spoke / 3 != halfEdge / 3 && (leads || CornerAt(triangles, PreviousHalfEdge(spoke)) == far)) {
+  for (const Index spoke : leaving[pivot]) {
+    const bool leads = CornerAt(triangles, NextHalfEdge(spoke)) == otherEnd;
+    if (spoke / 3 != halfEdge / 3 && (leads || CornerAt(triangles, PreviousHalfEdge(spoke)) == otherEnd)) {
       visit(leads ? spoke : PreviousHalfEdge(spoke));
     }
   }

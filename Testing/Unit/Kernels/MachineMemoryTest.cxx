@@ -1,4 +1,4 @@
-#include "Core/Exec/Memory/MachineMemory.h"
+#include "Core/Exec/System/MachineMemory.h"
 
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Memory/HostMemory.h"

@@ -2,9 +2,9 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
+#include "Core/Exec/System/System.h"
 
 #include <nvtx3/nvToolsExt.h>
-#include <pthread.h>
 
 #include <atomic>
 
@@ -45,7 +45,7 @@ gpu::Inventory TakeInventory() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess && count > 0) {
-    pthread_atfork(nullptr, nullptr,
+    system::OnFork(nullptr, nullptr,
                    [] { LoseGpus("this process was forked from one that had started CUDA"); });
     return {std::min(count, kMaxGpus), {}};
   }

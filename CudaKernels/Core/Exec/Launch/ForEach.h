@@ -27,14 +27,14 @@ GYRE_FN void RunThread(Index count, const Body& body) {
 
 template <class Body>
 __global__ void __launch_bounds__(kThreadsPerBlock)
-    ForEachKernel(Index count, const __grid_constant__ Body body) {
+    ForEachKernel(Index count, const GYRE_GRID_CONSTANT Body body) {
   RunThread(count, body);
 }
 
 /// Asking for only two blocks a multiprocessor lets each thread have all the registers that it can address.
 template <class Body>
 __global__ void __launch_bounds__(kThreadsPerBlock, 2)
-    ForEachLongKernel(Index count, const __grid_constant__ Body body) {
+    ForEachLongKernel(Index count, const GYRE_GRID_CONSTANT Body body) {
   RunThread(count, body);
 }
 
@@ -53,7 +53,8 @@ void LaunchForEach(const char* label, void (*kernel)(Index, Body), Index count, 
 /// Inlined whole, as nvcc would, except for GYRE_COLD_FN. Taking the body by value tells the compiler that
 /// its stores cannot change its captures.
 template <class Body>
-__attribute__((flatten)) void ForEachInChunk(Index first, Index last, const Body body) {
+GYRE_ATTRIBUTES(flatten)
+void ForEachInChunk(Index first, Index last, const Body body) {
   for (Index i = first; i < last; ++i) {
     body(i);
   }
@@ -62,9 +63,10 @@ __attribute__((flatten)) void ForEachInChunk(Index first, Index last, const Body
 /// Wide is AVX2, where the CPU has it. It leaves out fused multiply-adds, so the results have the same bits.
 enum class Vectors : std::uint8_t { Narrow, Wide };
 
-#ifdef __x86_64__
+#ifdef GYRE_AVX2_FUNCTIONS
 template <class Body>
-__attribute__((flatten, target("avx2"))) void ForEachInWideChunk(Index first, Index last, const Body body) {
+GYRE_ATTRIBUTES(flatten, target("avx2"))
+void ForEachInWideChunk(Index first, Index last, const Body body) {
   for (Index i = first; i < last; ++i) {
     body(i);
   }
@@ -73,7 +75,7 @@ __attribute__((flatten, target("avx2"))) void ForEachInWideChunk(Index first, In
 
 template <Vectors Width, class Body>
 auto ChooseChunkLoop() {
-#ifdef __x86_64__
+#ifdef GYRE_AVX2_FUNCTIONS
   if constexpr (Width == Vectors::Wide) {
     return Run::Current().HasWideVectors() ? &ForEachInWideChunk<Body> : &ForEachInChunk<Body>;
   }

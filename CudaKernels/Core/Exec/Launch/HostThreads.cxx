@@ -1,9 +1,9 @@
 #include "Core/Exec/Launch/HostThreads.h"
 
 #include "Core/Exec/Run.h"
+#include "Core/Exec/System/System.h"
 
 #include <omp.h>
-#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
@@ -19,7 +19,7 @@ void EndThreadsBeforeFork() {
   omp_pause_resource_all(omp_pause_soft);
 }
 
-[[maybe_unused]] const int kForkHandler = pthread_atfork(EndThreadsBeforeFork, nullptr, nullptr);
+[[maybe_unused]] const bool kForkHandler = system::OnFork(EndThreadsBeforeFork, nullptr, nullptr);
 
 } // namespace
 

@@ -26,7 +26,7 @@ struct Team {
 
 #ifdef __CUDACC__
 template <class Work>
-__global__ void __launch_bounds__(Team::kSize) TeamKernel(const __grid_constant__ Work work) {
+__global__ void __launch_bounds__(Team::kSize) TeamKernel(const GYRE_GRID_CONSTANT Work work) {
   work(Team{static_cast<Index>(threadIdx.x)});
 }
 #endif

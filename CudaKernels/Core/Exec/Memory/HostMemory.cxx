@@ -1,9 +1,8 @@
 #include "Core/Exec/Memory/HostMemory.h"
 
 #include "Core/Exec/Error.h"
-#include "Core/Exec/Memory/MachineMemory.h"
-
-#include <sys/mman.h>
+#include "Core/Exec/System/MachineMemory.h"
+#include "Core/Exec/System/System.h"
 
 #include <algorithm>
 #include <atomic>
@@ -53,13 +52,14 @@ void RequireHostMemory(std::size_t bytes) {
 void* AllocateHost(std::size_t bytes) {
   const bool isTight = CheckAvailable(bytes);
   const bool huge = bytes >= kHugePage;
-  void* memory = nullptr;
-  if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, std::max<std::size_t>(bytes, 1)) != 0) {
+  void* const memory =
+      system::AllocateAligned(std::max<std::size_t>(bytes, 1), huge ? kHugePage : kCacheLine);
+  if (memory == nullptr) {
     ThrowOutOfMemory(bytes);
   }
   if (huge) {
     // Faulting in small pages costs more than filling them.
-    madvise(memory, bytes, MADV_HUGEPAGE);
+    system::PreferHugePages(memory, bytes);
   }
   // Untouched pages count as free, so results that fit only one at a time would all be granted.
   for (std::size_t at = 0; isTight && at < bytes; at += kPage) {
@@ -69,7 +69,7 @@ void* AllocateHost(std::size_t bytes) {
 }
 
 void FreeHost(void* memory) noexcept {
-  std::free(memory);
+  system::FreeAligned(memory);
 }
 
 } // namespace gyre

@@ -18,8 +18,8 @@ struct RowMap {
     constexpr std::size_t kRowsAhead = 24;
     if (row + kRowsAhead < rows.Size()) {
       const char* const start = static_cast<const char*>(values) + rows[row + kRowsAhead] * rowBytes;
-      __builtin_prefetch(start);
-      __builtin_prefetch(start + rowBytes - 1);
+      gyre::Prefetch(start);
+      gyre::Prefetch(start + rowBytes - 1);
     }
 #endif
   }

@@ -222,7 +222,7 @@ Buffer<Index> Select(const char* label, Index count, const Test& test) {
   });
   const auto produce = [=](Index word, Emit<Index>& emit) {
     for (Word bits = passed[word]; bits != 0; bits &= bits - 1) {
-      emit(word * kBits + __builtin_ctzll(bits));
+      emit(word * kBits + LowestSetBit(bits));
     }
   };
   return Expand<Index>(label, passed.Count(), produce).items;

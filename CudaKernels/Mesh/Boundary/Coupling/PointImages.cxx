@@ -93,7 +93,7 @@ public:
     for (std::size_t next = 0; next < frontier_.size(); ++next) {
       const Image from = frontier_[next];
       for (Word bits = from.couplings; bits != 0; bits &= bits - 1) {
-        const int k = __builtin_ctzll(bits);
+        const int k = LowestSetBit(bits);
         const Vec3 place = PlaceOf(from);
         const bool isFixedPoint = Norm(couplings_[k].transform(place) - place) <= points_[from.point].Reach();
         Image image = from;
@@ -138,7 +138,7 @@ private:
            });
   }
 
-  Index Compose(Index transform, int k, bool isFixedPoint, const CoupledPoint& near) {
+  Index Compose(Index transform, int k, bool isFixedPoint, const CoupledPoint& nearby) {
     const auto [entry, isNew] = products_.try_emplace({transform, 2 * k + (isFixedPoint ? 1 : 0)}, 0);
     if (isNew) {
       const Coupling& coupling = couplings_[k];
@@ -147,7 +147,7 @@ private:
       const Rigid product = transforms_[transform] *
                             (isOnAxis ? Rigid::Rotation(coupling.axis, 2 * kPi / turns) : coupling.transform);
       const auto same = std::find_if(transforms_.begin(), transforms_.end(), [&](const Rigid& known) {
-        return AreSame(known, product, near.position, 10 * near.incidence.edge);
+        return AreSame(known, product, nearby.position, 10 * nearby.incidence.edge);
       });
       entry->second = static_cast<Index>(same - transforms_.begin());
       if (same == transforms_.end()) {

@@ -67,13 +67,13 @@ std::vector<int> Neighbourhood::RanksNear(const std::vector<MergeCandidate>& can
   for (const MergeCandidate& candidate : candidates) {
     bounds += Box::Around(candidate.position, candidate.reach);
   }
-  std::vector<int> near;
+  std::vector<int> nearby;
   for (int rank = 0; rank < static_cast<int>(boxes_.size()); ++rank) {
     if (rank != Ranks().Rank() && boxes_[rank].Overlaps(bounds)) {
-      near.push_back(rank);
+      nearby.push_back(rank);
     }
   }
-  return near;
+  return nearby;
 }
 
 Buffer<MergeCandidate> Neighbourhood::WithForeign(Buffer<MergeCandidate> own) const {

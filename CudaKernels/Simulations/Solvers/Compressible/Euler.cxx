@@ -73,10 +73,10 @@ GYRE_FN Conserved LayersAt(const EulerModel& model, const EulerProblem& problem,
   const double side = std::tanh(x[1] / width);
   const double distance = width * LogCosh(x[1] / width);
   const double k = 2 * kPi * problem.waves;
-  const double near = std::exp(-k * distance);
+  const double direct = std::exp(-k * distance);
   const double mirrored = std::exp(k * (distance - 2 * width * LogCosh(0.5 / width)));
-  const Vec3 velocity{std::sin(k * x[0]) * side * (near + mirrored), std::cos(k * x[0]) * (near - mirrored),
-                      0};
+  const Vec3 velocity{std::sin(k * x[0]) * side * (direct + mirrored),
+                      std::cos(k * x[0]) * (direct - mirrored), 0};
   return model.FromPrimitive(mean + jump * side, velocity * problem.amplitude,
                              problem.pressure - problem.gravity * (mean * x[1] + jump * distance));
 }

@@ -35,10 +35,10 @@ private:
   /// Third-order upwind advection, written as a fourth-order central difference plus dissipation, and central
   /// diffusion.
   GYRE_FN double Along(const double* q, std::ptrdiff_t stride, double speed) const {
-    const double near = q[stride] + q[-stride] - 2 * q[0];
-    const double far = q[2 * stride] + q[-2 * stride] - 2 * q[0];
+    const double narrow = q[stride] + q[-stride] - 2 * q[0];
+    const double wide = q[2 * stride] + q[-2 * stride] - 2 * q[0];
     const double slope = 8 * (q[stride] - q[-stride]) - (q[2 * stride] - q[-2 * stride]);
-    return diffusion_ * near - advection_ * (speed * slope + std::fabs(speed) * (far - 4 * near));
+    return diffusion_ * narrow - advection_ * (speed * slope + std::fabs(speed) * (wide - 4 * narrow));
   }
 
   Index row_;

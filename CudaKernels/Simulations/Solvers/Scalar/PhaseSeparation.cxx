@@ -20,23 +20,25 @@ struct PhaseStencil {
   /// neighbours have twice the last.
   double cubic;
   double linear;
-  double far;
+  double outerWeight;
   std::ptrdiff_t row;
   std::ptrdiff_t layer;
 
   GYRE_FN double Next(const double* psi) const {
-    const auto near = [&](const double* at) { return at[0] * (cubic * (at[0] * at[0]) + linear); };
+    const auto local = [&](const double* at) { return at[0] * (cubic * (at[0] * at[0]) + linear); };
     const auto pair = [](const double* at, std::ptrdiff_t stride) { return at[-stride] + at[stride]; };
-    const auto ofRow = [&](const double* at) { return near(at) + 2 * far * pair(at, 1); };
-    const auto ofLayer = [&](const double* at) { return near(at) + 2 * far * (pair(at, 1) + pair(at, row)); };
+    const auto ofRow = [&](const double* at) { return local(at) + 2 * outerWeight * pair(at, 1); };
+    const auto ofLayer = [&](const double* at) {
+      return local(at) + 2 * outerWeight * (pair(at, 1) + pair(at, row));
+    };
     double sum =
-        ofRow(psi - row) + ofRow(psi + row) + near(psi - 1) + near(psi + 1) - kNeighbours * near(psi);
+        ofRow(psi - row) + ofRow(psi + row) + local(psi - 1) + local(psi + 1) - kNeighbours * local(psi);
     double distant = pair(psi, 2) + pair(psi, 2 * row) - kNeighbours * (kNeighbours - 1) * psi[0];
     if constexpr (Dimension == 3) {
       sum += ofLayer(psi - layer) + ofLayer(psi + layer);
       distant += pair(psi, 2 * layer);
     }
-    return psi[0] + (sum + far * distant);
+    return psi[0] + (sum + outerWeight * distant);
   }
 
   GYRE_FN void StepPatch(const double* psi, double* next) const {

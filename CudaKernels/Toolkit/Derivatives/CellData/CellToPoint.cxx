@@ -188,16 +188,16 @@ NodalVectors MoveCellVectorsToPoints(DeviceMesh& deviceMesh, const DeviceField& 
   const auto thicknessesAt = thicknesses.Read();
   const Buffer<Index> limited = Select(
       "select far points", mesh.pointCount, GYRE_LAMBDA(Index p) { return needsLimiting[p] != 0; });
-  const Span<const Index> far = limited.Read();
+  const Span<const Index> distant = limited.Read();
   ForEach(
-      "limit far points", far.Count(), GYRE_LAMBDA(Index i) {
-        const PointStencil stencil = stencilAt(far[i]);
+      "limit far points", distant.Count(), GYRE_LAMBDA(Index i) {
+        const PointStencil stencil = stencilAt(distant[i]);
         double linearity = 0;
         const Vec3 correction =
-            correctionOf(stencil, mesh.Position(far[i]) - stencil.mean.position, linearity);
-        values[far[i]] =
+            correctionOf(stencil, mesh.Position(distant[i]) - stencil.mean.position, linearity);
+        values[distant[i]] =
             stencil.mean.value +
-            correction * Max(linearity, RampDown(thicknessesAt(far[i]) / stencil.cells, 0.8, 1.2));
+            correction * Max(linearity, RampDown(thicknessesAt(distant[i]) / stencil.cells, 0.8, 1.2));
       });
 
   const RealRows rows(gradients.Data(), ScalarType::Float64, 9);

@@ -74,9 +74,9 @@ GYRE_FN Mat<N> SumOverFaces(const CellSamples<N>& samples, Index c, const Mat<N>
     if (behind.kind == Behind::Nothing) {
       delta = fitted * (geometry.centroid - own.position);
     } else if (behind.kind == Behind::Cell) {
-      const double near = std::fabs(Dot(geometry.area, geometry.centroid - own.position));
-      const double far = std::fabs(Dot(geometry.area, behind.sample.position - geometry.centroid));
-      const double share = near + far == 0 ? 0.5 : near / (near + far);
+      const double toOwn = std::fabs(Dot(geometry.area, geometry.centroid - own.position));
+      const double toOther = std::fabs(Dot(geometry.area, behind.sample.position - geometry.centroid));
+      const double share = toOwn + toOther == 0 ? 0.5 : toOwn / (toOwn + toOther);
       delta *= share;
       // A coarser cell's centre lies well to the side of a mortar face's.
       if (IsMortar(samples.contacts, c, f)) {

@@ -1,6 +1,6 @@
-#include "Core/Exec/Memory/MachineMemory.h"
+#include "Core/Exec/System/MachineMemory.h"
 
-#include "Core/Exec/Memory/ControlGroups.h"
+#include "Core/Exec/System/Linux/ControlGroups.h"
 
 #include <sys/resource.h>
 

@@ -11,8 +11,8 @@ struct MachineMemory {
   std::size_t freeSwap = 0;
 };
 
-/// The machine's memory, within the limits of this process's cgroups, address space and data segment.
-/// `root` holds /proc and the cgroups' mounts.
+/// The machine's memory. On Linux it is within the limits of this process's cgroups, address space and data
+/// segment, and `root` holds /proc and the cgroups' mounts.
 MachineMemory ReadMachineMemory(const char* root = "/");
 
 } // namespace gyre

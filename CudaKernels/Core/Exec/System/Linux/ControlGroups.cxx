@@ -1,4 +1,4 @@
-#include "Core/Exec/Memory/ControlGroups.h"
+#include "Core/Exec/System/Linux/ControlGroups.h"
 
 #include <array>
 #include <fstream>
