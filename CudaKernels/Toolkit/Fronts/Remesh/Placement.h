@@ -18,6 +18,18 @@ GYRE_FN bool LiesFlatAt(const EditContext& context, Index p, double minCosine) {
   return liesFlat;
 }
 
+/// Whether p's neighbours lie in its tangent plane, to within the rounding of single precision.
+GYRE_FN bool IsInsidePlanarFace(const EditContext& context, Index p) {
+  constexpr double kSquaredSine = 1e-12;
+  const TriangleMeshView& mesh = context.mesh;
+  bool isPlanar = true;
+  mesh.ForEachSpoke(p, [&](Index halfEdge) {
+    const double height = isPlanar ? Dot(mesh.Along(halfEdge), context.frames[p].normal) : 0;
+    isPlanar = isPlanar && height * height <= kSquaredSine * context.frames[p].squaredSpacing;
+  });
+  return isPlanar;
+}
+
 /// The boundary edges before and after a point of the boundary.
 struct BoundaryBend {
   Vec3 before;
@@ -56,6 +68,9 @@ GYRE_FN Vec3 MidpointOnSurface(const EditContext& context, Index halfEdge) {
         bulge += bend.BulgeOver(chord);
         ++count;
       }
+    } else if (IsInsidePlanarFace(context, p)) {
+      // The fit is dear among the fans of a CAD face, and would only feel the crease that ends it.
+      ++count;
     } else if (LiesFlatAt(context, p, kCreaseCosine)) {
       bulge += QuadricFit(mesh, context.frames, p).Fit(Stencil::TwoRing).BulgeOver(chord);
       ++count;

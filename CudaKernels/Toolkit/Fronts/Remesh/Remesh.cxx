@@ -302,7 +302,8 @@ void MergeSlivers(FrontMesh& front, const Spacing& spacing) {
       editor.Apply(SliverCollapseRule{spacing.Shortest(), tolerance}, seenByCollapses, kMaxRounds);
       editor.Apply(FlipRule{longest, tolerance}, seenByFlips, kMaxFlipRounds);
     }
-    Compact(front);
+    // Splits append their points, which would scatter neighbours over the memory.
+    Reorder(front);
   }
 }
 
