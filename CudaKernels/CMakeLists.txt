@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
-list(FILTER sources EXCLUDE REGEX "^(Core/Exec/(Cuda/|NoGpu|System/)|Toolkit/Shapes/Text/)")
+list(FILTER sources EXCLUDE REGEX "^(Runtime/|Core/Exec/(Cuda/|NoGpu|System/)|Toolkit/Shapes/Text/)")
 file(GLOB system_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
   "Core/Exec/System/${CMAKE_SYSTEM_NAME}/*.cxx")
 if(NOT system_sources)
@@ -16,11 +16,8 @@ set_target_properties(gyre_shape_text PROPERTIES CXX_VISIBILITY_PRESET hidden)
 add_library(gyre_kernels STATIC)
 gyre_add_sources(gyre_kernels ${sources})
 gyre_group_sources(gyre_kernels ${sources})
-find_path(GYRE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${GYRE_GENERATED}")
+target_include_directories(gyre_kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gyre_kernels PUBLIC gyre_options gyre_shape_text PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
-# For this source alone, since the folder may hold other versions of anything.
-set_source_files_properties(Runtime/MeshIdentity.cxx PROPERTIES INCLUDE_DIRECTORIES "${GYRE_XXHASH_INCLUDE_DIR}")
 set_target_properties(gyre_kernels PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 
 if(GYRE_WITH_CUDA)
@@ -30,4 +27,8 @@ if(GYRE_WITH_CUDA)
   target_link_libraries(gyre_kernels PRIVATE CUDA::cudart_static)
 else()
   target_sources(gyre_kernels PRIVATE Core/Exec/NoGpu.cxx)
+  set_source_files_properties(Core/Exec/NoGpu.cxx PROPERTIES
+    COMPILE_DEFINITIONS "GYRE_WHY_NO_CUDA=\"${GYRE_WHY_NO_CUDA}\"")
 endif()
+
+add_subdirectory(Runtime)

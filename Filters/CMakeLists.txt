@@ -1,19 +1,16 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cxx)
-set(all_sources ${sources})
-set(classes ${sources})
 list(FILTER sources EXCLUDE REGEX "/vtkGyre")
-list(FILTER classes INCLUDE REGEX "/vtkGyre")
-list(TRANSFORM classes REPLACE "\\.cxx$" "")
+file(GLOB generated_headers "${GYRE_GENERATED}/Classes/*.h")
 
 # Static, so that Gyre.so is the whole plugin.
-vtk_module_add_module(Gyre::Filters FORCE_STATIC CLASSES ${classes} SOURCES ${sources})
-get_target_property(target Gyre::Filters ALIASED_TARGET)
-gyre_group_sources(${target} ${all_sources})
+vtk_module_add_module(Gyre::Filters FORCE_STATIC
+  CLASSES Core/vtkGyreAlgorithm Core/vtkGyreDevices
+  HEADERS ${generated_headers}
+  SOURCES ${sources} "${GYRE_GENERATED}/Classes/Classes.cxx")
 
 # VTK's wrappers include a class's header by its name alone.
-list(TRANSFORM classes REPLACE "^(.*)/.*$" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\1>"
-  OUTPUT_VARIABLE families)
-list(REMOVE_DUPLICATES families)
-vtk_module_include(Gyre::Filters PUBLIC ${families} "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
-  "$<BUILD_INTERFACE:${GYRE_GENERATED}>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/CudaKernels>")
-vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_kernels>" ${CMAKE_DL_LIBS})
+foreach(folder IN ITEMS "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/Core" "${GYRE_GENERATED}/Classes"
+    "${PROJECT_SOURCE_DIR}/CudaKernels")
+  vtk_module_include(Gyre::Filters PUBLIC "$<BUILD_INTERFACE:${folder}>")
+endforeach()
+vtk_module_link(Gyre::Filters PRIVATE "$<BUILD_INTERFACE:gyre_runtime>")

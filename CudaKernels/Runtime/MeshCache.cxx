@@ -72,7 +72,7 @@ MeshFingerprint FingerprintOf(const MeshIdentity& identity) {
   for (const auto& weak : registry) {
     const std::shared_ptr<CachedMesh> entry = weak.lock();
     if (entry && entry->stamps == identity.Stamps()) {
-      return entry->fingerprint;
+      return identity.FingerprintLike(entry->fingerprint);
     }
   }
   return identity.Fingerprint();

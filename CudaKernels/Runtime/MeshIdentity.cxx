@@ -69,6 +69,12 @@ std::uint64_t MeshIdentity::Hash(Part part) const {
   return XXH3_64bits(hashes.data(), hashes.size() * sizeof(std::uint64_t));
 }
 
+MeshFingerprint MeshIdentity::FingerprintLike(const MeshFingerprint& known) const {
+  const auto unless = [&](Part part, std::uint64_t hash) { return isUnstamped_[part] ? Hash(part) : hash; };
+  return {unless(kTopology, known.topology), unless(kGeometry, known.geometry),
+          unless(kLabels, known.labels)};
+}
+
 std::uint64_t HashOfCells(const MeshInput& input) {
   MeshIdentity cells;
   cells.AddNumber(MeshIdentity::kTopology, input.pointCount);

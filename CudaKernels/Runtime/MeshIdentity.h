@@ -33,16 +33,25 @@ public:
   /// An object's address or modification time, which changes whenever its contents may have.
   void AddStamp(std::uint64_t stamp) { stamps_.push_back(stamp); }
 
-  /// Cheap. Equal stamps mean the very same objects, untouched.
+  /// Says that an array of this part may have changed though no stamp has.
+  void AddUnstamped(Part part) {
+    isUnstamped_[part] = true;
+    stamps_.push_back(0);
+  }
+
+  /// Cheap. Equal stamps mean the very same objects, untouched, but for the parts that are unstamped.
   const std::vector<std::uint64_t>& Stamps() const { return stamps_; }
   /// XXH3 (xxHash) of a part's arrays, in chunks on all threads.
   std::uint64_t Hash(Part part) const;
   MeshFingerprint Fingerprint() const { return {Hash(kTopology), Hash(kGeometry), Hash(kLabels)}; }
+  /// Fingerprint(), given that of an identity with the same stamps.
+  MeshFingerprint FingerprintLike(const MeshFingerprint& known) const;
 
 private:
   std::array<std::vector<std::uint64_t>, 3> numbers_;
   std::vector<std::pair<Part, HostColumn<std::uint8_t>>> arrays_;
   std::vector<std::uint64_t> stamps_;
+  std::array<bool, 3> isUnstamped_{};
 };
 
 /// A hash of the cells that, unlike MeshFingerprint::topology, does not depend on the type in which their ids

@@ -57,7 +57,3 @@ VelocityOdds OddsOfVelocity(const std::string& name) {
 }
 
 } // namespace gyre
-
-int gyre_odds_of_velocity(const char* name) {
-  return static_cast<int>(gyre::OddsOfVelocity(name));
-}

@@ -5,8 +5,8 @@
 /// The one rule by which the menu, the filters and the `gyre` command recognise a velocity by its name.
 namespace gyre {
 
-/// How likely a vector is to be the flow's velocity. Later values are likelier. Python/gyre_run/velocity.py
-/// has the same numbers.
+/// How likely a vector is to be the flow's velocity. Later values are likelier.
+/// Python/gyre/command/velocity.py has the same numbers.
 enum class VelocityOdds : char {
   /// Normals, coordinates, vorticity, forces and the like.
   Excluded,
@@ -26,6 +26,3 @@ enum class VelocityOdds : char {
 VelocityOdds OddsOfVelocity(const std::string& name);
 
 } // namespace gyre
-
-/// OddsOfVelocity() of a name in UTF-8, exported from the plugin for callers outside C++.
-extern "C" __attribute__((visibility("default"))) int gyre_odds_of_velocity(const char* name);

@@ -1,35 +1,27 @@
 #ifndef vtkGyreAlgorithm_h
 #define vtkGyreAlgorithm_h
 
-#include "Properties/Algorithm.h"
 #include "vtkGyreFiltersModule.h"
 
 #include <vtkPassInputTypeAlgorithm.h>
 
-#include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 class vtkMultiProcessController;
 
-#ifndef __VTK_WRAP__
-namespace gyre {
-enum class ScalarType : std::uint8_t;
-}
-#endif
-
 /**
  * @class vtkGyreAlgorithm
- * @brief The base of every Gyre filter and source.
+ * @brief Runs one of libgyre's filters in VTK's pipeline.
  *
- * It runs Execute() through a gyre::Updater, which chooses the device and keeps the ranks in step. A subclass
- * reports a problem by throwing gyre::Error on any rank, at any point; every output is then empty, and
+ * Its subclasses are generated from the descriptions. After an error every output is empty, and
  * GetErrorCode() is set.
  */
 class VTKGYREFILTERS_EXPORT vtkGyreAlgorithm : public vtkPassInputTypeAlgorithm {
 public:
   vtkTypeMacro(vtkGyreAlgorithm, vtkPassInputTypeAlgorithm);
-  GYRE_ALGORITHM_PROPERTIES();
 
   ///@{
   /** The ranks that update together. The default is the global controller; null is serial. */
@@ -37,31 +29,39 @@ public:
   vtkMultiProcessController* GetController();
   ///@}
 
-  /** The MiB that all Gyre filters of this process hold now, on all devices. */
-  double GetHeldMemory() const;
+  vtkGyreAlgorithm(const vtkGyreAlgorithm&) = delete;
+  void operator=(const vtkGyreAlgorithm&) = delete;
 
 protected:
-  vtkGyreAlgorithm();
+#ifndef __VTK_WRAP__
+  /** How many connections a port takes. */
+  enum class Input { One, Optional, Any };
+
+  /** An output of the type vtkDataObject has the input's. `arrays` names the property of each input array. */
+  vtkGyreAlgorithm(const char* filter, std::vector<Input> inputs, std::vector<const char*> outputs,
+                   std::map<int, const char*> arrays);
+
+  void SetNumbers(const char* property, const std::vector<double>& values);
+  /** Null is an empty text. */
+  void SetText(const char* property, const char* value);
+  void AddName(const char* property, const char* name);
+  void ClearNames(const char* property);
+  /** They last until the next call. */
+  double* GetNumbers(const char* property, int count);
+  const char* GetText(const char* property);
+#endif
   ~vtkGyreAlgorithm() override;
 
+  int FillInputPortInformation(int port, vtkInformation* information) override;
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
+  int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
+                        vtkInformationVector* outputs) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputs,
-                  vtkInformationVector* outputs) final;
-
-  /** Does the work. It starts afresh on every rank when one of them falls back to the CPU. */
-  virtual void Execute(vtkInformationVector** inputs, vtkInformationVector* outputs) = 0;
-
-  /** Roughly how long Execute() would take on one CPU core, for Auto to weigh. */
-  virtual double EstimateCoreSeconds(vtkInformationVector** inputs) = 0;
-
-  /** If not, gyre::Ranks() is this rank alone during Execute(). */
-  virtual bool SharesWorkAmongRanks() const { return true; }
-
-  /** Shown once, by the first rank that raises it, if the update succeeds. */
-  static void Warn(const std::string& text);
-
-#ifndef __VTK_WRAP__
-  gyre::ScalarType ResultType(bool inputIsSingle) const;
-#endif
+                  vtkInformationVector* outputs) override;
 
 private:
   struct Internals;

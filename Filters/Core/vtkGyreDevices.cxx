@@ -1,39 +1,51 @@
 #include "vtkGyreDevices.h"
 
-#include "Core/ControllerCommunicator.h"
-#include "Core/Exec/Gpu.h"
-#include "Runtime/DeviceSurvey.h"
+#include "Core/ControllerHost.h"
 
 #include <vtkMultiProcessController.h>
 #include <vtkObjectFactory.h>
 
 vtkStandardNewMacro(vtkGyreDevices);
 
+namespace {
+
+struct SurveyHost : gyre::ControllerHost {
+  explicit SurveyHost(vtkGyreDevices* target)
+      : ControllerHost(vtkMultiProcessController::GetGlobalController()), lists(target) {}
+
+  vtkGyreDevices* lists;
+};
+
+void AddDevice(void* self, const GyreDevice* device) {
+  vtkGyreDevices* lists = static_cast<SurveyHost*>(static_cast<gyre::ControllerHost*>(self))->lists;
+  lists->GetNames()->InsertNextValue(device->name);
+  lists->GetHosts()->InsertNextValue(device->host);
+  lists->GetRanks()->InsertNextValue(device->ranks);
+  lists->GetTotalMemory()->InsertNextValue(device->total);
+  lists->GetFreeMemory()->InsertNextValue(device->free);
+  lists->GetHeldMemory()->InsertNextValue(device->held);
+}
+
+} // namespace
+
 void vtkGyreDevices::Survey() {
-  gyre::ControllerCommunicator ranks(vtkMultiProcessController::GetGlobalController());
-  std::vector<std::string> warnings;
-  const std::vector<gyre::DeviceSurvey> devices = gyre::SurveyDevices(ranks, warnings);
-  for (const std::string& warning : warnings) {
-    vtkWarningMacro(<< warning);
-  }
   for (vtkAbstractArray* array : std::initializer_list<vtkAbstractArray*>{
            this->Names, this->Hosts, this->Ranks, this->TotalMemory, this->FreeMemory, this->HeldMemory}) {
     array->Initialize();
   }
-  for (const gyre::DeviceSurvey& device : devices) {
-    this->Names->InsertNextValue(device.Label());
-    this->Hosts->InsertNextValue(device.host.data());
-    this->Ranks->InsertNextValue(device.ranks);
-    this->TotalMemory->InsertNextValue(device.total);
-    this->FreeMemory->InsertNextValue(device.free);
-    this->HeldMemory->InsertNextValue(device.held);
+  SurveyHost survey(this);
+  if (gyre_survey_devices(&survey.host, AddDevice) == 0) {
+    vtkErrorMacro(<< survey.error);
+  }
+  for (const std::string& warning : survey.warnings) {
+    vtkWarningMacro(<< warning);
   }
 }
 
 void vtkGyreDevices::ReleaseMemory() {
-  gyre::ReleaseDeviceMemory();
+  gyre_release_memory();
 }
 
 const char* vtkGyreDevices::GetWhyNoGpu() const {
-  return gyre::gpu::Probe().whyNone.c_str();
+  return gyre_why_no_gpu();
 }

@@ -21,12 +21,3 @@ paraview_add_plugin(Gyre
   DOCUMENTATION_DEPENDENCIES ${xml_files}
   SOURCES ${icon_sources})
 target_link_libraries(Gyre PRIVATE ${CMAKE_DL_LIBS})
-
-# A class's wrapper calls the accessors that its generated header declares. ParaView 5 does not know that.
-get_target_property(wrappers vtkGyreFiltersCS SOURCES)
-foreach(wrapper IN LISTS wrappers)
-  string(REGEX REPLACE "^.*/vtkGyre(.*)ClientServer\\.cxx$" "${GYRE_GENERATED}/Properties/\\1.h" header "${wrapper}")
-  if(header MATCHES "\\.h$" AND EXISTS "${header}")
-    add_custom_command(OUTPUT "${wrapper}" APPEND DEPENDS "${header}")
-  endif()
-endforeach()

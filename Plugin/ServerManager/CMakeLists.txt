@@ -9,4 +9,4 @@ vtk_module_add_module(Gyre::ServerManager
     InputFacts.cxx
     UserAction.cxx)
 
-vtk_module_link(Gyre::ServerManager PRIVATE "$<BUILD_INTERFACE:gyre_kernels>")
+vtk_module_link(Gyre::ServerManager PRIVATE "$<BUILD_INTERFACE:gyre_runtime>")

@@ -1,23 +1,20 @@
-"""The header Properties/Name.h of the class vtkGyreName.
+"""Runtime's generated code: a header Properties/Name.h for each class, and Catalogue.cxx, which makes the filters.
 
-It holds the struct gyre::NameProperties, which needs no VTK, and the macro GYRE_NAME_PROPERTIES, which gives
-the class that struct as its member Properties, and the accessors that ParaView calls.
+The struct gyre::NameProperties derives from that of the class's base.
 """
 
+import itertools
 import json
 from collections.abc import Iterator, Mapping
 
 from . import model
-from .names import enumerator, member, number, words
+from .names import enumerator, member, number
 
-ROOT_CLASS = "vtkGyreAlgorithm"
-_REPORTED_TYPES = {"int": "int", "count": "vtkIdType", "float": "double", "bool": "bool"}
+BANNER = "// Generated from the descriptions in ServerManagerXML/. Edit those."
+_REPORTED_TYPES = {"int": "int", "count": "std::int64_t", "float": "double", "bool": "bool", "text": "std::string"}
+_REFERENCES = {"int": "kInteger", "count": "kCount", "float": "kReal", "bool": "kSwitch", "text": "kText"}
 
 Items = Mapping[str, model.Item]
-
-
-def short_name(class_name: str) -> str:
-    return class_name.removeprefix("vtkGyre")
 
 
 def items_by_class(catalogue: model.Catalogue) -> dict[str, dict[str, model.Item]]:
@@ -30,6 +27,15 @@ def items_by_class(catalogue: model.Catalogue) -> dict[str, dict[str, model.Item
                 if not (isinstance(item, model.Property) and item.ignored):
                     classes.setdefault(item.owner, {}).setdefault(item.name, item)
     return classes
+
+
+def bases(catalogue: model.Catalogue) -> dict[str, str]:
+    """A description ends with the shared properties of its bases, from the nearest to the farthest."""
+    found = {}
+    for description in catalogue.descriptions.values():
+        owners = [each.owner for each in reversed(description.properties) if each.owner != description.class_name]
+        found |= dict(itertools.pairwise([description.class_name, *reversed(dict.fromkeys(owners))]))
+    return found
 
 
 def _literal(item: model.Item, value: model.Value) -> str:
@@ -62,7 +68,11 @@ def _declaration(item: model.Item) -> Iterator[str]:
         case model.Names():
             yield f"std::vector<std::string> {name};"
         case model.Selector():
-            yield f"static constexpr int k{item.name}Index = {item.index};"
+            yield f'ArrayChoice {name}{{"{item.name}", FieldKind::{item.holds.capitalize()}}};'
+        case model.Information() if item.size == 1:
+            yield f"{_REPORTED_TYPES[item.type]} {name}{{}};"
+        case model.Information():
+            yield f"std::array<{_REPORTED_TYPES[item.type]}, {item.size}> {name}{{}};"
 
 
 def _holds(condition: model.Condition, items: Items) -> str:
@@ -97,109 +107,64 @@ def _checks(item: model.Item, items: Items) -> Iterator[str]:
                 yield f"if ({guard}) {{ {check} }}" if guards else check
 
 
-def _setter(name: str, parameters: str, change: str) -> str:
-    return f"void {name}({parameters}) {{ if (gyre::{change}) {{ this->Modified(); }} }}"
-
-
-def _accessors(item: model.Item, struct: str) -> Iterator[str]:
-    name, held = item.name, f"this->Properties.{member(item.name)}"
+def _reference(item: model.Item) -> tuple[str, int | None] | None:
+    """The type and the count of its PropertyRef."""
     match item:
-        case model.Number() if len(item.default) > 1:
-            values = [f"value{i}" for i in range(len(item.default))]
-            parameters = ", ".join(f"{_number_type(item)} {value}" for value in values)
-            yield _setter(f"Set{name}", parameters, f"Assign({held}, {{{', '.join(values)}}})")
-        case model.Number() | model.Switch():
-            kind = _number_type(item) if isinstance(item, model.Number) else "bool"
-            yield _setter(f"Set{name}", f"{kind} value", f"Assign({held}, value)")
-            yield f"{kind} Get{name}() const {{ return {held}; }}"
-        case model.Choice():
-            yield f"using {name} = {struct}::{name};"
-            yield _setter(f"Set{name}", "int value", f"Assign({held}, static_cast<{name}>(value))")
-            yield f"int Get{name}() const {{ return static_cast<int>({held}); }}"
-        case model.Text():
-            yield _setter(f"Set{name}", "const char* value", f"AssignText({held}, value)")
-            yield f"const char* Get{name}() const {{ return {held}.c_str(); }}"
-        case model.Names():
-            yield _setter(f"AddTo{name}", "const char* name", f"AppendName({held}, name)")
-            yield _setter(f"Clear{name}", "", f"Assign({held}, {{}})")
-        case model.Information() if item.is_computed:
-            pass
-        case model.Information() if item.type == "text":
-            yield f"const char* Get{name}() const {{ return this->{name}.c_str(); }}"
-        case model.Information() if item.size == 1:
-            yield f"{_REPORTED_TYPES[item.type]} Get{name}() const {{ return this->{name}; }}"
+        case model.Number():
+            return "kInteger" if item.is_integer else "kReal", len(item.default)
         case model.Information():
-            hint = f"VTK_SIZEHINT({item.size})"
-            yield f"{_REPORTED_TYPES[item.type]}* Get{name}() {hint} {{ return this->{name}; }}"
+            return _REFERENCES[item.type], item.size
+    kinds = {
+        model.Switch: "kSwitch",
+        model.Choice: "kInteger",
+        model.Text: "kText",
+        model.Names: "kNames",
+        model.Selector: "kArray",
+    }
+    return next(((kind, 1) for each, kind in kinds.items() if isinstance(item, each)), None)
 
 
-def _report(item: model.Information) -> str:
-    if item.type == "text":
-        return f"std::string {item.name};"
-    return f"{_REPORTED_TYPES[item.type]} {item.name}{'' if item.size == 1 else f'[{item.size}]'} = {{}};"
-
-
-def _struct(name: str, items: Items) -> Iterator[str]:
-    yield f"struct {name} {{"
+def _struct(name: str, base: str | None, items: Items) -> Iterator[str]:
+    yield f"struct {name}Properties{f' : {base}Properties' if base else ''} {{"
     for item in items.values():
         if lines := list(_declaration(item)):
             yield from (f"  {line}" for line in (f"/// {item.help}", *lines))
-    yield "\n  /// Throws gyre::Error for a value outside its range.\n  void Check() const {"
+    if not base:
+        yield f"\n  virtual ~{name}Properties() = default;"
+    virtual, override = ("", " override") if base else ("virtual ", "")
+    yield f"\n  /// Throws Error for a value outside its range.\n  {virtual}void Check() const{override} {{"
+    if base:
+        yield f"    {base}Properties::Check();"
     yield from (f"    {line}" for item in items.values() for line in _checks(item, items))
-    yield "  }\n\n  template <class Visit>\n  void ForEach([[maybe_unused]] const Visit& visit) const {"
+    yield f"  }}\n\n  {virtual}PropertyRef Find(std::string_view wanted){override} {{"
     for item in items.values():
-        if isinstance(item, model.Number | model.Switch | model.Choice | model.Text | model.Names):
-            yield f'    visit("{item.name}", {member(item.name)});'
-    yield "  }\n};"
+        if found := _reference(item):
+            reference = f"PropertyRef::{found[0]}, &{member(item.name)}, {found[1]}"
+            yield f'    if (wanted == "{item.name}") {{ return {{{reference}}}; }}'
+    yield f"    return {f'{base}Properties::Find(wanted)' if base else '{}'};\n  }}\n}};"
 
 
-def _macro(class_name: str, struct: str, items: Items, catalogue: model.Catalogue) -> Iterator[str]:
-    yield "public:"
-    for item in items.values():
-        yield from _accessors(item, struct)
-    ports = {
-        each.name: port
-        for description in catalogue.descriptions.values()
-        for port, each in enumerate(description.inputs)
-        if each.multiple and each.owner == class_name
-    }
-    for name, port in ports.items():
-        yield f"void RemoveAll{name}() {{ this->RemoveAllInputConnections({port}); }}"
-    yield "void PrintSelf(ostream& os, vtkIndent indent) override {"
-    yield "  this->Superclass::PrintSelf(os, indent);"
-    yield "  this->Properties.ForEach([&](const char* name, const auto& value) {"
-    yield "    gyre::PrintProperty(os << indent, name, value);"
-    yield "  });"
-    yield "}"
-    yield "protected:"
-    if class_name == ROOT_CLASS:
-        yield "virtual void CheckProperties() const { this->Properties.Check(); }"
-    else:
-        yield "void CheckProperties() const override {"
-        yield "  this->Superclass::CheckProperties();"
-        yield "  this->Properties.Check();"
-        yield "}"
-    for item in items.values():
-        if isinstance(item, model.Information) and not item.is_computed:
-            yield _report(item)
-    yield "private:"
-    yield f"{struct} Properties;"
-    yield "public:"
-    yield f"{class_name}(const {class_name}&) = delete;"
-    yield f"void operator=(const {class_name}&) = delete"
+def header(name: str, base: str | None, items: Items) -> str:
+    included = f"Properties/{base}.h" if base else "Runtime/Policy/PropertyValues.h"
+    start = [BANNER, "#pragma once\n", f'#include "{included}"\n', "namespace gyre {\n"]
+    return "\n".join([*start, *_struct(name, base, items), "\n} // namespace gyre\n"])
 
 
-def header(class_name: str, items: Items, catalogue: model.Catalogue) -> str:
-    struct = f"{short_name(class_name)}Properties"
-    macro = "GYRE_" + words(struct).replace(" ", "_").upper()
-    body = _macro(class_name, f"gyre::{struct}", items, catalogue)
+def filters_by_class(catalogue: model.Catalogue) -> dict[str, model.Description]:
+    """Proxies of one class differ only in how the panel offers them."""
+    return {each.class_name: each for each in catalogue.descriptions.values() if each.kind != "service"}
+
+
+def catalogue_source(catalogue: model.Catalogue) -> str:
+    filters = filters_by_class(catalogue)
     lines = [
-        "// Generated from the descriptions in ServerManagerXML/. Edit those.",
-        "#pragma once\n",
-        '#include "Runtime/Policy/PropertyValues.h"\n',
-        "namespace gyre {\n",
-        *_struct(struct, items),
-        "\n} // namespace gyre\n",
-        " \\\n  ".join([f"#define {macro}()", *body]),
+        BANNER,
+        '#include "Runtime/Filters/Core/Filter.h"\n\nnamespace gyre {\n',
+        *(f"std::unique_ptr<Filter> New{name}();" for name in filters),
+        "\nstd::unique_ptr<Filter> NewFilter(const std::string& name) {",
+        *(f'  if (name == "{name}") {{ return New{name}(); }}' for name in filters),
+        "  return nullptr;\n}\n\nint InputCountOf(const std::string& name) {",
+        *(f'  if (name == "{name}") {{ return {len(each.ports)}; }}' for name, each in filters.items()),
+        "  return 0;\n}\n\n} // namespace gyre\n",
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)

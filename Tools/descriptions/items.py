@@ -142,7 +142,6 @@ def _information(table: Table, common: dict[str, Any]) -> model.Information:
         **common,
         type=table.one_of("type", ("int", "count", "float", "bool", "text")),
         size=None if table.flag("list") else table.take("size", int, 1),
-        is_computed=table.flag("computed"),
     )
 
 

@@ -106,7 +106,7 @@ def _taken_names(path: Path) -> set[str]:
 
 def _describe(path: Path, shared: _Shared) -> model.Description:
     file, name = Table.read(path), path.stem
-    class_name = file.take("class", str, f"vtk{name}")
+    class_name = file.take("class", str, name.removeprefix("Gyre"))
     taken = _taken_names(path)
     own = tuple(shared.named_in(file, class_name))
 

@@ -45,7 +45,7 @@ def _range(allowed: model.Range) -> str:
     return f"Either 0, or {text[0].lower()}{text[1:]}" if allowed.or_zero and text else text
 
 
-def _values(item: model.Item) -> str:
+def values_of(item: model.Item) -> str:
     if isinstance(item, model.Choice):
         *first, last = (f'"{text}"' for text in item.choices)
         return f"{', '.join(first)} or {last}."
@@ -55,7 +55,7 @@ def _values(item: model.Item) -> str:
 def _row(item: model.Item) -> str:
     # Help is plain text, in which Markdown would find emphasis and cell borders.
     plain = re.sub(r"([*|<])", r"\\\1", item.help)
-    parts = (_values(item), plain) if isinstance(item, model.Choice) else (plain, _values(item))
+    parts = (values_of(item), plain) if isinstance(item, model.Choice) else (plain, values_of(item))
     meaning = " ".join(filter(None, (*parts, item.note)))
     call = "()" if isinstance(item, model.Action) else ""
     return f"| `{item.name}{call}` | {_default(item)} | {meaning} |".replace("|  |", "| |")

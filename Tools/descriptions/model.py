@@ -138,7 +138,6 @@ class Information(Property):
 
     type: Literal["int", "count", "float", "bool", "text"]
     size: int | None  # None for a list of any length.
-    is_computed: bool
 
 
 @dataclass(frozen=True)
@@ -188,6 +187,11 @@ class Description:
 
     def find(self, name: str) -> Property | None:
         return next((each for each in self.properties if each.name == name), None)
+
+    @property
+    def ports(self) -> tuple[Input | Seeds, ...]:
+        """All that is connected to it, in order."""
+        return (*self.inputs, *(each for each in self.properties if isinstance(each, Seeds)))
 
     @property
     def selectors(self) -> tuple[Selector, ...]:

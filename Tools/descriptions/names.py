@@ -13,6 +13,11 @@ def member(name: str) -> str:
     return name[0].lower() + name[1:]
 
 
+def snake(name: str) -> str:
+    """ComputeQCriterion gives compute_q_criterion."""
+    return re.sub(r"(?<=[^A-Z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
+
+
 def enumerator(text: str, enumeration: str) -> str:
     """The choice "Runge-Kutta 4-5" gives RungeKutta45, and the choice "2D" of Dimension gives Dimension2d."""
     joined = "".join(word.capitalize() for word in re.findall("[A-Za-z0-9]+", text))

@@ -241,14 +241,14 @@ def _text_of(root: Element) -> str:
     return tostring(root, encoding="unicode") + "\n"
 
 
-def proxy_xml(description: model.Description) -> str:
+def _proxy_tree(description: model.Description) -> Element:
     is_service = description.kind == "service"
     root = Element("ServerManagerConfiguration")
     proxy = _add(
         _add(root, "ProxyGroup", name="misc" if is_service else f"{description.kind}s"),
         "Proxy" if is_service else "SourceProxy",
         name=description.name,
-        class_=description.class_name,
+        class_=f"vtkGyre{description.class_name}",
         label=description.label,
         processes="dataserver" if is_service else None,
     )
@@ -272,6 +272,25 @@ def proxy_xml(description: model.Description) -> str:
             _add(groups[member.group], "Property", name=member.xml_name)
     if not is_service:
         _add_menu_hints(proxy, description)
+    return root
+
+
+def proxy_xml(description: model.Description) -> str:
+    return _text_of(_proxy_tree(description))
+
+
+def python_proxy_xml(description: model.Description) -> str:
+    """The same for the Python plugin, less what needs a C++ class or a Qt resource."""
+    root = _proxy_tree(description)
+    proxy = root[0][0]
+    _set(proxy, class_=f"gyre.plugin.proxies.{description.name}", si_class="vtkSIPythonSourceProxy")
+    for parent in proxy.iter():
+        for element in list(parent):
+            if element.tag == "GyreVelocityDomain":
+                element.tag = "ArrayListDomain"
+            elif element.tag.startswith("Gyre") or element.tag == "InitializationHelper":
+                parent.remove(element)
+            element.attrib.pop("icon", None)
     return _text_of(root)
 
 

@@ -5,7 +5,7 @@
 namespace gyre::gpu {
 
 const Inventory& Probe() {
-  static const Inventory none{0, "this Gyre was built without CUDA"};
+  static const Inventory none{0, GYRE_WHY_NO_CUDA};
   return none;
 }
 

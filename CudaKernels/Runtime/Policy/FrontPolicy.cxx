@@ -18,6 +18,7 @@ FrontOptions OptionsFrom(const FrontTrackingProperties& given, bool hasFlow) {
   if (options.velocity == Velocity::Flow && !hasFlow) {
     options.velocity = Velocity::None;
   }
+  options.crossesSeams = given.mergePoints;
   options.period = given.period;
   options.normalSpeed = given.normalSpeed;
   options.curvatureCoefficient = given.curvatureCoefficient;

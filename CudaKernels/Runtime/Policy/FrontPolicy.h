@@ -6,7 +6,9 @@
 namespace gyre {
 
 inline FrontSchedule ScheduleFrom(const FrontTrackingProperties& given) {
-  return {given.startTime, given.endTime, given.numberOfFrames};
+  using Velocity = FrontTrackingProperties::Velocity;
+  const bool isTestField = given.velocity == Velocity::Deformation || given.velocity == Velocity::Shear;
+  return {given.startTime, given.endTime, given.numberOfFrames, isTestField ? given.period : 1};
 }
 
 /// Throws Error for an end before the start.

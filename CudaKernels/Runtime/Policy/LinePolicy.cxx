@@ -41,6 +41,7 @@ TraceOptions OptionsFrom(const LineFilterProperties& given) {
                    given.maximumError,
                    given.maximumSteps};
   ResolveZeros(options.steps);
+  options.crossesSeams = given.mergePoints;
   options.gapTolerance = given.gapTolerance;
   options.wraps = given.periodicLines == LineFilterProperties::PeriodicLines::Wrap;
   return options;

@@ -15,8 +15,8 @@ std::string ReadShapesFile(const std::string& path) {
   if (Ranks().Rank() == 0) {
     std::error_code ignored;
     std::ifstream file;
-    if (std::filesystem::is_regular_file(path, ignored)) {
-      file.open(path, std::ios::binary);
+    if (std::filesystem::is_regular_file(std::filesystem::u8path(path), ignored)) {
+      file.open(std::filesystem::u8path(path), std::ios::binary);
     }
     if (!file.is_open()) {
       throw Error(Text("ShapesFile '", path,

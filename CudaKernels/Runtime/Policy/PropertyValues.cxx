@@ -2,13 +2,37 @@
 
 #include "Core/Exec/Error.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace gyre {
 namespace {
 
 [[noreturn]] void Refuse(const char* property, double value, const std::string& allowed) {
   throw Error(Text(property, " is ", value, ". Set it to ", allowed, "."));
+}
+
+template <class T>
+GyreChange Assign(T& property, T value) {
+  const bool differs = property != value;
+  property = std::move(value);
+  return differs ? GYRE_CHANGED : GYRE_UNCHANGED;
+}
+
+/// By bytes, since a choice is an enumeration, and NaN is not equal to itself.
+template <class T>
+GyreChange AssignAll(void* property, const std::vector<T>& values) {
+  const bool differs = std::memcmp(property, values.data(), values.size() * sizeof(T)) != 0;
+  std::memcpy(property, values.data(), values.size() * sizeof(T));
+  return differs ? GYRE_CHANGED : GYRE_UNCHANGED;
+}
+
+template <class T>
+void CopyOut(const void* property, int count, double* numbers) {
+  std::vector<T> values(count);
+  std::memcpy(values.data(), property, count * sizeof(T));
+  std::copy(values.begin(), values.end(), numbers);
 }
 
 } // namespace
@@ -41,16 +65,47 @@ void RequireNumber(const char* property, double value) {
   }
 }
 
-bool AssignText(std::string& property, const char* text) {
-  return Assign(property, std::string(text != nullptr ? text : ""));
+GyreChange PropertyRef::SetNumbers(const std::vector<double>& numbers) const {
+  if (numbers.size() != static_cast<std::size_t>(count)) {
+    return GYRE_REFUSED;
+  }
+  const auto isInteger = [](double number) {
+    return number >= -1.0 - kMaxIndex && number <= kMaxIndex && number == std::floor(number);
+  };
+  if (type == kInteger && std::all_of(numbers.begin(), numbers.end(), isInteger)) {
+    return AssignAll(value, std::vector<int>(numbers.begin(), numbers.end()));
+  }
+  if (type == kSwitch) {
+    return Assign(*static_cast<bool*>(value), numbers[0] != 0);
+  }
+  return type == kReal ? AssignAll(value, numbers) : GYRE_REFUSED;
 }
 
-bool AppendName(std::vector<std::string>& names, const char* name) {
-  const bool isGiven = name != nullptr && *name != '\0';
-  if (isGiven) {
-    names.emplace_back(name);
+GyreChange PropertyRef::SetTexts(std::vector<std::string> texts) const {
+  if (type == kText && texts.size() == 1) {
+    return Assign(*static_cast<std::string*>(value), texts[0]);
   }
-  return isGiven;
+  if (type == kArray && texts.size() == 2) {
+    auto& choice = *static_cast<ArrayChoice*>(value);
+    return std::min(Assign(choice.association, texts[0]), Assign(choice.name, texts[1]));
+  }
+  texts.erase(std::remove(texts.begin(), texts.end(), ""), texts.end());
+  return type == kNames ? Assign(*static_cast<std::vector<std::string>*>(value), std::move(texts))
+                        : GYRE_REFUSED;
+}
+
+bool PropertyRef::GetNumbers(double* numbers, int wanted) const {
+  switch (wanted == count ? type : kMissing) {
+  case kSwitch: *numbers = *static_cast<const bool*>(value) ? 1 : 0; return true;
+  case kInteger: CopyOut<int>(value, count, numbers); return true;
+  case kCount: CopyOut<std::int64_t>(value, count, numbers); return true;
+  case kReal: CopyOut<double>(value, count, numbers); return true;
+  default: return false;
+  }
+}
+
+const char* PropertyRef::GetText() const {
+  return type == kText ? static_cast<const std::string*>(value)->c_str() : nullptr;
 }
 
 } // namespace gyre

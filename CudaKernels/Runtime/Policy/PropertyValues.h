@@ -1,11 +1,12 @@
 #pragma once
 
-// What the generated headers Properties/*.h call to set, check and print a property. None of it needs VTK.
+// What the generated headers Properties/*.h stand on.
+
+#include "Runtime/Interface/gyre.h"
 
 #include <array>
-#include <ostream>
+#include <cstdint>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace gyre {
@@ -19,33 +20,30 @@ void RequireAbove(const char* property, double value, double low, double high = 
 void RequireFinite(const char* property, double value);
 void RequireNumber(const char* property, double value);
 
-/// Returns whether the property changed, as do the next two.
-template <class T>
-bool Assign(T& property, const T& value) {
-  const bool differs = property != value;
-  property = value;
-  return differs;
-}
+enum class FieldKind : std::uint8_t { Any, Scalar, Vector };
 
-/// A null text is an empty one.
-bool AssignText(std::string& property, const char* text);
+/// A property that selects an array of an input.
+struct ArrayChoice {
+  const char* property;
+  FieldKind kind;
+  /// As gyre_set_texts() takes them.
+  std::string association = "POINTS";
+  std::string name{};
+};
 
-/// Leaves out an empty name.
-bool AppendName(std::vector<std::string>& names, const char* name);
+/// Where a property is kept, and as what. A choice is an Integer.
+struct PropertyRef {
+  enum Type : std::uint8_t { kMissing, kSwitch, kInteger, kCount, kReal, kText, kNames, kArray };
 
-template <class T>
-void PrintProperty(std::ostream& stream, const char* name, const T& value) {
-  stream << name << ':';
-  if constexpr (std::is_enum_v<T>) {
-    stream << ' ' << static_cast<int>(value);
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
-    stream << ' ' << value;
-  } else {
-    for (const auto& element : value) {
-      stream << ' ' << element;
-    }
-  }
-  stream << '\n';
-}
+  Type type = kMissing;
+  void* value = nullptr;
+  int count = 1;
+
+  // These behave as gyre_set_numbers() and the three after it.
+  GyreChange SetNumbers(const std::vector<double>& numbers) const;
+  GyreChange SetTexts(std::vector<std::string> texts) const;
+  bool GetNumbers(double* numbers, int wanted) const;
+  const char* GetText() const;
+};
 
 } // namespace gyre

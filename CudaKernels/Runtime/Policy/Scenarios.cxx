@@ -21,10 +21,10 @@ int ChooseResolution(int asked, int usual, int lowest, int dimension = 2) {
 /// IDO-CF has no limiter, and its ripples beside a greater jump would make a density negative.
 constexpr double kMaxLayerRatio = 100;
 
-Scenario ScenarioOfOneGas(const CompressibleFlowProperties& given, int askedResolution) {
+Scenario ScenarioOfOneGas(const CompressibleFlowProperties& given) {
   using Problem = CompressibleFlowProperties::Problem;
   const bool hasLayers = given.problem == Problem::RayleighTaylor;
-  const int resolution = ChooseResolution(askedResolution, 256, 8);
+  const int resolution = ChooseResolution(given.resolution, 256, 8);
   const double densityRatio = given.densityRatio != 0 ? given.densityRatio : 2;
   RequireInRange("Amplitude", given.amplitude, 0, std::sqrt(given.gamma * given.pressure) / 2);
   if (hasLayers) {
@@ -40,11 +40,11 @@ Scenario ScenarioOfOneGas(const CompressibleFlowProperties& given, int askedReso
           hasLayers ? 3.0 : 1.0, 2e-6 * resolution};
 }
 
-Scenario ScenarioOfTwoGases(const CompressibleFlowProperties& given, int askedResolution) {
+Scenario ScenarioOfTwoGases(const CompressibleFlowProperties& given) {
   using Problem = CompressibleFlowProperties::Problem;
   const bool isTube = given.problem == Problem::ShockTube;
   const int resolution =
-      isTube ? ChooseResolution(askedResolution, 400, 8) : ChooseResolution(askedResolution, 128, 24, 3);
+      isTube ? ChooseResolution(given.resolution, 400, 8) : ChooseResolution(given.resolution, 128, 24, 3);
   const double densityRatio = given.densityRatio != 0 ? given.densityRatio : (isTube ? 0.125 : 0.138);
   const double endTime = isTube ? 0.2 : (given.problem == Problem::MovingBubble ? 2 : 2.4 / given.machNumber);
   return {TwoGasProblem{resolution,
@@ -59,15 +59,15 @@ Scenario ScenarioOfTwoGases(const CompressibleFlowProperties& given, int askedRe
 
 } // namespace
 
-Scenario ScenarioFrom(const AdvectionProperties& given, int askedResolution) {
-  const int resolution = ChooseResolution(askedResolution, 512, 8);
+Scenario ScenarioFrom(const AdvectionProperties& given) {
+  const int resolution = ChooseResolution(given.resolution, 512, 8);
   return {AdvectionProblem{resolution, static_cast<AdvectionProblem::Scheme>(given.scheme), given.frontWidth},
           8, 5e-9 * resolution};
 }
 
-Scenario ScenarioFrom(const BurgersProperties& given, int askedResolution) {
+Scenario ScenarioFrom(const BurgersProperties& given) {
   constexpr double kMaxCellReynolds = 8;
-  const int resolution = ChooseResolution(askedResolution, 256, 8);
+  const int resolution = ChooseResolution(given.resolution, 256, 8);
   const double stepRate = resolution * (1.2 * given.speed + 3.6 * given.viscosity * resolution);
   Scenario scenario{BurgersProblem{resolution, given.viscosity, given.speed}, 0.5 / given.speed,
                     2e-8 * stepRate};
@@ -79,25 +79,24 @@ Scenario ScenarioFrom(const BurgersProperties& given, int askedResolution) {
   return scenario;
 }
 
-Scenario ScenarioFrom(const CompressibleFlowProperties& given, int askedResolution) {
+Scenario ScenarioFrom(const CompressibleFlowProperties& given) {
   using Problem = CompressibleFlowProperties::Problem;
-  return given.problem < Problem::ShockTube ? ScenarioOfOneGas(given, askedResolution)
-                                            : ScenarioOfTwoGases(given, askedResolution);
+  return given.problem < Problem::ShockTube ? ScenarioOfOneGas(given) : ScenarioOfTwoGases(given);
 }
 
-Scenario ScenarioFrom(const IncompressibleFlowProperties& given, int askedResolution) {
+Scenario ScenarioFrom(const IncompressibleFlowProperties& given) {
   using Problem = IncompressibleFlowProperties::Problem;
   const bool isCavity = given.problem == Problem::Cavity;
   const int resolution =
-      isCavity ? ChooseResolution(askedResolution, 128, 8) : ChooseResolution(askedResolution, 384, 48);
+      isCavity ? ChooseResolution(given.resolution, 128, 8) : ChooseResolution(given.resolution, 384, 48);
   return {IncompressibleProblem{resolution, static_cast<IncompressibleProblem::Scene>(given.problem),
                                 given.reynoldsNumber, given.tolerance},
           isCavity ? 40.0 : 60.0, (isCavity ? 2e-7 : 2e-8) * resolution};
 }
 
-Scenario ScenarioFrom(const PhaseSeparationProperties& given, int askedResolution) {
+Scenario ScenarioFrom(const PhaseSeparationProperties& given) {
   const int dimension = static_cast<int>(given.dimension);
-  const int resolution = ChooseResolution(askedResolution, dimension == 2 ? 256 : 64, 4, dimension);
+  const int resolution = ChooseResolution(given.resolution, dimension == 2 ? 256 : 64, 4, dimension);
   // The fastest mode grows at a quarter of this rate.
   const double rate = given.mobility * given.quenchDepth * given.quenchDepth / given.gradientEnergy;
   const double width = std::sqrt(2 * given.gradientEnergy / given.quenchDepth);
@@ -114,12 +113,12 @@ Scenario ScenarioFrom(const PhaseSeparationProperties& given, int askedResolutio
   return scenario;
 }
 
-Scenario ScenarioFrom(const VlasovPoissonProperties& given, int askedResolution) {
+Scenario ScenarioFrom(const VlasovPoissonProperties& given) {
   using Problem = VlasovPoissonProperties::Problem;
   const bool hasBeams = given.problem == Problem::TwoStream;
   const double waveNumber = given.waveNumber != 0 ? given.waveNumber : (hasBeams ? 0.2 : 0.5);
   const double beamSpeed = hasBeams ? given.beamSpeed : 0;
-  const VlasovProblem problem{ChooseResolution(askedResolution, 256, 8), waveNumber, beamSpeed,
+  const VlasovProblem problem{ChooseResolution(given.resolution, 256, 8), waveNumber, beamSpeed,
                               given.amplitude};
   Scenario scenario{problem, hasBeams ? 60.0 : 40.0, 6e-7};
   if (const double spacing = problem.Shape().spacing[1]; spacing > 1) {

@@ -24,11 +24,11 @@ struct Scenario {
 };
 
 /// A resolution of 0 is the problem's usual one. Each throws Error for properties that contradict each other.
-Scenario ScenarioFrom(const AdvectionProperties& given, int askedResolution);
-Scenario ScenarioFrom(const BurgersProperties& given, int askedResolution);
-Scenario ScenarioFrom(const CompressibleFlowProperties& given, int askedResolution);
-Scenario ScenarioFrom(const IncompressibleFlowProperties& given, int askedResolution);
-Scenario ScenarioFrom(const PhaseSeparationProperties& given, int askedResolution);
-Scenario ScenarioFrom(const VlasovPoissonProperties& given, int askedResolution);
+Scenario ScenarioFrom(const AdvectionProperties& given);
+Scenario ScenarioFrom(const BurgersProperties& given);
+Scenario ScenarioFrom(const CompressibleFlowProperties& given);
+Scenario ScenarioFrom(const IncompressibleFlowProperties& given);
+Scenario ScenarioFrom(const PhaseSeparationProperties& given);
+Scenario ScenarioFrom(const VlasovPoissonProperties& given);
 
 } // namespace gyre

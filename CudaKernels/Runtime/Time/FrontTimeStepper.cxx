@@ -5,14 +5,11 @@
 
 namespace gyre {
 
-Frames FrontSchedule::FramesFor(const FrontOptions& options, const TimeSteps& flowSteps) const {
+Frames FrontSchedule::FramesFor(const TimeSteps& flowSteps) const {
   if (!HasAutomaticEnd()) {
     return {start, end, frameCount};
   }
-  const bool isTestField = options.velocity == Velocity::Deformation || options.velocity == Velocity::Shear;
-  return {start,
-          flowSteps.IsUnsteady() && flowSteps.End() > start ? flowSteps.End()
-                                                            : start + (isTestField ? options.period : 1),
+  return {start, flowSteps.IsUnsteady() && flowSteps.End() > start ? flowSteps.End() : start + usualSpan,
           frameCount};
 }
 

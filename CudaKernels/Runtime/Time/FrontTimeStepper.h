@@ -19,10 +19,12 @@ struct FrontSchedule {
   double start;
   double end;
   int frameCount;
+  /// That of a test field, or else one unit of time.
+  double usualSpan;
 
   bool HasAutomaticEnd() const { return end == 0 && start >= 0; }
-  /// An automatic end is that of the flow, or else of a test field's period, or else one unit of time on.
-  Frames FramesFor(const FrontOptions& options, const TimeSteps& flowSteps) const;
+  /// An automatic end is that of the flow, or else the usual span on.
+  Frames FramesFor(const TimeSteps& flowSteps) const;
   /// For a time at or after the start. An automatic end does not stop the front, unless the time is far past
   /// it.
   double TimeToShow(const Frames& frames, double asked) const;

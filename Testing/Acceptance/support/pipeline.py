@@ -1,6 +1,7 @@
 """Runs ParaView proxies on VTK objects, and listens to what they report."""
 
 import contextlib
+import inspect
 import re
 from dataclasses import dataclass, field
 
@@ -35,6 +36,8 @@ _hear.CallDataType = VTK_STRING
 
 
 def start():
+    # Debian's ParaView 5.11.0 loads no Python plugin without this.
+    vars(inspect).setdefault("getargspec", inspect.getfullargspec)
     simple.LoadPlugin(str(settings.plugin))
     window = vtkStringOutputWindow()
     window.AddObserver("ErrorEvent", _hear)

@@ -1,4 +1,5 @@
 // VTK's ways of storing cells, through whole filters. It also runs against a VTK newer than any ParaView's.
+#include "Properties/TestFlow.h"
 #include "vtkGyreGradient.h"
 #include "vtkGyreTestFlow.h"
 
@@ -18,13 +19,13 @@
 
 namespace {
 
-using CellType = vtkGyreTestFlow::CellType;
+using CellType = gyre::TestFlowProperties::CellType;
 using Grid = vtkSmartPointer<vtkUnstructuredGrid>;
 using Vector = std::array<double, 3>;
 
 Grid LinearFlowOn(CellType cellType) {
   vtkNew<vtkGyreTestFlow> source;
-  source->SetFlow(static_cast<int>(vtkGyreTestFlow::Flow::Linear));
+  source->SetFlow(static_cast<int>(gyre::TestFlowProperties::Flow::Linear));
   source->SetCellType(static_cast<int>(cellType));
   source->SetResolution(4);
   source->SetJitter(0.2);

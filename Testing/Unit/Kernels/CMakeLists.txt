@@ -3,7 +3,7 @@ list(REMOVE_ITEM sources GpuLossTest.cxx)
 add_executable(gyre_kernel_tests)
 gyre_add_sources(gyre_kernel_tests ${sources})
 target_include_directories(gyre_kernel_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(gyre_kernel_tests PRIVATE gyre_kernels GTest::gmock GTest::gtest_main)
+target_link_libraries(gyre_kernel_tests PRIVATE gyre_runtime GTest::gmock GTest::gtest_main)
 gtest_discover_tests(gyre_kernel_tests TEST_PREFIX kernels. DISCOVERY_MODE PRE_TEST)
 
 if(GYRE_WITH_CUDA)

@@ -41,6 +41,12 @@ bool IsEndedFromOutside(cudaError_t status) {
          status == cudaErrorNvlinkUncorrectable || status == cudaErrorMpsClientTerminated;
 }
 
+/// Whether the build has neither machine code for the GPU, nor PTX that its driver can compile.
+bool IsForAnotherGpu(cudaError_t status) {
+  return status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+         status == cudaErrorUnsupportedPtxVersion || status == cudaErrorJitCompilerNotFound;
+}
+
 gpu::Inventory TakeInventory() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
@@ -258,10 +264,10 @@ void Check(cudaError_t status, const char* what) {
   }
   if (IsEndedFromOutside(status)) {
     LoseGpus(Text("the driver has ended this process's use of the GPU (", cudaGetErrorString(status),
-                  "), until ParaView is restarted"));
+                  "), until the program is restarted"));
     throw GpuUnavailable("The GPU stopped" + cause);
   }
-  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+  if (IsForAnotherGpu(status)) {
     throw GpuUnavailable(
         "This build of Gyre does not suit the GPU (see CMAKE_CUDA_ARCHITECTURES); it failed" + cause);
   }

@@ -1,0 +1,40 @@
+# Fits the list of GPU architectures in the variable `cards` to what an nvcc can compile. An empty list becomes
+# Hopper. Sets the variable `misfit` to the reason where the toolkit can serve none of the cards.
+function(gyre_fit_toolkit nvcc cards misfit)
+  set(least_version 12.0)
+  execute_process(COMMAND "${nvcc}" --version OUTPUT_VARIABLE text)
+  string(REGEX MATCH "release ([0-9.]+)" text "${text}")
+  set(version "${CMAKE_MATCH_1}")
+  if(version VERSION_LESS least_version)
+    set(${misfit} "the toolkit is CUDA ${version}, and Gyre needs ${least_version} or newer" PARENT_SCOPE)
+    return()
+  endif()
+
+  execute_process(COMMAND "${nvcc}" --list-gpu-code OUTPUT_VARIABLE text)
+  string(REGEX MATCHALL "[0-9]+" known "${text}")
+  list(SORT known COMPARE NATURAL)
+  list(FILTER known EXCLUDE REGEX "^[1-5].$") # Gyre needs Pascal.
+  list(GET known 0 oldest)
+  list(GET known -1 newest)
+
+  set(served)
+  foreach(card IN LISTS ${cards})
+    if(card IN_LIST known)
+      list(APPEND served ${card})
+    elseif(card GREATER newest)
+      # The driver compiles PTX for a card that is newer than the toolkit.
+      list(APPEND served ${newest}-virtual)
+    endif()
+  endforeach()
+  if(${cards} AND NOT served)
+    list(JOIN ${cards} " and sm_" names)
+    set(${misfit} "the GPU is sm_${names}, and with CUDA ${version} the oldest that works is sm_${oldest}"
+      PARENT_SCOPE)
+    return()
+  endif()
+  if(NOT served)
+    set(served 90)
+  endif()
+  set(${cards} "${served}" PARENT_SCOPE)
+  set(${misfit} "" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,25 @@
+#include "Runtime/Input/Mesh/ArrayIdentity.h"
+
+namespace gyre {
+
+void IdentifyArray(MeshIdentity& identity, MeshIdentity::Part part, const Array* array) {
+  identity.AddNumber(part, array != nullptr ? array->type : -1);
+  if (array == nullptr) {
+    return;
+  }
+  if (array->stamp == 0) {
+    identity.AddUnstamped(part);
+  } else {
+    identity.AddStamp(array->stamp);
+    identity.AddStamp(
+        reinterpret_cast<std::uintptr_t>(array->values != nullptr ? array->values : array->source));
+  }
+  HostColumn<std::uint8_t> bytes(static_cast<int>(array->RowBytes()));
+  bytes.Append(
+      array->rows,
+      [array](std::size_t first, std::size_t rows, std::uint8_t* out) { array->ReadRows(first, rows, out); },
+      static_cast<const std::uint8_t*>(array->values));
+  identity.AddBytes(part, std::move(bytes));
+}
+
+} // namespace gyre

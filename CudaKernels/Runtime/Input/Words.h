@@ -1,0 +1,33 @@
+#pragma once
+
+#include "Core/Exec/Run.h"
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+
+namespace gyre {
+
+inline std::string LowerCase(std::string text) {
+  std::transform(text.begin(), text.end(), text.begin(),
+                 [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  return text;
+}
+
+/// Every rank's strings, in rank order. Collective.
+inline std::vector<std::vector<std::string>> GatherWords(const std::vector<std::string>& mine) {
+  Bytes joined;
+  for (const std::string& word : mine) {
+    joined.insert(joined.end(), word.c_str(), word.c_str() + std::strlen(word.c_str()) + 1);
+  }
+  std::vector<std::vector<std::string>> all;
+  for (const Bytes& bytes : Ranks().AllGatherLists(joined)) {
+    std::vector<std::string>& words = all.emplace_back();
+    for (std::size_t at = 0; at < bytes.size(); at += words.back().size() + 1) {
+      words.emplace_back(&bytes[at]);
+    }
+  }
+  return all;
+}
+
+} // namespace gyre

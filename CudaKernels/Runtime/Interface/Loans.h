@@ -1,0 +1,12 @@
+#pragma once
+
+#include "Runtime/Data/Array.h"
+
+/// Result memory that a front end's arrays point into. VTK's callback for freeing an array gets only the
+/// address of its values, so the loans are looked up by that.
+namespace gyre {
+
+void Lend(const Array& array);
+void EndLoan(const void* values);
+
+} // namespace gyre

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "Core/Math/Triangle.h"
+
+#include <vector>
+
+namespace gyre::on_cpu {
+
+struct ClosestPoint {
+  Vec3 place{};
+  /// Infinite without triangles, and from a point that is not finite.
+  double squaredDistance = kInfinity;
+};
+
+/// For each point, the closest place on any of the triangles. It runs on the host's threads.
+std::vector<ClosestPoint> FindClosestPoints(std::vector<Triangle> triangles, const std::vector<Vec3>& points);
+
+} // namespace gyre::on_cpu

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "Runtime/Interface/gyre.h"
+
+#include <string>
+#include <vector>
+
+class vtkMultiProcessController;
+
+namespace gyre {
+
+/// A GyreHost with the ranks of a VTK controller, or alone for a null one. It collects what is reported.
+class ControllerHost {
+public:
+  explicit ControllerHost(vtkMultiProcessController* controller);
+  ControllerHost(const ControllerHost&) = delete;
+  ControllerHost& operator=(const ControllerHost&) = delete;
+
+  GyreHost host{};
+  std::vector<std::string> warnings;
+  std::string error;
+
+private:
+  vtkMultiProcessController* controller_;
+};
+
+} // namespace gyre

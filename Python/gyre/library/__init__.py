@@ -1,0 +1,1 @@
+"""libgyre through ctypes. gyre.h is the reference for all names here."""

@@ -1,0 +1,206 @@
+"""Makes VTK's objects of libgyre's outputs, without a copy of any numbers."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from vtkmodules import vtkCommonDataModel
+from vtkmodules.vtkCommonCore import (
+    VTK_ID_TYPE,
+    VTK_UNSIGNED_CHAR,
+    vtkDataArray,
+    vtkPoints,
+    vtkStringArray,
+    vtkTypeInt32Array,
+    vtkTypeInt64Array,
+)
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkUnstructuredGrid
+
+from ..library import header
+from ..library.header import Kind, Place
+from ..library.output import Array, Block, Output
+from . import versions
+from .described import DescribedData, places_in
+
+_ASSOCIATIONS = (vtkDataObject.POINT, vtkDataObject.CELL, vtkDataObject.FIELD, vtkDataObject.ROW)
+CLASSES = {
+    Kind.IMAGE: "vtkImageData",
+    Kind.RECTILINEAR: "vtkRectilinearGrid",
+    Kind.CURVILINEAR: "vtkStructuredGrid",
+    Kind.UNSTRUCTURED: "vtkUnstructuredGrid",
+}
+_lent: set[_Lender] = set()
+
+
+class _Lender:
+    """Keeps a numpy array until VTK has deleted what points into it.
+
+    The set makes it reachable. Python's collector would otherwise take an observer for garbage together with its
+    object's wrapper, while the object lives on.
+    """
+
+    __slots__ = ("_lent", "values")
+
+    def __init__(self, values: Any) -> None:
+        self.values, self._lent = values, _lent
+        _lent.add(self)
+
+    def __call__(self, *_: object) -> None:
+        self._lent.discard(self)
+        self.values = None
+
+
+def _borrow(values: Any, array: Any) -> Any:
+    array.SetNumberOfComponents(math.prod(values.shape[1:]))
+    if values.size:
+        array.SetVoidArray(values, values.size, 1)
+        versions.memory_holder_of(array).AddObserver("DeleteEvent", _Lender(values))
+    return array
+
+
+def _vtk_array(array: Array) -> Any:
+    if isinstance(array.values, list):
+        made = vtkStringArray()
+        for text in array.values:
+            made.InsertNextValue(text)
+    else:
+        made = _borrow(array.values, vtkDataArray.CreateDataArray(array.type))
+    made.SetName(array.name)
+    return made
+
+
+def _as(values: Any, code: int) -> Any:
+    return _borrow(np.asarray(values, header.DTYPES[code]), vtkDataArray.CreateDataArray(code))
+
+
+def _lists(at: dict[int, Any], offsets: int) -> Any:
+    if offsets not in at:
+        return None
+    # For any other classes than these, vtkCellArray would make arrays of its own on the same memory.
+    is_narrow = at[offsets].dtype == at[offsets + 1].dtype == np.int32
+    dtype, make = (np.int32, vtkTypeInt32Array) if is_narrow else (np.int64, vtkTypeInt64Array)
+    lists = vtkCellArray()
+    lists.SetData(*(_borrow(np.asarray(at[place], dtype), make()) for place in (offsets, offsets + 1)))
+    return lists
+
+
+def _face_stream(at: dict[int, Any]) -> tuple[Any, Any]:
+    """The starts and the stream that a VTK without face lists wants, from those lists."""
+    of_cells, faces, of_faces, points = (at[Place.CELL_FACE_OFFSETS + i].ravel().astype(np.int64) for i in range(4))
+    counts, sizes = np.diff(of_cells), np.diff(of_faces)[faces]
+    ends = np.concatenate([[0], np.cumsum(sizes)])
+    corners = points[np.repeat(of_faces[faces] - ends[:-1], sizes) + np.arange(ends[-1])]
+    heads = (ends + np.arange(len(ends)))[of_cells[:-1]][counts > 0]
+    starts = np.full(len(counts), -1)
+    starts[counts > 0] = heads + np.arange(len(heads))
+    return starts, np.insert(np.insert(corners, ends[:-1], sizes), heads, counts[counts > 0])
+
+
+def _set_cells(at: dict[int, Any], grid: Any) -> None:
+    types, cells = _as(at[Place.CELL_TYPES], VTK_UNSIGNED_CHAR), _lists(at, Place.CELL_OFFSETS)
+    if versions.HAS_FACE_LISTS:
+        grid.SetPolyhedralCells(types, cells, _lists(at, Place.CELL_FACE_OFFSETS), _lists(at, Place.FACE_OFFSETS))
+        return
+    if Place.CELL_FACE_OFFSETS in at:
+        at[Place.FACE_STARTS], at[Place.FACE_STREAM] = _face_stream(at)
+    faces = (_as(at[place], VTK_ID_TYPE) if place in at else None for place in (Place.FACE_STARTS, Place.FACE_STREAM))
+    grid.SetCells(types, cells, *faces)
+
+
+def _set_geometry(block: Block, output: Any) -> None:
+    at: dict[int, Any] = {array.place: array.values for array in block.arrays}
+    if (stored := block.at(Place.POINTS)) is not None:
+        if at[Place.POINTS].shape[1:] == (2,):
+            stored = stored._replace(values=np.pad(at[Place.POINTS], ((0, 0), (0, 1))))
+        points = vtkPoints()
+        points.SetData(_vtk_array(stored))
+        output.SetPoints(points)
+    if block.kind == Kind.UNSTRUCTURED:
+        _set_cells(at, output)
+    elif block.kind == Kind.POLY_DATA:
+        output.SetVerts(_lists(at, Place.VERTEX_OFFSETS))
+        output.SetLines(_lists(at, Place.LINE_OFFSETS))
+        output.SetPolys(_lists(at, Place.POLYGON_OFFSETS))
+    elif block.kind != Kind.TABLE:
+        output.SetExtent(*block.lattice[:6])
+    if block.kind == Kind.IMAGE:
+        output.SetOrigin(*block.lattice[6:9])
+        output.SetSpacing(*block.lattice[9:12])
+    for array in block.arrays:
+        if Place.X_COORDINATES <= array.place <= Place.Z_COORDINATES:
+            getattr(output, f"Set{'XYZ'[array.place - Place.X_COORDINATES]}Coordinates")(_vtk_array(array))
+
+
+def _apply_arrays(block: Block, target: Any) -> None:
+    for array in block.arrays:
+        if array.place > Place.ROW_DATA:
+            continue
+        arrays, index = target.GetAttributesAsFieldData(_ASSOCIATIONS[array.place]), -1
+        if array.values is not None:
+            index = arrays.AddArray(_vtk_array(array))
+        elif array.name is not None:
+            arrays.RemoveArray(array.name)
+        for role in range(array.roles.bit_length()):
+            if array.roles >> role & 1:
+                arrays.SetActiveAttribute(index, role)
+
+
+def _pass_field_data(source: Any, target: Any) -> None:
+    """At every level of a tree. A group of cases has each case's path on an inner node."""
+    target.GetFieldData().ShallowCopy(source.GetFieldData())
+    for i in range(source.GetNumberOfBlocks() if source.IsA("vtkMultiBlockDataSet") else 0):
+        if (inner := target.GetBlock(i)) is not None:
+            _pass_field_data(source.GetBlock(i), inner)
+
+
+def _pass_input(blocks: list[Block], described: DescribedData, output: Any) -> None:
+    """Makes the output a shallow copy with datasets of its own, and adds to those."""
+    if described.object.IsA("vtkCompositeDataSet"):
+        output.CopyStructure(described.object)
+        _pass_field_data(described.object, output)
+        own = blocks[len(blocks) - len(described.leaves) :]
+        for place, leaf, block in zip(places_in(described.object), described.leaves, own):
+            copy = leaf.NewInstance()
+            copy.ShallowCopy(leaf)
+            _apply_arrays(block, copy)
+            output.SetDataSet(place, copy)
+    else:
+        output.ShallowCopy(described.leaves[0])
+    _apply_arrays(blocks[0], output)
+
+
+def new_output_for(data: Any) -> Any:
+    """An empty object of the input's class; for a hyper tree grid, the unstructured grid that its leaves become."""
+    return vtkUnstructuredGrid() if data.IsA("vtkHyperTreeGrid") else data.NewInstance()
+
+
+def fill_output(output: Output, first_input: Any, target: Any) -> None:
+    """`first_input` is the DescribedData that was read last; None for a source."""
+    if output.keeps == header.KEEPS_INPUT:
+        _pass_input(output.blocks, first_input, target)
+    elif output.blocks:
+        _set_geometry(output.blocks[0], target)
+        _apply_arrays(output.blocks[0], target)
+    if output.keeps == header.KEEPS_FIELD_DATA:
+        target.GetFieldData().PassData(first_input.object.GetFieldData())
+    if not math.isnan(output.time):
+        target.GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), output.time)
+
+
+def dataset_of(block: Block) -> Any:
+    dataset = getattr(vtkCommonDataModel, CLASSES[Kind(block.kind)])()
+    fill_output(Output([block], header.KEEPS_NOTHING, math.nan), None, dataset)
+    return dataset
+
+
+def results_like(data: Any, described: Any, outputs: Sequence[Output], types: Sequence[str]) -> list[Any]:
+    """They are PyVista's objects if the data is one."""
+    results = [new_output_for(data) if name == "input" else getattr(vtkCommonDataModel, name)() for name in types]
+    for output, result in zip(outputs, results):
+        fill_output(output, described, result)
+    pyvista = sys.modules.get("pyvista")
+    return [pyvista.wrap(each) for each in results] if pyvista and isinstance(data, pyvista.DataObject) else results
