@@ -8,6 +8,7 @@ foreach(plugin IN LISTS GYRE_PLUGINS)
   file(CREATE_LINK "../../lib/gyre/${plugin}/${plugin}.so" "${link}" SYMBOLIC)
   install(FILES "${link}" DESTINATION bin/plugins)
 endforeach()
+install(PROGRAMS Python/gyre-command.sh TYPE BIN RENAME gyre)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/gyre)
 install(DIRECTORY docs Examples DESTINATION share/doc/gyre USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
@@ -29,7 +30,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Gradients, vortex cores, streamlines, front tracking, volume fractions and a\nmultigrid Poisson solver.")
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "paraview (>= ${series}), paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}), libgomp1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-paraview)
+  "paraview (>= ${series}), paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}), libgomp1, zlib1g")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", python3-paraview, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "xvfb, libgl1-mesa-dri")
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 include(CPack)

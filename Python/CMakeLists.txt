@@ -1,21 +1,21 @@
-# The package is complete only in GYRE_PYTHON_PACKAGE, where links to these sources join the generated modules
+# The package is complete only in GYRE_PYTHON_PACKAGE, where copies of these sources join the generated modules
 # and libgyre.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/gyre" gyre/*)
 list(FILTER sources EXCLUDE REGEX __pycache__)
+set(generated catalogue.py functions.py methods.py)
 
-file(GLOB_RECURSE linked "${GYRE_PYTHON_PACKAGE}/*")
-foreach(file IN LISTS linked)
-  if(IS_SYMLINK "${file}" AND NOT EXISTS "${file}")
-    file(REMOVE "${file}")
-  endif()
+file(GLOB_RECURSE stale RELATIVE "${GYRE_PYTHON_PACKAGE}" "${GYRE_PYTHON_PACKAGE}/*.py")
+list(REMOVE_ITEM stale ${sources} ${generated})
+foreach(file IN LISTS stale)
+  file(REMOVE "${GYRE_PYTHON_PACKAGE}/${file}")
 endforeach()
 foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  file(MAKE_DIRECTORY "${GYRE_PYTHON_PACKAGE}/${folder}")
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/gyre/${source}" "${GYRE_PYTHON_PACKAGE}/${source}"
-    SYMBOLIC COPY_ON_ERROR)
+  add_custom_command(OUTPUT "${GYRE_PYTHON_PACKAGE}/${source}" DEPENDS "gyre/${source}" COMMENT ""
+    COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/gyre/${source}" "${GYRE_PYTHON_PACKAGE}/${source}")
 endforeach()
+list(TRANSFORM sources PREPEND "${GYRE_PYTHON_PACKAGE}/")
+add_custom_target(gyre_package ALL DEPENDS ${sources} libgyre)
 
 # scikit-build-core defines SKBUILD, and packs the prefix into the wheel.
 set(destination lib/gyre-python/gyre)
@@ -24,8 +24,7 @@ if(SKBUILD)
 endif()
 install(DIRECTORY gyre/ DESTINATION ${destination} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY "${GYRE_PYTHON_PACKAGE}/plugin/xml" DESTINATION ${destination}/plugin)
-foreach(generated IN ITEMS catalogue functions methods)
-  install(FILES "${GYRE_PYTHON_PACKAGE}/${generated}.py" DESTINATION ${destination})
-endforeach()
+list(TRANSFORM generated PREPEND "${GYRE_PYTHON_PACKAGE}/")
+install(FILES ${generated} DESTINATION ${destination})
 install(TARGETS libgyre LIBRARY DESTINATION ${destination})
 install(FILES "${PROJECT_SOURCE_DIR}/CudaKernels/Runtime/Interface/gyre.h" DESTINATION ${destination}/include)

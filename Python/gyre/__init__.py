@@ -1,7 +1,7 @@
 """Fast, exact post-processing of CFD results, on the GPU or on all CPU cores.
 
-Each filter is a function that takes a VTK or PyVista dataset, or a `Mesh` of numpy arrays, and gives the same kind
-back:
+Each filter is a function that takes a VTK or PyVista dataset, or a `Mesh` of numpy arrays, and gives the same
+kind back:
 
     cores = gyre.vortex_cores(dataset, "U", minimum_strength=1)
 """

@@ -54,7 +54,9 @@ class _Input:
 
             description = DescribedData(self.data, self.data, trusts_stamps=False)
         else:
-            raise TypeError(f"Gyre takes a VTK or PyVista dataset, or a gyre.Mesh, and not {type(self.data)}.")
+            raise TypeError(
+                f"Gyre takes a VTK or PyVista dataset, or a gyre.Mesh, and not {type(self.data)}."
+            )
         if self.series:
             description.time = self.time
         return description
@@ -64,7 +66,10 @@ class _CallHost(Host):
     def __init__(self, inputs: list[list[_Input]], progress: Callable[[float], object] | None) -> None:
         series = [port[0].series if port else None for port in inputs]
         super().__init__(
-            [Port(len(port), *((each.times, each.continuous) if each else ())) for port, each in zip(inputs, series)]
+            [
+                Port(len(port), *((each.times, each.continuous) if each else ()))
+                for port, each in zip(inputs, series)
+            ]
         )
         self.connections = inputs
         self.first_times: list[float] = []
@@ -81,7 +86,9 @@ class _CallHost(Host):
         ends = [port[0].series.times[-1] for port in self.connections if port and port[0].series]
         last = plan.times[plan.time_count - 1] if plan.time_count else next(iter(ends), math.nan)
         self.struct.time, self.struct.extent = last if time is None else time, plan.extent
-        self.first_times = [self.struct.time if math.isnan(each.time) else each.time for each in runner.plan_inputs(self)]
+        self.first_times = [
+            self.struct.time if math.isnan(each.time) else each.time for each in runner.plan_inputs(self)
+        ]
 
     def goes_on(self, fraction: float) -> bool:
         if self._progress is not None:
@@ -95,7 +102,8 @@ class _CallHost(Host):
 
 @contextlib.contextmanager
 def _interruptible(host: _CallHost) -> Iterator[None]:
-    """Ctrl-C only sets a flag. Python's own handler would raise as a callback starts, where ctypes swallows it."""
+    """Ctrl-C only sets a flag. Python's own handler would raise as a callback starts, where ctypes swallows
+    it."""
     is_usual = threading.current_thread() is threading.main_thread()
     is_usual = is_usual and signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if is_usual:
@@ -113,7 +121,8 @@ def _interruptible(host: _CallHost) -> Iterator[None]:
 def _filter_with(proxy: str, values: Mapping[str, object]) -> Iterator[Filter]:
     spec = FILTERS[proxy]
     # While it is out of the dictionary, no other thread can take it.
-    runner, current = _kept.pop(spec.filter, None) or (Filter(spec), {})
+    kept = _kept.pop(spec.filter, None)
+    runner, current = kept or (Filter(spec), {})
     try:
         for keyword, setting in spec.settings.items():
             value = values[keyword]

@@ -35,14 +35,17 @@ def _three(values: Sequence[Any], otherwise: float, name: str) -> tuple[Any, ...
 class Mesh:
     """An unstructured mesh; or, made by `image`, `rectilinear` or `curvilinear`, a grid. It copies no array.
 
-    `points` has a row of 2 or 3 coordinates for each point. `cells` has a row of point ids for each cell, in VTK's
-    order of corners. For cells of several sizes it is flat, and `offsets` has where each starts, and then its end.
-    `cell_types` is a name such as "tetra", one of VTK's numbers, or such a number for each cell.
+    `points` has a row of 2 or 3 coordinates for each point. `cells` has a row of point ids for each cell, in
+    VTK's order of corners. For cells of several sizes it is flat, and `offsets` has where each starts, and
+    then its end. `cell_types` is a name such as "tetra", one of VTK's numbers, or such a number for each
+    cell.
 
-    Polyhedra also need `faces`, which is four flat arrays: where each cell's faces start, the ids of those faces,
-    where each face's points start, and the ids of those points. Each array of starts ends with its list's end.
+    Polyhedra also need `faces`, which is four flat arrays: where each cell's faces start, the ids of those
+    faces, where each face's points start, and the ids of those points. Each array of starts ends with its
+    list's end.
 
-    `point_data` and `cell_data` map names to arrays, with a row for each point or cell. In a grid, x runs fastest.
+    `point_data` and `cell_data` map names to arrays, with a row for each point or cell. In a grid, x runs
+    fastest.
     """
 
     def __init__(
@@ -59,13 +62,17 @@ class Mesh:
         self.kind = Kind.UNSTRUCTURED
         self.points: NDArray[Any] = np.asarray(points)
         if self.points.ndim != 2 or self.points.shape[1] not in (2, 3):
-            raise ValueError(f"points has the shape {self.points.shape}. Give a row of 2 or 3 numbers a point.")
+            raise ValueError(
+                f"points has the shape {self.points.shape}. Give a row of 2 or 3 numbers a point."
+            )
         corners = _integers(cells, "cells")
         if offsets is None and corners.size and corners.ndim != 2:
             raise ValueError("cells must have a row for each cell, unless offsets are given.")
         size = corners.shape[-1] if corners.size else 1
         self.cells: NDArray[Any] = corners.reshape(-1)
-        self.offsets = np.arange(0, corners.size + 1, size) if offsets is None else _integers(offsets, "offsets")
+        self.offsets = (
+            np.arange(0, corners.size + 1, size) if offsets is None else _integers(offsets, "offsets")
+        )
         self.cell_types = self._types_from(cell_types, size if offsets is None else 0)
         if len(faces) not in (0, 4):
             raise ValueError("faces must be four arrays.")
@@ -89,7 +96,9 @@ class Mesh:
             given = CELL_TYPES[given]
         types = _integers(given, "cell_types")
         if types.shape not in ((), (count,)) or not np.all((types >= 0) & (types < 256)):
-            raise ValueError(f"cell_types must be one of VTK's numbers, or one for each of the {count} cells.")
+            raise ValueError(
+                f"cell_types must be one of VTK's numbers, or one for each of the {count} cells."
+            )
         return np.full(count, types, np.uint8) if types.ndim == 0 else types
 
     @classmethod
@@ -102,7 +111,11 @@ class Mesh:
 
     @classmethod
     def image(
-        cls, shape: Sequence[int], spacing: Sequence[float] = (1, 1, 1), origin: Sequence[float] = (0, 0, 0), **data: Any
+        cls,
+        shape: Sequence[int],
+        spacing: Sequence[float] = (1, 1, 1),
+        origin: Sequence[float] = (0, 0, 0),
+        **data: Any,
     ) -> Mesh:
         """A uniform grid, with `shape` points along x, y and z. It takes `point_data` and `cell_data` too."""
         grid = cls._grid(Kind.IMAGE, shape, np.empty((0, 3)), **data)
@@ -143,5 +156,9 @@ class Mesh:
         return dataset_of(block_of(self))
 
     def __repr__(self) -> str:
-        size = f"shape={self.shape}" if self.shape else f"{len(self.points)} points, {len(self.cell_types)} cells"
+        size = (
+            f"shape={self.shape}"
+            if self.shape
+            else f"{len(self.points)} points, {len(self.cell_types)} cells"
+        )
         return f"<gyre.Mesh {size}, point_data={list(self.point_data)}, cell_data={list(self.cell_data)}>"

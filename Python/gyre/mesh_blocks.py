@@ -20,7 +20,11 @@ _LISTS = {Place.VERTEX_OFFSETS: "vertex", Place.LINE_OFFSETS: "polyline", Place.
 
 
 def _dictionaries(mesh: Mesh) -> dict[int, dict[str, Any]]:
-    return {Place.POINT_DATA: mesh.point_data, Place.CELL_DATA: mesh.cell_data, Place.FIELD_DATA: mesh.field_data}
+    return {
+        Place.POINT_DATA: mesh.point_data,
+        Place.CELL_DATA: mesh.cell_data,
+        Place.FIELD_DATA: mesh.field_data,
+    }
 
 
 def _numbers(values: Any, place: int, name: str | None = None) -> Array:
@@ -40,12 +44,18 @@ def block_of(mesh: Mesh) -> Block:
         places = (Place.POINTS, Place.CELL_TYPES, Place.CELL_OFFSETS, Place.CELL_POINTS, *_FACES)
         parts = list(zip(places, (mesh.points, mesh.cell_types, mesh.offsets, mesh.cells, *mesh.faces)))
     else:
-        parts = [(Place.POINTS, mesh.points)] if mesh.kind == Kind.CURVILINEAR else list(zip(_AXES, mesh.coordinates))
+        parts = (
+            [(Place.POINTS, mesh.points)]
+            if mesh.kind == Kind.CURVILINEAR
+            else list(zip(_AXES, mesh.coordinates))
+        )
     arrays = [_numbers(values, place) for place, values in parts]
     for place, named in _dictionaries(mesh).items():
         for name, values in named.items():
             if place == Place.FIELD_DATA and all(isinstance(each, str) for each in values):
-                arrays.append(Array(header.encoded(name), place, header.TEXT, 0, [*map(header.encoded, values)]))
+                arrays.append(
+                    Array(header.encoded(name), place, header.TEXT, 0, [*map(header.encoded, values)])
+                )
             else:
                 arrays.append(_numbers(values, place, name))
     extent = [end for count in mesh.shape for end in (0, count - 1)]
@@ -62,17 +72,26 @@ def describe(mesh: Mesh) -> Description:
         if isinstance(values, list):
             description.add_texts(name, place, values)
         elif values is not None:
-            description.add_array(name, place, code, values.shape, values.ctypes.data)
+            rows, components = values.shape
+            description.add_array(name, place, code, (rows, components), values.ctypes.data)
     return description
 
 
 def _geometry(block: Block) -> Mesh:
     at: dict[int, Any] = {array.place: array.values for array in block.arrays}
     if block.kind == Kind.IMAGE:
-        return Mesh.image([int(end) + 1 for end in block.lattice[1:6:2]], block.lattice[9:12], block.lattice[6:9])
+        return Mesh.image(
+            [int(end) + 1 for end in block.lattice[1:6:2]], block.lattice[9:12], block.lattice[6:9]
+        )
     if block.kind == Kind.UNSTRUCTURED:
         faces = [at[place] for place in _FACES if place in at]
-        return Mesh(at[Place.POINTS], at[Place.CELL_POINTS], at[Place.CELL_TYPES], offsets=at[Place.CELL_OFFSETS], faces=faces)
+        return Mesh(
+            at[Place.POINTS],
+            at[Place.CELL_POINTS],
+            at[Place.CELL_TYPES],
+            offsets=at[Place.CELL_OFFSETS],
+            faces=faces,
+        )
     place = next(place for place in _LISTS if place in at)
     return Mesh(at[Place.POINTS], at[place + 1], CELL_TYPES[_LISTS[place]], offsets=at[place])
 

@@ -11,19 +11,27 @@ from typing import Any
 class TimeSeries:
     """Time steps that are read one at a time, as a filter needs them.
 
-    `steps` is a sequence with a dataset for each time, or a function that takes a time and returns its dataset.
-    With `continuous`, that function takes any time between the two `times`.
+    `steps` is a sequence with a dataset for each time, or a function that takes a time and returns its
+    dataset. With `continuous`, that function takes any time between the two `times`.
 
     A VTK reader or filter, and a PyVista reader, may be given to a filter as they are.
     """
 
     def __init__(
-        self, times: Iterable[float], steps: Sequence[Any] | Callable[[float], Any], *, continuous: bool = False
+        self,
+        times: Iterable[float],
+        steps: Sequence[Any] | Callable[[float], Any],
+        *,
+        continuous: bool = False,
     ) -> None:
         self.times = tuple(map(float, times))
         self.continuous = continuous
         self._steps = steps
-        if not self.times or any(map(math.isnan, self.times)) or any(a >= b for a, b in zip(self.times, self.times[1:])):
+        if (
+            not self.times
+            or any(map(math.isnan, self.times))
+            or any(a >= b for a, b in zip(self.times, self.times[1:]))
+        ):
             raise ValueError("times must be one or more numbers that ascend.")
         if continuous and (len(self.times) != 2 or not callable(steps)):
             raise ValueError("A continuous series takes its first and last time, and a function.")
@@ -42,7 +50,8 @@ class TimeSeries:
 
 
 def from_source(source: Any) -> Any:
-    """A TimeSeries for a reader with time steps, and the dataset of one without. Anything else stays as it is."""
+    """A TimeSeries for a reader with time steps, and the dataset of one without. Anything else stays as it
+    is."""
     if hasattr(source, "GetOutputPort"):
         from .vtk.times import series_of
 

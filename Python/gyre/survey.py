@@ -25,7 +25,6 @@ class _Survey(Host):
     found: list[Device]
 
 
-@header.Found
 def _add(survey: _Survey, pointer: Any) -> None:
     device = pointer.contents
     names = header.decoded(device.name), header.decoded(device.host)
@@ -36,7 +35,7 @@ def devices(ranks: Ranks | None = None) -> list[Device]:
     """This machine's CPU, followed by its GPUs."""
     survey = _Survey(ranks=ranks)
     survey.found = []
-    if not header.library().gyre_survey_devices(survey.struct, _add):
+    if not header.library().gyre_survey_devices(survey.struct, header.Found(_add)):
         raise GyreError(survey.error)
     for text in survey.warnings:
         warnings.warn(text, GyreWarning, stacklevel=2)

@@ -1,4 +1,4 @@
-# Registers each Python test module once a device. run.py exits with 77 where it could test nothing.
+# Registers each Python test module once a device and front end. run.py exits with 77 where it could test nothing.
 
 set(GYRE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real data for the tests")
 
@@ -8,17 +8,45 @@ if(GYRE_SANITIZE)
   set(timeout 1800)
 endif()
 
-# Adds the test <name>.<device>, which runs a module through the launcher given after the named arguments.
-function(gyre_add_python_test name module device processors)
-  add_test(NAME "${name}.${device}"
-    COMMAND ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/run.py"
-      --plugin "$<TARGET_FILE:Gyre>" --device "${device}" --data "${GYRE_TEST_DATA}" ${build_options} "${module}")
-  set_tests_properties("${name}.${device}" PROPERTIES
+# The modules that the Python plugin does not run, since they measure the process or need GyreUI;
+set(only_in_cpp "^(support|gui|examples)|test_(abort|cost|cuda|front_ends|host_memory|leaks)|test_launchers")
+# and those that it runs outside ./gyre test --full too.
+set(quick_in_python
+  "^contract.test_(arrays|concurrency|datasets|descriptions|devices|integers|menu|progress|states)$"
+  "^boundaries.test_case_files$" "^gradient.test_accuracy$" "^streamlines.test_paths$" "^solvers.test_playback$"
+  "^ranks.test_(gradient|streamlines).np3$" "^remote.test_quick$")
+list(JOIN quick_in_python "|" quick_in_python)
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/digests")
+
+function(gyre_set_test_properties test device processors)
+  set_tests_properties("${test}" PROPERTIES
     ENVIRONMENT "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMP_WAIT_POLICY=passive;${GYRE_TEST_ENVIRONMENT}"
     LABELS "Python;${device}"
     PROCESSORS "${processors}"
     SKIP_RETURN_CODE 77
     TIMEOUT ${timeout})
+endfunction()
+
+# Adds the test <name>.<device>, which runs a module through the launcher given after the named arguments. The test
+# <name>.PythonPlugin.<device> runs it through the other front end, and must get the same bits.
+function(gyre_add_python_test name module device processors)
+  set(test "${name}.${device}")
+  set(twin "${name}.PythonPlugin.${device}")
+  set(run ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/run.py" --device "${device}" --data "${GYRE_TEST_DATA}" "${module}")
+  if(name MATCHES "${only_in_cpp}|np[124]$" OR (GYRE_SANITIZE AND NOT name MATCHES "${quick_in_python}"))
+    add_test(NAME "${test}" COMMAND ${run} --plugin "$<TARGET_FILE:Gyre>" ${build_options})
+  else()
+    add_test(NAME "${test}" COMMAND ${run} --plugin "$<TARGET_FILE:Gyre>" ${build_options} --digests "digests/${test}")
+    add_test(NAME "${twin}" COMMAND ${run} --plugin "${GYRE_PYTHON_PACKAGE}/plugin/GyrePlugin.py" ${build_options}
+      --same-as "digests/${test}")
+    gyre_set_test_properties("${twin}" ${device} ${processors})
+    set_tests_properties("${test}" PROPERTIES FIXTURES_SETUP "${test}")
+    set_tests_properties("${twin}" PROPERTIES FIXTURES_REQUIRED "${test}")
+    if(NOT name MATCHES "${quick_in_python}")
+      set_property(TEST "${twin}" APPEND PROPERTY LABELS full)
+    endif()
+  endif()
+  gyre_set_test_properties("${test}" ${device} ${processors})
 endfunction()
 
 if(GYRE_WITH_CUDA)

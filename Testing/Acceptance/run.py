@@ -5,15 +5,20 @@
 
 A NAME is a folder (contract), a module (contract.test_cells), a class or one test. Without any, all run but
 those in ranks and remote. The exit status is 77 when the device is absent or every test was skipped.
+
+The plugin is Gyre.so or GyrePlugin.py. To compare them bit for bit, give one run --digests and the other
+--same-as, with the same file.
 """
 
 import argparse
 import faulthandler
+import json
 import signal
 import sys
 import unittest
 from pathlib import Path
 
+from support import digests
 from support.settings import settings
 
 HERE = Path(__file__).resolve().parent
@@ -24,6 +29,11 @@ class Result(unittest.TextTestResult):
     """Counts passes, since unittest calls a run successful even if it skipped everything."""
 
     passes = 0
+    notes_digests = False
+
+    def startTest(self, test):
+        super().startTest(test)
+        digests.current_test = test.id() if self.notes_digests else None
 
     def addSuccess(self, test):
         super().addSuccess(test)
@@ -36,7 +46,9 @@ class Result(unittest.TextTestResult):
 
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--plugin", type=Path, required=True, help="the path of Gyre.so")
+    parser.add_argument("--plugin", type=Path, required=True, help="the path of the plugin")
+    parser.add_argument("--digests", type=Path, help="a file to write the digests of all outputs to")
+    parser.add_argument("--same-as", type=Path, help="such a file, which these outputs must match")
     parser.add_argument("--client-plugin", type=Path, help="a Gyre.so without CUDA, to drive a server with")
     parser.add_argument("--device", choices=["CPU", "CUDA"], default="CPU")
     parser.add_argument("--data", type=Path, default=HERE.parents[2] / "shared" / "data", help="real data")
@@ -75,6 +87,18 @@ def die_plainly_on_signals():
     faulthandler.register(signal.SIGTERM, chain=True)
 
 
+def has_same_bits(arguments, rank):
+    """Each rank has a file of its own."""
+    if arguments.digests:
+        Path(f"{arguments.digests}.{rank}").write_text(json.dumps(digests.by_test))
+    if not arguments.same_as:
+        return True
+    differing = digests.differences(json.loads(Path(f"{arguments.same_as}.{rank}").read_text()))
+    for test in differing:
+        print(f"The front ends differ in {test}")
+    return not differing
+
+
 def main():
     # pvpython sends print() through the VTK output window, which the tests take over.
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
@@ -93,10 +117,12 @@ def main():
 
     pipeline.start()
     names = [module for name in arguments.names for module in expand(name)]
+    Result.notes_digests = bool(arguments.digests or arguments.same_as)
     runner = unittest.TextTestRunner(verbosity=2 if pipeline.rank() == 0 else 0, resultclass=Result)
     result = runner.run(unittest.defaultTestLoader.loadTestsFromNames(names))
+    is_same = has_same_bits(arguments, pipeline.rank())
     pipeline.wait_for_other_ranks()
-    if not result.wasSuccessful() or result.testsRun + len(result.skipped) == 0:
+    if not (result.wasSuccessful() and is_same) or result.testsRun + len(result.skipped) == 0:
         return 1
     return 0 if result.passes else SKIPPED
 

@@ -22,6 +22,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "Reference"))
 import auto_choice
 import case_boundaries
 import copy_rates
+import front_ends
 import front_scenes
 import fronts
 import himeno
@@ -43,7 +44,7 @@ from meshes import Mesh
 from report import Row
 
 Section = tuple[list[Any], Callable[[list[Any]], str]]  # Rows, and what makes their table.
-STUDIES = ("growth", "order", "threads", "sizes", "auto", "vtk")
+STUDIES = ("growth", "order", "threads", "sizes", "auto", "python", "vtk")
 
 
 def positive(text: str) -> int:
@@ -253,6 +254,7 @@ def run_studies(
         "threads": studies.threads,
         "sizes": studies.paper_sizes,
         "auto": lambda plan: auto_choice.study(plan, arguments.plugin.resolve()),
+        "python": lambda plan: front_ends.study(plan, arguments.plugin.resolve()),
         "vtk": vtk_peer.study,
     }
     plan = studies.Plan(Mesh(resolution=arguments.resolution), devices, arguments.repeats, arguments.cases)

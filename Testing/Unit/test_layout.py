@@ -50,7 +50,7 @@ class TestLayout(unittest.TestCase):
     def test_kernels_name_their_headers_in_full_and_include_no_vtk_mpi_or_qt(self):
         for path in sources(KERNELS):
             quoted = re.findall(r'^#\s*include\s*"(.+?)"', path.read_text(), re.MULTILINE)
-            if path.parent == KERNELS / "Runtime/Policy":
+            if KERNELS / "Runtime" in path.parents:
                 quoted = [name for name in quoted if not name.startswith("Properties/")]
             self.assertEqual([name for name in quoted if not (KERNELS / name).is_file()], [], path)
             self.assertEqual([name for name in includes(path) if re.match("vtk|pq|mpi|Q", name)], [], path)
@@ -62,6 +62,10 @@ class TestLayout(unittest.TestCase):
             self.assertEqual(
                 [each for each in kernel_includes(path) if reaches(each, device_memory)], [], path
             )
+
+    def test_the_vtk_filters_stand_on_the_c_interface_alone(self):
+        included = {each for path in sources(ROOT / "Filters") for each in kernel_includes(path)}
+        self.assertEqual(included, {Path("Runtime/Interface/gyre.h")})
 
     def test_folders_are_small(self):
         counts = collections.Counter(path.parent for path in sources(KERNELS) + sources(ROOT / "Filters"))

@@ -1,4 +1,5 @@
-"""Runtime's generated code: a header Properties/Name.h for each class, and Catalogue.cxx, which makes the filters.
+"""Runtime's generated code: a header Properties/Name.h for each class, and Catalogue.cxx, which makes the
+filters.
 
 The struct gyre::NameProperties derives from that of the class's base.
 """
@@ -11,7 +12,13 @@ from . import model
 from .names import enumerator, member, number
 
 BANNER = "// Generated from the descriptions in ServerManagerXML/. Edit those."
-_REPORTED_TYPES = {"int": "int", "count": "std::int64_t", "float": "double", "bool": "bool", "text": "std::string"}
+_REPORTED_TYPES = {
+    "int": "int",
+    "count": "std::int64_t",
+    "float": "double",
+    "bool": "bool",
+    "text": "std::string",
+}
 _REFERENCES = {"int": "kInteger", "count": "kCount", "float": "kReal", "bool": "kSwitch", "text": "kText"}
 
 Items = Mapping[str, model.Item]
@@ -31,9 +38,11 @@ def items_by_class(catalogue: model.Catalogue) -> dict[str, dict[str, model.Item
 
 def bases(catalogue: model.Catalogue) -> dict[str, str]:
     """A description ends with the shared properties of its bases, from the nearest to the farthest."""
-    found = {}
+    found: dict[str, str] = {}
     for description in catalogue.descriptions.values():
-        owners = [each.owner for each in reversed(description.properties) if each.owner != description.class_name]
+        owners = [
+            each.owner for each in reversed(description.properties) if each.owner != description.class_name
+        ]
         found |= dict(itertools.pairwise([description.class_name, *reversed(dict.fromkeys(owners))]))
     return found
 

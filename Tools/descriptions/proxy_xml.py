@@ -288,6 +288,10 @@ def python_proxy_xml(description: model.Description) -> str:
         for element in list(parent):
             if element.tag == "GyreVelocityDomain":
                 element.tag = "ArrayListDomain"
+                # ParaView would take the first vector, be it the normals. This entry leaves the choice to
+                # Runtime.
+                if element.get("attribute_type") == "Vectors":
+                    _set(element, none_string="(automatic)")
             elif element.tag.startswith("Gyre") or element.tag == "InitializationHelper":
                 parent.remove(element)
             element.attrib.pop("icon", None)

@@ -80,7 +80,8 @@ def _spec(description: model.Description) -> Iterator[str]:
             yield f'            "{snake(item.name)}": Setting("{item.name}", "{kind}", {default!r}{more}),'
     yield "        },\n        {"
     for item in _reports(description):
-        yield f'            "{snake(item.name)}": Report("{item.name}", {_REPORTED_TYPES[item.type]}, {item.size}),'
+        report = f'Report("{item.name}", {_REPORTED_TYPES[item.type]}, {item.size})'
+        yield f'            "{snake(item.name)}": {report},'
     yield "        },\n    ),"
 
 
@@ -89,7 +90,9 @@ def _filters(catalogue: model.Catalogue) -> list[model.Description]:
 
 
 def catalogue_module(catalogue: model.Catalogue, version: str) -> str:
-    start = f'"""{BANNER}"""\n\nfrom .specs import InputSpec, Report, Setting, Spec\n\nVERSION = "{version}"\n'
+    start = (
+        f'"""{BANNER}"""\n\nfrom .specs import InputSpec, Report, Setting, Spec\n\nVERSION = "{version}"\n'
+    )
     specs = (line for each in _filters(catalogue) for line in _spec(each))
     return "\n".join([start, "FILTERS = {", *specs, "}\n"])
 
@@ -106,7 +109,9 @@ def _inputs(description: model.Description) -> list[Parameter]:
         elif isinstance(item, model.Input) and item.optional:
             found.append(Parameter(snake(item.name), "Any", "None", item.help))
         else:
-            found.append(Parameter("seed_source", "Any", None, "The seeds: a dataset, or an array of points."))
+            found.append(
+                Parameter("seed_source", "Any", None, "The seeds: a dataset, or an array of points.")
+            )
     return found
 
 
@@ -116,7 +121,9 @@ def _settings(description: model.Description) -> list[Parameter]:
         if setting := _setting(item):
             is_extent = isinstance(item, model.Number) and item.follows_bounds
             more = "A negative value is the mesh's longest side." if is_extent else values_of(item)
-            found.append(Parameter(snake(item.name), setting[2], repr(setting[1]), f"{item.help} {more}".strip()))
+            found.append(
+                Parameter(snake(item.name), setting[2], repr(setting[1]), f"{item.help} {more}".strip())
+            )
     return found
 
 
@@ -127,7 +134,12 @@ def _parameters(description: model.Description) -> tuple[list[Parameter], list[P
     first = [each for each in settings if main and each.name == snake(main.name)]
     reports = ", ".join(snake(each.name) for each in _reports(description))
     info = Parameter("info", "dict[str, Any] | None", "None", f"A dictionary, which gets {reports}.")
-    return [*inputs[:1], *first], [*inputs[1:], *(each for each in settings if each not in first), *_CONTROLS, info]
+    return [*inputs[:1], *first], [
+        *inputs[1:],
+        *(each for each in settings if each not in first),
+        *_CONTROLS,
+        info,
+    ]
 
 
 def _result_type(description: model.Description) -> str:
@@ -145,12 +157,17 @@ def _docstring(description: model.Description, parameters: list[Parameter], inde
     for output in description.outputs:
         kind = {"input": "The input", "vtkTable": "A table"}.get(output.type, "A dataset")
         arrays = ", ".join(each.name for each in output.arrays)
-        lines += [wrapped(snake(output.name)), wrapped(f"{kind}, with {arrays}." if arrays else f"{kind}.", "    ")]
+        lines += [
+            wrapped(snake(output.name)),
+            wrapped(f"{kind}, with {arrays}." if arrays else f"{kind}.", "    "),
+        ]
     text = "\n".join(lines).replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
     return f'{indent}"""{text}\n{indent}"""'
 
 
-def _head(description: model.Description, positional: list[object], keywords: list[Parameter], indent: str) -> str:
+def _head(
+    description: model.Description, positional: list[object], keywords: list[Parameter], indent: str
+) -> str:
     listed = "".join(f"{indent}    {each},\n" for each in (*positional, "*", *keywords))
     return f"{indent}def {function_name(description)}(\n{listed}{indent}) -> {_result_type(description)}:"
 

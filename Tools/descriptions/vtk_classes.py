@@ -40,7 +40,8 @@ def _accessors(item: model.Item, port: int) -> Iterator[str]:
         case model.Input(multiple=True):
             yield f"void RemoveAll{name}() {{ this->RemoveAllInputConnections({port}); }}"
         case model.Input() | model.Seeds() if item.command:
-            yield f"void {item.command}(vtkAlgorithmOutput* source) {{ this->SetInputConnection({port}, source); }}"
+            body = f"this->SetInputConnection({port}, source);"
+            yield f"void {item.command}(vtkAlgorithmOutput* source) {{ {body} }}"
 
 
 def header(description: model.Description) -> str:
@@ -81,4 +82,6 @@ def _constructor(description: model.Description) -> str:
 
 def source(filters: Mapping[str, model.Description]) -> str:
     includes = (f'#include "vtkGyre{name}.h"' for name in filters)
-    return "\n".join([BANNER, *includes, "\n#include <vtkObjectFactory.h>\n", *map(_constructor, filters.values())])
+    return "\n".join(
+        [BANNER, *includes, "\n#include <vtkObjectFactory.h>\n", *map(_constructor, filters.values())]
+    )

@@ -46,14 +46,14 @@ char MeritOf(const Array& array, FieldKind kind, bool goesByName) {
 
 /// Chooses the default array, the same on all ranks. A proposal is a string of a merit, a location and a
 /// name, and the first of the highest merit wins.
-FieldSelection AgreeOnDefault(const std::vector<Block>& blocks, FieldKind kind, bool goesByName) {
+FieldSelection AgreeOnDefault(const std::vector<Block>& blocks, FieldKind kind, bool goesByName,
+                              Location preferred) {
   std::string best;
   const auto consider = [&best](const std::string& proposal) {
     if (!proposal.empty() && (best.empty() || proposal[0] > best[0])) {
       best = proposal;
     }
   };
-  const Location preferred = goesByName ? Location::Cells : Location::Points;
   for (const Location location : {preferred, Other(preferred)}) {
     for (const Block& block : blocks) {
       std::vector<const Array*> candidates = block.data->Named(location);
@@ -136,11 +136,15 @@ const Array* FieldSelection::In(const Block& block) const {
 
 FieldSelection SelectField(const std::vector<Block>& blocks, const ArrayChoice& choice) {
   const auto& [property, kind, association, name] = choice;
-  const bool isNamed = !name.empty();
+  // The Python plugin offers this entry, so a state may bring it to any front end.
+  const bool isAutomatic = name == "(automatic)";
+  const bool isNamed = !name.empty() && !isAutomatic;
   const bool isEither = association == "POINTS_THEN_CELLS" || association == "CELLS_THEN_POINTS";
   FieldSelection field;
   if (!isNamed) {
-    field = AgreeOnDefault(blocks, kind, association == "CELLS_THEN_POINTS");
+    const bool prefersCells = association == "CELLS_THEN_POINTS";
+    field = AgreeOnDefault(blocks, kind, isAutomatic || prefersCells,
+                           prefersCells ? Location::Cells : Location::Points);
   } else if (isEither || association == "POINTS" || association == "CELLS") {
     field = {name, association[0] == 'C' ? Location::Cells : Location::Points};
   } else {

@@ -259,7 +259,8 @@ GYRE_API void gyre_delete(GyreFilter* filter);
 
 /* Each returns a GyreChange, and refuses an unknown property or values of the wrong kind or number. Ranges
  * are checked by the update. A choice is set by its number. An array is set by two texts: "POINTS", "CELLS",
- * "POINTS_THEN_CELLS" or "CELLS_THEN_POINTS", and its name, which is empty for the default. */
+ * "POINTS_THEN_CELLS" or "CELLS_THEN_POINTS", and its name, which is empty for the default. With
+ * "CELLS_THEN_POINTS" that is the likeliest velocity. */
 GYRE_API int32_t gyre_set_numbers(GyreFilter* filter, const char* name, const double* values, int32_t count);
 GYRE_API int32_t gyre_set_texts(GyreFilter* filter, const char* name, const char* const* values,
                                 int32_t count);

@@ -48,7 +48,12 @@ class Description:
         return address
 
     def add_block(
-        self, kind: Kind, lattice: Lattice = NO_LATTICE, name: str | bytes | None = None, parent: int = -1, number: int = 0
+        self,
+        kind: Kind,
+        lattice: Lattice = NO_LATTICE,
+        name: str | bytes | None = None,
+        parent: int = -1,
+        number: int = 0,
     ) -> int:
         """Returns its index."""
         self._blocks.append((self._address_of(name), len(self._arrays), kind, parent, number, lattice))
@@ -65,9 +70,12 @@ class Description:
         stamp: int = 0,
         reader: tuple[int, int] = (0, 0),
     ) -> None:
-        """`values` is their address. Where that is 0, `reader` has the addresses of a GyreReadRows and its source."""
+        """`values` is their address. Where that is 0, `reader` has the addresses of a GyreReadRows and its
+        source."""
         self._arrays.append(
-            ARRAY.pack(self._address_of(name), values, *reader, shape[0], stamp, shape[1], type_, place, roles)
+            ARRAY.pack(
+                self._address_of(name), values, *reader, shape[0], stamp, shape[1], type_, place, roles
+            )
         )
 
     def add_texts(self, name: str | bytes | None, place: int, texts: Sequence[str | bytes]) -> None:

@@ -12,15 +12,14 @@ from .host import Host
 
 
 class Filter:
-    """It keeps its last mesh on the device until it is closed or collected."""
+    """It keeps its last mesh on the device until it is collected."""
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self._library = header.library()
         self._handle = self._library.gyre_new(spec.filter.encode())
-        self.close = weakref.finalize(self, self._library.gyre_delete, self._handle)
         # At exit another thread may still be in an update, which deleting would wait for.
-        self.close.atexit = False
+        weakref.finalize(self, self._library.gyre_delete, self._handle).atexit = False
 
     def _noted(self, change: int, name: str, values: object) -> bool:
         if change == header.REFUSED:
@@ -30,11 +29,15 @@ class Filter:
     def set_numbers(self, name: str, values: Sequence[float]) -> bool:
         """Returns whether the property changed, as does the next."""
         numbers = (ctypes.c_double * len(values))(*values)
-        return self._noted(self._library.gyre_set_numbers(self._handle, name.encode(), numbers, len(values)), name, values)
+        return self._noted(
+            self._library.gyre_set_numbers(self._handle, name.encode(), numbers, len(values)), name, values
+        )
 
     def set_texts(self, name: str, values: Sequence[str | bytes]) -> bool:
         texts = (ctypes.c_char_p * len(values))(*map(header.encoded, values))
-        return self._noted(self._library.gyre_set_texts(self._handle, name.encode(), texts, len(values)), name, values)
+        return self._noted(
+            self._library.gyre_set_texts(self._handle, name.encode(), texts, len(values)), name, values
+        )
 
     def get(self, report: Report) -> object:
         if report.type is str:

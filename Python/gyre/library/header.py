@@ -70,7 +70,13 @@ BLOCK = Struct("2P4i6i15d")
 
 
 class Data(ctypes.Structure):
-    _fields_ = (("blocks", c_void_p), ("block_count", c_int32), ("keeps", c_int32), ("time", c_double), ("stamp", c_uint64))
+    _fields_ = (
+        ("blocks", c_void_p),
+        ("block_count", c_int32),
+        ("keeps", c_int32),
+        ("time", c_double),
+        ("stamp", c_uint64),
+    )
 
 
 class Input(ctypes.Structure):
@@ -185,7 +191,9 @@ def library() -> ctypes.CDLL:
     path = Path(__file__).parents[1] / ("libgyre.dll" if sys.platform == "win32" else "libgyre.so")
     loaded = ctypes.CDLL(str(path))
     if (version := loaded.gyre_interface_version()) != VERSION:
-        raise GyreError(f"{path} has interface {version}, and this package needs {VERSION}. Install it again.")
+        raise GyreError(
+            f"{path} has interface {version}, and this package needs {VERSION}. Install it again."
+        )
     for name, (result, *arguments) in _FUNCTIONS.items():
         function = getattr(loaded, name)
         function.restype, function.argtypes = result, arguments

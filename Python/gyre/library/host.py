@@ -36,7 +36,9 @@ class Ranks(Protocol):
 class Host:
     """A subclass reads the inputs. The first exception of any callback is kept in `failure`."""
 
-    def __init__(self, ports: Sequence[Port] = (), time: float = math.nan, ranks: Ranks | None = None) -> None:
+    def __init__(
+        self, ports: Sequence[Port] = (), time: float = math.nan, ranks: Ranks | None = None
+    ) -> None:
         self.ranks = ranks
         self.warnings: list[str] = []
         self.error = ""
@@ -97,7 +99,9 @@ def _read_case(host: Host, request: Any, data: Any) -> None:
     from ..vtk.case_reader import describe_patches  # Only VTK's datasets come from a case.
 
     wanted = request.contents
-    host.case = describe_patches(wanted.folder, wanted.patches[: wanted.patch_count], wanted.with_zones, wanted.time)
+    host.case = describe_patches(
+        wanted.folder, wanted.patches[: wanted.patch_count], wanted.with_zones, wanted.time
+    )
     data[0] = host.case.finish()
 
 

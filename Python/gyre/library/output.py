@@ -48,7 +48,12 @@ class _Loan:
     __slots__ = ("__array_interface__", "_release")
 
     def __init__(self, address: int, shape: tuple[int, ...], type_: int) -> None:
-        self.__array_interface__ = {"data": (address, False), "shape": shape, "typestr": _TYPE_STRINGS[type_], "version": 3}
+        self.__array_interface__ = {
+            "data": (address, False),
+            "shape": shape,
+            "typestr": _TYPE_STRINGS[type_],
+            "version": 3,
+        }
         self._release = header.library().gyre_release, address
 
     def __del__(self) -> None:
@@ -72,7 +77,13 @@ def _values(address: int, source: int, rows: int, components: int, type_: int) -
 def _arrays(start: int, count: int) -> list[Array]:
     packed = ctypes.string_at(start, count * ARRAY.size) if count else b""
     return [
-        Array(ctypes.string_at(name) if name else None, place, type_, roles, _values(values, source, rows, components, type_))
+        Array(
+            ctypes.string_at(name) if name else None,
+            place,
+            type_,
+            roles,
+            _values(values, source, rows, components, type_),
+        )
         for name, values, _, source, rows, _, components, type_, place, roles in ARRAY.iter_unpack(packed)
     ]
 

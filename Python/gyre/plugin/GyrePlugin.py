@@ -17,8 +17,8 @@ def _import_package() -> None:
 if getattr(sys.modules.get("gyre"), "__file__", None) is None:
     _import_package()
 
-from gyre.catalogue import VERSION
-from gyre.plugin.proxies import CLASSES
+from gyre.catalogue import VERSION  # noqa: E402
+from gyre.plugin.proxies import CLASSES  # noqa: E402
 
 paraview_plugin_name = "Gyre"
 paraview_plugin_version = VERSION

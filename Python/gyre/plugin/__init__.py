@@ -16,6 +16,7 @@ def load_plugin() -> None:
     from paraview import simple
 
     if not hasattr(simple, "GyreGradient"):
-        # Debian's ParaView 5.11.0 imports this before it loads any Python plugin, and Python 3.11 has dropped it.
+        # Debian's ParaView 5.11.0 imports this before it loads any Python plugin, and Python 3.11 has dropped
+        # it.
         vars(inspect).setdefault("getargspec", inspect.getfullargspec)
         simple.LoadPlugin(str(plugin_path()), ns=vars(simple))

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
-from typing import Any, ClassVar
+import weakref
+from typing import Any, ClassVar, cast
 
 from vtkmodules import vtkCommonDataModel
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Keys
 
 from ..library import header
 from ..library.filter import Filter
 from ..library.header import Kind
 from ..specs import Spec
+from ..vtk import keys
 from ..vtk.ranks import global_ranks
 from ..vtk.results import CLASSES, fill_output, new_output_for
 from . import messages
@@ -26,23 +27,35 @@ _ASSOCIATIONS = {
     vtkDataObject.FIELD_ASSOCIATION_CELLS: "CELLS",
     vtkDataObject.FIELD_ASSOCIATION_POINTS_THEN_CELLS: "POINTS_THEN_CELLS",
 }
+# VTK searches the whole pipeline for cycles whenever Python drops a wrapper of any part of it, which would
+# take most of a small update. So those wrappers are kept, but no longer than the algorithm's own.
+_wrappers: weakref.WeakKeyDictionary[Algorithm, list[Any]] = weakref.WeakKeyDictionary()
+
+
+def _keep_wrappers(algorithm: Algorithm, inputs: Any, outputs: Any) -> None:
+    parts = [inputs, outputs, algorithm.GetExecutive()]
+    parts += map(outputs.GetInformationObject, range(len(algorithm.spec.outputs)))
+    for port, vector in enumerate(inputs):
+        if vector.GetNumberOfInformationObjects():
+            parts += vector.GetInformationObject(0), algorithm.GetInputAlgorithm(port, 0)
+    _wrappers[algorithm] = parts
 
 
 def _offer(plan: header.OutputPlan, port: int, has_own_type: bool, output: Any) -> None:
     if times := plan.times[: plan.time_count]:
-        output.Set(Keys.TIME_STEPS(), times, len(times))
-        output.Set(Keys.TIME_RANGE(), (times[0], times[-1]), 2)
+        keys.TIME_STEPS.Set(output, times, len(times))
+        keys.TIME_RANGE.Set(output, (times[0], times[-1]), 2)
     if port == 0 and plan.kind == Kind.IMAGE:
-        output.Set(Keys.WHOLE_EXTENT(), plan.extent[:], 6)
+        keys.WHOLE_EXTENT.Set(output, plan.extent[:], 6)
         output.Set(vtkDataObject.ORIGIN(), plan.origin[:], 3)
         output.Set(vtkDataObject.SPACING(), plan.spacing[:], 3)
     elif has_own_type:
-        output.Remove(Keys.WHOLE_EXTENT())
+        keys.WHOLE_EXTENT.Remove(output)
     if plan.splits != header.SPLITS_AS_INPUT:
-        keys = vtkAlgorithm.CAN_HANDLE_PIECE_REQUEST(), vtkAlgorithm.CAN_PRODUCE_SUB_EXTENT()
-        offered, other = keys if plan.splits == header.SPLITS_IN_PIECES else reversed(keys)
-        output.Set(offered, 1)
-        output.Remove(other)
+        ways = keys.SPLITS_IN_PIECES, keys.SPLITS_IN_EXTENTS
+        offered, other = ways if plan.splits == header.SPLITS_IN_PIECES else reversed(ways)
+        offered.Set(output, 1)
+        other.Remove(output)
 
 
 class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
@@ -52,13 +65,16 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(nInputPorts=len(self.spec.inputs), nOutputPorts=len(self.spec.outputs))
-        self.runner = runner = Filter(self.spec)
+        # VTK keeps our attributes until some later object goes, but drops this helper at once, and so the
+        # mesh.
+        helper = self.InternalAlgorithm()
+        helper.runner = Filter(self.spec)
+        self.SetPythonObject(helper)
+        self.runner = cast("Filter", weakref.proxy(helper.runner))
         self.names: dict[str, list[str]] = {}
         # The time that the output which asks for an update wants.
         self._asked_time = math.nan
         self._error_code = 0
-        # VTK would keep the attributes, and so the mesh, until some later object goes.
-        self.AddObserver("DeleteEvent", lambda *_: runner.close())
 
     def GetErrorCode(self) -> int:
         return self._error_code
@@ -76,13 +92,23 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
         information.Set(vtkDataObject.DATA_TYPE_NAME(), "vtkDataObject" if name == "input" else name)
         return 1
 
+    def ProcessRequest(self, request: Any, inputs: Any, outputs: Any) -> int:
+        method = _METHODS.get(request.GetRequest())
+        return 1 if method is None else method(self, request, inputs, outputs)
+
     def RequestDataObject(self, _request: Any, inputs: Any, outputs: Any) -> int:
         if self.spec.outputs[0] == "input":
             if (data := vtkDataObject.GetData(inputs[0])) is None:
                 return 0
+            if (
+                output := vtkDataObject.GetData(outputs)
+            ) is not None and output.GetClassName() == data.GetClassName():
+                return 1
             like = new_output_for(data)
         elif self.spec.outputs[0] == "vtkDataSet":
-            like = getattr(vtkCommonDataModel, CLASSES[Kind(self.runner.plan_outputs(PipelineHost(self)).kind)])()
+            like = getattr(
+                vtkCommonDataModel, CLASSES[Kind(self.runner.plan_outputs(PipelineHost(self)).kind)]
+            )()
         else:
             return 1
         output = vtkDataObject.GetData(outputs)
@@ -90,21 +116,22 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
             outputs.GetInformationObject(0).Set(vtkDataObject.DATA_OBJECT(), like)
         return 1
 
-    def RequestInformation(self, _request: Any, _inputs: Any, outputs: Any) -> int:
+    def RequestInformation(self, _request: Any, inputs: Any, outputs: Any) -> int:
+        _keep_wrappers(self, inputs, outputs)
         plan = self.runner.plan_outputs(PipelineHost(self))
         for port, name in enumerate(self.spec.outputs):
             _offer(plan, port, name != "input", outputs.GetInformationObject(port))
         return 1
 
     def RequestUpdateExtent(self, request: Any, _inputs: Any, outputs: Any) -> int:
-        asking = outputs.GetInformationObject(max(request.Get(Keys.FROM_OUTPUT_PORT()), 0))
-        self._asked_time = asking.Get(Keys.UPDATE_TIME_STEP()) if asking.Has(Keys.UPDATE_TIME_STEP()) else math.nan
+        asking = outputs.GetInformationObject(max(keys.ASKING_PORT.Get(request), 0))
+        self._asked_time = keys.UPDATE_TIME.Get(asking) if keys.UPDATE_TIME.Has(asking) else math.nan
         # VTK keeps the input arrays, and tells no subclass when they change.
         for setting in self.spec.settings.values():
             if setting.kind == "array":
                 array = self.GetInputArrayInformation(setting.array_index)
-                association = _ASSOCIATIONS.get(array.Get(vtkDataObject.FIELD_ASSOCIATION()), "NONE")
-                self.runner.set_texts(setting.name, (association, array.Get(vtkDataObject.FIELD_NAME()) or ""))
+                association = _ASSOCIATIONS.get(keys.FIELD_ASSOCIATION.Get(array), "NONE")
+                self.runner.set_texts(setting.name, (association, keys.FIELD_NAME.Get(array) or ""))
         PipelineHost(self, self._asked_time, is_plan=True).request_inputs(self.runner)
         return 1
 
@@ -127,5 +154,14 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
             self.SetAbortOutput(True)
         else:
             messages.show(self, host.error + (f" {host.failure!r}" if host.failure else ""), is_error=True)
-        # If this returned 0, the pipeline would keep this request's extent, and the next valid request could fail.
+        # If this returned 0, the pipeline would keep this request's extent, and the next valid request could
+        # fail.
         return 1
+
+
+_METHODS = {
+    keys.REQUEST_DATA_OBJECT: Algorithm.RequestDataObject,
+    keys.REQUEST_INFORMATION: Algorithm.RequestInformation,
+    keys.REQUEST_UPDATE_EXTENT: Algorithm.RequestUpdateExtent,
+    keys.REQUEST_DATA: Algorithm.RequestData,
+}

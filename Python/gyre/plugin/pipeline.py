@@ -6,11 +6,10 @@ import math
 from typing import Any
 
 from vtkmodules.vtkCommonDataModel import VTK_3D_EXTENT
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Keys
 
 from ..library.filter import Filter
 from ..library.host import Host, Port, Ranks
-from ..vtk import versions
+from ..vtk import keys, versions
 from ..vtk.described import DescribedData
 from ..vtk.times import times_in
 
@@ -19,7 +18,7 @@ def _whole_grid(algorithm: Any, port: int) -> Any:
     """None unless the input is a grid. A slice or a sample of one inherits its extent, but not its points."""
     data = algorithm.GetInputDataObject(port, 0)
     is_grid = data is not None and data.GetExtentType() == VTK_3D_EXTENT
-    return algorithm.GetInputInformation(port, 0).Get(Keys.WHOLE_EXTENT()) if is_grid else None
+    return keys.values_of(keys.WHOLE_EXTENT, algorithm.GetInputInformation(port, 0)) if is_grid else None
 
 
 def _planned_points(algorithm: Any, port: int) -> float:
@@ -44,7 +43,9 @@ def _port(algorithm: Any, port: int, is_plan: bool) -> Port:
 
 
 class PipelineHost(Host):
-    def __init__(self, algorithm: Any, time: float = math.nan, ranks: Ranks | None = None, is_plan: bool = False) -> None:
+    def __init__(
+        self, algorithm: Any, time: float = math.nan, ranks: Ranks | None = None, is_plan: bool = False
+    ) -> None:
         ports = [_port(algorithm, port, is_plan) for port in range(algorithm.GetNumberOfInputPorts())]
         super().__init__(ports, time, ranks)
         self._algorithm = algorithm
@@ -55,9 +56,9 @@ class PipelineHost(Host):
         self.struct.stamp = algorithm.GetExecutive().GetPipelineMTime()
         if not ports:
             request = algorithm.GetOutputInformation(0)
-            self.struct.piece = request.Get(Keys.UPDATE_PIECE_NUMBER())
-            self.struct.piece_count = request.Get(Keys.UPDATE_NUMBER_OF_PIECES())
-            self.struct.extent = request.Get(Keys.UPDATE_EXTENT()) or (0,) * 6
+            self.struct.piece = keys.UPDATE_PIECE.Get(request)
+            self.struct.piece_count = keys.UPDATE_PIECE_COUNT.Get(request)
+            self.struct.extent = keys.values_of(keys.UPDATE_EXTENT, request) or (0,) * 6
 
     def goes_on(self, fraction: float) -> bool:
         self._algorithm.UpdateProgress(fraction)
@@ -68,9 +69,9 @@ class PipelineHost(Host):
         source = algorithm.GetInputConnection(port, connection)
         if time is not None:
             request = algorithm.GetInputInformation(port, connection)
-            if request.Has(Keys.UPDATE_TIME_STEP()):
-                self._times_before.setdefault(port, request.Get(Keys.UPDATE_TIME_STEP()))
-            request.Set(Keys.UPDATE_TIME_STEP(), time)
+            if keys.UPDATE_TIME.Has(request):
+                self._times_before.setdefault(port, keys.UPDATE_TIME.Get(request))
+            keys.UPDATE_TIME.Set(request, time)
             if not source.GetProducer().GetExecutive().Update(source.GetIndex()):
                 return None
         data, producer = algorithm.GetInputDataObject(port, connection), source.GetProducer()
@@ -79,25 +80,26 @@ class PipelineHost(Host):
         return None if data is None else DescribedData(data, original)
 
     def restore_times(self) -> None:
-        """Puts back the times that the pipeline asked of the inputs, which a failed update may have changed."""
+        """Puts back the times that the pipeline asked of the inputs, which a failed update may have
+        changed."""
         for port, time in self._times_before.items():
-            self._algorithm.GetInputInformation(port, 0).Set(Keys.UPDATE_TIME_STEP(), time)
+            keys.UPDATE_TIME.Set(self._algorithm.GetInputInformation(port, 0), time)
 
     def request_inputs(self, planner: Filter) -> None:
         plans = planner.plan_inputs(self)
         for port in self._connected:
             plan, request = plans[port], self._algorithm.GetInputInformation(port, 0)
-            if plan.wants_whole_extent and request.Has(Keys.WHOLE_EXTENT()):
-                request.Set(Keys.UPDATE_EXTENT(), request.Get(Keys.WHOLE_EXTENT()), 6)
+            if plan.wants_whole_extent and keys.WHOLE_EXTENT.Has(request):
+                keys.UPDATE_EXTENT.Set(request, keys.values_of(keys.WHOLE_EXTENT, request), 6)
             if not math.isnan(plan.time):
-                request.Set(Keys.UPDATE_TIME_STEP(), plan.time)
+                keys.UPDATE_TIME.Set(request, plan.time)
             if plan.is_refused:
                 self._hold_back(port, request)
 
     def _hold_back(self, port: int, request: Any) -> None:
         """Asks for next to nothing. The sources that know nothing of pieces give all in the first."""
         whole = _whole_grid(self._algorithm, port)
-        request.Set(Keys.UPDATE_PIECE_NUMBER(), 0 if whole else 1)
-        request.Set(Keys.UPDATE_NUMBER_OF_PIECES(), 1 if whole else 2)
+        keys.UPDATE_PIECE.Set(request, 0 if whole else 1)
+        keys.UPDATE_PIECE_COUNT.Set(request, 1 if whole else 2)
         if whole:
-            request.Set(Keys.UPDATE_EXTENT(), [whole[i - i % 2] for i in range(6)], 6)
+            keys.UPDATE_EXTENT.Set(request, [whole[i - i % 2] for i in range(6)], 6)

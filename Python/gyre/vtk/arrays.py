@@ -32,7 +32,11 @@ def _type_of(array: Any) -> int:
 def _copy_rows(array: Any, first: int, rows: int, out: int) -> None:
     width, dtype = array.GetNumberOfComponents(), np.dtype(header.DTYPES[_type_of(array)])
     values = np.frombuffer((ctypes.c_char * (rows * width * dtype.itemsize)).from_address(out), dtype)
-    if width == 1 and dtype.kind in "iu" and array.GetArrayTypeAsString() in ("VTK_AFFINE_ARRAY", "VTK_CONSTANT_ARRAY"):
+    if (
+        width == 1
+        and dtype.kind in "iu"
+        and array.GetArrayTypeAsString() in ("VTK_AFFINE_ARRAY", "VTK_CONSTANT_ARRAY")
+    ):
         # The offsets and the types of cells that are all alike, which VTK would give one by one.
         start, second = (array.GetVariantValue(i).ToTypeInt64() for i in (first, first + (rows > 1)))
         values[:] = start + (second - start) * np.arange(rows)
@@ -44,11 +48,12 @@ def _copy_rows(array: Any, first: int, rows: int, out: int) -> None:
     if dtype.kind in "iu" and dtype.itemsize == 8:
         # VTK may have passed these through a double.
         signed = values.view(np.int64)
-        for index in np.flatnonzero((signed >= _EXACT_IN_DOUBLE) | (signed <= -_EXACT_IN_DOUBLE) | (signed == 0) & (dtype.kind == "u")):
+        for index in np.flatnonzero(
+            (signed >= _EXACT_IN_DOUBLE) | (signed <= -_EXACT_IN_DOUBLE) | (signed == 0) & (dtype.kind == "u")
+        ):
             signed[index] = array.GetVariantValue(first * width + int(index)).ToTypeInt64()
 
 
-@header.ReadRows
 def _read_rows(source: int, first: int, rows: int, out: int) -> bool:
     try:
         _copy_rows(_scattered[source], first, rows, out)
@@ -57,10 +62,13 @@ def _read_rows(source: int, first: int, rows: int, out: int) -> bool:
     return True
 
 
-_READ_ROWS = ctypes.cast(_read_rows, ctypes.c_void_p).value or 0
+_CALLBACK = header.ReadRows(_read_rows)
+_READ_ROWS = ctypes.cast(_CALLBACK, ctypes.c_void_p).value or 0
 
 
-def add_array(description: Description, array: Any, place: int, has_stamp: bool, roles: int = 0, since: int = 0) -> None:
+def add_array(
+    description: Description, array: Any, place: int, has_stamp: bool, roles: int = 0, since: int = 0
+) -> None:
     """The array may be None. `since` is when its holder was last marked as modified."""
     if array is None:
         return

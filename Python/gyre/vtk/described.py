@@ -6,11 +6,11 @@ import collections
 from collections.abc import Iterator
 from typing import Any
 
-from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet, vtkDataObject, vtkUnstructuredGrid
+from vtkmodules.vtkCommonDataModel import vtkUnstructuredGrid
 
 from ..library.description import NO_LATTICE, Description, Lattice, field_array_names
 from ..library.header import Kind, Place
-from . import versions
+from . import keys, versions
 from .arrays import add_array, add_attributes, add_lists, address_of, own_time
 
 Path = tuple[str, ...]
@@ -66,12 +66,19 @@ def _geometry_of(leaf: Any) -> tuple[Kind, Any]:
 
 def _lattice_of(kind: Kind, data: Any) -> Lattice:
     if kind == Kind.IMAGE:
-        return (*data.GetExtent(), *data.GetOrigin(), *data.GetSpacing(), *data.GetDirectionMatrix().GetData())
-    return (*data.GetExtent(), *NO_LATTICE[6:]) if kind in (Kind.CURVILINEAR, Kind.RECTILINEAR) else NO_LATTICE
+        return (
+            *data.GetExtent(),
+            *data.GetOrigin(),
+            *data.GetSpacing(),
+            *data.GetDirectionMatrix().GetData(),
+        )
+    return (
+        (*data.GetExtent(), *NO_LATTICE[6:]) if kind in (Kind.CURVILINEAR, Kind.RECTILINEAR) else NO_LATTICE
+    )
 
 
 def _name_of_child(tree: Any, child: int) -> Any:
-    return tree.GetMetaData(child).Get(vtkCompositeDataSet.NAME()) if tree.HasMetaData(child) else None
+    return keys.BLOCK_NAME.Get(tree.GetMetaData(child)) if tree.HasMetaData(child) else None
 
 
 def _paths_in(assembly: Any, node: int, path: Path) -> Iterator[tuple[int, Path]]:
@@ -90,9 +97,9 @@ def _stamp_of(data: Any) -> int:
 class DescribedData(Description):
     """It points into the object's arrays, and copies none.
 
-    `original` is the object that users mark as modified, of which `data` may be a shallow copy. Outside a pipeline
-    people edit points and fields through numpy, which VTK does not notice. Without `trusts_stamps` those are
-    therefore hashed each time, and only the cells are recognised by their time stamps.
+    `original` is the object that users mark as modified, of which `data` may be a shallow copy. Outside a
+    pipeline people edit points and fields through numpy, which VTK does not notice. Without `trusts_stamps`
+    those are therefore hashed each time, and only the cells are recognised by their time stamps.
     """
 
     def __init__(self, data: Any, original: Any = None, trusts_stamps: bool = True) -> None:
@@ -101,18 +108,21 @@ class DescribedData(Description):
         # The last blocks, in the order of the object's iterator.
         self.leaves: list[Any] = []
         self._trusts_stamps = trusts_stamps
-        self._places: dict[int, collections.deque[tuple[int, Any]]] = collections.defaultdict(collections.deque)
+        self._places: dict[int, collections.deque[tuple[int, Any]]] = collections.defaultdict(
+            collections.deque
+        )
         if data.IsA("vtkCompositeDataSet"):
             self._add_groups(data, -1, None, [])
             for place in places_in(data):
                 # One dataset may stand in several places, which come in order.
                 leaf = place.GetCurrentDataObject()
                 known = self._places[address_of(leaf)]
-                self._add_leaf(leaf, *(known.popleft() if known else (0, None)), place.GetCurrentFlatIndex())
+                parent, name = known.popleft() if known else (0, None)
+                self._add_leaf(leaf, parent, name, place.GetCurrentFlatIndex())
         else:
             self._add_leaf(data, -1, None, 0)
-        if data.GetInformation().Has(vtkDataObject.DATA_TIME_STEP()):
-            self.time = data.GetInformation().Get(vtkDataObject.DATA_TIME_STEP())
+        if keys.DATA_TIME.Has(information := data.GetInformation()):
+            self.time = keys.DATA_TIME.Get(information)
         if original is not None:
             self.stamp = _stamp_of(original)
 
@@ -121,7 +131,9 @@ class DescribedData(Description):
         for name in field_array_names() if arrays is not None and arrays.GetNumberOfArrays() else ():
             array = arrays.GetAbstractArray(name)
             if array is not None and array.IsA("vtkStringArray"):
-                self.add_texts(name, Place.FIELD_DATA, [array.GetValue(i) for i in range(array.GetNumberOfValues())])
+                self.add_texts(
+                    name, Place.FIELD_DATA, [array.GetValue(i) for i in range(array.GetNumberOfValues())]
+                )
             else:
                 add_array(self, arrays.GetArray(name), Place.FIELD_DATA, False)
 
@@ -164,7 +176,9 @@ class DescribedData(Description):
 
     def _add_geometry(self, kind: Kind, data: Any) -> None:
         if kind == Kind.RECTILINEAR:
-            for axis, array in enumerate((data.GetXCoordinates(), data.GetYCoordinates(), data.GetZCoordinates())):
+            for axis, array in enumerate(
+                (data.GetXCoordinates(), data.GetYCoordinates(), data.GetZCoordinates())
+            ):
                 add_array(self, array, Place.X_COORDINATES + axis, False)
         elif kind != Kind.IMAGE and (points := data.GetPoints()) is not None:
             add_array(self, points.GetData(), Place.POINTS, self._trusts_stamps, since=own_time(points))

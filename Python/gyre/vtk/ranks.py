@@ -38,7 +38,9 @@ class ControllerRanks:
 
     def all_gather(self, mine: int, everyones: int, size: int) -> None:
         target = _bytes_at(everyones, size * self.count)
-        _require(self._controller.AllGather(_bytes_at(mine, size), target), target, everyones, size * self.count)
+        _require(
+            self._controller.AllGather(_bytes_at(mine, size), target), target, everyones, size * self.count
+        )
 
     def send(self, rank: int, start: int, size: int) -> None:
         _require(self._controller.Send(_bytes_at(start, size), rank, _TAG))
@@ -51,4 +53,8 @@ class ControllerRanks:
 def global_ranks() -> ControllerRanks | None:
     """None for one rank, which then shares its meshes with the package's functions."""
     controller = vtkMultiProcessController.GetGlobalController()
-    return ControllerRanks(controller) if controller is not None and controller.GetNumberOfProcesses() > 1 else None
+    return (
+        ControllerRanks(controller)
+        if controller is not None and controller.GetNumberOfProcesses() > 1
+        else None
+    )

@@ -23,7 +23,7 @@ from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkUnstru
 from ..library import header
 from ..library.header import Kind, Place
 from ..library.output import Array, Block, Output
-from . import versions
+from . import keys, versions
 from .described import DescribedData, places_in
 
 _ASSOCIATIONS = (vtkDataObject.POINT, vtkDataObject.CELL, vtkDataObject.FIELD, vtkDataObject.ROW)
@@ -33,32 +33,23 @@ CLASSES = {
     Kind.CURVILINEAR: "vtkStructuredGrid",
     Kind.UNSTRUCTURED: "vtkUnstructuredGrid",
 }
-_lent: set[_Lender] = set()
 
 
-class _Lender:
-    """Keeps a numpy array until VTK has deleted what points into it.
+def _lend(values: Any, array: Any) -> None:
+    """Keeps a numpy array until VTK deletes the array that points into it, by an observer that is never
+    called.
 
-    The set makes it reachable. Python's collector would otherwise take an observer for garbage together with its
-    object's wrapper, while the object lives on.
+    A call at DeleteEvent could come after the thread that added the observer has ended, which crashes VTK.
+    And Python's collector would empty any other callable along with the array's wrapper.
     """
-
-    __slots__ = ("_lent", "values")
-
-    def __init__(self, values: Any) -> None:
-        self.values, self._lent = values, _lent
-        _lent.add(self)
-
-    def __call__(self, *_: object) -> None:
-        self._lent.discard(self)
-        self.values = None
+    versions.memory_holder_of(array).AddObserver("NoEvent", values.view)
 
 
 def _borrow(values: Any, array: Any) -> Any:
     array.SetNumberOfComponents(math.prod(values.shape[1:]))
     if values.size:
         array.SetVoidArray(values, values.size, 1)
-        versions.memory_holder_of(array).AddObserver("DeleteEvent", _Lender(values))
+        _lend(values, array)
     return array
 
 
@@ -80,17 +71,22 @@ def _as(values: Any, code: int) -> Any:
 def _lists(at: dict[int, Any], offsets: int) -> Any:
     if offsets not in at:
         return None
-    # For any other classes than these, vtkCellArray would make arrays of its own on the same memory.
     is_narrow = at[offsets].dtype == at[offsets + 1].dtype == np.int32
     dtype, make = (np.int32, vtkTypeInt32Array) if is_narrow else (np.int64, vtkTypeInt64Array)
+    starts, ids = (np.asarray(at[place], dtype) for place in (offsets, offsets + 1))
     lists = vtkCellArray()
-    lists.SetData(*(_borrow(np.asarray(at[place], dtype), make()) for place in (offsets, offsets + 1)))
+    lists.SetData(_borrow(starts, make()), _borrow(ids, make()))
+    # VTK 9.2 makes arrays of its own on the same memory.
+    _lend(starts, lists.GetOffsetsArray())
+    _lend(ids, lists.GetConnectivityArray())
     return lists
 
 
 def _face_stream(at: dict[int, Any]) -> tuple[Any, Any]:
     """The starts and the stream that a VTK without face lists wants, from those lists."""
-    of_cells, faces, of_faces, points = (at[Place.CELL_FACE_OFFSETS + i].ravel().astype(np.int64) for i in range(4))
+    of_cells, faces, of_faces, points = (
+        at[Place.CELL_FACE_OFFSETS + i].ravel().astype(np.int64) for i in range(4)
+    )
     counts, sizes = np.diff(of_cells), np.diff(of_faces)[faces]
     ends = np.concatenate([[0], np.cumsum(sizes)])
     corners = points[np.repeat(of_faces[faces] - ends[:-1], sizes) + np.arange(ends[-1])]
@@ -103,11 +99,16 @@ def _face_stream(at: dict[int, Any]) -> tuple[Any, Any]:
 def _set_cells(at: dict[int, Any], grid: Any) -> None:
     types, cells = _as(at[Place.CELL_TYPES], VTK_UNSIGNED_CHAR), _lists(at, Place.CELL_OFFSETS)
     if versions.HAS_FACE_LISTS:
-        grid.SetPolyhedralCells(types, cells, _lists(at, Place.CELL_FACE_OFFSETS), _lists(at, Place.FACE_OFFSETS))
+        grid.SetPolyhedralCells(
+            types, cells, _lists(at, Place.CELL_FACE_OFFSETS), _lists(at, Place.FACE_OFFSETS)
+        )
         return
     if Place.CELL_FACE_OFFSETS in at:
         at[Place.FACE_STARTS], at[Place.FACE_STREAM] = _face_stream(at)
-    faces = (_as(at[place], VTK_ID_TYPE) if place in at else None for place in (Place.FACE_STARTS, Place.FACE_STREAM))
+    faces = (
+        _as(at[place], VTK_ID_TYPE) if place in at else None
+        for place in (Place.FACE_STARTS, Place.FACE_STREAM)
+    )
     grid.SetCells(types, cells, *faces)
 
 
@@ -174,7 +175,8 @@ def _pass_input(blocks: list[Block], described: DescribedData, output: Any) -> N
 
 
 def new_output_for(data: Any) -> Any:
-    """An empty object of the input's class; for a hyper tree grid, the unstructured grid that its leaves become."""
+    """An empty object of the input's class; for a hyper tree grid, the unstructured grid that its leaves
+    become."""
     return vtkUnstructuredGrid() if data.IsA("vtkHyperTreeGrid") else data.NewInstance()
 
 
@@ -188,7 +190,7 @@ def fill_output(output: Output, first_input: Any, target: Any) -> None:
     if output.keeps == header.KEEPS_FIELD_DATA:
         target.GetFieldData().PassData(first_input.object.GetFieldData())
     if not math.isnan(output.time):
-        target.GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), output.time)
+        keys.DATA_TIME.Set(target.GetInformation(), output.time)
 
 
 def dataset_of(block: Block) -> Any:
@@ -199,8 +201,14 @@ def dataset_of(block: Block) -> Any:
 
 def results_like(data: Any, described: Any, outputs: Sequence[Output], types: Sequence[str]) -> list[Any]:
     """They are PyVista's objects if the data is one."""
-    results = [new_output_for(data) if name == "input" else getattr(vtkCommonDataModel, name)() for name in types]
+    results = [
+        new_output_for(data) if name == "input" else getattr(vtkCommonDataModel, name)() for name in types
+    ]
     for output, result in zip(outputs, results):
         fill_output(output, described, result)
     pyvista = sys.modules.get("pyvista")
-    return [pyvista.wrap(each) for each in results] if pyvista and isinstance(data, pyvista.DataObject) else results
+    return (
+        [pyvista.wrap(each) for each in results]
+        if pyvista and isinstance(data, pyvista.DataObject)
+        else results
+    )

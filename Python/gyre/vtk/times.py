@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Keys
-
 from ..errors import GyreError
 from ..series import TimeSeries
+from . import keys
 
 
 def times_in(information: Any) -> tuple[tuple[float, ...], bool]:
     """The time steps; or else the ends of a range, or nothing, and True."""
-    if information.Length(Keys.TIME_STEPS()) > 0:
-        return information.Get(Keys.TIME_STEPS()), False
-    return information.Get(Keys.TIME_RANGE()) or (), True
+    steps = keys.values_of(keys.TIME_STEPS, information)
+    return (steps, False) if steps else (keys.values_of(keys.TIME_RANGE, information), True)
 
 
 def series_of(algorithm: Any) -> Any:
@@ -22,7 +20,9 @@ def series_of(algorithm: Any) -> Any:
 
     def read(time: float | None = None) -> Any:
         if not (algorithm.GetExecutive().Update(0) if time is None else algorithm.UpdateTimeStep(time)):
-            raise GyreError(f"{algorithm.GetClassName()} failed" + ("." if time is None else f" at time {time:g}."))
+            raise GyreError(
+                f"{algorithm.GetClassName()} failed" + ("." if time is None else f" at time {time:g}.")
+            )
         return algorithm.GetOutputDataObject(0)
 
     algorithm.UpdateInformation()

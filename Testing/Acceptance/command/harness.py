@@ -15,6 +15,7 @@ from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader, vtkXMLImageDataWr
 
 ROOT = Path(__file__).resolve().parents[3]
 SHARED = ROOT.parent / "shared" / "data"
+SAMPLE = ROOT / "Data" / "DeltaWing" / "DeltaWing.vtm"
 PLUGIN = os.environ.get("GYRE_PLUGIN", str(ROOT / "build/release/lib/Gyre/Gyre.so"))
 PVPYTHON = os.environ.get("GYRE_PVPYTHON", "pvpython")
 
@@ -29,8 +30,15 @@ simple.Disconnect()
 
 
 def tool(command, *arguments):
-    main = ROOT / "Python" / "main.py"
-    return [PVPYTHON, "--force-offscreen-rendering", main, command, "--plugin", PLUGIN, *arguments]
+    own = ["--sample", SAMPLE, *(["--plugin", PLUGIN] if command == "gui" else [])]
+    return [PVPYTHON, "--force-offscreen-rendering", "-m", "gyre", command, *own, *arguments]
+
+
+def call(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    if done.returncode != 0:
+        raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
 
 
 def coloured_share(pixels):
@@ -126,12 +134,13 @@ class ToolTest(unittest.TestCase):
         script.write_text(RENDER_STATE)
         result = self.execute([PVPYTHON, script, PLUGIN, report["State"], again])
         self.assertEqual((result.returncode, result.stderr), (0, ""))
-        difference = np.abs(read_png(again).astype(int) - read_png(report["Picture"]))
+        # ParaView draws its own legend and axes, which lie in the lowest rows.
+        difference = np.abs(read_png(again).astype(int) - read_png(report["Picture"]))[120:]
         self.assertLess(difference.mean(), 1)
 
-    def assert_fails(self, command, *phrases):
+    def assert_fails(self, command, *phrases, status=1):
         result = self.execute(command)
-        self.assertEqual(result.returncode, 1, result.stderr)
+        self.assertEqual(result.returncode, status, result.stderr)
         self.assertRegex(result.stderr, r"\Agyre: [^\n]+\n\Z")
         for phrase in phrases:
             self.assertIn(phrase, result.stderr)

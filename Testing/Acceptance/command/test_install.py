@@ -2,13 +2,12 @@
 
 import re
 import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 import fatbin
-from harness import PLUGIN, PVPYTHON, ROOT
+from harness import PLUGIN, PVPYTHON, ROOT, call, vortex, write_image
 
 BUILD = Path(PLUGIN).parents[2]
 # The gradient of (x - y, x + z, y) has a divergence of 1.
@@ -21,13 +20,6 @@ print(*(round(value, 9) for value in gradient.CellData["Divergence"].GetRange())
 loaded = {line.split(maxsplit=5)[-1] for line in open("/proc/self/maps") if "/Gyre" in line}
 print("".join(sorted(loaded)), end="")
 """
-
-
-def call(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    if done.returncode != 0:
-        raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
-    return done.stdout
 
 
 class InstallTest(unittest.TestCase):
@@ -49,6 +41,11 @@ class InstallTest(unittest.TestCase):
         )
         example = self.cleanly(PVPYTHON, prefix / "share" / "doc" / "gyre" / "Examples" / "vortex_cores.py")
         self.assertAlmostEqual(float(example.split()[-1]), 2)
+        flow = write_image(self.folder / "flow.vti", (9, 9, 9), U=vortex)
+        path = f"{Path(PVPYTHON).parent}:/usr/bin:/bin"
+        self.assertRegex(
+            self.cleanly(prefix / "bin" / "gyre", "run", flow, PATH=path), r"Found +1 core line\n"
+        )
         self.assertEqual([path.name for path in (prefix / "lib").rglob("*.a")], [])
         needs = call("readelf", "--dynamic", plugins[0])
         self.assertNotRegex(needs, r"libQt|libpq|libcud|PATH")

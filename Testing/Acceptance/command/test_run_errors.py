@@ -52,8 +52,10 @@ class RunErrorTest(ToolTest):
         self.assert_fails(tool("run", flow), "2D or 3D")
 
     def test_output_that_is_a_file(self):
-        self.assert_fails(tool("run", self.flow(), "--output", "flow.vti"), "cannot make the folder")
+        self.assert_fails(
+            tool("run", self.flow(), "--output", "flow.vti"), "cannot make the folder", status=5
+        )
 
     def test_cuda_without_a_gpu(self):
         self.environment = self.environment | {"CUDA_VISIBLE_DEVICES": ""}
-        self.assert_fails(tool("run", self.flow(), "--device", "cuda"), "cannot compute", "CUDA")
+        self.assert_fails(tool("run", self.flow(), "--device", "cuda"), "cannot compute", "CUDA", status=3)

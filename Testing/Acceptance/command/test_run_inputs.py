@@ -1,12 +1,10 @@
 """./gyre run on refined meshes, with awkward names, and over earlier results."""
 
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
-from paraview import simple
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkAMRBox, vtkOverlappingAMR, vtkUniformGrid
 from vtkmodules.vtkFiltersCore import vtkCellCenters
@@ -15,11 +13,9 @@ from vtkmodules.vtkFiltersSources import vtkHyperTreeGridSource
 from vtkmodules.vtkIOLegacy import vtkDataSetWriter
 from vtkmodules.vtkIOXML import vtkXMLHyperTreeGridWriter, vtkXMLUniformGridAMRWriter
 
-from harness import ROOT, ToolTest, read_data, tool, write_image
-
-sys.path.insert(0, str(ROOT / "Python"))
-
-from gyre_run import opening
+from gyre.command import paraview_side
+from gyre.command.reading import opening
+from harness import ToolTest, read_data, tool, write_image
 
 
 def swirl(x, y, _):
@@ -66,12 +62,14 @@ class ReaderTest(unittest.TestCase):
     def test_grids_go_before_particles(self):
         for name, reader in {"a.hierarchy": "Enzo", "a.boundary": "Enzo", "a.flash": "Flash"}.items():
             (self.folder / name).touch()
-            self.assertEqual(opening.choose_reader(self.folder / name).GetXMLName(), f"{reader}Reader")
+            self.assertEqual(
+                paraview_side.choose_reader(str(self.folder / name)).GetXMLName(), f"{reader}Reader"
+            )
 
     def test_all_levels_of_a_plotfile(self):
-        source, _ = opening.open_file(write_plotfile(self.folder / "plt00010"))
-        self.addCleanup(simple.Delete, source)
-        self.assertEqual(source.GetDataInformation().GetNumberOfCells(), 3 * 4**3)
+        path = write_plotfile(self.folder / "plt00010")
+        source = opening.read(opening.open_input(path), None, path)
+        self.assertEqual(source.data.GetNumberOfCells(), 3 * 4**3)
 
 
 class RunInputTest(ToolTest):

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
-MOCKED = ("apt-get", "sudo", "cmake", "cpack", "ctest", "pvpython", "xvfb-run")
+MOCKED = ("apt-get", "sudo", "cmake", "cpack", "ctest", "pvpython")
 LINTERS = ("clang-format", "clang-tidy", "shellcheck")
 
 
@@ -83,7 +83,7 @@ class ScriptTest(unittest.TestCase):
 
         self.assertEqual(tested(), ["release"])
         self.mock("conda-environment", folder="Tools")
-        others = ["cpu", "sanitize", "paraview6", "vtk", "paraview6-gui"]
+        others = ["cpu", "sanitize", "paraview6", "vtk", "windows", "paraview6-gui"]
         self.assertEqual(tested("--full"), ["release", "release-full", *others])
         self.assertIn("conda-environment paraview6", self.log.read_text())
         (self.root / "b.cxx").touch()
@@ -96,23 +96,30 @@ class ScriptTest(unittest.TestCase):
         self.assertEqual(build, "cmake --build --preset package")
         self.assertRegex(pack, "^cpack --config .*/build/package/CPackConfig.cmake")
 
-    def test_run_makes_a_display_only_where_there_is_none(self):
-        self.assertRegex(self.gyre("run", "a.vtu")[-1], r"^xvfb-run .*pvpython .* run .*Gyre\.so a\.vtu$")
-        self.assertRegex(self.gyre("run", display=":0")[-1], "^pvpython")
+    def test_the_package_runs_its_commands(self):
+        self.assertRegex(self.gyre("run", "a.vtu")[-1], r"^pvpython .*-m gyre run --sample \S+ a\.vtu$")
+        self.assertRegex(self.gyre("devices", "--json")[-1], r"-m gyre devices --json$")
+        self.assertRegex(self.gyre("gui", display=":0")[-1], r"-m gyre gui .*--plugin \S+Gyre\.so$")
         self.assertEqual(self.gyre("gui", status=1), [])
+        self.mock("pvpython", "exit 4")
+        self.gyre("run", status=4)
 
-    def test_run_builds_only_the_plugin_and_keeps_a_full_build(self):
-        self.assertEqual(self.gyre("run")[1], "cmake --build --preset quick --target Gyre")
+    def test_wheels(self):
+        self.mock("build-wheel", folder="Tools")
+        (self.root / "build/wheel-venv").mkdir(parents=True)
+        for name in ("Tools/wheel-requirements.txt", "build/wheel-venv/installed.txt"):
+            (self.root / name).touch()
+        self.assertEqual(self.gyre("wheel"), ["build-wheel linux", "build-wheel windows"])
+        self.assertEqual(self.gyre("wheel", "cpu"), ["build-wheel cpu"])
+        self.assertEqual(self.gyre("wheel", "mac", status=2), [])
+
+    def test_run_builds_only_the_package_and_keeps_a_full_build(self):
+        self.assertEqual(self.gyre("run")[1], "cmake --build --preset quick --target gyre_package")
         cache = self.root / "build/release/CMakeCache.txt"
         cache.parent.mkdir(parents=True)
         for value, preset in (("ON", "quick"), ("OFF", "release")):
             cache.write_text(f"GYRE_QUICK:BOOL={value}\n")
-            self.assertEqual(self.gyre("run")[1], f"cmake --build --preset {preset} --target Gyre")
-
-    def test_run_explains_a_crash(self):
-        self.mock("xvfb-run", "exit 139")
-        self.gyre("run", status=1)
-        self.assertIn("ParaView crashed", self.printed)
+            self.assertEqual(self.gyre("run")[1], f"cmake --build --preset {preset} --target gyre_package")
 
     def test_bench_gives_paraview_its_threads(self):
         self.mock("pvpython", 'echo "$VTK_SMP_BACKEND_IN_USE"')

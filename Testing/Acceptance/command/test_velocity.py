@@ -1,23 +1,19 @@
 """Which array is taken for the velocity, under the names that solvers give it."""
 
-import sys
 import unittest
-from pathlib import Path
 
 from paraview import servermanager, simple
 from vtkmodules.vtkCommonCore import vtkDoubleArray
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
-from harness import PLUGIN, ROOT
-
-sys.path.insert(0, str(ROOT / "Python"))
-from gyre_run import features, velocity
-from gyre_run.errors import GyreError
-from gyre_run.proxies import output_of
+from gyre.command.analysis import velocity
+from gyre.command.errors import Failure
+from gyre.command.recipe import Recipe, Source
+from harness import PLUGIN
 
 
 def setUpModule():
-    features.load_plugin(Path(PLUGIN))
+    simple.LoadPlugin(PLUGIN)
 
 
 def source_of(points, cells=None):
@@ -32,23 +28,22 @@ def source_of(points, cells=None):
             for _ in range(count):
                 array.InsertNextTuple(value)
             data.AddArray(array)
-    source = simple.TrivialProducer()
-    source.GetClientSideObject().SetOutput(image)
-    source.UpdatePipeline()
-    return source
+    return Source(image, Recipe("TrivialProducer", "Cell"))
 
 
 def find(points, cells=None, wanted=None):
     """Where the command finds the velocity, and its value."""
-    found = velocity.find(source_of(points, cells), wanted, Path(PLUGIN))
-    found.source.UpdatePipeline()
-    result = output_of(found.source)
+    found = velocity.find(source_of(points, cells), wanted)
+    result = found.source.data
     data = result.GetCellData() if found.association == "CELLS" else result.GetPointData()
     return found.association, data.GetArray(found.name).GetTuple(0)
 
 
 def menu_default(source):
     """The array that a filter from the menu starts with. The plugin knows the GUI by its undo recording."""
+    producer = simple.TrivialProducer()
+    producer.GetClientSideObject().SetOutput(source.data)
+    producer.UpdatePipeline()
     manager, builder = (
         servermanager.vtkSMProxyManager.GetProxyManager(),
         servermanager.vtkSMUndoStackBuilder(),
@@ -57,7 +52,7 @@ def menu_default(source):
     manager.SetUndoStackBuilder(builder)
     builder.Begin("Create a filter")
     try:
-        chosen = simple.GyreVortexCores(Input=source).VectorField
+        chosen = simple.GyreVortexCores(Input=producer).VectorField
         return chosen.GetAssociation(), chosen.GetArrayName()
     finally:
         builder.End()
@@ -67,7 +62,7 @@ def menu_default(source):
 class OneRuleTest(unittest.TestCase):
     def assert_both_take(self, association, name, points, cells=()):
         source = source_of(dict.fromkeys(points, (1, 2, 3)), dict.fromkeys(cells, (1, 2, 3)))
-        found = velocity.find(source, None, Path(PLUGIN))
+        found = velocity.find(source, None)
         self.assertEqual((found.association, found.name), (association, name), "the command")
         self.assertEqual(menu_default(source), (association, name), "the menu")
 
@@ -101,7 +96,7 @@ class OneRuleTest(unittest.TestCase):
     def test_the_command_refuses_a_lone_vector_that_the_rule_excludes(self):
         for name in ("Displacement", "wallShearStress", "Velocity Gradient"):
             with self.subTest(name):
-                self.assertRaisesRegex(GyreError, "no velocity", find, {name: (1, 2, 3)})
+                self.assertRaisesRegex(Failure, "no velocity", find, {name: (1, 2, 3)})
 
 
 class VelocityTest(unittest.TestCase):
@@ -137,9 +132,9 @@ class VelocityTest(unittest.TestCase):
 
     def test_a_lone_vector_is_taken_but_normals_are_not(self):
         self.assertEqual(find({"Normals": (0, 0, 1), "wind": (1, 2, 3)}), ("POINTS", (1, 2, 3)))
-        self.assertRaisesRegex(GyreError, "no velocity", find, {"Normals": (0, 0, 1)})
+        self.assertRaisesRegex(Failure, "no velocity", find, {"Normals": (0, 0, 1)})
 
     def test_two_unknown_vectors_are_not_guessed_between(self):
         arrays = {"a": (1, 2, 3), "b": (4, 5, 6)}
-        self.assertRaisesRegex(GyreError, "--array", find, arrays)
+        self.assertRaisesRegex(Failure, "--array", find, arrays)
         self.assertEqual(find(arrays, wanted="b"), ("POINTS", (4, 5, 6)))

@@ -9,6 +9,7 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData
 from support import datasets
 from support.descriptions import DESCRIPTIONS
 from support.mesh import CELLS, POINTS, set_array
+from support.settings import settings
 
 FILTER_NAMES = [name for name, each in DESCRIPTIONS.items() if each.inputs]
 
@@ -42,9 +43,10 @@ class Offer:
 
     def suits(self, description):
         first, selector = description.inputs[0], description.main_selector
+        # Only a domain in C++ can ask for these. In the Python plugin, the update names what is missing.
+        is_enough = self.axes >= first.axes and self.time_steps >= first.time_steps
         return (
-            self.axes >= first.axes
-            and self.time_steps >= first.time_steps
+            (is_enough or settings.is_python_plugin)
             and (selector is None or self.has(selector.holds))
             and (first.needs is None or self.has(*reversed(first.needs)))
         )

@@ -12,6 +12,7 @@ from support import datasets, fields
 from support.checks import EXACT, assert_close
 from support.mesh import FIELD, POINTS
 from support.pipeline import Stage
+from support.settings import settings
 
 PATIENCE = 60  # seconds
 
@@ -64,7 +65,7 @@ class TestThreads(unittest.TestCase):
 
     def test_deleting_a_filter_during_an_update(self):
         with gradient() as stage:
-            other = stage.algorithm.NewInstance()
+            other = type(stage.algorithm)() if settings.is_python_plugin else stage.algorithm.NewInstance()
             with in_mid_update(stage, lambda: time.sleep(0.05)):
                 del other
             check(stage)

@@ -10,6 +10,7 @@ from support.checks import for_each
 from support.descriptions import model
 from support.mesh import FIELD
 from support.partition import GHOSTS
+from support.settings import settings
 
 # As vtkDataObject numbers them.
 ATTRIBUTES = {"points": 0, "cells": 1, "field": 2, "rows": 6}
@@ -80,4 +81,6 @@ class TestDescriptions(unittest.TestCase):
                 now = dict(current[key])
                 if "choices" in facts:  # There may be more of them now.
                     now["choices"] = {text: now["choices"].get(text) for text in facts["choices"]}
+                if "offered for" in facts and settings.is_python_plugin:  # See Offer.suits().
+                    now["offered for"] = [each for each in now["offered for"] if each in facts["offered for"]]
                 self.assertEqual(now, facts)

@@ -11,7 +11,9 @@ from support.checks import assert_close, for_each
 from support.descriptions import DESCRIPTIONS
 from support.mesh import CELLS, FIELD, POINTS, attributes, set_array
 from support.pipeline import Stage, proxies
+from support.settings import settings
 
+AUTOMATIC = "(automatic)"
 # For each filter that must have a vector, the property that selects it.
 PICKERS = {
     name: each.main_selector.name
@@ -37,6 +39,7 @@ class TestOffers(TestCase):
             with self.subTest(name):
                 self.assertEqual(offered_for(self.producer(offer.data())), offer.suited())
 
+    @unittest.skipIf(settings.is_python_plugin, "it takes a domain in C++")
     def test_some_need_time_steps(self):
         steady = self.producer(Offer(3, POINTS, 3).data())
         unsteady = self.keep(simple.GenerateTimeSteps(Input=steady, TimeStepValues=[0, 1]))
@@ -69,8 +72,21 @@ class TestDefaultArray(TestCase):
         source = self.producer(self.among_decoys(array, location))
         source.UpdatePipeline()
         picked = self.keep(proxies[name](Input=source)).GetProperty(PICKERS[name])
-        self.assertEqual([picked.GetAssociation(), picked.GetArrayName()], [location, array])
+        if settings.is_python_plugin:
+            self.assertEqual(picked.GetArrayName(), AUTOMATIC)
+        else:
+            self.assertEqual([picked.GetAssociation(), picked.GetArrayName()], [location, array])
 
+    @for_each(("U", "velocity [m/s]", "Momentum"), (POINTS, CELLS))
+    def test_the_automatic_entry_is_the_velocity(self, array, location):
+        with Stage("GyrePressureFromVelocity", self.among_decoys(array, location)) as stage:
+            outputs = [
+                datasets.values(stage.update(**choice), location, "Pressure").copy()
+                for choice in ({}, {"Vectors": [POINTS, AUTOMATIC]}, {"Vectors": [location, array]})
+            ]
+            assert_close(outputs[:2], [outputs[2]] * 2, 0)
+
+    @unittest.skipIf(settings.is_python_plugin, "it takes a domain in C++")
     def test_a_script_keeps_a_first_vector_that_may_be_meant(self):
         data = datasets.image()
         for name in ("B", "U"):
@@ -84,7 +100,7 @@ class TestDefaultArray(TestCase):
         later = self.keep(simple.PassArrays(Input=self.producer(data), CellDataArrays=[FIELD]))
         later.PointDataArrays = ["Acceleration", "Normals"]
         with Stage("GyrePressureFromVelocity", later) as stage:
-            self.assertIn(stage.proxy.Vectors.GetArrayName(), ("", None))
+            self.assertIn(stage.proxy.Vectors.GetArrayName(), ("", None, AUTOMATIC))
             found = datasets.values(stage.update(), CELLS, "Pressure")
             assert_close(found, datasets.values(stage.update(Vectors=[CELLS, FIELD]), CELLS, "Pressure"), 0)
 

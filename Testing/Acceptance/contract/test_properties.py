@@ -27,7 +27,9 @@ INFORMATION = ("LastDevice", "LastTimings", "LastPeakMemory", "HeldMemory")
 
 def default_of(proxy, name):
     value = proxy.GetPropertyValue(name)
-    return value.GetXMLName() if hasattr(value, "SMProxy") else repr(value)
+    # That is the Python plugin's entry for no array.
+    text = repr(value).replace("['POINTS', '(automatic)']", "[None, '']")
+    return value.GetXMLName() if hasattr(value, "SMProxy") else text
 
 
 def help_text(item):

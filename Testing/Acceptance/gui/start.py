@@ -18,8 +18,12 @@ def fail(*exception):
 
 sys.excepthook = fail
 try:
+    from paraview import simple
+
     from gui.window import JOB
 
+    if JOB["python_plugin"]:
+        simple.LoadPlugin(JOB["python_plugin"], ns=vars(simple))
     suite = unittest.defaultTestLoader.loadTestsFromNames(JOB["suites"])
     leave(int(not unittest.TextTestRunner(sys.__stderr__, verbosity=2).run(suite).wasSuccessful()))
 except Exception as error:

@@ -10,6 +10,7 @@ from paraview import servermanager, simple
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
+from support import digests
 from support.datasets import copy_of
 from support.settings import settings
 
@@ -145,6 +146,7 @@ class Stage:
         self.proxy.MarkModified(self.proxy)
         with listening() as messages:
             self.proxy.UpdatePipeline(self.usual_time if time is None else time)
+        digests.note(self.algorithm)
         return messages
 
     def update(self, time=None, **properties):

@@ -13,6 +13,10 @@ class Settings:
     data = Path()
     cpu_only_build = False
 
+    @property
+    def is_python_plugin(self):
+        return self.plugin.suffix == ".py"
+
     @functools.cached_property
     def has_gpu(self):
         """Asks the driver, not the plugin: a plugin that misses a GPU must fail its tests, not skip them."""

@@ -78,7 +78,7 @@ class TestReading(unittest.TestCase):
         self.assertEqual(description.main_result, model.Array("Scaled", "selected", optional=False))
         self.assertEqual(description.find("Factor").range, model.Range(0, 10, excludes_low=True))
         owners = [description.find(name).owner for name in ("Factor", "MergePoints", "Device")]
-        self.assertEqual(owners, ["vtkGyreScale", "vtkGyreMeshFilter", "vtkGyreAlgorithm"])
+        self.assertEqual(owners, ["Scale", "MeshFilter", "Algorithm"])
 
     @for_each(MISTAKES)
     def test_a_mistake_is_named(self, mistake):

@@ -1,15 +1,34 @@
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *Test.cxx)
 list(REMOVE_ITEM sources GpuLossTest.cxx)
+if(WIN32)
+  # It reads Linux's files.
+  list(REMOVE_ITEM sources MachineMemoryTest.cxx)
+endif()
 add_executable(gyre_kernel_tests)
 gyre_add_sources(gyre_kernel_tests ${sources})
 target_include_directories(gyre_kernel_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gyre_kernel_tests PRIVATE gyre_runtime GTest::gmock GTest::gtest_main)
-gtest_discover_tests(gyre_kernel_tests TEST_PREFIX kernels. DISCOVERY_MODE PRE_TEST)
+if(CMAKE_CROSSCOMPILING)
+  # Wine takes seconds to start.
+  add_test(NAME kernels COMMAND gyre_kernel_tests)
+else()
+  gtest_discover_tests(gyre_kernel_tests TEST_PREFIX kernels. DISCOVERY_MODE PRE_TEST)
+endif()
+
+# The program that docs/c-interface.md shows, as a C compiler sees the header.
+add_executable(gyre_c_example "${PROJECT_SOURCE_DIR}/Examples/vorticity.c")
+target_include_directories(gyre_c_example PRIVATE "${PROJECT_SOURCE_DIR}/CudaKernels/Runtime/Interface")
+target_compile_options(gyre_c_example PRIVATE -std=c99 -pedantic-errors -Wall -Wextra)
+target_link_libraries(gyre_c_example PRIVATE gyre_runtime)
+add_test(NAME c_interface COMMAND gyre_c_example)
+set_tests_properties(c_interface PROPERTIES PASS_REGULAR_EXPRESSION "vorticity is .0.000, 0.000, 2.000.")
 
 if(GYRE_WITH_CUDA)
   target_sources(gyre_kernel_tests PRIVATE GpuLossTest.cxx)
   target_link_libraries(gyre_kernel_tests PRIVATE CUDA::cudart_static)
+endif()
 
+if(GYRE_WITH_CUDA AND GYRE_PLUGIN)
   add_test(NAME kernels.linkage
     COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DREADELF=${CMAKE_READELF}"
       "-DKERNELS=$<TARGET_FILE:gyre_kernels>" "-DPLUGIN=$<TARGET_FILE:Gyre>"

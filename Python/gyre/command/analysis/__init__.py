@@ -1,0 +1,1 @@
+"""Finds the velocity, and runs Gyre's filters on it."""

@@ -1,0 +1,88 @@
+"""The steps of the analysis: the gradient, the vortex cores, and streamlines around those."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+from ..errors import Failure, Status
+from ..options import Options
+from ..progress import Bar
+from ..reading import opening
+from ..recipe import Source
+from ..settings import STEPS
+from ..vtk_log import failing_as
+from . import boundaries, mesh, seeds, velocity
+from .filters import run_filter
+from .flow import Analysis, Feature, Flow
+
+NAMES = tuple(STEPS)
+WRAPPED = 7  # the ReasonForTermination of a line that goes on from the other side
+_FOR_DRAWING = {"compute_vorticity": True, "compute_q_criterion": True}
+
+
+def _gradient(flow: Flow, bar: Bar) -> Feature:
+    usual = {**_FOR_DRAWING, "compute_lambda2": True, "compute_swirling_strength": True}
+    return run_filter("gradient", flow, usual | flow.properties.get("gradient", {}), progress=bar.show)
+
+
+def gradient_at_points(analysis: Analysis) -> Source:
+    """Q and vorticity for drawing. Averaging the cells' values instead would show the seams of blocks."""
+    flow = analysis.flow
+    own = flow.properties.get("gradient", {})
+    if flow.velocity.association == "POINTS" and not own:
+        return analysis.features["gradient"].source
+    # The jump to a no-slip wall across one coarse cell makes Q positive, and would wrap a body in isosurface.
+    usual = {"use_boundary_values": not flow.mesh.is_solid} if flow.velocity.association == "CELLS" else {}
+    methods = {
+        name: value
+        for name, value in own.items()
+        if not name.startswith("compute_") and not name.endswith("_name")
+    }
+    fixed = {**_FOR_DRAWING, "compute_gradient": False, "result_location": "Points"}
+    return run_filter("gradient", flow, {**usual, **methods, **fixed}, "Gradient at points").source
+
+
+def _cores(flow: Flow, bar: Bar) -> Feature:
+    cores = run_filter("cores", flow, flow.properties.get("cores", {}), progress=bar.show)
+    unit = "core line" if flow.mesh.is_solid or flow.mesh.revolution else "vortex centre"
+    return replace(cores, count=cores.source.data.GetNumberOfCells(), unit=unit)
+
+
+def _streamlines(flow: Flow, cores: Feature, bar: Bar) -> Feature:
+    points, length = seeds.choose_seeds(flow, cores.source.data)
+    properties = {"maximum_streamline_length": length * seeds.detour(flow)} | flow.properties.get(
+        "streamlines", {}
+    )
+    lines = run_filter("streamlines", flow, properties, seeds=points, progress=bar.show)
+    reasons = lines.source.data.GetCellData().GetArray("ReasonForTermination")
+    count = 0 if reasons is None else int(np.count_nonzero(vtk_to_numpy(reasons) != WRAPPED))
+    return replace(lines, count=count, unit="streamline")
+
+
+def analyse(
+    source: Source, time: float | None, options: Options, wanted: Collection[str], bar: Bar
+) -> Analysis:
+    found = velocity.find(source, options.array)
+    shape = mesh.survey(found.source.data)
+    if shape.dimension < 2:
+        raise Failure(f"{options.file} holds only points or lines; Gyre needs a 2D or 3D mesh")
+    bar.begin("boundaries")
+    with failing_as("cannot compute the boundaries", Status.NOT_COMPUTED):
+        shape = boundaries.with_boundaries(shape, found.source.data, options.device)
+    flow = Flow(opening.name_of(options.file), time, found, shape, options.device, options.properties)
+
+    done = {}
+    bar.begin("gradient")
+    if "gradient" in wanted:
+        done["gradient"] = _gradient(flow, bar)
+    bar.begin("cores")
+    if "cores" in wanted or "streamlines" in wanted:
+        done["cores"] = _cores(flow, bar)
+    bar.begin("streamlines")
+    if "streamlines" in wanted:
+        done["streamlines"] = _streamlines(flow, done["cores"], bar)
+    return Analysis(flow, done)

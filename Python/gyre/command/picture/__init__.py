@@ -1,0 +1,1 @@
+"""Composes the scene, and draws it."""

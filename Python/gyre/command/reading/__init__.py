@@ -1,0 +1,1 @@
+"""Opens a file or a case."""

@@ -1,0 +1,101 @@
+"""Picks a reader and the time steps, and reads them."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import os
+from pathlib import Path
+
+from ...vtk.described import without_trees
+from .. import names
+from ..errors import Failure
+from ..recipe import Recipe, Source
+from ..vtk_log import failing_as, muted_stderr
+from . import openfoam, plot3d, pvd
+from .readers import Reader, open_by_ending
+
+# Times that agree to this share are the same, since files and users round them.
+TIME_TOLERANCE = 1e-6
+
+
+def check_path(path: Path) -> None:
+    if not os.path.exists(path):
+        raise Failure(f"{path} does not exist")
+    if not os.access(path, os.R_OK):
+        raise Failure(f"cannot read {path}: permission denied")
+
+
+def name_of(path: Path) -> str:
+    if case := openfoam.case_folder(path):
+        return case.resolve().name
+    if pair := plot3d.find_pair(path):
+        return pair[0].stem.removesuffix("xyz") or path.stem
+    return path.stem
+
+
+def input_of(path: Path) -> Path:
+    """One path for all that open the same data: a case's folder, or the grid of a PLOT3D pair."""
+    if case := openfoam.case_folder(path):
+        return case
+    pair = plot3d.find_pair(path)
+    return pair[0] if pair else path
+
+
+def open_input(path: Path) -> Reader:
+    check_path(path)
+    with failing_as(f"cannot read {path}"), muted_stderr():
+        if case := openfoam.case_folder(path):
+            return openfoam.open_case(case)
+        if pair := plot3d.find_pair(path):
+            return plot3d.open_pair(*pair)
+        # AMReX's plotfiles are folders too.
+        if path.is_dir() and not (path / "Header").is_file():
+            raise Failure(f"{path} is a folder, but not an OpenFOAM case; name a file in it")
+        return pvd.open_collection(path) if path.suffix.lower() == ".pvd" else open_by_ending(path)
+
+
+def choose_steps(
+    times: tuple[float, ...], span: tuple[float, float] | None, every: int
+) -> list[tuple[int, float | None]]:
+    """Each with its number among the file's steps."""
+    if not times:
+        if span is not None and any(map(math.isfinite, span)):
+            raise Failure("the input has no time steps, so --time cannot choose any")
+        return [(0, None)]
+    first, last = span or (times[-1], times[-1])
+    chosen: list[tuple[int, float | None]] = [
+        (number, time)
+        for number, time in enumerate(times)
+        if first - TIME_TOLERANCE * abs(time) <= time <= last + TIME_TOLERANCE * abs(time)
+    ]
+    if not chosen:
+        raise Failure(
+            f"--time takes none of the input's {len(times)} steps, from {times[0]:g} to {times[-1]:g}"
+        )
+    if first == last:
+        return [min(chosen, key=lambda step: abs(times[step[0]] - first))]
+    return chosen[::every]
+
+
+def _made_usable(source: Source) -> Source:
+    """Adds the filters that ParaView's own need in order to take this data."""
+    if source.data.IsA("vtkHyperTreeGrid"):
+        recipe = Recipe("HyperTreeGridToUnstructuredGrid", "Leaves", {"Input": source.recipe})
+        source = Source(without_trees(source.data), recipe)
+    if not (renamed := names.not_text(source.data)):
+        return source
+    for name, rename in renamed:
+        rename(names.as_text(name))
+    call = "pass_with_text_names(self.GetInputDataObject(0, 0), self.GetOutputDataObject(0))"
+    properties = {"Input": source.recipe, "Script": inspect.getsource(names) + call}
+    return Source(source.data, Recipe("ProgrammableFilter", "Names as text", properties))
+
+
+def read(reader: Reader, time: float | None, path: Path) -> Source:
+    with failing_as(f"cannot read {path}"), muted_stderr():
+        data = reader.read(time)
+        source = None if data is None else _made_usable(Source(data, reader.recipe))
+    if source is None or source.data.GetNumberOfElements(source.data.CELL) == 0:
+        raise Failure(f"{path} holds no mesh")
+    return source

@@ -1,0 +1,1 @@
+"""Writes the files, the state and the report."""

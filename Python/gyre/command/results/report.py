@@ -1,0 +1,47 @@
+"""Prints what was read, where and how fast it was computed, and what was written."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from ..analysis.flow import Analysis
+from ..analysis.mesh import Mesh
+
+PHASES = ("convert", "upload", "compute", "download")
+LABELS = {"gradient": "Gradient", "cores": "Cores", "streamlines": "Lines"}
+
+
+def line(label: str, text: str) -> None:
+    # Not sys.stdout, which the GUI redirects to a window.
+    os.write(1, f"{label:<9} {text}\n".encode(errors="backslashreplace"))
+
+
+def cell_count(mesh: Mesh) -> int:
+    return sum(int(block.data.GetNumberOfCells()) for block in mesh.volume)
+
+
+def print_analysis(analysis: Analysis) -> None:
+    flow, mesh = analysis.flow, analysis.flow.mesh
+    cells = cell_count(mesh)
+    parts = [f"{cells:,} cells", "3D" if mesh.is_solid else "2D" if mesh.dimension == 2 else "one cell thick"]
+    if mesh.boundary:
+        parts.append(f"{len(mesh.boundary)} boundary block" + ("s" if len(mesh.boundary) > 1 else ""))
+    if flow.time is not None:
+        parts.append(f"time {flow.time:g}")
+    line("Input", f"{flow.name}: {', '.join(parts)}")
+    line("Velocity", f"{flow.velocity.origin}, on {flow.velocity.association.lower()}")
+    for feature in analysis.features.values():
+        *phases, total = (1000 * seconds for seconds in feature.timings)
+        details = ", ".join(f"{name} {time:.1f}" for name, time in zip(PHASES, phases))
+        line(LABELS[feature.name], f"{total:.1f} ms on {feature.device}: {details}")
+        if feature.count is not None:
+            line("Found", f"{feature.count} {feature.unit}" + ("" if feature.count == 1 else "s"))
+
+
+def print_files(written: dict[str, str]) -> None:
+    for name, path in written.items():
+        line("Data" if name in LABELS else name.capitalize(), path)
+    if state := written.get("state") or written.get("script"):
+        # A checkout's script gives its own name.
+        line("Open with", shlex.join([os.environ.get("GYRE_PROGRAM", "gyre"), "gui", state]))

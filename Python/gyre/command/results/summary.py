@@ -1,0 +1,56 @@
+"""The summary in JSON, for the scripts of a nightly job. docs/command.md lists its keys."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from ...catalogue import VERSION
+from .. import errors
+from ..analysis.flow import Analysis
+from .folder import Folder
+from .report import PHASES, cell_count
+
+FORMAT = 1
+
+
+class Summary:
+    def __init__(self, folder: Folder, is_wanted: bool) -> None:
+        self.path = folder.path("summary", "json")
+        self.view: dict[str, Any] | None = None
+        self._folder, self._is_wanted = folder, is_wanted
+        self._steps: list[dict[str, Any]] = []
+
+    def add_step(self, analysis: Analysis, files: dict[str, str]) -> None:
+        flow = analysis.flow
+        step: dict[str, Any] = {
+            "time": flow.time,
+            "cells": cell_count(flow.mesh),
+            "velocity": {"name": flow.velocity.origin, "on": flow.velocity.association.lower()},
+            "files": files,
+        }
+        for name, feature in analysis.features.items():
+            step[name] = {"device": feature.device, "seconds": dict(zip((*PHASES, "total"), feature.timings))}
+            if feature.count is not None:
+                step[name]["count"] = feature.count
+        self._steps.append(step)
+
+    def write(self, status: str, code: int | None = None, error: str | None = None) -> bool:
+        """Returns whether it is wanted."""
+        if self._is_wanted:
+            self._folder.claim()
+            content = {
+                "format": FORMAT,
+                "gyre": VERSION,
+                "input": str(self._folder.source),
+                "status": status,
+                "exit_code": code,
+                "error": error,
+                "warnings": errors.heard,
+                "view": self.view,
+                "steps": sorted(self._steps, key=lambda step: step["time"] or 0),
+            }
+            with self._folder.writing():
+                self.path.write_text(json.dumps(content, indent=2) + "\n")
+            self._folder.note_written()
+        return self._is_wanted

@@ -1,0 +1,113 @@
+"""`gyre run`, from a file to its results."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable
+
+from .analysis import features
+from .analysis.flow import Analysis
+from .errors import Failure, Status
+from .options import Options
+from .picture import compose
+from .picture.scene import Scene, View
+from .progress import Bar
+from .reading import opening
+from .reading.readers import Reader
+from .results import files, report, state
+from .results.folder import Folder
+from .results.summary import Summary
+
+DRAWN = {"picture", "state"}
+# Reading, the boundaries, the three filters, drawing and writing.
+STAGES = 7
+
+
+class Run:
+    def __init__(self, options: Options, enter: Callable[[Status], None]) -> None:
+        """`enter` is told the status for a crash, whenever that changes."""
+        self.options, self.enter = options, enter
+        self.view = View(options.camera, options.isovalue, options.range)
+        self.bar = Bar(STAGES)
+
+    def analyse(self, reader: Reader, time: float | None) -> Analysis:
+        self.enter(Status.BAD_INPUT)
+        self.bar.begin("reading" if time is None else f"reading time {time:g}")
+        source = opening.read(reader, time, self.options.file)
+        self.enter(Status.NOT_COMPUTED)
+        wanted = features.NAMES if DRAWN & set(self.options.outputs) else self.options.outputs
+        # A summary alone reports on all.
+        return features.analyse(
+            source, time, self.options, set(wanted) & set(features.NAMES) or features.NAMES, self.bar
+        )
+
+    def compose(self, analysis: Analysis) -> Scene:
+        """The first scene fixes the view of all that follow."""
+        self.bar.begin("drawing")
+        scene = compose.scene_of(analysis, self.view)
+        self.view = scene.view
+        return scene
+
+    def write_step(
+        self, analysis: Analysis, folder: Folder, number: int | None, with_state: bool
+    ) -> dict[str, str]:
+        """Returns the path of each output."""
+        outputs, written = self.options.outputs, {}
+        with_state = with_state and "state" in outputs
+        scene = self.compose(analysis) if with_state or "picture" in outputs else None
+        self.enter(Status.NOT_WRITTEN)
+        self.bar.begin("writing")
+        for feature in analysis.features.values():
+            if feature.name in outputs:
+                written[feature.name] = files.write_data(feature, folder, number)
+        if scene and "picture" in outputs:
+            self.enter(Status.NO_PICTURE)
+            written["picture"] = files.write_picture(scene, folder, number)
+        if scene and with_state:
+            self.enter(Status.NOT_WRITTEN)
+            written |= state.write(scene, analysis, folder, self.options.plugin)
+        return {name: str(path) for name, path in written.items()}
+
+
+def _run_steps(run: Run, folder: Folder, summary: Summary) -> None:
+    options = run.options
+    reader = opening.open_input(options.file)
+    steps = opening.choose_steps(reader.times, options.time, options.every)
+    run.bar = Bar(STAGES * len(steps))
+    is_series = options.time is not None and options.time[0] < options.time[1] and bool(reader.times)
+    # The flow is most developed in the last step, so that one chooses the view.
+    for position, (number, time) in enumerate([steps[-1], *steps[:-1]]):
+        analysis = run.analyse(reader, time)
+        run.bar.clear()
+        report.print_analysis(analysis)
+        folder.claim()
+        summary.write("unfinished")
+        written = run.write_step(analysis, folder, number if is_series else None, position == 0)
+        run.bar.clear()
+        report.print_files(written)
+        summary.add_step(analysis, written)
+        summary.view = dataclasses.asdict(run.view) if run.view.camera else None
+        # The next step needs the memory.
+        del analysis
+
+
+def run(options: Options, enter: Callable[[Status], None]) -> None:
+    folder = Folder(options.output, opening.name_of(options.file), opening.input_of(options.file))
+    summary = Summary(folder, "summary" in options.outputs)
+    # No summary of an earlier night may pass for this one's, however this one ends.
+    if summary.path.exists():
+        summary.write("unfinished")
+    work = Run(options, enter)
+    try:
+        _run_steps(work, folder, summary)
+    except (Failure, KeyboardInterrupt) as failure:
+        if folder.is_claimed:
+            status = failure.status if isinstance(failure, Failure) else Status.INTERRUPTED
+            summary.write("failed", status, str(failure) or "interrupted")
+        raise
+    else:
+        if summary.write("done", Status.DONE):
+            report.line("Summary", str(summary.path))
+    finally:
+        work.bar.clear()
+        folder.note_written()

@@ -1,0 +1,52 @@
+"""A digest of every update's outputs, by test, with which two front ends are compared bit for bit."""
+
+import collections
+import hashlib
+
+import numpy as np
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+# These arrays hold measured times, and the path of a temporary folder.
+OF_THE_RUN = ("FLOPS", "Seconds", "Bandwidth", "CasePath")
+# Points, cells, fields and rows, as vtkDataObject numbers them.
+ATTRIBUTES = (0, 1, 2, 6)
+
+by_test = collections.defaultdict(list)
+current_test = None  # While it is None, nothing is noted.
+
+
+def _arrays_in(data):
+    if data.IsA("vtkCompositeDataSet"):
+        place = data.NewIterator()
+        place.InitTraversal()
+        while not place.IsDoneWithTraversal():
+            yield from _arrays_in(place.GetCurrentDataObject())
+            place.GoToNextItem()
+    if data.IsA("vtkPointSet") and data.GetNumberOfPoints():
+        yield "points", data.GetPoints().GetData()
+    if data.IsA("vtkPolyData"):
+        for cells in (data.GetVerts(), data.GetLines(), data.GetPolys()):
+            yield from (("offsets", cells.GetOffsetsArray()), ("corners", cells.GetConnectivityArray()))
+    for table in filter(None, map(data.GetAttributesAsFieldData, ATTRIBUTES)):
+        yield from ((table.GetArrayName(i), table.GetArray(i)) for i in range(table.GetNumberOfArrays()))
+
+
+def of(*outputs):
+    digest = hashlib.sha1()
+    for name, array in (each for data in outputs if data is not None for each in _arrays_in(data)):
+        is_numeric = array is not None and array.GetNumberOfValues() and not array.IsA("vtkBitArray")
+        if is_numeric and not any(word in str(name) for word in OF_THE_RUN):
+            digest.update(ascii(name).encode())
+            digest.update(np.ascontiguousarray(vtk_to_numpy(array)))
+    return digest.hexdigest()
+
+
+def note(algorithm):
+    if current_test is not None:
+        outputs = map(algorithm.GetOutputDataObject, range(algorithm.GetNumberOfOutputPorts()))
+        by_test[current_test].append(of(*outputs))
+
+
+def differences(others):
+    """The tests that both ran, with other results. A test that measures time may repeat an update."""
+    return [test for test in by_test if test in others and set(by_test[test]) != set(others[test])]
