@@ -53,7 +53,7 @@ std::string DeviceSurvey::Label() const {
 }
 
 std::vector<DeviceSurvey> SurveyDevices(Communicator& ranks, std::vector<std::string>& warnings) {
-  const auto lock = LockUpdates();
+  const UpdateLock lock;
   const NodeShare share = FindNodeShare(ranks);
   std::vector<DeviceSurvey> own{SurveyCpu(share)};
   for (int index = 0; index < gpu::Probe().count; ++index) {
@@ -72,9 +72,10 @@ std::vector<DeviceSurvey> SurveyDevices(Communicator& ranks, std::vector<std::st
 }
 
 void ReleaseDeviceMemory() {
-  const auto lock = LockUpdates();
-  DropAllCachedMeshes();
-  gpu::ReleaseIdleMemory();
+  BetweenUpdates([] {
+    DropAllCachedMeshes();
+    gpu::ReleaseIdleMemory();
+  });
 }
 
 } // namespace gyre

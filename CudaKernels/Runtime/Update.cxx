@@ -192,12 +192,12 @@ private:
 };
 
 Updater::~Updater() {
-  const auto lock = LockUpdates();
+  const UpdateLock lock;
   gpu::ReleaseIdleMemory();
 }
 
 UpdateReport Updater::Update(const Job& job, const DeviceSettings& settings, Communicator& ranks) {
-  const auto lock = LockUpdates();
+  const UpdateLock lock;
   try {
     return Attempts(*this, job, settings, ranks).UntilSettled();
   } catch (const std::exception& cause) {

@@ -11,6 +11,8 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from . import mesh_blocks
 from .catalogue import FILTERS
 from .errors import GyreError, GyreWarning
@@ -81,9 +83,9 @@ class _CallHost(Host):
         self.struct.stamp = next(_stamps) if inputs else 0
 
     def plan(self, runner: Filter, time: float | None) -> None:
-        """Without a time, it takes the last that the filter or its inputs offer."""
+        """Without a time, it takes the last that the filter offers, or else its input's usual one."""
         plan = runner.plan_outputs(self)
-        ends = [port[0].series.times[-1] for port in self.connections if port and port[0].series]
+        ends = [port[0].series.usual_time for port in self.connections if port and port[0].series]
         last = plan.times[plan.time_count - 1] if plan.time_count else next(iter(ends), math.nan)
         self.struct.time, self.struct.extent = last if time is None else time, plan.extent
         self.first_times = [
@@ -97,7 +99,12 @@ class _CallHost(Host):
 
     def describe_input(self, port: int, connection: int, time: float | None) -> Description:
         source = self.connections[port][connection]
-        return source.describe(self.first_times[port] if time is None and source.data is None else time)
+        description = source.describe(
+            self.first_times[port] if time is None and source.data is None else time
+        )
+        if port == 0:
+            self.struct.wants_reversed_wedges = description.reverses_wedges
+        return description
 
 
 @contextlib.contextmanager
@@ -144,7 +151,7 @@ def _connections(port: int, given: Any, is_multiple: bool) -> list[_Input]:
         return [_Input(each) for each in given]
     # Seeds may be a bare list of points.
     is_points = port > 0 and (isinstance(given, (list, tuple)) or hasattr(given, "__array_interface__"))
-    return [_Input(Mesh(given) if is_points else given)]
+    return [_Input(Mesh(np.atleast_2d(given)) if is_points else given)]
 
 
 def _results(host: _CallHost, types: Sequence[str]) -> list[Any]:
@@ -178,7 +185,9 @@ def call(
         if info is not None:
             info.update({keyword: runner.get(report) for keyword, report in spec.reports.items()})
     if host.failure is not None:
-        raise host.failure
+        # Its traceback holds the host, so the host must not hold it too, or both would wait for the
+        # collector.
+        raise vars(host).pop("failure")
     if outcome != header.DONE:
         raise GyreError(host.error)
     for text in host.warnings:

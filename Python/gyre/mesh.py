@@ -27,7 +27,7 @@ def _integers(values: ArrayLike, name: str) -> NDArray[Any]:
 
 
 def _three(values: Sequence[Any], otherwise: float, name: str) -> tuple[Any, ...]:
-    if not 1 <= len(values) <= 3:
+    if np.ndim(values) != 1 or not 1 <= len(values) <= 3:
         raise ValueError(f"{name} must have a value for each of 1 to 3 axes.")
     return (*values, *[otherwise] * (3 - len(values)))
 

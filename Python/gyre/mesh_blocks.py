@@ -39,6 +39,13 @@ def _numbers(values: Any, place: int, name: str | None = None) -> Array:
     return Array(None if name is None else header.encoded(name), place, code, 0, rows)
 
 
+def _field_array(values: Any, name: str) -> Array:
+    if values.dtype.kind in "biuf":
+        return _numbers(values, Place.FIELD_DATA, name)
+    texts = [header.encoded(str(each)) for each in values.flat]
+    return Array(header.encoded(name), Place.FIELD_DATA, header.TEXT, 0, texts)
+
+
 def block_of(mesh: Mesh) -> Block:
     if mesh.kind == Kind.UNSTRUCTURED:
         places = (Place.POINTS, Place.CELL_TYPES, Place.CELL_OFFSETS, Place.CELL_POINTS, *_FACES)
@@ -50,14 +57,9 @@ def block_of(mesh: Mesh) -> Block:
             else list(zip(_AXES, mesh.coordinates))
         )
     arrays = [_numbers(values, place) for place, values in parts]
-    for place, named in _dictionaries(mesh).items():
-        for name, values in named.items():
-            if place == Place.FIELD_DATA and all(isinstance(each, str) for each in values):
-                arrays.append(
-                    Array(header.encoded(name), place, header.TEXT, 0, [*map(header.encoded, values)])
-                )
-            else:
-                arrays.append(_numbers(values, place, name))
+    for place, named in ((Place.POINT_DATA, mesh.point_data), (Place.CELL_DATA, mesh.cell_data)):
+        arrays += [_numbers(values, place, name) for name, values in named.items()]
+    arrays += [_field_array(np.atleast_1d(values), name) for name, values in mesh.field_data.items()]
     extent = [end for count in mesh.shape for end in (0, count - 1)]
     lattice = (*extent, *mesh.origin, *mesh.spacing, 1, 0, 0, 0, 1, 0, 0, 0, 1) if extent else NO_LATTICE
     return Block(mesh.kind, lattice, arrays)

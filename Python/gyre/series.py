@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+_ENDLESS = 0.99e38  # VTK's sources mark a range without an end by 1e38 or more, in single precision.
+
 
 class TimeSeries:
     """Time steps that are read one at a time, as a filter needs them.
@@ -37,6 +39,9 @@ class TimeSeries:
             raise ValueError("A continuous series takes its first and last time, and a function.")
         if not callable(steps) and len(steps) != len(self.times):
             raise ValueError(f"There are {len(self.times)} times, but {len(steps)} steps.")
+        first, last = self.times[0], self.times[-1]
+        # What a call without a time takes. An endless range ends one unit after its start.
+        self.usual_time = last if last < _ENDLESS else 1 + (first if first > -_ENDLESS else 0)
 
     def step_at(self, time: float) -> float:
         """The time of the step that holds then: the last one that is not later, or else the first."""
@@ -61,8 +66,17 @@ def from_source(source: Any) -> Any:
     if not len(getattr(source, "time_values", ())):
         return source.read()
 
+    chosen = min(source.time_values, key=lambda time: abs(time - (source.active_time_value or 0)))
+
     def read(time: float) -> Any:
         source.set_active_time_value(time)
-        return source.read()
+        try:
+            return source.read()
+        finally:
+            source.set_active_time_value(chosen)
 
-    return TimeSeries(source.time_values, read)
+    series = TimeSeries(source.time_values, read)
+    # A reader starts at its first step, so any other one is the user's choice.
+    if chosen != series.times[0]:
+        series.usual_time = chosen
+    return series

@@ -58,6 +58,18 @@ class TestFailures(unittest.TestCase):
             gyre.incompressible_flow(resolution=256, end_time=1e4, device="CPU")
         self.assertLess(time.monotonic() - start, 20, "the whole would take hours")
 
+    def test_memory_that_is_released_from_a_callback(self):
+        result = gyre.gradient(hexahedra(12), "U", progress=lambda _: gyre.release_memory())
+        assert_linear(result.point_data["Gradient"])
+
+    def test_a_filter_that_is_deleted_by_a_thread_that_the_update_waits_for(self):
+        def delete_others(_):
+            with ThreadPoolExecutor(1) as pool:
+                pool.submit(gyre.release_memory).result(timeout=20)
+
+        gyre.test_flow(resolution=2)
+        assert_linear(gyre.gradient(hexahedra(), "U", progress=delete_others).point_data["Gradient"])
+
     def test_threads(self):
         def compute(scale):
             return gyre.gradient(hexahedra(field=lambda points: scale * linear(points)), "U")

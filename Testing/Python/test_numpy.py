@@ -62,6 +62,11 @@ class TestMeshes(unittest.TestCase):
         gyre.gradient(hexahedra(field=helix), "U")
         np.testing.assert_allclose(column, JACOBIAN[1, 0])
 
+    def test_field_data_of_any_kind_is_passed_on(self):
+        mesh = hexahedra()
+        mesh.field_data = {"Time": 0.5, "Solver": "mine", "Settings": {"steps": 3}}
+        self.assertEqual(gyre.gradient(mesh, "U").field_data, mesh.field_data)
+
     def test_a_keyword_does_not_stay_for_the_next_call(self):
         mesh = hexahedra()
         self.assertIn("Q Criterion", gyre.gradient(mesh, "U", compute_q_criterion=True).point_data)
@@ -93,6 +98,12 @@ class TestFilters(unittest.TestCase):
         paths = gyre.particle_paths(gyre.TimeSeries([0, 0.5, 1], read), "U", seed_source=[(0, 0, 0)])
         self.assertAlmostEqual(paths.points[:, 0].max(), 0.5)
         self.assertEqual(asked, [0, 0.5, 1])
+
+    def test_an_endless_series_ends_one_unit_after_its_start(self):
+        steady = hexahedra(field=lambda points: np.broadcast_to((0.25, 0, 0), points.shape))
+        series = gyre.TimeSeries([0, 1e308], lambda _: steady, continuous=True)
+        paths = gyre.particle_paths(series, "U", seed_source=[(0, 0, 0)])
+        self.assertAlmostEqual(paths.points[:, 0].max(), 0.25)
 
     def test_a_source_with_two_outputs(self):
         image, history = gyre.advection(resolution=96, front_width=1, end_time=1, number_of_frames=3)

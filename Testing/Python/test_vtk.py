@@ -1,14 +1,16 @@
 """The functions on VTK's and PyVista's datasets."""
 
 import gc
+import tempfile
 import unittest
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 
 import gyre
-from flows import ROOT, SHARED, assert_linear, helix, hexahedra, needs_pyvista, needs_vtk, polyhedra
+from flows import ROOT, SHARED, assert_linear, helix, hexahedra, linear, needs_pyvista, needs_vtk, polyhedra
 
 
 def view(array):
@@ -64,6 +66,22 @@ class TestVtk(unittest.TestCase):
         ids = view(cores.GetLines().GetConnectivityArray())
         np.testing.assert_array_equal(np.sort(ids), np.arange(cores.GetNumberOfPoints()))
 
+    def test_a_copy_of_one_array_keeps_its_numbers(self):
+        """PyVista makes one for mesh["a"] = result["b"]."""
+        grid = hexahedra(30).to_vtk()
+        copy = grid.GetPointData().GetArray("U").NewInstance()
+        copy.ShallowCopy(gyre.gradient(grid).GetPointData().GetArray("Gradient"))
+        gc.collect()
+        gyre.gradient(hexahedra(30, helix).to_vtk())
+        assert_linear(view(copy))
+
+    def test_wedges_are_wound_as_this_vtk_wants(self):
+        from vtkmodules.vtkFiltersGeneral import vtkCellValidator
+
+        points = [(x, y, z) for z in (0.0, 1.0) for x, y in ((0, 0), (1, 0), (0, 1))]
+        grid = gyre.Mesh(points, [(0, 1, 2, 3, 4, 5), (0, 2, 1, 3, 5, 4)], "wedge").to_vtk()
+        self.assertEqual([int(vtkCellValidator.Check(grid.GetCell(i), 1e-9)) for i in (0, 1)], [0, 0])
+
     def test_memory_goes_back_with_the_dataset(self):
         mesh = hexahedra()
         grid, values = mesh.to_vtk(), weakref.ref(mesh.point_data["U"])
@@ -93,6 +111,38 @@ class TestPyVista(unittest.TestCase):
         self.assertIsInstance(result, pyvista.UnstructuredGrid)
         assert_linear(result["Gradient"])
         self.assertIn("Q Criterion", result.array_names)
+
+    def test_a_mask_stays_boolean(self):
+        import pyvista
+
+        grid = pyvista.wrap(hexahedra().to_vtk())
+        grid["Mask"] = grid.points[:, 0] > 0
+        result = grid.gyre.gradient("U", activate_result=True)
+        self.assertEqual((result["Mask"].dtype, result.active_scalars_name), (bool, "Gradient"))
+        self.assertEqual(pyvista.MultiBlock([grid]).gyre.gradient("U")[0]["Mask"].dtype, bool)
+
+    def test_the_pieces_of_materials_fill_the_mesh(self):
+        import pyvista
+
+        grid = pyvista.ImageData(dimensions=(17,) * 3, spacing=(0.125,) * 3, origin=(-1,) * 3)
+        fractions = grid.gyre.volume_fractions(shapes="sphere in 1 0 0 0 0.6")
+        self.assertAlmostEqual(fractions.gyre.interface_reconstruction().pieces.volume, 8)
+
+    def test_a_reader_gives_its_chosen_time_and_keeps_it(self):
+        import pyvista
+
+        with tempfile.TemporaryDirectory() as folder:
+            for time in (1, 2, 3):
+                pyvista.wrap(hexahedra(field=lambda x, t=time: t * linear(x)).to_vtk()).save(
+                    f"{folder}/{time}.vtu"
+                )
+            steps = "".join(f'<DataSet timestep="{time}" file="{time}.vtu"/>' for time in (1, 2, 3))
+            Path(folder, "flow.pvd").write_text(f"<VTKFile><Collection>{steps}</Collection></VTKFile>")
+            reader = pyvista.get_reader(f"{folder}/flow.pvd")
+            assert_linear(gyre.gradient(reader, "U")[0]["Gradient"], 3)
+            reader.set_active_time_value(2)
+            assert_linear(gyre.gradient(reader, "U", time=1)[0]["Gradient"], 1)
+            assert_linear(gyre.gradient(reader, "U")[0]["Gradient"], 2)
 
     def test_the_delta_wing(self):
         import pyvista

@@ -120,7 +120,7 @@ def _settings(description: model.Description) -> list[Parameter]:
     for item in description.properties:
         if setting := _setting(item):
             is_extent = isinstance(item, model.Number) and item.follows_bounds
-            more = "A negative value is the mesh's longest side." if is_extent else values_of(item)
+            more = "" if is_extent else values_of(item)
             found.append(
                 Parameter(snake(item.name), setting[2], repr(setting[1]), f"{item.help} {more}".strip())
             )

@@ -54,8 +54,7 @@ GyreFilter* gyre_new(const char* name) {
 
 void gyre_delete(GyreFilter* filter) {
   // Its mesh may be in the cache that an update is searching.
-  const auto lock = gyre::LockUpdates();
-  delete filter;
+  gyre::BetweenUpdates([filter] { delete filter; });
 }
 
 int32_t gyre_set_numbers(GyreFilter* filter, const char* name, const double* values, int32_t count) {
@@ -110,7 +109,7 @@ int32_t gyre_update(GyreFilter* filter, const GyreHost* host) {
     if (report.outcome == gyre::Outcome::Aborted) {
       return GYRE_ABORTED;
     }
-    if (report.outcome == gyre::Outcome::Failed || !pipeline.Deliver()) {
+    if (report.outcome == gyre::Outcome::Failed || !filter->filter->Deliver(pipeline, ranks)) {
       throw gyre::Error(report.outcome == gyre::Outcome::Failed ? report.error
                                                                 : "The output could not be made.");
     }
@@ -123,6 +122,10 @@ int32_t gyre_retain(const void* source) {
     gyre::Lend(*static_cast<const gyre::Array*>(source));
     return 1;
   });
+}
+
+int32_t gyre_retain_again(const void* values) {
+  return Guarded(nullptr, [&] { return gyre::LendAgain(values) ? 1 : 0; });
 }
 
 void gyre_release(void* values) {

@@ -31,6 +31,17 @@ void Lend(const Array& array) {
   TheLoans().owners.emplace(array.values, array.memory);
 }
 
+bool LendAgain(const void* values) {
+  Loans& loans = TheLoans();
+  const std::lock_guard lock(loans.mutex);
+  const auto entry = loans.owners.find(values);
+  if (entry == loans.owners.end()) {
+    return false;
+  }
+  loans.owners.emplace(values, entry->second);
+  return true;
+}
+
 void EndLoan(const void* values) {
   Loans& loans = TheLoans();
   const std::lock_guard lock(loans.mutex);

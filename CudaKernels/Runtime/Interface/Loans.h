@@ -7,6 +7,8 @@
 namespace gyre {
 
 void Lend(const Array& array);
+/// Returns false where the values are not lent.
+bool LendAgain(const void* values);
 void EndLoan(const void* values);
 
 } // namespace gyre

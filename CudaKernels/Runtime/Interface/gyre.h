@@ -278,6 +278,8 @@ GYRE_API int32_t gyre_update(GyreFilter* filter, const GyreHost* host);
 /* Each call of gyre_retain() keeps an output array's values until one of gyre_release() with their address.
  * Any thread may release, at any time. */
 GYRE_API int32_t gyre_retain(const void* source);
+/* The same for values that are retained already. It fails for any other address. */
+GYRE_API int32_t gyre_retain_again(const void* values);
 GYRE_API void gyre_release(void* values);
 
 /* The names of the only field data that Gyre reads, up to a null. */
@@ -290,7 +292,8 @@ GYRE_API int32_t gyre_survey_devices(const GyreHost* host,
                                      void (*found)(void* self, const GyreDevice* device));
 /* Empty where this process can use a GPU. */
 GYRE_API const char* gyre_why_no_gpu(void);
-/* Frees the cached meshes on all devices, and returns idle GPU memory to the driver. */
+/* Frees the cached meshes on all devices, and returns idle GPU memory to the driver. During an update, this
+ * and gyre_delete() take effect when it ends. */
 GYRE_API void gyre_release_memory(void);
 
 #ifdef __cplusplus

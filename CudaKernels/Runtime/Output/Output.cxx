@@ -26,6 +26,9 @@ void SetGeometry(const HostArray& positions, const HostArray& offsets, const Hos
   output.Put(Array::Of(connectivity, {}, IdsAfter(kPolyDataOffsets[dimension])));
 }
 
+namespace {
+
+/// Takes wedges whose first triangle faces away from the second, and turns them over in place.
 void ReverseWedges(const HostGrid& result) {
   RunChunks(result.shapes.rows, 65536, [&](std::size_t first, std::size_t last) {
     for (std::size_t cell = first; cell < last; ++cell) {
@@ -39,7 +42,12 @@ void ReverseWedges(const HostGrid& result) {
   });
 }
 
+} // namespace
+
 void FillGrid(const HostGrid& result, const CellStorage& storage, Dataset& grid) {
+  if (storage.reversesWedges) {
+    ReverseWedges(result);
+  }
   auto* codes = result.shapes.Values<std::uint8_t>();
   RunChunks(result.shapes.rows, 65536, [codes](std::size_t first, std::size_t last) {
     std::transform(codes + first, codes + last, codes + first,

@@ -34,10 +34,7 @@ GyreLattice LatticeOf(const std::array<Index, 3>& points, const std::array<doubl
 void SetGeometry(const HostArray& positions, const HostArray& offsets, const HostArray& connectivity,
                  int dimension, Dataset& output);
 
-/// Takes wedges whose first triangle faces away from the second, and turns them over in place.
-void ReverseWedges(const HostGrid& result);
-
-/// Turns the shape codes into cell types, in place.
+/// Turns the shape codes into cell types, and winds the wedges as the storage wants, both in place.
 void FillGrid(const HostGrid& result, const CellStorage& storage, Dataset& grid);
 
 } // namespace gyre

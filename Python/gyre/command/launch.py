@@ -14,6 +14,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from importlib import util
 from typing import Any
@@ -68,7 +69,12 @@ def _work(options: Options, phase: Any) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     from .run import run
 
-    os._exit(_status_of(lambda: run(options, lambda status: setattr(phase, "value", status))))
+    status = None
+    try:
+        status = _status_of(lambda: run(options, lambda entered: setattr(phase, "value", entered)))
+    except Exception:
+        say(f"internal error\n{traceback.format_exc()}")
+    os._exit(phase.value if status is None else status)
 
 
 def _run_in_child(options: Options) -> int:

@@ -1,5 +1,7 @@
-"""What a state's script needs beyond paraview.simple. The script holds a copy, so this imports nothing of
-Gyre's."""
+"""What a state's script needs beyond paraview.simple.
+
+The script holds a copy, so this imports nothing of Gyre's.
+"""
 
 import inspect
 from typing import Any

@@ -33,6 +33,9 @@ def field_array_names() -> tuple[str, ...]:
 class Description:
     """Blocks are added in order, each followed by its arrays. It keeps alive all that it points into."""
 
+    # Whether results that go with this data wind their wedges as VTK does from 9.7 on.
+    reverses_wedges = False
+
     def __init__(self) -> None:
         self.time = math.nan
         self.stamp = 0

@@ -176,6 +176,7 @@ _FUNCTIONS = {
     "gyre_plan_inputs": (c_int32, c_void_p, POINTER(Host), POINTER(InputPlan)),
     "gyre_update": (c_int32, c_void_p, POINTER(Host)),
     "gyre_retain": (c_int32, c_void_p),
+    "gyre_retain_again": (c_int32, c_void_p),
     "gyre_release": (None, c_void_p),
     "gyre_field_arrays": (POINTER(c_char_p),),
     "gyre_odds_of_velocity": (c_int32, c_char_p),

@@ -102,6 +102,8 @@ class DescribedData(Description):
     those are therefore hashed each time, and only the cells are recognised by their time stamps.
     """
 
+    reverses_wedges = versions.REVERSES_WEDGES
+
     def __init__(self, data: Any, original: Any = None, trusts_stamps: bool = True) -> None:
         super().__init__()
         self.object = data

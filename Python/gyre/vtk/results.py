@@ -18,12 +18,13 @@ from vtkmodules.vtkCommonCore import (
     vtkTypeInt32Array,
     vtkTypeInt64Array,
 )
-from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkUnstructuredGrid
+from vtkmodules.vtkCommonDataModel import VTK_WEDGE, vtkCellArray, vtkDataObject, vtkUnstructuredGrid
 
 from ..library import header
 from ..library.header import Kind, Place
 from ..library.output import Array, Block, Output
 from . import keys, versions
+from .borrowing import borrow, keep_with
 from .described import DescribedData, places_in
 
 _ASSOCIATIONS = (vtkDataObject.POINT, vtkDataObject.CELL, vtkDataObject.FIELD, vtkDataObject.ROW)
@@ -35,37 +36,19 @@ CLASSES = {
 }
 
 
-def _lend(values: Any, array: Any) -> None:
-    """Keeps a numpy array until VTK deletes the array that points into it, by an observer that is never
-    called.
-
-    A call at DeleteEvent could come after the thread that added the observer has ended, which crashes VTK.
-    And Python's collector would empty any other callable along with the array's wrapper.
-    """
-    versions.memory_holder_of(array).AddObserver("NoEvent", values.view)
-
-
-def _borrow(values: Any, array: Any) -> Any:
-    array.SetNumberOfComponents(math.prod(values.shape[1:]))
-    if values.size:
-        array.SetVoidArray(values, values.size, 1)
-        _lend(values, array)
-    return array
-
-
 def _vtk_array(array: Array) -> Any:
     if isinstance(array.values, list):
         made = vtkStringArray()
         for text in array.values:
             made.InsertNextValue(text)
     else:
-        made = _borrow(array.values, vtkDataArray.CreateDataArray(array.type))
+        made = borrow(array.values, vtkDataArray.CreateDataArray(array.type))
     made.SetName(array.name)
     return made
 
 
 def _as(values: Any, code: int) -> Any:
-    return _borrow(np.asarray(values, header.DTYPES[code]), vtkDataArray.CreateDataArray(code))
+    return borrow(np.asarray(values, header.DTYPES[code]), vtkDataArray.CreateDataArray(code))
 
 
 def _lists(at: dict[int, Any], offsets: int) -> Any:
@@ -75,10 +58,10 @@ def _lists(at: dict[int, Any], offsets: int) -> Any:
     dtype, make = (np.int32, vtkTypeInt32Array) if is_narrow else (np.int64, vtkTypeInt64Array)
     starts, ids = (np.asarray(at[place], dtype) for place in (offsets, offsets + 1))
     lists = vtkCellArray()
-    lists.SetData(_borrow(starts, make()), _borrow(ids, make()))
+    lists.SetData(borrow(starts, make()), borrow(ids, make()))
     # VTK 9.2 makes arrays of its own on the same memory.
-    _lend(starts, lists.GetOffsetsArray())
-    _lend(ids, lists.GetConnectivityArray())
+    keep_with(lists.GetOffsetsArray(), starts)
+    keep_with(lists.GetConnectivityArray(), ids)
     return lists
 
 
@@ -193,10 +176,52 @@ def fill_output(output: Output, first_input: Any, target: Any) -> None:
         keys.DATA_TIME.Set(target.GetInformation(), output.time)
 
 
+def _with_wedges_wound(block: Block) -> Block:
+    """Gyre takes a wedge either way round. VTK wants its first triangle to face the second only from 9.7
+    on."""
+    at: dict[int, Any] = {array.place: array.values for array in block.arrays}
+    if block.kind != Kind.UNSTRUCTURED or at[Place.POINTS].shape[1] < 3:
+        return block
+    places = at[Place.CELL_OFFSETS][:-1][at[Place.CELL_TYPES] == VTK_WEDGE].astype(np.int64)[
+        :, None
+    ] + np.arange(6)
+    ids = at[Place.CELL_POINTS].ravel()
+    corners = at[Place.POINTS][ids[places[:, :4]]].astype(float)
+    wrong = places[(np.linalg.det(corners[:, 1:] - corners[:, :1]) > 0) != versions.REVERSES_WEDGES]
+    if not len(wrong):
+        return block
+    ids = ids.copy()
+    ids[wrong] = ids[wrong[:, [0, 2, 1, 3, 5, 4]]]
+    return block._replace(
+        arrays=[
+            each._replace(values=ids) if each.place == Place.CELL_POINTS else each for each in block.arrays
+        ]
+    )
+
+
 def dataset_of(block: Block) -> Any:
+    block = _with_wedges_wound(block)
     dataset = getattr(vtkCommonDataModel, CLASSES[Kind(block.kind)])()
     fill_output(Output([block], header.KEEPS_NOTHING, math.nan), None, dataset)
     return dataset
+
+
+def _keep_pyvistas_types(source: Any, result: Any) -> None:
+    """PyVista notes beside a dataset which of its arrays are boolean or complex."""
+    if source is None or result is None:
+        return
+    if source.IsA("vtkMultiBlockDataSet"):
+        for pair in (
+            zip(source, result)
+            if result.IsA("vtkMultiBlockDataSet")
+            else [(next(iter(source), None), result)]
+        ):
+            _keep_pyvistas_types(*pair)
+    elif source.IsA("vtkDataSet") and result.IsA("vtkDataSet"):
+        place, name = result.active_scalars_info
+        result.copy_meta_from(source, deep=True)
+        if name is not None:
+            result.set_active_scalars(name, place)
 
 
 def results_like(data: Any, described: Any, outputs: Sequence[Output], types: Sequence[str]) -> list[Any]:
@@ -207,8 +232,8 @@ def results_like(data: Any, described: Any, outputs: Sequence[Output], types: Se
     for output, result in zip(outputs, results):
         fill_output(output, described, result)
     pyvista = sys.modules.get("pyvista")
-    return (
-        [pyvista.wrap(each) for each in results]
-        if pyvista and isinstance(data, pyvista.DataObject)
-        else results
-    )
+    if pyvista is None or not isinstance(data, pyvista.DataObject):
+        return results
+    results = [pyvista.wrap(each) for each in results]
+    _keep_pyvistas_types(data, results[0])
+    return results

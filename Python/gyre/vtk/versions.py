@@ -16,8 +16,3 @@ REVERSES_WEDGES = VERSION >= (9, 7)
 def cell_types_of(grid: Any) -> Any:
     """From VTK 9.6 on this may be an implicit array, or None."""
     return vtkUnstructuredGrid.GetCellTypes(grid) if VERSION >= (9, 6) else grid.GetCellTypesArray()
-
-
-def memory_holder_of(array: Any) -> Any:
-    """The object that lives as long as VTK uses an array's values. Older versions do not show the buffer."""
-    return array.GetBuffer() if hasattr(array, "GetBuffer") else array

@@ -59,7 +59,7 @@ class NightlyTest(ToolTest):
                 steps = self.summary_of(self.series(), "--outputs", "gradient,summary", *options)["steps"]
                 self.assertEqual([step["time"] for step in steps], expected)
                 self.assertEqual([vorticity_in(step["files"]["gradient"]) / 2 for step in steps], expected)
-        self.assert_fails(tool("run", "spin.pvd", "--time", "7:"), "from 0.1 to 0.5")
+        self.assert_fails(tool("run", "spin.pvd", "--time", "7:"), "nearest are 0.4 and 0.5", status=2)
 
     def test_a_series_has_a_picture_a_step_and_one_state(self):
         steps = self.summary_of(self.series(TIMES[:2]), "--time", "all")["steps"]

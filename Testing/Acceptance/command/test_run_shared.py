@@ -77,7 +77,9 @@ class SharedDataTest(ToolTest):
 
     def test_cgns(self):
         mesh = "28,168 cells, one cell thick, time 0"
-        self.check("public/cgns/multi.cgns", mesh, "Momentum / Density, on cells")
+        report = self.check("public/cgns/multi.cgns", mesh, "Momentum / Density, on cells")
+        along = vtk_to_numpy(read_data(report["Line file"]).GetPointData().GetArray("Velocity"))[:, 0]
+        self.assertLess(along.min(), 0, "a streamline goes round a vortex in the aerofoil's coves")
 
     def test_tecplot(self):
         self.check("public/flow.tec", "800 cells, 2D", "U, V, on points")

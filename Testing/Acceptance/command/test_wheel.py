@@ -48,6 +48,7 @@ class WheelTest(unittest.TestCase):
     def check_run(self, programs, path, fewest_cores):
         self.outside(programs / "gyre", "run", path)
         (step,) = json.loads((self.folder / "gyre-output" / f"{path.stem}-summary.json").read_text())["steps"]
+        compile(Path(step["files"]["script"]).read_text(), "state", "exec")
         self.assertGreaterEqual(step["cores"]["count"], fewest_cores)
         self.assertGreater(coloured_share(read_png(step["files"]["picture"])[120:]), 0.002)
 
@@ -56,7 +57,9 @@ class WheelTest(unittest.TestCase):
         example = re.search(
             r"```python\n(import pyvista.*?)```", (ROOT / "README.md").read_text(), re.DOTALL
         )[1]
-        self.outside("xvfb-run", "--auto-servernum", programs / "python", "-c", example)
+        self.outside(
+            "xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset", programs / "python", "-c", example
+        )
         self.assertGreater(coloured_share(read_png(self.folder / "wing.png")), 0.02)
 
     def check_c_example(self, programs):

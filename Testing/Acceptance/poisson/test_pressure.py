@@ -118,6 +118,19 @@ class TestUnsteady(unittest.TestCase):
             self.assertEqual(messages.errors + messages.warnings, [])
             assert_close(found, -3 * 2 * time * (mesh.sites(location)[:, 0] - 0.5), 1e-7, scale=1)
 
+    def test_without_a_time_the_input_stays_at_its_own(self):
+        mesh = lattices.quads(4)
+        with (
+            series(
+                lambda time: [mesh.painted(lambda x: np.tile([time**2, 0.0, 0.0], (len(x), 1)))], self.TIMES
+            ) as reader,
+            Stage("GyrePressureFromVelocity", reader, Vectors=[POINTS, FIELD]) as stage,
+        ):
+            reader.UpdatePipeline(1.25)
+            stage.algorithm.SetInputConnection(reader.GetClientSideObject().GetOutputPort())
+            stage.algorithm.Update()
+            assert_close(datasets.values(stage.output, POINTS, FIELD), [1.25**2, 0, 0], 0, scale=1)
+
     def test_two_steps(self):
         mesh = lattices.quads(4)
         for _, _, found in self.pressures(lambda _: mesh, POINTS, (1, 3)):

@@ -45,6 +45,11 @@ UpdateReport Filter::Update(const std::string& kind, Pipeline& pipeline, Communi
   return report;
 }
 
+bool Filter::Deliver(const Pipeline& pipeline, Communicator& ranks) const {
+  const bool isTaken = pipeline.Deliver();
+  return SharesWorkAmongRanks() ? !ranks.Any(!isTaken) : isTaken;
+}
+
 ScalarType Filter::ResultType(bool inputIsSingle) const {
   using Precision = AlgorithmProperties::Precision;
   const bool isSingle =

@@ -32,6 +32,8 @@ public:
 
   /// Runs Execute() through an Updater, which chooses the device and keeps the ranks in step. Collective.
   UpdateReport Update(const std::string& kind, Pipeline& pipeline, Communicator& ranks);
+  /// Hands the outputs to the host, and returns whether all ranks that worked together could. Collective.
+  bool Deliver(const Pipeline& pipeline, Communicator& ranks) const;
 
 protected:
   explicit Filter(AlgorithmProperties& properties) : properties_(properties) {}

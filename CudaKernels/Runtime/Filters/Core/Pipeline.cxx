@@ -12,6 +12,14 @@ std::optional<double> Pipeline::AskedTime() const {
   return OptionalTime(host_.time);
 }
 
+double Pipeline::TimeToShow(double otherwise) {
+  if (!timeToShow_) {
+    timeToShow_ = AskedTime() ? AskedTime() : Input().time;
+  }
+  timeToShow_ = Ranks().AllGather(timeToShow_.value_or(otherwise))[0];
+  return *timeToShow_;
+}
+
 TimeSteps Pipeline::StepsOf(int port) const {
   if (Connections(port) == 0) {
     return TimeSteps();

@@ -16,6 +16,8 @@ public:
 
   const GyreHost& Host() const { return host_; }
   std::optional<double> AskedTime() const;
+  /// The asked time; or else the time that input 0 had before it was first moved; or else this. Collective.
+  double TimeToShow(double otherwise);
   CellStorage Storage() const { return {host_.wants_face_lists != 0, host_.wants_reversed_wedges != 0}; }
 
   int Connections(int port) const { return port < host_.input_count ? host_.inputs[port].connections : 0; }
@@ -43,6 +45,7 @@ private:
   const GyreHost& host_;
   std::map<std::pair<int, int>, Data> inputs_;
   std::set<int> moved_;
+  std::optional<double> timeToShow_;
   std::map<int, Output> outputs_;
 };
 

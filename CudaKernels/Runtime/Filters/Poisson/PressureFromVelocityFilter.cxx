@@ -15,7 +15,7 @@ std::optional<LoadedStencil> LoadStencil(Pipeline& pipeline, VelocityReader& rea
   if (!steps.IsUnsteady()) {
     return std::nullopt;
   }
-  const double asked = pipeline.AskedTime().value_or(steps.First());
+  const double asked = pipeline.TimeToShow(steps.First());
   // An attempt that fell back to the CPU may have left the input at another time.
   if (Ranks().Any(pipeline.HasMoved(0))) {
     pipeline.MoveInput(0, asked);

@@ -68,9 +68,6 @@ class TestFlowFilter : public Described<Filter, TestFlowProperties> {
         output.lattice.extent[2 * axis + 1] = options.last[axis];
       }
     } else {
-      if (properties.cellType == CellType::Mixed && pipeline.Storage().reversesWedges) {
-        ReverseWedges(result);
-      }
       FillGrid(result, pipeline.Storage(), output);
     }
     output.Put(Array::Of(result.pointVelocity, "Velocity", GYRE_POINT_DATA), GYRE_VECTORS);

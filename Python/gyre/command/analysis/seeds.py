@@ -14,7 +14,9 @@ MOST_CORES = 6
 STATIONS = (0.25, 0.6)  # along a core
 SEEDS_A_RING = 4
 RING_RADIUS = 3  # in the core's segments, which are about a cell long
-RADII_IN_2D = np.arange(1, 7) / 20  # of the mesh's width
+RADII_IN_2D = np.arange(1, 7) / 6  # of the reach
+REACH_IN_2D = 0.3  # of the mesh's width
+POINTS_IN_REACH = 3000  # at most, so that the seeds stay near a vortex in a mesh with a far field
 SEEDS_WITHOUT_CORES = 40
 MAX_DETOUR = 40
 
@@ -39,13 +41,28 @@ def rings_around(core: Floats) -> Floats:
     return np.concatenate(rings)
 
 
+def _distances_in_plane(centre: Floats, flow: Flow) -> Floats:
+    """To the points of the blocks that list theirs. A uniform grid has no far field."""
+    blocks = [block.data for block in flow.mesh.volume if block.data.IsA("vtkPointSet")]
+    offsets = np.concatenate(
+        [np.empty((0, 3)), *(vtk_to_numpy(each.GetPoints().GetData()) - centre for each in blocks)]
+    )
+    if flow.mesh.flat_axis is not None:
+        offsets[:, flow.mesh.flat_axis] = 0
+    distances: Floats = np.linalg.norm(offsets, axis=1)
+    return distances
+
+
 def rays_from(centre: Floats, flow: Flow) -> Floats:
     """Towards the middle of a 2D mesh, along its longest side or a wedge's radius."""
     size = np.ptp(flow.mesh.bounds, axis=0)
     inwards = np.where(centre < flow.mesh.bounds.mean(axis=0), 1, -1) * np.eye(3)[size.argmax()]
+    reach = REACH_IN_2D * np.median(size)
     if (body := flow.mesh.revolution) is not None:
         inwards = 2.5 * body.radial * np.sign(body.radial @ (flow.mesh.bounds.mean(axis=0) - centre))
-    rays: Floats = centre + np.outer(RADII_IN_2D * np.median(size), inwards)
+    elif len(distances := _distances_in_plane(centre, flow)) > POINTS_IN_REACH:
+        reach = min(reach, np.partition(distances, POINTS_IN_REACH)[POINTS_IN_REACH])
+    rays: Floats = centre + np.outer(RADII_IN_2D * reach, inwards)
     return rays
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...vtk.described import without_trees
 from .. import names
-from ..errors import Failure
+from ..errors import Failure, Status
 from ..recipe import Recipe, Source
 from ..vtk_log import failing_as, muted_stderr
 from . import openfoam, plot3d, pvd
@@ -61,7 +61,7 @@ def choose_steps(
     """Each with its number among the file's steps."""
     if not times:
         if span is not None and any(map(math.isfinite, span)):
-            raise Failure("the input has no time steps, so --time cannot choose any")
+            raise Failure("the input has no time steps, so --time cannot choose any", Status.BAD_USAGE)
         return [(0, None)]
     first, last = span or (times[-1], times[-1])
     chosen: list[tuple[int, float | None]] = [
@@ -70,8 +70,11 @@ def choose_steps(
         if first - TIME_TOLERANCE * abs(time) <= time <= last + TIME_TOLERANCE * abs(time)
     ]
     if not chosen:
+        nearest = sorted(sorted(times, key=lambda time: max(first - time, time - last))[:2])
         raise Failure(
-            f"--time takes none of the input's {len(times)} steps, from {times[0]:g} to {times[-1]:g}"
+            f"--time takes none of the input's {len(times)} steps, from {times[0]:g} to {times[-1]:g}; "
+            f"the nearest are {' and '.join(f'{time:g}' for time in nearest)}",
+            Status.BAD_USAGE,
         )
     if first == last:
         return [min(chosen, key=lambda step: abs(times[step[0]] - first))]

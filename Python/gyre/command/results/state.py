@@ -77,9 +77,9 @@ class _Script:
 
 
 def script_start(plugin: Path | None) -> str:
-    helpers = HELPERS.read_text(encoding="utf-8").partition("\n")[2]
+    helpers = HELPERS.read_text(encoding="utf-8").split('"""', 2)[2]
     return (
-        f'"""A ParaView state that Gyre wrote."""\n{helpers}\n\nload_gyre({str(plugin or plugin_path())!a})\n'
+        f'"""A ParaView state that Gyre wrote."""{helpers}\n\nload_gyre({str(plugin or plugin_path())!a})\n'
     )
 
 
