@@ -279,6 +279,15 @@ def proxy_xml(description: model.Description) -> str:
     return _text_of(_proxy_tree(description))
 
 
+def _leave_choice_to_runtime(selector: Element, domain: Element, description: model.Description) -> None:
+    """ParaView would take the first vector, be it the normals."""
+    if description.main_selector:
+        _set(domain, none_string="(automatic)")
+    else:
+        # With that entry, the panel gives errors while an optional input is empty.
+        _add(_hints(selector), "NoDefault")
+
+
 def python_proxy_xml(description: model.Description) -> str:
     """The same for the Python plugin, less what needs a C++ class or a Qt resource."""
     root = _proxy_tree(description)
@@ -288,10 +297,8 @@ def python_proxy_xml(description: model.Description) -> str:
         for element in list(parent):
             if element.tag == "GyreVelocityDomain":
                 element.tag = "ArrayListDomain"
-                # ParaView would take the first vector, be it the normals. This entry leaves the choice to
-                # Runtime.
                 if element.get("attribute_type") == "Vectors":
-                    _set(element, none_string="(automatic)")
+                    _leave_choice_to_runtime(parent, element, description)
             elif element.tag.startswith("Gyre") or element.tag == "InitializationHelper":
                 parent.remove(element)
             element.attrib.pop("icon", None)

@@ -3,7 +3,7 @@
 from paraview import simple
 
 from gui import window
-from gui.inputs import made_from_the_menu, shown
+from gui.inputs import flow, made_from_the_menu, shown
 from gui.menu import WING
 from gui.window import WindowTest, apply, choose, create, entries, is_shown
 from support.checks import for_each
@@ -18,12 +18,23 @@ class TestPythonPlugin(WindowTest):
     def test_the_cores_of_the_wing_beside_another_vector(self):
         wing = shown(simple.OpenDataFile(str(WING)))
         decoy = simple.Calculator(
-            Input=wing, AttributeType="Cell Data", Function="p * iHat", ResultArrayName="F"
+            Input=wing, AttributeType="Cell Data", Function="p * iHat", ResultArrayName="F", ResultNormals=1
         )
         cores = create("GyreVortexCores", shown(simple.PassArrays(Input=decoy, CellDataArrays=["F", "U"])))
         apply()
         window.screenshot("wing")
         self.assertGreater(cores.CellData["CoreLength"].GetRange()[1], 1.4)
+
+    def test_a_front_takes_the_velocity_of_a_flow_that_the_panel_gives_it(self):
+        front = create("GyreFrontTracking", shown(simple.Sphere(Center=[3, 3, 3], Radius=1)))
+        flow()
+        simple.SetActiveSource(front)
+        window.settle(300)
+        choose("Flow", "GyreTestFlow1")
+        apply()
+        before = front.GetDataInformation().GetBounds()
+        front.UpdatePipeline(0.2)
+        self.assertNotEqual(front.GetDataInformation().GetBounds(), before)
 
     def test_the_panel_hides_what_does_not_apply(self):
         made_from_the_menu("GyreStreamTracer")

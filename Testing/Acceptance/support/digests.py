@@ -31,20 +31,24 @@ def _arrays_in(data):
         yield from ((table.GetArrayName(i), table.GetArray(i)) for i in range(table.GetNumberOfArrays()))
 
 
-def of(*outputs):
+def of(*outputs, passed=()):
+    """Of the arrays that are `passed` on, only the names count."""
     digest = hashlib.sha1()
     for name, array in (each for data in outputs if data is not None for each in _arrays_in(data)):
         is_numeric = array is not None and array.GetNumberOfValues() and not array.IsA("vtkBitArray")
         if is_numeric and not any(word in str(name) for word in OF_THE_RUN):
             digest.update(ascii(name).encode())
-            digest.update(np.ascontiguousarray(vtk_to_numpy(array)))
+            digest.update(b"" if array in passed else np.ascontiguousarray(vtk_to_numpy(array)))
     return digest.hexdigest()
 
 
 def note(algorithm):
     if current_test is not None:
         outputs = map(algorithm.GetOutputDataObject, range(algorithm.GetNumberOfOutputPorts()))
-        by_test[current_test].append(of(*outputs))
+        # Readers leave some values unset, as OpenFOAM's does at the points that a zone does not use.
+        first = algorithm.GetInputDataObject(0, 0) if algorithm.GetNumberOfInputPorts() else None
+        passed = set() if first is None else {array for _, array in _arrays_in(first)}
+        by_test[current_test].append(of(*outputs, passed=passed))
 
 
 def differences(others):

@@ -55,7 +55,9 @@ def reader_of(algorithm: Any, recipe: Recipe) -> Reader:
         return algorithm.GetOutputDataObject(0)
 
     algorithm.UpdateInformation()
-    return Reader(tuple(sorted(set(times_in(algorithm.GetOutputInformation(0))[0]))), read, recipe)
+    times = tuple(sorted(set(times_in(algorithm.GetOutputInformation(0))[0])))
+    # The reader of legacy files makes up this step for a file without a time.
+    return Reader(() if algorithm.IsA("vtkDataReader") and times == (0,) else times, read, recipe)
 
 
 def recipe_for(path: Path) -> Recipe:
