@@ -9,7 +9,7 @@ if(GYRE_SANITIZE)
 endif()
 
 # The modules that the Python plugin does not run, since they measure the process or need GyreUI;
-set(only_in_cpp "^(support|gui|examples)|test_(abort|cost|cuda|front_ends|host_memory|leaks)|test_launchers")
+set(only_in_cpp "^(support|gui|examples)|test_(abort|cost|cuda|front_ends|host_memory|leaks)")
 # and those that it runs outside ./gyre test --full too.
 set(quick_in_python
   "^contract.test_(arrays|concurrency|datasets|descriptions|devices|integers|menu|progress|states)$"
@@ -88,6 +88,9 @@ foreach(device IN ITEMS CPU CUDA)
     set_property(TEST ${module}.${device} APPEND PROPERTY LABELS full)
     set_tests_properties(${module}.${device} PROPERTIES TIMEOUT 1200)
   endforeach()
+  if(NOT GYRE_SANITIZE)
+    set_tests_properties(remote.test_launchers.PythonPlugin.${device} PROPERTIES TIMEOUT 1200)
+  endif()
   if(GYRE_MPIEXEC)
     gyre_add_python_test(ranks.driven.np4 ranks.driven ${device} 4 ${mpirun} 4 "${GYRE_PVBATCH}" --dr)
     set_property(TEST ranks.test_contract.np1.${device} ranks.test_contract.np4.${device}

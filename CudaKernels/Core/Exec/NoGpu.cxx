@@ -2,10 +2,15 @@
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
 
+// CMake says why, where it found a toolkit that cannot serve the machine's GPU.
+#ifndef GYRE_WHY_NO_CUDA
+#define GYRE_WHY_NO_CUDA ""
+#endif
+
 namespace gyre::gpu {
 
 const Inventory& Probe() {
-  static const Inventory none{0, GYRE_WHY_NO_CUDA};
+  static const Inventory none{0, "this Gyre was built without CUDA" GYRE_WHY_NO_CUDA};
   return none;
 }
 

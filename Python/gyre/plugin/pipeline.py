@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
+# Until their module is imported, as on a server, the seed sources have only their base class's methods.
+from vtkmodules import vtkFiltersSources  # noqa: F401
 from vtkmodules.vtkCommonDataModel import VTK_3D_EXTENT
 
 from ..library.filter import Filter

@@ -7,6 +7,8 @@ import signal
 import subprocess
 from pathlib import Path
 
+from support.settings import settings
+
 # So that a build with sanitizers and a busy machine both have time.
 PATIENCE = 900
 
@@ -24,6 +26,8 @@ def environment(**more):
     own = dict(
         entry.split("=", 1) for entry in Path("/proc/self/environ").read_text().split("\0") if "=" in entry
     )
+    if settings.is_python_plugin:  # As docs/install.md says for Debian's ParaView.
+        own["PYTHONPATH"] = str(settings.plugin.with_name("startup"))
     return own | {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"} | more
 
 

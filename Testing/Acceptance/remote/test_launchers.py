@@ -28,7 +28,7 @@ class TestLaunchers(unittest.TestCase):
 
     @needs_mpi
     def test_a_client_without_cuda_drives_a_server_with_it(self):
-        if settings.cpu_only_build or not settings.client_plugin.exists():
+        if settings.cpu_only_build or settings.is_python_plugin or not settings.client_plugin.exists():
             self.skipTest("needs a build with CUDA, and one without as --client-plugin")
         results = through_server(2, "--client-plugin", settings.client_plugin)
         check_run(self, results, 2)
