@@ -35,6 +35,15 @@ GYRE_FN Box RectangleOf(const OpenFace& face, Span<const MortarCorner> corners) 
                                                                                                     : Box();
 }
 
+/// The faces that one may touch. Across a 2:1 refinement there are at most 16.
+struct Candidates {
+  static constexpr Index kRoom = 16;
+
+  /// It may exceed the room.
+  Index count;
+  Index faces[kRoom];
+};
+
 struct MortarSearch {
   Span<const OpenFace> faces;
   ListsView<MortarCorner> corners;
@@ -45,10 +54,10 @@ struct MortarSearch {
   Span<const Box> normals;
   Span<const Box> rectangles;
 
-  GYRE_FN void EmitPieces(Index i, Emit<MortarPiece>& emit) const {
+  template <class Visit>
+  GYRE_FN void ForEachCandidate(Index i, const Visit& visit) const {
     const OpenFace& face = faces[i];
     const bool isPeriodic = face.coupling != kNone;
-    const PlacedFace own{face, corners[i], nullptr};
     const PlacedFace image{face, corners[i], isPeriodic ? &transforms[face.coupling ^ 1] : nullptr};
     const Box box = SearchBoxOf(image);
     const Vec3 inwards = image.Normal() * -1.0;
@@ -60,27 +69,53 @@ struct MortarSearch {
       return other.Overlaps(box) && Support(normals[node], inwards) > kMinFacing &&
              Support(other, inwards) >= level - slack && Support(other, inwards * -1.0) >= -level - slack;
     };
-    const Box rectangle = rectangles[i];
     tree.ForEachPassing(mayFace, [&](Index j) {
-      if (faces[j].coupling != (isPeriodic ? face.coupling ^ 1 : kNone) ||
-          (!isPeriodic && faces[j].cell.Key() == face.cell.Key())) {
-        return;
-      }
-      FaceOverlap overlap{};
-      Vec3 normal = face.normal;
-      if (rectangle.low[0] <= rectangle.high[0] && rectangles[j].low[0] <= rectangles[j].high[0]) {
-        overlap = OverlapOfRectangles(rectangle, rectangles[j], normal);
-      } else {
-        const PlacedFace other{faces[j], corners[j], isPeriodic ? &transforms[face.coupling] : nullptr};
-        const FaceClipper clipper(own, other);
-        overlap = clipper.Clip();
-        normal = clipper.Normal();
-      }
-      if (overlap.area > 0 && AreInContact(face, faces[j], overlap)) {
-        emit({normal * overlap.area, overlap.centroid, overlap.area / (face.area * Dot(face.normal, normal)),
-              j, static_cast<float>(overlap.gap + face.warp + faces[j].warp)});
+      if (faces[j].coupling == (isPeriodic ? face.coupling ^ 1 : kNone) &&
+          (isPeriodic || faces[j].cell.Key() != face.cell.Key())) {
+        visit(j);
       }
     });
+  }
+
+  GYRE_FN Candidates CandidatesOf(Index i) const {
+    Candidates found{};
+    ForEachCandidate(i, [&](Index j) {
+      if (found.count < Candidates::kRoom) {
+        found.faces[found.count] = j;
+      }
+      ++found.count;
+    });
+    return found;
+  }
+
+  GYRE_FN void EmitPiece(Index i, Index j, Emit<MortarPiece>& emit) const {
+    const OpenFace& face = faces[i];
+    FaceOverlap overlap{};
+    Vec3 normal = face.normal;
+    if (rectangles[i].low[0] <= rectangles[i].high[0] && rectangles[j].low[0] <= rectangles[j].high[0]) {
+      overlap = OverlapOfRectangles(rectangles[i], rectangles[j], normal);
+    } else {
+      const PlacedFace own{face, corners[i], nullptr};
+      const PlacedFace other{faces[j], corners[j],
+                             face.coupling != kNone ? &transforms[face.coupling] : nullptr};
+      const FaceClipper clipper(own, other);
+      overlap = clipper.Clip();
+      normal = clipper.Normal();
+    }
+    if (overlap.area > 0 && AreInContact(face, faces[j], overlap)) {
+      emit({normal * overlap.area, overlap.centroid, overlap.area / (face.area * Dot(face.normal, normal)), j,
+            static_cast<float>(overlap.gap + face.warp + faces[j].warp)});
+    }
+  }
+
+  GYRE_FN void EmitPieces(Index i, const Candidates& known, Emit<MortarPiece>& emit) const {
+    if (known.count > Candidates::kRoom) {
+      ForEachCandidate(i, [&](Index j) { EmitPiece(i, j, emit); });
+      return;
+    }
+    for (Index k = 0; k < known.count; ++k) {
+      EmitPiece(i, known.faces[k], emit);
+    }
   }
 };
 
@@ -118,9 +153,13 @@ Mortars FindMortars(OpenFaces faces, Span<const Rigid> transforms) {
   const Buffer<Box> rectangles = Tabulate<Box>(
       "find rectangles", all.Count(), GYRE_LAMBDA(Index i) { return RectangleOf(all[i], corners[i]); });
   const MortarSearch search{all, corners, transforms, tree.Read(), normals.Read(), rectangles.Read()};
+  // Expand runs its body twice, and with the clipper's registers, so the search goes before it.
+  const Buffer<Candidates> candidates = Tabulate<Candidates>(
+      "search open faces", mortars.faces.ownCount, GYRE_LAMBDA(Index i) { return search.CandidatesOf(i); });
+  const Span<const Candidates> known = candidates.Read();
   mortars.pieces = Expand<MortarPiece>(
       "clip open faces", mortars.faces.ownCount,
-      GYRE_LAMBDA(Index i, Emit<MortarPiece> & emit) { search.EmitPieces(i, emit); });
+      GYRE_LAMBDA(Index i, Emit<MortarPiece> & emit) { search.EmitPieces(i, known[i], emit); });
   mortars.exist = Ranks().Any(!mortars.pieces.items.Empty());
   NormaliseShares(mortars.Read(), mortars.pieces.items.Write(), mortars.exist ? mortars.faces.ownCount : 0);
   return mortars;
