@@ -40,6 +40,8 @@ function(gyre_add_python_test name module device processors)
     add_test(NAME "${twin}" COMMAND ${run} --plugin "${GYRE_PYTHON_PACKAGE}/plugin/GyrePlugin.py" ${build_options}
       --same-as "digests/${test}")
     gyre_set_test_properties("${twin}" ${device} ${processors})
+    # With AVX-512, the last bit of numpy's sine depends on where a strided array lies, and so would the inputs.
+    set_tests_properties("${test}" "${twin}" PROPERTIES ENVIRONMENT_MODIFICATION NPY_DISABLE_CPU_FEATURES=set:AVX512_SKX)
     set_tests_properties("${test}" PROPERTIES FIXTURES_SETUP "${test}")
     set_tests_properties("${twin}" PROPERTIES FIXTURES_REQUIRED "${test}")
     if(NOT name MATCHES "${quick_in_python}")

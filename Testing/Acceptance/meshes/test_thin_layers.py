@@ -29,8 +29,7 @@ class Layer:
         places, hexahedra = lattice(
             heights, (np.arange(count + 1) + shifts[0]) * edge, (np.arange(5) + shifts[1, :5]) * edge
         )
-        # On a strided array, the last bit of numpy's sine depends on where the array lies.
-        self.height, angle, z = places.T.copy()
+        self.height, angle, z = places.T
         self.normal = np.column_stack([np.cos(angle), np.sin(angle), z * is_round])
         self.normal /= np.linalg.norm(self.normal, axis=1, keepdims=True)
         self.points = self.normal * (1 + self.height[:, None]) + np.outer(z, [0, 0, not is_round])
