@@ -123,6 +123,8 @@ struct FieldInput {
   /// The boundary condition on each patch, for a field that the solver wrote. Without them, boundary cells
   /// hold Dirichlet values.
   std::vector<BoundaryCondition> conditions{};
+  /// The rows of the filter's own input. Those after them belong to patches that were read from its case.
+  std::size_t inputRows = SIZE_MAX;
 };
 
 /// An array that a filter takes along onto its own geometry.

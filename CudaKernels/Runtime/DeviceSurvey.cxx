@@ -2,6 +2,7 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
+#include "Core/Exec/Memory/KeptMemory.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
 #include "Core/Exec/System/MachineMemory.h"
 #include "Runtime/DeviceChoice.h"
@@ -74,6 +75,7 @@ std::vector<DeviceSurvey> SurveyDevices(Communicator& ranks, std::vector<std::st
 void ReleaseDeviceMemory() {
   BetweenUpdates([] {
     DropAllCachedMeshes();
+    DropAllKeptItems();
     gpu::ReleaseIdleMemory();
   });
 }

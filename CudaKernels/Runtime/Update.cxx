@@ -2,6 +2,7 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
+#include "Core/Exec/Memory/KeptMemory.h"
 #include "Runtime/DeviceChoice.h"
 #include "Runtime/MeshCache.h"
 #include "Runtime/NodeShare.h"
@@ -44,6 +45,7 @@ public:
       return {outcome, {}, std::move(warnings), device_, WorstCost()};
     }
     updater_.lastResults_.clear();
+    updater_.kept_.clear();
     return {outcome, outcome == Outcome::Failed ? ErrorToShow() : ""};
   }
 
@@ -67,15 +69,23 @@ private:
     return ranks_.Announce(Outcome::Failed);
   }
 
+  std::pair<double, int> SizeAndLimit() const { return {coreSeconds_, settings_.memoryLimit}; }
+
   Outcome Recover(const GpuUnavailable& cause) {
     const bool isFull = dynamic_cast<const GpuOutOfMemory*>(&cause) != nullptr;
+    if (isFull) {
+      DropKeptItems(gpuIndex_);
+    }
+    if (isFull && std::exchange(updater_.keepingFailedFor_, SizeAndLimit()) != SizeAndLimit()) {
+      return Outcome::Retry;
+    }
     // Meshes kept for other filters may be all that is in the way.
     if (isFull && DropCachedMeshes(gpuIndex_) && !droppedMeshes_) {
       droppedMeshes_ = true;
       return Outcome::Retry;
     }
     if (settings_.device == DeviceRequest::Auto) {
-      updater_.gpuFailedFor_ = {coreSeconds_, settings_.memoryLimit};
+      updater_.gpuFailedFor_ = SizeAndLimit();
       fallbackNotes_.push_back(Text(cause.what(), " Falling back to the CPU."));
       return Outcome::Retry;
     }
@@ -85,7 +95,7 @@ private:
   }
 
   bool GpuPays(int threads) const {
-    return updater_.gpuFailedFor_ != std::pair(coreSeconds_, settings_.memoryLimit) &&
+    return updater_.gpuFailedFor_ != SizeAndLimit() &&
            AutoDevice::Instance().WantsGpu(job_.kind, coreSeconds_, threads, gpu::IsStarted(kNone)) &&
            gpu::Probe().count > 0;
   }
@@ -104,6 +114,7 @@ private:
     options.gpuMemoryLimit = settings_.memoryLimit * kMebibyte;
     options.communicator = job_.sharesWorkAmongRanks ? &ranks_ : nullptr;
     options.progress = job_.progress;
+    options.keepsItems = updater_.keepingFailedFor_ != SizeAndLimit();
     for (HostBlock& block : std::exchange(updater_.lastResults_, {})) {
       if (block.memory.use_count() == 1) {
         options.spareResults.push_back(std::move(block));
@@ -121,6 +132,7 @@ private:
     cost_ = {{times.convert, times.upload, compute, times.download, total_.Seconds()},
              static_cast<double>(run.PeakBytes()) / kMebibyte};
     updater_.lastResults_ = run.Results();
+    updater_.kept_ = std::move(run.Kept());
     if (run.OnDevice() == Device::Cuda) {
       device_ = GpuLabel(gpu::Name(gpuIndex_));
       return;
@@ -193,6 +205,7 @@ private:
 
 Updater::~Updater() {
   const UpdateLock lock;
+  kept_.clear();
   gpu::ReleaseIdleMemory();
 }
 

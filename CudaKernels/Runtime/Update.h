@@ -69,8 +69,11 @@ private:
   class Attempts;
 
   std::vector<HostBlock> lastResults_;
-  /// The size of the work and the memory limit with which the GPU last failed, so as not to try again.
+  KeptSlots kept_;
+  /// The size of the work and the memory limit with which the GPU last failed, or had no room to keep
+  /// anything, so as not to try again.
   std::pair<double, int> gpuFailedFor_{-1, 0};
+  std::pair<double, int> keepingFailedFor_{-1, 0};
 };
 
 /// Adds a warning to this thread's update, once. It is reported only if the update succeeds.

@@ -1,5 +1,6 @@
 #include "Runtime/UpdateLock.h"
 
+#include "Core/Exec/Memory/KeptMemory.h"
 #include "Core/Exec/System/System.h"
 #include "Runtime/HostPython.h"
 #include "Runtime/MeshCache.h"
@@ -50,6 +51,7 @@ void RecoverInChild() {
   if (!std::unique_lock(*updateMutex, std::try_to_lock)) {
     updateMutex = new std::recursive_mutex;
     AbandonCachedMeshes();
+    AbandonKeptItems();
     chores.clear();
   }
 }

@@ -1,10 +1,12 @@
 #include "vtkGyreAlgorithm.h"
 
 #include "Core/PipelineHost.h"
+#include "Input/ImplicitFunctions.h"
 #include "Output/VtkOutput.h"
 
 #include <vtkErrorCode.h>
 #include <vtkImageData.h>
+#include <vtkImplicitFunction.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkMultiProcessController.h>
@@ -65,6 +67,8 @@ struct vtkGyreAlgorithm::Internals {
   std::vector<const char*> outputs;
   std::map<int, const char*> arrays;
   std::map<std::string, std::vector<std::string>> names;
+  std::map<std::string, std::vector<double>> lists;
+  std::map<std::string, vtkSmartPointer<vtkImplicitFunction>> functions;
   std::vector<double> numbers;
   std::optional<vtkSmartPointer<vtkMultiProcessController>> controller;
   /// The time that the output which asks for an update wants.
@@ -78,6 +82,19 @@ struct vtkGyreAlgorithm::Internals {
                    [](const std::string& text) { return text.c_str(); });
     return gyre_set_texts(filter.get(), property, texts.data(), static_cast<int32_t>(texts.size())) ==
            GYRE_CHANGED;
+  }
+
+  bool SetNumbers(const char* property, const std::vector<double>& values) const {
+    return gyre_set_numbers(filter.get(), property, values.data(), static_cast<int32_t>(values.size())) ==
+           GYRE_CHANGED;
+  }
+
+  void PassFunctions() const {
+    for (const auto& [property, function] : functions) {
+      for (const auto& [part, values] : gyre::PropertiesOf(property, function)) {
+        SetNumbers(part.c_str(), values);
+      }
+    }
   }
 
   /// VTK keeps the input arrays, and tells no subclass when they change.
@@ -111,10 +128,32 @@ vtkMultiProcessController* vtkGyreAlgorithm::GetController() {
 }
 
 void vtkGyreAlgorithm::SetNumbers(const char* property, const std::vector<double>& values) {
-  if (gyre_set_numbers(this->State->filter.get(), property, values.data(),
-                       static_cast<int32_t>(values.size())) == GYRE_CHANGED) {
+  if (this->State->SetNumbers(property, values)) {
     this->Modified();
   }
+}
+
+void vtkGyreAlgorithm::AddNumber(const char* property, double value) {
+  this->State->lists[property].push_back(value);
+  this->SetNumbers(property, this->State->lists[property]);
+}
+
+void vtkGyreAlgorithm::ClearNumbers(const char* property) {
+  this->State->lists.erase(property);
+  this->SetNumbers(property, {});
+}
+
+void vtkGyreAlgorithm::SetFunction(const char* property, vtkImplicitFunction* function) {
+  this->State->functions[property] = function;
+  this->Modified();
+}
+
+vtkMTimeType vtkGyreAlgorithm::GetMTime() {
+  vtkMTimeType latest = this->Superclass::GetMTime();
+  for (const auto& [property, function] : this->State->functions) {
+    latest = std::max(latest, function ? function->GetMTime() : 0);
+  }
+  return latest;
 }
 
 void vtkGyreAlgorithm::SetText(const char* property, const char* value) {
@@ -201,6 +240,7 @@ int vtkGyreAlgorithm::RequestUpdateExtent(vtkInformation* request, vtkInformatio
   const bool hasTime = asking->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
   this->State->askedTime = hasTime ? asking->Get(Pipeline::UPDATE_TIME_STEP()) : NAN;
   this->State->PassArrays(this);
+  this->State->PassFunctions();
   gyre::PipelineHost(this, nullptr, outputs, this->State->askedTime).RequestInputs(this->State->filter.get());
   return 1;
 }

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+class vtkImplicitFunction;
 class vtkMultiProcessController;
 
 /**
@@ -29,6 +30,11 @@ public:
   vtkMultiProcessController* GetController();
   ///@}
 
+  vtkMTimeType GetMTime() override;
+
+  /** ParaView needs a method for a property that holds a proxy, even if that is ignored. */
+  void IgnoreHelper(vtkObject* /*helper*/) {}
+
   vtkGyreAlgorithm(const vtkGyreAlgorithm&) = delete;
   void operator=(const vtkGyreAlgorithm&) = delete;
 
@@ -42,6 +48,9 @@ protected:
                    std::map<int, const char*> arrays);
 
   void SetNumbers(const char* property, const std::vector<double>& values);
+  void AddNumber(const char* property, double value);
+  void ClearNumbers(const char* property);
+  void SetFunction(const char* property, vtkImplicitFunction* function);
   /** Null is an empty text. */
   void SetText(const char* property, const char* value);
   void AddName(const char* property, const char* name);

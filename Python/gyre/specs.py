@@ -32,7 +32,12 @@ class Setting(NamedTuple):
             raise kind(f"{keyword} is {value!r}. Set it to {self._expected()}.") from None
 
     def _numbers(self, value: Any) -> tuple[float, ...]:
-        if self.kind == "choice":
+        if self.kind == "floats":
+            listed = tuple(value) if hasattr(value, "__iter__") else (value,)
+            if any(isinstance(each, (str, bytes)) for each in listed):
+                raise TypeError
+            return tuple(map(float, listed))
+        if self.choices:
             texts = [text.lower() for text in self.choices]
             return (list(self.choices.values())[texts.index(str.lower(value))],)
         values = tuple(value) if self.size > 1 else (value,)
@@ -62,11 +67,12 @@ class Setting(NamedTuple):
         return texts
 
     def _expected(self) -> str:
-        if self.kind == "choice":
+        if self.choices:
             return "one of " + ", ".join(map(repr, self.choices))
         one = {
             "int": "an integer of 32 bits",
             "float": "a number",
+            "floats": "a list of numbers",
             "bool": "True or False",
             "text": "a text",
             "file": "a path",

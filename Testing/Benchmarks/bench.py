@@ -22,6 +22,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "Reference"))
 import auto_choice
 import case_boundaries
 import copy_rates
+import extraction
 import front_ends
 import front_scenes
 import fronts
@@ -153,6 +154,15 @@ def run_meshes(devices: list[str], arguments: argparse.Namespace) -> list[mesh_c
     return rows
 
 
+def run_extraction(devices: list[str], arguments: argparse.Namespace) -> list[extraction.ExtractionRow]:
+    rows: list[extraction.ExtractionRow] = []
+    if measure.rank_count() == 1:
+        for row in extraction.run(arguments.resolution, devices, arguments.repeats, arguments.cases):
+            say("  " + " | ".join(extraction.cells_of(row)))
+            rows.append(row)
+    return rows
+
+
 def run_materials(devices: list[str], arguments: argparse.Namespace) -> list[materials.MaterialRow]:
     rows: list[materials.MaterialRow] = []
     is_reference = arguments.resolution == REFERENCE_RESOLUTION
@@ -271,6 +281,7 @@ def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Se
         ([row for mesh in meshes_of(arguments) for row in run_mesh(mesh, devices, arguments)], report.table),
         (run_lines(devices, arguments), lines.table),
         (run_meshes(devices, arguments), mesh_cases.table),
+        (run_extraction(devices, arguments), extraction.table),
         (run_reading(arguments), case_boundaries.table),
         (run_materials(devices, arguments), materials.table),
         (run_fronts(devices, arguments), fronts.table),

@@ -40,6 +40,7 @@ class Case:
     inputs: Callable[[Any], AbstractContextManager[dict[str, object]]] = lambda mesh: nullcontext(
         {"Input": mesh}
     )
+    shape: dict[str, Any] = field(default_factory=dict)  # The properties of its SliceType.
     port: int = 0  # Of the output that `error` takes.
 
 

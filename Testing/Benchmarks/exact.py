@@ -90,6 +90,25 @@ def solenoidal_error(data: Any) -> float:
     return _relative_error(*_sampled_points(data, "Solenoidal"))
 
 
+def sampling_error(data: Any) -> float:
+    """Of the velocity that a surface or an image carries."""
+    return _relative_error(*_sampled_points(data, "Velocity"))
+
+
+def speed_error(data: Any, level: float) -> float:
+    """How far the exact speed is from the level on an isosurface, beside the sampling error."""
+    speed = np.linalg.norm(_sampled_points(data, "Velocity")[1], axis=1)
+    return max(_relative_error(speed, np.full_like(speed, level)), sampling_error(data))
+
+
+def q_error(data: Any) -> float:
+    """The same for the Q-criterion, relative to its greatest value."""
+    positions = vtk_to_numpy(data.GetPoints().GetData())[:: max(data.GetNumberOfPoints() // SAMPLES, 1)]
+    j = gradient(positions).reshape(-1, 3, 3)
+    q = -0.5 * np.einsum("nij,nji->n", j, j)
+    return float(np.sqrt(np.mean((q - array_of(data, "POINTS", "Q Criterion")[0]) ** 2)) / (A * B))
+
+
 def line_error(data: Any, name: str, flow: Callable[[Array], Array] | None) -> float:
     """The median sine between a segment and the flow at its middle: the exact one, or else the output's."""
     points = vtk_to_numpy(data.GetPoints().GetData())

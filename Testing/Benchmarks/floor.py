@@ -45,13 +45,13 @@ def _load_of(arrays: Iterable[Any]) -> Load:
     return load
 
 
-def _leaves(data: Any) -> list[Any]:
+def leaves_of(data: Any) -> list[Any]:
     if not isinstance(data, vtkCompositeDataSet):
         return [data] if data.IsA("vtkDataSet") else []
     leaves, walk = [], data.NewIterator()
     walk.InitTraversal()
     while not walk.IsDoneWithTraversal():
-        leaves += _leaves(walk.GetCurrentDataObject())
+        leaves += leaves_of(walk.GetCurrentDataObject())
         walk.GoToNextItem()
     return leaves
 
@@ -71,10 +71,18 @@ def _mesh_arrays(data: Any) -> list[Any]:
     return [array for array in arrays if array is not None]
 
 
-def _all_arrays(data: Any) -> list[Any]:
+def _attributes(data: Any) -> list[Any]:
     attributes = (data.GetPointData(), data.GetCellData())
     arrays = [each.GetArray(index) for each in attributes for index in range(each.GetNumberOfArrays())]
-    return _mesh_arrays(data) + [array for array in arrays if array is not None]
+    return [array for array in arrays if array is not None]
+
+
+def real_attributes(data: Any) -> list[Any]:
+    return [array for array in _attributes(data) if array.GetDataType() in (VTK_FLOAT, VTK_DOUBLE)]
+
+
+def _all_arrays(data: Any) -> list[Any]:
+    return _mesh_arrays(data) + _attributes(data)
 
 
 def _field_arrays(algorithm: Any, leaves: list[Any]) -> list[Any]:
@@ -86,7 +94,7 @@ def _field_arrays(algorithm: Any, leaves: list[Any]) -> list[Any]:
 
 def traffic_of(algorithm: Any) -> Traffic:
     """Of its last update. Results are the arrays that its outputs do not share with its first input."""
-    inputs = _leaves(algorithm.GetInputDataObject(0, 0))
+    inputs = leaves_of(algorithm.GetInputDataObject(0, 0))
     ids = sum(cells.GetNumberOfConnectivityIds() for leaf in inputs for cells in _cell_lists(leaf))
     given = [array for leaf in inputs for array in _all_arrays(leaf)]
     return Traffic(
@@ -95,7 +103,7 @@ def traffic_of(algorithm: Any) -> Traffic:
         _load_of(
             array
             for port in range(algorithm.GetNumberOfOutputPorts())
-            for leaf in _leaves(algorithm.GetOutputDataObject(port))
+            for leaf in leaves_of(algorithm.GetOutputDataObject(port))
             for array in _all_arrays(leaf)
             if not any(array is other for other in given)
         ),

@@ -93,6 +93,12 @@ def producer_of(data: Any) -> Iterator[Any]:
         yield producer
 
 
+def set_shape(proxy: Any, shape: dict[str, Any]) -> Any:
+    for name, value in shape.items():
+        setattr(proxy.SliceType, name, value)
+    return proxy
+
+
 def output_of(proxy: Any) -> Any:
     return proxy.GetClientSideObject().GetOutputDataObject(0)
 
@@ -108,6 +114,15 @@ def update_ms(proxy: Any) -> float:
     start = time.perf_counter()
     proxy.UpdatePipeline()
     return 1e3 * (time.perf_counter() - start)
+
+
+def next_step(proxy: Any) -> None:
+    """Changes the last bit of the input's values, so that a GPU gets them again, as for a new time step."""
+    for leaf in floor.leaves_of(proxy.GetClientSideObject().GetInputDataObject(0, 0)):
+        for array in floor.real_attributes(leaf):
+            values = vtk_to_numpy(array)
+            bits = values.view(f"u{values.itemsize}")
+            bits ^= (values != 0) & (values != 1)
 
 
 def _timed(proxy: Any, reused: bool) -> list[float]:
@@ -151,6 +166,7 @@ def time_updates(
     for _ in range(repeats):
         if edited:
             setattr(proxy, edited, 1.01 * getattr(proxy, edited))
+        next_step(proxy)
         same_mesh.append(_timed(proxy, reused=True))
     new_mesh = []
     for _ in range(repeats):
@@ -172,7 +188,7 @@ def measure(case: Case, source: Any, device: str, repeats: int, **properties: ob
 
     with case.inputs(source) as inputs:
         (name, error), new_mesh, same_mesh = time_updates(
-            lambda: proxies[case.proxy](**inputs, Device=device, **case.properties, **properties),
+            lambda: set_shape(proxies[case.proxy](**inputs, Device=device, **case.properties, **properties), case.shape),
             inspect,
             repeats,
             case.edited,

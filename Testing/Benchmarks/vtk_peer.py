@@ -3,15 +3,18 @@
 import json
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from vtkmodules.vtkIOXML import vtkXMLDataSetWriter
 
+import extraction
 import measure
-from cases import CELL_GRADIENT, CORES, POINT_GRADIENT
+from cases import CELL_GRADIENT, CORES, POINT_GRADIENT, Case
 from measure import output_of
+from meshes import Mesh
 from studies import Comparison, Plan, Sample, sample
 from study_cases import streamlines
 
@@ -42,21 +45,31 @@ def _peer_times(job: dict[str, object]) -> dict[str, float]:
     return dict(json.loads(done.stdout))
 
 
+def _compare(plan: Plan, mesh: Mesh, peers: Iterable[tuple[Case, str, float]]) -> Iterator[Comparison]:
+    if not (wanted := [peer for peer in peers if plan.case_text in peer[0].label]):
+        return
+    with mesh.source() as source, tempfile.TemporaryDirectory() as folder:
+        for case, name, speedup in wanted:
+            own = sample(case, mesh, source, "CPU", plan.repeats)
+            with case.inputs(source) as inputs:
+                files = {key: _write(proxy, Path(folder, key)) for key, proxy in inputs.items()}
+            job = {"filter": name, "threads": measure.cpu_threads(), "repeats": plan.repeats}
+            label = case.label if mesh == plan.mesh else f"{case.label}, {mesh.label}"
+            for peer, ms in _peer_times({**job, **files, **case.properties, **case.shape}).items():
+                yield Comparison(f"Gyre, then {peer}", label, "CPU", own, Sample(ms), least_time=speedup)
+
+
 def study(plan: Plan) -> Iterator[Comparison]:
+    cuts, image = ((extraction.CONTOUR, "contour"), (extraction.SLICE, "slice")), extraction.resampling(100)
     # What the peer calls each case, and how many times faster Gyre is to be.
     peers = (
         (POINT_GRADIENT, "point gradient", 10),
         (CELL_GRADIENT, "cell gradient", 4),
         (CORES, "cores", 10),
         (streamlines(plan.mesh.resolution), "streamlines", 10),
+        *((*cut, 1) for cut in cuts),
+        (image, "resample", 10),
     )
-    with plan.mesh.source() as source, tempfile.TemporaryDirectory() as folder:
-        for case, name, speedup in peers:
-            if plan.case_text not in case.label:
-                continue
-            own = sample(case, plan.mesh, source, "CPU", plan.repeats)
-            with case.inputs(source) as inputs:
-                files = {key: _write(proxy, Path(folder, key)) for key, proxy in inputs.items()}
-            job = {"filter": name, "threads": measure.cpu_threads(), "repeats": plan.repeats}
-            for peer, ms in _peer_times({**job, **files, **case.properties}).items():
-                yield Comparison(f"Gyre, then {peer}", case.label, "CPU", own, Sample(ms), least_time=speedup)
+    yield from _compare(plan, plan.mesh, peers)
+    polyhedra = replace(plan.mesh, cell_type="Polyhedra")
+    yield from _compare(plan, polyhedra, (*((*cut, 8) for cut in cuts), (image, "resample", 100)))

@@ -10,7 +10,8 @@ from typing import Any
 
 import vtkmodules.all  # noqa: F401  A user's import, which registers the overrides.
 from vtkmodules.vtkCommonCore import vtkObjectFactory, vtkSMPTools, vtkVersion
-from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPlane
+from vtkmodules.vtkFiltersCore import vtkContourFilter, vtkCutter, vtkResampleToImage, vtkVectorNorm
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer, vtkVortexCore
 from vtkmodules.vtkFiltersGeneral import vtkGradientFilter
 from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader
@@ -53,11 +54,48 @@ def _streamlines(job: Job) -> Any:
     return tracer
 
 
+def _contour(job: Job) -> Any:
+    contour = vtkContourFilter()
+    contour.SetInputArrayToProcess(0, 0, 0, vtkDataObject.POINT, "Speed")
+    contour.SetValue(0, job["Isosurfaces"][0])
+    contour.SetComputeNormals(True)
+    return contour
+
+
+def _slice(job: Job) -> Any:
+    plane, cutter = vtkPlane(), vtkCutter()
+    plane.SetOrigin(job["Origin"])
+    plane.SetNormal(job["Normal"])
+    cutter.SetCutFunction(plane)
+    return cutter
+
+
+def _resample(job: Job) -> Any:
+    resample = vtkResampleToImage()
+    resample.SetSamplingDimensions(job["SamplingDimensions"])
+    return resample
+
+
+def _with_speed(data: Any) -> Any:
+    """VTK's contour needs it as an array, which is not timed."""
+    norm = vtkVectorNorm()
+    norm.SetInputData(data)
+    norm.SetAttributeModeToUsePointData()
+    norm.Update()
+    speed = norm.GetOutput().GetPointData().GetScalars()
+    speed.SetName("Speed")
+    data.GetPointData().AddArray(speed)
+    return data
+
+
 FILTERS: dict[str, Callable[[Job], Any]] = {
     "point gradient": partial(_gradient, vtkDataObject.POINT),
     "cell gradient": partial(_gradient, vtkDataObject.CELL),
     "cores": _cores,
     "streamlines": _streamlines,
+    "contour": _contour,
+    "slice": _slice,
+    "resample": _resample,
 }
 
 
@@ -65,11 +103,12 @@ def _median_ms(job: Job) -> float:
     seconds: list[float] = []
     while len(seconds) < job["repeats"] and sum(seconds) < PATIENCE_SECONDS:
         algorithm = FILTERS[job["filter"]](job)
-        algorithm.SetInputData(_read(job["Input"]))  # Again, since a filter leaves its links on the mesh.
+        data = _read(job["Input"])  # Again, since a filter leaves its links on the mesh.
+        algorithm.SetInputDataObject(_with_speed(data) if job["filter"] == "contour" else data)
         start = time.perf_counter()
         algorithm.Update()
         seconds.append(time.perf_counter() - start)
-        if algorithm.GetOutput().GetNumberOfPoints() == 0:
+        if algorithm.GetOutputDataObject(0).GetNumberOfPoints() == 0:
             raise RuntimeError(f"{algorithm.GetClassName()} gave no output")
     return 1e3 * statistics.median(seconds)
 

@@ -66,6 +66,8 @@ def _declaration(item: model.Item) -> Iterator[str]:
         case model.Number():
             # ParaView sets it from the input's bounds; without ParaView, a negative length stands for that.
             yield f"{_number_type(item)} {name} = {-1 if item.follows_bounds else number(item.default[0])};"
+        case model.Numbers():
+            yield f"std::vector<double> {name};"
         case model.Switch():
             yield f"bool {name} = {_literal(item, item.default)};"
         case model.Choice():
@@ -106,6 +108,8 @@ def _checks(item: model.Item, items: Items) -> Iterator[str]:
     if isinstance(item, model.Choice):
         low, high = min(item.choices.values()), max(item.choices.values())
         yield f'RequireInRange("{item.name}", static_cast<int>({name}), {low}, {high});'
+    elif isinstance(item, model.Numbers):
+        yield f'RequireFinite("{item.name}", {name});'
     elif isinstance(item, model.Number):
         for value in [f"{name}[{i}]" for i in range(len(item.default))] if len(item.default) > 1 else [name]:
             guards = [f"{value} != 0"] if item.range.or_zero else []
@@ -124,6 +128,7 @@ def _reference(item: model.Item) -> tuple[str, int | None] | None:
         case model.Information():
             return _REFERENCES[item.type], item.size
     kinds = {
+        model.Numbers: "kReals",
         model.Switch: "kSwitch",
         model.Choice: "kInteger",
         model.Text: "kText",

@@ -20,7 +20,10 @@ _NEEDS: dict[str | None, tuple[str, model.Holds] | None] = {
     None: None,
     **{f"{place} {holds}": (place, holds) for place in ("point", "cell") for holds in get_args(model.Holds)},
 }
-_SETTINGS = ("int", "float", "bool", "choice", "text", "file", "names", "array", "action", "seeds", "times")
+_SETTINGS = (
+    *("int", "float", "floats", "bool", "choice", "function", "helper"),
+    *("text", "file", "names", "array", "action", "seeds", "times"),
+)
 
 
 def _condition(table: Table, key: str, negated: bool = False) -> model.Condition | None:
@@ -59,7 +62,7 @@ def read_input(name: str, table: Table, owner: str) -> model.Input:
         optional=table.flag("optional"),
         multiple=table.flag("multiple"),
         trees=table.take("trees", bool, True),
-        axes=table.one_of("axes", (1, 2, 3), 1),
+        axes=table.one_of("axes", (0, 1, 2, 3), 1),
         time_steps=table.take("time_steps", int, 0),
         needs=_NEEDS[table.one_of("needs", list(_NEEDS))],
         command=table.optional("command", str),
@@ -121,7 +124,7 @@ def _number(table: Table, common: dict[str, Any], is_integer: bool) -> model.Num
     )
 
 
-def _choice(table: Table, common: dict[str, Any]) -> model.Choice:
+def _choice(table: Table, common: dict[str, Any], kind: type[model.Choice]) -> model.Choice:
     if isinstance(table.values.get("choices"), dict):
         numbered = table.table("choices")
         texts = tuple(numbered.values)
@@ -134,7 +137,7 @@ def _choice(table: Table, common: dict[str, Any]) -> model.Choice:
     numbers = sorted(choices.values())
     if numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         table.fail("choices", "must have consecutive numbers")
-    return model.Choice(**common, choices=choices, default=table.one_of("default", texts))
+    return kind(**common, choices=choices, default=table.one_of("default", texts))
 
 
 def _information(table: Table, common: dict[str, Any]) -> model.Information:
@@ -151,8 +154,14 @@ def _setting(table: Table, common: dict[str, Any]) -> model.Property:
             return _number(table, common, kind == "int")
         case "bool":
             return model.Switch(**common, default=table.take("default", bool))
-        case "choice":
-            return _choice(table, common)
+        case "floats":
+            return model.Numbers(**common)
+        case "choice" | "function":
+            return _choice(table, common, model.Choice if kind == "choice" else model.Function)
+        case "helper":
+            if not common["ignored"]:
+                table.fail("type", "is helper, which needs ignored = true")
+            return model.Helper(**common, proxies=table.take("proxies", str), default=table.take("default", str))
         case "text" | "file":
             return model.Text(
                 **common,
@@ -169,6 +178,7 @@ def _setting(table: Table, common: dict[str, Any]) -> model.Property:
                 holds=table.one_of("holds", get_args(model.Holds)),
                 input=table.take("input", str, "Input"),
                 index=table.take("index", int, 0),
+                automatic=table.flag("automatic"),
             )
         case "action":
             return model.Action(**common, command=table.take("command", str, common["name"]))
@@ -183,6 +193,7 @@ def read_property(name: str, table: Table, owner: str) -> model.Property:
         "advanced": table.flag("advanced"),
         "ignored": table.flag("ignored"),
         "enabled": _condition(table, "enabled_when"),
+        "part_of": table.optional("part_of", str),
     }
     found = _information(table, common) if table.flag("information") else _setting(table, common)
     table.finish()

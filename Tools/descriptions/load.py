@@ -68,6 +68,9 @@ def _check_references(file: Table, found: Sequence[model.Item]) -> None:
                     file.fail(
                         _key_of(item), f"depends on {condition.name} being {value!r}, which it cannot be"
                     )
+        whole = item.part_of if isinstance(item, model.Property) else None
+        if whole and not isinstance(by_name.get(whole), model.Function):
+            file.fail(_key_of(item), f"is part of {whole}, which is not a function")
         if isinstance(item, model.Selector):
             if not isinstance(by_name.get(item.input), model.Input):
                 file.fail(_key_of(item), f"selects from {item.input}, which is not an input")
@@ -117,8 +120,8 @@ def _describe(path: Path, shared: _Shared) -> model.Description:
     found = [*listed("shared_first"), *own, *listed("shared")]
     _check_references(file, found)
     inputs = tuple(item for item in found if isinstance(item, model.Input))
-    if inputs and inputs[0].name != "Input":
-        file.fail(_key_of(inputs[0]), "comes first, and so must be named Input")
+    if len(inputs) == 1 and inputs[0].name != "Input":
+        file.fail(_key_of(inputs[0]), "is the only input, and so must be named Input")
     is_service, summary = file.flag("service"), file.prose("summary")
     outputs = tuple(items.read_output(*each) for each in file.tables("outputs"))
     if not outputs and not is_service:

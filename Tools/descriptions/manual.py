@@ -20,7 +20,7 @@ _TABLE = re.compile(r"^(<!-- properties of ([^>]+) -->\n).*?(<!-- end of propert
 def _default(item: model.Item) -> str:
     match item:
         case model.Number() if item.follows_bounds:
-            return "the mesh's longest side"
+            return "the mesh's longest side" if len(item.default) == 1 else "the mesh's bounds"
         case model.Number():
             return ", ".join(map(number, item.default))
         case model.Switch():

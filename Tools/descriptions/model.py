@@ -50,6 +50,7 @@ class Property(Item):
     advanced: bool
     ignored: bool
     enabled: Condition | None
+    part_of: str | None  # The Function that holds it in ParaView.
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ class Number(Property):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Numbers(Property):
+    """A list of floats, which starts empty."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Switch(Property):
     default: bool
 
@@ -86,6 +92,19 @@ class Switch(Property):
 @dataclass(frozen=True, kw_only=True)
 class Choice(Property):
     choices: Mapping[str, int]
+    default: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Choice):
+    """A choice among VTK's implicit functions, which the panel edits with a widget."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Helper(Property):
+    """A choice among a group of ParaView's proxies, as a stock filter has it. It is always ignored."""
+
+    proxies: str
     default: str
 
 
@@ -109,6 +128,7 @@ class Selector(Property):
     holds: Holds
     input: str
     index: int
+    automatic: bool
 
     @property
     def optional(self) -> bool:

@@ -9,6 +9,7 @@ from .names import number
 _COMPONENTS = {"scalar": "1", "vector": "2,3", "any": None}
 _TAGS = {"int": "Int", "bool": "Int", "count": "IdType", "float": "Double", "text": "String"}
 _ICON_PREFIX = "/Gyre"
+_AUTOMATIC = "(automatic)"
 
 
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
@@ -85,7 +86,7 @@ def _add_input(proxy: Element, port: int, item: model.Input, description: model.
     types = _add(element, "DataTypeDomain", name="input_type")
     for kind in ("vtkDataSet", "vtkHyperTreeGrid") if item.trees else ("vtkDataSet",):
         _add(types, "DataType", value=kind)
-    if port == 0:
+    if port == 0 and item.axes:
         _add(element, "GyreMeshDomain", name="mesh", axes=item.axes, time_steps=item.time_steps)
     selectors = [each for each in description.selectors if each.input == item.name]
     for holds in dict.fromkeys(each.holds for each in selectors):
@@ -128,11 +129,19 @@ def _start_number(proxy: Element, item: model.Number) -> Element:
     # With both ends ParaView shows a slider, so the upper one is given only where that is wanted.
     low, high = item.slider or (0 if item.range.or_zero else item.range.low, None)
     if item.follows_bounds:
-        extent = {"mode": "scaled_extent", "default_mode": "max", "scale_factor": "1.0"}
+        extent = {"mode": "scaled_extent", "default_mode": "max", "scale_factor": "1.0"} if size == 1 else {}
         _require_input(_add(element, "BoundsDomain", name="bounds", **extent), "Input")
     elif low is not None:
         ends = {"min": _numbers([low] * size), "max": None if high is None else _numbers([high] * size)}
         _add(element, f"{_TAGS[kind]}RangeDomain", name="range", **ends)
+    return element
+
+
+def _start_list(proxy: Element, tag: str, item: model.Property) -> Element:
+    element = _start(proxy, tag, item, number_of_elements=0)
+    _set(element, command=f"AddTo{item.name}", clean_command=f"Clear{item.name}")
+    _set(element, repeat_command=True, number_of_elements_per_command=1)
+    _add(_hints(element), "ShowLabel")
     return element
 
 
@@ -145,11 +154,13 @@ def _start_selector(proxy: Element, item: model.Selector) -> Element:
         number_of_elements=5,
         element_types="0 0 0 0 2",
     )
-    tag = "ArrayListDomain" if item.optional or item.holds == "scalar" else "GyreVelocityDomain"
+    is_plain = item.optional or item.automatic or item.holds == "scalar"
+    tag = "ArrayListDomain" if is_plain else "GyreVelocityDomain"
     domain = _add(element, tag, name="array_list", input_domain_name=item.holds)
-    if item.optional:
-        _set(element, default_values=f"{item.index};0;0;0;None", default_values_delimiter=";")
-        _set(domain, none_string="None")
+    if item.optional or item.automatic:
+        none = _AUTOMATIC if item.automatic else "None"
+        _set(element, default_values=f"{item.index};0;0;0;{none}", default_values_delimiter=";")
+        _set(domain, none_string=none)
     else:
         _set(domain, attribute_type="Vectors" if item.holds == "vector" else "Scalars")
     _require_input(domain, item.input)
@@ -184,6 +195,18 @@ def _start_property(proxy: Element, item: model.Property, description: model.Des
     match item:
         case model.Number():
             element = _start_number(proxy, item)
+        case model.Numbers():
+            element = _start_list(proxy, "DoubleVectorProperty", item)
+            _set(element, animateable=True)
+        case model.Function():
+            element = _start(proxy, "ProxyProperty", item, command=f"Set{item.name}")
+            domain = _add(element, "ProxyListDomain", name="proxy_list")
+            for text in item.choices:
+                _add(domain, "Proxy", group="implicit_functions", name=text)
+        case model.Helper():
+            element = _start(proxy, "ProxyProperty", item, command="IgnoreHelper")
+            domain = _add(element, "ProxyListDomain", name="proxy_list")
+            _add(domain, "Group", name=item.proxies, default=item.default)
         case model.Switch():
             element = _start_value(proxy, "bool", item, str(int(item.default)))
             _add(element, "BooleanDomain", name="bool")
@@ -200,10 +223,7 @@ def _start_property(proxy: Element, item: model.Property, description: model.Des
             if item.is_multiline:
                 _add(_hints(element), "Widget", type="multi_line")
         case model.Names():
-            element = _start(proxy, "StringVectorProperty", item, number_of_elements=0)
-            _set(element, command=f"AddTo{item.name}", clean_command=f"Clear{item.name}")
-            _set(element, repeat_command=True, number_of_elements_per_command=1)
-            _add(_hints(element), "ShowLabel")
+            element = _start_list(proxy, "StringVectorProperty", item)
         case model.Selector():
             element = _start_selector(proxy, item)
         case model.Action():
@@ -259,7 +279,7 @@ def _proxy_tree(description: model.Description) -> Element:
     if len(description.outputs) > 1:
         for port, output in enumerate(description.outputs):
             _add(proxy, "OutputPort", name=output.name, index=port)
-    for item in description.properties:
+    for item in (each for each in description.properties if not each.part_of):
         element = _start_property(proxy, item, description)
         _set(element, panel_visibility="never" if item.ignored else "advanced" if item.advanced else None)
         _add_condition(element, "enabled_state", item.enabled, description)
@@ -282,7 +302,7 @@ def proxy_xml(description: model.Description) -> str:
 def _leave_choice_to_runtime(selector: Element, domain: Element, description: model.Description) -> None:
     """ParaView would take the first vector, be it the normals."""
     if description.main_selector:
-        _set(domain, none_string="(automatic)")
+        _set(domain, none_string=_AUTOMATIC)
     else:
         # With that entry, the panel gives errors while an optional input is empty.
         _add(_hints(selector), "NoDefault")

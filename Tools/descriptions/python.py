@@ -49,10 +49,13 @@ def _setting(item: model.Property) -> tuple[str, object, str, str] | None:
             if len(default) > 1:
                 return kind, default, f"Sequence[{kind}]", f", size={len(default)}"
             return kind, -1.0 if item.follows_bounds else default[0], kind, ""
+        case model.Numbers():
+            return "floats", (), "Sequence[float] | float", ""
         case model.Switch():
             return "bool", item.default, "bool", ""
         case model.Choice():
-            return "choice", item.default, f"Literal{list(item.choices)}", f", {dict(item.choices)}"
+            kind = "function" if isinstance(item, model.Function) else "choice"
+            return kind, item.default, f"Literal{list(item.choices)}", f", {dict(item.choices)}"
         case model.Text(is_file=True):
             return "file", item.default, "str | os.PathLike[str]", ""
         case model.Text():
@@ -108,6 +111,8 @@ def _inputs(description: model.Description) -> list[Parameter]:
             found.append(Parameter("dataset", "Any", None, item.help))
         elif isinstance(item, model.Input) and item.optional:
             found.append(Parameter(snake(item.name), "Any", "None", item.help))
+        elif isinstance(item, model.Input) and item.name != "SeedSource":
+            found.append(Parameter(snake(item.name), "Any", None, item.help))
         else:
             found.append(
                 Parameter("seed_source", "Any", None, "The seeds: a dataset, or an array of points.")
@@ -128,14 +133,15 @@ def _settings(description: model.Description) -> list[Parameter]:
 
 
 def _parameters(description: model.Description) -> tuple[list[Parameter], list[Parameter]]:
-    """The positional ones, which are the dataset and its array, and the keywords."""
+    """The positional ones, which are the dataset and its array or else a second dataset, and the keywords."""
     inputs, settings = _inputs(description), _settings(description)
     main = description.main_selector if inputs else None
     first = [each for each in settings if main and each.name == snake(main.name)]
+    first = first or [each for each in inputs[1:2] if each.default is None]
     reports = ", ".join(snake(each.name) for each in _reports(description))
     info = Parameter("info", "dict[str, Any] | None", "None", f"A dictionary, which gets {reports}.")
     return [*inputs[:1], *first], [
-        *inputs[1:],
+        *(each for each in inputs[1:] if each not in first),
         *(each for each in settings if each not in first),
         *_CONTROLS,
         info,

@@ -18,10 +18,15 @@ def _number_setter(name: str, kind: str, count: int) -> str:
 def _accessors(item: model.Item, port: int) -> Iterator[str]:
     name = item.name
     match item:
-        case model.Property(ignored=True):
+        case model.Property(ignored=True) | model.Property(part_of=str()):
             pass
         case model.Number():
             yield _number_setter(name, "int" if item.is_integer else "double", len(item.default))
+        case model.Numbers():
+            yield f'void AddTo{name}(double value) {{ this->AddNumber("{name}", value); }}'
+            yield f'void Clear{name}() {{ this->ClearNumbers("{name}"); }}'
+        case model.Function():
+            yield f'void Set{name}(vtkImplicitFunction* value) {{ this->SetFunction("{name}", value); }}'
         case model.Switch() | model.Choice():
             yield _number_setter(name, "int", 1)
         case model.Text():
@@ -52,6 +57,7 @@ def header(description: model.Description) -> str:
     lines = [
         BANNER,
         f'#ifndef {name}_h\n#define {name}_h\n\n#include "vtkGyreAlgorithm.h"\n',
+        "class vtkImplicitFunction;\n",
         f"/** {description.summary} */",
         f"class VTKGYREFILTERS_EXPORT {name} : public vtkGyreAlgorithm {{\npublic:",
         f"  static {name}* New();\n  vtkTypeMacro({name}, vtkGyreAlgorithm);\n",

@@ -94,7 +94,7 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
   }
   Derive({gradients}, rows, results);
   for (int i = 0; i < kQuantityCount; ++i) {
-    result.arrays[i] = results[i].Deliver();
+    result.arrays[i] = results[i].DeliverField();
   }
   return result;
 }

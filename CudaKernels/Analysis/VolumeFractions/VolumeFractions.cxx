@@ -116,7 +116,7 @@ void DeliverMaterial(const DeviceMesh& mesh, RowMap ownCell, const CellMaterials
     }
   };
   WriteCells<MaterialFraction>("write a material", mesh, ownCell, cellMaterials, get, set);
-  result.fractions.push_back(fractionResult.Deliver());
+  result.fractions.push_back(fractionResult.DeliverField());
   result.centroids.push_back(centroidResult.Deliver());
 }
 

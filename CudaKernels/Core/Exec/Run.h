@@ -28,6 +28,9 @@ struct Timings {
   double moving = 0;
 };
 
+struct KeptSlot;
+using KeptSlots = std::vector<std::shared_ptr<KeptSlot>>;
+
 struct RunOptions {
   Device device = Device::Cpu;
   int gpuIndex = 0;
@@ -40,6 +43,8 @@ struct RunOptions {
   std::function<bool(double)> progress;
   /// Memory of earlier results that nobody reads any more. Its pages are mapped already, so it fills faster.
   std::vector<HostBlock> spareResults;
+  /// See KeptMemory.h.
+  bool keepsItems = false;
 };
 
 /// One piece of work on one device. While it lives it is its thread's current run, which is how buffers and
@@ -77,6 +82,10 @@ public:
   HostArray AllocateResult(std::size_t rows, int width, ScalarType type);
   const std::vector<HostBlock>& Results() const { return results_; }
 
+  bool KeepsItems() const { return options_.keepsItems; }
+  /// What the run has kept or found. It lasts as long as someone holds these.
+  KeptSlots& Kept() { return kept_; }
+
   Timings& Times() { return times_; }
 
   /// With GYRE_PROFILE set, the run prints the time of each labelled step when it ends.
@@ -101,6 +110,7 @@ private:
   Stopwatch sincePoll_;
   std::size_t peakBytes_ = 0;
   std::vector<HostBlock> results_;
+  KeptSlots kept_;
   Timings times_;
   bool hasWideVectors_;
   bool profiled_;

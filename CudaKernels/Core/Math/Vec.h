@@ -80,6 +80,19 @@ GYRE_HOST_FN double Norm(const Vec3& a) {
   return std::sqrt(Dot(a, a));
 }
 
+/// The same for a scalar field, whose values have one component.
+GYRE_HOST_FN double Dot(const Vec<1>& a, const Vec<1>& b) {
+  return a[0] * b[0];
+}
+
+GYRE_HOST_FN double SquaredNorm(const Vec<1>& a) {
+  return a[0] * a[0];
+}
+
+GYRE_HOST_FN double Norm(const Vec<1>& a) {
+  return std::fabs(a[0]);
+}
+
 /// The unit vector, or zero for a zero vector.
 GYRE_HOST_FN Vec3 Normalized(const Vec3& a) {
   const double length = Norm(a);

@@ -83,7 +83,7 @@ void EvaluateBoundaryConditions(const DeviceMesh& deviceMesh, Span<const Boundar
         double* const row = &values[cells[i] * stride];
         const Vec3 wall = covered[i].frame.VelocityAt(face.centroid);
         const Vec3 across =
-            width == 3 ? face.area * Dot({inCell[0], inCell[1], inCell[2]}, face.area) : Vec3{};
+            width == 3 ? face.area * Dot(Vec3{inCell[0], inCell[1], inCell[2]}, face.area) : Vec3{};
         for (int k = 0; k < width; ++k) {
           if (condition == BoundaryCondition::Neumann) {
             row[k] = inCell[k] + row[k] * distance;

@@ -1,5 +1,6 @@
 #include "Mesh/Fields/DeviceField.h"
 
+#include "Core/Exec/Memory/FieldCache.h"
 #include "Mesh/Boundary/BoundaryValues.h"
 #include "Mesh/Boundary/Coupling/ImageSums.h"
 
@@ -7,7 +8,7 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 template <int N>
-void MergeComponents(const DeviceMesh& mesh, Span<double> values, int width, int first) {
+void MergeComponents(const DeviceMesh& mesh, OnSeams onSeams, Span<double> values, int width, int first) {
   const FieldView<N> field{values.Empty() ? nullptr : values.Data() + first, width};
   const auto set = GYRE_LAMBDA(Index p, const Vec<N>& mean) {
     for (int i = 0; i < N; ++i) {
@@ -18,7 +19,9 @@ void MergeComponents(const DeviceMesh& mesh, Span<double> values, int width, int
     return field[p];
   };
   AverageOverSeams<Vec<N>>(mesh.Groups(), get, set);
-  AverageOverImages<Vec<N>>(mesh.Images(), get, set);
+  if (onSeams == OnSeams::Merge) {
+    AverageOverImages<Vec<N>>(mesh.Images(), get, set);
+  }
 }
 
 /// Corrects the mean on a seam, which has counted a zero for each block that lacks the array.
@@ -38,8 +41,8 @@ void LeaveOutMissing(const PointGroups& groups, Span<double> values, int width, 
 } // namespace
 
 DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams)
-    : location_(input.location), width_(input.values.Width()), values_(input.values),
-      carried_(Upload(input.carried)),
+    : location_(input.location), width_(input.values.Width()),
+      values_(LoadField(input.values, input.inputRows)), carried_(Upload(input.carried)),
       conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())) {
   FitTo(mesh, onSeams);
 }
@@ -67,15 +70,15 @@ void DeviceField::FitTo(const DeviceMesh& mesh, OnSeams onSeams) {
   }
   const PointGroups& groups = mesh.Groups();
   if (location_ == Location::Cells || onSeams == OnSeams::Keep ||
-      (groups.Count() == 0 && Ranks().Size() == 1 && !mesh.Images().exist)) {
+      (groups.Count() == 0 && Ranks().Size() == 1 && !(onSeams == OnSeams::Merge && mesh.Images().exist))) {
     return;
   }
   int first = 0;
   for (; first + 3 <= width_; first += 3) {
-    MergeComponents<3>(mesh, values_.Write(), width_, first);
+    MergeComponents<3>(mesh, onSeams, values_.Write(), width_, first);
   }
   for (; first < width_; ++first) {
-    MergeComponents<1>(mesh, values_.Write(), width_, first);
+    MergeComponents<1>(mesh, onSeams, values_.Write(), width_, first);
   }
   if (Ranks().Any(!carried_.Empty())) {
     LeaveOutMissing(groups, values_.Write(), width_, carried_.Write());

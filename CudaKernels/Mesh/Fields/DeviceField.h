@@ -26,8 +26,9 @@ inline FieldView<3> AsField(const Buffer<Vec3>& vectors) {
   return {reinterpret_cast<const double*>(vectors.Read().Data()), 3};
 }
 
-/// Whether merged and coupled points hold the mean of their values.
-enum class OnSeams : std::uint8_t { Merge, Keep };
+/// Whether merged and coupled points hold the mean of their values. MergeCoincident leaves out the coupled
+/// ones, for an array that need not have the symmetries of the flow.
+enum class OnSeams : std::uint8_t { Merge, MergeCoincident, Keep };
 
 /// A field on the device, in double precision and in the mesh's own order.
 class DeviceField {

@@ -122,6 +122,12 @@ std::vector<Block> ListBlocks(const Data& input) {
   return blocks;
 }
 
+std::size_t CountInputRows(const std::vector<Block>& blocks, Location location) {
+  const auto added =
+      std::find_if(blocks.begin(), blocks.end(), [](const Block& block) { return block.node == kNone; });
+  return added == blocks.end() ? SIZE_MAX : added->First(location);
+}
+
 void NumberBlocks(std::vector<Block>& blocks) {
   std::stable_sort(blocks.begin(), blocks.end(),
                    [](const Block& a, const Block& b) { return StorageOf(a) < StorageOf(b); });

@@ -84,6 +84,9 @@ Storage StorageOf(const Block& block);
 /// Throws Error where they are past Gyre's limits.
 std::vector<Block> ListBlocks(const Data& input);
 
+/// The points or cells before the first added block. The blocks must be numbered.
+std::size_t CountInputRows(const std::vector<Block>& blocks, Location location);
+
 /// Sorts the blocks into the mesh's order, and sets where each starts.
 void NumberBlocks(std::vector<Block>& blocks);
 

@@ -20,7 +20,7 @@ const char* Adjective(Location location) {
 }
 
 bool IsOfKind(int components, FieldKind kind) {
-  return kind == FieldKind::Any ||
+  return kind == FieldKind::Any || kind == FieldKind::ScalarFirst ||
          (kind == FieldKind::Scalar ? components == 1 : components == 2 || components == 3);
 }
 
@@ -36,6 +36,9 @@ void RequireKind(const FieldSelection& field, const char* property, FieldKind ki
 /// Normals and their like are the velocity only if they were made the active vectors, or nothing else is
 /// there.
 char MeritOf(const Array& array, FieldKind kind, bool goesByName) {
+  if (kind == FieldKind::ScalarFirst && array.components == 1) {
+    return std::numeric_limits<signed char>::max();
+  }
   if (goesByName && kind != FieldKind::Scalar && IsOfKind(array.components, FieldKind::Vector)) {
     return static_cast<char>(OddsOfVelocity(array.name));
   }
@@ -159,7 +162,7 @@ FieldSelection SelectField(const std::vector<Block>& blocks, const ArrayChoice& 
   }
   if (field.components == 0 && !isNamed) {
     throw Error(Text("The input has no point or cell ",
-                     kind == FieldKind::Any ? "array" : (kind == FieldKind::Scalar ? "scalar" : "vector"),
+                     kind == FieldKind::Vector ? "vector" : (kind == FieldKind::Scalar ? "scalar" : "array"),
                      ". Load or compute one, and set ", property, " to it."));
   }
   if (field.components == 0) {
@@ -206,7 +209,7 @@ std::vector<std::string> DropBlocksWithout(const FieldSelection& field, std::vec
 
 FieldInput MarshalField(const FieldSelection& field, const std::vector<Block>& blocks) {
   FieldInput input{field.location, HostColumn<double>(field.Width()), HostColumn<std::uint8_t>(),
-                   field.conditions};
+                   field.conditions, CountInputRows(blocks, field.location)};
   bool isEverywhere = true;
   for (const Block& block : blocks) {
     const Array* array =

@@ -20,8 +20,8 @@ CarriedList ArraysOf(const Block& block) {
   for (const Location location : {Location::Points, Location::Cells}) {
     for (const Array* array : block.data->Named(location)) {
       if (array->rows == block.Count(location)) {
-        arrays.push_back(
-            {array->name, location, array->components, array->type, (array->roles & GYRE_SCALARS) != 0});
+        arrays.push_back({array->name, location, array->components, array->type,
+                          array->roles & (GYRE_SCALARS | GYRE_VECTORS)});
       }
     }
   }
@@ -69,7 +69,7 @@ std::vector<CarriedList> GatherLists(const std::optional<CarriedList>& own) {
   std::vector<std::string> words(own ? 1 : 0);
   for (const CarriedArray& array : own.value_or(CarriedList())) {
     words.insert(words.end(), {array.name, Text(static_cast<int>(array.location), ' ', array.components, ' ',
-                                                array.type, ' ', array.isActiveScalars)});
+                                                array.type, ' ', array.roles)});
   }
   std::vector<CarriedList> lists;
   for (const std::vector<std::string>& ofRank : GatherWords(words)) {
@@ -81,7 +81,7 @@ std::vector<CarriedList> GatherLists(const std::optional<CarriedList>& own) {
       CarriedArray& array = arrays.emplace_back();
       int location = 0;
       int type = 0;
-      std::istringstream(ofRank[i + 1]) >> location >> array.components >> type >> array.isActiveScalars;
+      std::istringstream(ofRank[i + 1]) >> location >> array.components >> type >> array.roles;
       array.name = ofRank[i];
       array.type = static_cast<GyreType>(type);
       array.location = static_cast<Location>(location);
@@ -193,7 +193,9 @@ HostColumn<double> ColumnOf(const CarriedArray& carried, const std::vector<Block
 CarriedField MarshalCarried(const CarriedArray& carried, const std::vector<Block>& blocks) {
   return {{carried.location,
            JoinBlocks(carried, blocks, carried.Width(), carried.IsWide() ? AppendHalves : AppendReals),
-           HostColumn<std::uint8_t>()},
+           HostColumn<std::uint8_t>(),
+           {},
+           CountInputRows(blocks, carried.location)},
           !carried.IsReal(),
           carried.type == GYRE_FLOAT32 ? ScalarType::Float32 : ScalarType::Float64};
 }

@@ -12,8 +12,10 @@ struct CarriedArray {
   Location location;
   int components;
   GyreType type;
-  bool isActiveScalars;
+  /// GYRE_SCALARS and GYRE_VECTORS, where it has them.
+  int roles;
 
+  bool IsActiveScalars() const { return (roles & GYRE_SCALARS) != 0; }
   bool IsReal() const { return gyre::IsReal(type); }
   /// Whether it travels as the halves that WideIntegers.h describes.
   bool IsWide() const { return !IsReal() && SizeOf(type) == sizeof(std::int64_t); }

@@ -40,7 +40,7 @@ void FillFront(const FrontSurface& front, const std::vector<CarriedArray>& carri
   SetGeometry(front.points, front.offsets, front.connectivity, 2, output);
   for (std::size_t i = 0; i < carried.size(); ++i) {
     output.Put(InOwnType(front.carried[i], carried[i]));
-    if (carried[i].isActiveScalars) {
+    if (carried[i].IsActiveScalars()) {
       output.Activate(Location::Points, carried[i].name, GYRE_SCALARS);
     }
   }

@@ -59,6 +59,12 @@ void RequireFinite(const char* property, double value) {
   }
 }
 
+void RequireFinite(const char* property, const std::vector<double>& values) {
+  for (const double value : values) {
+    RequireFinite(property, value);
+  }
+}
+
 void RequireNumber(const char* property, double value) {
   if (std::isnan(value)) {
     Refuse(property, value, "a number");
@@ -66,6 +72,9 @@ void RequireNumber(const char* property, double value) {
 }
 
 GyreChange PropertyRef::SetNumbers(const std::vector<double>& numbers) const {
+  if (type == kReals) {
+    return Assign(*static_cast<std::vector<double>*>(value), numbers);
+  }
   if (numbers.size() != static_cast<std::size_t>(count)) {
     return GYRE_REFUSED;
   }

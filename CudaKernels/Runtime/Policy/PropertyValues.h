@@ -18,9 +18,11 @@ constexpr double kLargestNumber = 1e299;
 void RequireInRange(const char* property, double value, double low, double high = kLargestNumber);
 void RequireAbove(const char* property, double value, double low, double high = kLargestNumber);
 void RequireFinite(const char* property, double value);
+void RequireFinite(const char* property, const std::vector<double>& values);
 void RequireNumber(const char* property, double value);
 
-enum class FieldKind : std::uint8_t { Any, Scalar, Vector };
+/// ScalarFirst is Any, but by default takes a scalar before a vector.
+enum class FieldKind : std::uint8_t { Any, Scalar, Vector, ScalarFirst };
 
 /// A property that selects an array of an input.
 struct ArrayChoice {
@@ -31,9 +33,9 @@ struct ArrayChoice {
   std::string name{};
 };
 
-/// Where a property is kept, and as what. A choice is an Integer.
+/// Where a property is kept, and as what. A choice is an Integer, and Reals are a list of any length.
 struct PropertyRef {
-  enum Type : std::uint8_t { kMissing, kSwitch, kInteger, kCount, kReal, kText, kNames, kArray };
+  enum Type : std::uint8_t { kMissing, kSwitch, kInteger, kCount, kReal, kReals, kText, kNames, kArray };
 
   Type type = kMissing;
   void* value = nullptr;

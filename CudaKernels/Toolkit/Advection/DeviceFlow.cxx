@@ -88,7 +88,7 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
   columns_.push_back(
       {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});
   for (const CarriedField& array : carried) {
-    DeviceInput<double>& values = carried_.emplace_back(array.input.values);
+    DeviceInput<double>& values = carried_.emplace_back(LoadField(array.input.values, array.input.inputRows));
     Permute(values, mesh.InputRows(array.input.location), array.input.values.Width());
     if (array.input.location == Location::Points && !array.isLabel && mesh.HighOrder().HasBezierCells()) {
       mesh.HighOrder().EvaluateAtNodes(values.Write(), array.input.values.Width());

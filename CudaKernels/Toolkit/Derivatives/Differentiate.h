@@ -87,13 +87,20 @@ template <int N>
 void DifferentiateCellData(DeviceMesh& mesh, FieldView<N> field, Span<const std::uint8_t> carried,
                            const GradientScheme& scheme, GradientRows<N> out);
 
-struct NodalVectors {
-  Buffer<Vec3> values;
-  Buffer<Mat3> gradients;
+template <int N>
+struct NodalValues {
+  Buffer<Vec<N>> values;
+  Buffer<Mat<N>> gradients;
 };
+using NodalVectors = NodalValues<3>;
 
-/// Interpolates a cell vector to the mesh's points. It is exact for a linear field, and gives zero on a
-/// no-slip wall. Collective.
+/// Interpolates N components of a cell field to the mesh's points, for N of 1 and 3. It is exact for a linear
+/// field, and gives zero on a wall whose value is zero. Collective.
+template <int N>
+NodalValues<N> MoveCellValuesToPoints(DeviceMesh& mesh, const DeviceField& field, int first,
+                                      bool useBoundaryValues);
+
+/// The same for a velocity, whose gradients get the hoop terms. Collective.
 NodalVectors MoveCellVectorsToPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues);
 
 } // namespace gyre::GYRE_BACKEND

@@ -17,26 +17,10 @@ double SquaredDistanceToBox(const Box& box, const Vec3& point) {
   return sum;
 }
 
-/// The closest place is the foot of the perpendicular if that is inside, and otherwise on an edge.
 void TryTriangle(const Triangle& triangle, const Vec3& point, ClosestPoint& best) {
-  const auto consider = [&](const Vec3& place) {
-    if (const double squared = SquaredNorm(place - point); squared < best.squaredDistance) {
-      best = {place, squared};
-    }
-  };
-  const Vec3 normal = NormalOf(triangle);
-  bool isInside = SquaredNorm(normal) > 0;
-  for (int k = 0; k < 3; ++k) {
-    isInside = isInside && Dot(Cross(triangle[(k + 1) % 3] - triangle[k], point - triangle[k]), normal) >= 0;
-  }
-  if (isInside) {
-    consider(point - normal * (Dot(point - triangle[0], normal) / SquaredNorm(normal)));
-    return;
-  }
-  for (int k = 0; k < 3; ++k) {
-    const Vec3 edge = triangle[(k + 1) % 3] - triangle[k];
-    const double share = SquaredNorm(edge) > 0 ? Dot(point - triangle[k], edge) / SquaredNorm(edge) : 0;
-    consider(triangle[k] + edge * std::clamp(share, 0.0, 1.0));
+  const Vec3 place = ClosestPlaceOn(triangle, point);
+  if (const double squared = SquaredNorm(place - point); squared < best.squaredDistance) {
+    best = {place, squared};
   }
 }
 

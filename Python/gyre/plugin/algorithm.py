@@ -8,6 +8,7 @@ from typing import Any, ClassVar, cast
 
 from vtkmodules import vtkCommonDataModel
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
+from vtkmodules.vtkCommonCore import vtkWeakReference
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
 
@@ -16,6 +17,7 @@ from ..library.filter import Filter
 from ..library.header import Kind
 from ..specs import Spec
 from ..vtk import keys
+from ..vtk.functions import properties_of
 from ..vtk.ranks import global_ranks
 from ..vtk.results import CLASSES, fill_output, new_output_for
 from . import messages
@@ -71,10 +73,27 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
         helper.runner = Filter(self.spec)
         self.SetPythonObject(helper)
         self.runner = cast("Filter", weakref.proxy(helper.runner))
-        self.names: dict[str, list[str]] = {}
+        self.lists: dict[str, list[Any]] = {}
+        # For each property, its implicit function and the tag of the observer on that.
+        self._functions: dict[str, tuple[Any, int]] = {}
         # The time that the output which asks for an update wants.
         self._asked_time = math.nan
         self._error_code = 0
+
+    def set_function(self, name: str, function: Any) -> None:
+        """Python cannot override GetMTime(), so an observer passes the function's changes on."""
+        if (known := self._functions.pop(name, None)) is not None:
+            known[0].RemoveObserver(known[1])
+        if function is not None:
+            # The wrapper of this algorithm may go and come again, and the function must not keep it alive.
+            owner = vtkWeakReference()
+            owner.Set(self)
+            tag = function.AddObserver("ModifiedEvent", lambda *_: owner.Get() and owner.Get().Modified())
+            self._functions[name] = function, tag
+        self.Modified()
+
+    def IgnoreHelper(self, _helper: Any) -> None:
+        """ParaView needs a method for a property that holds a proxy, even if that is ignored."""
 
     def GetErrorCode(self) -> int:
         return self._error_code
@@ -132,6 +151,9 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
                 array = self.GetInputArrayInformation(setting.array_index)
                 association = _ASSOCIATIONS.get(keys.FIELD_ASSOCIATION.Get(array), "NONE")
                 self.runner.set_texts(setting.name, (association, keys.FIELD_NAME.Get(array) or ""))
+        for name, (function, _) in self._functions.items():
+            for part, values in properties_of(name, function).items():
+                self.runner.set_numbers(part, values)
         PipelineHost(self, self._asked_time, is_plan=True).request_inputs(self.runner)
         return 1
 

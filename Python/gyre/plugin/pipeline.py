@@ -56,7 +56,7 @@ class PipelineHost(Host):
         self.struct.wants_face_lists = versions.HAS_FACE_LISTS
         self.struct.wants_reversed_wedges = versions.REVERSES_WEDGES
         self.struct.stamp = algorithm.GetExecutive().GetPipelineMTime()
-        if not ports:
+        if not ports or algorithm.spec.outputs[0] == "vtkImageData":
             request = algorithm.GetOutputInformation(0)
             self.struct.piece = keys.UPDATE_PIECE.Get(request)
             self.struct.piece_count = keys.UPDATE_PIECE_COUNT.Get(request)

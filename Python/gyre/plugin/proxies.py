@@ -28,18 +28,22 @@ def _setters(setting: Setting) -> Iterator[Method]:
         if self.runner.set_texts(name, [text or "" for text in texts]):
             self.Modified()
 
-    def add(self: Algorithm, text: str | None) -> None:
-        self.names.setdefault(name, []).append(text or "")
-        set_texts(self, *self.names[name])
+    set_values = set_texts if setting.is_text else set_numbers
+
+    def add(self: Algorithm, value: Any) -> None:
+        self.lists.setdefault(name, []).append(value)
+        set_values(self, *self.lists[name])
 
     def clear(self: Algorithm) -> None:
-        self.names.pop(name, None)
-        set_texts(self)
+        self.lists.pop(name, None)
+        set_values(self)
 
-    if setting.kind == "names":
+    if setting.kind in ("names", "floats"):
         yield from ((f"AddTo{name}", add), (f"Clear{name}", clear))
+    elif setting.kind == "function":
+        yield f"Set{name}", lambda self, function: self.set_function(name, function)
     elif setting.kind != "array":
-        yield f"Set{name}", set_texts if setting.is_text else set_numbers
+        yield f"Set{name}", set_values
 
 
 def _getter(report: Report) -> Method:

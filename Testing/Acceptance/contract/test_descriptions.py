@@ -65,7 +65,7 @@ class TestDescriptions(unittest.TestCase):
     @for_each(PROXIES)
     def test_a_number_outside_its_range_is_refused_by_name(self, row):
         for each in row.description.properties:
-            if not isinstance(each, model.Number) or each.ignored or not refused_values(each):
+            if not isinstance(each, model.Number) or each.ignored or each.part_of or not refused_values(each):
                 continue
             with row.stage(smooth_mesh().grid(), **settings_that_show(each, row.description)) as stage:
                 for value in refused_values(each):

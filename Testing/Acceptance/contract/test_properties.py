@@ -10,6 +10,7 @@ from contract.common import large_input, smooth_mesh
 from contract.table import PROXIES, ROWS
 from support import pipeline
 from support.checks import ROUND_OFF, assert_close, for_each
+from support.descriptions import mesh_input
 from support.settings import settings
 
 SHARED = {
@@ -22,12 +23,16 @@ SHARED = {
 MERGING = {"MergePoints": 1, "MergeTolerance": 1e-6}
 CHOICES = {"Device": ["Auto", "CPU", "CUDA"], "Precision": ["Auto", "Single", "Double"]}
 OWN_DEFAULTS = {"TerminalSpeed": "0.0"}
+# The manual lists the shapes of ParaView's Slice that Gyre's lacks.
+OWN_CHOICES = {"SliceType": {"Plane", "Sphere", "Cylinder"}}
+# These are no values that a script could set.
+NOT_SETTINGS = {"Input", "InputBounds", "DestinationMesh", "SourceDataArrays"}
 INFORMATION = ("LastDevice", "LastTimings", "LastPeakMemory", "HeldMemory")
 
 
 def default_of(proxy, name):
     value = proxy.GetPropertyValue(name)
-    # That is the Python plugin's entry for no array.
+    # That is the entry for no array.
     text = repr(value).replace("['POINTS', '(automatic)']", "[None, '']")
     return value.GetXMLName() if hasattr(value, "SMProxy") else text
 
@@ -45,7 +50,7 @@ class TestDefinitions(unittest.TestCase):
         else:
             source = simple.Wavelet()
             self.addCleanup(simple.Delete, source)
-            proxy = factory(Input=source)
+            proxy = factory(**{mesh_input(row.description): source})
         self.addCleanup(simple.Delete, proxy)
         return proxy
 
@@ -79,11 +84,11 @@ class TestDefinitions(unittest.TestCase):
     def test_stock_properties_exist_with_stock_defaults(self, row):
         stock = self.create(getattr(simple, row.description.contract.stock), row)
         ours = self.create(pipeline.proxies[row.proxy], row)
-        for name in sorted(set(stock.ListProperties()) - {"Input"}):
+        for name in sorted(set(stock.ListProperties()) - NOT_SETTINGS):
             with self.subTest(name):
                 self.assertIn(name, ours.ListProperties())
                 self.assertEqual(default_of(ours, name), OWN_DEFAULTS.get(name, default_of(stock, name)))
-                choices = getattr(stock.GetProperty(name), "Available", [])
+                choices = OWN_CHOICES.get(name, getattr(stock.GetProperty(name), "Available", []))
                 self.assertLessEqual(set(choices), set(getattr(ours.GetProperty(name), "Available", [])))
 
 

@@ -33,7 +33,7 @@ def _numbered_through(parts):
     return parts
 
 
-def _scattered(part):
+def scattered(part):
     rng = np.random.default_rng(1)
     places = part.points.mean(axis=0) + rng.uniform(-0.01, 0.01, (UNUSED_POINTS, 3))
     arrays = {
@@ -46,7 +46,7 @@ def _scattered(part):
 def _twins(parts):
     """The same blocks in order, and with the first one scattered."""
     first, *others = _numbered_through(parts)
-    return blocks_of([first, *others]), blocks_of([_scattered(first), *others])
+    return blocks_of([first, *others]), blocks_of([scattered(first), *others])
 
 
 @functools.cache

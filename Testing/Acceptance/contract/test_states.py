@@ -41,6 +41,10 @@ def other_value(each):
             steps = (1, -1) if each.is_integer else (0.0625, -0.0625)
             values = [next(x + step for step in steps if x + step in each.range) for x in each.default]
             return values if len(values) > 1 else values[0]
+        case model.Numbers():
+            return [0.25, -3.0]
+        case model.Function():
+            return None  # extraction.test_stock saves its widget.
         case model.Switch():
             return int(not each.default)
         case model.Choice():
@@ -103,7 +107,7 @@ class TestStates(unittest.TestCase):
         save, load = FORMATS[extension]
         path = str(Path(self.enterContext(tempfile.TemporaryDirectory()), f"state.{extension}"))
         description = DESCRIPTIONS[name]
-        values = {each.name: other_value(each) for each in description.properties if not each.ignored}
+        values = {each.name: other_value(each) for each in description.properties if not (each.ignored or each.part_of)}
         values = {key: value for key, value in values.items() if value is not None}
         try:
             inputs = {each.name: simple.GyreTestFlow(Resolution=2) for each in description.inputs}

@@ -18,7 +18,7 @@ from paraview import servermanager, simple
 from contract.table import PROFILES
 from ranks.common import gathered
 from support import datasets, pipeline
-from support.descriptions import model, needs_seeds
+from support.descriptions import mesh_input, model, needs_seeds, seed_input
 from support.mesh import FIELD, POINTS
 from support.settings import settings
 
@@ -38,11 +38,11 @@ if {breaks} and ranks.GetLocalProcessId() == ranks.GetNumberOfProcesses() - 1:
 def filter_on(flow, profile):
     """The flow has the vector FIELD and the scalar SCALAR."""
     description = profile.sample.description
-    properties = {"Input": flow}
+    properties = {mesh_input(description): flow}
     if description.inputs[0].time_steps > 1:
         properties["Input"] = simple.GenerateTimeSteps(Input=flow, TimeStepValues=[0, END])
     if needs_seeds(description):
-        properties["SeedSource"] = simple.Line(**SEEDS)
+        properties[seed_input(description)] = simple.Line(**SEEDS)
     if selector := description.main_selector:
         properties[selector.name] = [POINTS, SCALAR if selector.holds == "scalar" else FIELD]
     properties |= profile.on_server(flow) if callable(profile.on_server) else profile.on_server

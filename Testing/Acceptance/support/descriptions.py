@@ -7,10 +7,19 @@ sys.path.append(str(Path(__file__).resolve().parents[3] / "Tools"))
 
 from descriptions import load, manual, model, table
 
-__all__ = ["DESCRIPTIONS", "load", "manual", "model", "needs_seeds", "table"]
+__all__ = ["DESCRIPTIONS", "load", "manual", "mesh_input", "model", "needs_seeds", "seed_input", "table"]
 
 DESCRIPTIONS = {name: each for name, each in load.load().descriptions.items() if each.kind != "service"}
 
 
+def seed_input(description):
+    """The name of the input at whose points the filter works, or None."""
+    return next((each.name for each in description.inputs if each.name in ("SeedSource", "DestinationMesh")), None)
+
+
+def mesh_input(description):
+    return next(each.name for each in description.inputs if each.name != seed_input(description))
+
+
 def needs_seeds(description):
-    return any(each.name == "SeedSource" for each in description.inputs)
+    return seed_input(description) is not None

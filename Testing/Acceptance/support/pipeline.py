@@ -12,6 +12,7 @@ from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
 from support import digests
 from support.datasets import copy_of
+from support.descriptions import DESCRIPTIONS, mesh_input, seed_input
 from support.settings import settings
 
 proxies = vars(simple)  # LoadPlugin adds the plugin's here.
@@ -89,6 +90,11 @@ def read(reader, time=None):
     return data
 
 
+def create_on(name, source):
+    """A filter of Gyre's or a stock one, with this as its mesh."""
+    return proxies[name](**{mesh_input(DESCRIPTIONS[name]) if name in DESCRIPTIONS else "Input": source})
+
+
 class Stage:
     """A Gyre proxy on the device under test, fed by a VTK object, another proxy or nothing.
 
@@ -102,11 +108,11 @@ class Stage:
         if data is None:
             self.proxy = proxies[name]()
         elif hasattr(data, "SMProxy"):
-            self.proxy = proxies[name](Input=data)
+            self.proxy = create_on(name, data)
         else:
             self._producer = simple.TrivialProducer()
             self.feed(data)
-            self.proxy = proxies[name](Input=self._producer)
+            self.proxy = create_on(name, self._producer)
         self.set(**{"Device": settings.device, **properties})
 
     def __enter__(self):
@@ -185,7 +191,7 @@ class SeededStage(Stage):
                 self._seeds.GetClientSideObject().SetOutput(seeds)
             else:
                 self._seeds = simple.PolyLineSource(Points=np.ravel(seeds).astype(float).tolist())
-            self.proxy.SeedSource = self._seeds
+            setattr(self.proxy, seed_input(DESCRIPTIONS[self.proxy.GetXMLName()]), self._seeds)
             self._drop_seeds(before)
         super().set(**properties)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Exec/Memory/FieldCache.h"
 #include "Core/Exec/Memory/RowMap.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -80,6 +81,13 @@ public:
   HostArray Deliver() {
     DownloadBytes(host_.memory.get(), staging_.Read().Data(), staging_.Size());
     staging_ = {};
+    return host_;
+  }
+
+  /// Deliver(), for reals that the next filter may take as its field.
+  HostArray DeliverField() {
+    DownloadBytes(host_.memory.get(), staging_.Read().Data(), staging_.Size());
+    KeepField(std::move(staging_), host_);
     return host_;
   }
 

@@ -73,13 +73,18 @@ public:
 
   explicit DeviceInput(Buffer<T> values) : copy_(std::move(values)), values_(copy_.Read()) {}
 
+  /// Values that others read too.
+  DeviceInput(Span<const T> values, std::shared_ptr<const void> owner)
+      : values_(values), owner_(std::move(owner)) {}
+
   Span<const T> Read() const { return values_; }
 
-  /// Never the host's array: that is copied first.
+  /// Never the host's array, nor shared values: those are copied first.
   Span<T> Write() {
     if (copy_.Empty()) {
       copy_ = Copy(values_);
       values_ = copy_.Read();
+      owner_.reset();
     }
     return copy_.Write();
   }
@@ -87,6 +92,7 @@ public:
 private:
   Buffer<T> copy_;
   Span<const T> values_;
+  std::shared_ptr<const void> owner_;
 };
 
 } // namespace gyre::GYRE_BACKEND

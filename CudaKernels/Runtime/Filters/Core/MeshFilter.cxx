@@ -32,7 +32,7 @@ MeshWork RequireAreas(MeshWork work) {
 } // namespace
 
 void MeshFilter::PlanInputs(const Pipeline& /*pipeline*/, GyreInputPlan* plans) {
-  plans[0].wants_whole_extent = 1;
+  plans[MeshPort()].wants_whole_extent = 1;
 }
 
 double MeshFilter::EstimateCoreSeconds(Pipeline& pipeline) {
@@ -40,7 +40,7 @@ double MeshFilter::EstimateCoreSeconds(Pipeline& pipeline) {
   constexpr double kSecondsPerStoredItem = 1.2e-7;
   constexpr double kSecondsPerFaceEntry = 3e-8;
   double seconds = 0;
-  for (const auto& block : pipeline.Input().nodes) {
+  for (const auto& block : pipeline.Input(MeshPort()).nodes) {
     seconds += static_cast<double>(block->Count(Location::Points) + block->Count(Location::Cells)) *
                (block->HasPoints() ? kSecondsPerStoredItem : kSecondsPerImplicitItem);
     for (const Array& array : block->arrays) {
@@ -94,10 +94,21 @@ MeshWork MeshFilter::PrepareBoundedCells(Pipeline& pipeline, BoundaryRequest req
   return RequireAreas(AddMesh(std::move(work), 0, regroupsPolyhedra));
 }
 
+MeshWork MeshFilter::PrepareForAllArrays(Pipeline& pipeline, bool smoothsCells) {
+  MeshWork work = WorkOn(pipeline, FieldPort());
+  const auto hasPointArrays = [](const Block& block) { return !block.data->Named(Location::Points).empty(); };
+  work.usesAllNodes =
+      !smoothsCells || Ranks().Any(std::any_of(work.blocks.begin(), work.blocks.end(), hasPointArrays));
+  if (Ranks().Any(!work.blocks.empty())) {
+    AddBoundaries(work, pipeline, FieldPort(), {});
+  }
+  return AddMesh(std::move(work), FieldPort(), smoothsCells);
+}
+
 bool MeshFilter::AddBoundaries(MeshWork& work, Pipeline& pipeline, int port, BoundaryRequest request) {
   request.time = pipeline.Input(port).time;
   request.readCase = [&pipeline](const GyreCaseRequest& wanted) { return pipeline.ReadCase(wanted); };
-  if (request.usesKinds || FieldPort() == 0) {
+  if (request.usesKinds || FieldPort() == MeshPort()) {
     request.interfaceBlocks = properties_.interfaceBlocks;
   }
   BoundaryFindings findings;

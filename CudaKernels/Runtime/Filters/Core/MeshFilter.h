@@ -19,18 +19,23 @@ protected:
 
   double EstimateCoreSeconds(Pipeline& pipeline) override;
 
+  /// The input whose cells are most of the work.
+  virtual int MeshPort() const { return 0; }
   /// The input that has the field, and the blocks that InterfaceBlocks names.
-  virtual int FieldPort() const { return 0; }
+  virtual int FieldPort() const { return MeshPort(); }
   /// Whether the result follows from the field's continuity, as a derivative or a line does.
   virtual bool NeedsContinuousField() const { return true; }
 
   /// Finds the array, and gets the mesh that it lives on. The work has no mesh where no rank has cells.
-  /// Collective, as are the next three.
+  /// Collective, as are the next four.
   MeshWork PrepareMesh(Pipeline& pipeline, const ArrayChoice& array);
   /// PrepareMesh() for the 2D or 3D cells of input 0 as they are, without a field or kinds of boundary.
   MeshWork PrepareCells(Pipeline& pipeline);
   /// PrepareCells() with the kinds of boundary.
   MeshWork PrepareBoundedCells(Pipeline& pipeline, BoundaryRequest request = {});
+  /// PrepareMesh() for a filter that takes all arrays alike. Unless it `smoothsCells`, split polyhedra stay
+  /// as they are.
+  MeshWork PrepareForAllArrays(Pipeline& pipeline, bool smoothsCells);
   /// Gets the mesh of the work's blocks, which the filter holds in one of its slots.
   MeshWork AddMesh(MeshWork work, int slot, bool regroupsPolyhedra);
   void DropMesh(int slot) { heldMeshes_.at(slot).reset(); }

@@ -48,6 +48,8 @@ const Data& Pipeline::Input(int port, int connection) {
 }
 
 void Pipeline::MoveInput(int port, double time) {
+  // Otherwise the fields of all time steps would pile up.
+  Run::Current().Kept().clear();
   // A reader may talk to its other ranks, so none may have left.
   Ranks().Agree();
   // Several inputs may come from one reader.

@@ -50,7 +50,7 @@ LineNames LineFilter::ChooseNames(const MeshWork& work, bool withVorticity) cons
   for (const CarriedArray& array : AgreeOnArrays(work.blocks, work.mesh->Dimension())) {
     if (!names.Has(array.name, withVorticity)) {
       names.carried.push_back(array);
-      names.scalars = array.isActiveScalars && names.scalars.empty() ? array.name : names.scalars;
+      names.scalars = array.IsActiveScalars() && names.scalars.empty() ? array.name : names.scalars;
     }
   }
   return names;

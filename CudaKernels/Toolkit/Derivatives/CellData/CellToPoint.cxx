@@ -16,11 +16,12 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 /// Sums over the cells and walls around a point.
+template <int N>
 struct PointStencil {
-  GradientSum<3> gradient;
-  MeanSample<3> mean;
+  GradientSum<N> gradient;
+  MeanSample<N> mean;
   /// The changes from the samples to the point by their own gradients, with the mean's weights.
-  Vec3 deltas;
+  Vec<N> deltas;
   /// Sums over the cells: of their squared distances, and of the sizes of the boxes that they would be cut
   /// from.
   double distances;
@@ -63,17 +64,18 @@ GYRE_FN double CellsInBox(const MeshView& mesh, Index c) {
   }
 }
 
+template <int N>
 struct StencilAroundPoint {
-  CellSamples<3> samples;
-  Span<const Mat3> inCells;
+  CellSamples<N> samples;
+  Span<const Mat<N>> inCells;
 
-  GYRE_FN PointStencil operator()(Index p) const {
+  GYRE_FN PointStencil<N> operator()(Index p) const {
     const MeshView& mesh = samples.mesh;
     const Vec3 position = mesh.Position(p);
-    PointStencil sum{};
+    PointStencil<N> sum{};
     // Summing differences from the first value keeps large offsets from costing digits.
-    Vec3 first{};
-    const auto add = [&](const Sample<3>& sample, const Mat3& gradient, double weight) {
+    Vec<N> first{};
+    const auto add = [&](const Sample<N>& sample, const Mat<N>& gradient, double weight) {
       first = sum.mean.weight == 0 ? sample.value : first;
       const Vec3 offset = (sample.position - position) * weight;
       sum.mean.position += offset;
@@ -83,15 +85,15 @@ struct StencilAroundPoint {
     };
     mesh.ForEachCellAround(p, [&](Index c) {
       const CellMeasure measure = samples.measures.Of(mesh, c);
-      const Mat3 gradient = inCells[c];
+      const Mat<N> gradient = inCells[c];
       add({measure.centroid, samples.field[c]}, gradient, 1);
-      sum.gradient += GradientSum<3>::OfCell(gradient, measure.size);
+      sum.gradient += GradientSum<N>::OfCell(gradient, measure.size);
       sum.distances += SquaredNorm(measure.centroid - position);
       sum.boxes += measure.size * CellsInBox(mesh, c);
       sum.cells += 1;
     });
     for (const Index contact : samples.contacts.BoundariesAt(p)) {
-      if (const SampleBehind<3> behind = samples.BehindContact(contact); behind.kind != Behind::Nothing) {
+      if (const SampleBehind<N> behind = samples.BehindContact(contact); behind.kind != Behind::Nothing) {
         const bool isWall = behind.kind == Behind::Wall;
         add(behind.sample, inCells[samples.contacts.all[contact].cell],
             samples.WeightOf(isWall ? contact : kNone));
@@ -131,35 +133,33 @@ GYRE_FN double RampDown(double x, double whole, double none) {
 
 } // namespace
 
-NodalVectors MoveCellVectorsToPoints(DeviceMesh& deviceMesh, const DeviceField& field,
-                                     bool useBoundaryValues) {
+template <int N>
+NodalValues<N> MoveCellValuesToPoints(DeviceMesh& deviceMesh, const DeviceField& field, int first,
+                                      bool useBoundaryValues) {
   const MeshView mesh = deviceMesh.View();
-  Buffer<Mat3> cellBuffer(mesh.cellCount);
-  DifferentiateCellData<3>(deviceMesh, field.Components<3>(), field.Carried(),
+  Buffer<Mat<N>> cellBuffer(mesh.cellCount);
+  DifferentiateCellData<N>(deviceMesh, field.Components<N>(first), field.Carried(),
                            {GradientMethod::GreenGauss, Location::Cells, useBoundaryValues},
-                           {RealRows(cellBuffer.Write().Data(), ScalarType::Float64, 9)});
-  const Span<const Mat3> inCells = cellBuffer.Read();
-  CellSamples<3> samples{mesh,
-                         field.Components<3>(),
-                         deviceMesh.Derived<CellMeasures>().Read(),
-                         {},
-                         deviceMesh.FaceContacts().Read(),
-                         {}};
-  const Buffer<SampleBehind<3>> behindContacts =
+                           {RealRows(cellBuffer.Write().Data(), ScalarType::Float64, 3 * N)});
+  const Span<const Mat<N>> inCells = cellBuffer.Read();
+  CellSamples<N> samples{mesh, field.Components<N>(first),       deviceMesh.Derived<CellMeasures>().Read(),
+                         {},   deviceMesh.FaceContacts().Read(), {}};
+  const Buffer<SampleBehind<N>> behindContacts =
       FetchBehindContacts(deviceMesh, samples, field.Carried(), useBoundaryValues);
   samples.behindContacts = behindContacts.Read();
-  const auto stencils = SumAroundPoints<PointStencil>("sum stencils on seams", deviceMesh,
-                                                      StencilAroundPoint{samples, inCells});
+  const auto stencils = SumAroundPoints<PointStencil<N>>("sum stencils on seams", deviceMesh,
+                                                         StencilAroundPoint<N>{samples, inCells});
   const auto stencilAt = stencils.Read();
 
-  NodalVectors nodal{Buffer<Vec3>(mesh.pointCount), Buffer<Mat3>(mesh.pointCount)};
-  const Span<Vec3> values = nodal.values.Write();
-  const Span<Mat3> gradients = nodal.gradients.Write();
+  NodalValues<N> nodal{Buffer<Vec<N>>(mesh.pointCount), Buffer<Mat<N>>(mesh.pointCount)};
+  const Span<Vec<N>> values = nodal.values.Write();
+  const Span<Mat<N>> gradients = nodal.gradients.Write();
   Buffer<std::uint8_t> limitBuffer(mesh.pointCount);
   const Span<std::uint8_t> needsLimiting = limitBuffer.Write();
-  const auto correctionOf = GYRE_LAMBDA(const PointStencil& stencil, const Vec3& offset, double& linearity) {
-    const Vec3 byMean = stencil.gradient.Mean() * offset;
-    const Vec3 step = stencil.deltas / stencil.mean.weight - byMean;
+  const auto correctionOf =
+      GYRE_LAMBDA(const PointStencil<N>& stencil, const Vec3& offset, double& linearity) {
+    const Vec<N> byMean = stencil.gradient.Mean() * offset;
+    const Vec<N> step = stencil.deltas / stencil.mean.weight - byMean;
     const double share =
         SquaredNorm(step) > 0 ? Min(1.0, Max(0.0, -Dot(byMean, step) / SquaredNorm(step))) : 0;
     linearity = SquaredNorm(byMean) > 0 ? RampDown(Norm(step) / Norm(byMean), 1e-4, 1e-3) : 1;
@@ -167,12 +167,12 @@ NodalVectors MoveCellVectorsToPoints(DeviceMesh& deviceMesh, const DeviceField& 
   };
   ForEach(
       "move cell values to points", mesh.pointCount, GYRE_LAMBDA(Index p) {
-        const PointStencil stencil = stencilAt(p);
+        const PointStencil<N> stencil = stencilAt(p);
         const Vec3 offset = mesh.Position(p) - stencil.mean.position;
         const bool isZero = stencil.noSlipWalls > 0 || stencil.cells == 0;
         double linearity = 1;
         gradients[p] = stencil.gradient.Mean();
-        values[p] = isZero ? Vec3{} : stencil.mean.value + correctionOf(stencil, offset, linearity);
+        values[p] = isZero ? Vec<N>{} : stencil.mean.value + correctionOf(stencil, offset, linearity);
         needsLimiting[p] = linearity < 1 && !stencil.IsWellWithinCells(offset, mesh.dimension);
       });
 
@@ -191,18 +191,27 @@ NodalVectors MoveCellVectorsToPoints(DeviceMesh& deviceMesh, const DeviceField& 
   const Span<const Index> distant = limited.Read();
   ForEach(
       "limit far points", distant.Count(), GYRE_LAMBDA(Index i) {
-        const PointStencil stencil = stencilAt(distant[i]);
+        const PointStencil<N> stencil = stencilAt(distant[i]);
         double linearity = 0;
-        const Vec3 correction =
+        const Vec<N> correction =
             correctionOf(stencil, mesh.Position(distant[i]) - stencil.mean.position, linearity);
         values[distant[i]] =
             stencil.mean.value +
             correction * Max(linearity, RampDown(thicknessesAt(distant[i]) / stencil.cells, 0.8, 1.2));
       });
 
-  const RealRows rows(gradients.Data(), ScalarType::Float64, 9);
-  BlendAcrossMortars<3>(deviceMesh, GradientOfCell<3>{inCells}, {rows});
-  AddHoopTerms(deviceMesh, field, Location::Points, rows);
+  const RealRows rows(gradients.Data(), ScalarType::Float64, 3 * N);
+  BlendAcrossMortars<N>(deviceMesh, GradientOfCell<N>{inCells}, {rows});
+  return nodal;
+}
+
+template NodalValues<1> MoveCellValuesToPoints(DeviceMesh&, const DeviceField&, int, bool);
+template NodalValues<3> MoveCellValuesToPoints(DeviceMesh&, const DeviceField&, int, bool);
+
+NodalVectors MoveCellVectorsToPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues) {
+  NodalVectors nodal = MoveCellValuesToPoints<3>(mesh, field, 0, useBoundaryValues);
+  AddHoopTerms(mesh, field, Location::Points,
+               RealRows(nodal.gradients.Write().Data(), ScalarType::Float64, 9));
   return nodal;
 }
 

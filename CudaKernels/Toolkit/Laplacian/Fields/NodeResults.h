@@ -130,7 +130,7 @@ HostArray DeliverNodes(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, Fie
       "write results", laplacian.layout.Owned(), GYRE_LAMBDA(Index row) { set(row, valueAt(row)); });
   mesh.CopiesAt(laplacian.location).template Apply<Vec<N>>(valueAt, set);
   StandInsAt(mesh, laplacian.location).template Apply<Vec<N>>(valueAt, set);
-  return result.Deliver();
+  return result.DeliverField();
 }
 
 inline HostArray DeliverScalars(DeviceMesh& mesh, const DiscreteLaplacian& laplacian,

@@ -1,0 +1,143 @@
+#include "Analysis/Resample/LocatePoints.h"
+
+#include "Core/Math/Triangle.h"
+
+// Neighbouring points mostly lie in neighbouring cells, and a walk costs far less than a search. So only the
+// first point of each run is searched for, and the others are reached from it. Those that no walk reaches are
+// searched for afterwards, all together.
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+constexpr Index kRunLength = 16;
+/// A longer walk, in lengths of its first cell, would cost more than a search.
+constexpr double kLongestWalk = 4;
+
+struct Placements {
+  Span<Vec3> points;
+  Span<CellLocation> where;
+  Span<Fit> fits;
+
+  GYRE_FN void Set(Index i, const Found& found) const {
+    where[i] = found.where;
+    points[i] = found.Exists() ? found.point : points[i];
+    if (!fits.Empty()) {
+      fits[i] = {found.miss, found.cellLength};
+    }
+  }
+};
+
+void SearchFor(const Locator& locator, const Placements& placed, Span<const Index> chosen) {
+  ForEachLong(
+      "search for points", chosen.Count(), 32,
+      GYRE_LAMBDA(Index i) { placed.Set(chosen[i], locator.Find({placed.points[chosen[i]]})); });
+}
+
+template <class Walker>
+void WalkAlongRuns(const Walker& walker, const Placements& placed, Index runCount) {
+  ForEachLong(
+      "walk along points", runCount, 64, GYRE_LAMBDA(Index run) {
+        const Index first = run * kRunLength;
+        const Index last = first + Min(Index{kRunLength}, placed.points.Count() - first) - 1;
+        if (placed.where[first].cell == kNone) {
+          return;
+        }
+        typename Walker::Cursor cursor = walker.Open(placed.where[first]);
+        const double longest = kLongestWalk * walker.CellLength(cursor);
+        Vec3 from = placed.points[first];
+        for (Index i = first; i < last; ++i) {
+          Vec3 to = placed.points[i + 1];
+          Exit exit;
+          if (!(SquaredNorm(to - from) <= longest * longest) || !walker.Walk(cursor, from, to, exit)) {
+            return;
+          }
+          placed.where[i + 1] = cursor.where;
+          if (!placed.fits.Empty()) {
+            placed.fits[i + 1] = {0, walker.CellLength(cursor)};
+          }
+          from = to;
+        }
+      });
+}
+
+/// The nearest point of an image or a rectilinear grid.
+GYRE_FN Vec3 ClampToGrid(const MeshView& mesh, const GridBlock& grid, const Vec3& point) {
+  const Vec3 origin{grid.origin[0], grid.origin[1], grid.origin[2]};
+  Vec3 clamped = origin;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 direction = MeshView::AxisDirection(grid, axis);
+    const double first = mesh.AxisCoordinate(grid, axis, 0);
+    const double last = mesh.AxisCoordinate(grid, axis, grid.points[axis] - 1);
+    clamped += direction * Min(Max(first, last), Max(Min(first, last), Dot(point - origin, direction)));
+  }
+  return clamped;
+}
+
+/// The nearest place of the mesh within a distance. The search narrows as it finds places.
+GYRE_FN Found FindWithin(const Locator& locator, const Vec3& point, double distance) {
+  const MeshView& mesh = locator.solids.mesh;
+  Vec3 nearest{kNotANumber, 0, 0};
+  const auto consider = [&](const Vec3& place) {
+    if (Norm(place - point) <= distance) {
+      distance = Norm(place - point);
+      nearest = place;
+    }
+  };
+  const auto considerCell = [&](Index c) {
+    const Cell cell = mesh.CellAt(c);
+    for (int f = 0; f < (mesh.dimension == 3 ? FaceCount(cell) : PieceCount(cell)); ++f) {
+      const Face face = mesh.dimension == 3 ? FaceOf(cell, f) : PieceOf(cell, f);
+      const Vec3 hub = VertexMean(mesh, face, face.size);
+      ForEachFanTriangle(mesh, face, hub, [&](const Vec3& a, const Vec3& b) {
+        consider(hub + ClosestPlaceOn({{Vec3{}, a, b}}, point - hub));
+      });
+    }
+  };
+  const auto& tree = locator.tree.tree;
+  tree.ForEachPassing([&](Index node) { return tree.boxes[node].Overlaps(Box::Around(point, distance)); },
+                      considerCell);
+  locator.gridBvh.ForEachOverlap(Box::Around(point, distance),
+                                 [&](Index g) { consider(ClampToGrid(mesh, mesh.grids[g], point)); });
+  Found found = locator.Find({nearest});
+  found.miss += distance;
+  return found;
+}
+
+void SearchAround(const Locator& locator, const Placements& placed, Span<const Index> chosen,
+                  double tolerance) {
+  ForEachLong(
+      "search around points", chosen.Count(), 256, GYRE_LAMBDA(Index i) {
+        placed.Set(chosen[i], FindWithin(locator, placed.points[chosen[i]], tolerance));
+      });
+}
+
+} // namespace
+
+Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& locator, Span<Vec3> points,
+                                  double tolerance, Span<Fit> fits) {
+  Buffer<CellLocation> where = Buffer<CellLocation>::AllBitsSet(points.Size());
+  const Placements placed{points, where.Write(), fits};
+  const auto runCount = static_cast<Index>(DivideRoundingUp(points.Size(), kRunLength));
+  SearchFor(locator.Locate(), placed,
+            Tabulate<Index>(
+                "start runs", runCount, GYRE_LAMBDA(Index run) { return run * kRunLength; })
+                .Read());
+  // A walk on a surface leaves the straight line, and one in overlapping cells would miss the finer.
+  if (mesh.Dimension() == 3 && !mesh.HasOverlaps()) {
+    locator.WithWalker([&](const auto& walker) { WalkAlongRuns(walker, placed, runCount); });
+  }
+  const auto isUnreached = GYRE_LAMBDA(Index i) {
+    return placed.where[i].cell == kNone && i % kRunLength != 0;
+  };
+  SearchFor(locator.Locate(), placed, Select("select unreached points", points.Count(), isUnreached).Read());
+  if (tolerance > 0) {
+    const auto isOutside = GYRE_LAMBDA(Index i) {
+      return placed.where[i].cell == kNone;
+    };
+    SearchAround(locator.Locate(), placed, Select("select points outside", points.Count(), isOutside).Read(),
+                 tolerance);
+  }
+  return where;
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "Core/Exec/Memory/Buffer.h"
+#include "Core/Exec/Primitives/Atomic.h"
+#include "Core/Math/Vec.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// A polygon in space, by the ids of its vertices.
+struct SpatialPolygon {
+  Span<const Index> ids;
+  Span<const Vec3> positions;
+
+  GYRE_FN Vec3 At(int i) const { return positions[ids[i]] - positions[ids[0]]; }
+
+  /// Normal to it, and twice as long as its area.
+  GYRE_FN Vec3 Normal() const {
+    Vec3 sum{};
+    for (int i = 2; i < ids.Count(); ++i) {
+      sum += Cross(At(i - 1), At(i));
+    }
+    return sum;
+  }
+
+  GYRE_FN bool IsPlanar() const {
+    const Vec3 normal = Normalized(Normal());
+    double height = 0;
+    double size = 0;
+    for (int i = 1; i < ids.Count(); ++i) {
+      height = Max(height, std::fabs(Dot(normal, At(i))));
+      size = Max(size, MaxAbs(At(i)));
+    }
+    return height <= 1e-5 * size;
+  }
+};
+
+/// Triangulates a polygon by ear clipping (Meisters 1975), seen along its normal. The best-shaped ear goes
+/// first, so that vertices in a straight line give no flat triangle.
+class EarClipper {
+public:
+  static constexpr int kMaxSize = 64;
+
+  GYRE_FN explicit EarClipper(const SpatialPolygon& polygon)
+      : polygon_(polygon), size_(polygon.ids.Count()), normal_(Normalized(polygon.Normal())) {}
+
+  /// Calls visit(a, b, c) with the ids of each triangle.
+  template <class Visit>
+  GYRE_FN void ForEachTriangle(const Visit& visit) {
+    for (int left = size_; left > 2; --left) {
+      const int tip = left == 3 ? Step(size_ - 1, 1) : BestEar();
+      visit(polygon_.ids[Step(tip, size_ - 1)], polygon_.ids[tip], polygon_.ids[Step(tip, 1)]);
+      clipped_ |= Word{1} << tip;
+    }
+  }
+
+private:
+  GYRE_FN bool IsClipped(int i) const { return (clipped_ >> i & 1) != 0; }
+
+  /// The next vertex that is left, by steps of 1 or of the size less 1.
+  GYRE_FN int Step(int i, int step) const {
+    do {
+      i += i + step < size_ ? step : step - size_;
+    } while (IsClipped(i));
+    return i;
+  }
+
+  GYRE_FN double AreaOf(const Vec3& a, const Vec3& b, const Vec3& c) const {
+    return Dot(Cross(b - a, c - a), normal_);
+  }
+
+  /// A polygon that folds over itself may have no ear. Then the best-shaped corner stands in.
+  GYRE_FN int BestEar() const {
+    constexpr double kPenalty = 1;
+    int best = kNone;
+    double bestQuality = 0;
+    for (int tip = 0; tip < size_; ++tip) {
+      if (IsClipped(tip)) {
+        continue;
+      }
+      const int before = Step(tip, size_ - 1);
+      const int after = Step(tip, 1);
+      const Vec3 a = polygon_.At(before);
+      const Vec3 b = polygon_.At(tip);
+      const Vec3 c = polygon_.At(after);
+      const double area = AreaOf(a, b, c);
+      // Short diagonals suit a curved surface best.
+      double quality = area / (SquaredNorm(b - a) + SquaredNorm(c - b) + 4 * SquaredNorm(a - c));
+      // Ties, as in a square, must not fall to rounding.
+      const auto beats = [&] {
+        return best == kNone || quality > bestQuality + 1e-6 * std::fabs(bestQuality);
+      };
+      for (int i = Step(after, 1); i != before && quality > 0 && beats(); i = Step(i, 1)) {
+        const Vec3 x = polygon_.At(i);
+        quality -= Min(AreaOf(a, b, x), Min(AreaOf(b, c, x), AreaOf(c, a, x))) > -1e-6 * area ? kPenalty : 0;
+      }
+      if (beats()) {
+        best = tip;
+        bestQuality = quality;
+      }
+    }
+    return best;
+  }
+
+  SpatialPolygon polygon_;
+  int size_;
+  Vec3 normal_;
+  Word clipped_ = 0;
+};
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,1 @@
+"""GyreContour, GyreSlice, GyreResampleWithDataset and GyreResampleToImage."""
