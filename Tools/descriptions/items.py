@@ -1,6 +1,7 @@
 """Reads one input, output or property."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -42,8 +43,10 @@ def _condition(table: Table, key: str, negated: bool = False) -> model.Condition
 def _item(name: str, table: Table, owner: str) -> dict[str, Any]:
     xml_name = table.take("xml_name", str, name)
     label = table.optional("label", str) or (words(name) if xml_name != name else None)
-    if label and label.replace(" ", "") != name:
-        table.fail("label", f"must be {name} with spaces, since ParaView makes the Python name from it")
+    if label and re.sub(r"\W", "", label) != name:
+        table.fail(
+            "label", f"must be {name} with spaces or marks, since ParaView makes the Python name from it"
+        )
     return {
         "name": name,
         "xml_name": xml_name,
@@ -161,7 +164,9 @@ def _setting(table: Table, common: dict[str, Any]) -> model.Property:
         case "helper":
             if not common["ignored"]:
                 table.fail("type", "is helper, which needs ignored = true")
-            return model.Helper(**common, proxies=table.take("proxies", str), default=table.take("default", str))
+            return model.Helper(
+                **common, proxies=table.take("proxies", str), default=table.take("default", str)
+            )
         case "text" | "file":
             return model.Text(
                 **common,

@@ -199,6 +199,7 @@ class Description:
     help: str
     outlines_input: bool
     menu_setup: str | None
+    look: str | None
     inputs: tuple[Input, ...]
     outputs: tuple[Output, ...]
     properties: tuple[Property, ...]  # With the shared ones, in the panel's order.

@@ -247,6 +247,8 @@ def _add_menu_hints(proxy: Element, description: model.Description) -> None:
     _add(hints, "ShowInMenu", category=description.category, icon=icon)
     if description.menu_setup or description.find("ActivateResult"):
         _add(hints, "InitializationHelper", class_="vtkSMGyreMenuDefaults", setup=description.menu_setup)
+    if description.look:
+        _add(hints, "GyreLook", kind=description.look)
     if description.outlines_input:
         _add(hints, "Visibility", replace_input=2)
     for port, output in enumerate(description.outputs):

@@ -1,5 +1,6 @@
 #include "Analysis/Contour/Contour.h"
 
+#include "Mesh/Topology/Sheet.h"
 #include "Toolkit/Derivatives/CellData/PointValues.h"
 #include "Toolkit/Derivatives/VelocityGradient.h"
 #include "Toolkit/Isosurface/LevelSurface.h"
@@ -53,7 +54,10 @@ double TypicalStrength(const DeviceMesh& mesh, Span<const double> values, Contou
     return Vec<2>{root * root, root} / (group == kNone ? 1.0 : members[group + 1] - members[group]);
   };
   const Vec<2> sums = Ranks().Sum(Reduce("weigh the vortices", values.Count(), Vec<2>{}, termsOf, Plus()));
-  return sign * std::pow(sums[0] / sums[1], isSquare ? 8 : 4);
+  // Below it, the surface reaches into the wake. In a plane, where no vortex hides another, it can reach
+  // further.
+  const double share = FindSheet(mesh).exists ? 0.35 : 0.7;
+  return sign * std::pow(share * std::pow(sums[0] / sums[1], 4), isSquare ? 2 : 1);
 }
 
 std::vector<double> ChooseLevel(const DeviceMesh& mesh, Span<const double> values, const ValueRange& range,

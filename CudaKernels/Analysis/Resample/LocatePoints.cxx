@@ -3,23 +3,29 @@
 #include "Core/Math/Triangle.h"
 
 // Neighbouring points mostly lie in neighbouring cells, and a walk costs far less than a search. So only the
-// first point of each run is searched for, and the others are reached from it. Those that no walk reaches are
-// searched for afterwards, all together.
+// first point of each run is searched for, and the others are reached from it. Where a walk ends early, as at
+// the end of an image's row, the next round starts a run. What is still left is searched for at the end.
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-constexpr Index kRunLength = 16;
+constexpr Index kRunLength = 32;
+constexpr int kRounds = 3;
 /// A longer walk, in lengths of its first cell, would cost more than a search.
 constexpr double kLongestWalk = 4;
+
+/// The piece of a point that a search has found in no cell.
+constexpr Index kSearched = 0;
 
 struct Placements {
   Span<Vec3> points;
   Span<CellLocation> where;
   Span<Fit> fits;
 
+  GYRE_FN bool IsPending(Index i) const { return where[i].cell == kNone && where[i].piece != kSearched; }
+
   GYRE_FN void Set(Index i, const Found& found) const {
-    where[i] = found.where;
+    where[i] = found.Exists() ? found.where : CellLocation{kNone, kSearched};
     points[i] = found.Exists() ? found.point : points[i];
     if (!fits.Empty()) {
       fits[i] = {found.miss, found.cellLength};
@@ -34,11 +40,11 @@ void SearchFor(const Locator& locator, const Placements& placed, Span<const Inde
 }
 
 template <class Walker>
-void WalkAlongRuns(const Walker& walker, const Placements& placed, Index runCount) {
+void WalkAlongRuns(const Walker& walker, const Placements& placed, Span<const Index> starts) {
   ForEachLong(
-      "walk along points", runCount, 64, GYRE_LAMBDA(Index run) {
-        const Index first = run * kRunLength;
-        const Index last = first + Min(Index{kRunLength}, placed.points.Count() - first) - 1;
+      "walk along points", starts.Count(), 64, GYRE_LAMBDA(Index run) {
+        const Index first = starts[run];
+        const Index last = Min(first | (kRunLength - 1), placed.points.Count() - 1);
         if (placed.where[first].cell == kNone) {
           return;
         }
@@ -117,19 +123,22 @@ Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& loc
                                   double tolerance, Span<Fit> fits) {
   Buffer<CellLocation> where = Buffer<CellLocation>::AllBitsSet(points.Size());
   const Placements placed{points, where.Write(), fits};
-  const auto runCount = static_cast<Index>(DivideRoundingUp(points.Size(), kRunLength));
-  SearchFor(locator.Locate(), placed,
-            Tabulate<Index>(
-                "start runs", runCount, GYRE_LAMBDA(Index run) { return run * kRunLength; })
-                .Read());
   // A walk on a surface leaves the straight line, and one in overlapping cells would miss the finer.
-  if (mesh.Dimension() == 3 && !mesh.HasOverlaps()) {
-    locator.WithWalker([&](const auto& walker) { WalkAlongRuns(walker, placed, runCount); });
+  const int rounds = mesh.Dimension() == 3 && !mesh.HasOverlaps() ? kRounds : 0;
+  for (int round = 0; round <= rounds; ++round) {
+    const bool isLast = round == rounds;
+    const Buffer<Index> starts = Select(
+        "select starts of runs", points.Count(), GYRE_LAMBDA(Index i) {
+          return placed.IsPending(i) && (isLast || i % kRunLength == 0 || !placed.IsPending(i - 1));
+        });
+    if (starts.Empty()) {
+      break;
+    }
+    SearchFor(locator.Locate(), placed, starts.Read());
+    if (!isLast) {
+      locator.WithWalker([&](const auto& walker) { WalkAlongRuns(walker, placed, starts.Read()); });
+    }
   }
-  const auto isUnreached = GYRE_LAMBDA(Index i) {
-    return placed.where[i].cell == kNone && i % kRunLength != 0;
-  };
-  SearchFor(locator.Locate(), placed, Select("select unreached points", points.Count(), isUnreached).Read());
   if (tolerance > 0) {
     const auto isOutside = GYRE_LAMBDA(Index i) {
       return placed.where[i].cell == kNone;

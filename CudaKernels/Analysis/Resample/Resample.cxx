@@ -3,6 +3,7 @@
 #include "Analysis/Resample/Samples.h"
 #include "Core/Exec/Memory/DeviceResult.h"
 #include "Mesh/Fields/DeviceField.h"
+#include "Toolkit/Spatial/MeshBounds.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -132,7 +133,8 @@ gyre::SampledValues gyre::ResampleOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh
 }
 
 template <>
-gyre::AxisRanges gyre::BoundCellsOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh) {
-  const GYRE_BACKEND::Box box = GYRE_BACKEND::MeshLocator(GYRE_BACKEND::DeviceMesh::From(mesh)).Bounds();
+gyre::AxisRanges gyre::BoundPointsOn<gyre::GYRE_BACKEND::kThisDevice>(Mesh& mesh) {
+  const GYRE_BACKEND::Box box =
+      GYRE_BACKEND::BoundAllPoints(GYRE_BACKEND::DeviceMesh::From(mesh).UnlinkedView());
   return {box.low[0], box.high[0], box.low[1], box.high[1], box.low[2], box.high[2]};
 }

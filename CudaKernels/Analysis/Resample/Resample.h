@@ -12,6 +12,11 @@ struct SampleLattice {
   Index first[3] = {};
   double origin[3] = {};
   double spacing[3] = {};
+
+  constexpr Index Count() const { return counts[0] * counts[1] * counts[2]; }
+  constexpr double Coordinate(int axis, Index i) const {
+    return origin[axis] + (first[axis] + i) * spacing[axis];
+  }
 };
 
 /// Where this rank wants values. They may lie in any rank's cells.
@@ -49,15 +54,15 @@ inline SampledValues Resample(Mesh& mesh, const SamplePoints& points, const Carr
 using AxisRanges = std::array<double, 6>;
 
 template <Device>
-AxisRanges BoundCellsOn(Mesh& mesh);
+AxisRanges BoundPointsOn(Mesh& mesh);
 template <>
-AxisRanges BoundCellsOn<Device::Cpu>(Mesh& mesh);
+AxisRanges BoundPointsOn<Device::Cpu>(Mesh& mesh);
 template <>
-AxisRanges BoundCellsOn<Device::Cuda>(Mesh& mesh);
+AxisRanges BoundPointsOn<Device::Cuda>(Mesh& mesh);
 
-/// Of all ranks' cells. Collective.
-inline AxisRanges BoundCells(Mesh& mesh) {
-  return Dispatch([&](auto device) { return BoundCellsOn<device>(mesh); });
+/// Of all ranks' points. Collective.
+inline AxisRanges BoundPoints(Mesh& mesh) {
+  return Dispatch([&](auto device) { return BoundPointsOn<device>(mesh); });
 }
 
 } // namespace gyre

@@ -1,9 +1,8 @@
 #include "Analysis/Resample/Samples.h"
 
 #include "Analysis/Resample/LocatePoints.h"
+#include "Analysis/Resample/Rasterize.h"
 #include "Mesh/Locate/RankQueries.h"
-
-#include <optional>
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -14,12 +13,11 @@ Buffer<Vec3> PositionsOf(const SamplePoints& points) {
   }
   const SampleLattice lattice = points.lattice;
   return Tabulate<Vec3>(
-      "place samples", lattice.counts[0] * lattice.counts[1] * lattice.counts[2], GYRE_LAMBDA(Index i) {
+      "place samples", lattice.Count(), GYRE_LAMBDA(Index i) {
         Vec3 position;
         GYRE_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
-          position[axis] =
-              lattice.origin[axis] + (lattice.first[axis] + i % lattice.counts[axis]) * lattice.spacing[axis];
+          position[axis] = lattice.Coordinate(axis, i % lattice.counts[axis]);
           i /= lattice.counts[axis];
         }
         return position;
@@ -100,27 +98,43 @@ Lists<SampleWeight> WeighWith(const Walker& walker, Span<const Vec3> positions,
       });
 }
 
-Lists<SampleWeight> WeighBatch(const MeshLocator& locator, const Samples& samples, std::size_t batch) {
-  const std::size_t first = batch * samples.batchSize;
-  const std::size_t count = std::min<std::size_t>(samples.batchSize, samples.where.Size() - first);
-  Lists<SampleWeight> weights;
-  locator.WithWalker([&](const auto& walker) {
-    weights = WeighWith(walker, samples.positions.Read().Slice(first, count),
-                        samples.where.Read().Slice(first, count));
-  });
-  return weights;
-}
+/// Gives the weights of one batch after another. Making one is collective.
+class Weigher {
+public:
+  Weigher(DeviceMesh& mesh, const Samples& samples) : mesh_(mesh), samples_(samples) {
+    if (!samples.isRasterized) {
+      locator_.emplace(mesh);
+    }
+  }
+
+  Lists<SampleWeight> operator()(std::size_t batch) const {
+    const std::size_t first = batch * samples_.batchSize;
+    const std::size_t count = std::min<std::size_t>(samples_.batchSize, samples_.where.Size() - first);
+    Lists<SampleWeight> weights;
+    const auto weigh = [&](const auto& walker) {
+      weights = WeighWith(walker, samples_.positions.Read().Slice(first, count),
+                          samples_.where.Read().Slice(first, count));
+    };
+    locator_ ? locator_->WithWalker(weigh) : weigh(TetrahedraOf(mesh_));
+    return weights;
+  }
+
+private:
+  const DeviceMesh& mesh_;
+  const Samples& samples_;
+  std::optional<MeshLocator> locator_;
+};
 
 std::size_t BatchCountOf(const Samples& samples) {
   return DivideRoundingUp(samples.where.Size(), samples.batchSize);
 }
 
-void KeepWeights(const MeshLocator& locator, Samples& samples) {
+void KeepWeights(const Weigher& weigher, Samples& samples) {
   constexpr std::size_t kRoomOnHost = 2048 * kMebibyte;
   const std::size_t room = std::min(Run::Current().RoomLeft() / 4, kOnGpu ? SIZE_MAX : kRoomOnHost);
   for (std::size_t used = 0;
        Run::Current().KeepsItems() && used < room && samples.weights.size() < BatchCountOf(samples);) {
-    samples.weights.push_back(WeighBatch(locator, samples, samples.weights.size()));
+    samples.weights.push_back(weigher(samples.weights.size()));
     used += samples.weights.back().items.Size() * sizeof(SampleWeight);
   }
   if (samples.weights.size() == BatchCountOf(samples)) {
@@ -132,13 +146,13 @@ void KeepWeights(const MeshLocator& locator, Samples& samples) {
 
 void Samples::ForEachBatch(DeviceMesh& mesh,
                            const std::function<void(Index, ListsView<SampleWeight>)>& use) const {
-  std::optional<MeshLocator> locator;
+  std::optional<Weigher> weigher;
   if (Ranks().Any(weights.size() < BatchCountOf(*this))) {
-    locator.emplace(mesh);
+    weigher.emplace(mesh, *this);
   }
   for (std::size_t batch = 0; batch < BatchCountOf(*this); ++batch) {
     const Lists<SampleWeight> fresh =
-        locator && batch >= weights.size() ? WeighBatch(*locator, *this, batch) : Lists<SampleWeight>();
+        weigher && batch >= weights.size() ? (*weigher)(batch) : Lists<SampleWeight>();
     use(static_cast<Index>(batch) * batchSize, batch < weights.size() ? weights[batch].Read() : fresh.Read());
   }
 }
@@ -149,19 +163,22 @@ std::shared_ptr<const Samples> SamplesAt(DeviceMesh& mesh, const SamplePoints& p
   if (!Ranks().Any(!samples)) {
     return samples;
   }
-  const MeshLocator locator(mesh);
   samples = std::make_shared<Samples>();
   samples->identity = points.identity;
   // A high-order cell may have hundreds of nodes.
   samples->batchSize = mesh.HasParts() ? 1 << 16 : 1 << 21;
   samples->positions = PositionsOf(points);
   samples->wantedCount = samples->positions.Count();
-  if (Ranks().Size() == 1) {
-    samples->where = LocatePoints(mesh, locator, samples->positions.Write(), points.tolerance, {});
+  if (Ranks().Size() > 1) {
+    LocateOnAllRanks(mesh, MeshLocator(mesh), Download(samples->positions), points.tolerance, *samples);
+  } else if (auto where =
+                 points.listed.Rows() == 0 ? RasterizeTetrahedra(mesh, points.lattice) : std::nullopt) {
+    samples->where = std::move(*where);
+    samples->isRasterized = true;
   } else {
-    LocateOnAllRanks(mesh, locator, Download(samples->positions), points.tolerance, *samples);
+    samples->where = LocatePoints(mesh, MeshLocator(mesh), samples->positions.Write(), points.tolerance, {});
   }
-  KeepWeights(locator, *samples);
+  KeepWeights(Weigher(mesh, *samples), *samples);
   Keep(samples);
   return samples;
 }

@@ -20,6 +20,8 @@ struct Samples : KeptItem {
   /// Of the served points.
   Buffer<Vec3> positions;
   Buffer<CellLocation> where;
+  /// Whether they were located without the locator, which then need not be built.
+  bool isRasterized = false;
   /// The weights of the first batches of those, as far as there is room.
   std::vector<Lists<SampleWeight>> weights;
   Index batchSize = 0;

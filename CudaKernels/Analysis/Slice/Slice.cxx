@@ -1,16 +1,13 @@
 #include "Analysis/Slice/Slice.h"
 
 #include "Toolkit/Isosurface/LevelSurface.h"
+#include "Toolkit/Spatial/MeshBounds.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-Vec3 MiddleOf(const DeviceMesh& deviceMesh) {
-  const MeshView mesh = deviceMesh.UnlinkedView();
-  const auto boxOf = GYRE_LAMBDA(Index p) {
-    return Box::Around(mesh.Position(p));
-  };
-  const Box box = Ranks().AllReduce(Reduce("bound points", mesh.pointCount, Box(), boxOf, Plus()), Plus());
+Vec3 MiddleOf(const MeshView& mesh) {
+  const Box box = BoundAllPoints(mesh);
   return (box.low + box.high) * 0.5;
 }
 
@@ -19,7 +16,7 @@ CutSurface CutWithShape(DeviceMesh& deviceMesh, const SliceShape& shape, const C
   const MeshView mesh = deviceMesh.UnlinkedView();
   const Kind kind = shape.kind;
   const Vec3 centre =
-      shape.centre ? Vec3{(*shape.centre)[0], (*shape.centre)[1], (*shape.centre)[2]} : MiddleOf(deviceMesh);
+      shape.centre ? Vec3{(*shape.centre)[0], (*shape.centre)[1], (*shape.centre)[2]} : MiddleOf(mesh);
   const Vec3 direction{shape.direction[0], shape.direction[1], shape.direction[2]};
   // The function is negated, since polygons face its lower values.
   Buffer<double> values = TabulateOnMesh(

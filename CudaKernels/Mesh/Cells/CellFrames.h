@@ -12,7 +12,7 @@ struct CellFrames {
 };
 
 /// Which kinds of cell this rank has. Get it through DeviceMesh::Derived().
-struct CellKinds {
+struct CellKinds : NeedsNoLinks {
   explicit CellKinds(const MeshView& mesh);
 
   bool onlyTetrahedra = false;

@@ -42,7 +42,9 @@ ContourOptions OptionsFrom(const ContourProperties& properties, const FieldSelec
     options.quantity = ContourQuantity::Magnitude;
   }
   options.wantsLevels = properties.computeScalars;
-  options.wantsField = options.quantity != ContourQuantity::Array && field.location == Location::Cells;
+  // The device has a third component for a vector of two, which a carried point array must not get.
+  options.wantsField = options.quantity != ContourQuantity::Array &&
+                       (field.location == Location::Cells || field.components != 2);
   options.wantsGradients = properties.computeGradients;
   options.roundoff = field.isSingle ? std::numeric_limits<float>::epsilon() : 0;
   options.cut.triangulates = properties.generateTriangles;

@@ -69,11 +69,9 @@ HostArray DeliverVectors(Span<const Vec3> vectors, ScalarType type) {
 }
 
 HostArray DeliverIds(Span<const Index> ids) {
-  DeviceResult result(ids.Size(), 1, ScalarType::Int64);
-  const Span<std::int64_t> out = result.Write<std::int64_t>();
-  ForEach(
-      "widen ids", ids.Count(), GYRE_LAMBDA(Index i) { out[i] = ids[i]; });
-  return result.Deliver();
+  HostArray result = Run::Current().AllocateResult(ids.Size(), 1, ScalarType::Int32);
+  DownloadBytes(result.memory.get(), ids.Data(), ids.Size() * sizeof(Index));
+  return result;
 }
 
 HostArray DeliverPositions(const WeldedLoops& welded, ScalarType type) {

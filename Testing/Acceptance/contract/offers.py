@@ -72,7 +72,11 @@ def offered_for(source):
     source.UpdatePipeline()
     names = set()
     for name in FILTER_NAMES:
-        inputs = servermanager.ProxyManager().GetPrototypeProxy("filters", name).GetProperty(DESCRIPTIONS[name].inputs[0].xml_name)
+        inputs = (
+            servermanager.ProxyManager()
+            .GetPrototypeProxy("filters", name)
+            .GetProperty(DESCRIPTIONS[name].inputs[0].xml_name)
+        )
         inputs.AddUncheckedInputConnection(source.SMProxy, 0)
         names |= {name} if inputs.IsInDomains() else set()
         inputs.RemoveAllUncheckedProxies()

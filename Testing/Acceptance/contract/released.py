@@ -10,7 +10,7 @@ import json
 import sys
 from pathlib import Path
 
-from paraview import servermanager, simple
+from paraview import make_name_valid, servermanager, simple
 
 from contract.offers import OFFERS, offered_for
 from support.descriptions import DESCRIPTIONS
@@ -49,7 +49,7 @@ def current_interface():
         proxy = servermanager.ProxyManager().NewProxy(f"{description.kind}s", name)
         each = servermanager.PropertyIterator(proxy)
         for held in each:
-            found[f"{name}.{held.GetXMLLabel().replace(' ', '')}"] = _facts_of(each.GetKey(), held)
+            found[f"{name}.{make_name_valid(held.GetXMLLabel())}"] = _facts_of(each.GetKey(), held)
     return found
 
 

@@ -15,6 +15,7 @@ from support.checks import EXACT, ROUND_OFF, assert_close, assert_differs, asser
 from support.mesh import CELLS, FIELD, POINTS, Mesh, attributes, set_array
 from support.partition import GHOSTS, HIDDEN_CELL, POISON
 from support.pipeline import Stage
+from support.settings import settings
 from support.storage import face_arrays
 
 
@@ -225,6 +226,19 @@ class TestNeverStale(unittest.TestCase):
                     assert_identical(row.read(stage.update(**crossed)), merged)
 
 
+def result_mib(output, data):
+    """Of the arrays that the output has and the data has not."""
+    added = [
+        array
+        for location in (POINTS, CELLS)
+        for array in map(
+            attributes(output, location).GetArray, range(attributes(output, location).GetNumberOfArrays())
+        )
+        if array is not attributes(data, location).GetArray(array.GetName())
+    ]
+    return sum(vtk_to_numpy(array).nbytes for array in added) / 2**20
+
+
 class TestMemory(unittest.TestCase):
     def held(self):
         with PROXIES[0].stage(unstructured()) as idle:
@@ -239,7 +253,9 @@ class TestMemory(unittest.TestCase):
             alone = self.held()
             with row.stage(data) as second:
                 second.update()
-                self.assertEqual(self.held(), alone, "the mesh is shared")
+                # A GPU also keeps the second filter's results.
+                results = result_mib(second.output, data) if settings.device == "CUDA" else 0
+                self.assertLessEqual(self.held(), alone + results, "the mesh is shared")
             self.assertEqual(self.held(), alone)
         self.assertGreater(alone, 0)
         self.assertEqual(self.held(), 0)

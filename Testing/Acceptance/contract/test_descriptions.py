@@ -55,7 +55,8 @@ class TestDescriptions(unittest.TestCase):
             self.assertEqual(stage.algorithm.GetNumberOfOutputPorts(), len(row.description.outputs))
             for port, output in enumerate(row.description.outputs):
                 found = stage.algorithm.GetOutputDataObject(port)
-                self.assertTrue(found.IsA(data.GetClassName() if output.type == "input" else output.type))
+                like = stage.algorithm.GetInputDataObject(0, 0) if output.type == "input" else None
+                self.assertTrue(found.IsA(like.GetClassName() if like else output.type))
                 places = {"selected": (row.association or "POINTS").lower()}
                 listed = {(places.get(each.place, each.place), each.name): each for each in output.arrays}
                 missing = [key for key in listed if key not in arrays_of(found) and not listed[key].optional]

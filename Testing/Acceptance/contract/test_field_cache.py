@@ -34,9 +34,13 @@ class TestChanges(unittest.TestCase):
         assert_identical(changed, row.compute(data))
 
     def test_a_result_changed_in_place(self):
-        with Stage("GyreGradient", smooth_mesh().grid(), ScalarArray=[POINTS, FIELD], ComputeVorticity=1) as first:
+        with Stage(
+            "GyreGradient", smooth_mesh().grid(), ScalarArray=[POINTS, FIELD], ComputeVorticity=1
+        ) as first:
             data = datasets.copy_of(first.update())
-            with Stage("GyreGradient", data, ScalarArray=[POINTS, "Vorticity"], ResultArrayName="Second") as second:
+            with Stage(
+                "GyreGradient", data, ScalarArray=[POINTS, "Vorticity"], ResultArrayName="Second"
+            ) as second:
                 before = datasets.values(second.update(), POINTS, "Second")
                 vtk_to_numpy(data.GetPointData().GetArray("Vorticity"))[0, 1] += 1
                 assert_differs(datasets.values(second.update(), POINTS, "Second"), before)
@@ -52,7 +56,9 @@ class TestReuse(unittest.TestCase):
             values *= 2
             first.update()
             held = first.info("HeldMemory")
-            with Stage("GyreGradient", data, ScalarArray=[CELLS, FIELD], ComputeGradient=0, ComputeDivergence=1) as second:
+            with Stage(
+                "GyreGradient", data, ScalarArray=[CELLS, FIELD], ComputeGradient=0, ComputeDivergence=1
+            ) as second:
                 second.update()
                 self.assertLess(upload_seconds(second), upload_seconds(first) / 10)
                 self.assertLess(second.info("HeldMemory") - held, values.nbytes / MIB / 2)
@@ -60,9 +66,13 @@ class TestReuse(unittest.TestCase):
     @for_each(("Single", "Double"))
     def test_nor_what_the_last_one_made(self, precision):
         data = large_input(64)
-        with Stage("GyreGradient", data, ScalarArray=[CELLS, FIELD], ComputeVorticity=1, Precision=precision) as first:
+        with Stage(
+            "GyreGradient", data, ScalarArray=[CELLS, FIELD], ComputeVorticity=1, Precision=precision
+        ) as first:
             first.update()
-            with Stage("GyreGradient", first.proxy, ScalarArray=[CELLS, "Vorticity"], ResultArrayName="Second") as second:
+            with Stage(
+                "GyreGradient", first.proxy, ScalarArray=[CELLS, "Vorticity"], ResultArrayName="Second"
+            ) as second:
                 kept = datasets.values(second.update(), CELLS, "Second")
                 seconds = upload_seconds(second)
                 survey_devices().ReleaseMemory()
@@ -77,7 +87,9 @@ class TestReuse(unittest.TestCase):
         with Stage("GyreGradient", data, ScalarArray=[CELLS, "U"], ComputeVorticity=1) as first:
             expected = datasets.values(first.update(), CELLS, "Gradient")
             assert_identical(datasets.values(first.update(), CELLS, "Gradient"), expected)
-            with Stage("GyreContour", first.proxy, ContourBy=[CELLS, "Vorticity"], Isosurfaces=[500]) as second:
+            with Stage(
+                "GyreContour", first.proxy, ContourBy=[CELLS, "Vorticity"], Isosurfaces=[500]
+            ) as second:
                 kept = datasets.sites(second.update(), POINTS)
                 survey_devices().ReleaseMemory()
                 assert_identical(datasets.sites(second.update(), POINTS), kept)

@@ -107,7 +107,11 @@ class TestStates(unittest.TestCase):
         save, load = FORMATS[extension]
         path = str(Path(self.enterContext(tempfile.TemporaryDirectory()), f"state.{extension}"))
         description = DESCRIPTIONS[name]
-        values = {each.name: other_value(each) for each in description.properties if not (each.ignored or each.part_of)}
+        values = {
+            each.name: other_value(each)
+            for each in description.properties
+            if not (each.ignored or each.part_of)
+        }
         values = {key: value for key, value in values.items() if value is not None}
         try:
             inputs = {each.name: simple.GyreTestFlow(Resolution=2) for each in description.inputs}

@@ -45,9 +45,15 @@ def inner_jitter(build, n):
 
 def corner_refined(n, ratios=(2,), shape="hexahedra"):
     """The unit cube in eight blocks. The first are finer, so that others touch them only along an edge."""
-    lows = [(0, 0, 0), (0.5, 0.5, 0), *(low for low in itertools.product((0, 0.5), repeat=3) if low[0] != low[1] or low[2])]
+    lows = [
+        (0, 0, 0),
+        (0.5, 0.5, 0),
+        *(low for low in itertools.product((0, 0.5), repeat=3) if low[0] != low[1] or low[2]),
+    ]
     counts = [n // 2 * ratio for ratio in (*ratios, *[1] * 8)]
-    return datasets.multiblock(*(box(low, np.add(low, 0.5), [count] * 3, shape) for low, count in zip(lows, counts, strict=False)))
+    return datasets.multiblock(
+        *(box(low, np.add(low, 0.5), [count] * 3, shape) for low, count in zip(lows, counts, strict=False))
+    )
 
 
 REFINED = {
@@ -76,7 +82,9 @@ class Surface:
         lists, size = (data.GetPolys(), 3) if data.GetNumberOfPolys() else (data.GetLines(), 2)
         if lists.GetNumberOfConnectivityIds() != size * data.GetNumberOfCells():
             raise AssertionError("there are other cells than triangles or segments")
-        return Surface(data, point_positions(data), vtk_to_numpy(lists.GetConnectivityArray()).reshape(-1, size))
+        return Surface(
+            data, point_positions(data), vtk_to_numpy(lists.GetConnectivityArray()).reshape(-1, size)
+        )
 
     def values(self, name, location=POINTS):
         return datasets.values(self.data, location, name)
@@ -143,7 +151,9 @@ def set_shape(proxy, kind, **values):
 def slice_data(data, shape=None, **properties):
     """`shape` has the properties of the widget, and its "kind"."""
     with Stage("GyreSlice", data, **properties) as stage:
-        set_shape(stage.proxy, **{"kind": "Plane", "Origin": CENTRE, "Normal": NORMAL} if shape is None else shape)
+        set_shape(
+            stage.proxy, **{"kind": "Plane", "Origin": CENTRE, "Normal": NORMAL} if shape is None else shape
+        )
         return stage.update()
 
 
@@ -174,7 +184,9 @@ def resample(data, destination, **properties):
 
 def only_in_cells(data):
     for leaf in datasets.leaves(data):
-        for name in [leaf.GetCellData().GetArrayName(i) for i in range(leaf.GetCellData().GetNumberOfArrays())]:
+        for name in [
+            leaf.GetCellData().GetArrayName(i) for i in range(leaf.GetCellData().GetNumberOfArrays())
+        ]:
             if name != "vtkGhostType":
                 leaf.GetPointData().RemoveArray(name)
     return data

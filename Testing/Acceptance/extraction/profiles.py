@@ -1,5 +1,7 @@
 """How the shared tests run the filters that contour, slice and resample."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from contract.profile import Profile
@@ -8,12 +10,12 @@ from contract.seeded import CentredStage
 from extraction.common import without_point_arrays
 from reliability.large import cloud, flow
 from support import fields
-from support.mesh import CELLS, FIELD
+from support.mesh import CELLS, FIELD, POINTS
 from support.pipeline import Stage
 
 
 def _probe():
-    return row_of(
+    row = row_of(
         "GyreResampleWithDataset",
         result=FIELD,
         exact=lambda _jacobian, positions, _aimed: fields.linear(positions),
@@ -22,11 +24,25 @@ def _probe():
         impossible=(({"ComputeTolerance": 0, "Tolerance": -1}, "Tolerance"),),
         runner=CentredStage,
     )
+    return replace(row, association=POINTS)
+
+
+def flow_from_a_corner(inputs):
+    """The default camera sees the default slice from its edge."""
+    source = inputs.flow()
+    inputs.simple.GetActiveCamera().Azimuth(40)
+    return source
 
 
 def many_isosurfaces():
     levels = np.linspace(0.1, 2, 20).tolist()
-    return Stage("GyreContour", flow(60, "Polyhedra"), ContourBy=[CELLS, FIELD], Quantity="Lambda2", Isosurfaces=[-each for each in levels])
+    return Stage(
+        "GyreContour",
+        flow(60, "Polyhedra"),
+        ContourBy=[CELLS, FIELD],
+        Quantity="Lambda2",
+        Isosurfaces=[-each for each in levels],
+    )
 
 
 def many_slices():
@@ -34,7 +50,12 @@ def many_slices():
 
 
 def fine_image():
-    return Stage("GyreResampleToImage", without_point_arrays(flow(60, "Polyhedra")), CellData="Smooth", SamplingDimensions=[200] * 3)
+    return Stage(
+        "GyreResampleToImage",
+        without_point_arrays(flow(60, "Polyhedra")),
+        CellData="Smooth",
+        SamplingDimensions=[200] * 3,
+    )
 
 
 def scattered_points():
@@ -49,23 +70,26 @@ PROFILES = (
         sample=row_of("GyreContour", result=FIELD),
         on_server={"Quantity": "Magnitude", "Isosurfaces": [1.7]},
         long_runs=(many_isosurfaces,),
-        colour=FIELD,
         examples={"contour": (2 * np.pi * 0.1 * 2, 3e-2)},
     ),
-    Profile("GyreSlice", sample=row_of("GyreSlice", result=FIELD), long_runs=(many_slices,), colour=FIELD, examples={"slice": (3 * np.sqrt(3) * np.pi**2, 1e-9)}),
+    Profile(
+        "GyreSlice",
+        sample=row_of("GyreSlice", result=FIELD),
+        long_runs=(many_slices,),
+        gui_input=flow_from_a_corner,
+        examples={"slice": (3 * np.sqrt(3) * np.pi**2, 1e-9)},
+    ),
     Profile(
         "GyreResampleToImage",
         sample=row_of("GyreResampleToImage", result=FIELD, properties={"SamplingDimensions": [9, 8, 7]}),
         on_server={"SamplingDimensions": [9, 8, 7]},
         long_runs=(fine_image,),
-        colour=FIELD,
         examples={"resample_to_image": (np.sqrt(3) + 1, 1e-2)},
     ),
     Profile(
         "GyreResampleWithDataset",
         rows=(_probe(),),
         long_runs=(scattered_points,),
-        colour=FIELD,
         examples={"resample_with_dataset": (np.sqrt(3) + 1, 1e-2)},
     ),
 )

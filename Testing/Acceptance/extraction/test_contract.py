@@ -70,7 +70,9 @@ class TestContract(unittest.TestCase):
         surface = cut(scattered(mesh).grid(), location)
         expected = cut(mesh.grid(), location)
         assert_same(surface, expected)
-        assert_close(np.sort(surface.values(FIELD, CELLS), axis=0), np.sort(expected.values(FIELD, CELLS), axis=0), 0)
+        assert_close(
+            np.sort(surface.values(FIELD, CELLS), axis=0), np.sort(expected.values(FIELD, CELLS), axis=0), 0
+        )
 
     @for_each(LOCATIONS, ((1e-9, 1e9, 0), (1e9, 1e-9, 0), (1, 1, 1e6)))
     def test_units_do_not_show(self, location, units):
@@ -81,7 +83,10 @@ class TestContract(unittest.TestCase):
             scaled = scaled.with_array(place, FIELD, speed * mesh.arrays[place, FIELD])
         pairs = (
             (of_q(scaled.grid(), location), of_q(mesh.grid(), location)),
-            (sliced(scaled.grid(), location, shape=plane(length * CENTRE + shift, NORMAL)), sliced(mesh.grid(), location)),
+            (
+                sliced(scaled.grid(), location, shape=plane(length * CENTRE + shift, NORMAL)),
+                sliced(mesh.grid(), location),
+            ),
         )
         for found, expected in pairs:
             assert_close((found.points - shift) / length, expected.points, 1e-6 if shift else 1e-9)
@@ -90,7 +95,9 @@ class TestContract(unittest.TestCase):
     def test_blanked_cells_leave_a_hole(self):
         mesh = lattices.hexahedra(4)
         hidden = np.where(mesh.sites(CELLS)[:, 1] < 0.25, partition.HIDDEN_CELL, 0).astype(np.uint8)
-        surface = sliced(mesh.with_array(CELLS, partition.GHOSTS, hidden).grid(), None, shape=plane(CENTRE, (1, 0, 0)))
+        surface = sliced(
+            mesh.with_array(CELLS, partition.GHOSTS, hidden).grid(), None, shape=plane(CENTRE, (1, 0, 0))
+        )
         assert_close([surface.size()], 0.75, ROUND_OFF)
 
     def test_the_mesh_is_shared_with_other_filters(self):
@@ -105,6 +112,10 @@ class TestContract(unittest.TestCase):
     @for_each(("GyreContour", "GyreSlice"))
     def test_the_precision_of_the_points(self, name):
         mesh = smooth_mesh()
-        for data, precision, size in ((mesh, "Auto", 8), (mesh, "Single", 4), (mesh.moved(np.float32), "Auto", 4)):
+        for data, precision, size in (
+            (mesh, "Auto", 8),
+            (mesh, "Single", 4),
+            (mesh.moved(np.float32), "Auto", 4),
+        ):
             with Stage(name, data.grid(), Precision=precision) as stage:
                 self.assertEqual(stage.update().GetPoints().GetData().GetDataTypeSize(), size)

@@ -6,7 +6,17 @@ import numpy as np
 
 from contract.common import check_refused, smooth_mesh
 from extraction.common import (
-    CENTRE, LOCATIONS, SCALAR, Surface, contour, height, inner_jitter, only_in_cells, plane, slice_data, with_scalar,
+    CENTRE,
+    LOCATIONS,
+    SCALAR,
+    Surface,
+    contour,
+    height,
+    inner_jitter,
+    only_in_cells,
+    plane,
+    slice_data,
+    with_scalar,
 )
 from meshes.common import box, painted, vortex
 from support import datasets, fields, files, lattices
@@ -48,7 +58,9 @@ class TestCriteria(unittest.TestCase):
     @for_each(LOCATIONS)
     def test_it_is_the_contour_of_the_gradients_result(self, location):
         data = smooth_mesh(n=6).grid()
-        gradient = run("GyreGradient", data, ScalarArray=[location, FIELD], ResultLocation="Points", ComputeQCriterion=1)
+        gradient = run(
+            "GyreGradient", data, ScalarArray=[location, FIELD], ResultLocation="Points", ComputeQCriterion=1
+        )
         level = np.median(datasets.values(gradient, POINTS, "Q Criterion")) + 1e-3
         direct = contour(data, level, Quantity="Q Criterion", ContourBy=[location, FIELD])
         assert_close(direct.points, contour(gradient, level, ContourBy=[POINTS, "Q Criterion"]).points, EXACT)
@@ -62,20 +74,26 @@ class TestCriteria(unittest.TestCase):
         assert_close([CRITERIA[quantity]((inner / CORE) ** 2)], level, 0.03, abs(CRITERIA[quantity](0)))
 
     def test_by_default_a_scalar_is_cut_in_the_middle_of_its_range(self):
-        data = with_scalar(painted(box((0, 0, 0), (1, 1, 1), [5] * 3), fields.smooth), lambda x: 3 + 4 * x[:, 0])
+        data = with_scalar(
+            painted(box((0, 0, 0), (1, 1, 1), [5] * 3), fields.smooth), lambda x: 3 + 4 * x[:, 0]
+        )
         with Stage("GyreContour", data) as stage:
             assert_close(Surface.of(stage.update()).points[:, 0], 0.5, EXACT)
             self.assertEqual(stage.info("LastIsosurface"), 5)
 
     @for_each(("Array", "Magnitude"), LOCATIONS)
     def test_the_magnitude_of_a_vector(self, quantity, location):
-        data = painted(inner_jitter(lattices.mixed, 4).grid(), lambda x: np.outer(2 + height(x), [0.6, 0, -0.8]))
+        data = painted(
+            inner_jitter(lattices.mixed, 4).grid(), lambda x: np.outer(2 + height(x), [0.6, 0, -0.8])
+        )
         surface = contour(data, 2, Quantity=quantity, ContourBy=[location, FIELD], ComputeGradients=1)
         assert_close(height(surface.points), 0, EXACT, scale=1)
         assert_close(surface.values("Gradients"), [1, -2, 0.5], EXACT)
 
     def test_an_empty_surface_says_why(self):
-        data = with_scalar(painted(box((0, 0, 0), (1, 1, 1), [4] * 3), lambda x: x * [1, -1, 0]), lambda x: 0 * x[:, 0] + 7)
+        data = with_scalar(
+            painted(box((0, 0, 0), (1, 1, 1), [4] * 3), lambda x: x * [1, -1, 0]), lambda x: 0 * x[:, 0] + 7
+        )
         for properties, pattern in (
             ({}, "'Scalar' ranges from 7 to 7, and so is uniform"),
             ({"Quantity": "Magnitude", "Isosurfaces": [9]}, "from 0 to 1.41.*Set Isosurfaces"),
@@ -107,18 +125,19 @@ class TestWalls(unittest.TestCase):
         mesh = lattices.hexahedra(4)
         wall = mesh.patch(lambda x: x[:, 2] < 1e-9)
         data = datasets.multiblock(
-            fluid=mesh.with_array(CELLS, SCALAR, np.ones(64)).grid(), wall=wall.with_array(CELLS, SCALAR, np.zeros(16)).poly_data()
+            fluid=mesh.with_array(CELLS, SCALAR, np.ones(64)).grid(),
+            wall=wall.with_array(CELLS, SCALAR, np.zeros(16)).poly_data(),
         )
         surface = contour(data, 0.5, CELLS)
         assert_close([surface.area_vectors()[:, 2].sum()], -1, EXACT)
         self.assertTrue(((surface.points[:, 2] > 0) & (surface.points[:, 2] < 0.25)).all())
-        cut = Surface.of(slice_data(data, plane((0.3, 0, 0), (1, 0, 0)), CellData="Smooth"))
+        cut = Surface.of(slice_data(data, plane((0.3, 0, 0), (1, 0, 0)), SmoothCellData=1))
         assert_close(cut.values(SCALAR)[cut.points[:, 2] == 0], 0, 0, scale=1)
 
     @for_each((False, True))
     def test_the_cavity_has_its_lids_speed_and_no_slip(self, patches):
         data = only_in_cells(files.openfoam("cavity", patches=patches))
-        cut = Surface.of(slice_data(data, plane((0.052, 0, 0), (1, 0, 0)), CellData="Smooth"))
+        cut = Surface.of(slice_data(data, plane((0.052, 0, 0), (1, 0, 0)), SmoothCellData=1))
         velocity, y = cut.values("U"), cut.points[:, 1]
         assert_close(velocity[y == y.max()], [1, 0, 0], 1e-3)
         assert_close(velocity[y == 0], 0, 0, scale=1)
@@ -147,7 +166,9 @@ class TestCarriedArrays(unittest.TestCase):
         assert_close(surface.values("Centroid", CELLS), mesh.sites(CELLS)[cells], 0)
         for triangle, cell in zip(surface.points[surface.cells], cells, strict=True):
             corners = mesh.points[list(mesh.cells[cell].ids)]
-            self.assertTrue(((triangle >= corners.min(axis=0) - 1e-12) & (triangle <= corners.max(axis=0) + 1e-12)).all())
+            self.assertTrue(
+                ((triangle >= corners.min(axis=0) - 1e-12) & (triangle <= corners.max(axis=0) + 1e-12)).all()
+            )
 
     @for_each((1, 2, 3, 4))
     def test_smooth_cell_data_is_exact_for_a_linear_field(self, width):
@@ -156,7 +177,7 @@ class TestCarriedArrays(unittest.TestCase):
 
         mesh = inner_jitter(lattices.mixed, 4)
         data = mesh.with_array(CELLS, FIELD, field(mesh.sites(CELLS))).grid()
-        surface = Surface.of(slice_data(data, CellData="Smooth"))
+        surface = Surface.of(slice_data(data, SmoothCellData=1))
         assert_close(surface.values(FIELD), field(surface.points), EXACT)
         self.assertEqual(len(surface.values(FIELD, CELLS)), len(surface.cells))
 
@@ -166,5 +187,8 @@ class TestCarriedArrays(unittest.TestCase):
         assert_close(surface.values(FIELD), fields.linear(surface.points), ROUND_OFF)
 
     def test_nan_spoils_only_its_cells(self):
-        data = with_scalar(box((0, 0, 0), (1, 1, 1), [4] * 3), lambda x: np.where(np.abs(x - 0.5).max(axis=1) < 0.1, np.nan, x[:, 0]))
+        data = with_scalar(
+            box((0, 0, 0), (1, 1, 1), [4] * 3),
+            lambda x: np.where(np.abs(x - 0.5).max(axis=1) < 0.1, np.nan, x[:, 0]),
+        )
         assert_close([contour(data, 0.4).size()], 0.75, EXACT)

@@ -16,13 +16,19 @@ from support.checks import EXACT, assert_close, for_each
 from support.mesh import CELLS, FIELD, POINTS, set_array
 from support.pipeline import SeededStage, Stage, run
 
-MESHES = CONFORMING | REFINED | {"3:2": lambda n: halves(n, 6, ("hexahedra", "tetrahedra")), "overset": lambda _: overset(10)}
+MESHES = (
+    CONFORMING
+    | REFINED
+    | {"3:2": lambda n: halves(n, 6, ("hexahedra", "tetrahedra")), "overset": lambda _: overset(10)}
+)
 RANDOM = np.random.default_rng(3).random((500, 3))
 
 
 def check_linear(sampled):
     assert_close(datasets.values(sampled, POINTS, MASK), 1, 0)
-    assert_close(datasets.values(sampled, POINTS, FIELD), fields.linear(datasets.sites(sampled, POINTS)), EXACT)
+    assert_close(
+        datasets.values(sampled, POINTS, FIELD), fields.linear(datasets.sites(sampled, POINTS)), EXACT
+    )
 
 
 class TestExactness(unittest.TestCase):
@@ -35,6 +41,27 @@ class TestExactness(unittest.TestCase):
         assert_close(image.GetBounds(), (0, 1) * 3, 1e-15)
         check_linear(image)
         check_linear(resample(data, RANDOM, CellData="Smooth"))
+
+    @for_each(("mixed", "tetrahedra"), (5, 60))
+    def test_bounds_that_rounding_puts_just_outside(self, mesh, points):
+        """The float nearest to 0.7 is below it. The finer image has thousands of points in a cell."""
+        data = (
+            inner_jitter(getattr(lattices, mesh), 2)
+            .moved(lambda x: np.float32(0.7 * x))
+            .painted(fields.linear)
+            .grid()
+        )
+        image = run(
+            "GyreResampleToImage",
+            data,
+            UseInputBounds=0,
+            SamplingBounds=[0, 0.7] * 3,
+            SamplingDimensions=[points] * 3,
+        )
+        assert_close(datasets.values(image, POINTS, MASK), 1, 0)
+        assert_close(
+            datasets.values(image, POINTS, FIELD), fields.linear(datasets.sites(image, POINTS)), 1e-6
+        )
 
     @for_each(test_high_order.SOLIDS)
     def test_high_order_cells_give_their_polynomial(self, kind):
@@ -86,16 +113,24 @@ class TestOutside(unittest.TestCase):
         inside = np.abs(x - 0.5).max(axis=1) <= 0.5
         assert_close(datasets.values(sampled, POINTS, MASK)[:, 0], inside, 0)
         assert_close(datasets.values(sampled, POINTS, FIELD), fields.linear(x) * inside[:, None], EXACT)
-        assert_close(datasets.values(sampled, POINTS, partition.GHOSTS)[:, 0], ~inside * partition.HIDDEN_POINT, 0)
+        assert_close(
+            datasets.values(sampled, POINTS, partition.GHOSTS)[:, 0], ~inside * partition.HIDDEN_POINT, 0
+        )
         reaches_out = np.abs(datasets.sites(sampled, CELLS) - 0.5).max(axis=1) > 0.4
-        assert_close(datasets.values(sampled, CELLS, partition.GHOSTS)[:, 0], reaches_out * partition.HIDDEN_CELL, 0)
+        assert_close(
+            datasets.values(sampled, CELLS, partition.GHOSTS)[:, 0], reaches_out * partition.HIDDEN_CELL, 0
+        )
 
-    def test_an_image_hides_what_is_outside(self):
+    @for_each(("mixed", "tetrahedra"))
+    def test_an_image_hides_what_is_outside(self, mesh):
+        self.data = painted(CONFORMING[mesh](4), fields.linear)
         bounds = {"UseInputBounds": 0, "SamplingBounds": [-0.5, 1.25, 0, 1.5, -0.25, 1]}
         self.check_hidden(run("GyreResampleToImage", self.data, SamplingDimensions=[8, 7, 6], **bounds))
 
     def test_so_do_other_meshes_on_request(self):
-        blocks = datasets.multiblock(box((-0.5, 0, 0), (1, 1, 1.25), (6, 4, 5), "hexahedra"), box((0, 0, 0), (1.5, 1, 1), (6, 4, 4)))
+        blocks = datasets.multiblock(
+            box((-0.5, 0, 0), (1, 1, 1.25), (6, 4, 5), "hexahedra"), box((0, 0, 0), (1.5, 1, 1), (6, 4, 4))
+        )
         sampled = resample(self.data, blocks, MarkBlankPointsAndCells=1)
         self.assertEqual(datasets.structure(sampled), datasets.structure(blocks))
         self.check_hidden(sampled)
@@ -107,7 +142,11 @@ class TestOutside(unittest.TestCase):
         sampled = resample(data, points, ComputeTolerance=0, Tolerance=0.3)
         reached = datasets.values(sampled, POINTS, MASK)[:, 0] == 1
         assert_close(reached, points[:, 2] < 1.3, 0)
-        assert_close(datasets.values(sampled, POINTS, FIELD)[reached], fields.linear(np.minimum(points, 1))[reached], EXACT)
+        assert_close(
+            datasets.values(sampled, POINTS, FIELD)[reached],
+            fields.linear(np.minimum(points, 1))[reached],
+            EXACT,
+        )
 
     def test_it_says_when_no_point_is_inside(self):
         with SeededStage("GyreResampleWithDataset", self.data, Seeds=points_at(RANDOM + 5)) as stage:
@@ -116,7 +155,10 @@ class TestOutside(unittest.TestCase):
     def test_what_cannot_work_is_refused(self):
         for properties, pattern in (
             ({"SamplingDimensions": [2000] * 3}, LIMIT),
-            ({"UseInputBounds": 0, "SamplingBounds": [0, 1, 1, 0, 0, 1]}, "SamplingBounds ends before it starts along y"),
+            (
+                {"UseInputBounds": 0, "SamplingBounds": [0, 1, 1, 0, 0, 1]},
+                "SamplingBounds ends before it starts along y",
+            ),
         ):
             with Stage("GyreResampleToImage", self.data, **properties) as stage:
                 check_refused(self, stage, pattern)
@@ -126,7 +168,10 @@ class TestOutside(unittest.TestCase):
             destination = box((0, 0, 0), (1, 1, 1), [2] * 3, "hexahedra")
             set_array(destination, POINTS, "Own", np.ones(27))
             sampled = resample(self.data, destination, PassPointArrays=passes, PassCellArrays=1 - passes)
-            self.assertEqual((sampled.GetPointData().HasArray("Own"), sampled.GetCellData().HasArray("Centroid")), (passes, 1 - passes))
+            self.assertEqual(
+                (sampled.GetPointData().HasArray("Own"), sampled.GetCellData().HasArray("Centroid")),
+                (passes, 1 - passes),
+            )
 
 
 class TestNextStep(unittest.TestCase):
@@ -149,7 +194,9 @@ class TestNextStep(unittest.TestCase):
     def test_it_follows_the_sources_time_and_is_then_only_a_gather(self):
         with Stage("GyreTestFlow", CellType="Polyhedra", Resolution=20) as flow:
             steps = simple.GenerateTimeSteps(Input=flow.proxy, TimeStepValues=[0, 1, 2])
-            timed = simple.PythonCalculator(Input=steps, Expression="Velocity[:, 0] * 0 + time_value", ArrayName="Time")
+            timed = simple.PythonCalculator(
+                Input=steps, Expression="Velocity[:, 0] * 0 + time_value", ArrayName="Time"
+            )
             cloud = points_at(6 * np.random.default_rng(1).random((50_000, 3)))
             with SeededStage("GyreResampleWithDataset", timed, Seeds=cloud) as stage:
                 costs = []

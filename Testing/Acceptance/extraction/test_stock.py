@@ -91,7 +91,14 @@ class TestStock(unittest.TestCase):
         # ParaView's slices face against the plane's normal, or inwards.
         sign = 1 if "contour" in script else -1
         assert_close([ours.size(), ours.volume()], [stock.size(), sign * stock.volume()], 1e-6)
-        assert_close(np.sort(ours.values(FIELD, CELLS), axis=0), np.sort(stock.values(FIELD, CELLS), axis=0), 0)
+        assert_close(
+            np.sort(ours.values(FIELD, CELLS), axis=0), np.sort(stock.values(FIELD, CELLS), axis=0), 0
+        )
+
+    @for_each(("contour", "slices"))
+    def test_a_script_can_list_the_cell_arrays(self, script):
+        self.output(script, "Gyre")
+        self.assertEqual(simple.FindSource("Result").CellData[FIELD].GetNumberOfComponents(), 3)
 
     @for_each(list(SCRIPTS)[5:])
     def test_the_same_samples(self, script):
@@ -146,6 +153,9 @@ class TestRealCases(unittest.TestCase):
     @for_each(("mixerVessel2D", "periodicChannel", "symmetryCavity", "cavity3D_decomposed"))
     def test_a_slice_of_a_case_serves_the_next_filter(self, case):
         data = files.openfoam(case, patches=False)
-        with Stage("GyreSlice", data) as cut, Stage("GyreGradient", cut.proxy, ScalarArray=[POINTS, "U"]) as gradient:
+        with (
+            Stage("GyreSlice", data) as cut,
+            Stage("GyreGradient", cut.proxy, ScalarArray=[POINTS, "U"]) as gradient,
+        ):
             cut.proxy.SliceType.Normal = [0, 0, 1]
             self.assertTrue(np.isfinite(datasets.values(gradient.update(), POINTS, "Gradient")).all())

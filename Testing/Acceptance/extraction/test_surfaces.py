@@ -6,8 +6,21 @@ import numpy as np
 from vtkmodules.util import vtkConstants as vtk
 
 from extraction.common import (
-    CENTRE, LOCATIONS, NORMAL, REFINED, SCALAR, Surface, assert_ends_on_the_cube, contour, distance, height, inner_jitter, plane,
-    section_of_the_cube, slice_data, with_scalar,
+    CENTRE,
+    LOCATIONS,
+    NORMAL,
+    REFINED,
+    SCALAR,
+    Surface,
+    assert_ends_on_the_cube,
+    contour,
+    distance,
+    height,
+    inner_jitter,
+    plane,
+    section_of_the_cube,
+    slice_data,
+    with_scalar,
 )
 from meshes import test_high_order
 from meshes.common import box, halves, painted, sliding
@@ -23,7 +36,9 @@ GRIDS = {
     "mirrored image": lambda n: datasets.image((0, n) * 3, (-1 / n, 1 / n, 1 / n), (1, 0, 0)),
     "rectilinear": lambda n: datasets.rectilinear(*[np.linspace(0, 1, n + 1) ** 1.2] * 3),
 }
-CONFORMING = {build.__name__: lambda n, build=build: inner_jitter(build, n).grid() for build in lattices.SOLIDS} | GRIDS
+CONFORMING = {
+    build.__name__: lambda n, build=build: inner_jitter(build, n).grid() for build in lattices.SOLIDS
+} | GRIDS
 MESHES = CONFORMING | REFINED
 SHEETS = (lattices.triangles, lattices.quads, lattices.polygons, lattices.strips)
 
@@ -32,7 +47,9 @@ def check_section(surface, normal=NORMAL, sign=1):
     """It is the whole section of the unit cube, once, and faces one way."""
     assert_close(height(surface.points), 0, EXACT, scale=1)
     assert_close([surface.size()], section_of_the_cube(CENTRE, normal), EXACT)
-    assert_close([sign * surface.area_vectors().sum(axis=0) @ normal / np.linalg.norm(normal)], surface.size(), EXACT)
+    assert_close(
+        [sign * surface.area_vectors().sum(axis=0) @ normal / np.linalg.norm(normal)], surface.size(), EXACT
+    )
     assert_ends_on_the_cube(surface)
 
 
@@ -72,9 +89,15 @@ class TestPlanes(unittest.TestCase):
     def test_many_slices_add_up_to_the_volume(self, build):
         """The section is a quadratic spline of the offset, and its knots are among the slices."""
         offsets = np.linspace(-1.5, 1.5, 13)[1:-1] / np.sqrt(3)
-        data = slice_data(inner_jitter(build, 4).grid(), plane([0.5] * 3, (2, 2, 2)), SliceOffsetValues=offsets[::-1].tolist())
+        data = slice_data(
+            inner_jitter(build, 4).grid(),
+            plane([0.5] * 3, (2, 2, 2)),
+            SliceOffsetValues=offsets[::-1].tolist(),
+        )
         surface = Surface.of(data)
-        which = np.abs((surface.points[surface.cells[:, 0]] - 0.5).sum(axis=1)[:, None] / np.sqrt(3) - offsets).argmin(axis=1)
+        which = np.abs(
+            (surface.points[surface.cells[:, 0]] - 0.5).sum(axis=1)[:, None] / np.sqrt(3) - offsets
+        ).argmin(axis=1)
         areas = np.bincount(which, np.linalg.norm(surface.area_vectors(), axis=1))
         assert_close([areas @ np.resize([4, 2], 11) * (offsets[1] - offsets[0]) / 3], 1, EXACT)
         assert_ends_on_the_cube(surface)
@@ -87,10 +110,15 @@ class TestPlanes(unittest.TestCase):
         count = len(points)
 
         def prism(cell):
-            sides = [(a, b, b + count, a + count) for a, b in zip(cell.ids, (*cell.ids[1:], cell.ids[0]), strict=True)]
+            sides = [
+                (a, b, b + count, a + count)
+                for a, b in zip(cell.ids, (*cell.ids[1:], cell.ids[0]), strict=True)
+            ]
             return Cell.polyhedron([cell.ids[::-1], [i + count for i in cell.ids], *sides])
 
-        solid = Mesh(np.concatenate([points, points + [0, 0, 1]]), [prism(cell) for cell in sheet.cells]).grid()
+        solid = Mesh(
+            np.concatenate([points, points + [0, 0, 1]]), [prism(cell) for cell in sheet.cells]
+        ).grid()
         for normal in ((1, -2, 0.5), (0.1, 0.2, 1), (0.05, 1, -0.1), (-0.05, -1, 0.1)):
             surface = Surface.of(slice_data(solid, plane(CENTRE, normal)))
             assert_close([surface.size()], section_of_the_cube(CENTRE, np.array(normal)), EXACT)
@@ -123,7 +151,10 @@ class TestPlanes(unittest.TestCase):
         centres = Mesh.of(polygons).sites(CELLS) * [0, 1, 1] + [0.375, 0, 0]
         assert_close(datasets.values(polygons, CELLS, FIELD), fields.linear(centres), EXACT)
         crinkled = slice_data(data, plane((0.3, 0, 0), (1, 0, 0)), Crinkleslice=1)
-        self.assertEqual((crinkled.GetBounds(), crinkled.GetNumberOfCells(), crinkled.GetNumberOfPoints()), ((0.25, 0.5, 0, 1, 0, 1), 96, 50))
+        self.assertEqual(
+            (crinkled.GetBounds(), crinkled.GetNumberOfCells(), crinkled.GetNumberOfPoints()),
+            ((0.25, 0.5, 0, 1, 0, 1), 96, 50),
+        )
 
 
 class TestSpheres(unittest.TestCase):
@@ -131,12 +162,16 @@ class TestSpheres(unittest.TestCase):
     def test_the_area_converges_at_second_order(self, mesh, location):
         errors = []
         for n in (8, 16):
-            surface = contour(with_scalar(MESHES[mesh](n), lambda x: -distance(x), location), -RADIUS, location)
+            surface = contour(
+                with_scalar(MESHES[mesh](n), lambda x: -distance(x), location), -RADIUS, location
+            )
             self.assertEqual((len(surface.border()), surface.euler_characteristic()), (0, 2))
             self.assertGreater(surface.volume(), 0)
             errors.append(abs(surface.size() / (4 * np.pi * RADIUS**2) - 1))
         self.assertGreater(errors[0] / errors[1], 3.3, errors)
-        self.assertGreater((surface.values("Normals") * (surface.points - CENTRE)).sum(axis=1).min(), 0.9 * RADIUS)
+        self.assertGreater(
+            (surface.values("Normals") * (surface.points - CENTRE)).sum(axis=1).min(), 0.9 * RADIUS
+        )
 
     @for_each(lattices.SOLIDS, (1, -1))
     def test_the_level_on_nodes(self, build, sign):
@@ -155,7 +190,9 @@ class TestSpheres(unittest.TestCase):
 
         def noise(x):
             values = 3 * (np.sin(x.round(9) @ [127.1, 311.7, 74.7]) * 437.585 % 1)
-            return np.where(np.abs(x - 0.5).max(axis=1) < 0.499, np.floor(values) if kind == "integers" else values, 0)
+            return np.where(
+                np.abs(x - 0.5).max(axis=1) < 0.499, np.floor(values) if kind == "integers" else values, 0
+            )
 
         surface = contour(with_scalar(MESHES[mesh](8), noise), 1)
         self.assertEqual(len(surface.border()), 0)
@@ -175,8 +212,12 @@ class TestSpheres(unittest.TestCase):
         ball = Surface.of(slice_data(data, {"kind": "Sphere", "Center": CENTRE, "Radius": RADIUS}))
         assert_close([ball.volume()], 4 / 3 * np.pi * RADIUS**3, 5e-3)
         axis = np.array([0.1, -0.2, 1])
-        pipe = Surface.of(slice_data(data, {"kind": "Cylinder", "Center": CENTRE, "Radius": 0.25, "Axis": axis}))
-        assert_close(np.linalg.norm(np.cross(pipe.points - CENTRE, axis), axis=1), 0.25 * np.linalg.norm(axis), 2e-3)
+        pipe = Surface.of(
+            slice_data(data, {"kind": "Cylinder", "Center": CENTRE, "Radius": 0.25, "Axis": axis})
+        )
+        assert_close(
+            np.linalg.norm(np.cross(pipe.points - CENTRE, axis), axis=1), 0.25 * np.linalg.norm(axis), 2e-3
+        )
         assert_close([pipe.size()], 2 * np.pi * 0.25 * np.linalg.norm(axis), 2e-3)
 
 
@@ -184,13 +225,18 @@ class TestLowerDimensions(unittest.TestCase):
     @for_each(SHEETS, LOCATIONS)
     def test_a_sheet_gives_lines(self, build, location):
         data = with_scalar(build(8).poly_data(), lambda x: x[:, 0] - 0.5 * x[:, 1], location)
-        for lines in (contour(data, 0.3, location), Surface.of(slice_data(data, plane((0.3, 0, 0), (2, -1, 0))))):
+        for lines in (
+            contour(data, 0.3, location),
+            Surface.of(slice_data(data, plane((0.3, 0, 0), (2, -1, 0)))),
+        ):
             assert_close([lines.size()], np.hypot(1, 0.5), EXACT)
             assert_close(np.sort(lines.border(), axis=0), [[0.3, 0, 0], [0.8, 1, 0]], EXACT)
 
     def test_a_circle_across_refinement_levels(self):
         blocks = [box((x, 0, 0), (x + 0.5, 1, 0), (n, 2 * n, 0)) for x, n in ((0, 16), (0.5, 64))]
-        circle = contour(with_scalar(datasets.multiblock(*blocks), lambda x: distance(x + [0, 0, CENTRE[2]])), RADIUS)
+        circle = contour(
+            with_scalar(datasets.multiblock(*blocks), lambda x: distance(x + [0, 0, CENTRE[2]])), RADIUS
+        )
         self.assertEqual(len(circle.border()), 0)
         assert_close([circle.size()], 2 * np.pi * RADIUS, 1e-3)
 

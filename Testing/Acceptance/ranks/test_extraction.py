@@ -26,7 +26,9 @@ def check_piece(test, piece, whole):
     area = Surface.of(piece).size() if piece.GetNumberOfCells() else 0
     assert_close([gathered([area]).sum()], whole.size(), 1e-4)
     own = matching(datasets.sites(piece, POINTS), whole.points)
-    for name in [each for each in (FIELD, "Normals") if len(own) and whole.data.GetPointData().HasArray(each)]:
+    for name in [
+        each for each in (FIELD, "Normals") if len(own) and whole.data.GetPointData().HasArray(each)
+    ]:
         assert_close(datasets.values(piece, POINTS, name), whole.values(name)[own], EXACT)
 
 
@@ -59,7 +61,9 @@ class TestSamples(unittest.TestCase):
 
     def check(self, sampled, expected, rows=slice(None)):
         for name in (FIELD, MASK, "Row"):
-            assert_close(datasets.values(sampled, POINTS, name), datasets.values(expected, POINTS, name)[rows], EXACT)
+            assert_close(
+                datasets.values(sampled, POINTS, name), datasets.values(expected, POINTS, name)[rows], EXACT
+            )
 
     def test_each_rank_gets_its_own_points_from_any_rank(self):
         points = 1.2 * np.random.default_rng(rank()).random((300, 3)) - 0.1

@@ -14,7 +14,9 @@ DESCRIPTIONS = {name: each for name, each in load.load().descriptions.items() if
 
 def seed_input(description):
     """The name of the input at whose points the filter works, or None."""
-    return next((each.name for each in description.inputs if each.name in ("SeedSource", "DestinationMesh")), None)
+    return next(
+        (each.name for each in description.inputs if each.name in ("SeedSource", "DestinationMesh")), None
+    )
 
 
 def mesh_input(description):

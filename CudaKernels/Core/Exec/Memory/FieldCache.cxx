@@ -23,15 +23,13 @@ struct KeptField : KeptItem {
   RealRows Reals() const { return {const_cast<char*>(bytes.Read().Data()), type, width}; }
 };
 
-/// One value's term of the checksum: SplitMix64's finaliser on its bits and its place. The terms add up in
-/// any order.
+/// One value's term of the checksum, as XXH3 accumulates it: its bits, and the product of their halves under
+/// a key. Here the key follows from the value's place, so that the terms add up in any order.
 GYRE_HOST_FN std::uint64_t ChecksumTerm(double value, std::uint64_t place) {
-  std::uint64_t x = 0;
-  memcpy(&x, &value, sizeof(x));
-  x += place * 0x9e3779b97f4a7c15;
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-  x = (x ^ x >> 27) * 0x94d049bb133111eb;
-  return x ^ x >> 31;
+  std::uint64_t bits = 0;
+  memcpy(&bits, &value, sizeof(bits));
+  const std::uint64_t keyed = bits ^ (place + 1) * 0x9e3779b97f4a7c15;
+  return (keyed & 0xffffffff) * (keyed >> 32) + (bits << 32 | bits >> 32);
 }
 
 std::uint64_t ChecksumOf(const KeptField& field, std::size_t rows) {

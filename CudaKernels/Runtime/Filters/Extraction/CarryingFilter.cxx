@@ -14,7 +14,7 @@ CarryingFilter::CarryPlan CarryingFilter::PlanCarrying(Pipeline& pipeline, const
     const bool isInCells = array.location == Location::Cells;
     const bool isNew = onPoints.insert(array.name).second;
     const bool isLabel = !array.IsReal() || (rules.areScalarsLabels && array.IsActiveScalars());
-    const bool isBlended = isNew && !isLabel && (!isInCells || SmoothsCells());
+    const bool isBlended = isNew && !isLabel && (!isInCells || rules.smoothsCells);
     if (isBlended) {
       plan.blended.push_back(array);
       plan.request.fields.push_back(

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "Mesh/Fields/CarriedValues.h"
-#include "Properties/CarryingFilter.h"
 #include "Runtime/Filters/Core/MeshFilter.h"
 #include "Runtime/Output/CarriedArrays.h"
 #include "Toolkit/Isosurface/CutSurface.h"
@@ -13,10 +12,11 @@ namespace gyre {
 /// The base of the filters that take all of the input's arrays to other points.
 class CarryingFilter : public MeshFilter {
 protected:
-  explicit CarryingFilter(CarryingFilterProperties& properties)
+  explicit CarryingFilter(MeshFilterProperties& properties)
       : MeshFilter(properties), properties_(properties) {}
 
   struct CarryRules {
+    bool smoothsCells = false;
     /// Where cell arrays go. On points, they yield to a point array of the same name.
     GyrePlace placeOfCells = GYRE_CELL_DATA;
     /// The filter puts an array of this name on its points itself, or wants none there.
@@ -34,8 +34,6 @@ protected:
     std::deque<Array> smoothed;
   };
 
-  bool SmoothsCells() const { return properties_.cellData == CarryingFilterProperties::CellData::Smooth; }
-
   /// Collective, as are the next two.
   CarryPlan PlanCarrying(Pipeline& pipeline, const MeshWork& work, const CarryRules& rules);
   static std::vector<Array> CollectArrays(const MeshWork& work, const CarryPlan& plan,
@@ -50,7 +48,7 @@ protected:
 private:
   FieldInput Smooth(Pipeline& pipeline, const MeshWork& work, const CarriedArray& array, CarryPlan& plan);
 
-  CarryingFilterProperties& properties_;
+  MeshFilterProperties& properties_;
 };
 
 } // namespace gyre

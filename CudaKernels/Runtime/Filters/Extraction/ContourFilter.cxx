@@ -23,7 +23,8 @@ class ContourFilter : public Described<CarryingFilter, ContourProperties> {
     ContourOptions options = OptionsFrom(properties, work.field);
     const bool isOfArray = options.quantity == ContourQuantity::Array;
     const CarryPlan plan = PlanCarrying(
-        pipeline, work, {GYRE_CELL_DATA, isOfArray || options.wantsField ? work.field.name : ""});
+        pipeline, work,
+        {properties.smoothCellData, GYRE_CELL_DATA, isOfArray || options.wantsField ? work.field.name : ""});
     options.resultType = ResultType(work.field.isSingle);
     options.cut.pointType = OutputPointType(work);
     options.cut.carried = plan.request;

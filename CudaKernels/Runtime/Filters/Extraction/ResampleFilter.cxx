@@ -31,7 +31,8 @@ ResampleFilter::Resampled ResampleFilter::Sample(Pipeline& pipeline, const MeshW
     identity.AddNumber(MeshIdentity::kGeometry, number);
   }
   points.identity = Ranks().Sum(identity.Hash(MeshIdentity::kGeometry));
-  const CarryPlan plan = PlanCarrying(pipeline, work, {GYRE_POINT_DATA, kMaskArray, areScalarsLabels});
+  const CarryPlan plan =
+      PlanCarrying(pipeline, work, {SmoothsCells(), GYRE_POINT_DATA, kMaskArray, areScalarsLabels});
   const SampledValues values = Resample(*work.mesh, points, plan.request);
   Resampled result{CollectArrays(work, plan, values.carried),
                    !Ranks().Any(static_cast<std::size_t>(values.validCount) < values.isValid.rows)};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Analysis/Resample/Resample.h"
+#include "Properties/ResampleFilter.h"
 #include "Runtime/Filters/Extraction/CarryingFilter.h"
 #include "Runtime/MeshIdentity.h"
 
@@ -9,7 +10,8 @@ namespace gyre {
 /// The base of the filters that sample the mesh at given points.
 class ResampleFilter : public CarryingFilter {
 protected:
-  using CarryingFilter::CarryingFilter;
+  explicit ResampleFilter(ResampleFilterProperties& properties)
+      : CarryingFilter(properties), properties_(properties) {}
 
   struct Resampled {
     /// The last is the mask, vtkValidPointMask.
@@ -27,6 +29,11 @@ protected:
   /// `identity` is that of this rank's points.
   Resampled Sample(Pipeline& pipeline, const MeshWork& work, SamplePoints points, MeshIdentity identity,
                    bool areScalarsLabels);
+
+private:
+  bool SmoothsCells() const { return properties_.cellData == ResampleFilterProperties::CellData::Smooth; }
+
+  ResampleFilterProperties& properties_;
 };
 
 } // namespace gyre

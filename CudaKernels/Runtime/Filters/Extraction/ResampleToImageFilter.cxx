@@ -47,7 +47,7 @@ class ResampleToImageFilter : public Described<ResampleFilter, ResampleToImagePr
       return;
     }
     Dataset& image = pipeline.Out().Make(GYRE_IMAGE);
-    image.lattice = LatticeIn(properties.useInputBounds ? BoundCells(*work.mesh) : properties.samplingBounds,
+    image.lattice = LatticeIn(properties.useInputBounds ? BoundPoints(*work.mesh) : properties.samplingBounds,
                               pipeline.Host().extent);
     if (const std::int64_t count = image.Count(Location::Points); count > kMaxIndex) {
       throw Error(Text("The image has ", count,

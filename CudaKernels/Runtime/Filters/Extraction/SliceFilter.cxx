@@ -8,11 +8,11 @@ namespace {
 class SliceFilter : public Described<CarryingFilter, SliceProperties> {
   void Execute(Pipeline& pipeline) override {
     const SliceShape shape = ShapeFrom(properties);
-    const MeshWork work = PrepareForAllArrays(pipeline, SmoothsCells());
+    const MeshWork work = PrepareForAllArrays(pipeline, properties.smoothCellData);
     if (work.mesh == nullptr) {
       return;
     }
-    const CarryPlan plan = PlanCarrying(pipeline, work, {});
+    const CarryPlan plan = PlanCarrying(pipeline, work, {properties.smoothCellData});
     const CutOptions options{properties.triangulatetheslice && !properties.crinkleslice, false,
                              properties.crinkleslice, PointType(work), plan.request};
     const CutSurface surface = SliceMesh(*work.mesh, shape, options);
