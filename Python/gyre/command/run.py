@@ -16,9 +16,10 @@ from .reading import opening
 from .reading.readers import Reader
 from .results import files, report, state
 from .results.folder import Folder
+from .results.pvsm import StateSaver
 from .results.summary import Summary
 
-DRAWN = {"picture", "state"}
+NEEDS = {"picture": ("cores", "streamlines"), "state": features.NAMES}
 # Reading, the boundaries, the three filters, drawing and writing.
 STAGES = 7
 
@@ -29,17 +30,17 @@ class Run:
         self.options, self.enter = options, enter
         self.view = View(options.camera, options.isovalue, options.range)
         self.bar = Bar(STAGES)
+        self.saver: StateSaver | None = None
 
     def analyse(self, reader: Reader, time: float | None) -> Analysis:
         self.enter(Status.BAD_INPUT)
         self.bar.begin("reading" if time is None else f"reading time {time:g}")
         source = opening.read(reader, time, self.options.file)
         self.enter(Status.NOT_COMPUTED)
-        wanted = features.NAMES if DRAWN & set(self.options.outputs) else self.options.outputs
+        asked = set(self.options.outputs)
+        wanted = {*asked & set(features.NAMES), *(name for output in asked for name in NEEDS.get(output, ()))}
         # A summary alone reports on all.
-        return features.analyse(
-            source, time, self.options, set(wanted) & set(features.NAMES) or features.NAMES, self.bar
-        )
+        return features.analyse(source, time, self.options, wanted or features.NAMES, self.bar)
 
     def compose(self, analysis: Analysis) -> Scene:
         """The first scene fixes the view of all that follow."""
@@ -57,15 +58,20 @@ class Run:
         scene = self.compose(analysis) if with_state or "picture" in outputs else None
         self.enter(Status.NOT_WRITTEN)
         self.bar.begin("writing")
+        script = state.script_of(scene, analysis, self.options.plugin) if scene and with_state else None
+        if script and self.saver:
+            self.saver.start(script)
         for feature in analysis.features.values():
             if feature.name in outputs:
                 written[feature.name] = files.write_data(feature, folder, number)
         if scene and "picture" in outputs:
             self.enter(Status.NO_PICTURE)
             written["picture"] = files.write_picture(scene, folder, number)
-        if scene and with_state:
+        if script:
             self.enter(Status.NOT_WRITTEN)
-            written |= state.write(scene, analysis, folder, self.options.plugin)
+            written["script"] = state.write_script(script, folder)
+        if script and self.saver:
+            written["state"] = self.saver.finish()
         return {name: str(path) for name, path in written.items()}
 
 
@@ -98,6 +104,7 @@ def run(options: Options, enter: Callable[[Status], None]) -> None:
     if summary.path.exists():
         summary.write("unfinished")
     work = Run(options, enter)
+    work.saver = state.start_saver(folder, options.plugin) if "state" in options.outputs else None
     try:
         _run_steps(work, folder, summary)
     except (Failure, KeyboardInterrupt) as failure:
@@ -109,5 +116,7 @@ def run(options: Options, enter: Callable[[Status], None]) -> None:
         if summary.write("done", Status.DONE):
             report.line("Summary", str(summary.path))
     finally:
+        if work.saver:
+            work.saver.close()
         work.bar.clear()
         folder.note_written()

@@ -19,7 +19,12 @@ def properties_of(name: str, function: Any) -> dict[str, Sequence[float]]:
     if kind == 0:
         origin = function.GetOrigin()
         offset = -function.FunctionValue(origin)
-        return {name: (kind,), "Origin": origin, "Normal": function.FunctionGradient(origin), "Offset": (offset,)}
+        return {
+            name: (kind,),
+            "Origin": origin,
+            "Normal": function.FunctionGradient(origin),
+            "Offset": (offset,),
+        }
     centre, axis = function.GetCenter(), list(function.GetAxis() if kind == 2 else (0.0, 1.0, 0.0))
     if function.GetTransform() is not None:
         inverse = function.GetTransform().GetInverse()

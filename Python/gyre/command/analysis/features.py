@@ -21,29 +21,38 @@ from .flow import Analysis, Feature, Flow
 
 NAMES = tuple(STEPS)
 WRAPPED = 7  # the ReasonForTermination of a line that goes on from the other side
-_FOR_DRAWING = {"compute_vorticity": True, "compute_q_criterion": True}
 
 
 def _gradient(flow: Flow, bar: Bar) -> Feature:
-    usual = {**_FOR_DRAWING, "compute_lambda2": True, "compute_swirling_strength": True}
+    usual = {f"compute_{name}": True for name in ("vorticity", "q_criterion", "lambda2", "swirling_strength")}
     return run_filter("gradient", flow, usual | flow.properties.get("gradient", {}), progress=bar.show)
 
 
-def gradient_at_points(analysis: Analysis) -> Source:
-    """Q and vorticity for drawing. Averaging the cells' values instead would show the seams of blocks."""
+def q_isosurface(flow: Flow, level: float | None) -> Feature:
+    """Without a level, the filter chooses one."""
+    # The jump to a no-slip wall across one coarse cell makes Q positive, and would wrap a body in isosurface.
+    uses_walls = flow.properties.get("gradient", {}).get("use_boundary_values", False)
+    properties = {
+        "quantity": "Q Criterion",
+        "isosurfaces": [] if level is None else [level],
+        "use_boundary_values": uses_walls,
+    }
+    return run_filter("isosurface", flow, properties, "Q isosurface")
+
+
+def vorticity_at_points(analysis: Analysis) -> Source:
+    """For drawing. Averaging the cells' values instead would show the seams of blocks."""
     flow = analysis.flow
     own = flow.properties.get("gradient", {})
-    if flow.velocity.association == "POINTS" and not own:
+    if flow.velocity.association == "POINTS" and not own and "gradient" in analysis.features:
         return analysis.features["gradient"].source
-    # The jump to a no-slip wall across one coarse cell makes Q positive, and would wrap a body in isosurface.
-    usual = {"use_boundary_values": not flow.mesh.is_solid} if flow.velocity.association == "CELLS" else {}
     methods = {
         name: value
         for name, value in own.items()
         if not name.startswith("compute_") and not name.endswith("_name")
     }
-    fixed = {**_FOR_DRAWING, "compute_gradient": False, "result_location": "Points"}
-    return run_filter("gradient", flow, {**usual, **methods, **fixed}, "Gradient at points").source
+    fixed = {"compute_vorticity": True, "compute_gradient": False, "result_location": "Points"}
+    return run_filter("gradient", flow, methods | fixed, "Vorticity at points").source
 
 
 def _cores(flow: Flow, bar: Bar) -> Feature:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from ... import GyreWarning, gradient, stream_tracer_with_custom_source, vortex_cores
+from ... import GyreWarning, contour, gradient, stream_tracer_with_custom_source, vortex_cores
 from ...catalogue import FILTERS
 from ...specs import Setting
 from ..errors import Status, warn
@@ -20,12 +20,14 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "gradient": gradient,
     "cores": vortex_cores,
     "streamlines": stream_tracer_with_custom_source,
+    "isosurface": contour,
 }
+_PROXIES = {**STEPS, "isosurface": "GyreContour"}
 
 
 def _for_paraview(setting: Setting, value: Any) -> Any:
     values = setting.encoded(setting.name, value)
-    return list(values) if setting.size > 1 or setting.kind in ("names", "array") else values[0]
+    return list(values) if setting.size > 1 or setting.kind in ("names", "floats", "array") else values[0]
 
 
 def run_filter(
@@ -37,7 +39,7 @@ def run_filter(
     progress: Callable[[float], None] | None = None,
 ) -> Feature:
     """Notes where and how fast it ran."""
-    settings, velocity = FILTERS[STEPS[step]].settings, flow.velocity
+    settings, velocity = FILTERS[_PROXIES[step]].settings, flow.velocity
     selector = next(keyword for keyword, setting in settings.items() if setting.kind == "array")
     properties = {selector: (velocity.association, velocity.name), "device": flow.device, **properties}
     recipe = {"Input": velocity.source.recipe}
@@ -56,9 +58,9 @@ def run_filter(
     ):
         warnings.simplefilter("always", GyreWarning)
         data = _FUNCTIONS[step](velocity.source.data, **properties, progress=progress, info=info)
-    # The tracer's warnings would ask the user to move seeds that the user did not place.
-    for warning in heard if seeds is None else ():
+    # Other warnings would ask the user to move seeds, or a level, that the user did not choose.
+    for warning in heard if seeds is None and step in STEPS else ():
         if warning.category is GyreWarning:
             warn(str(warning.message))
-    source = Source(data, Recipe(STEPS[step], label or step.capitalize(), recipe))
-    return Feature(step, source, info["last_device"], info["last_timings"])
+    source = Source(data, Recipe(_PROXIES[step], label or step.capitalize(), recipe))
+    return Feature(step, source, info["last_device"], info["last_timings"], level=info.get("last_isosurface"))

@@ -30,6 +30,7 @@ class Feature:
     timings: tuple[float, ...]  # seconds to convert, upload, compute, download, and in total
     count: int | None = None  # where there is something to count
     unit: str = ""  # of the count
+    level: float | None = None  # of an isosurface; NaN where none could be chosen
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, VTK_POLYHEDRON, vtkGenericCell
+from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, vtkGenericCell
 
 from ...vtk.described import places_in, without_trees
 from ..recipe import VtkObject
@@ -66,10 +66,6 @@ class Mesh:
     @property
     def is_solid(self) -> bool:
         return self.dimension == 3 and self.flat_axis is None
-
-    @property
-    def has_polyhedra(self) -> bool:
-        return any(VTK_POLYHEDRON in cell_types(block.data) for block in self.volume)
 
 
 def leaves(data: VtkObject) -> Iterator[tuple[int, VtkObject, str]]:

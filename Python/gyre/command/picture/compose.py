@@ -3,21 +3,21 @@ either."""
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ..analysis import features
 from ..analysis.flow import Analysis, Flow
 from ..analysis.mesh import Block, Floats, blocks_of, values
 from ..errors import Status
-from ..recipe import Recipe
 from ..vtk_log import failing_as
 from . import camera, surfaces, walls
 from .scene import COOL_TO_WARM, GREY, INK, VIRIDIS, Colouring, Layer, Scene, View
 
 RED = (0.8, 0.05, 0.1)
 BLUE = (0.1, 0.22, 0.5)
-# Levels are percentiles over the points: free of units, and led by the parts that the mesh resolves.
-Q_PERCENTILE = 50  # of the positive values
+# A percentile over the points is free of units, and led by the parts that the mesh resolves.
 VORTICITY_PERCENTILE = 92
 THINNEST_LAYER = 0.04  # of the picture; thinner shear layers saturate, so that the rest keeps its colours
 FILLS_DOMAIN = 0.5  # vortices whose box is this share of the domain's are shown with all of it
@@ -35,13 +35,14 @@ def _speed_range(flow: Flow, blocks: list[Block]) -> tuple[float, ...]:
     return (low, high) if high > low else (0.0, 2 * high or 1.0)
 
 
-def _vortices(flow: Flow, volume: list[Block], recipe: Recipe, view: View) -> Background:
-    level, span, layers = view.isovalue, view.range, []
-    if level is None and len(positive := (q := values(volume, "POINTS", surfaces.Q))[q > 0]) > 0:
-        level = float(f"{np.percentile(positive, Q_PERCENTILE):.2g}")
-    subject, text = camera.corners(flow.mesh.bounds), "no vortices, as Q is nowhere positive"
+def _vortices(flow: Flow, view: View) -> Background:
+    isosurface, span, layers = features.q_isosurface(flow, view.isovalue), view.range, []
+    level = None if isosurface.level is None or math.isnan(isosurface.level) else isosurface.level
+    subject, text = camera.corners(flow.mesh.bounds), "no vortices that Q sets apart"
     if level is not None:
-        surface, text = surfaces.isosurface(flow, volume, recipe, level), f"isosurface of Q = {level:g}"
+        surface, text = isosurface.source, f"isosurface of Q = {float(f'{level:.3g}'):g}"
+        # The state must show this level at every time.
+        surface.recipe.properties["Isosurfaces"] = [level]
         if blocks := blocks_of(surface.data):
             span = span or _speed_range(flow, blocks)
             # The core lines run inside it.
@@ -79,7 +80,12 @@ def _vorticity_limit(flow: Flow, volume: list[Block], window: Floats) -> float:
     return float(min(np.percentile(spinning, VORTICITY_PERCENTILE), visible))
 
 
-def _vorticity(flow: Flow, volume: list[Block], recipe: Recipe, view: View) -> Background:
+def _vorticity(analysis: Analysis, view: View) -> Background:
+    flow, field = analysis.flow, features.vorticity_at_points(analysis)
+    volume = [block for block in blocks_of(field.data) if block.dimension == flow.mesh.dimension]
+    recipe = (
+        surfaces.selection("Volume", field.recipe, volume) if flow.mesh.has_other_blocks else field.recipe
+    )
     window = camera.plane_window(flow.mesh)
     limit = _vorticity_limit(flow, volume, window)
     if flow.mesh.flat_axis is None:  # a curved or tilted surface has no one normal to give a sign
@@ -117,15 +123,9 @@ def _lines(analysis: Analysis, half_height: float) -> list[Layer]:
 
 
 def scene_of(analysis: Analysis, view: View) -> Scene:
-    flow, gradient = analysis.flow, features.gradient_at_points(analysis)
-    volume = [block for block in blocks_of(gradient.data) if block.dimension == flow.mesh.dimension]
-    recipe = (
-        surfaces.selection("Volume", gradient.recipe, volume)
-        if flow.mesh.has_other_blocks
-        else gradient.recipe
-    )
+    flow = analysis.flow
     with failing_as("cannot draw the picture", Status.NO_PICTURE):
-        layers, view, text = (_vortices if flow.mesh.is_solid else _vorticity)(flow, volume, recipe, view)
+        layers, view, text = _vortices(flow, view) if flow.mesh.is_solid else _vorticity(analysis, view)
         eye = view.camera or ()
         layers += _lines(analysis, eye[-1])
     when = "" if flow.time is None else f" at time {flow.time:g}"

@@ -93,6 +93,8 @@ def _legend(colouring: Colouring) -> Any:
     legend.SetOrientationToHorizontal()
     legend.SetPosition(LEGEND_CORNER)
     legend.SetPosition2(LEGEND_LENGTH, 0.075)
+    # A label in the middle would run into the title.
+    legend.SetNumberOfLabels(4)
     legend.SetBarRatio(0.25)
     legend.SetMaximumNumberOfColors(256)
     legend.SetLabelFormat("{:.3g}" if "{" in legend.GetLabelFormat() else "%.3g")

@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
-from vtkmodules.vtkFiltersCore import (
-    vtkAppendPolyData,
-    vtkCellDataToPointData,
-    vtkContourFilter,
-    vtkGlyph3D,
-    vtkThreshold,
-)
-from vtkmodules.vtkFiltersGeneral import vtkDataSetTriangleFilter
+from vtkmodules.vtkFiltersCore import vtkAppendPolyData, vtkGlyph3D, vtkThreshold
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 from vtkmodules.vtkFiltersSources import vtkOutlineSource, vtkSphereSource
 
@@ -25,8 +18,6 @@ from ..analysis.flow import Flow
 from ..analysis.mesh import Block, Floats, Revolution
 from ..analysis.velocity import term
 from ..recipe import Recipe, Source, VtkObject
-
-Q = "Q Criterion"
 
 
 def _output(algorithm: Any, data: VtkObject, array: str = "", **settings: Any) -> VtkObject:
@@ -70,44 +61,6 @@ def selection(label: str, source: Recipe, blocks: list[Block]) -> Recipe:
 
 def skins(blocks: list[Block], recipe: Recipe) -> Source:
     return Source(_joined(_skin(block.data) for block in blocks), recipe)
-
-
-def isosurface(flow: Flow, blocks: list[Block], recipe: Recipe, level: float) -> Source:
-    """Of Q, with the velocity on its points."""
-    name, steps = flow.velocity.name, list[Callable[[VtkObject], VtkObject]]()
-    if flow.velocity.association == "CELLS":
-
-        def to_points(data: VtkObject) -> VtkObject:
-            average = vtkCellDataToPointData()
-            average.AddCellDataArray(name)
-            return _output(average, data, ProcessAllArrays=False)
-
-        steps.append(to_points)
-        properties = {"Input": recipe, "ProcessAllArrays": 0, "CellDataArraytoprocess": [name]}
-        recipe = Recipe("CellDatatoPointData", "Velocity at points", properties)
-    if flow.mesh.has_polyhedra:
-        # VTK cannot contour some valid polyhedra. Only the cells that a level of this sign can cross are
-        # split.
-        tiny, huge = sys.float_info.min, sys.float_info.max
-        limits = (tiny, huge) if level > 0 else (-huge, -tiny)
-        steps.append(lambda data: _output(vtkDataSetTriangleFilter(), _between(data, Q, *limits, False)))
-        recipe = Recipe(
-            "Tetrahedralize", "Tetrahedra", {"Input": _between_recipe("Sign of Q", recipe, Q, *limits, False)}
-        )
-
-    def contour(data: VtkObject) -> VtkObject:
-        for step in steps:
-            data = step(data)
-        is_empty = data.GetNumberOfCells() == 0
-        return (
-            vtkPolyData()
-            if is_empty
-            else _output(vtkContourFilter(), data, Q, Value=(0, level), ComputeNormals=1)
-        )
-
-    properties = {"Input": recipe, "ContourBy": ["POINTS", Q], "Isosurfaces": [level]}
-    parts = (contour(block.data) for block in blocks if block.data.GetPointData().HasArray(Q))
-    return Source(_joined(parts), Recipe("Contour", "Q isosurface", properties))
 
 
 def faces_at_rest(flow: Flow, slow: float) -> Source:

@@ -9,10 +9,10 @@ from typing import Any
 
 from ...plugin import plugin_path
 from ..analysis.flow import Analysis
-from ..names import as_text
 from ..picture.scene import CAPTION_CORNER, INK, LEGEND_CORNER, LEGEND_LENGTH, SIZE, Colouring, Layer, Scene
 from ..recipe import Recipe
 from .folder import Folder
+from .pvsm import StateSaver
 
 HELPERS = Path(__file__).parents[1] / "paraview_side.py"
 _LEGEND = {
@@ -115,24 +115,12 @@ def script_of(scene: Scene, analysis: Analysis, plugin: Path | None) -> str:
     return script_start(plugin) + "\n".join(script.lines) + "\n"
 
 
-def _save_from_paraview(script: str, path: Path) -> None:
-    from paraview import simple
-
-    # A reader of ParaView's may be open already, for the time steps that follow.
-    for source in simple.GetSources().values():
-        simple.servermanager.ProxyManager().SMProxyManager.UnRegisterProxy(source.SMProxy)
-    exec(script, {})
-    simple.SaveState(str(path))
-    # A reader lists its file's arrays in the bytes that they have there, and XML must be UTF-8.
-    path.write_bytes(as_text(path.read_bytes()).encode())
+def start_saver(folder: Folder, plugin: Path | None) -> StateSaver | None:
+    """None where there is no ParaView."""
+    return StateSaver(script_start(plugin) + "make_view()\n", folder) if util.find_spec("paraview") else None
 
 
-def write(scene: Scene, analysis: Analysis, folder: Folder, plugin: Path | None) -> dict[str, Path]:
-    script, written = script_of(scene, analysis, plugin), {"script": folder.path("gyre", "py")}
-    # Its filters would repeat the warnings of the analysis.
-    with folder.writing(warns=False):
-        written["script"].write_text(script, encoding="utf-8")
-        if util.find_spec("paraview") is not None:
-            written["state"] = folder.path("gyre", "pvsm")
-            _save_from_paraview(script, written["state"])
-    return written
+def write_script(script: str, folder: Folder) -> Path:
+    with folder.writing():
+        folder.path("gyre", "py").write_text(script, encoding="utf-8")
+    return folder.path("gyre", "py")
