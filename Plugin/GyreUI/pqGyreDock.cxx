@@ -36,6 +36,8 @@ pqGyreDock::pqGyreDock(QWidget* parent)
   column->addWidget(this->Bar);
   column->addWidget(this->Devices, 1);
   this->setWidget(body);
+  // It would take a fifth of the view. ParaView restores it for a user who has opened it.
+  this->hide();
 
   this->Delay.setSingleShot(true);
   this->Delay.setInterval(kDelayMilliseconds);

@@ -97,6 +97,20 @@ void SetUpFlow(vtkSMProxy* filter) {
   }
 }
 
+/// ParaView's 1,001 lines along the diagonal would merge into a sheet, and its two ends often miss the mesh.
+void SetUpSeeds(vtkSMProxy* filter) {
+  constexpr int kLines = 60;
+  vtkBoundingBox box = InputBoxOf(filter);
+  if (box.IsValid() == 0) {
+    return;
+  }
+  box.ScaleAboutCenter(1 - 1.0 / kLines);
+  vtkSMProxy* line = vtkSMPropertyHelper(filter, "Source").GetAsProxy();
+  vtkSMPropertyHelper(line, "Resolution").Set(kLines - 1);
+  vtkSMPropertyHelper(line, "Point1").Set(box.GetMinPoint(), 3);
+  vtkSMPropertyHelper(line, "Point2").Set(box.GetMaxPoint(), 3);
+}
+
 } // namespace
 
 void vtkSMGyreMenuDefaults::PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLElement* hint,
@@ -112,5 +126,7 @@ void vtkSMGyreMenuDefaults::PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLEleme
     SetUpSurfaces(proxy);
   } else if (setup == "flow") {
     SetUpFlow(proxy);
+  } else if (setup == "seeds") {
+    SetUpSeeds(proxy);
   }
 }

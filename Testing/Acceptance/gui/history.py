@@ -10,7 +10,7 @@ from gui import window
 from gui.inputs import flow, made_from_the_menu, seeds_for
 from gui.window import JOB, WindowTest, apply, choose, create
 from support.checks import for_each
-from support.descriptions import DESCRIPTIONS
+from support.descriptions import DESCRIPTIONS, mesh_input
 
 
 def step(action):
@@ -21,7 +21,9 @@ def step(action):
 def summary(proxy):
     proxy.UpdatePipeline(simple.GetAnimationScene().AnimationTime)
     arrays = [
-        (array.Name, array.GetRange(-1)) for data in (proxy.PointData, proxy.CellData) for array in data
+        (array.Name, array.GetRange(-1))
+        for data in (proxy.PointData, proxy.GetCellDataInformation())
+        for array in data
     ]
     return proxy.GetDataInformation().GetNumberOfCells(), arrays
 
@@ -53,11 +55,13 @@ class TestHistory(WindowTest):
         made_from_the_menu(name)
         apply()
         expected = summary(simple.GetActiveSource())
-        source = getattr(simple.GetActiveSource(), "Input", None)
+        source = DESCRIPTIONS[name].inputs and getattr(
+            simple.GetActiveSource(), mesh_input(DESCRIPTIONS[name])
+        )
         simple.Delete(simple.GetActiveSource())
 
         smtrace.start_trace()
-        create(name, source, seeds_for(name))
+        create(name, source or None, seeds_for(name))
         apply()
         script = smtrace.stop_trace()
         simple.Delete(simple.FindSource(f"{name}1"))

@@ -8,7 +8,7 @@ from paraview import simple
 from contract.table import PROFILES
 from gui import window
 from gui.window import apply, create
-from support.descriptions import DESCRIPTIONS, needs_seeds
+from support.descriptions import DESCRIPTIONS, mesh_input, needs_seeds, seed_input
 
 __all__ = ["apply", "create", "flow", "made_from_the_menu", "seeds_for", "shown"]
 
@@ -52,7 +52,13 @@ def input_for(name):
 
 
 def seeds_for(name):
-    return "Seeds" if needs_seeds(DESCRIPTIONS[name]) else None
+    """What to choose in the dialog of inputs."""
+    description = DESCRIPTIONS[name]
+    ports = {each.name: each.xml_name for each in description.inputs}
+    if not needs_seeds(description):
+        return None
+    mesh = {} if mesh_input(description) == "Input" else {ports[mesh_input(description)]: "GyreTestFlow1"}
+    return {ports[seed_input(description)]: "Seeds", **mesh}
 
 
 def made_from_the_menu(name):

@@ -24,7 +24,7 @@ def switched_by_a_choice(description):
     found = {}
     for each in (*description.inputs, *description.properties):
         switch = each.shown and description.find(each.shown.name)
-        if isinstance(switch, model.Choice):
+        if isinstance(switch, model.Choice) and not isinstance(switch, model.Function):
             shows = {text for text in switch.choices if (text in each.shown.values) != each.shown.negated}
             found.setdefault(switch.name, {})[each.xml_name] = shows
     return found

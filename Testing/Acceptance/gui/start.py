@@ -4,6 +4,7 @@ import os
 import sys
 import traceback
 import unittest
+from pathlib import Path
 
 
 def leave(status):
@@ -21,6 +22,9 @@ try:
     from paraview import simple
 
     from gui.window import JOB
+    from support.settings import settings
+
+    settings.data = Path(JOB["data"])
 
     if JOB["python_plugin"]:
         simple.LoadPlugin(JOB["python_plugin"], ns=vars(simple))

@@ -31,6 +31,7 @@ class GuiTest(unittest.TestCase):
             "screenshots": str(screenshots),
             "folder": folder,
             "python_plugin": str(python_plugin),
+            "data": str(settings.data),
         }
         server = [f"--url=cs://localhost:{port}"] if port else []
         printed = launch.finish(
@@ -56,6 +57,11 @@ class TestPythonPlugin(GuiTest):
 class TestParaView(GuiTest):
     def test_with_both_plugins(self):
         self.check("gui.menu", "gui.history", "gui.dock", "gui.shapes")
+
+    def test_the_first_apply_on_real_cases(self):
+        for case in ("openfoam/motorBike", "cases/cylinderWake"):
+            settings.data_file(case)
+        self.check("gui.looks")
 
     def test_gyre_alone(self):
         self.check("gui.menu", plugins=[settings.plugin], label="alone")

@@ -9,9 +9,11 @@ from pathlib import Path
 from paraview import simple
 
 try:
-    from PyQt6 import QtCore, QtTest, QtWidgets
+    from PyQt6 import QtCore, QtGui, QtTest, QtWidgets
 except ImportError:
-    from PyQt5 import QtCore, QtTest, QtWidgets
+    from PyQt5 import QtCore, QtGui, QtTest, QtWidgets
+
+__all__ = ["QtGui"]
 
 DIRECT = QtCore.Qt.FindChildOption.FindDirectChildrenOnly
 JOB = json.loads(os.environ["GYRE_GUI_JOB"])
@@ -50,27 +52,32 @@ def entries(name):
     return {action.objectName(): action for action in gyre_menu(name).actions()}
 
 
-def _choose_seeds(name):
+def _choose_input(port, name):
     dialog = QtWidgets.QApplication.activeModalWidget()
-    find("Source", dialog).click()
+    find(port, dialog).click()
     selection = find("pipelineView", dialog).findChild(QtCore.QItemSelectionModel, options=DIRECT)
     model = selection.model()
     flags = QtCore.Qt.MatchFlag.MatchExactly | QtCore.Qt.MatchFlag.MatchRecursive
     (index,) = model.match(model.index(0, 0), QtCore.Qt.ItemDataRole.DisplayRole, name, 1, flags)
     selection.setCurrentIndex(index, QtCore.QItemSelectionModel.SelectionFlag.ClearAndSelect)
-    dialog.accept()
 
 
-def create(name, source=None, seeds=None):
-    """Takes a proxy from the menu. `seeds` names the source to choose in its dialog of inputs."""
+def _choose_inputs(names):
+    for port, name in names.items():
+        _choose_input(port, name)
+    QtWidgets.QApplication.activeModalWidget().accept()
+
+
+def create(name, source=None, inputs=None):
+    """Takes a proxy from the menu. `inputs` names the sources to choose for some ports in its dialog."""
     if source is not None:
         simple.SetActiveSource(source)
     settle()
     action = entries("Sources" if source is None else "Filters")[name]
     if not action.isEnabled():
         raise AssertionError(f"{name} is disabled")
-    if seeds:
-        QtCore.QTimer.singleShot(200, lambda: _choose_seeds(seeds))
+    if inputs:
+        QtCore.QTimer.singleShot(200, lambda: _choose_inputs(inputs))
     action.trigger()
     settle()
     return simple.GetActiveSource()
