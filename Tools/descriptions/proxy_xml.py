@@ -276,7 +276,8 @@ def _proxy_tree(description: model.Description) -> Element:
     )
     summaries = {"short_help": description.summary, "long_help": description.long_summary}
     _add(proxy, "Documentation", **summaries).text = description.help
-    for port, each in enumerate(description.inputs):
+    # A script's active source goes to the first input in the XML.
+    for port, each in sorted(enumerate(description.inputs), key=lambda pair: pair[1].xml_name != "Input"):
         _add_input(proxy, port, each, description)
     if len(description.outputs) > 1:
         for port, output in enumerate(description.outputs):

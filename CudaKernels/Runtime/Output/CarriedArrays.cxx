@@ -63,6 +63,27 @@ void Intersect(std::optional<CarriedList>& common, const CarriedList& others) {
   common = both;
 }
 
+/// The first array of a name sets its number of components, and the first to have a role keeps it.
+void Unite(std::optional<CarriedList>& all, const CarriedList& others) {
+  CarriedList united = all.value_or(CarriedList());
+  for (CarriedArray other : others) {
+    bool isKnown = false;
+    for (CarriedArray& known : united) {
+      if (known.location == other.location && known.name == other.name) {
+        known.type = CommonType(known, other);
+        isKnown = true;
+      }
+      other.roles &= known.location == other.location ? ~known.roles : ~0;
+    }
+    if (!isKnown) {
+      united.push_back(other);
+    }
+  }
+  std::stable_partition(united.begin(), united.end(),
+                        [](const CarriedArray& each) { return each.location == Location::Points; });
+  all = united;
+}
+
 /// The lists of the ranks that have one. A rank without a mesh has none, and so no say. Collective.
 std::vector<CarriedList> GatherLists(const std::optional<CarriedList>& own) {
   // A first, empty string tells a list without arrays from no list.
@@ -171,17 +192,18 @@ void Unpack(const double* values, std::size_t first, std::size_t rows, const Car
 
 } // namespace
 
-CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension) {
+CarriedList AgreeOnArrays(const std::vector<Block>& blocks, int dimension, PartialArrays partial) {
+  const auto join = partial == PartialArrays::Keep ? Unite : Intersect;
   const bool isAlone = blocks.size() == 1 && Ranks().Size() == 1;
   std::optional<CarriedList> own;
   for (const Block& block : blocks) {
     if (isAlone || (!block.IsZone() && block.Dimension() == dimension)) {
-      Intersect(own, ArraysOf(block));
+      join(own, ArraysOf(block));
     }
   }
   std::optional<CarriedList> common;
   for (const CarriedList& ofRank : GatherLists(own)) {
-    Intersect(common, ofRank);
+    join(common, ofRank);
   }
   return common.value_or(CarriedList());
 }

@@ -23,8 +23,12 @@ struct CarriedArray {
   int Width() const { return IsWide() ? 2 * components : components; }
 };
 
-/// The numeric arrays that all blocks of this dimension have on all ranks, point arrays first. Collective.
-std::vector<CarriedArray> AgreeOnArrays(const std::vector<Block>& blocks, int dimension);
+/// What becomes of an array that only some blocks have.
+enum class PartialArrays : std::uint8_t { Drop, Keep };
+
+/// The numeric arrays of the blocks of this dimension on all ranks, point arrays first. Collective.
+std::vector<CarriedArray> AgreeOnArrays(const std::vector<Block>& blocks, int dimension,
+                                        PartialArrays partial = PartialArrays::Drop);
 
 /// A block that lacks the array gives NaN, or 0 for integers. The blocks must outlive the result.
 HostColumn<double> ColumnOf(const CarriedArray& carried, const std::vector<Block>& blocks);

@@ -6,7 +6,8 @@
 namespace gyre {
 namespace {
 
-/// Writes the rows rows[0], rows[stride] and so on, with zeros for kNone.
+/// Writes the rows rows[0], rows[stride] and so on, with zeros for kNone. A block that lacks the array gives
+/// NaN, or 0 for integers.
 template <class T>
 void CopyRows(const std::vector<Block>& blocks, const CarriedArray& carried, const Index* rows,
               std::size_t stride, std::size_t count, T* out) {
@@ -31,7 +32,7 @@ void CopyRows(const std::vector<Block>& blocks, const CarriedArray& carried, con
       }
       T* const to = out + i * width;
       if (row == kNone || array == nullptr) {
-        std::fill_n(to, width, T{});
+        std::fill_n(to, width, row == kNone ? T{} : std::numeric_limits<T>::quiet_NaN());
       } else if (array->type == carried.type && array->values != nullptr) {
         const T* const from = static_cast<const T*>(array->values) + (row - start) * width;
         for (std::size_t k = 0; k < width; ++k) {

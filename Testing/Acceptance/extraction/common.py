@@ -162,8 +162,8 @@ def plane(origin, normal):
 
 
 def section_of_the_cube(origin, normal):
-    """The exact area, as the derivative of the volume below the plane (Barrow and Smith 1979). No component of
-    the normal may be zero."""
+    """The exact area, as the derivative of the volume below the plane (Barrow and Smith 1979). No
+    component of the normal may be zero."""
     corners = np.array(list(itertools.product((0, 1), repeat=3)))
     heights = np.maximum((origin - corners) @ normal, 0)
     return np.linalg.norm(normal) * ((-1) ** corners.sum(axis=1) * heights**2).sum() / (2 * np.prod(normal))

@@ -15,10 +15,12 @@ from extraction.common import (
     inner_jitter,
     only_in_cells,
     plane,
+    resample,
     slice_data,
     with_scalar,
 )
 from meshes.common import box, painted, vortex
+from poisson.common import with_arrays
 from support import datasets, fields, files, lattices
 from support.checks import EXACT, ROUND_OFF, assert_close, for_each
 from support.mesh import CELLS, FIELD, POINTS, set_array
@@ -185,6 +187,25 @@ class TestCarriedArrays(unittest.TestCase):
         data = with_scalar(painted(box((0, 0, 0), (1, 1, 1), [4] * 3), fields.linear), height)
         surface = Surface.of(slice_data(run("GyreBoundaries", data, PeriodicAxes=[1, 1, 1])))
         assert_close(surface.values(FIELD), fields.linear(surface.points), ROUND_OFF)
+
+    def test_nor_is_it_changed_where_it_is_contoured(self):
+        data = with_scalar(painted(box((0, 0, 0), (1, 1, 1), [4] * 3), fields.linear), lambda x: x[:, 0])
+        surface = contour(run("GyreBoundaries", data, PeriodicAxes=[1, 1, 1]), 0.1)
+        assert_close(surface.points[:, 0], 0.1, EXACT)
+        assert_close([surface.size()], 1, EXACT)
+
+    @for_each(LOCATIONS)
+    def test_an_array_that_a_block_lacks_is_nan_there(self, location):
+        solid, fluid = (with_scalar(box((x, 0, 0), (x + 1, 1, 1), [4] * 3), height) for x in (0, 2))
+        data = datasets.multiblock(solid, with_arrays(fluid, location, Flow=fields.linear))
+        cut = Surface.of(slice_data(data, plane((0, 0, 0.4), (0, 0, 1)), SmoothCellData=1))
+        sampled = resample(data, cut.points, CellData="Smooth")
+        in_fluid = cut.points[:, 0] > 1.5
+        for values in (cut.values("Flow"), datasets.values(sampled, POINTS, "Flow")):
+            assert_close(values[in_fluid], fields.linear(cut.points[in_fluid]), EXACT)
+            self.assertEqual(np.isnan(values).all(axis=1).tolist(), (~in_fluid).tolist())
+        if location == CELLS:
+            self.assertEqual(np.isnan(cut.values("Flow", CELLS)).mean(), 0.5)
 
     def test_nan_spoils_only_its_cells(self):
         data = with_scalar(

@@ -95,6 +95,15 @@ class TestStock(unittest.TestCase):
             np.sort(ours.values(FIELD, CELLS), axis=0), np.sort(stock.values(FIELD, CELLS), axis=0), 0
         )
 
+    def test_the_active_source_is_the_one_that_is_sampled(self):
+        ball = simple.Sphere(Radius=3)
+        wavelet = simple.Wavelet()
+        for inputs in ((), (wavelet,)):
+            simple.SetActiveSource(wavelet)
+            result = proxies["GyreResampleWithDataset"](*inputs, DestinationMesh=ball, Device=settings.device)
+            result.UpdatePipeline()
+            self.assertEqual(datasets.values(output_of(result), POINTS, MASK).ravel().tolist(), [1] * 50)
+
     @for_each(("contour", "slices"))
     def test_a_script_can_list_the_cell_arrays(self, script):
         self.output(script, "Gyre")

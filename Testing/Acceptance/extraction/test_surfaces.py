@@ -117,7 +117,7 @@ class TestPlanes(unittest.TestCase):
             return Cell.polyhedron([cell.ids[::-1], [i + count for i in cell.ids], *sides])
 
         solid = Mesh(
-            np.concatenate([points, points + [0, 0, 1]]), [prism(cell) for cell in sheet.cells]
+            np.concatenate([points, points + np.array([0, 0, 1])]), [prism(cell) for cell in sheet.cells]
         ).grid()
         for normal in ((1, -2, 0.5), (0.1, 0.2, 1), (0.05, 1, -0.1), (-0.05, -1, 0.1)):
             surface = Surface.of(slice_data(solid, plane(CENTRE, normal)))
@@ -235,7 +235,8 @@ class TestLowerDimensions(unittest.TestCase):
     def test_a_circle_across_refinement_levels(self):
         blocks = [box((x, 0, 0), (x + 0.5, 1, 0), (n, 2 * n, 0)) for x, n in ((0, 16), (0.5, 64))]
         circle = contour(
-            with_scalar(datasets.multiblock(*blocks), lambda x: distance(x + [0, 0, CENTRE[2]])), RADIUS
+            with_scalar(datasets.multiblock(*blocks), lambda x: distance(x + np.array([0, 0, CENTRE[2]]))),
+            RADIUS,
         )
         self.assertEqual(len(circle.border()), 0)
         assert_close([circle.size()], 2 * np.pi * RADIUS, 1e-3)

@@ -50,13 +50,13 @@ double MeshFilter::EstimateCoreSeconds(Pipeline& pipeline) {
   return seconds;
 }
 
-MeshWork MeshFilter::PrepareMesh(Pipeline& pipeline, const ArrayChoice& array) {
+MeshWork MeshFilter::PrepareMesh(Pipeline& pipeline, const ArrayChoice& array, bool warnsIfPartial) {
   MeshWork work = WorkOn(pipeline, FieldPort());
   bool isFromCase = false;
   if (Ranks().Any(!work.blocks.empty())) {
     work.field = SelectField(work.blocks, array);
     const std::vector<std::string> dropped = DropBlocksWithout(work.field, work.blocks);
-    if (!dropped.empty()) {
+    if (warnsIfPartial && !dropped.empty()) {
       Warn(Text("The array '", work.field.name, "' is missing from ", dropped[0],
                 dropped.size() > 1 ? Text(" and ", dropped.size() - 1, " more") : "",
                 ". Blocks without it are left out of the mesh, and get no results."));

@@ -28,7 +28,7 @@ protected:
 
   /// Finds the array, and gets the mesh that it lives on. The work has no mesh where no rank has cells.
   /// Collective, as are the next four.
-  MeshWork PrepareMesh(Pipeline& pipeline, const ArrayChoice& array);
+  MeshWork PrepareMesh(Pipeline& pipeline, const ArrayChoice& array, bool warnsIfPartial = true);
   /// PrepareMesh() for the 2D or 3D cells of input 0 as they are, without a field or kinds of boundary.
   MeshWork PrepareCells(Pipeline& pipeline);
   /// PrepareCells() with the kinds of boundary.

@@ -10,7 +10,7 @@ CarryingFilter::CarryPlan CarryingFilter::PlanCarrying(Pipeline& pipeline, const
                                                        const CarryRules& rules) {
   CarryPlan plan{rules};
   std::set<std::string> onPoints{rules.ownPointArray};
-  for (const CarriedArray& array : AgreeOnArrays(work.blocks, work.mesh->Dimension())) {
+  for (const CarriedArray& array : AgreeOnArrays(work.blocks, work.mesh->Dimension(), PartialArrays::Keep)) {
     const bool isInCells = array.location == Location::Cells;
     const bool isNew = onPoints.insert(array.name).second;
     const bool isLabel = !array.IsReal() || (rules.areScalarsLabels && array.IsActiveScalars());
@@ -38,7 +38,7 @@ FieldInput CarryingFilter::Smooth(Pipeline& pipeline, const MeshWork& work, cons
   if (work.mesh->HasHighOrderCells() && work.usesAllNodes) {
     own.field = FindField(own.blocks, array.name, Location::Cells, "CellData", FieldKind::Any);
   } else {
-    own = PrepareMesh(pipeline, {"CellData", FieldKind::Any, "CELLS", array.name});
+    own = PrepareMesh(pipeline, {"CellData", FieldKind::Any, "CELLS", array.name}, false);
   }
   properties_.lastMeshReused = properties_.lastMeshReused && wasReused;
   const HostArray values = InterpolateToPoints(*own.mesh, MarshalField(own.field, own.blocks));
@@ -59,7 +59,7 @@ FieldInput CarryingFilter::Smooth(Pipeline& pipeline, const MeshWork& work, cons
                   plan.smoothed.emplace_back(Array::Of(values, {}, GYRE_POINT_DATA, first->second, rows)),
                   rows);
     } else {
-      input.values.AppendConstant(rows, 0);
+      input.values.AppendConstant(rows, std::numeric_limits<double>::quiet_NaN());
     }
   }
   return input;

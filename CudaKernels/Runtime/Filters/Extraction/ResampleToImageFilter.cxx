@@ -46,6 +46,7 @@ class ResampleToImageFilter : public Described<ResampleFilter, ResampleToImagePr
     if (work.mesh == nullptr) {
       return;
     }
+    pipeline.Out().keeps = GYRE_KEEPS_FIELD_DATA;
     Dataset& image = pipeline.Out().Make(GYRE_IMAGE);
     image.lattice = LatticeIn(properties.useInputBounds ? BoundPoints(*work.mesh) : properties.samplingBounds,
                               pipeline.Host().extent);

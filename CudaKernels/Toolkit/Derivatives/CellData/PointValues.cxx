@@ -20,7 +20,10 @@ Buffer<double> MoveScalarsToPoints(DeviceMesh& mesh, const DeviceField& field, b
 
 PointValues::PointValues(DeviceMesh& mesh, const FieldInput& input, bool useBoundaryValues,
                          bool withGradients)
-    : field_(input, mesh), values_(field_.Components<1>()) {
+    : field_(input, mesh,
+             input.location == Location::Points && !withGradients ? OnSeams::MergeCoincident
+                                                                  : OnSeams::Merge),
+      values_(field_.Components<1>()) {
   if (input.location == Location::Points) {
     vectors_.gradients = withGradients ? GradientsAtPoints(mesh, field_) : Buffer<Mat3>();
   } else if (field_.Width() == 3) {

@@ -13,6 +13,7 @@ from typing import Any
 
 from ..errors import Failure, Status
 from ..names import as_text
+from ..vtk_log import muted_stderr
 from .folder import Folder
 
 
@@ -31,8 +32,8 @@ def _serve(own: Any, other: Any, opening: str, folder: Folder) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     cause = None
     try:
-        # Its filters would repeat the warnings of the analysis.
-        with folder.writing(warns=False):
+        # Its filters would repeat the warnings of the analysis, and its view the picture's.
+        with muted_stderr(), folder.writing(warns=False):
             exec(opening, {})
             _save(*own.recv())
     except Exception as error:
