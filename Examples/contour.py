@@ -4,7 +4,7 @@ from common import integral, load_gyre
 from paraview import simple
 
 load_gyre()
-flow = simple.GyreTestFlow(Flow="Lamb-Oseen", CellType="Hexahedra", Resolution=80)
+flow = simple.GyreTestFlow(Flow="Lamb-Oseen", CellType="Hexahedra", Resolution=100)
 tube = simple.GyreContour(Input=flow, ContourBy=["CELLS", "Velocity"], Quantity="Q Criterion")
 tube.UpdatePipeline()
 tube.UpdatePropertyInformation()

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+# Without it, a Python Calculator upstream would get the wrapper of its base class, and then fail.
+import paraview.modules.vtkPVVTKExtensionsFiltersPython  # noqa: F401
 from paraview.modules.vtkRemotingCore import vtkProcessModule
 
 from ..catalogue import FILTERS
