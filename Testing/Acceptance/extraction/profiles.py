@@ -82,7 +82,12 @@ PROFILES = (
     Profile(
         "GyreResampleToImage",
         sample=row_of("GyreResampleToImage", result=FIELD, properties={"SamplingDimensions": [9, 8, 7]}),
-        on_server={"SamplingDimensions": [9, 8, 7]},
+        # A piece gets a new origin on its way to the client. With this spacing, that rounds no point.
+        on_server={
+            "SamplingDimensions": [9, 8, 7],
+            "UseInputBounds": 0,
+            "SamplingBounds": [1, 5, 1, 4.5, 1, 4],
+        },
         long_runs=(fine_image,),
         examples={"resample_to_image": (np.sqrt(3) + 1, 1e-2)},
     ),

@@ -14,6 +14,7 @@ from reliability import draws
 from reliability.draws import pick, random_blob, random_flow, random_mesh
 from support import lattices
 from support.checks import assert_identical, for_each
+from support.descriptions import mesh_input
 from support.materials import ShapedStage, fill
 from support.pipeline import Stage, listening
 from support.storage import cell_arrays
@@ -72,13 +73,16 @@ class TestCorruption(unittest.TestCase):
             expected = row.read(stage.update(0.1))
             # Where the filter needs another in front of it, the first in line takes the damage.
             first = stage.algorithm
-            while not first.GetInputAlgorithm().GetInputAlgorithm().IsA("vtkTrivialProducer"):
-                first = first.GetInputAlgorithm().GetInputAlgorithm()
+            port = [each.name for each in row.description.inputs].index(mesh_input(row.description))
+            while not (source := first.GetInputAlgorithm(port, 0).GetInputAlgorithm()).IsA(
+                "vtkTrivialProducer"
+            ):
+                first, port = source, 0
             for seed in draws.seeds(12):
                 rng = np.random.default_rng((ROWS.index(row), seed))
                 data = corrupt(rng, random_flow(rng, random_mesh(rng)).grid())
                 with self.subTest(seed=seed):
-                    self.check_errors(update_on(first, 0, data, stage.algorithm))
+                    self.check_errors(update_on(first, port, data, stage.algorithm))
             assert_identical(row.read(stage.update(0.1)), expected)
 
     @for_each(("poly_data", "grid"))
