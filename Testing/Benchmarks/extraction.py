@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+
 import exact
 import measure
 from cases import REFERENCE_MESH, REFERENCE_RESOLUTION, Case, Targets
@@ -22,6 +24,18 @@ PIPELINE = "extraction: cell velocity to a Q isosurface, a slice and 10,000 line
 PIPELINE_TARGET_MS = 30
 PLANE = {"Origin": [3.1, 3.2, 3.0], "Normal": [1, 0.3, 0.2]}
 
+
+@contextlib.contextmanager
+def _without(source: Any, association: int) -> Iterator[dict[str, object]]:
+    data = output_of(source).NewInstance()
+    data.ShallowCopy(output_of(source))
+    data.GetAttributes(association).Initialize()
+    with producer_of(data) as producer:
+        yield {"Input": producer}
+
+
+_with_point_data = partial(_without, association=vtkDataObject.CELL)
+
 CONTOUR = Case(
     f"extraction: contour of speed at {LEVEL}",
     "GyreContour",
@@ -29,13 +43,31 @@ CONTOUR = Case(
     partial(exact.speed_error, level=LEVEL),
     tolerance=0.1,
     targets=Targets(15, 4),
+    inputs=_with_point_data,
 )
-SLICE = Case("extraction: slice", "GyreSlice", {}, exact.sampling_error, tolerance=0.1, targets=None, shape=PLANE)
+SLICE = Case(
+    "extraction: slice",
+    "GyreSlice",
+    {},
+    exact.sampling_error,
+    tolerance=0.1,
+    targets=None,
+    inputs=_with_point_data,
+    shape=PLANE,
+)
 
 
 def resampling(points: int, targets: Targets | None = None) -> Case:
     properties: dict[str, object] = {"SamplingDimensions": [points] * 3}
-    return Case(f"extraction: resample to {points}^3", "GyreResampleToImage", properties, exact.sampling_error, 0.1, targets)
+    return Case(
+        f"extraction: resample to {points}^3",
+        "GyreResampleToImage",
+        properties,
+        exact.sampling_error,
+        0.1,
+        targets,
+        inputs=_with_point_data,
+    )
 
 
 @dataclass
@@ -58,19 +90,18 @@ def _targets_on(mesh: Mesh, device: str, targets: Targets | None) -> Targets | N
 
 @contextlib.contextmanager
 def _pipeline(source: Any, device: str, seeds: int) -> Iterator[list[Any]]:
-    data = output_of(source).NewInstance()
-    data.ShallowCopy(output_of(source))
-    data.GetPointData().Initialize()
     lines = replace(abc_lines(REFERENCE_RESOLUTION, True), vectors=("CELLS", "Velocity"))
     with contextlib.ExitStack() as stack:
-        common = {"Input": stack.enter_context(producer_of(data)), "Device": device}
+        common = stack.enter_context(_without(source, vtkDataObject.POINT)) | {"Device": device}
         starts = stack.enter_context(producer_of(as_points(lines.seeds()[:seeds])))
         filters = {
             "GyreContour": {"ContourBy": ["CELLS", "Velocity"], "Quantity": "Q Criterion"},
             "GyreSlice": {},
             "GyreStreamTracerWithCustomSource": {"SeedSource": starts, **lines.stock_properties()},
         }
-        made = [stack.enter_context(temporary(proxies[name], **common, **own)) for name, own in filters.items()]
+        made = [
+            stack.enter_context(temporary(proxies[name], **common, **own)) for name, own in filters.items()
+        ]
         measure.set_shape(made[1], PLANE)
         yield made
 
@@ -89,7 +120,9 @@ def _time_pipeline(mesh: Mesh, source: Any, device: str, repeats: int) -> Extrac
             error = max(exact.q_error(surface), exact.line_error(lines, "Velocity", exact.velocity))
             del filters[:]  # The cached mesh goes with the last reference to its filters.
     targets = _targets_on(mesh, device, Targets(math.inf, PIPELINE_TARGET_MS))
-    return ExtractionRow(PIPELINE, mesh.label, device, times[0], statistics.median(times[1:]), targets, error < mesh.step)
+    return ExtractionRow(
+        PIPELINE, mesh.label, device, times[0], statistics.median(times[1:]), targets, error < mesh.step
+    )
 
 
 def run(resolution: int, devices: list[str], repeats: int, text: str) -> Iterator[ExtractionRow]:
@@ -102,7 +135,14 @@ def run(resolution: int, devices: list[str], repeats: int, text: str) -> Iterato
                     measured = measure.measure(case, source, device, repeats)
                     times = measured.new_mesh.update, measured.same_mesh.update
                     is_right = measured.error < case.tolerance * mesh.step
-                    yield ExtractionRow(case.label, mesh.label, device, *times, _targets_on(mesh, device, case.targets), is_right)
+                    yield ExtractionRow(
+                        case.label,
+                        mesh.label,
+                        device,
+                        *times,
+                        _targets_on(mesh, device, case.targets),
+                        is_right,
+                    )
                 if text in PIPELINE:
                     yield _time_pipeline(mesh, source, device, repeats)
 
@@ -114,4 +154,6 @@ def cells_of(row: ExtractionRow) -> list[str]:
 
 
 def table(rows: list[ExtractionRow]) -> str:
-    return markdown(["Case", "Mesh", "Device", "New mesh, ms", "New time step, ms", ""], [cells_of(row) for row in rows])
+    return markdown(
+        ["Case", "Mesh", "Device", "New mesh, ms", "New time step, ms", ""], [cells_of(row) for row in rows]
+    )

@@ -188,7 +188,9 @@ def measure(case: Case, source: Any, device: str, repeats: int, **properties: ob
 
     with case.inputs(source) as inputs:
         (name, error), new_mesh, same_mesh = time_updates(
-            lambda: set_shape(proxies[case.proxy](**inputs, Device=device, **case.properties, **properties), case.shape),
+            lambda: set_shape(
+                proxies[case.proxy](**inputs, Device=device, **case.properties, **properties), case.shape
+            ),
             inspect,
             repeats,
             case.edited,

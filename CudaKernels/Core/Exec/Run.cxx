@@ -19,6 +19,12 @@ std::size_t BytesInUse(int gpuIndex) {
   return MemoryLedger::Held(gpuIndex) + gpu::StackBytes(gpuIndex);
 }
 
+/// A surface changes its size a little with each time step, and should still fit the last one's memory.
+std::size_t RoundedUpForReuse(std::size_t bytes) {
+  const std::size_t unit = std::min(std::size_t{1} << std::max(BitsFor(bytes) - 3, 0), 4 * kMebibyte);
+  return DivideRoundingUp(bytes, unit) * unit;
+}
+
 } // namespace
 
 Run::Run(RunOptions options)
@@ -96,7 +102,7 @@ std::size_t Run::RoomLeft() const {
 }
 
 HostArray Run::AllocateResult(std::size_t rows, int width, ScalarType type) {
-  const std::size_t bytes = rows * width * SizeOf(type);
+  const std::size_t bytes = RoundedUpForReuse(rows * width * SizeOf(type));
   const ProfiledStep step("allocate results");
   std::vector<HostBlock>& spares = options_.spareResults;
   const auto spare = std::find_if(spares.begin(), spares.end(),

@@ -149,7 +149,8 @@ struct LoopTracer {
     // For each set of corners above the level, an even permutation of the corners: the one that is alone on
     // its side comes first, or else the two above.
     const int bits = CornersAbove(cut);
-    const char* order = &"....01231032012320130231120330213021031213202013230110320123"[4 * bits];
+    const char* order =
+        &"....01231032012320130231120330213021031213202013230110320123"[std::size_t{4} * bits];
     const Span<const Index> ids = nodes.mesh.ListedPointsOf(cut.cell);
     const auto at = [&](int k) { return nodes.welded.NodeOf(ids[order[k] - '0']); };
     const Index a = at(0);
