@@ -116,7 +116,13 @@ class TestOutside(unittest.TestCase):
         assert_close(
             datasets.values(sampled, POINTS, partition.GHOSTS)[:, 0], ~inside * partition.HIDDEN_POINT, 0
         )
-        reaches_out = np.abs(datasets.sites(sampled, CELLS) - 0.5).max(axis=1) > 0.4
+        # In ParaView 6, a hidden cell has no centre.
+        bare = sampled.NewInstance()
+        bare.DeepCopy(sampled)
+        for leaf in datasets.leaves(bare):
+            leaf.GetPointData().RemoveArray(partition.GHOSTS)
+            leaf.GetCellData().RemoveArray(partition.GHOSTS)
+        reaches_out = np.abs(datasets.sites(bare, CELLS) - 0.5).max(axis=1) > 0.4
         assert_close(
             datasets.values(sampled, CELLS, partition.GHOSTS)[:, 0], reaches_out * partition.HIDDEN_CELL, 0
         )
