@@ -233,6 +233,7 @@ ClosedSurface CloseSurface(const PolygonSoup& soup) {
   for (const Shell& shell : shells) {
     const bool turns = (shell.volume > 0) != (shell.sense > 0);
     for (const Triangle& triangle : shell.triangles) {
+      StopIfAbandoned(closed.triangles.size());
       closed.triangles.push_back(turns ? Triangle{{triangle[0], triangle[2], triangle[1]}} : triangle);
     }
   }

@@ -16,6 +16,7 @@ Keyed SortInMortonOrder(const std::vector<Box>& boxes) {
   middles.reserve(boxes.size());
   Box bounds;
   for (const Box& box : boxes) {
+    StopIfAbandoned(middles.size());
     Vec3& middle = middles.emplace_back((box.low + box.high) * 0.5);
     for (double& x : middle.items) {
       x = std::isfinite(x) ? x : 0;
@@ -25,6 +26,7 @@ Keyed SortInMortonOrder(const std::vector<Box>& boxes) {
   const MortonCurve curve(bounds, kBitsPerAxis);
   Keyed keyed(boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
+    StopIfAbandoned(i);
     keyed[i] = {curve.KeyOf(middles[i]), static_cast<Index>(i)};
   }
   std::size_t comparisons = 0;
@@ -156,12 +158,19 @@ void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Inde
 
 std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles) {
   constexpr Index kLeafSize = 4;
-  std::vector<Box> boxes(triangles.size());
-  std::transform(triangles.begin(), triangles.end(), boxes.begin(), BoxAround);
+  std::vector<Box> boxes;
+  boxes.reserve(triangles.size());
+  for (const Triangle& triangle : triangles) {
+    StopIfAbandoned(boxes.size());
+    boxes.push_back(BoxAround(triangle));
+  }
   const Keyed keyed = SortInMortonOrder(boxes);
-  std::vector<Triangle> sorted(triangles.size());
-  std::transform(keyed.begin(), keyed.end(), sorted.begin(),
-                 [&](const Keyed::value_type& entry) { return triangles[entry.second]; });
+  std::vector<Triangle> sorted;
+  sorted.reserve(triangles.size());
+  for (const auto& entry : keyed) {
+    StopIfAbandoned(sorted.size());
+    sorted.push_back(triangles[entry.second]);
+  }
   triangles = std::move(sorted);
   std::vector<BvhNode> nodes = BuildRadixTree(boxes, keyed, kLeafSize);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
