@@ -20,4 +20,8 @@ paraview_add_plugin(Gyre
   XML_DOCUMENTATION ${GYRE_WITH_GUI}
   DOCUMENTATION_DEPENDENCIES ${xml_files}
   SOURCES ${icon_sources})
+if(TARGET Gyre_doc)
+  add_custom_command(TARGET Gyre_doc POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/paraview_help" -P "${CMAKE_CURRENT_SOURCE_DIR}/StripLabels.cmake")
+endif()
 target_link_libraries(Gyre PRIVATE ${CMAKE_DL_LIBS})
