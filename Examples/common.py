@@ -26,6 +26,14 @@ def history(solver: Any, name: str) -> list[float]:
     return [column.GetValue(row) for row in range(column.GetNumberOfValues())]
 
 
+def duct_flow() -> Any:
+    """A flow along z, through a cube with sides of 2 pi."""
+    mesh = simple.GyreTestFlow(Resolution=40)
+    return simple.Calculator(
+        Input=mesh, Function="sin(coordsX / 2) * sin(coordsY / 2) * kHat", ResultArrayName="U"
+    )
+
+
 def integral(source: Any, name: str) -> float:
     """Of a cell array over the mesh. "Length", "Area" and "Volume" measure the mesh itself."""
     total = simple.servermanager.Fetch(simple.IntegrateVariables(Input=source))

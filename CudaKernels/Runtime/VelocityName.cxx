@@ -28,8 +28,12 @@ std::string KeyOf(const std::string& name, const std::string& opening, const std
 
 } // namespace
 
+std::string KeyOfName(const std::string& name) {
+  return KeyOf(name, "[(", "])");
+}
+
 VelocityOdds OddsOfVelocity(const std::string& name) {
-  const std::string key = KeyOf(name, "[(", "])");
+  const std::string key = KeyOfName(name);
   const auto is = [&](Words words) { return std::find(words.begin(), words.end(), key) != words.end(); };
   const auto has = [&](Words words) {
     return std::any_of(words.begin(), words.end(),

@@ -22,6 +22,9 @@ enum class VelocityOdds : char {
   Named,
 };
 
+/// The letters and digits of a name in lower case, less any units in brackets.
+std::string KeyOfName(const std::string& name);
+
 /// Names are compared without case, punctuation and units.
 VelocityOdds OddsOfVelocity(const std::string& name);
 

@@ -98,11 +98,15 @@ def _geometry(block: Block) -> Mesh:
     return Mesh(at[Place.POINTS], at[place + 1], CELL_TYPES[_LISTS[place]], offsets=at[place])
 
 
+def _decoded(values: Any) -> Any:
+    return [*map(header.decoded, values)] if isinstance(values, list) else values
+
+
 def result_of(output: Output, type_name: str, first_input: Mesh | None) -> Mesh | dict[str, Any]:
     """A table is a dictionary of its columns."""
     arrays = output.blocks[0].arrays if output.blocks else []
     if type_name == "vtkTable":
-        return {header.decoded(array.name or b""): array.values for array in arrays}
+        return {header.decoded(array.name or b""): _decoded(array.values) for array in arrays}
     if first_input is not None and output.keeps == header.KEEPS_INPUT:
         mesh = first_input.copy()
     else:
@@ -114,6 +118,5 @@ def result_of(output: Output, type_name: str, first_input: Mesh | None) -> Mesh 
         if name is not None and values is None:
             dictionaries[place].pop(header.decoded(name), None)
         elif name is not None:
-            own = [*map(header.decoded, values)] if isinstance(values, list) else values
-            dictionaries[place][header.decoded(name)] = own
+            dictionaries[place][header.decoded(name)] = _decoded(values)
     return mesh

@@ -14,7 +14,8 @@ set(only_in_cpp "^(support|gui|examples)|test_(abort|cost|cuda|front_ends|host_m
 set(quick_in_python
   "^contract.test_(arrays|concurrency|datasets|descriptions|devices|integers|menu|progress|states)$"
   "^boundaries.test_case_files$" "^gradient.test_accuracy$" "^streamlines.test_paths$" "^solvers.test_playback$"
-  "^extraction.test_(resample|stock)$" "^ranks.test_(gradient|streamlines).np3$" "^remote.test_quick$")
+  "^extraction.test_(resample|stock)$" "^loads.test_(sections|time)$"
+  "^ranks.test_(gradient|streamlines).np3$" "^remote.test_quick$")
 list(JOIN quick_in_python "|" quick_in_python)
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/digests")
 

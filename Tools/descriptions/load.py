@@ -138,7 +138,7 @@ def _describe(path: Path, shared: _Shared) -> model.Description:
         help=file.prose("help"),
         outlines_input=file.flag("outlines_input"),
         menu_setup=file.one_of("menu_setup", (None, "surfaces", "flow", "seeds")),
-        look=file.one_of("look", (None, "cores", "derivatives", "lines", "samples", "surface")),
+        look=file.one_of("look", (None, "cores", "derivatives", "lines", "loads", "samples", "surface")),
         inputs=inputs,
         outputs=outputs,
         properties=tuple(item for item in found if isinstance(item, model.Property)),

@@ -1,5 +1,6 @@
 #include "Analysis/Gradient/Gradient.h"
 
+#include "Analysis/Gradient/PatchGradients.h"
 #include "Mesh/Topology/StandIns.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 #include "Toolkit/Derivatives/VelocityGradient.h"
@@ -48,6 +49,7 @@ void Derive(GradientRows<3> gradients, Index rows, PerQuantity<DeviceResult>& re
 void DifferentiateWithStandIns(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme,
                                RealRows out) {
   Differentiate(mesh, field, scheme, out);
+  PutWallGradients(mesh, field, scheme, out);
   CopyGradients(StandInsAt(mesh, scheme.resultLocation), field.Width(), out);
 }
 

@@ -121,6 +121,16 @@ inline Communicator& Ranks() {
   return Run::Current().Ranks();
 }
 
+/// The greatest of each entry over all ranks, whose lists are equally long. Collective.
+template <class T>
+std::vector<T> MaxOfRanks(std::vector<T> values) {
+  for (const std::vector<T>& ofRank : Ranks().AllGatherLists(values)) {
+    std::transform(values.begin(), values.end(), ofRank.begin(), values.begin(),
+                   [](T a, T b) { return std::max(a, b); });
+  }
+  return values;
+}
+
 /// Times its scope for GYRE_PROFILE.
 class ProfiledStep {
 public:

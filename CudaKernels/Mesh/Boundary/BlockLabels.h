@@ -19,11 +19,7 @@ struct BlockLabelsView {
 
 /// For each patch, whether any rank has set its flag. Collective.
 inline std::vector<Index> AnyOfRanks(const Buffer<Index>& flags) {
-  std::vector<Index> any(flags.Size());
-  for (const std::vector<Index>& ofRank : Ranks().AllGatherLists(Download(flags))) {
-    std::transform(any.begin(), any.end(), ofRank.begin(), any.begin(), Maximum());
-  }
-  return any;
+  return MaxOfRanks(Download(flags));
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -11,21 +11,10 @@ struct CoveredCell {
   FrameMotion frame;
 };
 
-/// The centroid of a boundary cell and, in place of its area, a unit normal of either sign.
-GYRE_FN FaceGeometry GeometryOfBoundaryCell(const MeshView& mesh, const Cell& cell, const Vec3& inside) {
-  const Vec3 centroid =
-      cell.Dimension() == 0 ? mesh.Position(cell[0]) : MeasureGeneralCell(mesh, cell).centroid;
-  if (cell.Dimension() == 2) {
-    return {centroid, CellAxis(mesh, cell)};
-  }
-  const Vec3 along = cell.Dimension() == 1 ? CellAxis(mesh, cell) : Vec3{};
-  return {centroid, Normalized(centroid - inside - along * Dot(centroid - inside, along))};
-}
-
 } // namespace
 
 void EvaluateBoundaryConditions(const DeviceMesh& deviceMesh, Span<const BoundaryCondition> conditions,
-                                int width, Span<double> values, Span<std::uint8_t> carried) {
+                                RowMap slots, int width, Span<double> values, Span<std::uint8_t> carried) {
   const MeshView mesh = deviceMesh.UnlinkedView();
   const BlockLabelsView labels = deviceMesh.Labels();
   const RotatingFramesView frames = deviceMesh.Frames().Read();
@@ -39,11 +28,11 @@ void EvaluateBoundaryConditions(const DeviceMesh& deviceMesh, Span<const Boundar
   const Span<Index> flags = flagBuffer.Write();
   for (int k = 0; k < width; ++k) {
     const Buffer<double> fetched = covers.sources.Fetch<double>(
-        "read covered cells", GYRE_LAMBDA(Index c) { return values[c * stride + k]; });
+        "read covered cells", GYRE_LAMBDA(Index c) { return values[slots(c) * stride + k]; });
     const Span<const double> column = fetched.Read();
     ForEach(
         "compare with covered cells", cells.Count(), GYRE_LAMBDA(Index i) {
-          const double own = values[cells[i] * stride + k];
+          const double own = values[slots(cells[i]) * stride + k];
           const Index patch = labels.Of(cells[i]).patch;
           inner[i * stride + k] = column[i];
           if (own != column[i] && !(std::isnan(own) && std::isnan(column[i]))) {
@@ -57,31 +46,42 @@ void EvaluateBoundaryConditions(const DeviceMesh& deviceMesh, Span<const Boundar
   // Readers fill a patch without values from its cells. One that is all zero may still be a wall at rest.
   const std::vector<Index> found = AnyOfRanks(flagBuffer);
   std::vector<BoundaryCondition> resolved = Download(conditions);
+  // The usual conditions, a wall at rest and a zero gradient, need no geometry.
+  bool needsGeometry = false;
   for (std::size_t patch = 0; patch < resolved.size(); ++patch) {
-    if (resolved[patch] == BoundaryCondition::Unknown && found[2 * patch] == 0 && found[2 * patch + 1] != 0) {
+    const bool isZero = found[2 * patch + 1] == 0;
+    if (resolved[patch] == BoundaryCondition::Unknown && found[2 * patch] == 0 && !isZero) {
       resolved[patch] = BoundaryCondition::None;
     }
+    needsGeometry = needsGeometry || resolved[patch] == BoundaryCondition::Slip ||
+                    (resolved[patch] == BoundaryCondition::Neumann && !isZero) ||
+                    (resolved[patch] == BoundaryCondition::NoSlip && deviceMesh.Frames().Exist());
   }
   const Buffer<BoundaryCondition> resolvedBuffer = Upload(resolved);
   const Span<const BoundaryCondition> conditionOf = resolvedBuffer.Read();
 
-  const Buffer<CoveredCell> coveredBuffer = covers.sources.Fetch<CoveredCell>(
-      "measure covered cells", GYRE_LAMBDA(Index c) {
-        return CoveredCell{MeasureGeneralCell(mesh, mesh.CellAt(c)).centroid, frames.Of(c)};
-      });
+  const auto measure = GYRE_LAMBDA(Index c) {
+    return CoveredCell{MeasureGeneralCell(mesh, mesh.CellAt(c)).centroid, frames.Of(c)};
+  };
+  const Buffer<CoveredCell> coveredBuffer =
+      needsGeometry ? covers.sources.Fetch<CoveredCell>("measure covered cells", measure)
+                    : Buffer<CoveredCell>();
   const Span<const CoveredCell> covered = coveredBuffer.Read();
   ForEach(
       "evaluate boundary conditions", cells.Count(), GYRE_LAMBDA(Index i) {
         const BoundaryCondition condition = conditionOf[labels.Of(cells[i]).patch];
         if (condition <= BoundaryCondition::Dirichlet) {
-          carried[cells[i]] = carried[cells[i]] != 0 && condition != BoundaryCondition::None;
+          carried[slots(cells[i])] = carried[slots(cells[i])] != 0 && condition != BoundaryCondition::None;
           return;
         }
-        const FaceGeometry face = GeometryOfBoundaryCell(mesh, mesh.CellAt(cells[i]), covered[i].centroid);
-        const double distance = std::fabs(Dot(face.centroid - covered[i].centroid, face.area));
+        const CoveredCell cell = needsGeometry ? covered[i] : CoveredCell{};
+        const FaceGeometry face = needsGeometry
+                                      ? GeometryOfBoundaryCell(mesh, mesh.CellAt(cells[i]), cell.centroid)
+                                      : FaceGeometry{};
+        const double distance = std::fabs(Dot(face.centroid - cell.centroid, face.area));
         const double* const inCell = &inner[i * stride];
-        double* const row = &values[cells[i] * stride];
-        const Vec3 wall = covered[i].frame.VelocityAt(face.centroid);
+        double* const row = &values[slots(cells[i]) * stride];
+        const Vec3 wall = cell.frame.VelocityAt(face.centroid);
         const Vec3 across =
             width == 3 ? face.area * Dot(Vec3{inCell[0], inCell[1], inCell[2]}, face.area) : Vec3{};
         for (int k = 0; k < width; ++k) {
@@ -91,7 +91,7 @@ void EvaluateBoundaryConditions(const DeviceMesh& deviceMesh, Span<const Boundar
             row[k] = condition == BoundaryCondition::Slip ? inCell[k] - across[k % 3] : wall[k % 3];
           }
         }
-        carried[cells[i]] = 1;
+        carried[slots(cells[i])] = 1;
       });
 }
 

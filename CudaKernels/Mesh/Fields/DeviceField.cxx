@@ -8,11 +8,12 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 template <int N>
-void MergeComponents(const DeviceMesh& mesh, OnSeams onSeams, Span<double> values, int width, int first) {
-  const FieldView<N> field{values.Empty() ? nullptr : values.Data() + first, width};
+void MergeComponents(const DeviceMesh& mesh, OnSeams onSeams, Span<double> values, RowMap slots, int width,
+                     int first) {
+  const SparseFieldView<N> field{{values.Empty() ? nullptr : values.Data() + first, width}, slots};
   const auto set = GYRE_LAMBDA(Index p, const Vec<N>& mean) {
     for (int i = 0; i < N; ++i) {
-      values[static_cast<std::size_t>(p) * width + first + i] = mean[i];
+      values[static_cast<std::size_t>(slots(p)) * width + first + i] = mean[i];
     }
   };
   const auto get = GYRE_LAMBDA(Index p) {
@@ -25,17 +26,18 @@ void MergeComponents(const DeviceMesh& mesh, OnSeams onSeams, Span<double> value
 }
 
 /// Corrects the mean on a seam, which has counted a zero for each block that lacks the array.
-void LeaveOutMissing(const PointGroups& groups, Span<double> values, int width, Span<std::uint8_t> carried) {
+void LeaveOutMissing(const PointGroups& groups, Span<double> values, RowMap slots, int width,
+                     Span<std::uint8_t> carried) {
   const auto set = GYRE_LAMBDA(Index p, double share) {
     for (int i = 0; i < width && share > 0; ++i) {
-      values[static_cast<std::size_t>(p) * width + i] /= share;
+      values[static_cast<std::size_t>(slots(p)) * width + i] /= share;
     }
     if (!carried.Empty()) {
-      carried[p] = share > 0;
+      carried[slots(p)] = share > 0;
     }
   };
   AverageOverSeams<double>(
-      groups, GYRE_LAMBDA(Index p) { return carried.Empty() ? 1.0 : carried[p]; }, set);
+      groups, GYRE_LAMBDA(Index p) { return carried.Empty() ? 1.0 : carried[slots(p)]; }, set);
 }
 
 } // namespace
@@ -47,15 +49,28 @@ DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeam
   FitTo(mesh, onSeams);
 }
 
+DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, const RowSubset& rows,
+                         OnSeams onSeams)
+    : location_(input.location), width_(input.values.Width()),
+      values_(rows.IsWhole() ? LoadField(input.values, input.inputRows)
+                             : DeviceInput<double>(Upload(rows.Pick(input.values)))),
+      carried_(Upload(rows.IsWhole() ? input.carried : rows.Pick(input.carried))),
+      conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())),
+      slots_(rows.Slots()) {
+  FitTo(mesh, onSeams);
+}
+
 DeviceField::DeviceField(Location location, int width, Buffer<double> values, const DeviceMesh& mesh)
     : location_(location), width_(width), values_(std::move(values)) {
   FitTo(mesh, OnSeams::Merge);
 }
 
 void DeviceField::FitTo(const DeviceMesh& mesh, OnSeams onSeams) {
-  const std::size_t inputRows = values_.Read().Size() / width_;
-  Permute(values_, mesh.InputRows(location_), width_);
-  Permute(carried_, mesh.InputRows(location_));
+  const std::size_t inputRows = RowCount();
+  if (slots_.IsIdentity()) {
+    Permute(values_, mesh.InputRows(location_), width_);
+    Permute(carried_, mesh.InputRows(location_));
+  }
   if (location_ == Location::Points && mesh.HighOrder().HasBezierCells()) {
     mesh.HighOrder().EvaluateAtNodes(values_.Write(), width_);
   }
@@ -63,7 +78,7 @@ void DeviceField::FitTo(const DeviceMesh& mesh, OnSeams onSeams) {
     if (carried_.Empty()) {
       carried_ = Buffer<std::uint8_t>::AllBitsSet(inputRows);
     }
-    EvaluateBoundaryConditions(mesh, conditions_.Read(), width_, values_.Write(), carried_.Write());
+    EvaluateBoundaryConditions(mesh, conditions_.Read(), slots_, width_, values_.Write(), carried_.Write());
   }
   if (location_ == Location::Points && !conditions_.Empty() && width_ == 3 && mesh.Frames().Exist()) {
     MoveWallPoints(mesh, conditions_.Read(), WriteVectors());
@@ -73,15 +88,11 @@ void DeviceField::FitTo(const DeviceMesh& mesh, OnSeams onSeams) {
       (groups.Count() == 0 && Ranks().Size() == 1 && !(onSeams == OnSeams::Merge && mesh.Images().exist))) {
     return;
   }
-  int first = 0;
-  for (; first + 3 <= width_; first += 3) {
-    MergeComponents<3>(mesh, onSeams, values_.Write(), width_, first);
-  }
-  for (; first < width_; ++first) {
-    MergeComponents<1>(mesh, onSeams, values_.Write(), width_, first);
-  }
+  ForEachComponentGroup(width_, [&](auto count, int first) {
+    MergeComponents<count>(mesh, onSeams, values_.Write(), slots_, width_, first);
+  });
   if (Ranks().Any(!carried_.Empty())) {
-    LeaveOutMissing(groups, values_.Write(), width_, carried_.Write());
+    LeaveOutMissing(groups, values_.Write(), slots_, width_, carried_.Write());
   }
 }
 

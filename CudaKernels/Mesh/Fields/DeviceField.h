@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Mesh/DeviceMesh.h"
+#include "Mesh/Fields/RowSubset.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -10,6 +10,7 @@ struct FieldView {
   const double* values;
   int width;
 
+  GYRE_FN Index SlotOf(Index row) const { return row; }
   GYRE_FN const double* RowAt(Index row) const { return values + static_cast<std::size_t>(row) * width; }
 
   GYRE_FN Vec<N> operator[](Index row) const {
@@ -20,6 +21,16 @@ struct FieldView {
     }
     return value;
   }
+};
+
+/// The same for a field that has only the rows of a RowSubset.
+template <int N>
+struct SparseFieldView {
+  FieldView<N> stored;
+  RowMap slots;
+
+  GYRE_FN Index SlotOf(Index row) const { return slots(row); }
+  GYRE_FN Vec<N> operator[](Index row) const { return stored[slots(row)]; }
 };
 
 inline FieldView<3> AsField(const Buffer<Vec3>& vectors) {
@@ -36,11 +47,15 @@ public:
   /// Collective.
   DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams = OnSeams::Merge);
 
+  /// Reads only these rows, which must outlive the field. Only Sparse() finds them. Collective.
+  DeviceField(const FieldInput& input, const DeviceMesh& mesh, const RowSubset& rows, OnSeams onSeams);
+
   /// Takes over values that are on the device already, in the input's order. Collective.
   DeviceField(Location location, int width, Buffer<double> values, const DeviceMesh& mesh);
 
   Location Where() const { return location_; }
   int Width() const { return width_; }
+  std::size_t RowCount() const { return values_.Read().Size() / width_; }
   /// Writable values of a field of width 3. The field owns them from now on, so the input's array may be
   /// freed.
   Span<Vec3> WriteVectors() {
@@ -59,6 +74,11 @@ public:
     return {values.Empty() ? nullptr : values.Data() + first, width_};
   }
 
+  template <int N>
+  SparseFieldView<N> Sparse(int first = 0) const {
+    return {Components<N>(first), slots_};
+  }
+
 private:
   /// Reorders the values, applies the boundary conditions, and averages over seams.
   void FitTo(const DeviceMesh& mesh, OnSeams onSeams);
@@ -68,6 +88,19 @@ private:
   DeviceInput<double> values_;
   Buffer<std::uint8_t> carried_;
   Buffer<BoundaryCondition> conditions_;
+  RowMap slots_;
 };
+
+/// Calls visit(width, first) for a field's components, three at a time where it can.
+template <class Visit>
+void ForEachComponentGroup(int width, const Visit& visit) {
+  int first = 0;
+  for (; first + 3 <= width; first += 3) {
+    visit(std::integral_constant<int, 3>(), first);
+  }
+  for (; first < width; ++first) {
+    visit(std::integral_constant<int, 1>(), first);
+  }
+}
 
 } // namespace gyre::GYRE_BACKEND

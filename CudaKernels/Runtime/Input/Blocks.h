@@ -8,6 +8,10 @@
 
 namespace gyre {
 
+namespace foam {
+struct Region;
+}
+
 /// Outermost first.
 using Names = std::vector<std::string>;
 
@@ -23,6 +27,8 @@ struct PatchLabel {
   BoundaryCondition condition = BoundaryCondition::Unknown;
   bool isSecondary = false;
   bool isFromUser = false;
+  /// A wall only by its slip condition, as the sides of a far field often are.
+  bool isSlipSide = false;
 };
 
 /// One dataset of a filter's input that has points.
@@ -52,6 +58,8 @@ struct Block {
   bool hidesGhosts = false;
   /// What stands for the filter's field, as `label.condition` says. May be null.
   std::shared_ptr<const Array> boundaryRows;
+  /// The files of its OpenFOAM case at the input's time, for a region's mesh and its patches. Otherwise null.
+  std::shared_ptr<const foam::Region> region;
   /// For an added block, which of this rank's processor folders it is from.
   std::size_t part = 0;
 

@@ -23,6 +23,8 @@ struct MeshWork {
   /// As GyreData::stamp and GyreHost::group.
   std::uint64_t stamp = 0;
   const void* group = nullptr;
+  /// As BoundaryFindings::isFieldFromCase.
+  bool isFieldFromCase = false;
 };
 
 } // namespace gyre

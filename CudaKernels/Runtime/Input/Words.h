@@ -14,6 +14,19 @@ inline std::string LowerCase(std::string text) {
   return text;
 }
 
+/// Blanks around a name come from typing it.
+inline std::vector<std::string> Trimmed(const std::vector<std::string>& names) {
+  std::vector<std::string> trimmed;
+  for (std::string name : names) {
+    name.erase(name.find_last_not_of(" \t\r\n") + 1);
+    name.erase(0, name.find_first_not_of(" \t\r\n"));
+    if (!name.empty()) {
+      trimmed.push_back(name);
+    }
+  }
+  return trimmed;
+}
+
 /// Every rank's strings, in rank order. Collective.
 inline std::vector<std::vector<std::string>> GatherWords(const std::vector<std::string>& mine) {
   Bytes joined;

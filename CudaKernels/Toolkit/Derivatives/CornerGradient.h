@@ -47,10 +47,10 @@ struct SolidCorner {
 /// A cell gives the gradient of the corner that its edges span there. Summed, that is Green-Gauss over the
 /// solid through the point's edge neighbours: central differences on a grid, with no smoothing across them.
 /// Where a corner is flat or has more than three edges, the whole cell's gradient stands in.
-template <int N>
+template <int N, class Field = FieldView<N>>
 struct CornerGradient {
   MeshView mesh;
-  FieldView<N> field;
+  Field field;
   /// Optional: OfWholeCell() for the polyhedra, which would otherwise be integrated once a corner.
   Span<const GradientSum<N>> ofPolyhedra;
 

@@ -28,18 +28,6 @@ void FillCopies(const Copies& copies, int first, RealRows rows) {
   copies.Apply<Mat<N>>(get, set);
 }
 
-/// Calls visit(width, first) for a field's components, three at a time where it can.
-template <class Visit>
-void ForEachComponentGroup(int width, const Visit& visit) {
-  int first = 0;
-  for (; first + 3 <= width; first += 3) {
-    visit(std::integral_constant<int, 3>(), first);
-  }
-  for (; first < width; ++first) {
-    visit(std::integral_constant<int, 1>(), first);
-  }
-}
-
 } // namespace
 
 void CopyGradients(const Copies& copies, int components, RealRows gradients) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Exec/Ranks/SendToRanks.h"
 #include "Mesh/DeviceMesh.h"
 #include "Toolkit/Surface/TriangleMesh.h"
 
@@ -22,16 +23,5 @@ enum class SoupOrder : std::uint8_t { OfInput, OfMesh };
 
 /// Points are merged where the mesh merges them, at seams, and not by position. Collective.
 Soup GatherSoup(DeviceMesh& mesh, SoupOrder order);
-
-/// The first rank gets all ranks' items, in rank order, and the others none. Collective.
-template <class T>
-Buffer<T> GatherOnFirstRank(Buffer<T> own) {
-  if (Ranks().Size() == 1) {
-    return own;
-  }
-  std::vector<std::vector<T>> outgoing(Ranks().Size());
-  outgoing[0] = Download(own);
-  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
-}
 
 } // namespace gyre::GYRE_BACKEND

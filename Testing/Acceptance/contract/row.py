@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from contract.seeded import CentredStage, ScalarStage, SolverStage, TimedSeedStage, TimedStage, WidgetStage
 from support import datasets, fields
 from support.descriptions import DESCRIPTIONS, model, needs_seeds
-from support.mesh import CELLS, FIELD, POINTS
+from support.mesh import CELLS, FIELD, POINTS, TABLE_ROWS
 from support.partition import original_ids
 from support.pipeline import Stage
 
@@ -112,7 +112,9 @@ def row_of(proxy, association=POINTS, **changes):
     row = Row(
         proxy=proxy,
         result=main.name if main else FIELD,
-        location={"selected": association, "cells": CELLS}.get(main and main.place, POINTS),
+        location={"selected": association, "cells": CELLS, "rows": TABLE_ROWS}.get(
+            main and main.place, POINTS
+        ),
         selector=selector.name if reads_field else None,
         association=association if reads_field else None,
         length_power=description.contract.length_power,

@@ -60,7 +60,12 @@ class TestDescriptions(unittest.TestCase):
                 places = {"selected": (row.association or "POINTS").lower()}
                 listed = {(places.get(each.place, each.place), each.name): each for each in output.arrays}
                 missing = [key for key in listed if key not in arrays_of(found) and not listed[key].optional]
-                unlisted = [key for key in arrays_of(found) if key not in listed and key[1] not in PASSED_ON]
+                # A table's means are named after their arrays.
+                unlisted = [
+                    key
+                    for key in arrays_of(found)
+                    if key not in listed and key[1].split(" (")[0] not in PASSED_ON
+                ]
                 self.assertEqual((missing, unlisted), ([], []), output.name)
 
     @for_each(PROXIES)

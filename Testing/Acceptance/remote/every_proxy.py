@@ -19,7 +19,7 @@ from contract.table import PROFILES
 from ranks.common import gathered
 from support import datasets, pipeline
 from support.descriptions import mesh_input, model, needs_seeds, seed_input
-from support.mesh import FIELD, POINTS
+from support.mesh import FIELD, POINTS, TABLE_ROWS
 from support.settings import settings
 
 END = 0.5
@@ -68,7 +68,14 @@ def outcome(proxy, location, name):
         proxy.UpdatePipeline(END)
     proxy.UpdatePropertyInformation()
     rows = np.empty((0, 4))
-    if any(cells_on_each_rank(proxy)):
+    if location == TABLE_ROWS:
+        table = (
+            servermanager.Fetch(proxy)
+            if gathered([proxy.GetDataInformation().GetNumberOfRows()]).any()
+            else None
+        )
+        rows = rows if table is None else datasets.values(table, location, name)
+    elif any(cells_on_each_rank(proxy)):
         # Of a grid that is not in a collection, ParaView 5.11 fetches only the first rank's piece.
         group = simple.GroupDatasets(Input=[proxy])
         group.UpdatePipeline(END)
@@ -79,7 +86,7 @@ def outcome(proxy, location, name):
             _, once = np.unique(sites, axis=0, return_index=True)
             rows = np.hstack([sites, datasets.values(data, location, name)])[once]
     return {
-        "rows": rows[np.argsort(rows[:, :3] @ [1, np.pi, np.e**3])],
+        "rows": rows if location == TABLE_ROWS else rows[np.argsort(rows[:, :3] @ [1, np.pi, np.e**3])],
         "errors": messages.errors,
         "device": proxy.LastDevice,
         "timings": list(proxy.LastTimings),

@@ -12,7 +12,17 @@ from vtkmodules.vtkCommonDataModel import (
     vtkStructuredGrid,
 )
 
-from support.mesh import CELLS, FIELD, POINTS, Mesh, attributes, make_points, point_positions, set_array
+from support.mesh import (
+    CELLS,
+    FIELD,
+    POINTS,
+    TABLE_ROWS,
+    Mesh,
+    attributes,
+    make_points,
+    point_positions,
+    set_array,
+)
 
 
 def image(extent=(0, 5, 0, 4, 0, 3), spacing=(0.2, 0.25, 0.3), origin=(0, 0, 0), direction=None):
@@ -65,7 +75,7 @@ def collection(**named_parts):
     return dataset
 
 
-def _nodes(data):
+def named_nodes(data):
     """Every node of a composite dataset with its name, the inner and the absent ones too."""
     iterator = data.NewTreeIterator()
     iterator.VisitOnlyLeavesOff()
@@ -82,7 +92,7 @@ def leaves(data):
     if data.IsA("vtkUniformGridAMR"):
         levels = range(data.GetNumberOfLevels())
         return [data.GetDataSet(level, i) for level in levels for i in range(data.GetNumberOfDataSets(level))]
-    nodes = [node for _, node in _nodes(data)] if data.IsA("vtkCompositeDataSet") else [data]
+    nodes = [node for _, node in named_nodes(data)] if data.IsA("vtkCompositeDataSet") else [data]
     return [
         node for node in nodes if node is not None and node.IsA("vtkDataSet") and node.GetNumberOfPoints()
     ]
@@ -96,12 +106,19 @@ def structure(data):
             return node and node.GetClassName()
         return node.GetClassName(), node.GetNumberOfPoints(), node.GetNumberOfCells()
 
-    nodes = _nodes(data) if data.IsA("vtkCompositeDataSet") else []
+    nodes = named_nodes(data) if data.IsA("vtkCompositeDataSet") else []
     return [describe(data), *((name, describe(node)) for name, node in nodes)]
 
 
 def values(data, location, name):
     """A copy of an array, one row a tuple, over all the leaves in order."""
+    if location == TABLE_ROWS:
+        column = data.GetColumnByName(name)
+        return (
+            vtk_to_numpy(column).reshape(-1, column.GetNumberOfComponents()).copy()
+            if column
+            else np.empty((0, 1))
+        )
     parts = []
     for leaf in leaves(data):
         array = attributes(leaf, location).GetArray(name)

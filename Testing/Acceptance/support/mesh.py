@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData, vtkUnstructuredGrid
 
 from support.cells import POLYHEDRON, Cell, face_users, measure
 
-POINTS, CELLS = "POINTS", "CELLS"
+POINTS, CELLS, TABLE_ROWS = "POINTS", "CELLS", "ROWS"
 FIELD = "Velocity"
 
 

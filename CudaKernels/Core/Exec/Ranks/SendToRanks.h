@@ -21,4 +21,15 @@ Buffer<T> SendToRanks(Buffer<T> items, Span<const Index> ranks) {
   return UploadJoined(Ranks().Exchange(std::move(outgoing)));
 }
 
+/// The first rank gets all ranks' items, in rank order, and the others none. Collective.
+template <class T>
+Buffer<T> GatherOnFirstRank(Buffer<T> own) {
+  if (Ranks().Size() == 1) {
+    return own;
+  }
+  std::vector<std::vector<T>> outgoing(Ranks().Size());
+  outgoing[0] = Download(own);
+  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
+}
+
 } // namespace gyre::GYRE_BACKEND

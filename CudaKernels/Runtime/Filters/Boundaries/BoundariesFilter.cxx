@@ -3,25 +3,13 @@
 #include "Properties/Boundaries.h"
 #include "Runtime/Filters/Core/MeshFilter.h"
 #include "Runtime/Input/Boundary/BoundarySettings.h"
+#include "Runtime/Input/Words.h"
 
 #include <iomanip>
 #include <map>
 
 namespace gyre {
 namespace {
-
-/// Blanks around a name come from typing it.
-std::vector<std::string> Trimmed(const std::vector<std::string>& names) {
-  std::vector<std::string> trimmed;
-  for (std::string name : names) {
-    name.erase(name.find_last_not_of(" \t\r\n") + 1);
-    name.erase(0, name.find_first_not_of(" \t\r\n"));
-    if (!name.empty()) {
-      trimmed.push_back(name);
-    }
-  }
-  return trimmed;
-}
 
 /// A line "Kind=name" for each patch that is given a kind.
 std::vector<std::string> ListKinds(const BoundariesProperties& given) {

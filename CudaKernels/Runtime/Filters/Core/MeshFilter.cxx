@@ -52,7 +52,6 @@ double MeshFilter::EstimateCoreSeconds(Pipeline& pipeline) {
 
 MeshWork MeshFilter::PrepareMesh(Pipeline& pipeline, const ArrayChoice& array, bool warnsIfPartial) {
   MeshWork work = WorkOn(pipeline, FieldPort());
-  bool isFromCase = false;
   if (Ranks().Any(!work.blocks.empty())) {
     work.field = SelectField(work.blocks, array);
     const std::vector<std::string> dropped = DropBlocksWithout(work.field, work.blocks);
@@ -61,15 +60,15 @@ MeshWork MeshFilter::PrepareMesh(Pipeline& pipeline, const ArrayChoice& array, b
                 dropped.size() > 1 ? Text(" and ", dropped.size() - 1, " more") : "",
                 ". Blocks without it are left out of the mesh, and get no results."));
     }
-    isFromCase = AddBoundaries(work, pipeline, FieldPort(), {});
+    AddBoundaries(work, pipeline, FieldPort(), {});
     work.usesAllNodes = work.field.location == Location::Points;
   }
   work = AddMesh(std::move(work), FieldPort(), true);
   // Only cell values can be compared with the case's files.
-  if (work.mesh != nullptr && (!isFromCase || work.field.location == Location::Points)) {
+  if (work.mesh != nullptr && (!work.isFieldFromCase || work.field.location == Location::Points)) {
     const bool keepsPieces = work.mesh->HasSplitPolyhedra() && work.field.location == Location::Cells &&
                              DoPiecesDiffer(*work.mesh, MarshalField(work.field, work.blocks));
-    if ((NeedsContinuousField() && UncoupleWhereFieldDiffers(work, isFromCase)) || keepsPieces) {
+    if ((NeedsContinuousField() && UncoupleWhereFieldDiffers(work)) || keepsPieces) {
       return AddMesh(std::move(work), kComputedFieldSlot, !keepsPieces);
     }
   }
@@ -105,7 +104,7 @@ MeshWork MeshFilter::PrepareForAllArrays(Pipeline& pipeline, bool smoothsCells) 
   return AddMesh(std::move(work), FieldPort(), smoothsCells);
 }
 
-bool MeshFilter::AddBoundaries(MeshWork& work, Pipeline& pipeline, int port, BoundaryRequest request) {
+void MeshFilter::AddBoundaries(MeshWork& work, Pipeline& pipeline, int port, BoundaryRequest request) {
   request.time = pipeline.Input(port).time;
   request.readCase = [&pipeline](const GyreCaseRequest& wanted) { return pipeline.ReadCase(wanted); };
   if (request.usesKinds || FieldPort() == MeshPort()) {
@@ -119,7 +118,7 @@ bool MeshFilter::AddBoundaries(MeshWork& work, Pipeline& pipeline, int port, Bou
   if (request.usesKinds) {
     heldFiles_ = std::move(findings.files);
   }
-  return findings.isFieldFromCase;
+  work.isFieldFromCase = findings.isFieldFromCase;
 }
 
 MeshWork MeshFilter::AddMesh(MeshWork work, int slot, bool regroupsPolyhedra) {

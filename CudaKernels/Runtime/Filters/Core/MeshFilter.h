@@ -51,8 +51,7 @@ protected:
   void SetMainResult(const MeshWork& work, Location location, const std::string& name, Output& output) const;
 
 private:
-  /// Returns whether the field is one that the input's case has.
-  bool AddBoundaries(MeshWork& work, Pipeline& pipeline, int port, BoundaryRequest request);
+  void AddBoundaries(MeshWork& work, Pipeline& pipeline, int port, BoundaryRequest request);
 
   MeshFilterProperties& properties_;
   /// That of input 0; that of another FieldPort() or of the walls; and one for a computed field that the

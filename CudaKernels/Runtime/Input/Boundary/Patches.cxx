@@ -179,7 +179,7 @@ BoundaryInput DescribeBoundaries(std::vector<Block>& blocks, FieldSelection& fie
   return input;
 }
 
-bool UncoupleWhereFieldDiffers(MeshWork& work, bool isFromCase) {
+bool UncoupleWhereFieldDiffers(MeshWork& work) {
   std::vector<Patch>& patches = work.boundaries.patches;
   std::vector<Index> differing;
   std::vector<Index> doubtful;
@@ -187,7 +187,7 @@ bool UncoupleWhereFieldDiffers(MeshWork& work, bool isFromCase) {
     const bool isMirror = patches[i].kind == BoundaryKind::Symmetry;
     if (!patches[i].isFromUser && (isMirror || patches[i].kind == BoundaryKind::Periodic)) {
       // A scalar never jumps at a symmetry plane, and a one-sided derivative is right whatever its parity.
-      (isMirror && work.field.Width() == 1 && !isFromCase ? differing : doubtful).push_back(i);
+      (isMirror && work.field.Width() == 1 && !work.isFieldFromCase ? differing : doubtful).push_back(i);
     }
   }
   if (!doubtful.empty()) {
@@ -203,6 +203,16 @@ bool UncoupleWhereFieldDiffers(MeshWork& work, bool isFromCase) {
     }
   }
   return !differing.empty();
+}
+
+FieldOnBlocks AddConditionsOf(FieldSelection field, const MeshWork& work, BoundaryFindings& findings) {
+  std::vector<Block> blocks = foam::WithConditionsOf(field, work.blocks, findings);
+  field.conditions.assign(work.boundaries.patches.size(), BoundaryCondition::Unknown);
+  for (const Block& block : blocks) {
+    field.conditions[block.patch] = ConditionOf(block.label, InvarianceOf(field));
+  }
+  field.conditions = MaxOfRanks(field.conditions);
+  return {std::move(blocks), std::move(field)};
 }
 
 } // namespace gyre

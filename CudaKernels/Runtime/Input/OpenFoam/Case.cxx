@@ -94,7 +94,12 @@ std::vector<RotatingFrame> AssignFrames(const std::vector<MeshOfCase>& meshes, s
 }
 
 void TakeBlocks(const RegionBoundary& boundary, std::vector<Block>& blocks) {
-  for (const Block& block : boundary.blocks) {
+  const auto region = std::make_shared<Region>(boundary.region);
+  region->times.resize(1);
+  std::vector<Block> taken = boundary.blocks;
+  taken.push_back(*boundary.mesh);
+  for (Block& block : taken) {
+    block.region = region;
     if (block.flatIndex == Block::kAdded) {
       blocks.push_back(block);
     } else {
@@ -173,6 +178,48 @@ void ReadCases(std::vector<Block>& blocks, const FieldSelection& field, const Bo
     input.axisymmetry = Axisymmetry::Off;
   }
   blocks = std::move(all);
+}
+
+std::vector<Block> WithConditionsOf(const FieldSelection& field, std::vector<Block> blocks,
+                                    BoundaryFindings& findings) {
+  for (Block& block : blocks) {
+    block.boundaryRows = nullptr;
+    block.label.condition = BoundaryCondition::Unknown;
+  }
+  std::vector<Block> result = blocks;
+  bool hasFailed = false;
+  for (const Block& mesh : blocks) {
+    if (mesh.region == nullptr || !MayBeMesh(mesh)) {
+      continue;
+    }
+    const auto isPatch = [&](const Block& block) {
+      return block.region == mesh.region && block.flatIndex != mesh.flatIndex;
+    };
+    RegionBoundary boundary{*mesh.region, &mesh, {}};
+    std::copy_if(blocks.begin(), blocks.end(), std::back_inserter(boundary.blocks), isPatch);
+    try {
+      AddConditions(boundary, field, {}, findings);
+    } catch (const std::runtime_error&) {
+      hasFailed = true;
+    }
+    auto next = boundary.blocks.begin();
+    for (Block& block : result) {
+      if (isPatch(block)) {
+        block = *next++;
+      }
+    }
+  }
+  if (!Ranks().Any(hasFailed)) {
+    return result;
+  }
+  findings.warnings.push_back(
+      Text("The OpenFOAM case has another or a damaged field '", field.name,
+           "', and gives it no boundary conditions. Only the patches that are loaded have values."));
+  return blocks;
+}
+
+bool IsOfCase(const Block& block) {
+  return !CasePathOf(block).empty();
 }
 
 } // namespace gyre::foam

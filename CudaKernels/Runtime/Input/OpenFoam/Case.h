@@ -14,4 +14,11 @@ constexpr const char* kCasePathArray = "CasePath";
 void ReadCases(std::vector<Block>& blocks, const FieldSelection& field, const BoundarySettings& settings,
                const BoundaryRequest& request, BoundaryInput& input, BoundaryFindings& findings);
 
+/// The blocks that ReadCases() gave, with the conditions and the rows of a further field. Collective.
+std::vector<Block> WithConditionsOf(const FieldSelection& field, std::vector<Block> blocks,
+                                    BoundaryFindings& findings);
+
+/// Whether the block came from OpenFOAM's reader.
+bool IsOfCase(const Block& block);
+
 } // namespace gyre::foam

@@ -3,6 +3,7 @@
 #include "Core/Exec/Error.h"
 
 #include <cmath>
+#include <regex>
 #include <set>
 
 namespace gyre::foam {
@@ -51,6 +52,15 @@ bool HasJump(const Entry& file, const Entry& patch) {
   return entry != nullptr && (entry->Find("jump") != nullptr || entry->Find("jumpTable") != nullptr);
 }
 
+bool HasMass(const Entry& file) {
+  std::string dimensions;
+  for (const std::string& word : file.WordsOf("dimensions")) {
+    dimensions += word + ' ';
+  }
+  // Exponents start with that of the mass. Newer versions also take units and names.
+  return std::regex_search(dimensions, std::regex(R"(^\[? ?1\b|kg|Pa|\bpressure|\bmass)"));
+}
+
 PatchField ReadPatchField(const Entry& file, const Entry& patch, int width) {
   static const std::set<std::string> kSlipTypes{"slip", "symmetry", "symmetryPlane"};
   const Entry* entry = EntryOf(file, patch);
@@ -84,13 +94,13 @@ PatchField ReadPatchField(const Entry& file, const Entry& patch, int width) {
   return field;
 }
 
-std::vector<const Entry*> ReadFieldFiles(const Region& region, const Block& mesh, const FieldSelection& field,
+std::vector<const Entry*> ReadFieldFiles(Region& region, const Block& mesh, const FieldSelection& field,
                                          BoundaryFindings& findings) {
   // The reader may add the dimensions to a name.
   const std::string name = field.name.substr(0, field.name.find(" ["));
   const Array* inCells = mesh.Find(Location::Cells, field.name);
   bool exists = false;
-  for (const TimeFolder& time : region.times) {
+  for (const TimeFolder& time : std::vector(region.times)) {
     std::vector<const Entry*> files;
     for (const fs::path& part : region.parts) {
       const fs::path file = name.find('/') == std::string::npos
@@ -107,6 +117,7 @@ std::vector<const Entry*> ReadFieldFiles(const Region& region, const Block& mesh
       files.push_back(&read);
     }
     if (files.size() == region.parts.size()) {
+      region.times = {time};
       return files;
     }
   }

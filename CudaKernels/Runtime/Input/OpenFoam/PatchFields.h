@@ -19,9 +19,13 @@ PatchField ReadPatchField(const Entry& file, const Entry& patch, int width);
 /// Whether the field has a jump across this cyclic patch, as at a fan. Only one side of a pair says so.
 bool HasJump(const Entry& file, const Entry& patch);
 
+/// Whether a field's dimensions include a mass, as a pressure's do unless it is kinematic.
+bool HasMass(const Entry& file);
+
 /// The file of this name in each part, at the time whose values the mesh has; none where the case has no such
-/// field. Throws Error where it has one with other values.
-std::vector<const Entry*> ReadFieldFiles(const Region& region, const Block& mesh, const FieldSelection& field,
+/// field. That time becomes the region's only one. Throws Error where the case has the field with other
+/// values.
+std::vector<const Entry*> ReadFieldFiles(Region& region, const Block& mesh, const FieldSelection& field,
                                          BoundaryFindings& findings);
 
 } // namespace gyre::foam

@@ -94,6 +94,7 @@ void Label(Block& block, const Names& regionPath, const Entry& patches, const En
     const BoundaryCondition condition = ReadPatchField(*velocity, *patch, 3).condition;
     const bool isClosed = condition == BoundaryCondition::Slip || condition == BoundaryCondition::NoSlip;
     label.kind = isClosed ? BoundaryKind::Wall : BoundaryKind::Opening;
+    label.isSlipSide = condition == BoundaryCondition::Slip;
   }
 }
 
@@ -220,7 +221,7 @@ RegionBoundary ReadRegionBoundary(Region region, const Block& mesh, const std::v
 
 void AddConditions(RegionBoundary& boundary, const FieldSelection& field, const std::vector<MrfZone>& zones,
                    BoundaryFindings& findings) {
-  const Region& region = boundary.region;
+  Region& region = boundary.region;
   const std::vector<const Entry*> files = ReadFieldFiles(region, *boundary.mesh, field, findings);
   boundary.hasConditions = !files.empty();
   std::vector<const Entry*> patchesOfParts;

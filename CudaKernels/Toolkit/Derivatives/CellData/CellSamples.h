@@ -24,10 +24,10 @@ struct SampleBehind {
 };
 
 /// Cell data as samples: each cell's value at its centre, and each wall's value at the centroid of its face.
-template <int N>
+template <int N, class Field = FieldView<N>>
 struct CellSamples {
   MeshView mesh;
-  FieldView<N> field;
+  Field field;
   CellMeasuresView measures;
   AdjacencyView adjacency;
   ContactsView contacts;
@@ -98,8 +98,8 @@ struct CellSamples {
 
 /// Behind a mortar lies the mean of the cells that it overlaps, unless the solver wrote a value on it.
 /// Collective.
-template <int N>
-void AverageBehindMortars(const DeviceMesh& mesh, const CellSamples<N>& samples,
+template <int N, class Field>
+void AverageBehindMortars(const DeviceMesh& mesh, const CellSamples<N, Field>& samples,
                           Span<SampleBehind<N>> behind) {
   const Buffer<Sample<N>> fetched = mesh.FaceMortars().cells.Fetch<Sample<N>>(
       "read across mortars", GYRE_LAMBDA(Index c) { return samples.OfCell(c); });
@@ -133,15 +133,15 @@ void AverageBehindMortars(const DeviceMesh& mesh, const CellSamples<N>& samples,
 }
 
 /// The sample behind each contact: the coupled cell's, transformed, or the wall's value. Collective.
-template <int N>
-Buffer<SampleBehind<N>> FetchBehindContacts(const DeviceMesh& mesh, const CellSamples<N>& samples,
+template <int N, class Field>
+Buffer<SampleBehind<N>> FetchBehindContacts(const DeviceMesh& mesh, const CellSamples<N, Field>& samples,
                                             Span<const std::uint8_t> carried, bool useWalls) {
   const Contacts& contacts = mesh.FaceContacts();
   const auto sampleOf = GYRE_LAMBDA(Index c) {
     if (samples.mesh.IsMesh(c)) {
       return SampleBehind<N>{samples.OfCell(c), Behind::Cell};
     }
-    const bool hasValue = useWalls && (carried.Empty() || carried[c] != 0);
+    const bool hasValue = useWalls && (carried.Empty() || carried[samples.field.SlotOf(c)] != 0);
     return hasValue ? SampleBehind<N>{{{}, samples.field[c]}, Behind::Wall} : SampleBehind<N>{};
   };
   Buffer<SampleBehind<N>> fetched =

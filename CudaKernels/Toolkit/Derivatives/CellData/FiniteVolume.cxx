@@ -1,6 +1,8 @@
 // The finite-volume gradient, as OpenFOAM's `Gauss linear` takes it: each face's value is interpolated
 // between its two cells by their distances along its normal. A face with nothing behind it is extrapolated to
 // with the cell's least-squares gradient, since giving it the cell's value would halve the gradient at walls.
+#include "Toolkit/Derivatives/CellData/FiniteVolume.h"
+
 #include "Toolkit/Derivatives/CellData/CellMethods.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -40,16 +42,6 @@ Buffer<CellMeasure> MeasureAllByPyramids(const MeshView& mesh) {
       });
 }
 
-struct FiniteVolumes {
-  explicit FiniteVolumes(const MeshView& mesh) : measures(MeasureAllByPyramids(mesh)) {}
-  Buffer<CellMeasure> measures;
-};
-
-GYRE_FN bool IsMortar(const ContactsView& contacts, Index c, int f) {
-  const Index contact = contacts.Find(c, f);
-  return contact != kNone && contacts.all[contact].mortar != kNone;
-}
-
 template <int N>
 GYRE_FN bool NeedsFit(const CellSamples<N>& samples, Index c) {
   bool needsFit = samples.measures.stored[c].size == 0;
@@ -62,40 +54,15 @@ GYRE_FN bool NeedsFit(const CellSamples<N>& samples, Index c) {
   return needsFit;
 }
 
-template <int N>
-GYRE_FN Mat<N> SumOverFaces(const CellSamples<N>& samples, Index c, const Mat<N>& fitted) {
-  const Cell cell = samples.mesh.CellAt(c);
-  const Sample<N> own = samples.OfCell(c);
-  Mat<N> sum{};
-  ForEachFace(cell, [&](int f, const Face& face) {
-    const FaceGeometry geometry = GeometryOfFace(samples.mesh, cell, f, face);
-    const SampleBehind<N> behind = samples.BehindFace(c, f, face);
-    Vec<N> delta = behind.sample.value - own.value;
-    if (behind.kind == Behind::Nothing) {
-      delta = fitted * (geometry.centroid - own.position);
-    } else if (behind.kind == Behind::Cell) {
-      const double toOwn = std::fabs(Dot(geometry.area, geometry.centroid - own.position));
-      const double toOther = std::fabs(Dot(geometry.area, behind.sample.position - geometry.centroid));
-      const double share = toOwn + toOther == 0 ? 0.5 : toOwn / (toOwn + toOther);
-      delta *= share;
-      // A coarser cell's centre lies well to the side of a mortar face's.
-      if (IsMortar(samples.contacts, c, f)) {
-        delta +=
-            fitted * (geometry.centroid - own.position - (behind.sample.position - own.position) * share);
-      }
-    }
-    sum += Outer(delta, geometry.area);
-  });
-  return sum / samples.measures.stored[c].size;
-}
-
 } // namespace
+
+FiniteVolumes::FiniteVolumes(const MeshView& mesh) : measures(MeasureAllByPyramids(mesh)) {}
 
 template <int N>
 void FiniteVolumeInCells(DeviceMesh& mesh, const PointMeans<N>& means, Span<const std::uint8_t> carried,
                          bool useWalls, GradientRows<N> out) {
   CellSamples<N> samples = means.partial.samples;
-  samples.measures = {mesh.Derived<FiniteVolumes>().measures.Read()};
+  samples.measures = mesh.Derived<FiniteVolumes>().Read();
   const Buffer<SampleBehind<N>> behindContacts = FetchBehindContacts(mesh, samples, carried, useWalls);
   samples.behindContacts = behindContacts.Read();
 

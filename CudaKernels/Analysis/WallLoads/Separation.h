@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Analysis/WallLoads/WallLoads.h"
+#include "Mesh/DeviceMesh.h"
+
+namespace gyre::GYRE_BACKEND {
+
+/// `shear` has one for each of this rank's outer faces, and is NaN on those that are no walls. Collective.
+SeparationLines FindSeparationLines(DeviceMesh& mesh, Buffer<Vec3> shear, double minimumLength);
+
+} // namespace gyre::GYRE_BACKEND

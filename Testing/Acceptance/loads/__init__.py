@@ -1,0 +1,1 @@
+"""GyreWallLoads and GyreFlowRates."""
