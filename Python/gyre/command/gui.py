@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import shutil
 from pathlib import Path
@@ -23,7 +24,7 @@ def _script_for(options: Options) -> str:
         return state.script_start(options.plugin) + f"simple.LoadState({str(options.file)!r})\n"
     if options.file.suffix == ".py":
         return state.script_start(options.plugin) + f"import runpy\nrunpy.run_path({str(options.file)!r})\n"
-    run = Run(options, lambda _: None)
+    run = Run(dataclasses.replace(options, outputs=("state",)), lambda _: None)
     reader = opening.open_input(options.file)
     analysis = run.analyse(reader, opening.choose_steps(reader.times, options.time, 1)[-1][1])
     scene = run.compose(analysis)

@@ -81,7 +81,7 @@ def _run_in_child(options: Options) -> int:
     context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
     # The status for a crash, as the work goes on.
     phase = context.RawValue("i", Status.BAD_INPUT)
-    with _display(bool({"picture", "state"} & set(options.outputs))):
+    with _display(bool({"picture", "friction", "state"} & set(options.outputs))):
         child = context.Process(target=_work, args=(options, phase))
         child.start()
         # Ctrl-C reaches the child by itself. A batch system ends only this process.

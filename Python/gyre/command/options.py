@@ -13,7 +13,7 @@ from . import settings
 from .errors import Failure, Status
 
 DEVICES = {name.lower(): name for name in ("Auto", "CPU", "CUDA")}
-OUTPUTS = ("gradient", "cores", "streamlines", "picture", "state", "summary")
+OUTPUTS = ("gradient", "cores", "streamlines", "picture", "friction", "state", "summary")
 
 
 @dataclass
@@ -30,6 +30,8 @@ class Options:
     camera: tuple[float, ...] | None = None  # Its position, focal point, up, and half the picture's height.
     isovalue: float | None = None
     range: tuple[float, ...] | None = None
+    friction_camera: tuple[float, ...] | None = None
+    friction_range: tuple[float, ...] | None = None
     json: bool = False
     properties: dict[str, dict[str, Any]] = field(default_factory=dict)  # By step, then by keyword.
 
@@ -96,6 +98,8 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
         "NUMBERS",
         "ten numbers: the position, the focal point, a direction up, and half the height of the view",
     ),
+    "friction_range": (_range, "LOW,HIGH", "two rising numbers, the ends of the scale of skin friction"),
+    "friction_camera": (_camera, "NUMBERS", "ten numbers as for camera, for the picture of skin friction"),
     "output": (Path, "DIR", "the folder to write to (default: gyre-output)"),
     "outputs": (
         _outputs,
@@ -132,8 +136,8 @@ def _parser() -> argparse.ArgumentParser:
             help="a data file, or the folder of an OpenFOAM case",
         )
         for name, (_, placeholder, meaning) in _OPTIONS.items():
-            if command == "run" or name not in ("output", "outputs", "every"):
-                add(f"--{name}", metavar=placeholder, help=meaning)
+            if command == "run" or not name.startswith(("output", "every", "friction")):
+                add(f"--{name.replace('_', '-')}", metavar=placeholder, help=meaning)
         add(
             "--view",
             metavar="SUMMARY",
@@ -149,7 +153,7 @@ def _joined(arguments: list[str]) -> list[str]:
     """argparse takes a value such as -1,1 for an option, unless an equals sign comes before it."""
     joined: list[str] = []
     for argument in arguments:
-        if joined and joined[-1] in ("--time", "--isovalue", "--range", "--camera"):
+        if joined and joined[-1].replace("friction-", "") in ("--time", "--isovalue", "--range", "--camera"):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)
@@ -170,7 +174,7 @@ def _apply(options: Options, values: dict[str, Any], origin: str) -> None:
 
 def _apply_file(options: Options, path: Path) -> None:
     """Its paths are relative to its own folder."""
-    values = {name.lower(): value for name, value in settings.read_toml(path).items()}
+    values = {name.lower().replace("-", "_"): value for name, value in settings.read_toml(path).items()}
     for step in [name for name in values if name in settings.STEPS]:
         settings.set_properties(options.properties, step, values.pop(step), f"{path}: ")
     if "view" in values:

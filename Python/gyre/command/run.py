@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable
+from pathlib import Path
 
 from .analysis import features
 from .analysis.flow import Analysis
 from .errors import Failure, Status
-from .options import Options
-from .picture import compose
+from .options import OUTPUTS, Options
+from .picture import compose, friction
 from .picture.scene import Scene, View
 from .progress import Bar
 from .reading import opening
@@ -19,9 +20,9 @@ from .results.folder import Folder
 from .results.pvsm import StateSaver
 from .results.summary import Summary
 
-NEEDS = {"picture": ("cores", "streamlines"), "state": features.NAMES}
-# Reading, the boundaries, the three filters, drawing and writing.
-STAGES = 7
+NEEDS = {"picture": ("cores", "streamlines"), "friction": ("loads",), "state": features.NAMES}
+# Reading, the boundaries, the three filters, the loads, drawing and writing.
+STAGES = 8
 
 
 class Run:
@@ -29,6 +30,7 @@ class Run:
         """`enter` is told the status for a crash, whenever that changes."""
         self.options, self.enter = options, enter
         self.view = View(options.camera, options.isovalue, options.range)
+        self.friction_view = View(options.friction_camera, None, options.friction_range)
         self.bar = Bar(STAGES)
         self.saver: StateSaver | None = None
 
@@ -40,7 +42,8 @@ class Run:
         asked = set(self.options.outputs)
         wanted = {*asked & set(features.NAMES), *(name for output in asked for name in NEEDS.get(output, ()))}
         # A summary alone reports on all.
-        return features.analyse(source, time, self.options, wanted or features.NAMES, self.bar)
+        wanted = {*(wanted or features.NAMES), *(("loads", "flow") if "summary" in asked else ())}
+        return features.analyse(source, time, self.options, wanted, self.bar)
 
     def compose(self, analysis: Analysis) -> Scene:
         """The first scene fixes the view of all that follow."""
@@ -48,6 +51,18 @@ class Run:
         scene = compose.scene_of(analysis, self.view)
         self.view = scene.view
         return scene
+
+    def write_friction(self, analysis: Analysis, folder: Folder, number: int | None) -> Path | None:
+        """A flow without walls has no such picture, which is a failure only if the user named it."""
+        self.enter(Status.NO_PICTURE)
+        files.clear_picture("friction", folder, number)
+        if analysis.loads is None and self.options.outputs != OUTPUTS:
+            raise Failure("cannot draw the skin friction, since the flow has no walls", Status.NO_PICTURE)
+        if analysis.loads is None:
+            return None
+        scene = friction.scene_of(analysis.flow, analysis.loads, self.friction_view)
+        self.friction_view = scene.view
+        return files.write_picture(scene, "friction", folder, number)
 
     def write_step(
         self, analysis: Analysis, folder: Folder, number: int | None, with_state: bool
@@ -66,7 +81,9 @@ class Run:
                 written[feature.name] = files.write_data(feature, folder, number)
         if scene and "picture" in outputs:
             self.enter(Status.NO_PICTURE)
-            written["picture"] = files.write_picture(scene, folder, number)
+            written["picture"] = files.write_picture(scene, "gyre", folder, number)
+        if "friction" in outputs and (path := self.write_friction(analysis, folder, number)):
+            written["friction"] = path
         if script:
             self.enter(Status.NOT_WRITTEN)
             written["script"] = state.write_script(script, folder)
@@ -86,6 +103,7 @@ def _run_steps(run: Run, folder: Folder, summary: Summary) -> None:
         analysis = run.analyse(reader, time)
         run.bar.clear()
         report.print_analysis(analysis)
+        report.print_loads(analysis)
         folder.claim()
         summary.write("unfinished")
         written = run.write_step(analysis, folder, number if is_series else None, position == 0)
@@ -93,6 +111,7 @@ def _run_steps(run: Run, folder: Folder, summary: Summary) -> None:
         report.print_files(written)
         summary.add_step(analysis, written)
         summary.view = dataclasses.asdict(run.view) if run.view.camera else None
+        summary.friction_view = dataclasses.asdict(run.friction_view) if run.friction_view.camera else None
         # The next step needs the memory.
         del analysis
 

@@ -15,6 +15,8 @@ STEPS = {
     "gradient": "GyreGradient",
     "cores": "GyreVortexCores",
     "streamlines": "GyreStreamTracerWithCustomSource",
+    "loads": "GyreWallLoads",
+    "flow": "GyreFlowRates",
 }
 HELP = f"a property of {', '.join(STEPS)}, as in cores.minimum_strength=1; it may be given many times"
 MAX_BYTES = 1 << 20
@@ -54,10 +56,19 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_view(path: Path) -> dict[str, Any]:
     summary = _read(path, json.loads)
-    view = summary.get("view") if isinstance(summary, dict) else None
-    if not isinstance(view, dict):
+    views = {
+        prefix: view
+        for prefix in ("", "friction_")
+        if isinstance(summary, dict) and isinstance(view := summary.get(f"{prefix}view"), dict)
+    }
+    if not views:
         raise Failure(f"{path} is not the summary of a run that drew a picture", Status.BAD_USAGE)
-    return {name: value for name, value in view.items() if value is not None}
+    return {
+        prefix + name: value
+        for prefix, view in views.items()
+        for name, value in view.items()
+        if value is not None
+    }
 
 
 def _key(name: str) -> str:
@@ -75,7 +86,7 @@ def _keyword(step: str, name: str, origin: str) -> str:
         close = difflib.get_close_matches(_key(name), known, 1)
         hint = f"; did you mean {known[close[0]]}?" if close else ""
         raise Failure(f"{origin}{step} has no property {name}{hint}", Status.BAD_USAGE)
-    if settings[keyword].kind == "array":
+    if settings[keyword].kind == "array" and settings[keyword].array_index == 0:
         raise Failure(f"{origin}{step}.{name} is the velocity; choose it with --array", Status.BAD_USAGE)
     return keyword
 

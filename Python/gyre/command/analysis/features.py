@@ -13,13 +13,12 @@ from ..options import Options
 from ..progress import Bar
 from ..reading import opening
 from ..recipe import Source
-from ..settings import STEPS
 from ..vtk_log import failing_as
-from . import boundaries, mesh, seeds, velocity
+from . import boundaries, loads, mesh, seeds, velocity
 from .filters import run_filter
 from .flow import Analysis, Feature, Flow
 
-NAMES = tuple(STEPS)
+NAMES = ("gradient", "cores", "streamlines")
 WRAPPED = 7  # the ReasonForTermination of a line that goes on from the other side
 
 
@@ -94,4 +93,6 @@ def analyse(
     bar.begin("streamlines")
     if "streamlines" in wanted:
         done["streamlines"] = _streamlines(flow, done["cores"], bar)
-    return Analysis(flow, done)
+    bar.begin("loads")
+    walls = loads.find_loads(flow, bar) if "loads" in wanted else None
+    return Analysis(flow, done, walls, loads.find_balance(flow) if "flow" in wanted else None)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ..recipe import Source
+from ..recipe import Source, VtkObject
 from .mesh import Mesh
 from .velocity import Velocity
+
+Rows = dict[str, dict[str, Any]]  # A table, by its first column and then by the names of the summary.
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,10 @@ class Flow:
     mesh: Mesh
     device: str
     properties: dict[str, dict[str, Any]]  # The user's, by step and keyword.
+
+    @property
+    def title(self) -> str:
+        return self.name if self.time is None else f"{self.name} at time {self.time:g}"
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,30 @@ class Feature:
 
 
 @dataclass(frozen=True)
+class Loads:
+    walls: VtkObject
+    lines: VtkObject
+    # By patch, with "total" last. Without a viscosity there are none, and the walls have the shear rate.
+    forces: Rows | None
+
+
+@dataclass(frozen=True)
+class Balance:
+    rates: Rows
+    # Of mass.
+    inflow: float
+    outflow: float
+
+    @property
+    def imbalance(self) -> float:
+        """What flows out beyond what flows in, as a share of the greater."""
+        greater = max(self.inflow, self.outflow)
+        return (self.outflow - self.inflow) / greater if greater else 0.0
+
+
+@dataclass(frozen=True)
 class Analysis:
     flow: Flow
     features: dict[str, Feature]
+    loads: Loads | None = None
+    balance: Balance | None = None

@@ -13,10 +13,8 @@ from ..analysis.mesh import Block, Floats, blocks_of, values
 from ..errors import Status
 from ..vtk_log import failing_as
 from . import camera, surfaces, walls
-from .scene import COOL_TO_WARM, GREY, INK, VIRIDIS, Colouring, Layer, Scene, View
+from .scene import BLUE, COOL_TO_WARM, GREY, INK, RED, VIRIDIS, Colouring, Layer, Scene, View
 
-RED = (0.8, 0.05, 0.1)
-BLUE = (0.1, 0.22, 0.5)
 # A percentile over the points is free of units, and led by the parts that the mesh resolves.
 VORTICITY_PERCENTILE = 92
 THINNEST_LAYER = 0.04  # of the picture; thinner shear layers saturate, so that the rest keeps its colours
@@ -128,5 +126,4 @@ def scene_of(analysis: Analysis, view: View) -> Scene:
         layers, view, text = _vortices(flow, view) if flow.mesh.is_solid else _vorticity(analysis, view)
         eye = view.camera or ()
         layers += _lines(analysis, eye[-1])
-    when = "" if flow.time is None else f" at time {flow.time:g}"
-    return Scene(layers, view, eye, camera.shift_to_front(eye, flow.mesh), f"{flow.name}{when}: {text}")
+    return Scene(layers, view, eye, camera.shift_to_front(eye, flow.mesh), f"{flow.title}: {text}")

@@ -61,7 +61,11 @@ def _actor(layer: Layer, scene: Scene) -> Any:
     actor.SetMapper(mapper)
     if isinstance(layer.colour, Colouring):
         mapper.SetLookupTable(_colour_scale(layer.colour))
-        mapper.SetScalarModeToUsePointFieldData()
+        (
+            mapper.SetScalarModeToUseCellFieldData
+            if layer.colour.is_on_cells
+            else mapper.SetScalarModeToUsePointFieldData
+        )()
         mapper.SelectColorArray(layer.colour.array)
         mapper.SetColorModeToMapScalars()
         mapper.UseLookupTableScalarRangeOn()

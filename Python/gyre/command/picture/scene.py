@@ -10,6 +10,8 @@ from ..recipe import Source
 SIZE = (1400, 900)
 INK = (0.12, 0.13, 0.16)
 GREY = (0.8, 0.81, 0.84)
+RED = (0.8, 0.05, 0.1)
+BLUE = (0.1, 0.22, 0.5)
 # In shares of the picture.
 CAPTION_CORNER = (0.02, 0.95)
 LEGEND_CORNER, LEGEND_LENGTH = (0.62, 0.03), 0.32
@@ -39,15 +41,18 @@ VIRIDIS = Palette(
         (0.993, 0.906, 0.144),
     ),
 )
+# Light, and free of red and blue, so that lines of those colours show on it.
+SAND = Palette("RGB", ((0.9, 0.9, 0.86), (0.95, 0.85, 0.35), (0.45, 0.7, 0.3), (0.1, 0.42, 0.3)))
 
 
 @dataclass(frozen=True)
 class Colouring:
-    array: str  # on points
+    array: str
     component: str  # "Magnitude", "X", "Y" or "Z"
     palette: Palette
     span: tuple[float, ...]
     title: str
+    is_on_cells: bool = False
 
     @property
     def stops(self) -> list[tuple[float, ...]]:

@@ -20,7 +20,7 @@ from ..analysis.velocity import term
 from ..recipe import Recipe, Source, VtkObject
 
 
-def _output(algorithm: Any, data: VtkObject, array: str = "", **settings: Any) -> VtkObject:
+def output_of(algorithm: Any, data: VtkObject, array: str = "", **settings: Any) -> VtkObject:
     algorithm.SetInputDataObject(data)
     if array:
         algorithm.SetInputArrayToProcess(0, 0, 0, vtkDataObject.FIELD_ASSOCIATION_POINTS, array)
@@ -39,11 +39,11 @@ def _joined(parts: Iterable[VtkObject]) -> VtkObject:
 
 
 def _skin(data: VtkObject) -> VtkObject:
-    return _output(vtkDataSetSurfaceFilter(), data)
+    return output_of(vtkDataSetSurfaceFilter(), data)
 
 
 def _between(data: VtkObject, array: str, low: float, high: float, all_corners: bool) -> VtkObject:
-    return _output(
+    return output_of(
         vtkThreshold(), data, array, LowerThreshold=low, UpperThreshold=high, AllScalars=all_corners
     )
 
@@ -99,7 +99,7 @@ def points_in(source: Source) -> Floats:
     return np.empty((0, 3)) if points is None else np.array(vtk_to_numpy(points.GetData()), np.float64)
 
 
-def _with_points(data: VtkObject, positions: Floats) -> VtkObject:
+def with_points(data: VtkObject, positions: Floats) -> VtkObject:
     points, copy = vtkPoints(), vtkPolyData()
     points.SetData(numpy_to_vtk(np.ascontiguousarray(positions), deep=True))
     copy.CopyStructure(data)
@@ -112,8 +112,8 @@ def dots(centres: Source, size: float) -> Source:
     ball.SetThetaResolution(16)
     ball.SetPhiResolution(16)
     # The centres' arrays would scale and turn the balls.
-    bare = _with_points(vtkPolyData(), points_in(centres))
-    data = _output(vtkGlyph3D(), bare, SourceConnection=ball.GetOutputPort(), ScaleFactor=size)
+    bare = with_points(vtkPolyData(), points_in(centres))
+    data = output_of(vtkGlyph3D(), bare, SourceConnection=ball.GetOutputPort(), ScaleFactor=size)
     return Source(data, Recipe("spheres", "Centres", {"Input": centres.recipe, "ScaleFactor": size}))
 
 
@@ -135,7 +135,7 @@ def in_meridional_plane(lines: Source, body: Revolution | None) -> Source:
     recipe = Recipe(
         "Calculator", "Meridional plane", {"Input": lines.recipe, "CoordinateResults": 1, "Function": formula}
     )
-    return Source(_with_points(lines.data, body.turned_into_wedge(points_in(lines))), recipe)
+    return Source(with_points(lines.data, body.turned_into_wedge(points_in(lines))), recipe)
 
 
 def off_axis(lines: Source, body: Revolution, radius: float) -> Source:
@@ -145,6 +145,6 @@ def off_axis(lines: Source, body: Revolution, radius: float) -> Source:
     formula = {"ResultArrayName": "Radius", "Function": _radius_formula(body)}
     radii = Recipe("Calculator", "Radius", {"Input": lines.recipe, **formula})
     return Source(
-        _with_points(vtkPolyData(), kept),
+        with_points(vtkPolyData(), kept),
         _between_recipe("Rings", radii, "Radius", radius, sys.float_info.max, True),
     )

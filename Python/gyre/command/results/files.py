@@ -100,11 +100,16 @@ def write_data(feature: Feature, folder: Folder, number: int | None) -> Path:
         return _write(writer, data, folder.path(feature.name, ending, number))
 
 
-def write_picture(scene: Scene, folder: Folder, number: int | None) -> Path:
-    path = folder.path("gyre", "png", number)
-    # An earlier picture must not pass for this one.
+def clear_picture(name: str, folder: Folder, number: int | None) -> Path:
+    """An earlier picture must not pass for this run's."""
+    path = folder.path(name, "png", number)
     with folder.writing():
         path.unlink(missing_ok=True)
+    return path
+
+
+def write_picture(scene: Scene, name: str, folder: Folder, number: int | None) -> Path:
+    path = clear_picture(name, folder, number)
     # VTK warns of each way to OpenGL that it tries before the one that works.
     with failing_as("cannot draw the picture", Status.NO_PICTURE, warns=False), muted_stderr():
         try:

@@ -39,6 +39,23 @@ def print_analysis(analysis: Analysis) -> None:
             line("Found", f"{feature.count} {feature.unit}" + ("" if feature.count == 1 else "s"))
 
 
+def print_loads(analysis: Analysis) -> None:
+    if analysis.loads and analysis.loads.forces:
+        total = analysis.loads.forces["total"]
+        vectors = (
+            f"{name.split('_')[0]} ({', '.join(f'{x:.4g}' for x in total[name])})"
+            for name in ("pressure_force", "viscous_force")
+        )
+        line("Force", f"on all walls: {', '.join(vectors)}")
+    elif analysis.loads:
+        line("Force", "unknown without the fluid; give it with --set loads.viscosity=VALUE and loads.density")
+    if balance := analysis.balance:
+        line(
+            "Mass flow",
+            f"{balance.inflow:.5g} in, {balance.outflow:.5g} out, imbalance {balance.imbalance:.2%}",
+        )
+
+
 def print_files(written: dict[str, str]) -> None:
     for name, path in written.items():
         line("Data" if name in LABELS else name.capitalize(), path)

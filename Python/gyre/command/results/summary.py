@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
+import math
 from typing import Any
 
 from ...catalogue import VERSION
@@ -14,10 +16,20 @@ from .report import PHASES, cell_count
 FORMAT = 1
 
 
+def _finite(value: Any) -> Any:
+    """JSON has no NaN."""
+    if isinstance(value, dict):
+        return {key: _finite(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_finite(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
 class Summary:
     def __init__(self, folder: Folder, is_wanted: bool) -> None:
         self.path = folder.path("summary", "json")
         self.view: dict[str, Any] | None = None
+        self.friction_view: dict[str, Any] | None = None
         self._folder, self._is_wanted = folder, is_wanted
         self._steps: list[dict[str, Any]] = []
 
@@ -33,7 +45,10 @@ class Summary:
             step[name] = {"device": feature.device, "seconds": dict(zip((*PHASES, "total"), feature.timings))}
             if feature.count is not None:
                 step[name]["count"] = feature.count
-        self._steps.append(step)
+        forces, balance = analysis.loads and analysis.loads.forces, analysis.balance
+        step["forces"] = forces and {"patches": dict(list(forces.items())[:-1]), "total": forces["total"]}
+        step["flow"] = balance and {**dataclasses.asdict(balance), "imbalance": balance.imbalance}
+        self._steps.append(_finite(step))
 
     def write(self, status: str, code: int | None = None, error: str | None = None) -> bool:
         """Returns whether it is wanted."""
@@ -48,6 +63,7 @@ class Summary:
                 "error": error,
                 "warnings": errors.heard,
                 "view": self.view,
+                "friction_view": self.friction_view,
                 "steps": sorted(self._steps, key=lambda step: step["time"] or 0),
             }
             with self._folder.writing():
