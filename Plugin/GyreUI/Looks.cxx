@@ -169,6 +169,42 @@ void ShowVortices(pqPipelineFilter* gradient, vtkSMProxy* display, pqView* view)
   ZoomIfSmall(contour->GetDataInformation(), view->getProxy());
 }
 
+/// The walls have their skin friction. Separation lines are red, and attachment lines blue.
+void ShowLoads(pqDataRepresentation* shown, vtkPVDataInformation* data) {
+  vtkSMProxy* display = shown->getProxy();
+  vtkSMProxy* view = shown->getView()->getProxy();
+  const bool areWalls = shown->getOutputPortFromInput()->getPortNumber() == 0;
+  Colours::SetScalarColoring(display, areWalls ? "Cf" : "Kind", vtkDataObject::CELL);
+  Colours::RescaleTransferFunctionToDataRange(display, true, false);
+  Colours::SetScalarBarVisibility(display, view, areWalls);
+  vtkNew<vtkSMTransferFunctionManager>()->UpdateScalarBars(
+      view, vtkSMTransferFunctionManager::HIDE_UNUSED_SCALAR_BARS);
+  Edit(display, [&] {
+    Helper(display, "LineWidth").Set(5);
+    Helper(display, "RenderLinesAsTubes").Set(1);
+    Helper(display, "PointSize").Set(14);
+    Helper(display, "RenderPointsAsSpheres").Set(1);
+    if (areWalls) {
+      // The walls of a mesh that is one cell thick are strips, with two points a face, and are seen from
+      // their edge.
+      const bool isSheet = static_cast<double>(data->GetNumberOfPoints()) >
+                           1.8 * static_cast<double>(data->GetNumberOfCells());
+      Helper(display, isSheet ? "Representation" : "BackfaceRepresentation")
+          .Set(isSheet ? "Wireframe" : "Cull Frontface");
+    }
+  });
+  if (areWalls) {
+    ZoomIfSmall(data, view);
+    return;
+  }
+  vtkSMProxy* scale = Helper(display, "LookupTable").GetAsProxy();
+  constexpr double kRedToBlue[] = {0, 0.8, 0.05, 0.1, 1, 0.1, 0.22, 0.5};
+  Edit(scale, [&] {
+    Helper(scale, "RGBPoints").Set(kRedToBlue, std::size(kRedToBlue));
+    Helper(scale, "AutomaticRescaleRangeMode").Set(vtkSMTransferFunctionManager::NEVER);
+  });
+}
+
 } // namespace
 
 void ApplyLook(const std::string& look, pqDataRepresentation* shown) {
@@ -177,6 +213,10 @@ void ApplyLook(const std::string& look, pqDataRepresentation* shown) {
   vtkSMProxy* display = shown->getProxy();
   vtkPVDataInformation* data = shown->getOutputPortFromInput()->getDataInformation();
   if (data->GetNumberOfPoints() == 0) {
+    return;
+  }
+  if (look == "loads") {
+    ShowLoads(shown, data);
     return;
   }
   if (look == "derivatives") {

@@ -90,6 +90,25 @@ class TestLooks(WindowTest):
     def test_a_slice_among_the_walls(self):
         self.assertGreater(share_of(self.first_apply("motorBike", "GyreSlice")), 0.01)
 
+    @for_each(("cylinderWake", "symmetryCavity"))
+    def test_walls_show_their_friction(self, case):
+        walls = self.first_apply(case, "GyreWallLoads")
+        simple.SetActiveView(simple.GetRenderViews()[0])
+        self.assertEqual(simple.GetDisplayProperties(walls).ColorArrayName.GetArrayName(), "Cf")
+        self.assertGreater(share_of(walls), 2e-3)
+
+    def test_forces_over_time_open_as_a_chart(self):
+        loads = self.first_apply("cylinderWake", "GyreWallLoads")
+        self.assertEqual(simple.GetViews("XYChartView"), [])
+        control("OverTime").findChild(QtWidgets.QCheckBox).click()
+        apply()
+        window.settle(500)
+        window.screenshot("force-history")
+        (chart,) = simple.GetViews("XYChartView")
+        curves = simple.GetDisplayProperties(simple.OutputPort(loads, 1), chart)
+        self.assertEqual((curves.XArrayName, sorted(curves.SeriesVisibility)), ("Time", ["Cd", "Cl"]))
+        self.assertEqual(window.take_messages(), [])
+
     def test_the_dock_starts_closed_and_the_selector_is_an_array(self):
         self.assertFalse(find("pqGyreDock").isVisible())
         create("GyreGradient", opened("wing"))

@@ -44,6 +44,10 @@ class TestFirstApply(WindowTest):
         simple.ResetCamera(view)
         window.screenshot(name)
         self.assertEqual(window.take_messages(), [])
+        if DESCRIPTIONS[name].outputs[0].type == "vtkTable":
+            self.assertGreater(proxy.GetDataInformation().GetNumberOfRows(), 0)
+            self.assertEqual(simple.GetActiveView().GetXMLName(), "SpreadSheetView")
+            return
         self.assertGreater(proxy.GetDataInformation().GetNumberOfCells(), 0)
         display = simple.GetDisplayProperties(proxy, view)
         self.assertEqual(display.Visibility, 1)
@@ -137,6 +141,7 @@ class TestPanels(WindowTest):
         window.screenshot(f"{name}-help", pages)
         pages.hide()
         self.assertIn(f"({name})", text)
+        self.assertNotIn("<!--", text)
         self.assertIn("falls back to the CPU", " ".join(text.split()))
 
     @for_each(DESCRIPTIONS)
