@@ -23,11 +23,13 @@ import auto_choice
 import case_boundaries
 import copy_rates
 import extraction
+import foam_forces
 import front_ends
 import front_scenes
 import fronts
 import himeno
 import lines
+import loads
 import materials
 import measure
 import mesh_cases
@@ -163,6 +165,15 @@ def run_extraction(devices: list[str], arguments: argparse.Namespace) -> list[ex
     return rows
 
 
+def run_loads(devices: list[str], arguments: argparse.Namespace) -> list[loads.LoadsRow]:
+    rows: list[loads.LoadsRow] = []
+    if measure.rank_count() == 1:
+        for row in loads.run(arguments.resolution, devices, arguments.repeats, arguments.cases):
+            say("  " + " | ".join(loads.cells_of(row)))
+            rows.append(row)
+    return rows
+
+
 def run_materials(devices: list[str], arguments: argparse.Namespace) -> list[materials.MaterialRow]:
     rows: list[materials.MaterialRow] = []
     is_reference = arguments.resolution == REFERENCE_RESOLUTION
@@ -246,10 +257,21 @@ def is_full_size_and_serial(arguments: argparse.Namespace) -> bool:
 
 
 def run_openfoam(arguments: argparse.Namespace) -> None:
-    is_wanted = arguments.cases in set_alpha_field.LABEL and not arguments.no_stock and not arguments.studies
-    if is_wanted and is_full_size_and_serial(arguments):
-        missing = "OpenFOAM is not installed, so setAlphaField is left out."
-        say("\n" + (set_alpha_field.table(arguments.repeats) if set_alpha_field.is_installed() else missing))
+    tables: dict[str, Callable[[], str]] = {
+        set_alpha_field.LABEL: lambda: set_alpha_field.table(arguments.repeats),
+        foam_forces.LABEL: lambda: foam_forces.table(arguments.data),
+    }
+    for label, table in tables.items():
+        is_wanted = arguments.cases in label and not arguments.no_stock and not arguments.studies
+        if is_wanted and is_full_size_and_serial(arguments):
+            say(
+                "\n"
+                + (
+                    table()
+                    if set_alpha_field.is_installed()
+                    else f"OpenFOAM is not installed, so this is left out: {label}"
+                )
+            )
 
 
 def run_studies(
@@ -282,6 +304,7 @@ def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Se
         (run_lines(devices, arguments), lines.table),
         (run_meshes(devices, arguments), mesh_cases.table),
         (run_extraction(devices, arguments), extraction.table),
+        (run_loads(devices, arguments), loads.table),
         (run_reading(arguments), case_boundaries.table),
         (run_materials(devices, arguments), materials.table),
         (run_fronts(devices, arguments), fronts.table),

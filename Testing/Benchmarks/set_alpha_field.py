@@ -30,14 +30,14 @@ def is_installed() -> bool:
     return shutil.which("setAlphaField") is not None
 
 
-def _run_ms(case: Path, *command: str) -> float:
+def run_ms(case: Path, *command: str) -> float:
     start = time.perf_counter()
     environment = {"WM_PROJECT_DIR": "/usr/share/openfoam"} | dict(os.environ)
     subprocess.run(command, cwd=case, env=environment, check=True, capture_output=True)
     return 1e3 * (time.perf_counter() - start)
 
 
-def _edit(path: Path, old: str, new: str) -> None:
+def edit(path: Path, old: str, new: str) -> None:
     path.write_text(path.read_text().replace(old, new))
 
 
@@ -50,12 +50,12 @@ def _read_field(path: Path) -> Array:
 def table(repeats: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         case = Path(shutil.copytree(TANK, Path(folder, "tank")))
-        _edit(case / "system/blockMeshDict", "cells 40", f"cells {CELLS}")
-        _edit(case / "system/blockMeshDict", "(1 1 2)", "(1 1 1)")
-        _edit(case / "system/controlDict", "writePrecision", "writeFormat binary;\nwritePrecision")
+        edit(case / "system/blockMeshDict", "cells 40", f"cells {CELLS}")
+        edit(case / "system/blockMeshDict", "(1 1 2)", "(1 1 1)")
+        edit(case / "system/controlDict", "writePrecision", "writeFormat binary;\nwritePrecision")
         (case / "system/setAlphaFieldDict").write_text(DICTIONARY)
-        _run_ms(case, "blockMesh")
-        their_ms = _run_ms(case, "setAlphaField")
+        run_ms(case, "blockMesh")
+        their_ms = run_ms(case, "setAlphaField")
         theirs = _read_field(case / "0/alpha.water")
 
         (case / "case.foam").touch()
