@@ -34,6 +34,14 @@ def duct_flow() -> Any:
     )
 
 
+def over_time(mesh: Any, times: list[float], along_x: str, along_y: str) -> Any:
+    """A plane flow U, whose components are numpy's expressions of x, y and t."""
+    components = f"(lambda x, y, t: make_vector({along_x}, {along_y}))"
+    steps = simple.GenerateTimeSteps(Input=mesh, TimeStepValues=times)
+    expression = f"{components}(points[:, 0], points[:, 1], t_value)"
+    return simple.PythonCalculator(Input=steps, Expression=expression, ArrayName="U")
+
+
 def integral(source: Any, name: str) -> float:
     """Of a cell array over the mesh. "Length", "Area" and "Volume" measure the mesh itself."""
     total = simple.servermanager.Fetch(simple.IntegrateVariables(Input=source))

@@ -1,4 +1,4 @@
-"""GyreIncompressibleFlow: vortex centres and streaklines behind a cylinder."""
+"""GyreIncompressibleFlow: vortex tracks, streaklines and the FTLE behind a cylinder."""
 
 import itertools
 
@@ -10,8 +10,8 @@ VELOCITY = ["POINTS", "Velocity"]
 
 load_gyre()
 flow = simple.GyreIncompressibleFlow(ReynoldsNumber=100, Resolution=240, EndTime=END)
-# The vortices drift with the street, and show as such only to an observer who does too.
-centres = simple.GyreVortexCores(Input=flow, VectorField=VELOCITY, ReferenceVelocity=[0.85, 0, 0])
+centres = simple.GyreVortexTracks(Input=flow, VectorField=VELOCITY, StartTime=END - 20)
+ridges = simple.GyreFTLE(Input=flow, Vectors=VELOCITY, IntegrationTime=-8)
 rake = simple.Line(Point1=[-1, -0.7, 0], Point2=[-1, 0.7, 0], Resolution=7)
 smoke = simple.GyreParticlePaths(
     Input=flow,
@@ -23,6 +23,8 @@ smoke = simple.GyreParticlePaths(
 )
 smoke.UpdatePipeline(END)
 centres.UpdatePipeline(END)
+ridges.UpdatePipeline(END)
+print("Greatest backward FTLE:", ridges.PointData["FTLE"].GetRange()[1])
 print(centres.GetDataInformation().GetNumberOfPoints(), "vortex centres")
 print(smoke.GetDataInformation().GetNumberOfCells(), "streaklines")
 

@@ -62,7 +62,8 @@ PipelineHost::PipelineHost(vtkAlgorithm* filter, vtkMultiProcessController* cont
   host.write_output = [](void* self, int32_t port, const GyreData* data) {
     PipelineHost& own = HostAt(self);
     return Succeeds([&] {
-      FillOutput(*data, own.described_[{0, 0}].get(), vtkDataObject::GetData(own.outputs_, port));
+      FillOutput(*data, own.described_[{own.passedPort, 0}].get(),
+                 vtkDataObject::GetData(own.outputs_, port));
       return true;
     });
   };

@@ -22,6 +22,9 @@ public:
   /// Puts back the times that the pipeline asked of the inputs, which a failed update may have changed.
   void RestoreTimes();
 
+  /// The input that the outputs take after.
+  int passedPort = 0;
+
 private:
   void DescribeInputs();
   bool ReadInput(int port, int connection, double time, GyreData& data);

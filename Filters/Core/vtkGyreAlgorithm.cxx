@@ -8,6 +8,8 @@
 #include <vtkImageData.h>
 #include <vtkImplicitFunction.h>
 #include <vtkInformation.h>
+#include <vtkInformationDoubleVectorKey.h>
+#include <vtkInformationIntegerVectorKey.h>
 #include <vtkInformationVector.h>
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -75,6 +77,13 @@ struct vtkGyreAlgorithm::Internals {
   double askedTime = NAN;
 
   bool HasOwnType(int port) const { return std::string(outputs[port]) != "vtkDataObject"; }
+
+  /// The input that the outputs take after.
+  int PassedPort(vtkAlgorithm* algorithm) const {
+    return inputs.size() > 1 && inputs[1] == Input::Passed && algorithm->GetNumberOfInputConnections(1) > 0
+               ? 1
+               : 0;
+  }
 
   bool SetTexts(const char* property, const std::vector<std::string>& values) const {
     std::vector<const char*> texts(values.size());
@@ -204,10 +213,11 @@ int vtkGyreAlgorithm::RequestDataObject(vtkInformation* /*request*/, vtkInformat
                                         vtkInformationVector* outputs) {
   vtkSmartPointer<vtkDataObject> like;
   if (!this->State->HasOwnType(0)) {
-    if (vtkDataObject::GetData(inputs[0]) == nullptr) {
+    vtkDataObject* passed = vtkDataObject::GetData(inputs[this->State->PassedPort(this)]);
+    if (passed == nullptr) {
       return 0;
     }
-    like = gyre::NewOutputFor(vtkDataObject::GetData(inputs[0]));
+    like = gyre::NewOutputFor(passed);
   } else if (std::string(this->State->outputs[0]) == "vtkDataSet") {
     const gyre::PipelineHost pipeline(this, nullptr, outputs, NAN);
     GyreOutputPlan plan{};
@@ -222,8 +232,15 @@ int vtkGyreAlgorithm::RequestDataObject(vtkInformation* /*request*/, vtkInformat
   return 1;
 }
 
-int vtkGyreAlgorithm::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
+int vtkGyreAlgorithm::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                          vtkInformationVector* outputs) {
+  if (const int port = this->State->PassedPort(this); port > 0) {
+    // The pipeline has copied those of the first input.
+    for (vtkInformationKey* key : std::initializer_list<vtkInformationKey*>{
+             Pipeline::WHOLE_EXTENT(), vtkDataObject::ORIGIN(), vtkDataObject::SPACING()}) {
+      outputs->GetInformationObject(0)->CopyEntry(inputs[port]->GetInformationObject(0), key);
+    }
+  }
   const gyre::PipelineHost pipeline(this, nullptr, outputs, NAN);
   GyreOutputPlan plan{};
   gyre_plan_outputs(this->State->filter.get(), &pipeline.host, &plan);
@@ -250,6 +267,7 @@ int vtkGyreAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVec
   // The memory of the last results can be used again once VTK has let go of it.
   ClearOutputs(outputs);
   gyre::PipelineHost pipeline(this, this->GetController(), outputs, this->State->askedTime);
+  pipeline.passedPort = this->State->PassedPort(this);
   const int32_t outcome = gyre_update(this->State->filter.get(), &pipeline.host);
   if (outcome != GYRE_DONE) {
     ClearOutputs(outputs);

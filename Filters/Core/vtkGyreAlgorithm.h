@@ -40,8 +40,8 @@ public:
 
 protected:
 #ifndef __VTK_WRAP__
-  /** How many connections a port takes. */
-  enum class Input { One, Optional, Any };
+  /** How many connections a port takes. Passed is Optional, and the output takes after it. */
+  enum class Input { One, Optional, Passed, Any };
 
   /** An output of the type vtkDataObject has the input's. `arrays` names the property of each input array. */
   vtkGyreAlgorithm(const char* filter, std::vector<Input> inputs, std::vector<const char*> outputs,

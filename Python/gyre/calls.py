@@ -23,6 +23,7 @@ from .library.host import Host, Port
 from .library.output import EMPTY
 from .mesh import Mesh
 from .series import TimeSeries, from_source
+from .specs import Spec
 
 # The filters of the latest calls, oldest first, with their properties. They keep their meshes on the device.
 _KEPT_FILTERS = 4
@@ -154,14 +155,15 @@ def _connections(port: int, given: Any, is_multiple: bool) -> list[_Input]:
     return [_Input(Mesh(np.atleast_2d(given)) if is_points else given)]
 
 
-def _results(host: _CallHost, types: Sequence[str]) -> list[Any]:
-    first = host.connections[0][0].data if host.connections else None
+def _results(host: _CallHost, spec: Spec) -> list[Any]:
+    passed, types = spec.passed_port(lambda port: len(host.connections[port])), spec.outputs
+    first = host.connections[passed][0].data if host.connections else None
     outputs = [host.outputs.get(port, EMPTY) for port in range(len(types))]
     if first is None or isinstance(first, Mesh):
         return [mesh_blocks.result_of(output, name, first) for output, name in zip(outputs, types)]
     from .vtk.results import results_like
 
-    return results_like(first, host.inputs.get((0, 0)), outputs, types)
+    return results_like(first, host.inputs.get((passed, 0)), outputs, types)
 
 
 def call(
@@ -172,7 +174,7 @@ def call(
     progress: Callable[[float], object] | None,
     info: dict[str, Any] | None,
 ) -> list[Any]:
-    """Returns the outputs, of the same family as the first input."""
+    """Returns the outputs, of the same family as the input that they take after."""
     spec = FILTERS[proxy]
     if time is not None and math.isnan(time):
         raise ValueError("time is nan. Set it to a number.")
@@ -192,4 +194,4 @@ def call(
         raise GyreError(host.error)
     for text in host.warnings:
         warnings.warn(text, GyreWarning, stacklevel=3)
-    return _results(host, spec.outputs)
+    return _results(host, spec)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 ASSOCIATIONS = ("POINTS", "CELLS")
@@ -95,6 +95,7 @@ class InputSpec(NamedTuple):
     command: str | None  # The method by which ParaView connects it, if not VTK's own.
     is_optional: bool
     is_multiple: bool
+    is_passed: bool  # Where it is connected, the output has its type instead of the first input's.
 
 
 class Spec(NamedTuple):
@@ -103,3 +104,9 @@ class Spec(NamedTuple):
     outputs: tuple[str, ...]  # The class of each, or "input".
     settings: Mapping[str, Setting]  # By keyword, as are the reports.
     reports: Mapping[str, Report]
+
+    def passed_port(self, connections: Callable[[int], int]) -> int:
+        """The input that the outputs take after, given the number of each input's connections."""
+        return next(
+            (port for port, each in enumerate(self.inputs) if each.is_passed and connections(port)), 0
+        )

@@ -39,6 +39,7 @@ import set_alpha_field
 import solver_speeds
 import solver_validations
 import studies
+import unsteady
 import vtk_peer
 from cases import CASES, MESHES, REFERENCE_MESH, REFERENCE_RESOLUTION
 from line_cases import line_cases
@@ -174,6 +175,15 @@ def run_loads(devices: list[str], arguments: argparse.Namespace) -> list[loads.L
     return rows
 
 
+def run_unsteady(devices: list[str], arguments: argparse.Namespace) -> list[unsteady.UnsteadyRow]:
+    rows: list[unsteady.UnsteadyRow] = []
+    if measure.rank_count() == 1:
+        for row in unsteady.run(arguments.resolution, devices, arguments.repeats, arguments.cases):
+            say("  " + " | ".join(unsteady.cells_of(row)))
+            rows.append(row)
+    return rows
+
+
 def run_materials(devices: list[str], arguments: argparse.Namespace) -> list[materials.MaterialRow]:
     rows: list[materials.MaterialRow] = []
     is_reference = arguments.resolution == REFERENCE_RESOLUTION
@@ -305,6 +315,7 @@ def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Se
         (run_meshes(devices, arguments), mesh_cases.table),
         (run_extraction(devices, arguments), extraction.table),
         (run_loads(devices, arguments), loads.table),
+        (run_unsteady(devices, arguments), unsteady.table),
         (run_reading(arguments), case_boundaries.table),
         (run_materials(devices, arguments), materials.table),
         (run_fronts(devices, arguments), fronts.table),

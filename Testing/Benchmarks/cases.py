@@ -98,6 +98,7 @@ CASES = (
     CELL_GRADIENT,
     CORES,
     _cores("point data, no pre-filter", "POINTS", None, PreFilter=0),
+    _cores("point data, not measured", "POINTS", None, MeasureCores=0),
     _cores("cell data", "CELLS", None),
     PRESSURE,
     HELMHOLTZ,

@@ -64,6 +64,7 @@ def read_input(name: str, table: Table, owner: str) -> model.Input:
         **_item(name, table, owner),
         optional=table.flag("optional"),
         multiple=table.flag("multiple"),
+        passed=table.flag("passed"),
         trees=table.take("trees", bool, True),
         axes=table.one_of("axes", (0, 1, 2, 3), 1),
         time_steps=table.take("time_steps", int, 0),

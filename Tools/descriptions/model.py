@@ -38,6 +38,7 @@ class Item:
 class Input(Item):
     optional: bool
     multiple: bool
+    passed: bool
     trees: bool
     axes: int
     time_steps: int

@@ -74,7 +74,7 @@ def _reports(description: model.Description) -> list[model.Information]:
 def _spec(description: model.Description) -> Iterator[str]:
     yield f'    "{description.name}": Spec(\n        "{description.class_name}",\n        ('
     for port in description.ports:
-        flags = (port.optional, port.multiple) if isinstance(port, model.Input) else (False, False)
+        flags = (port.optional, port.multiple, port.passed) if isinstance(port, model.Input) else (False,) * 3
         yield f"            InputSpec{(port.name, port.command, *flags)},"
     yield f"        ),\n        {tuple(each.type for each in description.outputs)},\n        {{"
     for item in description.properties:

@@ -70,7 +70,7 @@ def header(description: model.Description) -> str:
 def _constructor(description: model.Description) -> str:
     def need(port: model.Item) -> str:
         if isinstance(port, model.Input) and port.optional:
-            return "Input::Any" if port.multiple else "Input::Optional"
+            return "Input::Any" if port.multiple else "Input::Passed" if port.passed else "Input::Optional"
         return "Input::One"
 
     lists = (

@@ -2,7 +2,7 @@
 
 #include "Mesh/Topology/Sheet.h"
 #include "Toolkit/Derivatives/CellData/PointValues.h"
-#include "Toolkit/Derivatives/VelocityGradient.h"
+#include "Toolkit/Derivatives/TopQ.h"
 #include "Toolkit/Isosurface/LevelSurface.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -14,12 +14,18 @@ bool IsCriterion(ContourQuantity quantity) {
 
 Buffer<double> EvaluateCriterion(const DeviceMesh& mesh, Span<const Mat3> gradients,
                                  ContourQuantity quantity) {
+  const auto gradientAt = GYRE_LAMBDA(Index p) {
+    return gradients[p];
+  };
+  const double topQ = quantity == ContourQuantity::Omega ? FindTopQ(gradients.Count(), gradientAt) : 0;
   return TabulateOnMesh(
       "evaluate the criterion", mesh, GYRE_LAMBDA(Index p) {
         switch (quantity) {
         case ContourQuantity::QCriterion: return QCriterion(gradients[p]);
         case ContourQuantity::Lambda2: return Lambda2(gradients[p]);
         case ContourQuantity::VorticityMagnitude: return Norm(Vorticity(gradients[p]));
+        case ContourQuantity::Liutex: return Norm(Liutex(gradients[p], SwirlOf(gradients[p])));
+        case ContourQuantity::Omega: return Omega(gradients[p], topQ);
         default: return SwirlOf(gradients[p]).strength;
         }
       });
@@ -62,6 +68,11 @@ double TypicalStrength(const DeviceMesh& mesh, Span<const double> values, Contou
 
 std::vector<double> ChooseLevel(const DeviceMesh& mesh, Span<const double> values, const ValueRange& range,
                                 const ContourOptions& options) {
+  // Omega has no unit, and its authors' level suits every flow.
+  constexpr double kUsualOmega = 0.52;
+  if (options.quantity == ContourQuantity::Omega) {
+    return range.high > kUsualOmega ? std::vector{kUsualOmega} : std::vector<double>();
+  }
   const double level = IsCriterion(options.quantity) ? TypicalStrength(mesh, values, options.quantity)
                                                      : range.low / 2 + range.high / 2;
   // A derivative has fewer good digits than its field.

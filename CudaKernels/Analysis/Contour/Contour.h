@@ -11,7 +11,10 @@ enum class ContourQuantity : std::uint8_t {
   QCriterion,
   Lambda2,
   VorticityMagnitude,
-  SwirlingStrength
+  SwirlingStrength,
+  /// Its magnitude.
+  Liutex,
+  Omega
 };
 
 struct ContourOptions {

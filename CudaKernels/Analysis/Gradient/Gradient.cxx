@@ -3,21 +3,20 @@
 #include "Analysis/Gradient/PatchGradients.h"
 #include "Mesh/Topology/StandIns.h"
 #include "Toolkit/Derivatives/Differentiate.h"
-#include "Toolkit/Derivatives/VelocityGradient.h"
+#include "Toolkit/Derivatives/TopQ.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-void Derive(GradientRows<3> gradients, Index rows, PerQuantity<DeviceResult>& results) {
+void Derive(GradientRows<3> gradients, Index rows, double topQ, PerQuantity<DeviceResult>& results) {
   const RealRows divergence = results.Of(Quantity::Divergence).Reals();
   const RealRows vorticity = results.Of(Quantity::Vorticity).Reals();
   const RealRows q = results.Of(Quantity::QCriterion).Reals();
   const RealRows lambda2 = results.Of(Quantity::Lambda2).Reals();
   const RealRows strength = results.Of(Quantity::SwirlingStrength).Reals();
   const RealRows helicity = results.Of(Quantity::EigenHelicity).Reals();
-  if (!divergence && !vorticity && !q && !lambda2 && !strength && !helicity) {
-    return;
-  }
+  const RealRows liutex = results.Of(Quantity::Liutex).Reals();
+  const RealRows omega = results.Of(Quantity::Omega).Reals();
   ForEach(
       "derive quantities", rows, GYRE_LAMBDA(Index row) {
         const Mat3 j = gradients.Get(row);
@@ -34,10 +33,16 @@ void Derive(GradientRows<3> gradients, Index rows, PerQuantity<DeviceResult>& re
         if (lambda2) {
           lambda2.Set(row, 0, Lambda2(j));
         }
-        if (strength || helicity) {
+        if (omega) {
+          omega.Set(row, 0, Omega(j, topQ));
+        }
+        if (strength || helicity || liutex) {
           const Swirl swirl = SwirlOf(j);
           if (strength) {
             strength.Set(row, 0, swirl.strength);
+          }
+          if (liutex) {
+            GradientRows<1>{liutex}.Set(row, {Liutex(j, swirl)});
           }
           if (helicity) {
             helicity.Set(row, 0, swirl.strength == 0 ? 0 : Dot(curl, SwirlPlaneNormal(j, swirl)));
@@ -80,7 +85,8 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
   for (int i = 0; i < kQuantityCount; ++i) {
     const auto quantity = static_cast<Quantity>(i);
     if (options.wanted[i]) {
-      const int columns = quantity == Quantity::Gradient ? width : (quantity == Quantity::Vorticity ? 3 : 1);
+      const bool isVector = quantity == Quantity::Vorticity || quantity == Quantity::Liutex;
+      const int columns = quantity == Quantity::Gradient ? width : (isVector ? 3 : 1);
       results[i] = DeviceResult(rows, columns, options.resultType);
     }
   }
@@ -94,7 +100,13 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
     const DeviceField field(input, mesh);
     DifferentiateForInput(mesh, field, options.scheme, gradients);
   }
-  Derive({gradients}, rows, results);
+  if (std::count(options.wanted.begin() + 1, options.wanted.end(), true) > 0) {
+    const GradientRows<3> ofVelocity{gradients};
+    const auto gradientAt = GYRE_LAMBDA(Index row) {
+      return ofVelocity.Get(row);
+    };
+    Derive(ofVelocity, rows, options.wanted.Of(Quantity::Omega) ? FindTopQ(rows, gradientAt) : 0, results);
+  }
   for (int i = 0; i < kQuantityCount; ++i) {
     result.arrays[i] = results[i].DeliverField();
   }

@@ -17,8 +17,10 @@ enum class Quantity : std::uint8_t {
   Lambda2,
   SwirlingStrength,
   EigenHelicity,
+  Liutex,
+  Omega,
 };
-constexpr int kQuantityCount = 7;
+constexpr int kQuantityCount = 9;
 
 template <class T>
 struct PerQuantity : std::array<T, kQuantityCount> {

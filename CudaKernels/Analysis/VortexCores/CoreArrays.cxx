@@ -29,7 +29,7 @@ void DeliverPoints(Span<const CorePoint> corePoints, Span<const Index> ports, Sc
           velocity.Set(i, k, corePoint.velocity[k]);
           vorticity.Set(i, k, curl[k]);
         }
-        strength.Set(i, 0, corePoint.strength);
+        strength.Set(i, 0, SwirlOf(corePoint.gradient).strength);
         q.Set(i, 0, QCriterion(corePoint.gradient));
         lambda2.Set(i, 0, Lambda2(corePoint.gradient));
       });
@@ -105,6 +105,24 @@ void DeliverCores(Span<const CorePoint> corePoints, const Cores& cores, ScalarTy
                   VortexCoreResult& result) {
   DeliverPoints(corePoints, cores.ports.items.Read(), type, result);
   DeliverCells(corePoints, cores, type, result);
+}
+
+void DeliverSizes(Span<const CoreSize> sizes, Span<const Axis> axes, ScalarType type,
+                  VortexCoreResult& result) {
+  DeviceResult radii(sizes.Size(), 1, type);
+  DeviceResult circulations(sizes.Size(), 1, type);
+  const RealRows radius = radii.Reals();
+  const RealRows circulation = circulations.Reals();
+  const bool isSigned = result.areCentres;
+  ForEach(
+      "describe core sizes", sizes.Count(), GYRE_LAMBDA(Index i) {
+        const Vec3 axis = axes[i].direction;
+        const bool isClockwise = isSigned && Max(Max(axis[0], axis[1]), axis[2]) < MaxAbs(axis);
+        radius.Set(i, 0, sizes[i].radius);
+        circulation.Set(i, 0, isClockwise ? -sizes[i].circulation : sizes[i].circulation);
+      });
+  result.radius = radii.Deliver();
+  result.circulation = circulations.Deliver();
 }
 
 SampledPlaces LocateCores(const DeviceMesh& deviceMesh, const SheetView& sheet,

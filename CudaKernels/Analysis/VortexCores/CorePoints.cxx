@@ -47,6 +47,8 @@ GYRE_FN CorePoint Interpolate(const MeshView& mesh, const NodeFlowView& flow, co
   const Vec3 origin = mesh.Position(mesh.CellAt(crossing.cells[0])[0]);
   CorePoint corePoint{};
   VectorPair pair{};
+  Mat3 tested{};
+  double curvature = 0;
   double moving = 0;
   Index frame = kNone;
   bool spansFrames = false;
@@ -54,6 +56,8 @@ GYRE_FN CorePoint Interpolate(const MeshView& mesh, const NodeFlowView& flow, co
     corePoint.position += (mesh.Position(p) - origin) * weight;
     corePoint.velocity += flow.velocities[p] * weight;
     corePoint.gradient += flow.gradients[p] * weight;
+    tested += flow.TestedGradient(p) * weight;
+    curvature += flow.curvatures.Empty() || crossing.point != kNone ? -weight : flow.curvatures[p] * weight;
     pair += flow.pairs[p] * weight;
     moving += flow.isNoSlip[p] == 0 ? weight : 0;
     if (!flow.frames.Empty()) {
@@ -62,13 +66,14 @@ GYRE_FN CorePoint Interpolate(const MeshView& mesh, const NodeFlowView& flow, co
     }
   });
   corePoint.position += origin;
-  const Swirl swirl = SwirlOf(corePoint.gradient);
+  const Swirl swirl = SwirlOf(tested);
   corePoint.strength = swirl.strength;
-  const bool isVortex =
-      moving > 1e-6 && !spansFrames && IsVortical(corePoint.gradient, swirl) &&
-      (flow.sheet.normals.Empty() ? IsTrueRoot(mesh, flow, crossing, pair, corePoint.gradient, swirl)
-                                  : !IsSaddleOfSheet(mesh, crossing));
-  corePoint.axis = isVortex ? SwirlAxis(corePoint.gradient, swirl) : Vec3{};
+  const bool isVortex = moving > 1e-6 && !spansFrames && curvature < 0 && IsVortical(tested, swirl) &&
+                        (flow.sheet.normals.Empty() ? IsTrueRoot(mesh, flow, crossing, pair, tested, swirl)
+                                                    : !IsSaddleOfSheet(mesh, crossing));
+  corePoint.axis = isVortex ? SwirlAxis(tested, swirl) : Vec3{};
+  corePoint.roundness = isVortex ? 2 * swirl.strength / Dot(Vorticity(tested), corePoint.axis) : 0;
+  corePoint.width = isVortex && !flow.curvatures.Empty() ? std::sqrt(swirl.strength / -curvature) : 0;
   corePoint.cell = crossing.cells[0];
   corePoint.forward = FindForwardSide(mesh, flow, crossing, HeadingOf(corePoint, crossing));
   corePoint.links[0] = corePoint.links[1] = corePoint.coupling = kNone;

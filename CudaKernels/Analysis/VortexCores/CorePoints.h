@@ -19,6 +19,10 @@ struct CorePoint {
   /// part may begin. Otherwise zero.
   Vec3 continuation;
   double strength;
+  /// The swirling strength over half the vorticity about the axis: 1 where streamlines are circles.
+  double roundness;
+  /// On a ridge of swirl, the radius over which the strength would fall by half; otherwise 0.
+  double width;
   /// The distance to each neighbour, in cells; 0 where the two are one point in all but round-off.
   double spans[2];
   /// A key that is equal for the core points that the two cells on a seam found on their common face;

@@ -72,7 +72,7 @@ GYRE_FN CoreLine FindStart(Span<const CorePoint> corePoints, Index corePoint) {
     return true;
   });
   const bool isRing = LinkOf(corePoints, last) != kNone;
-  return {isRing ? lowest : last ^ 1, 0, isRing && !Wraps(corePoints, lowest ^ 1), 0, 0};
+  return {isRing ? lowest : last ^ 1, 0, isRing && !Wraps(corePoints, lowest ^ 1), 0, 0, 0};
 }
 
 GYRE_FN CoreLine Trace(Span<const CorePoint> corePoints, Index first, const Vec3& referenceVelocity) {
@@ -91,11 +91,13 @@ GYRE_FN CoreLine Trace(Span<const CorePoint> corePoints, Index first, const Vec3
       const Vec3 step = next.position - corePoint.position;
       line.length += Norm(step);
       line.span += corePoint.spans[port % 2];
+      line.roundness += Norm(step) * (corePoint.roundness + next.roundness) / 2;
       downstream += Dot(step, corePoint.velocity + next.velocity - referenceVelocity * 2.0);
       withVorticity += Dot(step, Vorticity(corePoint.gradient + next.gradient));
     }
     return true;
   });
+  line.roundness = line.length > 0 ? line.roundness / line.length : 1;
   // The swirl's speed one cell from the core is the measure of whether anything flows along it.
   const bool flows = std::fabs(downstream) * line.span > 1e-3 * std::fabs(withVorticity) * line.length;
   const int mirrors = (corePoints[line.start / 2].place == CorePointPlace::OnMirror ? 1 : 0) +
@@ -202,6 +204,20 @@ Buffer<CoreLine> TraceLines(Span<const CorePoint> corePoints, const Vec3& refere
       GYRE_LAMBDA(Index i) { return Trace(corePoints, firsts[i], referenceVelocity); });
 }
 
+Buffer<Axis> ListTangents(Span<const CorePoint> corePoints, Span<const Rigid> transforms,
+                          const Cores& cores) {
+  const Span<const Index> ports = cores.ports.items.Read();
+  return Tabulate<Axis>(
+      "find tangents", ports.Count(), GYRE_LAMBDA(Index i) {
+        const CorePoint& corePoint = corePoints[ports[i] / 2];
+        const Vec3 chord = PositionAhead(corePoints, transforms, ports[i], kTangentSpan) -
+                           PositionAhead(corePoints, transforms, ports[i] ^ 1, kTangentSpan);
+        return Axis{corePoint.position,
+                    SignedByVorticity(corePoint.gradient,
+                                      Normalized(SquaredNorm(chord) > 0 ? chord : corePoint.axis))};
+      });
+}
+
 Cores ListLines(Span<const CorePoint> corePoints, Span<const CoreLine> lines) {
   return List(
       corePoints, lines, GYRE_LAMBDA(const CoreLine& line) { return line.length; });
@@ -209,9 +225,8 @@ Cores ListLines(Span<const CorePoint> corePoints, Span<const CoreLine> lines) {
 
 Cores ListCentres(Span<const CorePoint> corePoints) {
   const Buffer<CoreLine> centres = Tabulate<CoreLine>(
-      "make centres", corePoints.Count(), GYRE_LAMBDA(Index i) {
-        return CoreLine{2 * i, 1, false, 0, 0};
-      });
+      "make centres", corePoints.Count(),
+      GYRE_LAMBDA(Index i) { return CoreLine{2 * i, 1, false, 0, 0, corePoints[i].roundness}; });
   return List(
       corePoints, centres.Read(),
       GYRE_LAMBDA(const CoreLine& line) { return corePoints[line.start / 2].strength; });

@@ -21,6 +21,8 @@ struct CoreLine {
   double length;
   /// The length in cells, including the line's images in mirrors and periodic copies.
   double span;
+  /// The mean of its core points'.
+  double roundness;
 };
 
 /// Cores in the order of the output.
@@ -43,6 +45,9 @@ Buffer<CorePoint> DropLooseTwins(Span<const CorePoint> corePoints);
 
 /// All chains, each running downstream, or with its vorticity where nothing flows along it.
 Buffer<CoreLine> TraceLines(Span<const CorePoint> corePoints, const Vec3& referenceVelocity);
+
+/// The unit direction of the core at each of its points; where it has none, the axis of swirl.
+Buffer<Axis> ListTangents(Span<const CorePoint> corePoints, Span<const Rigid> transforms, const Cores& cores);
 
 /// The lines as cores, longest first.
 Cores ListLines(Span<const CorePoint> corePoints, Span<const CoreLine> lines);

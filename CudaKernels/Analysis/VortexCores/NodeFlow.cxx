@@ -37,6 +37,7 @@ struct PairMaker {
     switch (kind) {
     case CoreVector::Velocity: return u;
     case CoreVector::Vorticity: return Vorticity(j);
+    case CoreVector::SwirlGradient: return {};
     case CoreVector::Acceleration: return j * u;
     case CoreVector::Jerk: return j * (j * u);
     default: break;
@@ -48,12 +49,13 @@ struct PairMaker {
   }
 
   /// The size that the vector takes on near a point, even where it is zero there.
-  GYRE_FN static double ScaleOf(CoreVector kind, double speed, double rate) {
+  GYRE_FN static double ScaleOf(CoreVector kind, double speed, double rate, double length) {
     switch (kind) {
     case CoreVector::Velocity: return speed;
     case CoreVector::Vorticity: return rate;
     case CoreVector::Acceleration: return rate * speed;
     case CoreVector::Jerk: return rate * rate * speed;
+    case CoreVector::SwirlGradient: return 16 * rate / length;
     default: return 1;
     }
   }
@@ -66,7 +68,7 @@ struct PairMaker {
                    Vec3{0.7548776662466927, 0.5698402909980532, 0.3247179572447460} * (kPerturbation * speed);
     // The vectors get a smaller perturbation of their own, for where they are zero or do not depend on u.
     const auto perturbed = [&](CoreVector kind, const Vec3& direction) {
-      return VectorOf(kind, u, j, swirl) + direction * (kPerturbation * ScaleOf(kind, speed, rate));
+      return VectorOf(kind, u, j, swirl) + direction * (kPerturbation * ScaleOf(kind, speed, rate, length));
     };
     return {{perturbed(first, {-0.0645751311064591, 0.0316624790355400, 0.0605551275463989}),
              perturbed(second, {0.0414213562373095, -0.0732050807568877, 0.0236067977499790})}};
@@ -139,10 +141,13 @@ Buffer<double> MakePairs(DeviceMesh& mesh, const NodeFlowView& flow, const PairM
   const bool isSolid = mesh.Dimension() == 3;
   return Tabulate<double>(
       "make node vectors", pairs.Count(), GYRE_LAMBDA(Index p) {
-        const Mat3 j = flow.gradients[p];
+        const Mat3 j = flow.TestedGradient(p);
         const Swirl swirl = SwirlOf(j);
         const double length = isSolid ? std::cbrt(volumeAt(p)) : std::sqrt(volumeAt(p));
         pairs[p] = maker.Make(flow.velocities[p], j, swirl, length);
+        if (!flow.slopes.Empty()) {
+          pairs[p][0] += flow.slopes[p];
+        }
         if (!flow.sheet.normals.Empty()) {
           pairs[p][1] = flow.sheet.normals[p];
         }
@@ -198,9 +203,16 @@ NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& shee
     view_.velocities = AsField(velocities_);
   }
   view_.gradients = gradients_.Read();
+  const bool isRidge = options.vectors[0] == CoreVector::SwirlGradient;
+  if (isRidge) {
+    ridge_ = PrepareSwirlRidge(mesh, view_.sheet, view_.gradients);
+    view_.smoothGradients = ridge_.gradients.Read();
+    view_.slopes = ridge_.slopes.Read();
+    view_.curvatures = ridge_.curvatures.Read();
+  }
   const auto& [x, y, z] = options.referenceVelocity;
   const PairMaker maker{
-      sheet.exists ? CoreVector::Velocity : options.vectors[0], options.vectors[1], {x, y, z}};
+      sheet.exists && !isRidge ? CoreVector::Velocity : options.vectors[0], options.vectors[1], {x, y, z}};
   const Buffer<double> strengths = MakePairs(mesh, view_, maker, pairs_.Write());
   rmsStrength_ = VolumeWeightedRms(mesh, strengths.Read());
   swirls_ = MarkSwirl(strengths.Read(), kPreFilterShare * options.thresholds.minimumStrength * rmsStrength_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Analysis/VortexCores/ParallelVectors.h"
+#include "Analysis/VortexCores/SwirlRidge.h"
 #include "Analysis/VortexCores/VortexCores.h"
 #include "Mesh/Fields/DeviceField.h"
 #include "Mesh/Topology/Sheet.h"
@@ -24,7 +25,11 @@ GYRE_FN Vec3 EigenvectorOf(CoreVector kind, const Mat3& j, const Swirl& swirl) {
 struct NodeFlowView {
   FieldView<3> velocities;
   Span<const Mat3> gradients;
-  /// The two vectors that are parallel on a core. On a sheet they are the velocity and the normal.
+  /// Empty unless cores are ridges of swirl. SwirlRidge describes them.
+  Span<const Mat3> smoothGradients;
+  Span<const Vec3> slopes;
+  Span<const double> curvatures;
+  /// The two vectors that are parallel on a core. On a sheet the second is the normal.
   Span<const VectorPair> pairs;
   CoreVector kinds[2];
   /// 1 where the flow swirls enough for the pre-filter.
@@ -35,6 +40,11 @@ struct NodeFlowView {
   /// The rotating frame that each point's flow is relative to, or empty. The relative flow jumps between two
   /// frames.
   Span<const Index> frames;
+
+  /// The gradient by which swirl is judged.
+  GYRE_FN const Mat3& TestedGradient(Index p) const {
+    return smoothGradients.Empty() ? gradients[p] : smoothGradients[p];
+  }
 
   template <class Ids>
   GYRE_FN bool SwirlsAtAny(const Ids& ids, int count) const {
@@ -60,6 +70,7 @@ public:
 private:
   Buffer<Mat3> gradients_;
   Buffer<Vec3> velocities_;
+  SwirlRidge ridge_;
   Buffer<VectorPair> pairs_;
   Buffer<std::uint8_t> swirls_;
   Buffer<std::uint8_t> isNoSlip_;

@@ -4,8 +4,11 @@
 #include "Analysis/VortexCores/AxisCores.h"
 #include "Analysis/VortexCores/CoreArrays.h"
 #include "Analysis/VortexCores/Linking.h"
+#include "Analysis/VortexCores/Peaks.h"
 #include "Analysis/VortexCores/Stitching.h"
 #include "Toolkit/Derivatives/Differentiate.h"
+
+#include <cstring>
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -44,9 +47,10 @@ Cores MakeLines(Buffer<CorePoint>& corePoints, Span<const Rigid> transforms, con
   const CoreThresholds limits = options.thresholds;
   const Index unfiltered = corePoints.Count();
   if (limits.maximumAngle < 90) {
-    const bool hasVelocity =
-        options.vectors[0] == CoreVector::Velocity || options.vectors[1] == CoreVector::Velocity;
-    corePoints = KeepAligned(corePoints.Read(), transforms, limits.maximumAngle, hasVelocity);
+    const bool canFold = options.vectors[0] == CoreVector::Velocity ||
+                         options.vectors[1] == CoreVector::Velocity ||
+                         options.vectors[0] == CoreVector::SwirlGradient;
+    corePoints = KeepAligned(corePoints.Read(), transforms, limits.maximumAngle, canFold);
   }
   if (!transforms.Empty()) {
     corePoints = DropLooseTwins(corePoints.Read());
@@ -66,7 +70,34 @@ Cores MakeLines(Buffer<CorePoint>& corePoints, Span<const Rigid> transforms, con
       "keep lines", lines.Read(),
       GYRE_LAMBDA(const CoreLine& line) { return line.points >= limits.minimumPoints; });
   log.Note(Shortfall::Points, lines.Empty());
+  lines = KeepIf(
+      "keep lines", lines.Read(),
+      GYRE_LAMBDA(const CoreLine& line) { return !(line.roundness < limits.minimumRoundness); });
+  log.Note(Shortfall::Roundness, lines.Empty());
   return ListLines(corePoints.Read(), lines.Read());
+}
+
+Cores MakeCentres(Buffer<CorePoint>& corePoints, const VortexCoreOptions& options, EmptyReasonLog& log) {
+  if (options.vectors[0] == CoreVector::SwirlGradient) {
+    const Span<const CorePoint> peaks = corePoints.Read();
+    const double minimum = options.thresholds.minimumRoundness;
+    corePoints = KeepDistinctPeaks(
+        KeepCorePoints(
+            "test roundness", peaks, GYRE_LAMBDA(Index i) { return peaks[i].roundness >= minimum; })
+            .Read());
+    log.Note(Shortfall::Roundness, corePoints.Empty());
+  }
+  return ListCentres(corePoints.Read());
+}
+
+std::vector<std::array<double, 12>> ListPeriods(const BoundaryModel& boundaries) {
+  std::vector<std::array<double, 12>> periods;
+  for (const Coupling& coupling : boundaries.couplings) {
+    if (coupling.kind == BoundaryKind::Periodic) {
+      std::memcpy(periods.emplace_back().data(), &coupling.transform, sizeof(Rigid));
+    }
+  }
+  return periods;
 }
 
 VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const VortexCoreOptions& options) {
@@ -76,29 +107,26 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   const Sheet sheet = body.Exists() ? Sheet() : FindSheet(mesh);
   result.areCentres = sheet.exists;
   EmptyReasonLog log;
+  const DeviceField field(velocity, mesh);
+  const NodeFlow flow(mesh, field, sheet, options);
   Crossings crossings;
-  Buffer<CorePoint> corePoints;
-  {
-    const DeviceField field(velocity, mesh);
-    const NodeFlow flow(mesh, field, sheet, options);
-    if (sheet.exists) {
-      crossings = FindCentres(mesh.View(), flow.Read(), options.preFilter);
-    } else {
-      crossings = (body.Exists() ? FindRingCrossings : FindCrossings)(mesh, flow.Read(), options.preFilter);
-      AddAxisCrossings(mesh, crossings);
-    }
-    corePoints = MakeCorePoints(mesh, flow.Read(), crossings);
-    LinkInCells(mesh.View(), crossings, corePoints.Write());
-    if (!sheet.exists) {
-      LinkAlongAxes(mesh, crossings.all.Read(), corePoints.Write());
-    }
-    MarkLooseEnds(mesh, crossings.all.Read(), corePoints.Write());
-    const Buffer<std::uint8_t> dips =
-        sheet.exists ? Buffer<std::uint8_t>()
-                     : MarkDipsOnAxis(mesh, crossings.all.Read(), corePoints.Read(),
-                                      options.thresholds.minimumStrength * flow.RmsStrength());
-    corePoints = KeepStrong(corePoints, dips.Read(), options, flow.RmsStrength(), log);
+  if (sheet.exists) {
+    crossings = FindCentres(mesh.View(), flow.Read(), options.preFilter);
+  } else {
+    crossings = (body.Exists() ? FindRingCrossings : FindCrossings)(mesh, flow.Read(), options.preFilter);
+    AddAxisCrossings(mesh, crossings);
   }
+  Buffer<CorePoint> corePoints = MakeCorePoints(mesh, flow.Read(), crossings);
+  LinkInCells(mesh.View(), crossings, corePoints.Write());
+  if (!sheet.exists) {
+    LinkAlongAxes(mesh, crossings.all.Read(), corePoints.Write());
+  }
+  MarkLooseEnds(mesh, crossings.all.Read(), corePoints.Write());
+  const Buffer<std::uint8_t> dips =
+      sheet.exists ? Buffer<std::uint8_t>()
+                   : MarkDipsOnAxis(mesh, crossings.all.Read(), corePoints.Read(),
+                                    options.thresholds.minimumStrength * flow.RmsStrength());
+  corePoints = KeepStrong(corePoints, dips.Read(), options, flow.RmsStrength(), log);
   corePoints = GatherCorePoints(std::move(corePoints), transforms);
   if (body.Exists()) {
     corePoints = CloseRings(body, corePoints.Read());
@@ -106,9 +134,16 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
     StitchLooseEnds(corePoints.Write(), transforms);
   }
   const Cores cores =
-      sheet.exists ? ListCentres(corePoints.Read()) : MakeLines(corePoints, transforms, options, log);
+      sheet.exists ? MakeCentres(corePoints, options, log) : MakeLines(corePoints, transforms, options, log);
   result.shortfall = Ranks().Rank() == 0 ? log.first : Shortfall::None;
   DeliverCores(corePoints.Read(), cores, options.resultType, result);
+  if (options.measures) {
+    const Buffer<Axis> axes = ListTangents(corePoints.Read(), transforms, cores);
+    const Buffer<CoreSize> sizes = MeasureOnRings(mesh, flow.Read().velocities, axes.Read(), sheet.exists);
+    DeliverSizes(AverageAlongCores(sizes.Read(), axes.Read(), cores.ports.offsets.Read()).Read(), axes.Read(),
+                 options.resultType, result);
+  }
+  result.periods = ListPeriods(mesh.Boundaries());
   result.places = LocateCores(mesh, sheet.Read(), crossings.all.Read(), corePoints.Read(), cores);
   return result;
 }

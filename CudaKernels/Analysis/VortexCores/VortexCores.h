@@ -18,6 +18,9 @@ enum class CoreVector : std::uint8_t {
   SwirlEigenvector,
   /// J J u.
   Jerk,
+  /// The gradient of the swirling strength. With the real eigenvector it gives the ridges of that strength
+  /// (after Sahner, Weinkauf and Hege 2005), which do not depend on the observer's speed.
+  SwirlGradient,
 };
 
 constexpr bool IsEigenvector(CoreVector vector) {
@@ -33,6 +36,8 @@ struct CoreThresholds {
   /// In cells: each segment over its cell's extent in the segment's direction.
   double minimumLength = 0;
   int minimumPoints = 0;
+  /// The mean along a core of its swirling strength over half its vorticity.
+  double minimumRoundness = 0;
 };
 
 struct VortexCoreOptions {
@@ -45,11 +50,13 @@ struct VortexCoreOptions {
   /// Takes the motion of rotating frames off the velocity.
   bool isRelative = false;
   CoreThresholds thresholds;
+  /// Whether to find the radius and the circulation.
+  bool measures = true;
   ScalarType resultType = ScalarType::Float64;
 };
 
 /// Why no core was found: the first step of the pipeline that left none.
-enum class Shortfall : std::uint8_t { None, Numbers, Swirl, Roots, Angle, Length, Points };
+enum class Shortfall : std::uint8_t { None, Numbers, Swirl, Roots, Angle, Length, Points, Roundness };
 
 /// The first rank holds all cores whole; the other ranks' arrays have no rows.
 struct VortexCoreResult {
@@ -61,6 +68,9 @@ struct VortexCoreResult {
   HostArray vorticity;
   HostArray qCriterion;
   HostArray lambda2;
+  /// Without width unless the cores are measured.
+  HostArray radius;
+  HostArray circulation;
   /// Where each polyline lies in `connectivity`. A ring ends with its first point. A core has one more
   /// polyline for each periodic face that it passes, with the same id and length.
   HostArray offsets;
@@ -68,6 +78,8 @@ struct VortexCoreResult {
   HostArray ids;
   HostArray lengths;
   SampledPlaces places;
+  /// For each periodic coupling, the three rows of its rotation and then its shift.
+  std::vector<std::array<double, 12>> periods;
   /// Set on the first rank only.
   Shortfall shortfall = Shortfall::None;
 };

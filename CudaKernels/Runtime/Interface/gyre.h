@@ -145,7 +145,7 @@ typedef struct GyreData {
   int32_t block_count;
   /* GyreKeeps: what an output takes over from input 0. With GYRE_KEEPS_INPUT, it has a block for each of that
    * input's, whose arrays are to be added in order. Of those, one of type GYRE_VOID removes the array of its
-   * name, or without a name, clears its roles. */
+   * name, or without a name, clears its roles. For FTLE it is input 1, where that is connected. */
   int32_t keeps;
   double time; /* NaN for none */
   /* A number that changes when the user marks any block as modified. */

@@ -53,8 +53,9 @@ ContourOptions OptionsFrom(const ContourProperties& properties, const FieldSelec
 }
 
 std::string NameOf(ContourQuantity quantity) {
-  constexpr std::array kNames{"",        "Magnitude",           "Q Criterion",
-                              "Lambda2", "Vorticity Magnitude", "Swirling Strength"};
+  constexpr std::array kNames{
+      "",       "Magnitude", "Q Criterion", "Lambda2", "Vorticity Magnitude", "Swirling Strength",
+      "Liutex", "Omega"};
   return kNames.at(static_cast<std::size_t>(quantity));
 }
 

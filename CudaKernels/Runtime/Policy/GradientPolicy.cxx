@@ -11,7 +11,8 @@ namespace {
 void CheckNames(const PerQuantity<bool>& wanted, const PerQuantity<std::string>& names) {
   const PerQuantity<const char*> properties{{"ResultArrayName", "DivergenceArrayName", "VorticityArrayName",
                                              "QCriterionArrayName", "Lambda2ArrayName",
-                                             "SwirlingStrengthArrayName", "EigenHelicityArrayName"}};
+                                             "SwirlingStrengthArrayName", "EigenHelicityArrayName",
+                                             "LiutexArrayName", "OmegaArrayName"}};
   for (int i = 0; i < kQuantityCount; ++i) {
     if (wanted[i] && names[i].empty()) {
       throw Error(Text(properties[i], " is empty. Give the array a name."));
@@ -27,7 +28,7 @@ void CheckNames(const PerQuantity<bool>& wanted, const PerQuantity<std::string>&
 void CheckComponents(const PerQuantity<bool>& wanted, const std::string& name, int components) {
   const PerQuantity<const char*> properties{{"ComputeGradient", "ComputeDivergence", "ComputeVorticity",
                                              "ComputeQCriterion", "ComputeLambda2", "ComputeSwirlingStrength",
-                                             "ComputeEigenHelicity"}};
+                                             "ComputeEigenHelicity", "ComputeLiutex", "ComputeOmega"}};
   for (int i = 1; i < kQuantityCount; ++i) {
     if (wanted[i] && components != 2 && components != 3) {
       throw Error(Text(properties[i], " needs a vector of 2 or 3 components, but '", name, "' has ",
@@ -41,10 +42,10 @@ void CheckComponents(const PerQuantity<bool>& wanted, const std::string& name, i
 GradientRequest::GradientRequest(const GradientProperties& properties)
     : given(properties), wanted{{given.computeGradient, given.computeDivergence, given.computeVorticity,
                                  given.computeQCriterion, given.computeLambda2, given.computeSwirlingStrength,
-                                 given.computeEigenHelicity}},
+                                 given.computeEigenHelicity, given.computeLiutex, given.computeOmega}},
       names{{given.resultArrayName, given.divergenceArrayName, given.vorticityArrayName,
              given.qCriterionArrayName, given.lambda2ArrayName, given.swirlingStrengthArrayName,
-             given.eigenHelicityArrayName}} {
+             given.eigenHelicityArrayName, given.liutexArrayName, given.omegaArrayName}} {
   CheckNames(wanted, names);
 }
 

@@ -6,11 +6,15 @@
 namespace gyre {
 namespace {
 
-static_assert(static_cast<CoreVector>(VortexCoresProperties::FirstVector::SwirlEigenvector) ==
+static_assert(static_cast<CoreVector>(CoreFilterProperties::FirstVector::SwirlEigenvector) ==
               CoreVector::SwirlEigenvector);
 
-std::string ExplainShortfall(Shortfall shortfall, const CoreThresholds& limits) {
-  const char* frame = "If the vortices travel with a stream, set ReferenceVelocity to its velocity.";
+std::string ExplainShortfall(Shortfall shortfall, const VortexCoreOptions& options) {
+  const CoreThresholds& limits = options.thresholds;
+  const char* frame = options.vectors[0] == CoreVector::SwirlGradient
+                          ? "If the swirl is uniform, as in a rigid rotation, choose another Criterion."
+                          : "If the vortices travel with a stream, set Criterion to Swirl Ridge, or "
+                            "ReferenceVelocity to its velocity.";
   switch (shortfall) {
   case Shortfall::Numbers:
     return "the velocity's gradient is nowhere a number. Check VectorField for NaN, and the cells for "
@@ -29,6 +33,9 @@ std::string ExplainShortfall(Shortfall shortfall, const CoreThresholds& limits) 
   case Shortfall::Length:
     return Text("all lines are shorter than MinimumLength (", limits.minimumLength, " cells). Lower it. ",
                 frame);
+  case Shortfall::Roundness:
+    return Text("all swirl is flatter than MinimumRoundness (", limits.minimumRoundness,
+                "), as in a shear layer. Lower it.");
   default:
     return Text("all lines have fewer points than MinimumPoints (", limits.minimumPoints, "). Lower it.");
   }
@@ -36,26 +43,28 @@ std::string ExplainShortfall(Shortfall shortfall, const CoreThresholds& limits) 
 
 } // namespace
 
-VortexCoreOptions OptionsFrom(const VortexCoresProperties& given) {
-  using Criterion = VortexCoresProperties::Criterion;
+VortexCoreOptions OptionsFrom(const CoreFilterProperties& given, CoreCriterion criterion) {
   const auto& [x, y, z] = given.referenceVelocity;
   VortexCoreOptions options;
   options.referenceVelocity = {x, y, z};
-  options.isRelative = given.frame == VortexCoresProperties::Frame::Relative;
+  options.isRelative = given.frame == CoreFilterProperties::Frame::Relative;
   options.preFilter = given.preFilter;
   options.useBoundaryValues = given.useBoundaryValues;
   options.thresholds = {given.minimumStrength, given.maximumAngle, given.minimumLength, given.minimumPoints};
   if (given.useHigherOrderMethod) {
     options.vectors[1] = CoreVector::Jerk;
-  } else if (given.criterion == Criterion::Custom) {
+  } else if (criterion == CoreCriterion::SwirlRidge) {
+    options.vectors[0] = CoreVector::SwirlGradient;
+    options.thresholds.minimumRoundness = given.minimumRoundness;
+  } else if (criterion == CoreCriterion::Custom) {
     if (static_cast<int>(given.firstVector) == static_cast<int>(given.secondVector)) {
       throw Error("FirstVector and SecondVector are the same, and so parallel everywhere. Change one.");
     }
     options.vectors = {static_cast<CoreVector>(given.firstVector),
                        static_cast<CoreVector>(given.secondVector)};
-  } else if (given.criterion != Criterion::SujudiHaimes) {
+  } else if (criterion != CoreCriterion::SujudiHaimes) {
     options.vectors[1] =
-        given.criterion == Criterion::Levy ? CoreVector::Vorticity : CoreVector::SwirlEigenvector;
+        criterion == CoreCriterion::Levy ? CoreVector::Vorticity : CoreVector::SwirlEigenvector;
   }
   return options;
 }
@@ -67,9 +76,9 @@ bool CanHaveCores(const Mesh& mesh) {
   return mesh.Dimension() >= 2;
 }
 
-void WarnOfShortfall(Shortfall shortfall, const CoreThresholds& limits) {
+void WarnOfShortfall(Shortfall shortfall, const VortexCoreOptions& options) {
   if (shortfall != Shortfall::None) {
-    Warn("No vortex core was found: " + ExplainShortfall(shortfall, limits));
+    Warn("No vortex core was found: " + ExplainShortfall(shortfall, options));
   }
 }
 

@@ -5,13 +5,15 @@
 
 namespace gyre {
 
+using CoreCriterion = VortexCoresProperties::Criterion;
+
 /// Throws Error if the two custom vectors are the same.
-VortexCoreOptions OptionsFrom(const VortexCoresProperties& given);
+VortexCoreOptions OptionsFrom(const CoreFilterProperties& given, CoreCriterion criterion);
 
 /// Whether the mesh can have cores, with a warning if not.
 bool CanHaveCores(const Mesh& mesh);
 
 /// If there is no core, says which test the last candidates failed.
-void WarnOfShortfall(Shortfall shortfall, const CoreThresholds& limits);
+void WarnOfShortfall(Shortfall shortfall, const VortexCoreOptions& options);
 
 } // namespace gyre

@@ -4,16 +4,22 @@
 
 namespace gyre {
 
-ParticleSchedule::ParticleSchedule(TimeSteps inputSteps, double startTime, std::optional<double> asked)
-    : steps(std::move(inputSteps)) {
+ParticleSchedule::ParticleSchedule(TimeSteps inputSteps, double startTime, std::optional<double> asked,
+                                   bool isBackward)
+    : steps(std::move(inputSteps)), sense(isBackward ? -1 : 1) {
   if (!steps.IsUnsteady()) {
     return;
+  }
+  if (isBackward) {
+    // Nothing could go back from the first step, so a start there stands for the last.
+    startTime = startTime > steps.First() ? -startTime : -steps.End();
+    steps = steps.Mirrored();
   }
   start = std::max(steps.First(), startTime);
   if (start > steps.First()) {
     steps.SampleAt({start, steps.End(), 2});
   }
-  end = std::clamp(asked ? steps.Snapped(*asked) : steps.End(), steps.First(), steps.Last());
+  end = std::clamp(asked ? steps.Snapped(sense * *asked) : steps.End(), steps.First(), steps.Last());
 }
 
 std::optional<Particles> ParticleTimeStepper::GoTo(const ParticleSchedule& schedule,
@@ -38,8 +44,8 @@ std::optional<Particles> ParticleTimeStepper::GoTo(const ParticleSchedule& sched
     Run::Current().BeginRound((particles.Time() - from) / span, (end - from) / span);
     const std::vector<const FlowStep*> held = timeline.Hold({time, next}, load);
     if (!held[1]->data) {
-      throw Error(
-          Text("The input has no mesh at time ", next, ". Stop before it, or set StartTime after it."));
+      throw Error(Text("The input has no mesh at time ", schedule.sense * next,
+                       ". Stop short of it, or set StartTime beyond it."));
     }
     particles.Advance(BlendInTime(*held[0], *held[1], particles.Time(), end), options());
     time = next;

@@ -5,12 +5,15 @@
 
 namespace gyre {
 
-/// An input's time steps, and the span of them that particles cover.
+/// An input's time steps, and the span of them that particles cover. Its times are the input's times `sense`,
+/// and so ascend in either direction.
 struct ParticleSchedule {
   /// Without a time that is asked for, the span ends with the input.
-  ParticleSchedule(TimeSteps inputSteps, double startTime, std::optional<double> asked);
+  ParticleSchedule(TimeSteps inputSteps, double startTime, std::optional<double> asked,
+                   bool isBackward = false);
 
   TimeSteps steps;
+  double sense = 1;
   double start = 0;
   double end = 0;
 

@@ -14,9 +14,10 @@ constexpr double kShareOfSteps = 0.9;
                    ". Choose milder parameters, a higher Resolution or a lower StepFactor."));
 }
 
-std::size_t FramesToKeep(const FlowProblem& problem) {
-  constexpr double kMaxPoints = 1 << 22;
-  return ShapeOf(problem).PointCount() <= kMaxPoints ? 2 : 0;
+std::size_t FramesToKeep(const FlowProblem& problem, bool goesBack) {
+  constexpr double kMaxPointsKept = 1 << 23;
+  const auto affordable = static_cast<std::size_t>(kMaxPointsKept / ShapeOf(problem).PointCount());
+  return affordable < 2 ? 0 : goesBack ? affordable : 2;
 }
 
 void ShowProgress(double fraction) {
@@ -42,8 +43,8 @@ PlaybackRow Playback::Moment::Row() const {
   return row;
 }
 
-Playback::Playback(const FlowProblem& problem, const Frames& frames, double stepFactor)
-    : frames_(frames), stepFactor_(stepFactor), maxEarlier_(FramesToKeep(problem)) {
+Playback::Playback(const FlowProblem& problem, const Frames& frames, double stepFactor, bool goesBack)
+    : frames_(frames), stepFactor_(stepFactor), maxEarlier_(FramesToKeep(problem, goesBack)) {
   ShowProgress(kShareOfStart);
   now_.simulation = StartSimulation(problem);
   rows_.push_back(now_.Row());

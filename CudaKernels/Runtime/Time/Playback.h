@@ -25,8 +25,8 @@ struct PlaybackView {
 /// to any time in between. So the state at a time does not depend on which times were asked for before.
 class Playback {
 public:
-  /// `stepFactor` scales the stable step.
-  Playback(const FlowProblem& problem, const Frames& frames, double stepFactor);
+  /// `stepFactor` scales the stable step. With `goesBack`, it keeps as many earlier frames as it can afford.
+  Playback(const FlowProblem& problem, const Frames& frames, double stepFactor, bool goesBack = false);
 
   bool CanReach(double time) const { return time >= (earlier_.empty() ? now_ : earlier_.front()).time; }
   PlaybackView GoTo(double time, ScalarType resultType);

@@ -25,6 +25,15 @@ TimeSteps TimeSteps::Continuous(double first, double last) {
   return steps;
 }
 
+TimeSteps TimeSteps::Mirrored() const {
+  TimeSteps mirrored({times_.rbegin(), times_.rend()});
+  for (double& time : mirrored.times_) {
+    time = -time;
+  }
+  mirrored.samples_ = {-samples_.end, -samples_.start, samples_.count};
+  return mirrored;
+}
+
 double TimeSteps::End() const {
   return IsEndless(Last()) ? First() + 1 : Last();
 }

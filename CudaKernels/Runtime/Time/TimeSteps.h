@@ -19,6 +19,9 @@ public:
   /// Whether it can be read at any time of its range.
   bool IsContinuous() const { return samples_.count > 0; }
 
+  /// The same steps with their times negated, for a run backward in time.
+  TimeSteps Mirrored() const;
+
   /// Samples a continuous input at the frames, and at enough times between them.
   void SampleAt(const Frames& frames);
   /// Halves the spacing of the samples. Returns false for discrete time steps, and at the limit.

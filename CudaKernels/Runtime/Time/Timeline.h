@@ -46,6 +46,12 @@ public:
     return held;
   }
 
+  /// The step that holds this data.
+  const Step& StepOf(const Data* data) const {
+    return *std::find_if(steps_.begin(), steps_.end(),
+                         [data](const Step& step) { return step.data.get() == data; });
+  }
+
 private:
   std::list<Step> steps_;
 };

@@ -1,64 +1,32 @@
 #include "Toolkit/Advection/Advect.h"
 
 #include "Mesh/Locate/Folding.h"
-#include "Toolkit/Advection/Migration.h"
+#include "Toolkit/Advection/PathEnds.h"
 #include "Toolkit/Advection/PathSegments.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-struct Arrival {
-  Particle tracers;
-  Address owner;
-};
-
-/// The particles that began on this rank and have ended on any. In a solid mesh each is set back by the
-/// distance that it gained in gaps, or a front would wrinkle there.
-Buffer<Arrival> CollectArrivals(Span<const ParticleState> particles, bool isSolid, bool& hasWaiting) {
-  const Index rank = Ranks().Rank();
-  const auto list = GYRE_LAMBDA(Index i, Emit<Arrival> & emit) {
-    const IntegratorState& state = particles[i].state;
-    if (state.status == TraceStatus::Ended) {
-      const Vec3 gapOffset = particles[i].gapOffset + particles[i].startShift;
-      const bool isSetBack = isSolid && state.reason == Reason::Length && MaxAbs(gapOffset) > 0;
-      const Vec3 end = particles[i].couplingState.placement.toWorld(state.at);
-      emit({{isSetBack ? end - gapOffset : end, isSetBack ? CellLocation() : state.where, rank,
-             static_cast<Index>(state.reason)},
-            particles[i].owner});
-    }
-  };
-  Buffer<Arrival> arrivals = Expand<Arrival>("list arrivals", particles.Count(), list).items;
-  hasWaiting = arrivals.Size() < particles.Size();
-  if (Ranks().Size() == 1) {
-    return arrivals;
-  }
-  std::vector<std::vector<Arrival>> outgoing(Ranks().Size());
-  for (const Arrival& arrival : Download(arrivals)) {
-    outgoing[arrival.owner.rank].push_back(arrival);
-  }
-  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
-}
-
+/// In a solid mesh each particle is set back by the distance that it gained in gaps, or a front would wrinkle
+/// there.
 void AdvectBatch(const MeshLocator& meshLocator, const TraceParameters& params,
                  Buffer<ParticleState> particles, Span<Particle> tracers) {
   FoldStarts(meshLocator, params, particles.Write());
-  for (bool hasWaiting = true; Ranks().Any(hasWaiting);) {
-    particles = MigrateParticles(meshLocator, std::move(particles));
-    for (Buffer<Index> order; !(order = ListUnderWay(particles.Read(), meshLocator.Bounds())).Empty();) {
-      Buffer<PathSample> ends(order.Size());
-      RunSegment(meshLocator, params, particles.Write(), order.Read(), ends.Write());
-    }
-    const Buffer<Arrival> arrivalBuffer =
-        CollectArrivals(particles.Read(), meshLocator.Locate().solids.mesh.dimension == 3, hasWaiting);
-    const Span<const Arrival> arrivals = arrivalBuffer.Read();
-    ForEach(
-        "take arrivals", arrivals.Count(), GYRE_LAMBDA(Index i) {
-          const Particle& arrived = arrivals[i].tracers;
-          Particle& item = tracers[arrivals[i].owner.id];
-          const bool wasFound = static_cast<Reason>(arrived.reason) != Reason::NotStarted;
-          item = wasFound ? arrived : Particle{item.position, {}, kNone, arrived.reason};
-        });
-  }
+  const Buffer<PathEnd> endBuffer = TraceToEnds(meshLocator, params, std::move(particles));
+  const Span<const PathEnd> ends = endBuffer.Read();
+  const bool isSolid = meshLocator.Locate().solids.mesh.dimension == 3;
+  ForEach(
+      "move points", ends.Count(), GYRE_LAMBDA(Index i) {
+        const PathEnd& end = ends[i];
+        const auto reason = static_cast<Reason>(end.reason);
+        if (reason == Reason::NotStarted) {
+          tracers[i] = {tracers[i].position, {}, kNone, end.reason};
+        } else if (isSolid && reason == Reason::Length && MaxAbs(end.gapOffset) > 0) {
+          tracers[i] = {end.toWorld(end.at) - end.gapOffset, {}, end.rank, end.reason};
+        } else {
+          tracers[i] = {end.toWorld(end.at), end.where, end.rank, end.reason};
+        }
+      });
 }
 
 /// Those of the listed points for which FindInside() gives `wanted`.
@@ -79,7 +47,6 @@ Buffer<Index> KeepWhere(const MeshLocator& meshLocator, Span<const Index> listed
 } // namespace
 
 void Advect(const LoadedFlow& flow, Span<Particle> tracers, double time, const TraceOptions& options) {
-  constexpr std::size_t kMaxInBatch = 1 << 19;
   const DeviceFlow& loaded = DeviceFlow::From(flow);
   TraceParameters params = MakeTraceParameters(loaded, options);
   params.onlyEnds = true;
@@ -90,11 +57,11 @@ void Advect(const LoadedFlow& flow, Span<Particle> tracers, double time, const T
   const double requestedStep = options.steps.initial;
   const Index rank = Ranks().Rank();
   for (Index first = 0; Ranks().Any(first < tracers.Count());) {
-    const auto count = static_cast<Index>(std::min(kMaxInBatch, tracers.Size() - first));
+    const Index count = std::min(kMaxInBatch, tracers.Count() - first);
     const auto start = GYRE_LAMBDA(Index i) {
       const Particle& item = tracers[first + i];
       ParticleState particle =
-          ParticleState::AtSeed({rank, first + i}, item.position, time, 1, requestedStep, duration);
+          ParticleState::AtSeed({rank, i}, item.position, time, 1, requestedStep, duration);
       if (item.rank != kNone && item.where.cell != kNone && keepsCellLocations) {
         particle.state.at = item.position;
         particle.state.where = item.where;
@@ -103,7 +70,8 @@ void Advect(const LoadedFlow& flow, Span<Particle> tracers, double time, const T
       }
       return particle;
     };
-    AdvectBatch(loaded.CellLocator(), params, Tabulate<ParticleState>("start points", count, start), tracers);
+    AdvectBatch(loaded.CellLocator(), params, Tabulate<ParticleState>("start points", count, start),
+                tracers.Slice(first, count));
     first += count;
   }
 }

@@ -1,5 +1,6 @@
 #include "Toolkit/Advection/DeviceFlow.h"
 
+#include "Mesh/Topology/Sheet.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 #include "Toolkit/Derivatives/VelocityGradient.h"
 
@@ -11,7 +12,8 @@ Buffer<Vec3> CurlOf(Span<const Mat3> gradients) {
       "take the curl", gradients.Count(), GYRE_LAMBDA(Index p) { return Vorticity(gradients[p]); });
 }
 
-void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Vec3> vorticities) {
+void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Vec3> vorticities,
+                    Span<Mat3> gradients) {
   const MeshView mesh = deviceMesh.View();
   const Buffer<Index> numbers = FramesOfPoints(deviceMesh);
   const RotatingFramesView frames{deviceMesh.Frames().motions.Read(), numbers.Read()};
@@ -20,6 +22,31 @@ void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Ve
         velocities[p] -= frames.Of(p).VelocityAt(mesh.Position(p));
         if (!vorticities.Empty()) {
           vorticities[p] -= frames.Of(p).rate * 2.0;
+        }
+        if (!gradients.Empty()) {
+          gradients[p] -= frames.Of(p).Gradient();
+        }
+      });
+}
+
+/// On a surface only the velocity along it moves a particle.
+Buffer<Mat3> DifferentiateAlongSurface(DeviceMesh& mesh, FieldView<3> velocity, Span<const Vec3> normals) {
+  const Buffer<Vec3> along = Tabulate<Vec3>(
+      "project the velocity", normals.Count(),
+      GYRE_LAMBDA(Index p) { return velocity[p] - normals[p] * Dot(velocity[p], normals[p]); });
+  Buffer<Mat3> gradients(normals.Size());
+  DifferentiatePointData<3>(mesh, AsField(along), {GradientMethod::GreenGauss, Location::Points},
+                            {RealRows(gradients.Write().Data(), ScalarType::Float64, 9)});
+  return gradients;
+}
+
+/// The flow at a no-slip wall is pure shear. Any error beside that would stretch the fluid there
+/// exponentially.
+void KeepShearAtWalls(ListsView<Mat3> projectors, Span<Mat3> gradients) {
+  ForEach(
+      "keep the shear at walls", projectors.Empty() ? 0 : gradients.Count(), GYRE_LAMBDA(Index p) {
+        for (const Mat3& normal : projectors[p]) {
+          gradients[p] = (Identity() - normal) * gradients[p] * normal;
         }
       });
 }
@@ -62,17 +89,21 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
                        const FlowOptions& options)
     : meshLocator_(mesh), field_(std::in_place, velocity, mesh) {
   const bool isInCells = velocity.location == Location::Cells;
-  if (isInCells || options.withVorticity) {
+  const bool isOnSurface = mesh.Dimension() == 2 && !mesh.Boundaries().revolution.Exists();
+  const bool keepsGradient = options.withGradient && !isOnSurface;
+  if (isInCells || options.withVorticity || keepsGradient) {
     NodalVectors nodal = isInCells ? MoveCellVectorsToPoints(mesh, *field_, options.useBoundaryValues)
                                    : NodalVectors{{}, GradientsAtPoints(mesh, *field_)};
     vorticity_ = CurlOf(options.withVorticity ? nodal.gradients.Read() : Span<const Mat3>());
     fromCells_ = std::move(nodal.values);
+    gradients_ = keepsGradient ? std::move(nodal.gradients) : Buffer<Mat3>();
   }
   const bool isRelative = options.isRelative && mesh.Frames().Exist();
   const bool hasWalls = options.useBoundaryValues && Walls::MayExistIn(mesh);
   const Buffer<Vec3> wallValues = hasWalls ? ReadWallVelocities(mesh, *field_, isRelative) : Buffer<Vec3>();
   if (isRelative) {
-    SubtractFrames(mesh, isInCells ? fromCells_.Write() : field_->WriteVectors(), vorticity_.Write());
+    SubtractFrames(mesh, isInCells ? fromCells_.Write() : field_->WriteVectors(), vorticity_.Write(),
+                   gradients_.Write());
   }
   if (hasWalls) {
     walls_ = Walls(mesh, wallValues.Read(), isInCells ? fromCells_.Write() : field_->WriteVectors());
@@ -83,6 +114,14 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
     field_->WriteVectors();
   }
   velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
+  if (options.withGradient && !mesh.Boundaries().revolution.Exists()) {
+    sheetNormals_ =
+        mesh.DerivedOnAllRanks<Sheet>([](DeviceMesh& whole) { return FindSheet(whole); }).normals.Read();
+  }
+  if (options.withGradient && isOnSurface) {
+    gradients_ = DifferentiateAlongSurface(mesh, velocity_, sheetNormals_);
+  }
+  KeepShearAtWalls(walls_.Read().projectors, gradients_.Write());
   std::tie(maxSpeed_, maxValidSpeed_) = MaxSpeedsOf(mesh.View(), velocity_);
   columns_.push_back({velocity_.values, 3, Location::Points, false, {}});
   columns_.push_back(

@@ -28,6 +28,10 @@ public:
   const MeshLocator& CellLocator() const { return meshLocator_; }
   /// The velocity at the mesh's points.
   FieldView<3> Velocity() const { return velocity_; }
+  /// With FlowOptions::withGradient: the gradient of the velocity that moves particles, and the normals of a
+  /// 2D flow, both at the mesh's points.
+  Span<const Mat3> Gradients() const { return gradients_.Read(); }
+  Span<const Vec3> SheetNormals() const { return sheetNormals_; }
   WallsView SolidWalls() const { return walls_.Read(); }
   /// The largest finite component of the velocity on any rank.
   double MaxSpeed() const { return maxSpeed_; }
@@ -41,6 +45,8 @@ private:
   std::optional<DeviceField> field_;
   Buffer<Vec3> fromCells_;
   Buffer<Vec3> vorticity_;
+  Buffer<Mat3> gradients_;
+  Span<const Vec3> sheetNormals_;
   std::vector<DeviceInput<double>> carried_;
   FieldView<3> velocity_{};
   Walls walls_;
@@ -68,11 +74,14 @@ struct VelocityEvaluator {
   WallsView walls;
   /// Whether the mesh is meridional. The velocity across it is then swirl, and is not projected away.
   bool swirls;
+  /// -1 where time runs backward, and otherwise 1.
+  double sense;
 
   /// The velocity times `direction`, which is -1 for a line that runs against the flow.
   template <class Walker>
   GYRE_FN Vec3 MotionAt(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
                         double time, double direction) const {
+    direction *= sense;
     const bool isPlain = blend.IsSteady() && !walls.Touch(cursor.where.cell);
     const Vec3 motion = isPlain ? Interpolate(walker, cursor, point, earlier) * direction
                                 : BlendAndDeflect(walker, cursor.where, point, time, direction);

@@ -12,6 +12,7 @@ namespace gyre {
 struct FlowOptions {
   bool useBoundaryValues = true;
   bool withVorticity = false;
+  bool withGradient = false;
   /// The flow outlives the input's arrays, so the CPU may not read them in place.
   bool ownsValues = false;
   /// Takes the motion of rotating frames off the velocity.
@@ -74,6 +75,8 @@ struct TraceOptions {
   /// Without an interval, lines are streamlines. A particle that reaches the interval's end has
   /// TerminationReason::Length.
   std::optional<Interval> interval;
+  /// Particles run against the flow. All times are then the negatives of the input's, and so still ascend.
+  bool isBackward = false;
   /// The greatest length of a streamline. A negative value stands for the mesh's longest side.
   double maxLength = -1;
   /// A streamline ends at this speed. 0 stands for a tiny fraction of the flow's greatest speed.

@@ -58,7 +58,7 @@ TraceParameters MakeTraceParameters(const DeviceFlow& flow, const TraceOptions& 
   const BoundaryModel& boundaries = meshLocator.Boundaries();
   const TimeLevels levels(flow, options.interval);
   return {{levels.earlier.Velocity(), levels.later.Velocity(), levels.blend, levels.later.SolidWalls(),
-           boundaries.revolution.form == Revolution::Form::Meridional},
+           boundaries.revolution.form == Revolution::Form::Meridional, options.isBackward ? -1.0 : 1.0},
           meshLocator.Locate(),
           meshLocator.ForeignBounds(),
           TableauOf(options.steps.integrator),

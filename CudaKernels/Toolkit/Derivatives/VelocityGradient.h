@@ -91,4 +91,24 @@ GYRE_FN Vec3 SwirlPlaneNormal(const Mat3& j, const Swirl& swirl) {
   return SignedByVorticity(j, Eigenvector(Transposed(j), swirl.realEigenvalue));
 }
 
+/// Liutex (Wang, Gao, Liu and Liu 2019): the vorticity of the rigid rotation about the axis of swirl.
+GYRE_FN Vec3 Liutex(const Mat3& j, const Swirl& swirl) {
+  if (swirl.strength == 0) {
+    return {};
+  }
+  const Vec3 axis = SwirlAxis(j, swirl);
+  const double along = Dot(Vorticity(j), axis);
+  const double square = 4 * swirl.strength * swirl.strength;
+  // The paper's difference, as a quotient that keeps its digits in strong shear.
+  return axis * (square / (along + std::sqrt(Max(0.0, along * along - square))));
+}
+
+/// Omega (Liu, Wang, Yang and Duan 2016): the share of rotation in J. `topQ`, the flow's greatest Q, sets the
+/// floor that keeps noise in still fluid from passing for a vortex (Dong, Wang, Chen, Dong, Zhang and Liu
+/// 2018).
+GYRE_FN double Omega(const Mat3& j, double topQ) {
+  const double whole = SquaredNorm(j[0]) + SquaredNorm(j[1]) + SquaredNorm(j[2]) + 0.002 * topQ;
+  return whole == 0 ? 0 : 0.5 * SquaredNorm(Vorticity(j)) / whole;
+}
+
 } // namespace gyre::GYRE_BACKEND

@@ -26,7 +26,7 @@ def _script_for(options: Options) -> str:
         return state.script_start(options.plugin) + f"import runpy\nrunpy.run_path({str(options.file)!r})\n"
     run = Run(dataclasses.replace(options, outputs=("state",)), lambda _: None)
     reader = opening.open_input(options.file)
-    analysis = run.analyse(reader, opening.choose_steps(reader.times, options.time, 1)[-1][1])
+    analysis = run.analyse(reader, *opening.choose_steps(reader.times, options.time, 1)[-1])
     scene = run.compose(analysis)
     run.bar.clear()
     report.print_analysis(analysis)

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-from .analysis import features
+from .analysis import features, steadiness
 from .analysis.flow import Analysis
 from .errors import Failure, Status
 from .options import OUTPUTS, Options
@@ -33,17 +33,24 @@ class Run:
         self.friction_view = View(options.friction_camera, None, options.friction_range)
         self.bar = Bar(STAGES)
         self.saver: StateSaver | None = None
+        self.is_unsteady: bool | None = None
 
-    def analyse(self, reader: Reader, time: float | None) -> Analysis:
-        self.enter(Status.BAD_INPUT)
-        self.bar.begin("reading" if time is None else f"reading time {time:g}")
-        source = opening.read(reader, time, self.options.file)
-        self.enter(Status.NOT_COMPUTED)
+    def analyse(self, reader: Reader, number: int, time: float | None) -> Analysis:
+        """The first step decides for all whether the flow is unsteady."""
         asked = set(self.options.outputs)
         wanted = {*asked & set(features.NAMES), *(name for output in asked for name in NEEDS.get(output, ()))}
         # A summary alone reports on all.
         wanted = {*(wanted or features.NAMES), *(("loads", "flow") if "summary" in asked else ())}
-        return features.analyse(source, time, self.options, wanted, self.bar)
+        self.enter(Status.BAD_INPUT)
+        self.bar.begin("reading" if time is None else f"reading time {time:g}")
+        compares = self.is_unsteady is None and wanted & {"cores", "streamlines"}
+        other = steadiness.sample_other_step(reader, number, self.options) if compares else None
+        source = opening.read(reader, time, self.options.file)
+        self.enter(Status.NOT_COMPUTED)
+        flow = features.flow_of(source, time, self.options, self.bar)
+        if self.is_unsteady is None:
+            self.is_unsteady = other is not None and steadiness.has_changed(other, flow.velocity)
+        return features.analyse(dataclasses.replace(flow, is_unsteady=self.is_unsteady), wanted, self.bar)
 
     def compose(self, analysis: Analysis) -> Scene:
         """The first scene fixes the view of all that follow."""
@@ -100,7 +107,7 @@ def _run_steps(run: Run, folder: Folder, summary: Summary) -> None:
     is_series = options.time is not None and options.time[0] < options.time[1] and bool(reader.times)
     # The flow is most developed in the last step, so that one chooses the view.
     for position, (number, time) in enumerate([steps[-1], *steps[:-1]]):
-        analysis = run.analyse(reader, time)
+        analysis = run.analyse(reader, number, time)
         run.bar.clear()
         report.print_analysis(analysis)
         report.print_loads(analysis)

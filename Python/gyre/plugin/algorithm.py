@@ -115,9 +115,12 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
         method = _METHODS.get(request.GetRequest())
         return 1 if method is None else method(self, request, inputs, outputs)
 
+    def _passed_port(self) -> int:
+        return self.spec.passed_port(self.GetNumberOfInputConnections)
+
     def RequestDataObject(self, _request: Any, inputs: Any, outputs: Any) -> int:
         if self.spec.outputs[0] == "input":
-            if (data := vtkDataObject.GetData(inputs[0])) is None:
+            if (data := vtkDataObject.GetData(inputs[self._passed_port()])) is None:
                 return 0
             if (
                 output := vtkDataObject.GetData(outputs)
@@ -137,6 +140,10 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
 
     def RequestInformation(self, _request: Any, inputs: Any, outputs: Any) -> int:
         _keep_wrappers(self, inputs, outputs)
+        if passed := self._passed_port():
+            # The pipeline has copied those of the first input.
+            for key in (keys.WHOLE_EXTENT, vtkDataObject.ORIGIN(), vtkDataObject.SPACING()):
+                key.ShallowCopy(inputs[passed].GetInformationObject(0), outputs.GetInformationObject(0))
         plan = self.runner.plan_outputs(PipelineHost(self))
         for port, name in enumerate(self.spec.outputs):
             _offer(plan, port, name != "input", outputs.GetInformationObject(port))
@@ -169,7 +176,7 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
         self._error_code = _USER_ERROR if outcome == header.FAILED else 0
         if outcome == header.DONE:
             for port, output in host.outputs.items():
-                fill_output(output, host.inputs.get((0, 0)), targets[port])
+                fill_output(output, host.inputs.get((self._passed_port(), 0)), targets[port])
             return 1
         host.restore_times()
         if outcome == header.ABORTED:

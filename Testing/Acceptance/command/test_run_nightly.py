@@ -1,5 +1,6 @@
 """What a nightly job needs of gyre run: time steps, a fixed view, a summary and an honest exit status."""
 
+import functools
 import json
 import os
 import pty
@@ -20,15 +21,24 @@ def vorticity_in(path):
     return round(vtk_to_numpy(read_data(path).GetPointData().GetArray("Vorticity"))[:, 2].mean(), 9)
 
 
+def spin(t, x, y, z):
+    """A solid body whose vorticity is twice the time."""
+    return t * (0.01 - y), t * (x - 0.02), t + 0 * z
+
+
+def growing(t, x, y, z):
+    return t * np.array(vortex(x, y, z))
+
+
+def travelling(t, x, y, z):
+    """In a stream that is several times its swirl."""
+    return np.array(vortex(x - t, y, z)) + [[1], [0], [0]]
+
+
 class NightlyTest(ToolTest):
-    def series(self, times=TIMES):
-        """A solid body whose vorticity is twice the time."""
+    def series(self, times=TIMES, velocity=spin, size=(5, 5, 5)):
         for each in times:
-            write_image(
-                self.folder / f"{each}.vti",
-                (5, 5, 5),
-                U=lambda x, y, z, t=each: (t * (0.01 - y), t * (x - 0.02), t + 0 * z),
-            )
+            write_image(self.folder / f"{each}.vti", size, U=functools.partial(velocity, each))
         steps = "".join(f'<DataSet timestep="{each}" file="{each}.vti"/>' for each in times)
         (self.folder / "spin.pvd").write_text(
             f'<VTKFile type="Collection"><Collection>{steps}</Collection></VTKFile>'
@@ -62,10 +72,21 @@ class NightlyTest(ToolTest):
         self.assert_fails(tool("run", "spin.pvd", "--time", "7:"), "nearest are 0.4 and 0.5", status=2)
 
     def test_a_series_has_a_picture_a_step_and_one_state(self):
-        steps = self.summary_of(self.series(TIMES[:2]), "--time", "all")["steps"]
+        steps = self.summary_of(self.series(TIMES[:2], growing, (17, 17, 9)), "--time", "all")["steps"]
         self.assertEqual([step["cores"]["count"] for step in steps], [1, 1])
         self.assertEqual(len(list(self.output.glob("*.png"))), 2)
         self.assertEqual(["state" in step["files"] for step in steps], [False, True])
+
+    def test_a_vortex_that_travels_is_found(self):
+        for step in self.summary_of(self.series(TIMES, travelling, (41, 41, 1)), "--time", "0.4:")["steps"]:
+            self.assertEqual((step["cores"]["count"], step["cores"]["criterion"]), (1, "Swirl Ridge"))
+            centre = read_data(step["files"]["cores"]).GetPoint(0)
+            np.testing.assert_allclose(centre[:2], (step["time"], 0), atol=0.01)
+
+    def test_a_run_that_has_converged_is_steady(self):
+        path = self.series(TIMES, lambda t, *x: growing(1 + 1e-3 * t, *x), (17, 17, 9))
+        (step,) = self.summary_of(path, "--outputs", "cores,summary")["steps"]
+        self.assertEqual((step["cores"]["count"], step["cores"]["criterion"]), (1, "Sujudi-Haimes"))
 
     def test_only_what_is_asked_for_is_written(self):
         self.summary_of(self.flow(), "--outputs", "cores,summary")

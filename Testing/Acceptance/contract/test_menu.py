@@ -72,7 +72,7 @@ class TestDefaultArray(TestCase):
         source = self.producer(self.among_decoys(array, location))
         source.UpdatePipeline()
         picked = self.keep(proxies[name](Input=source)).GetProperty(PICKERS[name])
-        if settings.is_python_plugin:
+        if settings.is_python_plugin or DESCRIPTIONS[name].main_selector.automatic:
             self.assertEqual(picked.GetArrayName(), AUTOMATIC)
         else:
             self.assertEqual([picked.GetAssociation(), picked.GetArrayName()], [location, array])

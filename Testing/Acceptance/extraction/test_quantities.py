@@ -33,6 +33,8 @@ CRITERIA = {
     "Lambda2": lambda s: -np.exp(-2 * s) * (1 - 2 * s),
     "Vorticity Magnitude": lambda s: 2 * np.exp(-s) * (1 - s),
     "Swirling Strength": lambda s: np.exp(-s) * np.sqrt(1 - 2 * s),
+    "Liutex": lambda s: 2 * np.exp(-s) * (1 - 2 * s),
+    "Omega": lambda s: (1 - s) ** 2 / ((1 - s) ** 2 + s**2 + 0.001 * np.exp(2 * s)),
 }
 
 

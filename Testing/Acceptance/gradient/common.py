@@ -14,6 +14,7 @@ DERIVED = {
     "ComputeLambda2": "Lambda2",
     "ComputeSwirlingStrength": "Swirling Strength",
     "ComputeEigenHelicity": "Eigen Helicity",
+    "ComputeLiutex": "Liutex",
 }
 EVERYTHING = dict.fromkeys(DERIVED, 1)
 

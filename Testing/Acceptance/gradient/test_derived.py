@@ -30,7 +30,11 @@ def reference(jacobian):
     roots, normals = np.linalg.eig(j.T)
     swirl = roots.imag.max()
     normal = normals[:, np.abs(roots.imag).argmin()].real
+    values, vectors = np.linalg.eig(j)
+    axis = vectors[:, np.abs(values.imag).argmin()].real
+    axis, along = axis * np.sign(axis @ vorticity), abs(axis @ vorticity)
     return {
+        "Liutex": axis * (along - np.sqrt(max(along**2 - 4 * swirl**2, 0))),
         "Divergence": [np.trace(j)],
         "Vorticity": vorticity,
         "Q Criterion": [-np.trace(j @ j) / 2],
@@ -106,6 +110,26 @@ class TestValues(unittest.TestCase):
         for name, result in results.items():
             self.assertEqual(result.dtype, kind, name)
             assert_close(result, [each[name] for each in references], EXACT if kind is np.float64 else SINGLE)
+
+    def test_liutex_leaves_out_shear(self):
+        results = derived([[[0, -3, 0], [1, 0, 0], [0, 0, 0]], SPECIAL["shear"]])
+        assert_close(results["Liutex"], [[0, 0, 2], [0, 0, 0]], EXACT)
+
+    @for_each((POINTS, CELLS))
+    def test_omega(self, location):
+        data = lattices.irregular(lattices.mixed, 4).painted(lambda x: fields.smooth(2 * x)).grid()
+        with gradient_stage(data, location, ComputeOmega=1) as stage:
+            output = stage.update()
+        j = datasets.values(output, location, "Gradient").reshape(-1, 3, 3)
+        strain, spin = (((j + sign * j.swapaxes(1, 2)) ** 2).sum(axis=(1, 2)) / 4 for sign in (1, -1))
+        expected = spin / (strain + spin + 0.001 * (spin - strain).max())
+        assert_close(datasets.values(output, location, "Omega")[:, 0], expected, EXACT)
+
+    @for_each((("shear", 0.5), ("rest", 0), ("rotation", 1 / 1.001)))
+    def test_omega_of_simple_flows(self, case):
+        data = lattices.hexahedra(2).painted(lambda x: x @ np.transpose(SPECIAL[case[0]])).grid()
+        with gradient_stage(data, POINTS, ComputeOmega=1) as stage:
+            assert_close(datasets.values(stage.update(), POINTS, "Omega"), case[1], EXACT, scale=1)
 
     def test_a_plane_flow(self):
         data = lattices.triangles(3).painted(lambda x: fields.linear(x)[:, :2]).grid()

@@ -41,6 +41,24 @@ class TestExactFlow(unittest.TestCase):
         assert_close(found.values("Clock")[:, 0], times, EXACT)
         self.assertGreater(min(np.diff(times[ids]).min() for ids in found.ids), 0)
 
+    @for_each(LOCATIONS, ((0, None), (1.6, 0.2), (5, 0.5)))
+    def test_pathlines_backward(self, association, span):
+        start, end = min(span[0], TIMES[-1]) or TIMES[-1], span[1] or TIMES[0]
+        with paths(
+            self.reader, SEEDS, association, StartTime=span[0], IntegrationDirection="BACKWARD"
+        ) as stage:
+            found = lines_of(stage, end)
+        times = start + found.values("IntegrationTime")[:, 0]
+        self.assertEqual((found.of_cells(REASON), found.warnings), ([LENGTH] * 6, []))
+        assert_close(times[found.last_ids], end, EXACT, scale=1)
+        assert_close(found.points, carried(seeds_of_points(found), start, times), EXACT)
+        assert_close(found.values(FIELD), velocity(found.points, times[:, None]), EXACT)
+        assert_close(found.values("Clock")[:, 0], times, EXACT)
+
+    def test_streaklines_backward(self):
+        with paths(self.reader, SEEDS[:1], LineType="Streaklines", IntegrationDirection="BACKWARD") as stage:
+            assert_close(lines_of(stage, 0).line, carried(SEEDS[:1], TIMES, 0), EXACT)
+
     def test_the_default_integrator(self):
         with SeededStage("GyreParticlePaths", self.reader, Seeds=SEEDS) as stage:
             assert_close(lines_of(stage, 2).ends, carried(SEEDS, 0, 2), 1e-4)

@@ -29,7 +29,7 @@ def for_each(*tables):
 
 
 def _errors(actual, expected, scale):
-    actual, expected = np.asarray(actual, float), np.asarray(expected, float)
+    actual, expected = np.array(actual, float, ndmin=1), np.asarray(expected, float)
     if actual.size == 0 or actual.shape != np.broadcast_shapes(actual.shape, expected.shape):
         raise AssertionError(f"got shape {actual.shape}, expected {expected.shape}")
     errors = np.abs(actual - expected).reshape(len(actual), -1).max(axis=1)

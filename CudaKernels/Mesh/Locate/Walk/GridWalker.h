@@ -85,7 +85,9 @@ struct GridWalker {
     const Index first = grid.firstPoint + cursor.at[0] + cursor.at[1] * row + cursor.at[2] * layer;
     GYRE_UNROLL
     for (int k = 0; k < 8; ++k) {
-      visit(first + (k & 1) + (k >> 1 & 1) * row + (k >> 2) * layer, CubeWeight(share, k));
+      if (k < 4 || layer != 0) {
+        visit(first + (k & 1) + (k >> 1 & 1) * row + (k >> 2) * layer, CubeWeight(share, k));
+      }
     }
   }
 

@@ -66,10 +66,10 @@ Data Pipeline::ReadCase(const GyreCaseRequest& request) const {
   return FromHost(data);
 }
 
-Output& Pipeline::PassInput() {
+Output& Pipeline::PassInput(int port) {
   Output& output = Out();
   output.keeps = GYRE_KEEPS_INPUT;
-  output.blocks.resize(Input().nodes.size());
+  output.blocks.resize(Input(port).nodes.size());
   return output;
 }
 

@@ -33,8 +33,9 @@ public:
   Data ReadCase(const GyreCaseRequest& request) const;
 
   Output& Out(int port = 0) { return outputs_[port]; }
-  /// Makes output 0 the first input as it is now, and returns it, for arrays to be added.
-  Output& PassInput();
+  /// Makes output 0 an input as it is now, and returns it, for arrays to be added. Any but the first must be
+  /// `passed` in the description.
+  Output& PassInput(int port = 0);
   void ClearOutputs() { outputs_.clear(); }
   /// Hands the outputs to the host, and returns whether it took them.
   bool Deliver() const;

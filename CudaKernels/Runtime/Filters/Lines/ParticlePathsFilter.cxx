@@ -20,8 +20,12 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
     bool isSingle;
   };
 
+  bool IsBackward() const {
+    return properties.integrationDirection == ParticlePathsProperties::IntegrationDirection::Backward;
+  }
+
   ParticleSchedule ScheduleOf(const Pipeline& pipeline) const {
-    return {pipeline.StepsOf(0), properties.startTime, pipeline.AskedTime()};
+    return {pipeline.StepsOf(0), properties.startTime, pipeline.AskedTime(), IsBackward()};
   }
 
   bool CanResume(const Pipeline& pipeline, const ParticleSchedule& schedule) const {
@@ -32,15 +36,16 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
   void PlanInputs(const Pipeline& pipeline, GyreInputPlan* plans) override {
     LineFilter::PlanInputs(pipeline, plans);
     if (const ParticleSchedule schedule = ScheduleOf(pipeline); schedule.steps.IsUnsteady()) {
-      plans[0].time = schedule.steps.AtOrBefore(CanResume(pipeline, schedule) ? checkpoint_->particles.Time()
-                                                                              : schedule.start);
-      plans[kSeedPort].time = schedule.start;
+      plans[0].time = schedule.sense * schedule.steps.AtOrBefore(CanResume(pipeline, schedule)
+                                                                     ? checkpoint_->particles.Time()
+                                                                     : schedule.start);
+      plans[kSeedPort].time = schedule.sense * schedule.start;
     }
   }
 
   /// The first step chooses the arrays.
   FlowStep LoadTimeStep(Pipeline& pipeline, double time, Stepper& stepper) {
-    pipeline.MoveInput(0, time);
+    pipeline.MoveInput(0, IsBackward() ? -time : time);
     const MeshWork work = PrepareFlowMesh(pipeline);
     if (work.mesh == nullptr) {
       return {time, nullptr, nullptr};
@@ -58,14 +63,16 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
                                  std::vector<Seed> seeds) const {
     const bool hasStreaks = properties.lineType == ParticlePathsProperties::LineType::Streaklines;
     const int releases = hasStreaks || schedule.IsInstant() ? properties.releasesPerStep : 0;
+    VelocityReader read(pipeline, 0, properties.vectors);
     const TimeSteps steps = ResolveInTime(schedule.steps, schedule.start, schedule.steps.End(),
-                                          VelocityReader(pipeline, 0, properties.vectors));
+                                          [&](double time) { return read(schedule.sense * time); });
     return std::make_unique<Stepper>(
         Stepper{{{std::move(seeds), schedule.start, releases}, steps}, VersionOf(pipeline), {}, false});
   }
 
   void Execute(Pipeline& pipeline) override {
     TraceOptions options = ChooseOptions();
+    options.isBackward = IsBackward();
     const ParticleSchedule schedule = ScheduleOf(pipeline);
     if (!schedule.steps.IsUnsteady()) {
       if (Ranks().Any(pipeline.Input().Count(Location::Points) > 0)) {
@@ -75,7 +82,8 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
       return;
     }
     if (schedule.end < schedule.start) {
-      Warn(Text("There are no lines yet: the time is before StartTime (", properties.startTime, ")."));
+      Warn(Text("There are no lines yet: the time is ", IsBackward() ? "after" : "before", " StartTime (",
+                properties.startTime, ")."));
       return;
     }
     const std::vector<Seed> seeds = GatherSeeds(pipeline.Input(kSeedPort));
@@ -97,16 +105,20 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
       return;
     }
     // Whatever else reads the input expects it at the pipeline's time.
-    pipeline.MoveInput(0, schedule.end);
+    pipeline.MoveInput(0, schedule.sense * schedule.end);
 
     SeededLines traced = particles->Lines(schedule.IsInstant() ? 1 : 2);
     for (Index& seed : traced.seeds) {
       seed += static_cast<Index>(share.first);
     }
+    if (const HostArray& ages = traced.lines.columns[TracedLines::kTimes]; IsBackward()) {
+      std::transform(ages.Values<double>(), ages.Values<double>() + ages.rows, ages.Values<double>(),
+                     std::negate());
+    }
     ExplainMissingLines(static_cast<std::int64_t>(seeds.size()), particles->CountOutside(),
                         traced.lines.firstRows.back() > 0);
     FillLines(traced, *stepper->names, schedule.IsInstant(), pipeline.Out().Make(GYRE_POLY_DATA));
-    pipeline.Out().time = schedule.end;
+    pipeline.Out().time = schedule.sense * schedule.end;
     checkpoint_ = stepper->particles.CanResume() ? std::move(stepper) : nullptr;
   }
 

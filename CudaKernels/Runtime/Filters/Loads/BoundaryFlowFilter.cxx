@@ -30,12 +30,4 @@ void BoundaryFlowFilter::Conclude(BoundaryFindings findings) {
   heldFiles_ = std::move(findings.files);
 }
 
-void AddColumn(const std::vector<double>& values, const std::string& name, Dataset& table, int components) {
-  table.Put(Array::Of(Ranks().Rank() == 0 ? values : std::vector<double>(), name, GYRE_ROW_DATA, components));
-}
-
-void AddColumn(const Names& texts, const std::string& name, Dataset& table) {
-  table.Put(Array::Of(Ranks().Rank() == 0 ? texts : Names(), name, GYRE_ROW_DATA));
-}
-
 } // namespace gyre

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Runtime/Filters/Core/MeshFilter.h"
+#include "Runtime/Output/Columns.h"
 
 namespace gyre {
 
@@ -19,10 +20,5 @@ protected:
 private:
   std::vector<std::shared_ptr<const void>> heldFiles_;
 };
-
-/// Adds a column to a table. Only the first rank's table gets the rows.
-void AddColumn(const std::vector<double>& values, const std::string& name, Dataset& table,
-               int components = 1);
-void AddColumn(const Names& texts, const std::string& name, Dataset& table);
 
 } // namespace gyre

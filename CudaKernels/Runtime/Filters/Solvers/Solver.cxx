@@ -88,11 +88,11 @@ void Solver::Execute(Pipeline& pipeline) {
   }
 
   const int gpuIndex = Run::Current().GpuIndex();
-  if (!reached || reached->version != VersionOf(pipeline) || reached->gpuIndex != gpuIndex ||
-      !reached->playback.CanReach(time)) {
+  const bool isSameRun = reached && reached->version == VersionOf(pipeline) && reached->gpuIndex == gpuIndex;
+  if (!isSameRun || !reached->playback.CanReach(time)) {
     reached.reset();
-    reached = std::make_unique<Checkpoint>(
-        Checkpoint{{scenario.problem, frames, properties_.stepFactor}, VersionOf(pipeline), gpuIndex});
+    reached = std::make_unique<Checkpoint>(Checkpoint{
+        {scenario.problem, frames, properties_.stepFactor, isSameRun}, VersionOf(pipeline), gpuIndex});
     if (!scenario.warning.empty()) {
       Warn(scenario.warning);
     }

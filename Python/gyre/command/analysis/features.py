@@ -54,8 +54,14 @@ def vorticity_at_points(analysis: Analysis) -> Source:
     return run_filter("gradient", flow, methods | fixed, "Vorticity at points").source
 
 
+def criterion_of(flow: Flow) -> str:
+    usual = "Swirl Ridge" if flow.is_unsteady else "Sujudi-Haimes"
+    return str(flow.properties.get("cores", {}).get("criterion", usual))
+
+
 def _cores(flow: Flow, bar: Bar) -> Feature:
-    cores = run_filter("cores", flow, flow.properties.get("cores", {}), progress=bar.show)
+    properties = flow.properties.get("cores", {}) | {"criterion": criterion_of(flow)}
+    cores = run_filter("cores", flow, properties, progress=bar.show)
     unit = "core line" if flow.mesh.is_solid or flow.mesh.revolution else "vortex centre"
     return replace(cores, count=cores.source.data.GetNumberOfCells(), unit=unit)
 
@@ -71,9 +77,7 @@ def _streamlines(flow: Flow, cores: Feature, bar: Bar) -> Feature:
     return replace(lines, count=count, unit="streamline")
 
 
-def analyse(
-    source: Source, time: float | None, options: Options, wanted: Collection[str], bar: Bar
-) -> Analysis:
+def flow_of(source: Source, time: float | None, options: Options, bar: Bar) -> Flow:
     found = velocity.find(source, options.array)
     shape = mesh.survey(found.source.data)
     if shape.dimension < 2:
@@ -81,8 +85,10 @@ def analyse(
     bar.begin("boundaries")
     with failing_as("cannot compute the boundaries", Status.NOT_COMPUTED):
         shape = boundaries.with_boundaries(shape, found.source.data, options.device)
-    flow = Flow(opening.name_of(options.file), time, found, shape, options.device, options.properties)
+    return Flow(opening.name_of(options.file), time, found, shape, options.device, options.properties)
 
+
+def analyse(flow: Flow, wanted: Collection[str], bar: Bar) -> Analysis:
     done = {}
     bar.begin("gradient")
     if "gradient" in wanted:

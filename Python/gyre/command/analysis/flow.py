@@ -20,6 +20,7 @@ class Flow:
     mesh: Mesh
     device: str
     properties: dict[str, dict[str, Any]]  # The user's, by step and keyword.
+    is_unsteady: bool = False
 
     @property
     def title(self) -> str:

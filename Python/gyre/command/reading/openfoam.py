@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from vtkmodules.vtkIOParallel import vtkPOpenFOAMReader
@@ -39,6 +41,12 @@ def is_decomposed(case: Path) -> bool:
     return not any(case.glob("constant/**/polyMesh")) or latest_time(first) > latest_time(case)
 
 
+def is_steady(case: Path) -> bool:
+    """Whether its time scheme is one of those that only iterate."""
+    steady = re.compile(rb"^[^/\n]*\bdefault\s+(steadyState|localEuler)\b", re.MULTILINE)
+    return any(steady.search(each.read_bytes()) for each in case.glob("system/**/fvSchemes"))
+
+
 def open_case(case: Path) -> Reader:
     # The reader takes controlDict in place of a .foam file, so the case is never written to.
     marker = next(iter(sorted(case.glob("*.foam"))), case / "system" / "controlDict")
@@ -67,4 +75,5 @@ def open_case(case: Path) -> Reader:
         "skips_zero": skips_zero,
         "regions": regions,
     }
-    return reader_of(reader, Recipe("open_case", case.resolve().name, properties))
+    recipe = Recipe("open_case", case.resolve().name, properties)
+    return replace(reader_of(reader, recipe), counts_iterations=is_steady(case))

@@ -44,6 +44,7 @@ class Reader:
     times: tuple[float, ...]  # Empty for a steady file.
     read: Callable[[float | None], VtkObject]
     recipe: Recipe
+    counts_iterations: bool = False  # The times are those of a steady solver.
 
 
 def reader_of(algorithm: Any, recipe: Recipe) -> Reader:

@@ -29,6 +29,8 @@ def print_analysis(analysis: Analysis) -> None:
         parts.append(f"{len(mesh.boundary)} boundary block" + ("s" if len(mesh.boundary) > 1 else ""))
     if flow.time is not None:
         parts.append(f"time {flow.time:g}")
+    if flow.is_unsteady:
+        parts.append("unsteady")
     line("Input", f"{flow.name}: {', '.join(parts)}")
     line("Velocity", f"{flow.velocity.origin}, on {flow.velocity.association.lower()}")
     for feature in analysis.features.values():

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...catalogue import VERSION
 from .. import errors
+from ..analysis import features
 from ..analysis.flow import Analysis
 from .folder import Folder
 from .report import PHASES, cell_count
@@ -45,6 +46,8 @@ class Summary:
             step[name] = {"device": feature.device, "seconds": dict(zip((*PHASES, "total"), feature.timings))}
             if feature.count is not None:
                 step[name]["count"] = feature.count
+        if "cores" in step:
+            step["cores"]["criterion"] = features.criterion_of(flow)
         forces, balance = analysis.loads and analysis.loads.forces, analysis.balance
         step["forces"] = forces and {"patches": dict(list(forces.items())[:-1]), "total": forces["total"]}
         step["flow"] = balance and {**dataclasses.asdict(balance), "imbalance": balance.imbalance}

@@ -1,0 +1,355 @@
+#include "Analysis/VortexCores/Rings.h"
+
+#include "Analysis/VortexCores/SwirlProfile.h"
+#include "Mesh/Locate/Folding.h"
+
+// The rings are sampled along spokes, since a walk outward costs far less than a search for each sample, and
+// stops at a wall. Every rank has all the profiles, and samples the parts of the rings that lie in its cells.
+
+namespace gyre::GYRE_BACKEND {
+namespace {
+
+/// Each is a bit of a word. A line is averaged along its length too, and so needs fewer.
+constexpr int kSpokesOfCentre = 64;
+constexpr int kSpokesOfLine = 16;
+/// A ring with a smaller share of its samples ends the profile.
+constexpr double kLeastCoverage = 0.33;
+constexpr int kRingsInRound = 6;
+constexpr int kMaxRounds = 24;
+constexpr Index kPointsInBatch = 1 << 13;
+
+/// A core point, as the rank that has its cell finds it.
+struct Hub {
+  Vec3 velocity;
+  double cellLength;
+  double shortestEdge;
+};
+
+struct Wheel {
+  Axis axis;
+  /// The hub's velocity is taken off, so that a stream cancels on a part of a ring too.
+  Vec3 velocity;
+  SwirlProfile profile;
+  /// The spokes that have met a wall.
+  std::uint64_t blocked;
+  /// The first ring that has lacked a sample.
+  std::int64_t firstCutRing;
+
+  GYRE_FN Vec3 Spoke(int k, int spokes) const {
+    // Spokes along a mesh's planes would leave it to rounding which cells they pass.
+    const Vec3 first =
+        Normalized(Cross(axis.direction, Vec3{0.5698402909980532, 0.7548776662466927, 0.3247179572447460}));
+    const double angle = 2 * kPi * k / spokes;
+    return first * std::cos(angle) + Cross(axis.direction, first) * std::sin(angle);
+  }
+};
+
+/// Of one ring: the spokes that this rank has sampled, and those that it has found to end before it.
+struct RingMarks {
+  std::uint64_t found;
+  std::uint64_t blocked;
+};
+
+/// What one round works on. Sample i is ring i % kRingsInRound of spoke i / kRingsInRound.
+struct Round {
+  Span<Wheel> wheels;
+  /// This rank's cells of the hubs.
+  Span<const Found> hubs;
+  Span<const Index> open;
+  double unit;
+  int spokes;
+
+  GYRE_FN Vec3 PlaceOf(const Wheel& wheel, const Vec3& spoke, int ring) const {
+    return wheel.axis.origin + spoke * RadiusOfRing(unit, wheel.profile.nextRing + ring);
+  }
+};
+
+template <class T>
+std::vector<std::vector<T>> ShareWithRanks(Span<const T> own) {
+  return Ranks().AllGatherLists(Download(own));
+}
+
+template <class Walker>
+Buffer<Hub> DescribeHubs(const Walker& walker, FieldView<3> velocities, Span<const Found> found) {
+  return Tabulate<Hub>(
+      "describe hubs", found.Count(), GYRE_LAMBDA(Index i) {
+        if (!found[i].Exists()) {
+          return Hub{{}, kInfinity, 0};
+        }
+        return Hub{Interpolate(walker, walker.Open(found[i].where), found[i].point, velocities),
+                   found[i].cellLength, ShortestEdge(walker.mesh, walker.mesh.CellAt(found[i].where.cell))};
+      });
+}
+
+/// Of the ranks that hold a hub, that with the smallest cell wins.
+Buffer<Hub> AgreeOnHubs(Buffer<Hub> own) {
+  if (Ranks().Size() == 1) {
+    return own;
+  }
+  const std::vector<std::vector<Hub>> all = ShareWithRanks(own.Read());
+  std::vector<Hub> best = all[0];
+  for (const std::vector<Hub>& ofRank : all) {
+    for (std::size_t i = 0; i < best.size(); ++i) {
+      best[i] = ofRank[i].cellLength < best[i].cellLength ? ofRank[i] : best[i];
+    }
+  }
+  return Upload(best);
+}
+
+/// The swirl speed at each sample: NaN where this rank has none, and infinite behind a wall.
+template <class Walker>
+Buffer<double> SampleSpokes(const Walker& walker, const Locator& locator, FieldView<3> velocities,
+                            const Round& round, Span<const Rigid> folds) {
+  Buffer<double> speedBuffer(static_cast<std::size_t>(round.open.Count()) * (round.spokes * kRingsInRound));
+  const Span<double> speeds = speedBuffer.Write();
+  ForEachLong(
+      "sample spokes", round.open.Count() * round.spokes, 32, GYRE_LAMBDA(Index i) {
+        const Wheel& wheel = round.wheels[round.open[i / round.spokes]];
+        const Vec3 spoke = wheel.Spoke(i % round.spokes, round.spokes);
+        const Vec3 tangent = Cross(wheel.axis.direction, spoke);
+        const Found& hub = round.hubs[round.open[i / round.spokes]];
+        bool isBlocked = (wheel.blocked >> (i % round.spokes) & 1) != 0;
+        bool isInside = hub.Exists();
+        typename Walker::Cursor cursor{};
+        if (isInside) {
+          cursor = walker.Open(hub.where);
+        }
+        Vec3 at = hub.point;
+        Rigid lastFold;
+        for (int ring = 0; ring < kRingsInRound; ++ring) {
+          const Index sample = i * kRingsInRound + ring;
+          const Rigid fold = folds.Empty() ? Rigid() : folds[sample];
+          Vec3 target = fold(round.PlaceOf(wheel, spoke, ring));
+          if (isInside && !isBlocked) {
+            Exit exit{{}, {}, kNone};
+            isInside = (folds.Empty() || AreSame(fold, lastFold, target, hub.cellLength)) &&
+                       walker.Walk(cursor, at, target, exit);
+            isBlocked =
+                !isInside && exit.face != kNone && walker.faceNeighbours.IsWall(cursor.where.cell, exit.face);
+          }
+          if (!isInside && !isBlocked) {
+            if (const Found found = locator.Find({target}); found.Exists()) {
+              isInside = true;
+              cursor = walker.Open(found.where);
+              target = found.point;
+            }
+          }
+          at = target;
+          lastFold = fold;
+          speeds[sample] = isBlocked ? kInfinity
+                           : isInside
+                               ? Dot(Interpolate(walker, cursor, at, velocities), fold.linear * tangent) -
+                                     Dot(wheel.velocity, tangent)
+                               : kNotANumber;
+        }
+      });
+  return speedBuffer;
+}
+
+Buffer<Rigid> FoldSamples(const MeshLocator& meshLocator, const Round& round) {
+  if (!meshLocator.Boundaries().Repeats()) {
+    return {};
+  }
+  const Buffer<Vec3> places = Tabulate<Vec3>(
+      "place samples", round.open.Count() * (round.spokes * kRingsInRound), GYRE_LAMBDA(Index i) {
+        const Wheel& wheel = round.wheels[round.open[i / (round.spokes * kRingsInRound)]];
+        return round.PlaceOf(wheel, wheel.Spoke(i / kRingsInRound % round.spokes, round.spokes),
+                             i % kRingsInRound);
+      });
+  return FoldIntoMesh(meshLocator, places.Read(), true);
+}
+
+GYRE_FN double SpeedOf(Span<const double> speeds, int spokes, Index ring, int spoke) {
+  return speeds[(ring / kRingsInRound * spokes + spoke) * kRingsInRound + ring % kRingsInRound];
+}
+
+/// A sample on a seam counts on the first rank that has it, and a wall on any rank ends a spoke.
+Buffer<RingMarks> MarkRings(Span<const double> speeds, int spokes) {
+  Buffer<RingMarks> own = Tabulate<RingMarks>(
+      "mark rings", speeds.Count() / spokes, GYRE_LAMBDA(Index ring) {
+        RingMarks marks{};
+        for (int k = 0; k < spokes; ++k) {
+          marks.found |= std::isfinite(SpeedOf(speeds, spokes, ring, k)) ? std::uint64_t{1} << k : 0;
+          marks.blocked |= SpeedOf(speeds, spokes, ring, k) == kInfinity ? std::uint64_t{1} << k : 0;
+        }
+        return marks;
+      });
+  if (Ranks().Size() == 1) {
+    return own;
+  }
+  const std::vector<std::vector<RingMarks>> all = ShareWithRanks(own.Read());
+  std::vector<RingMarks> marks = all[Ranks().Rank()];
+  for (int rank = 0; rank < Ranks().Size(); ++rank) {
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+      marks[i].found &= ~(all[rank][i].blocked | (rank < Ranks().Rank() ? all[rank][i].found : 0));
+      marks[i].blocked |= all[rank][i].blocked;
+    }
+  }
+  return Upload(marks);
+}
+
+/// For each ring, the sum of its speeds and their number.
+Buffer<Vec<2>> SumRings(Span<const double> speeds, int spokes, Span<const RingMarks> marks) {
+  Buffer<Vec<2>> own = Tabulate<Vec<2>>(
+      "sum rings", marks.Count(), GYRE_LAMBDA(Index ring) {
+        Vec<2> sum{};
+        for (int k = 0; k < spokes; ++k) {
+          sum += (marks[ring].found >> k & 1) != 0 ? Vec<2>{SpeedOf(speeds, spokes, ring, k), 1} : Vec<2>{};
+        }
+        return sum;
+      });
+  if (Ranks().Size() == 1) {
+    return own;
+  }
+  std::vector<Vec<2>> sums(own.Size());
+  for (const std::vector<Vec<2>>& ofRank : ShareWithRanks(own.Read())) {
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      sums[i] += ofRank[i];
+    }
+  }
+  return Upload(sums);
+}
+
+void AddRings(const MeshLocator& meshLocator, FieldView<3> velocities, const Round& round) {
+  const Buffer<Rigid> folds = FoldSamples(meshLocator, round);
+  Buffer<double> speeds;
+  meshLocator.WithWalker([&](const auto& walker) {
+    speeds = SampleSpokes(walker, meshLocator.Locate(), velocities, round, folds.Read());
+  });
+  const Buffer<RingMarks> markBuffer = MarkRings(speeds.Read(), round.spokes);
+  const Span<const RingMarks> marks = markBuffer.Read();
+  const Buffer<Vec<2>> sumBuffer = SumRings(speeds.Read(), round.spokes, marks);
+  const Span<const Vec<2>> sums = sumBuffer.Read();
+  ForEach(
+      "extend swirl profiles", round.open.Count(), GYRE_LAMBDA(Index i) {
+        Wheel& wheel = round.wheels[round.open[i]];
+        for (Index ring = i * kRingsInRound; ring < (i + 1) * kRingsInRound && wheel.profile.isComplete == 0;
+             ++ring) {
+          if (sums[ring][1] < round.spokes) {
+            wheel.firstCutRing = Min<std::int64_t>(wheel.firstCutRing, wheel.profile.nextRing);
+          }
+          wheel.profile.Add(sums[ring][1] >= kLeastCoverage * round.spokes ? sums[ring][0] / sums[ring][1]
+                                                                           : kNotANumber);
+          wheel.blocked = marks[ring].blocked;
+        }
+      });
+}
+
+void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<const Axis> axes, int spokes,
+                  Span<CoreSize> sizes) {
+  const Locator locator = meshLocator.Locate();
+  const Buffer<Rigid> hubFoldBuffer =
+      meshLocator.Boundaries().Repeats()
+          ? FoldIntoMesh(meshLocator,
+                         Tabulate<Vec3>(
+                             "list hubs", axes.Count(), GYRE_LAMBDA(Index i) { return axes[i].origin; })
+                             .Read(),
+                         false)
+          : Buffer<Rigid>();
+  const Span<const Rigid> hubFolds = hubFoldBuffer.Read();
+  Buffer<Found> foundBuffer(axes.Size());
+  const Span<Found> found = foundBuffer.Write();
+  ForEachLong(
+      "find hubs", axes.Count(), 32, GYRE_LAMBDA(Index i) {
+        found[i] = locator.Find({hubFolds.Empty() ? axes[i].origin : hubFolds[i](axes[i].origin)});
+      });
+  Buffer<Hub> hubBuffer;
+  meshLocator.WithWalker(
+      [&](const auto& walker) { hubBuffer = DescribeHubs(walker, velocities, foundBuffer.Read()); });
+  hubBuffer = AgreeOnHubs(std::move(hubBuffer));
+  const Span<const Hub> hubs = hubBuffer.Read();
+  const double unit = Norm(meshLocator.Bounds().high - meshLocator.Bounds().low);
+  Buffer<Wheel> wheelBuffer = Tabulate<Wheel>(
+      "start swirl profiles", axes.Count(), GYRE_LAMBDA(Index i) {
+        const Rigid fold = hubFolds.Empty() ? Rigid() : hubFolds[i];
+        const double firstRing =
+            std::floor(kRingsPerOctave * std::log2(Max(0.4 * hubs[i].shortestEdge / unit, 1e-9)));
+        Wheel wheel{{fold(axes[i].origin), fold.linear * axes[i].direction},
+                    hubs[i].velocity,
+                    SwirlProfile::From(static_cast<Index>(firstRing)),
+                    0,
+                    kMaxIndex};
+        wheel.profile.isComplete =
+            hubs[i].cellLength < kInfinity && SquaredNorm(axes[i].direction) > 0 ? 0 : 1;
+        return wheel;
+      });
+  const Span<Wheel> wheels = wheelBuffer.Write();
+  const auto isOpen = GYRE_LAMBDA(Index i) {
+    return wheels[i].profile.isComplete == 0;
+  };
+  for (int round = 0; round < kMaxRounds; ++round) {
+    const Buffer<Index> open = Select("list open profiles", wheels.Count(), isOpen);
+    if (!Ranks().Any(!open.Empty())) {
+      break;
+    }
+    AddRings(meshLocator, velocities, {wheels, foundBuffer.Read(), open.Read(), unit, spokes});
+  }
+  ForEach(
+      "read swirl profiles", wheels.Count(), GYRE_LAMBDA(Index i) {
+        const SwirlProfile& profile = wheels[i].profile;
+        const double offset = profile.OffsetOfPeak();
+        const double radius = RadiusOfRing(unit, profile.fastestRing + offset);
+        const double speed = profile.SpeedAt(offset);
+        const bool isWhole = wheels[i].firstCutRing > profile.fastestRing + SwirlProfile::kSide;
+        sizes[i] = speed > 0 ? CoreSize{radius, 2 * kPi * radius * speed, isWhole ? 1 : 0} : CoreSize{};
+      });
+}
+
+} // namespace
+
+Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> own,
+                                bool isSheet) {
+  const Buffer<Axis> axes = Ranks().Size() == 1 ? Copy(own) : Upload(ShareWithRanks(own)[0]);
+  if (axes.Empty()) {
+    return {};
+  }
+  const MeshLocator meshLocator(mesh);
+  Buffer<CoreSize> sizes(axes.Size());
+  for (Index first = 0; first < axes.Count(); first += kPointsInBatch) {
+    const Index count = std::min(kPointsInBatch, axes.Count() - first);
+    MeasureBatch(meshLocator, velocities, axes.Read().Slice(first, count),
+                 isSheet ? kSpokesOfCentre : kSpokesOfLine, sizes.Write().Slice(first, count));
+  }
+  return Ranks().Rank() == 0 ? std::move(sizes) : Buffer<CoreSize>();
+}
+
+Buffer<CoreSize> AverageAlongCores(Span<const CoreSize> sizes, Span<const Axis> axes,
+                                   Span<const Index> offsets) {
+  // In points, and in radii.
+  constexpr Index kFarthestNeighbour = 256;
+  constexpr double kFarthestStandIn = 4;
+  // Damps the slope where the neighbours lie close together.
+  constexpr double kLeastVariance = 0.03;
+  return Tabulate<CoreSize>(
+      "average along cores", sizes.Count(), GYRE_LAMBDA(Index i) {
+        const Index* first = &LastAtOrBefore(offsets, i, [](Index offset) { return offset; });
+        // Weighted sums of 1, the place along the core, and the logarithms of the radius and circulation.
+        Vec<4> sums{};
+        Vec<4> moments{};
+        Index nearest = i;
+        double nearestDistance = kInfinity;
+        for (Index k = Max(first[0], i - kFarthestNeighbour); k < Min(first[1], i + kFarthestNeighbour + 1);
+             ++k) {
+          const double distance =
+              sizes[k].isWhole != 0 ? Norm(axes[k].origin - axes[i].origin) / sizes[k].radius : kInfinity;
+          if (distance < 1) {
+            const Vec<4> term{1, k < i ? -distance : distance, std::log(sizes[k].radius),
+                              std::log(sizes[k].circulation)};
+            sums += term * (1 - distance);
+            moments += term * (term[1] * (1 - distance));
+          }
+          nearest = distance < Min(nearestDistance, kFarthestStandIn) ? k : nearest;
+          nearestDistance = Min(nearestDistance, distance);
+        }
+        if (sums[0] == 0) {
+          return sizes[nearest];
+        }
+        // A straight line by least squares, since a mean would lag where a core that widens ends.
+        const Vec<4> means = sums / sums[0];
+        const Vec<4> covariances = moments / sums[0] - means * means[1];
+        const Vec<4> here = means - covariances * (means[1] / (covariances[1] + kLeastVariance));
+        return CoreSize{std::exp(here[2]), std::exp(here[3]), 1};
+      });
+}
+
+} // namespace gyre::GYRE_BACKEND

@@ -1,0 +1,144 @@
+#include "Analysis/VortexTracks/Overlaps.h"
+
+#include "Core/Exec/Launch/HostThreads.h"
+#include "Core/Math/Box.h"
+
+#include <algorithm>
+#include <numeric>
+
+// The prediction and correction of Reinders, Post and Spoelder (2001), with the fluid's own velocity as the
+// predictor.
+
+namespace gyre {
+namespace {
+
+using namespace on_cpu;
+
+/// A vortex on a curved or accelerating path misses its prediction by up to this share of its move.
+constexpr double kShareOfMove = 0.15;
+
+/// A core, moved for some time with the fluid, as overlapping spheres.
+struct MovedCore {
+  std::vector<VortexPoint> points;
+  Box bounds{{kInfinity, kInfinity, kInfinity}, {-kInfinity, -kInfinity, -kInfinity}};
+
+  MovedCore(const Vortex& vortex, double time, const Rigid& period) : points(vortex.points) {
+    for (VortexPoint& point : points) {
+      point.position = period(point.position + point.velocity * time);
+      point.axis = period.linear * point.axis;
+      point.radius += kShareOfMove * Norm(point.velocity * time);
+      bounds += Box::Around(point.position, point.radius + point.length);
+    }
+  }
+};
+
+/// Of the length of one core: the share that lies in the other, and the mean of how near it is, from 0 to 1.
+Vec<2> MeasureInside(const MovedCore& core, const MovedCore& other) {
+  Vec3 sums{};
+  for (const VortexPoint& point : core.points) {
+    double nearness = 0;
+    const bool mayTouch = other.bounds.Overlaps(Box::Around(point.position, point.radius));
+    for (std::size_t k = 0; mayTouch && k < other.points.size(); ++k) {
+      const VortexPoint& near = other.points[k];
+      const Vec3 apart = point.position - near.position;
+      const double reach = point.radius + near.radius;
+      if (SquaredNorm(apart) < (reach + near.length) * (reach + near.length) &&
+          Dot(point.axis, near.axis) > 0) {
+        const double along = std::clamp(Dot(apart, near.axis), -near.length / 2, near.length / 2);
+        nearness = Max(nearness, 1 - Norm(apart - near.axis * along) / reach);
+      }
+    }
+    sums += Vec3{nearness > 0 ? 1.0 : 0.0, nearness, 1} * (point.length > 0 ? point.length : 1);
+  }
+  return Vec<2>{sums[0], sums[1]} / sums[2];
+}
+
+/// The ratio of the lesser to the greater.
+double RatioOf(double a, double b) {
+  return a == b ? 1 : std::min(std::fabs(a), std::fabs(b)) / std::max(std::fabs(a), std::fabs(b));
+}
+
+/// The later cores by their least coordinate along one axis, so that each earlier one meets few of them.
+struct SortedCores {
+  std::vector<MovedCore> cores;
+  std::vector<std::size_t> order;
+  int axis = 0;
+  double widest = 0;
+
+  SortedCores(const std::vector<Vortex>& vortices, double time) : order(vortices.size()) {
+    for (const Vortex& vortex : vortices) {
+      cores.emplace_back(vortex, time, Rigid());
+    }
+    Box all = cores[0].bounds;
+    Vec3 widths{};
+    for (const MovedCore& core : cores) {
+      all += core.bounds;
+      for (int k = 0; k < 3; ++k) {
+        widths[k] = Max(widths[k], core.bounds.high[k] - core.bounds.low[k]);
+      }
+    }
+    const Vec3 room = all.high - all.low - widths;
+    axis = static_cast<int>(std::max_element(room.items, room.items + 3) - room.items);
+    widest = widths[axis];
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return LowOf(a) < LowOf(b); });
+  }
+
+  double LowOf(std::size_t i) const { return cores[i].bounds.low[axis]; }
+
+  template <class Visit>
+  void ForEachOverlap(const Box& box, const Visit& visit) const {
+    auto next = std::partition_point(order.begin(), order.end(),
+                                     [&](std::size_t i) { return LowOf(i) + widest < box.low[axis]; });
+    for (; next != order.end() && LowOf(*next) <= box.high[axis]; ++next) {
+      if (cores[*next].bounds.Overlaps(box)) {
+        visit(*next);
+      }
+    }
+  }
+};
+
+} // namespace
+
+std::vector<Overlap> FindOverlaps(const std::vector<const Vortex*>& earlier, const std::vector<Vortex>& later,
+                                  const std::vector<Rigid>& periods) {
+  if (earlier.empty() || later.empty()) {
+    return {};
+  }
+  double latest = earlier[0]->time;
+  for (const Vortex* vortex : earlier) {
+    latest = std::max(latest, vortex->time);
+  }
+  const double middle = (latest + later[0].time) / 2;
+  const SortedCores sorted(later, middle - later[0].time);
+  std::vector<Rigid> images{Rigid()};
+  images.insert(images.end(), periods.begin(), periods.end());
+
+  std::vector<std::vector<Overlap>> ofEarlier(earlier.size());
+  RunChunks(earlier.size(), 8, [&](std::size_t first, std::size_t last) {
+    for (std::size_t a = first; a < last; ++a) {
+      for (const Rigid& image : images) {
+        const MovedCore moved(*earlier[a], middle - earlier[a]->time, image);
+        sorted.ForEachOverlap(moved.bounds, [&](std::size_t b) {
+          if (const Vec<2> forward = MeasureInside(moved, sorted.cores[b]); forward[0] > 0) {
+            const Vec<2> back = MeasureInside(sorted.cores[b], moved);
+            ofEarlier[a].push_back(
+                {a, b, forward[0], back[0],
+                 forward[1] * back[1] * (1 + RatioOf(earlier[a]->circulation, later[b].circulation)) / 2});
+          }
+        });
+      }
+    }
+  });
+  std::vector<Overlap> all;
+  for (const std::vector<Overlap>& some : ofEarlier) {
+    all.insert(all.end(), some.begin(), some.end());
+  }
+  // Mirror images tie but for round-off, which must not choose between them.
+  std::stable_sort(all.begin(), all.end(), [](const Overlap& a, const Overlap& b) {
+    return std::round(a.likeness * 1e5) > std::round(b.likeness * 1e5);
+  });
+  return all;
+}
+
+} // namespace gyre
