@@ -7,8 +7,8 @@ load_gyre()
 SWAY = "(0.25 * sin(0.2 * numpy.pi * t))"
 ACROSS = f"(numpy.pi * ({SWAY} * x**2 + (1 - 2 * {SWAY}) * x))"
 flow = over_time(
-    simple.Plane(Origin=[0, 0, 0], Point1=[2, 0, 0], Point2=[0, 1, 0], XResolution=160, YResolution=80),
-    [step / 5 for step in range(76)],
+    simple.Plane(Origin=[0, 0, 0], Point1=[2, 0, 0], Point2=[0, 1, 0], XResolution=320, YResolution=160),
+    [step / 10 for step in range(151)],
     f"-0.1 * numpy.pi * sin({ACROSS}) * cos(numpy.pi * y)",
     f"0.1 * numpy.pi * cos({ACROSS}) * sin(numpy.pi * y) * (2 * {SWAY} * (x - 1) + 1)",
 )

@@ -57,7 +57,7 @@ def gyre_runs(velocities: list[Any]) -> Iterator[tuple[str, Run]]:
 
 
 def numbacs_runs(velocities: list[Any]) -> Iterator[tuple[str, Run]]:
-    """Its times leave out making the interpolant and compiling. A run is valid only until the last is yielded,
+    """Its times leave out the interpolant and compiling. A run is valid only until the last is yielded,
     since the compiled flows point into this function's arrays."""
     u, v, _ = np.ascontiguousarray(np.reshape(velocities, (len(TIMES), *GRID[::-1], 3)).transpose(3, 0, 2, 1))
     grid, *splines = flows.get_interp_arrays_2D(TIMES, *axes_of(GRID), u, v)

@@ -24,6 +24,8 @@ from report import figure, markdown
 DURATION, STEPS = 4, 200
 SAMPLES_A_SIDE = 256
 TRACKED_STEPS = 8
+# On a coarser mesh the ridges are shorter than MinimumLength.
+LEAST_FOR_RIDGES = 16
 TRACKING = "unsteady: vortex tracks, a step"
 MOST_FOR_TRACKING = 1.5
 
@@ -69,7 +71,7 @@ def _ftle(label: str, side: int | None) -> Case:
             yield {"Input": producer, **({"Samples": samples} if side else {})}
 
     properties: dict[str, object] = {"IntegrationTime": DURATION, "NumberOfSteps": STEPS}
-    return Case(f"unsteady: {label}", "GyreFTLE", properties, _ftle_error, 0.1, None, inputs=inputs)
+    return Case(f"unsteady: {label}", "GyreFTLE", properties, _ftle_error, 0.4, None, inputs=inputs)
 
 
 def _run_ftle(resolution: int, devices: list[str], repeats: int, text: str) -> Iterator[UnsteadyRow]:
@@ -87,7 +89,7 @@ def _run_ftle(resolution: int, devices: list[str], repeats: int, text: str) -> I
                 measured = measure.measure(case, source, device, repeats if device == "CUDA" else 1)
             times = measured.new_mesh.update, measured.same_mesh.update
             aim = target if is_reference and device == "CUDA" else None
-            yield UnsteadyRow(case.label, device, *times, aim, measured.error < case.tolerance * mesh.step)
+            yield UnsteadyRow(case.label, device, *times, aim, measured.error < case.tolerance * mesh.step**2)
 
 
 def _ms_a_step(proxy: Any, times: list[float], repeats: int) -> float:
@@ -103,7 +105,7 @@ def _ms_a_step(proxy: Any, times: list[float], repeats: int) -> float:
 
 
 def _run_tracking(resolution: int, device: str, repeats: int) -> Iterator[UnsteadyRow]:
-    """Both filters play through the same steps, of a flow that does not change. So its tracks must all last."""
+    """Both filters play through the same steps. The flow does not change, so its tracks must all last."""
     times = [1e-3 * step for step in range(TRACKED_STEPS)]
     with (
         Mesh(resolution=resolution).source() as source,
@@ -129,7 +131,9 @@ def _run_tracking(resolution: int, device: str, repeats: int) -> Iterator[Unstea
 def run(resolution: int, devices: list[str], repeats: int, text: str) -> Iterator[UnsteadyRow]:
     yield from _run_ftle(resolution, devices, repeats, text)
     for device in devices if text in TRACKING else []:
-        yield from _run_tracking(resolution, device, repeats if device == "CUDA" else 1)
+        yield from _run_tracking(
+            max(resolution, LEAST_FOR_RIDGES), device, repeats if device == "CUDA" else 1
+        )
 
 
 def cells_of(row: UnsteadyRow) -> list[str]:

@@ -47,11 +47,15 @@ public:
         status = status == ParcelStatus::Leaving ? ParcelStatus::Left : status;
         break;
       }
-      if (!TakeStep(here.motion, step)) {
-        status = ParcelStatus::Stalled;
+      const bool aims = parcel_.steps + steps == 0 && flow_.trace.crossesSeams;
+      // On a curved surface the cell sets the step's direction, so a seam must not decide which parcels aim.
+      if ((aims && std::is_same_v<Walker, SurfaceWalker>) || !TakeStep(here.motion, step)) {
+        status = aims ? ParcelStatus::Aiming : ParcelStatus::Stalled;
+        parcel_.lead = here.motion * (aims ? kLead * step : 0);
         owedTime_ = -0.5 * step;
         parcel_.stepTime = step;
-        parcel_.stepLength = here.topSpeed * step;
+        // Tracer takes no step of no length, which a stagnation point would give.
+        parcel_.stepLength = Max(here.topSpeed * step, 1e-3 * walker_.CellLength(cursor_));
         ++steps;
         break;
       }

@@ -10,6 +10,34 @@ GYRE_FN void LoseParcel(Parcel& parcel) {
   parcel.status = parcel.steps == 0 ? ParcelStatus::Outside : ParcelStatus::Left;
 }
 
+GYRE_FN void PlaceParcel(Parcel& parcel) {
+  parcel.status = SquaredNorm(parcel.lead) > 0 ? ParcelStatus::Aiming : ParcelStatus::Running;
+}
+
+/// A walk from a corner of the boundary might otherwise leave through the wrong one of the faces there.
+GYRE_FN void EndAiming(Parcel& parcel, const PathEnd& end, bool isFound) {
+  parcel.where = isFound ? end.where : parcel.where;
+  parcel.status = parcel.steps == 0 ? ParcelStatus::Running : ParcelStatus::Stalled;
+  parcel.lead = parcel.steps > 0 && !isFound ? parcel.lead : Vec3{};
+}
+
+GYRE_FN void EndStep(Parcel& parcel, const PathEnd& end, double endTime) {
+  const bool isWhole = static_cast<Reason>(end.reason) == Reason::Length;
+  const double elapsed = isWhole ? parcel.stepTime : end.time - parcel.time;
+  parcel.owedTime += elapsed;
+  parcel.time = elapsed < endTime - parcel.time ? parcel.time + elapsed : endTime;
+  parcel.status = isWhole ? ParcelStatus::Running : ParcelStatus::Leaving;
+  parcel.lead = {};
+}
+
+/// Whether it began on an opening, and has only crept along that by the tolerances for seams and gaps.
+GYRE_FN bool HasOnlyCrept(const Parcel& parcel, const PathEnd& end) {
+  const double share = SquaredNorm(parcel.lead) > 0 ? 0.05 : 1e-3;
+  return parcel.status == ParcelStatus::Stalled && parcel.steps == 1 &&
+         static_cast<Reason>(end.reason) != Reason::Length &&
+         end.time - parcel.time < share * parcel.stepTime;
+}
+
 /// The short way, for a mesh that is all here and does not repeat.
 void LocateHere(const Locator& locator, Span<Parcel> parcels, Span<const Index> chosen) {
   ForEachLong(
@@ -18,23 +46,35 @@ void LocateHere(const Locator& locator, Span<Parcel> parcels, Span<const Index> 
         if (const Found found = locator.Find({parcel.at}); found.Exists()) {
           parcel.at = found.point;
           parcel.where = found.where;
-          parcel.status = ParcelStatus::Running;
+          PlaceParcel(parcel);
         } else {
           LoseParcel(parcel);
         }
       });
 }
 
-/// A parcel that seeks its cell takes a step of no time.
-Buffer<ParticleState> MakeParticles(Span<const Parcel> parcels, Span<const Index> chosen) {
+/// It looks for the lead's end from just inside the parcel's cell, so that it passes no wall.
+GYRE_FN Probe ProbeAlongLead(const MeshView& mesh, const Parcel& parcel) {
+  const Cell cell = mesh.CellAt(parcel.where.cell);
+  const Vec3 inside = (VertexMean(mesh, cell, cell.CornerCount()) - parcel.at) * kLead;
+  const Vec3 reach = (parcel.lead - inside) * 0.5;
+  return {parcel.at + inside + reach, reach, 1};
+}
+
+/// A parcel that only looks for its cell takes a step of no time.
+Buffer<ParticleState> MakeParticles(const MeshView& mesh, Span<const Parcel> parcels,
+                                    Span<const Index> chosen) {
   const Index rank = Ranks().Rank();
   return Tabulate<ParticleState>(
       "start parcels at faces", chosen.Count(), GYRE_LAMBDA(Index i) {
         const Parcel& parcel = parcels[chosen[i]];
-        const bool seeks = parcel.status == ParcelStatus::Seeking;
-        ParticleState particle = ParticleState::AtSeed({rank, i}, parcel.at, parcel.time, 1,
-                                                       parcel.stepLength, seeks ? 0 : parcel.stepTime);
-        if (!seeks) {
+        const bool seeks = parcel.status != ParcelStatus::Stalled;
+        const Vec3 start = parcel.status == ParcelStatus::Aiming ? parcel.at + parcel.lead : parcel.at;
+        ParticleState particle = ParticleState::AtSeed({rank, i}, start, parcel.time, 1, parcel.stepLength,
+                                                       seeks ? 0 : parcel.stepTime);
+        if (parcel.status == ParcelStatus::Aiming && parcel.steps > 0) {
+          particle.probe = ProbeAlongLead(mesh, parcel);
+        } else if (!seeks) {
           particle.state.at = parcel.at;
           particle.state.where = parcel.where;
           particle.state.originRank = rank;
@@ -49,25 +89,27 @@ void TakeEnds(Span<const PathEnd> ends, double endTime, Span<Parcel> parcels, Sp
   ForEach(
       "move parcels across faces", ends.Count(), GYRE_LAMBDA(Index i) {
         const PathEnd& end = ends[i];
-        const auto reason = static_cast<Reason>(end.reason);
+        const bool isFound = static_cast<Reason>(end.reason) != Reason::NotStarted;
         Parcel& parcel = parcels[chosen[i]];
-        if (reason == Reason::NotStarted) {
+        if (parcel.status == ParcelStatus::Aiming) {
+          EndAiming(parcel, end, isFound);
+        } else if (!isFound) {
           LoseParcel(parcel);
+        } else if (HasOnlyCrept(parcel, end)) {
+          parcel.status = ParcelStatus::Leaving;
           return;
-        }
-        if (parcel.status == ParcelStatus::Seeking) {
-          parcel.status = ParcelStatus::Running;
         } else {
-          const double elapsed = reason == Reason::Length ? parcel.stepTime : end.time - parcel.time;
-          parcel.owedTime += elapsed;
-          parcel.time = elapsed < endTime - parcel.time ? parcel.time + elapsed : endTime;
-          parcel.status = reason == Reason::Length ? ParcelStatus::Running : ParcelStatus::Leaving;
+          if (parcel.status == ParcelStatus::Seeking) {
+            PlaceParcel(parcel);
+          } else {
+            EndStep(parcel, end, endTime);
+          }
+          parcel.at = end.at;
+          parcel.where = end.where;
+          parcel.deformation.scaled = Transposed(end.toWorld.linear) * parcel.deformation.scaled;
+          parcel.toWorld = parcel.toWorld * end.toWorld;
         }
-        parcel.at = end.at;
-        parcel.where = end.where;
-        parcel.deformation.scaled = Transposed(end.toWorld.linear) * parcel.deformation.scaled;
-        parcel.toWorld = parcel.toWorld * end.toWorld;
-        if (!ranks.Empty()) {
+        if (isFound && !ranks.Empty()) {
           ranks[chosen[i]] = end.rank;
         }
       });
@@ -111,7 +153,7 @@ void StepAcrossFaces(const ParcelFlow& flow, Buffer<Parcel>& parcels, Span<const
   const MeshLocator& meshLocator = *flow.meshLocator;
   const bool isAlone = Ranks().Size() == 1;
   Buffer<Index> ranks = Buffer<Index>::AllBitsSet(isAlone ? 0 : parcels.Size());
-  for (const ParcelStatus status : {ParcelStatus::Seeking, ParcelStatus::Stalled}) {
+  for (const ParcelStatus status : {ParcelStatus::Seeking, ParcelStatus::Stalled, ParcelStatus::Aiming}) {
     const Buffer<Index> listed = KeepWithStatus(parcels.Read(), chosen, status);
     if (status == ParcelStatus::Seeking && isAlone && !meshLocator.Boundaries().Repeats()) {
       LocateHere(meshLocator.Locate(), parcels.Write(), listed.Read());
@@ -120,7 +162,7 @@ void StepAcrossFaces(const ParcelFlow& flow, Buffer<Parcel>& parcels, Span<const
     for (Index first = 0; Ranks().Any(first < listed.Count());) {
       const Span<const Index> batch =
           listed.Read().Slice(first, std::min(kMaxInBatch, listed.Count() - first));
-      Buffer<ParticleState> particles = MakeParticles(parcels.Read(), batch);
+      Buffer<ParticleState> particles = MakeParticles(flow.trace.locator.solids.mesh, parcels.Read(), batch);
       if (status == ParcelStatus::Seeking) {
         FoldStarts(meshLocator, flow.trace, particles.Write());
       }

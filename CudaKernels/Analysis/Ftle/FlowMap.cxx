@@ -22,21 +22,37 @@ TraceOptions OptionsOfOneStep(const Interval& interval, const FlowMapOptions& gi
   return options;
 }
 
-Buffer<Parcel> MakeParcels(const HostColumn<double>& samples, double time) {
-  const Buffer<Vec3> pointBuffer = UploadAs<Vec3>(samples);
+Buffer<Parcel> MakeParcels(const FlowMapSamples& samples, double time) {
+  const Buffer<Vec3> pointBuffer = UploadAs<Vec3>(samples.points);
+  const Buffer<Vec3> startBuffer = UploadAs<Vec3>(samples.starts);
   const Span<const Vec3> points = pointBuffer.Read();
+  const Span<const Vec3> starts = startBuffer.Read();
   const Index rank = Ranks().Rank();
   return Tabulate<Parcel>(
       "make parcels", points.Count(), GYRE_LAMBDA(Index i) {
-        return Parcel{points[i], time, {Identity(), 0}, 0, {}, ParcelStatus::Seeking, 0, 0, 0, {rank, i}, {}};
+        const Vec3* own = starts.Empty() ? nullptr : starts.Data() + 2 * std::int64_t{i};
+        const bool isOwn = own != nullptr && IsFinite(own[0]);
+        const Vec3 lead = isOwn ? own[1] * kLead : Vec3{};
+        return Parcel{isOwn ? own[0] : points[i],
+                      time,
+                      {Identity(), 0},
+                      0,
+                      {},
+                      ParcelStatus::Seeking,
+                      0,
+                      0,
+                      0,
+                      lead,
+                      {rank, i},
+                      {}};
       });
 }
 
 /// Lists the parcels that have more to do in this interval, of the chosen ones or else of all.
 Buffer<Index> ListBusy(const ParcelFlow& flow, Span<const Parcel> parcels, const Buffer<Index>* chosen) {
   const auto isBusy = GYRE_LAMBDA(Index i) {
-    return parcels[i].status == ParcelStatus::Seeking || parcels[i].status == ParcelStatus::Stalled ||
-           flow.CanStep(parcels[i]);
+    return parcels[i].status == ParcelStatus::Seeking || parcels[i].status == ParcelStatus::Aiming ||
+           parcels[i].status == ParcelStatus::Stalled || flow.CanStep(parcels[i]);
   };
   return chosen == nullptr ? Select("list busy parcels", parcels.Count(), isBusy)
                            : KeepIf("list busy parcels", chosen->Read(), isBusy);
@@ -114,7 +130,7 @@ FtleResult DescribeParcels(Span<const Parcel> parcels, double start, double span
 
 class DeviceFlowMap : public FlowMap {
 public:
-  DeviceFlowMap(const HostColumn<double>& samples, double time)
+  DeviceFlowMap(const FlowMapSamples& samples, double time)
       : parcels_(MakeParcels(samples, time)), start_(time) {}
 
   void Advance(const FlowInterval& flow, const FlowMapOptions& options, bool isLast) override {
@@ -146,7 +162,7 @@ ParcelFlow::ParcelFlow(const FlowInterval& flow, const FlowMapOptions& options, 
 
 template <>
 std::unique_ptr<gyre::FlowMap>
-gyre::StartFlowMapOn<gyre::GYRE_BACKEND::kThisDevice>(const HostColumn<double>& samples, double time) {
+gyre::StartFlowMapOn<gyre::GYRE_BACKEND::kThisDevice>(const FlowMapSamples& samples, double time) {
   return std::make_unique<GYRE_BACKEND::DeviceFlowMap>(samples, time);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Analysis/Ftle/PointStarts.h"
 #include "Toolkit/Advection/Flow.h"
 
 /// The finite-time Lyapunov exponent. docs/unsteady.md describes the method.
@@ -14,6 +15,12 @@ struct FlowMapOptions {
   double stepLength = 0.5;
   /// If not 0, the time of every step.
   double fixedStep = 0;
+};
+
+struct FlowMapSamples {
+  HostColumn<double> points{3};
+  /// For the mesh's own points: rows of FindPointStarts(), or of NaN for a point of no block of the mesh.
+  HostColumn<double> starts{kPointStartWidth};
 };
 
 /// One row for each of this rank's samples.
@@ -46,14 +53,14 @@ public:
 };
 
 template <Device>
-std::unique_ptr<FlowMap> StartFlowMapOn(const HostColumn<double>& samples, double time);
+std::unique_ptr<FlowMap> StartFlowMapOn(const FlowMapSamples& samples, double time);
 template <>
-std::unique_ptr<FlowMap> StartFlowMapOn<Device::Cpu>(const HostColumn<double>& samples, double time);
+std::unique_ptr<FlowMap> StartFlowMapOn<Device::Cpu>(const FlowMapSamples& samples, double time);
 template <>
-std::unique_ptr<FlowMap> StartFlowMapOn<Device::Cuda>(const HostColumn<double>& samples, double time);
+std::unique_ptr<FlowMap> StartFlowMapOn<Device::Cuda>(const FlowMapSamples& samples, double time);
 
 /// Each rank passes its own samples, which may lie in any rank's cells.
-inline std::unique_ptr<FlowMap> StartFlowMap(const HostColumn<double>& samples, double time) {
+inline std::unique_ptr<FlowMap> StartFlowMap(const FlowMapSamples& samples, double time) {
   return Dispatch([&](auto device) { return StartFlowMapOn<device>(samples, time); });
 }
 

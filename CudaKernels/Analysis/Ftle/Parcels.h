@@ -10,6 +10,8 @@ namespace gyre::GYRE_BACKEND {
 enum class ParcelStatus : Index {
   /// Has yet to be found in the mesh.
   Seeking,
+  /// Starts where cells meet, and has yet to find the one that its lead points into.
+  Aiming,
   Running,
   /// Its next step meets a face without a neighbour.
   Stalled,
@@ -22,6 +24,9 @@ enum class ParcelStatus : Index {
   /// Began where the velocity is not a number.
   Undefined,
 };
+
+/// The length of a lead, as a share of the way to a cell's centre or of a step.
+constexpr double kLead = 1e-5;
 
 /// A fluid element. It lives on the rank of its cell, in the mesh's own coordinates.
 struct Parcel {
@@ -36,6 +41,9 @@ struct Parcel {
   /// While it is stalled: the time and about the length of the step.
   double stepTime;
   double stepLength;
+  /// A tiny offset from its start: first into its side of a wall, then along its first step. It outlasts the
+  /// aiming only if that step points out of the mesh.
+  Vec3 lead;
   /// Its sample.
   Address owner;
   /// What the periodic faces and mirrors that it has passed have done to it, undone.
@@ -66,9 +74,9 @@ struct ParcelFlow {
 /// Advances the chosen parcels through the cells of their blocks, for a bounded number of steps.
 void StepInBlocks(const ParcelFlow& flow, Span<Parcel> parcels, Span<const Index> chosen);
 
-/// Finds the cells of those chosen parcels that seek one, and takes one step with those that have stalled.
-/// Then sends each parcel to the rank of its cell, which renumbers them unless there is only one rank.
-/// Collective.
+/// Finds the cells of those chosen parcels that seek or aim at one, and takes one step with those that have
+/// stalled. Then sends each parcel to the rank of its cell, which renumbers them unless there is only one
+/// rank. Collective.
 void StepAcrossFaces(const ParcelFlow& flow, Buffer<Parcel>& parcels, Span<const Index> chosen);
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Analysis/VortexCores/Lines.h"
-#include "Analysis/VortexCores/Rings.h"
+#include "Analysis/VortexCores/Size/Rings.h"
 
 namespace gyre::GYRE_BACKEND {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Analysis/VortexCores/ParallelVectors.h"
-#include "Analysis/VortexCores/SwirlRidge.h"
+#include "Analysis/VortexCores/Ridges/SwirlRidge.h"
 #include "Analysis/VortexCores/VortexCores.h"
 #include "Mesh/Fields/DeviceField.h"
 #include "Mesh/Topology/Sheet.h"

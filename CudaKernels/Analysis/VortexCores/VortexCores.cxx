@@ -4,7 +4,7 @@
 #include "Analysis/VortexCores/AxisCores.h"
 #include "Analysis/VortexCores/CoreArrays.h"
 #include "Analysis/VortexCores/Linking.h"
-#include "Analysis/VortexCores/Peaks.h"
+#include "Analysis/VortexCores/Ridges/Peaks.h"
 #include "Analysis/VortexCores/Stitching.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 

@@ -12,12 +12,15 @@ void SweepFlowMaps(const std::vector<FlowMapWindow>& windows, const TimeSteps& s
     first = std::min(first, window.start);
     last = std::max(last, window.end);
   }
+  const auto shareAt = [&](double time) {
+    return kShareBeforeSweep + (1 - kShareBeforeSweep) * (std::min(time, last) - first) / (last - first);
+  };
   std::uint64_t build = 0;
   for (double now = first; now < last;) {
-    Run::Current().BeginRound((now - first) / (last - first),
-                              (std::min(steps.IsUnsteady() ? steps.After(now) : last, last) - first) /
-                                  (last - first));
+    Run::Current().BeginRound(shareAt(now), shareAt(now));
     const FlowInterval whole = FlowIntervalFrom(now, steps, timeline, load);
+    Run::Current().BeginRound(shareAt(now), shareAt(whole.interval.endTime));
+    Run::Current().BeginStage(1);
     const std::uint64_t before = std::exchange(build, timeline.StepOf(whole.flow).mesh->build);
     for (const FlowMapWindow& window : windows) {
       if (window.start < whole.interval.endTime && now < window.end) {

@@ -12,6 +12,9 @@ struct FlowMapWindow {
   double end;
 };
 
+/// The share of the progress bar at which a sweep begins.
+constexpr double kShareBeforeSweep = 0.1;
+
 /// Advances all the maps in one pass through the time steps, of which it holds two at a time. Each gets the
 /// result that it would get alone. Collective.
 void SweepFlowMaps(const std::vector<FlowMapWindow>& windows, const TimeSteps& steps, FlowTimeline& timeline,

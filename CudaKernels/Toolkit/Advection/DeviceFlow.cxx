@@ -71,7 +71,7 @@ std::pair<double, double> MaxSpeedsOf(const MeshView& mesh, FieldView<3> velocit
   constexpr double kMaxExcess = 1e6;
   const Buffer<double> speedBuffer = Tabulate<double>(
       "measure speeds", mesh.pointCount, GYRE_LAMBDA(Index p) {
-        const bool counts = IsFinite(velocity[p]) && (mesh.roles.Empty() || mesh.FirstCellAround(p) != kNone);
+        const bool counts = IsFinite(velocity[p]) && mesh.FirstCellAround(p) != kNone;
         return counts ? MaxAbs(velocity[p]) : 0;
       });
   const Span<const double> speeds = speedBuffer.Read();

@@ -32,7 +32,7 @@ def growing(t, x, y, z):
 
 def travelling(t, x, y, z):
     """In a stream that is several times its swirl."""
-    return np.array(vortex(x - t, y, z)) + [[1], [0], [0]]
+    return np.add(vortex(x - t, y, z), [[1], [0], [0]])
 
 
 class NightlyTest(ToolTest):

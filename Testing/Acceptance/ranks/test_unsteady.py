@@ -60,7 +60,9 @@ class TestRanks(unittest.TestCase):
         def painted(time):
             sheet = lattices.quads(30).moved(lambda x: 2 * x - [1, 1, 0])
             return sheet.painted(
-                lambda x: [0.4, 0, 0] + lamb_oseen(x, axial_speed=0, through=(0.4 * time - 0.41, 0.02, 0))
+                lambda x: (
+                    np.array([0.4, 0, 0]) + lamb_oseen(x, axial_speed=0, through=(0.4 * time - 0.41, 0.02, 0))
+                )
             )
 
         def follow(parts_at):

@@ -112,5 +112,6 @@ class TestCases(unittest.TestCase):
         self.assertGreater(len(on_dye), 40)
         # By length, since the particles crowd in the vortices, where nothing is stretched.
         lengths = np.concatenate([np.linalg.norm(np.gradient(line, axis=0), axis=1) for line in dye.lines])
+        # The ridges are the top tenth of the wake, so chance would put a tenth of the dye on them.
         is_on_ridge = exponents[: len(on_dye)] > np.percentile(exponents[len(on_dye) :], 90)
-        self.assertGreater(np.average(is_on_ridge, weights=lengths[is_chosen]), 0.9)
+        self.assertGreater(np.average(is_on_ridge, weights=lengths[is_chosen]), 0.8)

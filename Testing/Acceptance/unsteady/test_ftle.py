@@ -10,7 +10,7 @@ from cores.common import LOCATIONS
 from streamlines import unsteady
 from support import datasets, fields, lattices, partition
 from support.checks import EXACT, assert_close, for_each
-from support.mesh import POINTS
+from support.mesh import POINTS, Mesh
 from unsteady.common import (
     FtleStage,
     cloud,
@@ -43,6 +43,13 @@ def check_linear(results, starts, duration, jacobian=fields.JACOBIAN):
 
 
 class TestLinearFlows(unittest.TestCase):
+    def test_an_unused_point_does_not_set_the_default_time(self):
+        mesh = lattices.hexahedra(3)
+        mesh = Mesh(np.vstack([mesh.points, [50, 0, 0]]), mesh.cells).painted(lambda x: x * [4, 0, 0])
+        with FtleStage(mesh.grid()) as stage:
+            stage.update()
+            assert_close(stage.info("LastIntegrationTime"), 1 / 8, 1e-6)
+
     @for_each(lattices.SOLIDS, LOCATIONS, (0.8, -0.8))
     def test_on_every_solid(self, build, association, duration):
         data = lattices.irregular(build, 4).painted(linear).grid()

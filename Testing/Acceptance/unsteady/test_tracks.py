@@ -32,7 +32,9 @@ def approaching(x, time):
 def street(x, time):
     """In a step each moves further than its own size, and the two swap their order of strength."""
     return (
-        [12, 0, 0] + vortex(x, (12 * time - 0.7, 0.3), 1 + 4 * time) + vortex(x, (12 * time - 0.6, -0.3), 1.2)
+        np.array([12, 0, 0])
+        + vortex(x, (12 * time - 0.7, 0.3), 1 + 4 * time)
+        + vortex(x, (12 * time - 0.6, -0.3), 1.2)
     )
 
 
@@ -105,7 +107,9 @@ class TestIds(unittest.TestCase):
 
     def test_a_periodic_face_is_passed(self):
         def flow(x, time):
-            return [1, 0, 0] + sum(vortex(x, (time + 0.513 + 2 * copy, 0.01)) for copy in range(-20, 21))
+            return np.array([1, 0, 0]) + sum(
+                vortex(x, (time + 0.513 + 2 * copy, 0.01)) for copy in range(-20, 21)
+            )
 
         def periodic(x, time):
             return flow(np.where(x == [1, 9, 9], x - [2, 0, 0], x), time)

@@ -34,9 +34,33 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
            kSecondsPerSample * pipeline.Input(PortOfSamples(pipeline)).Count(Location::Points);
   }
 
+  /// In the order of all the input's points.
+  static HostColumn<double> ListPointStarts(const Data& input, const MeshWork& work) {
+    constexpr std::size_t kWidth = kPointStartWidth;
+    const HostArray starts = FindPointStarts(*work.mesh);
+    std::vector<const double*> ofNode(input.nodes.size());
+    for (const Block& block : work.blocks) {
+      if (block.node != kNone) {
+        ofNode[block.node] = starts.Values<double>() + kWidth * block.First(Location::Points);
+      }
+    }
+    HostColumn<double> column(kWidth);
+    for (std::size_t node = 0; node < ofNode.size(); ++node) {
+      // Holding `starts` keeps its values alive.
+      const auto fill = [starts, from = ofNode[node]](std::size_t first, std::size_t rows, double* out) {
+        if (from != nullptr) {
+          std::copy_n(from + kWidth * first, kWidth * rows, out);
+        } else {
+          std::fill_n(out, kWidth * rows, std::nan(""));
+        }
+      };
+      column.Append(input.nodes[node]->Count(Location::Points), fill);
+    }
+    return column;
+  }
+
   /// Null data stands for an input without cells.
-  FlowStep LoadFlowStep(Pipeline& pipeline, double time, bool outlivesInput) {
-    const MeshWork work = PrepareMesh(pipeline, properties.vectors);
+  FlowStep LoadFlowStep(const MeshWork& work, double time, bool outlivesInput) {
     if (work.mesh == nullptr) {
       return {time, nullptr, nullptr};
     }
@@ -54,7 +78,7 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
   }
 
   /// Starts a map for each frame, and gives those their results. The maps' times ascend in either direction.
-  void Sweep(Pipeline& pipeline, const HostColumn<double>& samples, double duration, FlowTimeline& timeline,
+  void Sweep(Pipeline& pipeline, const FlowMapSamples& samples, double duration, FlowTimeline& timeline,
              std::vector<FtleFrame>& frames) {
     // Where no time is left, so short a span gives the FTLE's limit: the greatest rate of strain.
     constexpr double kShortest = 1e-7;
@@ -74,7 +98,7 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
       if (steps.IsUnsteady()) {
         pipeline.MoveInput(0, sense * at);
       }
-      FlowStep step = LoadFlowStep(pipeline, at, steps.IsUnsteady());
+      FlowStep step = LoadFlowStep(PrepareMesh(pipeline, properties.vectors), at, steps.IsUnsteady());
       if (!step.data) {
         throw Error(Text("The input has no mesh at time ", sense * at, ". Shorten IntegrationTime."));
       }
@@ -90,14 +114,20 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
   }
 
   /// Leaves no frame for an input without cells.
-  void MakeFrames(Pipeline& pipeline, const HostColumn<double>& samples, double time, int wanted,
-                  Pass& pass) {
+  void MakeFrames(Pipeline& pipeline, FlowMapSamples samples, double time, int wanted, Pass& pass) {
     const TimeSteps steps = pipeline.StepsOf(0);
     FlowTimeline timeline;
     double duration = properties.integrationTime;
+    const bool isAtOwnPoints = PortOfSamples(pipeline) == 0;
+    Run::Current().BeginRound(0, kShareBeforeSweep);
+    MeshWork work =
+        isAtOwnPoints || !steps.IsUnsteady() ? PrepareMesh(pipeline, properties.vectors) : MeshWork{};
+    if (isAtOwnPoints && work.mesh != nullptr) {
+      samples.starts = ListPointStarts(pipeline.Input(0), work);
+    }
     if (!steps.IsUnsteady()) {
       const LoadedFlow* flow =
-          timeline.Hold({0}, [&](double) { return LoadFlowStep(pipeline, 0, false); })[0]->data.get();
+          timeline.Hold({0}, [&](double) { return LoadFlowStep(work, 0, false); })[0]->data.get();
       if (flow == nullptr) {
         return;
       }
@@ -108,9 +138,11 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
       duration = (steps.End() - steps.First()) / 2;
     }
     for (const double start :
-         ChooseFrameTimes(steps, time, duration, wanted, static_cast<double>(samples.Rows()))) {
+         ChooseFrameTimes(steps, time, duration, wanted, static_cast<double>(samples.points.Rows()))) {
       pass.frames.push_back({start, CoveredSpan(steps, start, duration), {}});
     }
+    // Its mesh would be a third beside those of the two time steps.
+    work = {};
     Sweep(pipeline, samples, duration, timeline, pass.frames);
   }
 
@@ -146,7 +178,7 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
     CheckedIndex(pipeline.Input(port).Count(Location::Points), "samples");
     MeshIdentity identity;
     identity.AddNumber(MeshIdentity::kGeometry, Ranks().Rank());
-    const HostColumn<double> samples =
+    HostColumn<double> samples =
         ListPoints(pipeline.Input(port), port == 0 ? "the input" : "Samples", identity);
     const bool plays = steps.IsUnsteady() && !steps.IsContinuous();
     Pass pass{VersionOf(pipeline), plays ? Ranks().Sum(identity.Hash(MeshIdentity::kGeometry)) : 0, {}};
@@ -162,7 +194,7 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
       const bool isNext = isSame && time == steps.After(known.frames.back().time);
       const int wanted = isNext ? 4 * static_cast<int>(known.frames.size()) : 1;
       known = {};
-      MakeFrames(pipeline, samples, time, wanted, pass);
+      MakeFrames(pipeline, {std::move(samples)}, time, wanted, pass);
     }
     if (pipeline.HasMoved(0)) {
       // Whatever else reads the input expects it at the pipeline's time.

@@ -1,4 +1,4 @@
-#include "Analysis/VortexCores/Peaks.h"
+#include "Analysis/VortexCores/Ridges/Peaks.h"
 
 #include "Mesh/Locate/Bvh.h"
 

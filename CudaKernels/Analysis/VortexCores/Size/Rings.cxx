@@ -1,6 +1,6 @@
-#include "Analysis/VortexCores/Rings.h"
+#include "Analysis/VortexCores/Size/Rings.h"
 
-#include "Analysis/VortexCores/SwirlProfile.h"
+#include "Analysis/VortexCores/Size/SwirlProfile.h"
 #include "Mesh/Locate/Folding.h"
 
 // The rings are sampled along spokes, since a walk outward costs far less than a search for each sample, and

@@ -1,4 +1,4 @@
-#include "Analysis/VortexCores/SwirlRidge.h"
+#include "Analysis/VortexCores/Ridges/SwirlRidge.h"
 
 #include "Mesh/Boundary/Coupling/ImageSums.h"
 #include "Mesh/Fields/PointVolumes.h"
@@ -90,7 +90,8 @@ Peaks MeasurePeaks(DeviceMesh& mesh, Span<const Vec<1>> strengths) {
     return Vec<2>{Norm(smoother[p] - strengths[p]), SquaredNorm(strengths[p])};
   };
   const auto isFlatAt = GYRE_LAMBDA(Index p) {
-    return Vec<2>{Norm(smoother[p] - strengths[p]) < 1e-5 * strengths[p][0] ? 1.0 : 0.0, SquaredNorm(strengths[p])};
+    return Vec<2>{Norm(smoother[p] - strengths[p]) < 1e-5 * strengths[p][0] ? 1.0 : 0.0,
+                  SquaredNorm(strengths[p])};
   };
   return {MeanOverVolume(mesh, differenceAt), MeanOverVolume(mesh, isFlatAt)};
 }
@@ -111,7 +112,8 @@ Smoothed SmoothAwayNoise(DeviceMesh& mesh, Span<const Mat3> raw) {
   for (int passes = 1;; passes *= 2) {
     Buffer<Vec<1>> strengths = StrengthsOf(gradients.Read());
     const Peaks peaks = MeasurePeaks(mesh, strengths.Read());
-    const bool needsMore = kMargin * noise > passes * passes * peaks.secondDifference || peaks.flatShare > 0.02;
+    const bool needsMore =
+        kMargin * noise > passes * passes * peaks.secondDifference || peaks.flatShare > 0.02;
     if (passes == kMaxPasses || !needsMore) {
       return {std::move(gradients), std::move(strengths)};
     }
