@@ -50,7 +50,7 @@ struct ContactsView {
     return kNone;
   }
 
-  GYRE_FN bool AreAllSeams() const { return boundariesAtPoint.Empty() && transforms.Empty(); }
+  GYRE_HOST_FN bool AreAllSeams() const { return boundariesAtPoint.Empty() && transforms.Empty(); }
 
   GYRE_FN Span<const Index> BoundariesAt(Index p) const {
     return boundariesAtPoint.Empty() ? Span<const Index>() : boundariesAtPoint[p];
