@@ -17,9 +17,21 @@ using namespace on_cpu;
 /// A vortex on a curved or accelerating path misses its prediction by up to this share of its move.
 constexpr double kShareOfMove = 0.15;
 
+constexpr std::size_t kPointsInStretch = 16;
+
+/// Successive points of a core, with a sphere around their segments and the greatest of their radii.
+struct Stretch {
+  std::size_t first;
+  std::size_t last;
+  Vec3 centre;
+  double extent;
+  double radius;
+};
+
 /// A core, moved for some time with the fluid, as overlapping spheres.
 struct MovedCore {
   std::vector<VortexPoint> points;
+  std::vector<Stretch> stretches;
   Box bounds{{kInfinity, kInfinity, kInfinity}, {-kInfinity, -kInfinity, -kInfinity}};
 
   MovedCore(const Vortex& vortex, double time, const Rigid& period) : points(vortex.points) {
@@ -29,25 +41,59 @@ struct MovedCore {
       point.radius += kShareOfMove * Norm(point.velocity * time);
       bounds += Box::Around(point.position, point.radius + point.length);
     }
+    for (std::size_t first = 0; first < points.size(); first += kPointsInStretch) {
+      const std::size_t last = std::min(first + kPointsInStretch, points.size());
+      Stretch stretch{first, last, points[(first + last) / 2].position, 0, 0};
+      for (std::size_t k = first; k < last; ++k) {
+        stretch.extent =
+            Max(stretch.extent, Norm(points[k].position - stretch.centre) + points[k].length / 2);
+        stretch.radius = Max(stretch.radius, points[k].radius);
+      }
+      stretches.push_back(stretch);
+    }
   }
 };
+
+/// 1 on the other point's segment, and at most 0 where their tubes are apart or turn opposite ways.
+double NearnessOf(const VortexPoint& point, const VortexPoint& other) {
+  const Vec3 apart = point.position - other.position;
+  const double reach = point.radius + other.radius;
+  if (!(SquaredNorm(apart) < (reach + other.length) * (reach + other.length) &&
+        Dot(point.axis, other.axis) > 0)) {
+    return 0;
+  }
+  const double along = std::clamp(Dot(apart, other.axis), -other.length / 2, other.length / 2);
+  return 1 - Norm(apart - other.axis * along) / reach;
+}
+
+/// The greatest nearness to any point of a core, by branch and bound. The search starts at the stretch
+/// `best`, and leaves there the one that has won.
+double NearnessOf(const VortexPoint& point, const MovedCore& core, std::size_t& best) {
+  double nearness = 0;
+  const std::size_t count = core.stretches.size();
+  for (std::size_t i = best, left = count; left > 0; --left, i = i + 1 < count ? i + 1 : 0) {
+    const Stretch& stretch = core.stretches[i];
+    const double limit = stretch.extent + (1 - nearness) * (point.radius + stretch.radius);
+    if (SquaredNorm(point.position - stretch.centre) >= limit * limit) {
+      continue;
+    }
+    for (std::size_t k = stretch.first; k < stretch.last; ++k) {
+      if (const double own = NearnessOf(point, core.points[k]); own > nearness) {
+        nearness = own;
+        best = i;
+      }
+    }
+  }
+  return nearness;
+}
 
 /// Of the length of one core: the share that lies in the other, and the mean of how near it is, from 0 to 1.
 Vec<2> MeasureInside(const MovedCore& core, const MovedCore& other) {
   Vec3 sums{};
+  std::size_t best = 0;
   for (const VortexPoint& point : core.points) {
-    double nearness = 0;
     const bool mayTouch = other.bounds.Overlaps(Box::Around(point.position, point.radius));
-    for (std::size_t k = 0; mayTouch && k < other.points.size(); ++k) {
-      const VortexPoint& near = other.points[k];
-      const Vec3 apart = point.position - near.position;
-      const double reach = point.radius + near.radius;
-      if (SquaredNorm(apart) < (reach + near.length) * (reach + near.length) &&
-          Dot(point.axis, near.axis) > 0) {
-        const double along = std::clamp(Dot(apart, near.axis), -near.length / 2, near.length / 2);
-        nearness = Max(nearness, 1 - Norm(apart - near.axis * along) / reach);
-      }
-    }
+    const double nearness = mayTouch ? NearnessOf(point, other, best) : 0;
     sums += Vec3{nearness > 0 ? 1.0 : 0.0, nearness, 1} * (point.length > 0 ? point.length : 1);
   }
   return Vec<2>{sums[0], sums[1]} / sums[2];
@@ -115,7 +161,7 @@ std::vector<Overlap> FindOverlaps(const std::vector<const Vortex*>& earlier, con
   images.insert(images.end(), periods.begin(), periods.end());
 
   std::vector<std::vector<Overlap>> ofEarlier(earlier.size());
-  RunChunks(earlier.size(), 8, [&](std::size_t first, std::size_t last) {
+  RunChunks(earlier.size(), 1 + earlier.size() / 256, [&](std::size_t first, std::size_t last) {
     for (std::size_t a = first; a < last; ++a) {
       for (const Rigid& image : images) {
         const MovedCore moved(*earlier[a], middle - earlier[a]->time, image);
