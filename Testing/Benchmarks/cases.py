@@ -59,15 +59,16 @@ def _gradient(association: str, location: str, targets: Targets) -> Case:
 
 
 def _cores(label: str, association: str, targets: Targets | None, **properties: object) -> Case:
+    """By default without radii and circulations, since no peer computes those."""
     selection: dict[str, object] = {"VectorField": [association, "Velocity"]}
     return Case(
         label=f"vortex cores, {label}",
         proxy="GyreVortexCores",
-        properties={**selection, **properties},
+        properties={**selection, "MeasureCores": 0, **properties},
         error=exact.core_error,
         tolerance=0.5,
         targets=targets,
-        stock="VortexCores" if targets else None,
+        stock="VortexCores" if targets and not properties else None,
         stock_properties=selection,
         edited="MinimumStrength",
     )
@@ -98,8 +99,9 @@ CASES = (
     CELL_GRADIENT,
     CORES,
     _cores("point data, no pre-filter", "POINTS", None, PreFilter=0),
-    _cores("point data, not measured", "POINTS", None, MeasureCores=0),
     _cores("cell data", "CELLS", None),
+    _cores("point data, with sizes", "POINTS", Targets(35, 20), MeasureCores=1),
+    _cores("cell data, with sizes", "CELLS", None, MeasureCores=1),
     PRESSURE,
     HELMHOLTZ,
 )

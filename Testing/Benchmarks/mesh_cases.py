@@ -89,7 +89,7 @@ def _cell_cases(resolution: int) -> list[Case]:
     velocity = ["CELLS", "Velocity"]
     return [
         dataclasses.replace(CELL_GRADIENT, label="gradient", error=_gradient_error),
-        dataclasses.replace(CORES, label="cores", properties={"VectorField": velocity}),
+        dataclasses.replace(CORES, label="cores", properties={**CORES.properties, "VectorField": velocity}),
         dataclasses.replace(lines, label="streamlines", properties={**lines.properties, "Vectors": velocity}),
     ]
 

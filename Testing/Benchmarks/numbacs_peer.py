@@ -1,6 +1,7 @@
 """Times the double gyre's FTLE in Gyre and in NumbaCS, from the same gridded velocity, on the same threads.
 
-    python3 -m venv build/environments/numbacs && build/environments/numbacs/bin/pip install numbacs
+    python3 -m venv build/environments/numbacs
+    build/environments/numbacs/bin/pip install numbacs packaging
     PYTHONPATH=build/release/python build/environments/numbacs/bin/python Testing/Benchmarks/numbacs_peer.py
 
 Each program runs at several accuracies. Errors are medians over the samples, against the analytic flow's.
