@@ -37,8 +37,8 @@ def _sites(mesh: Any, location: str) -> exact.Array:
         return points
     cells = mesh.GetCells()
     ids, offsets = vtk_to_numpy(cells.GetConnectivityArray()), vtk_to_numpy(cells.GetOffsetsArray())
-    sums: exact.Array = np.add.reduceat(points[ids], offsets[:-1])
-    return sums / np.diff(offsets)[:, None]
+    means: exact.Array = np.add.reduceat(points[ids], offsets[:-1]) / np.diff(offsets)[:, None]
+    return means
 
 
 def _duct(mesh: Any, location: str) -> Any:

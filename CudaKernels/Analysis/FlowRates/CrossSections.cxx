@@ -111,11 +111,11 @@ Buffer<Section> ClipCutters(const DeviceMesh& deviceMesh, Span<const Cutter> cut
 
 } // namespace
 
-Buffer<QuadraturePoint> CutCells(DeviceMesh& deviceMesh, const std::vector<Cutter>& all) {
-  if (all.empty()) {
+Buffer<QuadraturePoint> CutCells(DeviceMesh& deviceMesh, const std::vector<Cutter>& hostCutters) {
+  if (hostCutters.empty()) {
     return {};
   }
-  const Buffer<Cutter> cutterBuffer = Upload(all);
+  const Buffer<Cutter> cutterBuffer = Upload(hostCutters);
   const Span<const Cutter> cutters = cutterBuffer.Read();
   const Buffer<CellAndCutter> pairBuffer = FindTouchedCells(deviceMesh, cutters);
   const Span<const CellAndCutter> pairs = pairBuffer.Read();

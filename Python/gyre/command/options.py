@@ -6,13 +6,14 @@ import argparse
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 from ..catalogue import VERSION
 from . import settings
 from .errors import Failure, Status
 
-DEVICES = {name.lower(): name for name in ("Auto", "CPU", "CUDA")}
+Device = Literal["Auto", "CPU", "CUDA"]
+DEVICES = {name.lower(): name for name in get_args(Device)}
 OUTPUTS = ("gradient", "cores", "streamlines", "picture", "friction", "state", "summary")
 
 
@@ -22,7 +23,7 @@ class Options:
     file: Path = Path()
     plugin: Path | None = None
     array: str | None = None
-    device: str = "Auto"
+    device: Device = "Auto"
     output: Path = Path("gyre-output")
     outputs: tuple[str, ...] = OUTPUTS
     time: tuple[float, float] | None = None  # The first and the last; None is the last step alone.

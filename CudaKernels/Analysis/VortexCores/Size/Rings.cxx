@@ -100,7 +100,7 @@ Buffer<Hub> AgreeOnHubs(Buffer<Hub> own) {
 template <class Walker>
 Buffer<double> SampleSpokes(const Walker& walker, const Locator& locator, FieldView<3> velocities,
                             const Round& round, Span<const Rigid> folds) {
-  Buffer<double> speedBuffer(static_cast<std::size_t>(round.open.Count()) * (round.spokes * kRingsInRound));
+  Buffer<double> speedBuffer(round.open.Size() * round.spokes * kRingsInRound);
   const Span<double> speeds = speedBuffer.Write();
   ForEachLong(
       "sample spokes", round.open.Count() * round.spokes, 32, GYRE_LAMBDA(Index i) {
@@ -297,9 +297,9 @@ void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<
 
 } // namespace
 
-Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> own,
+Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> ownAxes,
                                 bool isSheet) {
-  const Buffer<Axis> axes = Ranks().Size() == 1 ? Copy(own) : Upload(ShareWithRanks(own)[0]);
+  const Buffer<Axis> axes = Ranks().Size() == 1 ? Copy(ownAxes) : Upload(ShareWithRanks(ownAxes)[0]);
   if (axes.Empty()) {
     return {};
   }

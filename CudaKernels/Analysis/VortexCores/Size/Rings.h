@@ -18,7 +18,7 @@ struct CoreSize {
 
 /// Measures a vortex on rings about each axis, in the plane through its origin. The first rank passes the
 /// axes, and gets the results. Collective.
-Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> axes,
+Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> ownAxes,
                                 bool isSheet);
 
 /// Averages the sizes over one radius along each core, which damps noise. Where a core meets the boundary at

@@ -46,7 +46,7 @@ std::vector<double> PositionsOf(const std::vector<TrackRow>& rows) {
 
 template <class T>
 HostArray ResultOf(const std::vector<T>& values, int width, ScalarType type) {
-  const HostArray result = Run::Current().AllocateResult(values.size() / width, width, type);
+  HostArray result = Run::Current().AllocateResult(values.size() / width, width, type);
   std::copy(values.begin(), values.end(), result.Values<T>());
   return result;
 }

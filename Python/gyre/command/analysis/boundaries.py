@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from ... import GyreWarning, boundaries
+from ..options import Device
 from ..recipe import VtkObject
 from .mesh import Floats, Mesh, Revolution
 
@@ -31,7 +31,7 @@ def revolution_of(faces: VtkObject, chosen: Floats) -> Revolution:
     return Revolution(origin, axis / np.linalg.norm(axis), radial / np.linalg.norm(radial))
 
 
-def with_boundaries(mesh: Mesh, data: VtkObject, device: Any) -> Mesh:
+def with_boundaries(mesh: Mesh, data: VtkObject, device: Device) -> Mesh:
     with warnings.catch_warnings():
         # The filters that follow give the same warnings.
         warnings.simplefilter("ignore", GyreWarning)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from ..options import Device
 from ..recipe import Source, VtkObject
 from .mesh import Mesh
 from .velocity import Velocity
@@ -18,7 +19,7 @@ class Flow:
     time: float | None
     velocity: Velocity
     mesh: Mesh
-    device: str
+    device: Device
     properties: dict[str, dict[str, Any]]  # The user's, by step and keyword.
     is_unsteady: bool = False
 

@@ -52,12 +52,10 @@ def _kept(data: VtkObject, is_kept: NDArray[np.bool_]) -> VtkObject:
 
 def _facing(surface: VtkObject, towards_camera: Floats) -> NDArray[np.bool_]:
     """Faces point out of the fluid, so these are a body's near side and an enclosure's far side."""
-    settings = {"ComputeCellNormals": 1, "ComputePointNormals": 0, "Consistency": 0, "Splitting": 0}
-    return (
-        _cell_values(surfaces.output_of(vtkPolyDataNormals(), surface, **settings), "Normals")
-        @ towards_camera
-        < 0
+    with_normals = surfaces.output_of(
+        vtkPolyDataNormals(), surface, ComputeCellNormals=1, ComputePointNormals=0, Consistency=0, Splitting=0
     )
+    return _cell_values(with_normals, "Normals") @ towards_camera < 0
 
 
 def _on_visible_faces(lines: VtkObject, centres: Floats, is_visible: NDArray[np.bool_]) -> VtkObject:
