@@ -3,13 +3,16 @@
 import math
 import unittest
 
+from paraview import simple
+
 from contract import released
 from contract.common import check_refused, smooth_mesh
 from contract.table import PROXIES
 from support.checks import for_each
-from support.descriptions import model
+from support.descriptions import DESCRIPTIONS, model
 from support.mesh import FIELD
 from support.partition import GHOSTS
+from support.pipeline import create_on
 from support.settings import settings
 
 # As vtkDataObject numbers them.
@@ -78,6 +81,15 @@ class TestDescriptions(unittest.TestCase):
                     with self.subTest(each.name, value=value):
                         stage.set(**{each.name: [*each.default[:-1], value]})
                         check_refused(self, stage, f"{each.name} is .*Set it to")
+
+    @for_each(name for name, each in DESCRIPTIONS.items() if each.inputs and name != "GyreFrontTracking")
+    def test_the_animation_keeps_the_inputs_time_steps(self, name):
+        """ParaView drops them for a filter with a property that it takes for times of the filter's own."""
+        series = simple.TimeSource()
+        self.addCleanup(simple.Delete, series)
+        series.UpdatePipelineInformation()
+        self.addCleanup(simple.Delete, create_on(name, series))
+        self.assertTrue(simple.GetTimeKeeper().SMProxy.IsTimeSourceTracked(series.SMProxy))
 
     @for_each(released.interfaces())
     def test_what_was_released_is_still_there(self, release):

@@ -25,7 +25,7 @@ class TestOverTime(unittest.TestCase):
         rates = dict(zip(TIMES, (0, 4, -2, -1), strict=True))
         with source_of(lambda time: shear_flow(rates[time]).grid(), TIMES) as source:
             result = loads(source, POINTS, time=0, Viscosity=1, OverTime=1)
-            late = loads(source, POINTS, time=1, Viscosity=1, OverTime=1, TimeRange=[2, 4])
+            late = loads(source, POINTS, time=1, Viscosity=1, OverTime=1, TimeWindow=[2, 4])
         history = columns_of(result.table)
         assert_close(history["Time"], TIMES, 0)
         assert_close(history["ViscousForce"], along(0, list(rates.values())), EXACT)
@@ -87,9 +87,9 @@ class TestOverTime(unittest.TestCase):
         assert_close(result.on_faces("MeanWallShearStress"), [2, 0, 0], EXACT)
 
     def test_a_range_without_a_step_is_an_error(self):
-        settings = {"Vectors": [POINTS, FIELD], "Viscosity": 1, "OverTime": 1, "TimeRange": [5, 6]}
+        settings = {"Vectors": [POINTS, FIELD], "Viscosity": 1, "OverTime": 1, "TimeWindow": [5, 6]}
         with (
             source_of(lambda _: shear_flow(1).grid(), TIMES) as source,
             Stage("GyreWallLoads", source, **settings) as stage,
         ):
-            self.assertRegex(stage.attempt(0).errors[0], "TimeRange holds none.*from 0 to 4")
+            self.assertRegex(stage.attempt(0).errors[0], "TimeWindow holds none.*from 0 to 4")

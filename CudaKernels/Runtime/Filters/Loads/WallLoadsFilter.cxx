@@ -20,8 +20,8 @@ std::vector<double> StepsWithin(const TimeSteps& steps, const std::array<double,
     }
   }
   if (times.empty()) {
-    throw Error(Text("TimeRange holds none of the input's time steps, which run from ", steps.First(), " to ",
-                     steps.End(), "."));
+    throw Error(Text("TimeWindow holds none of the input's time steps, which run from ", steps.First(),
+                     " to ", steps.End(), "."));
   }
   return times;
 }
@@ -97,7 +97,7 @@ class WallLoadsFilter : public Described<BoundaryFlowFilter, WallLoadsProperties
   }
 
   History ReadHistory(Pipeline& pipeline, const TimeSteps& steps) {
-    History history{VersionOf(pipeline), StepsWithin(steps, properties.timeRange), {}, {}, {}};
+    History history{VersionOf(pipeline), StepsWithin(steps, properties.timeWindow), {}, {}, {}};
     const std::size_t count = history.times.size();
     history.rows.resize(count);
     for (std::size_t done = 0; done < count; ++done) {
@@ -108,7 +108,7 @@ class WallLoadsFilter : public Described<BoundaryFlowFilter, WallLoadsProperties
       const std::optional<Step> step = ComputeStep(pipeline, done == 0 ? nullptr : &history.choice, false);
       if (!step) {
         throw Error(Text("The input has no cells at time ", history.times[i],
-                         ". Leave that time out with TimeRange."));
+                         ". Leave that time out with TimeWindow."));
       }
       history.choice = step->loads.choice;
       history.rows[i] = TotalOf(step->loads);
