@@ -15,10 +15,32 @@ GYRE_FN void PlaceParcel(Parcel& parcel) {
 }
 
 /// A walk from a corner of the boundary might otherwise leave through the wrong one of the faces there.
-GYRE_FN void EndAiming(Parcel& parcel, const PathEnd& end, bool isFound) {
+GYRE_FN void EndAiming(Parcel& parcel, const PathEnd& end, bool isFound, bool isPeriodic) {
   parcel.where = isFound ? end.where : parcel.where;
-  parcel.status = parcel.steps == 0 ? ParcelStatus::Running : ParcelStatus::Stalled;
+  parcel.status = parcel.steps == 0        ? ParcelStatus::Running
+                  : isPeriodic && !isFound ? ParcelStatus::Wrapping
+                                           : ParcelStatus::Stalled;
   parcel.lead = parcel.steps > 0 && !isFound ? parcel.lead : Vec3{};
+}
+
+GYRE_FN void MoveParcel(Parcel& parcel, const Vec3& at, const PathEnd& end) {
+  parcel.at = at;
+  parcel.where = end.where;
+  parcel.deformation.scaled = Transposed(end.toWorld.linear) * parcel.deformation.scaled;
+  parcel.toWorld = parcel.toWorld * end.toWorld;
+}
+
+/// Moves it to its twin on the far periodic face, and returns whether there is one. Where a seam meets the
+/// near face, a walk might leave by the seam, and find nothing behind it.
+GYRE_FN bool EndWrapping(Parcel& parcel, const PathEnd& end, bool isFound) {
+  const Vec3 twin = end.toWorld.Inverted()(parcel.at);
+  const bool hasTwin = isFound && SquaredNorm(twin - parcel.at) > SquaredNorm(parcel.lead);
+  parcel.status = ParcelStatus::Stalled;
+  if (hasTwin) {
+    MoveParcel(parcel, twin, end);
+    parcel.lead = {};
+  }
+  return hasTwin;
 }
 
 GYRE_FN void EndStep(Parcel& parcel, const PathEnd& end, double endTime) {
@@ -64,14 +86,19 @@ GYRE_FN Probe ProbeAlongLead(const MeshView& mesh, const Parcel& parcel) {
 /// A parcel that only looks for its cell takes a step of no time.
 Buffer<ParticleState> MakeParticles(const MeshView& mesh, Span<const Parcel> parcels,
                                     Span<const Index> chosen) {
+  // A point is folded only if it lies outside by more than a seed's tolerance.
+  constexpr double kLeadsToFold = 100;
   const Index rank = Ranks().Rank();
   return Tabulate<ParticleState>(
       "start parcels at faces", chosen.Count(), GYRE_LAMBDA(Index i) {
         const Parcel& parcel = parcels[chosen[i]];
         const bool seeks = parcel.status != ParcelStatus::Stalled;
-        const Vec3 start = parcel.status == ParcelStatus::Aiming ? parcel.at + parcel.lead : parcel.at;
-        ParticleState particle = ParticleState::AtSeed({rank, i}, start, parcel.time, 1, parcel.stepLength,
-                                                       seeks ? 0 : parcel.stepTime);
+        const double leads = parcel.status == ParcelStatus::Wrapping ? kLeadsToFold
+                             : parcel.status == ParcelStatus::Aiming ? 1
+                                                                     : 0;
+        ParticleState particle =
+            ParticleState::AtSeed({rank, i}, parcel.at + parcel.lead * leads, parcel.time, 1,
+                                  parcel.stepLength, seeks ? 0 : parcel.stepTime);
         if (parcel.status == ParcelStatus::Aiming && parcel.steps > 0) {
           particle.probe = ProbeAlongLead(mesh, parcel);
         } else if (!seeks) {
@@ -84,15 +111,19 @@ Buffer<ParticleState> MakeParticles(const MeshView& mesh, Span<const Parcel> par
       });
 }
 
-void TakeEnds(Span<const PathEnd> ends, double endTime, Span<Parcel> parcels, Span<const Index> chosen,
-              Span<Index> ranks) {
+void TakeEnds(Span<const PathEnd> ends, double endTime, bool isPeriodic, Span<Parcel> parcels,
+              Span<const Index> chosen, Span<Index> ranks) {
   ForEach(
       "move parcels across faces", ends.Count(), GYRE_LAMBDA(Index i) {
         const PathEnd& end = ends[i];
         const bool isFound = static_cast<Reason>(end.reason) != Reason::NotStarted;
         Parcel& parcel = parcels[chosen[i]];
         if (parcel.status == ParcelStatus::Aiming) {
-          EndAiming(parcel, end, isFound);
+          EndAiming(parcel, end, isFound, isPeriodic);
+        } else if (parcel.status == ParcelStatus::Wrapping) {
+          if (!EndWrapping(parcel, end, isFound)) {
+            return;
+          }
         } else if (!isFound) {
           LoseParcel(parcel);
         } else if (HasOnlyCrept(parcel, end)) {
@@ -104,10 +135,7 @@ void TakeEnds(Span<const PathEnd> ends, double endTime, Span<Parcel> parcels, Sp
           } else {
             EndStep(parcel, end, endTime);
           }
-          parcel.at = end.at;
-          parcel.where = end.where;
-          parcel.deformation.scaled = Transposed(end.toWorld.linear) * parcel.deformation.scaled;
-          parcel.toWorld = parcel.toWorld * end.toWorld;
+          MoveParcel(parcel, end.at, end);
         }
         if (isFound && !ranks.Empty()) {
           ranks[chosen[i]] = end.rank;
@@ -152,8 +180,13 @@ Buffer<Index> KeepWithStatus(Span<const Parcel> parcels, Span<const Index> chose
 void StepAcrossFaces(const ParcelFlow& flow, Buffer<Parcel>& parcels, Span<const Index> chosen) {
   const MeshLocator& meshLocator = *flow.meshLocator;
   const bool isAlone = Ranks().Size() == 1;
+  const bool isPeriodic = meshLocator.Boundaries().IsPeriodic();
   Buffer<Index> ranks = Buffer<Index>::AllBitsSet(isAlone ? 0 : parcels.Size());
-  for (const ParcelStatus status : {ParcelStatus::Seeking, ParcelStatus::Stalled, ParcelStatus::Aiming}) {
+  for (const ParcelStatus status :
+       {ParcelStatus::Seeking, ParcelStatus::Stalled, ParcelStatus::Aiming, ParcelStatus::Wrapping}) {
+    if (status == ParcelStatus::Wrapping && !isPeriodic) {
+      break;
+    }
     const Buffer<Index> listed = KeepWithStatus(parcels.Read(), chosen, status);
     if (status == ParcelStatus::Seeking && isAlone && !meshLocator.Boundaries().Repeats()) {
       LocateHere(meshLocator.Locate(), parcels.Write(), listed.Read());
@@ -163,10 +196,10 @@ void StepAcrossFaces(const ParcelFlow& flow, Buffer<Parcel>& parcels, Span<const
       const Span<const Index> batch =
           listed.Read().Slice(first, std::min(kMaxInBatch, listed.Count() - first));
       Buffer<ParticleState> particles = MakeParticles(flow.trace.locator.solids.mesh, parcels.Read(), batch);
-      if (status == ParcelStatus::Seeking) {
+      if (status == ParcelStatus::Seeking || status == ParcelStatus::Wrapping) {
         FoldStarts(meshLocator, flow.trace, particles.Write());
       }
-      TakeEnds(TraceToEnds(meshLocator, flow.trace, std::move(particles)).Read(), flow.endTime,
+      TakeEnds(TraceToEnds(meshLocator, flow.trace, std::move(particles)).Read(), flow.endTime, isPeriodic,
                parcels.Write(), batch, ranks.Write());
       first += batch.Count();
     }

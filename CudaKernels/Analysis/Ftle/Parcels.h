@@ -12,6 +12,8 @@ enum class ParcelStatus : Index {
   Seeking,
   /// Starts where cells meet, and has yet to find the one that its lead points into.
   Aiming,
+  /// Its lead points out of a periodic mesh, and perhaps into an image of it.
+  Wrapping,
   Running,
   /// Its next step meets a face without a neighbour.
   Stalled,
