@@ -1,6 +1,5 @@
 #include "Analysis/Streamlines/LineAssembler.h"
 
-#include "Core/Exec/Launch/HostThreads.h"
 #include "Core/Exec/Memory/DeviceResult.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -99,17 +98,6 @@ void SampleSegment(const Walker& walker, const PathSegment& segment, const Sampl
   segment.ForEachPathSample("sample along lines", sample);
 }
 
-/// A segment's samples lie all over the columns, so its first chunk would take every page fault, with no
-/// chance to abort.
-void TouchPages(const HostArray& column) {
-  constexpr std::size_t kPage = 4096;
-  RunChunks(column.rows * column.RowBytes(), 2 * kMebibyte, [&](std::size_t first, std::size_t last) {
-    for (std::size_t at = first; at < last; at += kPage) {
-      column.Values<char>()[at] = 0;
-    }
-  });
-}
-
 } // namespace
 
 LineAssembler::LineAssembler(const DeviceFlow& flow, const TraceOptions& options)
@@ -201,6 +189,7 @@ std::vector<HostArray> LineAssembler::Finish(const std::vector<Index>& firstRows
   for (HostArray& column : columns) {
     column = column ? Run::Current().AllocateResult(firstRows.back(), column.width, column.type) : column;
   }
+  // A segment's samples lie all over the columns, so its first chunk would take every page fault.
   if (!kOnGpu) {
     std::for_each(columns.begin(), columns.end(), TouchPages);
   }

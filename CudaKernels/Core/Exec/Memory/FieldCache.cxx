@@ -1,6 +1,6 @@
 #include "Core/Exec/Memory/FieldCache.h"
 
-#include "Core/Exec/Launch/HostThreads.h"
+#include "Core/Exec/Memory/Checksum.h"
 #include "Core/Exec/Memory/DeviceResult.h"
 #include "Core/Exec/Memory/KeptMemory.h"
 
@@ -23,15 +23,6 @@ struct KeptField : KeptItem {
   RealRows Reals() const { return {const_cast<char*>(bytes.Read().Data()), type, width}; }
 };
 
-/// One value's term of the checksum, as XXH3 accumulates it: its bits, and the product of their halves under
-/// a key. Here the key follows from the value's place, so that the terms add up in any order.
-GYRE_HOST_FN std::uint64_t ChecksumTerm(double value, std::uint64_t place) {
-  std::uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof(bits));
-  const std::uint64_t keyed = bits ^ (place + 1) * 0x9e3779b97f4a7c15;
-  return (keyed & 0xffffffff) * (keyed >> 32) + (bits << 32 | bits >> 32);
-}
-
 std::uint64_t ChecksumOf(const KeptField& field, std::size_t rows) {
   const RealRows values = field.Reals();
   const int width = field.width;
@@ -43,28 +34,6 @@ std::uint64_t ChecksumOf(const KeptField& field, std::size_t rows) {
     return sum;
   };
   return Reduce<std::uint64_t>("sum a kept field", static_cast<Index>(rows), 0, ofRow, Plus());
-}
-
-std::uint64_t ChecksumOf(const HostColumn<double>& column, std::size_t rows) {
-  const ProfiledStep step("recognise a field");
-  const Stopwatch watch;
-  const std::size_t width = column.Width();
-  std::atomic<std::uint64_t> total{0};
-  RunChunks(rows, DivideRoundingUp(std::size_t{1} << 15, width), [&](std::size_t first, std::size_t last) {
-    const std::size_t count = (last - first) * width;
-    std::vector<double> converted(column.Direct() == nullptr ? count : 0);
-    column.Read(first, converted.size() / width, converted.data());
-    const double* values = converted.empty() ? column.Direct() + first * width : converted.data();
-    std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      sum += ChecksumTerm(values[i], first * width + i);
-    }
-    total += sum;
-  });
-  Timings& times = Run::Current().Times();
-  times.convert += watch.Seconds();
-  times.moving += watch.Seconds();
-  return total;
 }
 
 bool HasSamplesOf(const KeptField& field, const HostColumn<double>& column, std::size_t rows) {

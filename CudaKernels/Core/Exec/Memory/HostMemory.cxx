@@ -1,6 +1,7 @@
 #include "Core/Exec/Memory/HostMemory.h"
 
 #include "Core/Exec/Error.h"
+#include "Core/Exec/Launch/HostThreads.h"
 #include "Core/Exec/System/MachineMemory.h"
 #include "Core/Exec/System/System.h"
 
@@ -70,6 +71,15 @@ void* AllocateHost(std::size_t bytes) {
 
 void FreeHost(void* memory) noexcept {
   system::FreeAligned(memory);
+}
+
+void TouchPages(const HostArray& array) {
+  constexpr std::size_t kPage = 4096;
+  RunChunks(array.rows * array.RowBytes(), 2 * kMebibyte, [&](std::size_t first, std::size_t last) {
+    for (std::size_t at = first; at < last; at += kPage) {
+      array.Values<char>()[at] = 0;
+    }
+  });
 }
 
 } // namespace gyre

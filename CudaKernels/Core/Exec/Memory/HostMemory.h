@@ -33,4 +33,7 @@ struct HostArray {
   }
 };
 
+/// Takes the array's page faults now, where the user can abort. It spoils the values.
+void TouchPages(const HostArray& array);
+
 } // namespace gyre
