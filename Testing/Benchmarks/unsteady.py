@@ -78,7 +78,7 @@ def _run_ftle(resolution: int, devices: list[str], repeats: int, text: str) -> I
     is_reference = resolution == REFERENCE_RESOLUTION
     side = SAMPLES_A_SIDE if is_reference else resolution
     for case, mesh, target in (
-        (_ftle("FTLE at the mesh's points", None), Mesh(resolution=resolution), 250),
+        (_ftle("FTLE of the mesh", None), Mesh(resolution=resolution), 250),
         (_ftle(f"FTLE at {side}^3 samples of an image", side), Mesh("Image", resolution), 2000),
     ):
         for device in devices if text in case.label else []:
