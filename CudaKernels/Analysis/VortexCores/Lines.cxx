@@ -218,6 +218,29 @@ Buffer<Axis> ListTangents(Span<const CorePoint> corePoints, Span<const Rigid> tr
       });
 }
 
+Buffer<Index> ListUncrowded(Span<const CorePoint> corePoints, const Cores& cores) {
+  constexpr double kPointsInCell = 32;
+  const Span<const Index> offsets = cores.ports.offsets.Read();
+  const Span<const Index> ports = cores.ports.items.Read();
+  const auto list = GYRE_LAMBDA(Index core, Emit<Index> & emit) {
+    const auto spanAfter = [&](Index i) { return corePoints[ports[i] / 2].spans[ports[i] % 2]; };
+    double cells = 0;
+    for (Index i = offsets[core]; i < offsets[core + 1]; ++i) {
+      cells += spanAfter(i);
+    }
+    const bool isCrowded = offsets[core + 1] - offsets[core] > kPointsInCell * (cells + 0.5);
+    double sinceLast = 1;
+    for (Index i = offsets[core]; i < offsets[core + 1]; ++i) {
+      if (!isCrowded || sinceLast * kPointsInCell >= 1) {
+        emit(i);
+        sinceLast = 0;
+      }
+      sinceLast += spanAfter(i);
+    }
+  };
+  return Expand<Index>("thin out core points", Max(offsets.Count() - 1, 0), list).items;
+}
+
 Cores ListLines(Span<const CorePoint> corePoints, Span<const CoreLine> lines) {
   return List(
       corePoints, lines, GYRE_LAMBDA(const CoreLine& line) { return line.length; });

@@ -49,6 +49,10 @@ Buffer<CoreLine> TraceLines(Span<const CorePoint> corePoints, const Vec3& refere
 /// The unit direction of the core at each of its points; where it has none, the axis of swirl.
 Buffer<Axis> ListTangents(Span<const CorePoint> corePoints, Span<const Rigid> transforms, const Cores& cores);
 
+/// The numbers of all the cores' points. Of a core that crosses dozens of slivers in each cell's length, it
+/// lists only evenly spaced ones, starting with the first.
+Buffer<Index> ListUncrowded(Span<const CorePoint> corePoints, const Cores& cores);
+
 /// The lines as cores, longest first.
 Cores ListLines(Span<const CorePoint> corePoints, Span<const CoreLine> lines);
 

@@ -139,7 +139,9 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   DeliverCores(corePoints.Read(), cores, options.resultType, result);
   if (options.measures) {
     const Buffer<Axis> axes = ListTangents(corePoints.Read(), transforms, cores);
-    const Buffer<CoreSize> sizes = MeasureOnRings(mesh, flow.Read().velocities, axes.Read(), sheet.exists);
+    const Buffer<CoreSize> sizes =
+        MeasureOnRings(mesh, flow.Read().velocities, axes.Read(),
+                       ListUncrowded(corePoints.Read(), cores).Read(), sheet.exists);
     DeliverSizes(AverageAlongCores(sizes.Read(), axes.Read(), cores.ports.offsets.Read()).Read(), axes.Read(),
                  options.resultType, result);
   }

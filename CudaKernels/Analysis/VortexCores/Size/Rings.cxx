@@ -53,8 +53,8 @@ struct RingMarks {
 /// What one round works on. Sample i is ring i % kRingsInRound of spoke i / kRingsInRound.
 struct Round {
   Span<Wheel> wheels;
-  /// This rank's cells of the hubs.
-  Span<const Found> hubs;
+  /// For each spoke of each wheel, where its walk goes on in this rank's cells: at first, at the hub.
+  Span<Found> tips;
   Span<const Index> open;
   double unit;
   int spokes;
@@ -107,14 +107,14 @@ Buffer<double> SampleSpokes(const Walker& walker, const Locator& locator, FieldV
         const Wheel& wheel = round.wheels[round.open[i / round.spokes]];
         const Vec3 spoke = wheel.Spoke(i % round.spokes, round.spokes);
         const Vec3 tangent = Cross(wheel.axis.direction, spoke);
-        const Found& hub = round.hubs[round.open[i / round.spokes]];
+        Found& tip = round.tips[round.open[i / round.spokes] * round.spokes + i % round.spokes];
         bool isBlocked = (wheel.blocked >> (i % round.spokes) & 1) != 0;
-        bool isInside = hub.Exists();
+        bool isInside = tip.Exists();
         typename Walker::Cursor cursor{};
         if (isInside) {
-          cursor = walker.Open(hub.where);
+          cursor = walker.Open(tip.where);
         }
-        Vec3 at = hub.point;
+        Vec3 at = tip.point;
         Rigid lastFold;
         for (int ring = 0; ring < kRingsInRound; ++ring) {
           const Index sample = i * kRingsInRound + ring;
@@ -122,7 +122,7 @@ Buffer<double> SampleSpokes(const Walker& walker, const Locator& locator, FieldV
           Vec3 target = fold(round.PlaceOf(wheel, spoke, ring));
           if (isInside && !isBlocked) {
             Exit exit{{}, {}, kNone};
-            isInside = (folds.Empty() || AreSame(fold, lastFold, target, hub.cellLength)) &&
+            isInside = (folds.Empty() || AreSame(fold, lastFold, target, tip.cellLength)) &&
                        walker.Walk(cursor, at, target, exit);
             isBlocked =
                 !isInside && exit.face != kNone && walker.faceNeighbours.IsWall(cursor.where.cell, exit.face);
@@ -141,6 +141,10 @@ Buffer<double> SampleSpokes(const Walker& walker, const Locator& locator, FieldV
                                ? Dot(Interpolate(walker, cursor, at, velocities), fold.linear * tangent) -
                                      Dot(wheel.velocity, tangent)
                                : kNotANumber;
+        }
+        if (folds.Empty()) {
+          tip.where = isInside ? cursor.where : CellLocation{};
+          tip.point = at;
         }
       });
   return speedBuffer;
@@ -274,6 +278,8 @@ void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<
         return wheel;
       });
   const Span<Wheel> wheels = wheelBuffer.Write();
+  Buffer<Found> tips = Tabulate<Found>(
+      "start spokes", axes.Count() * spokes, GYRE_LAMBDA(Index i) { return found[i / spokes]; });
   const auto isOpen = GYRE_LAMBDA(Index i) {
     return wheels[i].profile.isComplete == 0;
   };
@@ -282,7 +288,7 @@ void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<
     if (!Ranks().Any(!open.Empty())) {
       break;
     }
-    AddRings(meshLocator, velocities, {wheels, foundBuffer.Read(), open.Read(), unit, spokes});
+    AddRings(meshLocator, velocities, {wheels, tips.Write(), open.Read(), unit, spokes});
   }
   ForEach(
       "read swirl profiles", wheels.Count(), GYRE_LAMBDA(Index i) {
@@ -297,9 +303,13 @@ void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<
 
 } // namespace
 
-Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> ownAxes,
-                                bool isSheet) {
-  const Buffer<Axis> axes = Ranks().Size() == 1 ? Copy(ownAxes) : Upload(ShareWithRanks(ownAxes)[0]);
+Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> allAxes,
+                                Span<const Index> chosen, bool isSheet) {
+  Buffer<Axis> axes = Tabulate<Axis>(
+      "choose axes", chosen.Count(), GYRE_LAMBDA(Index i) { return allAxes[chosen[i]]; });
+  if (Ranks().Size() > 1) {
+    axes = Upload(ShareWithRanks(axes.Read())[0]);
+  }
   if (axes.Empty()) {
     return {};
   }
@@ -310,7 +320,11 @@ Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<
     MeasureBatch(meshLocator, velocities, axes.Read().Slice(first, count),
                  isSheet ? kSpokesOfCentre : kSpokesOfLine, sizes.Write().Slice(first, count));
   }
-  return Ranks().Rank() == 0 ? std::move(sizes) : Buffer<CoreSize>();
+  const Span<const CoreSize> measured = sizes.Read();
+  return Tabulate<CoreSize>(
+      "hand out sizes", allAxes.Count(), GYRE_LAMBDA(Index i) {
+        return measured[&LastAtOrBefore(chosen, i, [](Index each) { return each; }) - chosen.Data()];
+      });
 }
 
 Buffer<CoreSize> AverageAlongCores(Span<const CoreSize> sizes, Span<const Axis> axes,

@@ -16,10 +16,11 @@ struct CoreSize {
   std::int64_t isWhole;
 };
 
-/// Measures a vortex on rings about each axis, in the plane through its origin. The first rank passes the
-/// axes, and gets the results. Collective.
-Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> ownAxes,
-                                bool isSheet);
+/// Measures a vortex on rings about each chosen axis, in the plane through its origin. Any other axis gets
+/// the size of the last chosen one before it. The first rank passes the axes, and gets the results.
+/// Collective.
+Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> allAxes,
+                                Span<const Index> chosen, bool isSheet);
 
 /// Averages the sizes over one radius along each core, which damps noise. Where a core meets the boundary at
 /// an angle its rings are cut, and the nearest whole ones stand in. `offsets` divides the points into cores.
