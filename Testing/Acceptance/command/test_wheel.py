@@ -5,10 +5,12 @@ import os
 import re
 import shutil
 import tempfile
+import tomllib
 import unittest
 import zipfile
 from pathlib import Path
 
+import gyre
 from harness import PVPYTHON, ROOT, SAMPLE, SHARED, call, coloured_share, read_png
 
 ENVIRONMENTS = ROOT / "build" / "environments"
@@ -72,6 +74,24 @@ class WheelTest(unittest.TestCase):
         plugin = self.outside(programs / "gyre", "plugin").strip()
         self.assertIn(str(self.folder.resolve()), str(Path(plugin).resolve()))
         self.outside(pvpython, "--dr", ROOT / "Testing/Acceptance/run.py", "--plugin", plugin, *modules)
+
+
+class TestBuiltPackage(WheelTest):
+    """Stands in for a wheel, which takes minutes to compile."""
+
+    def test_with_pyvista(self):
+        programs = self.install(*NEWEST)
+        (site,) = programs.parent.glob("lib/python*/site-packages")
+        (site / "gyre.pth").write_text(str(Path(gyre.__file__).parents[1]))
+        points = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["entry-points"]
+        metadata = site / "gyre_cfd-0.dist-info"
+        metadata.mkdir()
+        (metadata / "METADATA").write_text("Name: gyre-cfd\nVersion: 0\n")
+        (metadata / "entry_points.txt").write_text(
+            f"[pyvista.accessors]\ngyre = {points['pyvista.accessors']['gyre']}\n"
+        )
+        self.check_package(programs)
+        self.check_readme(programs)
 
 
 class TestCpuWheel(WheelTest):
