@@ -110,13 +110,13 @@ class ToolTest(unittest.TestCase):
             command, cwd=self.folder, env=self.environment, capture_output=True, text=True, timeout=300
         )
 
-    def assert_runs(self, *arguments):
+    def assert_runs(self, *arguments, warning=""):
         """Checks what every good run gives, and returns the first line of its report for each label."""
         result = self.execute(tool("run", *arguments))
         report = {line[:10].strip(): line[10:] for line in reversed(result.stdout.splitlines())}
         self.assertEqual(result.returncode, 0, result.stderr)
         no_cores = r"gyre: warning: No vortex core was found: .*\n" if report["Found"].startswith("0") else ""
-        self.assertRegex(result.stderr, rf"\A{no_cores}\Z")
+        self.assertRegex(result.stderr, rf"\A{no_cores}{warning}\Z")
         for label in ("Gradient", "Cores", "Lines"):
             self.assertRegex(report[label], r"^[\d.]+ ms on (CPU|CUDA) \(.+\): convert .* download [\d.]+$")
         report["Core file"] = report["Data"].rpartition("-gradient.")[0] + "-cores.vtp"

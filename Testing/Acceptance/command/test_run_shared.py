@@ -9,8 +9,8 @@ from harness import SHARED, ToolTest, read_data, read_png, tool
 
 @unittest.skipUnless(SHARED.is_dir(), "../shared/data is missing")
 class SharedDataTest(ToolTest):
-    def check(self, path, mesh, velocity="U, on cells", *options):
-        report = self.assert_runs(SHARED / path, *options)
+    def check(self, path, mesh, velocity="U, on cells", *options, warning=""):
+        report = self.assert_runs(SHARED / path, *options, warning=warning)
         self.assertEqual((report["Input"].split(": ")[1], report["Velocity"]), (mesh, velocity))
         self.assert_shows_flow(report)
         return report
@@ -22,17 +22,20 @@ class SharedDataTest(ToolTest):
         self.check("openfoam/pitzDaily", "12,225 cells, one cell thick, 5 boundary blocks, time 281")
 
     def test_elbow_at_its_last_time(self):
-        report = self.check("openfoam/elbow", "918 cells, one cell thick, 6 boundary blocks, time 10")
+        report = self.check(
+            "openfoam/elbow", "918 cells, one cell thick, 6 boundary blocks, time 10, unsteady"
+        )
         self.assert_state_shows_picture(report)
 
     def test_dam_break(self):
-        self.check("openfoam/damBreak", "2,268 cells, one cell thick, 5 boundary blocks, time 0.5")
+        self.check("openfoam/damBreak", "2,268 cells, one cell thick, 5 boundary blocks, time 0.5, unsteady")
 
     def test_polyhedra_stay_whole(self):
         self.check("openfoam/cavityPoly", "4,096 cells, 3D, 2 boundary blocks, time 1.5")
 
     def test_motor_bike(self):
-        self.check("openfoam/motorBike", "66,400 cells, 3D, 72 boundary blocks, time 150")
+        no_nut = r"gyre: warning: The case is turbulent, but has no field nut .*\n"
+        self.check("openfoam/motorBike", "66,400 cells, 3D, 72 boundary blocks, time 150", warning=no_nut)
 
     def test_decomposed_case(self):
         report = self.check("openfoam/cavity3D_decomposed", "8,000 cells, 3D, 3 boundary blocks, time 1.5")
