@@ -8,6 +8,8 @@
 namespace gyre {
 namespace {
 
+constexpr std::size_t kCuttersBetweenPolls = 1 << 14;
+
 void AppendCutters(const Block& block, Index surface, std::vector<Cutter>& cutters) {
   const bool isSingle = block.data->HasPoints() && block.data->Find(GYRE_POINTS)->type == GYRE_FLOAT32;
   Cutter cutter{{},
@@ -21,6 +23,9 @@ void AppendCutters(const Block& block, Index surface, std::vector<Cutter>& cutte
       std::copy_n(soup.points[soup.polygons[first + 1 + k]].begin(), 3, cutter.corners[k]);
     }
     cutters.push_back(cutter);
+    if (cutters.size() % kCuttersBetweenPolls == 0) {
+      Run::Current().Poll();
+    }
   }
   cutter.cornerCount = 2;
   for (std::int64_t cell = 0; block.Dimension() == 1 && cell < block.Count(Location::Cells); ++cell) {
@@ -72,6 +77,17 @@ void AlignIfFlat(std::vector<Cutter>& cutters) {
   }
 }
 
+std::vector<Cutter> JoinRanks(std::vector<Cutter> own) {
+  if (Ranks().Size() == 1) {
+    return own;
+  }
+  std::vector<Cutter> all;
+  for (const std::vector<Cutter>& ofRank : Ranks().AllGatherLists(own)) {
+    all.insert(all.end(), ofRank.begin(), ofRank.end());
+  }
+  return all;
+}
+
 } // namespace
 
 std::vector<Cutter> GatherCutters(const std::vector<Block>& blocks, const std::string& name, Index surface,
@@ -87,10 +103,7 @@ std::vector<Cutter> GatherCutters(const std::vector<Block>& blocks, const std::s
       throw Error(Text("'", name, "' is broken. ", cause.what()));
     }
   }
-  std::vector<Cutter> cutters;
-  for (const std::vector<Cutter>& ofRank : Ranks().AllGatherLists(own)) {
-    cutters.insert(cutters.end(), ofRank.begin(), ofRank.end());
-  }
+  std::vector<Cutter> cutters = JoinRanks(std::move(own));
   const auto isSegment = [](const Cutter& cutter) { return cutter.cornerCount == 2; };
   if (!std::all_of(cutters.begin(), cutters.end(), isSegment)) {
     cutters.erase(std::remove_if(cutters.begin(), cutters.end(), isSegment), cutters.end());
@@ -104,6 +117,7 @@ std::vector<Cutter> GatherCutters(const std::vector<Block>& blocks, const std::s
     throw Error(Text("'", name, "' has a point that is not a finite number. Remove it."));
   }
   AlignIfFlat(cutters);
+  Run::Current().Poll();
   return cutters;
 }
 
