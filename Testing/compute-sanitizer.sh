@@ -1,12 +1,8 @@
 #!/usr/bin/env bash
-# Runs the kernels, alone and inside ParaView, under NVIDIA's memory checkers. Exits with 77 without a GPU.
+# Runs the kernels, alone and inside ParaView, under NVIDIA's memory checkers.
 # Usage: compute-sanitizer.sh KERNEL_TESTS PLUGIN [ARGUMENTS OF Acceptance/run.py...]
 set -euo pipefail
 
-if ! nvidia-smi --list-gpus >/dev/null 2>&1; then
-  echo "Skipped: no NVIDIA GPU"
-  exit 77
-fi
 kernel_tests=$1
 plugin=$2
 shift 2

@@ -35,7 +35,8 @@ if(GYRE_WITH_CUDA AND GYRE_PLUGIN)
       -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckLinkage.cmake")
 
   add_test(NAME kernels.compute_sanitizer.CUDA
-    COMMAND "${PROJECT_SOURCE_DIR}/Testing/compute-sanitizer.sh" "$<TARGET_FILE:gyre_kernel_tests>"
+    COMMAND "${PROJECT_SOURCE_DIR}/Testing/with-gpu.sh"
+      "${PROJECT_SOURCE_DIR}/Testing/compute-sanitizer.sh" "$<TARGET_FILE:gyre_kernel_tests>"
       "$<TARGET_FILE:Gyre>")
   set_tests_properties(kernels.compute_sanitizer.CUDA PROPERTIES LABELS "full;CUDA" SKIP_RETURN_CODE 77
     ENVIRONMENT_MODIFICATION "PATH=path_list_append:${CUDAToolkit_BIN_DIR}" TIMEOUT 1800)
