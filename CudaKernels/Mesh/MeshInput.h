@@ -125,6 +125,9 @@ struct FieldInput {
   std::vector<BoundaryCondition> conditions{};
   /// The rows of the filter's own input. Those after them belong to patches that were read from its case.
   std::size_t inputRows = SIZE_MAX;
+  /// Empty, or a mask on the cells of a point field or on the points of a cell field: 1 where there is data.
+  /// A mask where the field is has become NaN among its values.
+  HostColumn<std::uint8_t> validElsewhere{};
 };
 
 /// An array that a filter takes along onto its own geometry.

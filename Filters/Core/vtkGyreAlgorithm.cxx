@@ -4,8 +4,8 @@
 #include "Input/ImplicitFunctions.h"
 #include "Output/VtkOutput.h"
 
+#include <vtkDataObjectTypes.h>
 #include <vtkErrorCode.h>
-#include <vtkImageData.h>
 #include <vtkImplicitFunction.h>
 #include <vtkInformation.h>
 #include <vtkInformationDoubleVectorKey.h>
@@ -13,8 +13,8 @@
 #include <vtkInformationVector.h>
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
-#include <vtkUnstructuredGrid.h>
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -45,7 +45,7 @@ void OfferOutput(const GyreOutputPlan& plan, int port, bool hasOwnType, vtkInfor
     output->Set(Pipeline::TIME_STEPS(), plan.times, static_cast<int>(plan.time_count));
     output->Set(Pipeline::TIME_RANGE(), range, 2);
   }
-  if (port == 0 && plan.kind == GYRE_IMAGE) {
+  if (port == 0 && (plan.kind == GYRE_IMAGE || plan.kind == GYRE_RECTILINEAR)) {
     output->Set(Pipeline::WHOLE_EXTENT(), plan.lattice.extent, 6);
     output->Set(vtkDataObject::ORIGIN(), plan.lattice.origin, 3);
     output->Set(vtkDataObject::SPACING(), plan.lattice.spacing, 3);
@@ -222,8 +222,10 @@ int vtkGyreAlgorithm::RequestDataObject(vtkInformation* /*request*/, vtkInformat
     const gyre::PipelineHost pipeline(this, nullptr, outputs, NAN);
     GyreOutputPlan plan{};
     gyre_plan_outputs(this->State->filter.get(), &pipeline.host, &plan);
-    like.TakeReference(plan.kind == GYRE_IMAGE ? static_cast<vtkDataObject*>(vtkImageData::New())
-                                               : vtkUnstructuredGrid::New());
+    like.TakeReference(vtkDataObjectTypes::NewDataObject(plan.kind == GYRE_IMAGE ? VTK_IMAGE_DATA
+                                                         : plan.kind == GYRE_RECTILINEAR
+                                                             ? VTK_RECTILINEAR_GRID
+                                                             : VTK_UNSTRUCTURED_GRID));
   }
   vtkDataObject* output = vtkDataObject::GetData(outputs);
   if (like && (output == nullptr || output->GetDataObjectType() != like->GetDataObjectType())) {

@@ -9,6 +9,7 @@
 #include <vtkInformation.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkPolyData.h>
+#include <vtkRectilinearGrid.h>
 #include <vtkStringArray.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -63,6 +64,12 @@ void SetGeometry(const GyreBlock& block, vtkDataObject* output) {
     image->SetExtent(lattice.extent);
     image->SetOrigin(lattice.origin);
     image->SetSpacing(lattice.spacing);
+  } else if (auto* lines = vtkRectilinearGrid::SafeDownCast(output)) {
+    GyreLattice lattice = block.lattice;
+    lines->SetExtent(lattice.extent);
+    lines->SetXCoordinates(arrayAt(GYRE_X_COORDINATES));
+    lines->SetYCoordinates(arrayAt(GYRE_Y_COORDINATES));
+    lines->SetZCoordinates(arrayAt(GYRE_Z_COORDINATES));
   } else if (auto* surface = vtkPolyData::SafeDownCast(output)) {
     surface->SetVerts(ListsAt(arrayAt, GYRE_VERTEX_OFFSETS));
     surface->SetLines(ListsAt(arrayAt, GYRE_LINE_OFFSETS));

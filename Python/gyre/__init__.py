@@ -11,6 +11,7 @@ from .catalogue import VERSION as __version__
 from .errors import GyreError, GyreWarning
 from .functions import *  # noqa: F403
 from .functions import __all__ as _functions
+from .measured import piv_series
 from .mesh import Mesh
 from .plugin import load_plugin, plugin_path
 from .series import TimeSeries
@@ -25,6 +26,7 @@ __all__ = [
     "__version__",
     "devices",
     "load_plugin",
+    "piv_series",
     "plugin_path",
     "release_memory",
     "why_no_gpu",

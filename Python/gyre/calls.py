@@ -166,6 +166,14 @@ def _results(host: _CallHost, spec: Spec) -> list[Any]:
     return results_like(first, host.inputs.get((passed, 0)), outputs, types)
 
 
+def offered_times(proxy: str, values: Mapping[str, object]) -> tuple[float, ...]:
+    """Of a source. Settings that are not among the values have their defaults."""
+    defaults = {keyword: setting.default for keyword, setting in FILTERS[proxy].settings.items()}
+    with _filter_with(proxy, {**defaults, **values}) as runner:
+        plan = runner.plan_outputs(_CallHost([], None))
+        return tuple(plan.times[: plan.time_count])
+
+
 def call(
     proxy: str,
     inputs: Sequence[Any],

@@ -85,6 +85,8 @@ def _geometry(block: Block) -> Mesh:
         return Mesh.image(
             [int(end) + 1 for end in block.lattice[1:6:2]], block.lattice[9:12], block.lattice[6:9]
         )
+    if block.kind == Kind.RECTILINEAR:
+        return Mesh.rectilinear(*(at[place] for place in _AXES))
     if block.kind == Kind.UNSTRUCTURED:
         faces = [at[place] for place in _FACES if place in at]
         return Mesh(

@@ -21,7 +21,7 @@ class Setting(NamedTuple):
 
     @property
     def is_text(self) -> bool:
-        return self.kind in ("text", "file", "names", "array")
+        return self.kind in ("text", "file", "files", "names", "array")
 
     def encoded(self, keyword: str, value: Any) -> tuple[Any, ...]:
         """The numbers or texts that libgyre takes. Raises TypeError or ValueError, which name the keyword."""
@@ -58,6 +58,8 @@ class Setting(NamedTuple):
         elif self.kind == "array":
             association, name = value
             texts = (ASSOCIATIONS[ASSOCIATIONS.index(str.upper(association))], name)
+        elif self.kind == "files":
+            texts = tuple(map(os.fspath, [value] if isinstance(value, (str, os.PathLike)) else value))
         elif self.kind == "names" and not isinstance(value, str):
             texts = tuple(value)
         else:
@@ -76,6 +78,7 @@ class Setting(NamedTuple):
             "bool": "True or False",
             "text": "a text",
             "file": "a path",
+            "files": "a path, or a list of paths",
             "names": "a list of names",
             "array": "an array's name, or a pair such as ('CELLS', 'U')",
         }[self.kind]

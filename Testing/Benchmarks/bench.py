@@ -33,6 +33,7 @@ import loads
 import materials
 import measure
 import mesh_cases
+import piv
 import poisson_cases
 import report
 import set_alpha_field
@@ -157,31 +158,14 @@ def run_meshes(devices: list[str], arguments: argparse.Namespace) -> list[mesh_c
     return rows
 
 
-def run_extraction(devices: list[str], arguments: argparse.Namespace) -> list[extraction.ExtractionRow]:
-    rows: list[extraction.ExtractionRow] = []
+def run_module(module: Any, devices: list[str], arguments: argparse.Namespace) -> Section:
+    """For a module with the functions run(), cells_of() and table(), whose cases take one rank."""
+    rows = []
     if measure.rank_count() == 1:
-        for row in extraction.run(arguments.resolution, devices, arguments.repeats, arguments.cases):
-            say("  " + " | ".join(extraction.cells_of(row)))
+        for row in module.run(arguments.resolution, devices, arguments.repeats, arguments.cases):
+            say("  " + " | ".join(module.cells_of(row)))
             rows.append(row)
-    return rows
-
-
-def run_loads(devices: list[str], arguments: argparse.Namespace) -> list[loads.LoadsRow]:
-    rows: list[loads.LoadsRow] = []
-    if measure.rank_count() == 1:
-        for row in loads.run(arguments.resolution, devices, arguments.repeats, arguments.cases):
-            say("  " + " | ".join(loads.cells_of(row)))
-            rows.append(row)
-    return rows
-
-
-def run_unsteady(devices: list[str], arguments: argparse.Namespace) -> list[unsteady.UnsteadyRow]:
-    rows: list[unsteady.UnsteadyRow] = []
-    if measure.rank_count() == 1:
-        for row in unsteady.run(arguments.resolution, devices, arguments.repeats, arguments.cases):
-            say("  " + " | ".join(unsteady.cells_of(row)))
-            rows.append(row)
-    return rows
+    return rows, module.table
 
 
 def run_materials(devices: list[str], arguments: argparse.Namespace) -> list[materials.MaterialRow]:
@@ -313,9 +297,7 @@ def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Se
         ([row for mesh in meshes_of(arguments) for row in run_mesh(mesh, devices, arguments)], report.table),
         (run_lines(devices, arguments), lines.table),
         (run_meshes(devices, arguments), mesh_cases.table),
-        (run_extraction(devices, arguments), extraction.table),
-        (run_loads(devices, arguments), loads.table),
-        (run_unsteady(devices, arguments), unsteady.table),
+        *(run_module(module, devices, arguments) for module in (extraction, loads, unsteady, piv)),
         (run_reading(arguments), case_boundaries.table),
         (run_materials(devices, arguments), materials.table),
         (run_fronts(devices, arguments), fronts.table),

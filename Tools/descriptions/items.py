@@ -23,7 +23,7 @@ _NEEDS: dict[str | None, tuple[str, model.Holds] | None] = {
 }
 _SETTINGS = (
     *("int", "float", "floats", "bool", "choice", "function", "helper"),
-    *("text", "file", "names", "array", "action", "seeds", "times"),
+    *("text", "file", "files", "names", "array", "action", "seeds", "times"),
 )
 
 
@@ -176,6 +176,8 @@ def _setting(table: Table, common: dict[str, Any]) -> model.Property:
                 is_multiline=table.flag("multiline"),
                 widget=table.optional("widget", str),
             )
+        case "files":
+            return model.Files(**common, extensions=table.several("extensions", str))
         case "names":
             return model.Names(**common)
         case "array":
@@ -216,5 +218,7 @@ def adapt(shared: model.Item, table: Table) -> model.Item:
     )
     if isinstance(found, model.Input):
         found = replace(found, time_steps=table.take("time_steps", int, found.time_steps))
+    if isinstance(found, model.Selector):
+        found = replace(found, input=table.take("input", str, found.input))
     table.finish()
     return found

@@ -130,7 +130,7 @@ def _describe(path: Path, shared: _Shared) -> model.Description:
         name=name,
         class_name=class_name,
         kind="service" if is_service else "filter" if inputs else "source",
-        label=words(name),
+        label=file.take("label", str, words(name)),
         category=file.take("category", str, "Gyre"),
         icon=_icon(file, name),
         summary=summary,
@@ -155,6 +155,7 @@ def _check_classes(folder: Path, descriptions: Sequence[model.Description]) -> N
     for description in descriptions:
         for each in description.properties:
             bare = replace(each, help="", note="", group=None)
+            bare = replace(bare, input="") if isinstance(bare, model.Selector) else bare
             other, known = first.setdefault((each.owner, each.name), (description.name, bare))
             if known != bare:
                 raise DescriptionError(

@@ -123,6 +123,13 @@ class Names(Property):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Files(Names):
+    """A reader's file, or its series of files."""
+
+    extensions: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Selector(Property):
     """Selects an array of an input."""
 

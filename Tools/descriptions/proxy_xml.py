@@ -145,7 +145,7 @@ def _start_list(proxy: Element, tag: str, item: model.Property) -> Element:
     return element
 
 
-def _start_selector(proxy: Element, item: model.Selector) -> Element:
+def _start_selector(proxy: Element, item: model.Selector, description: model.Description) -> Element:
     element = _start(
         proxy,
         "StringVectorProperty",
@@ -160,7 +160,10 @@ def _start_selector(proxy: Element, item: model.Selector) -> Element:
     if item.optional or item.automatic:
         none = _AUTOMATIC if item.automatic else "None"
         _set(element, default_values=f"{item.index};0;0;0;{none}", default_values_delimiter=";")
-        _set(domain, none_string=none)
+        # While the input is empty, that entry gives errors in the panel, and choosing a default crashes.
+        may_be_empty = any(each.optional for each in description.inputs if each.name == item.input)
+        _set(domain, none_string=None if may_be_empty else none)
+        _add(_hints(element), "NoDefault")
     else:
         _set(domain, attribute_type="Vectors" if item.holds == "vector" else "Scalars")
     _require_input(domain, item.input)
@@ -222,10 +225,13 @@ def _start_property(proxy: Element, item: model.Property, description: model.Des
                 _add(element, "FileListDomain", name="files")
             if item.is_multiline:
                 _add(_hints(element), "Widget", type="multi_line")
+        case model.Files():
+            element = _start_list(proxy, "StringVectorProperty", item)
+            _add(element, "FileListDomain", name="files")
         case model.Names():
             element = _start_list(proxy, "StringVectorProperty", item)
         case model.Selector():
-            element = _start_selector(proxy, item)
+            element = _start_selector(proxy, item, description)
         case model.Action():
             widget = None if description.kind == "service" else "command_button"
             element = _start(proxy, "Property", item, command=item.command, panel_widget=widget)
@@ -247,6 +253,10 @@ def _add_menu_hints(proxy: Element, description: model.Description) -> None:
     _add(hints, "ShowInMenu", category=description.category, icon=icon)
     if description.menu_setup or description.find("ActivateResult"):
         _add(hints, "InitializationHelper", class_="vtkSMGyreMenuDefaults", setup=description.menu_setup)
+    for files in (each for each in description.properties if isinstance(each, model.Files)):
+        _add(
+            hints, "ReaderFactory", extensions=" ".join(files.extensions), file_description=description.label
+        )
     if description.look:
         _add(hints, "GyreLook", kind=description.look)
     if description.outlines_input:

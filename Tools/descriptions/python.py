@@ -60,6 +60,8 @@ def _setting(item: model.Property) -> tuple[str, object, str, str] | None:
             return "file", item.default, "str | os.PathLike[str]", ""
         case model.Text():
             return "text", item.default, "str", ""
+        case model.Files():
+            return "files", (), "str | os.PathLike[str] | Sequence[str | os.PathLike[str]]", ""
         case model.Names():
             return "names", (), "Sequence[str]", ""
         case model.Selector():
@@ -133,9 +135,11 @@ def _settings(description: model.Description) -> list[Parameter]:
 
 
 def _parameters(description: model.Description) -> tuple[list[Parameter], list[Parameter]]:
-    """The positional ones, which are the dataset and its array or else a second dataset, and the keywords."""
+    """The positional ones, which are the dataset and its array or else a second dataset, or a reader's
+    files; and the keywords."""
     inputs, settings = _inputs(description), _settings(description)
-    main = description.main_selector if inputs else None
+    files = (each for each in description.properties if isinstance(each, model.Files))
+    main = description.main_selector if inputs else next(files, None)
     first = [each for each in settings if main and each.name == snake(main.name)]
     first = first or [each for each in inputs[1:2] if each.default is None]
     reports = ", ".join(snake(each.name) for each in _reports(description))

@@ -6,7 +6,8 @@ namespace gyre::GYRE_BACKEND {
 namespace {
 
 HostArray DeliverPointValues(DeviceMesh& mesh, const FieldInput& input) {
-  const PointValues field(mesh, input, true, false);
+  const PointValues field(mesh, DeviceField(input, mesh, PointValues::SeamsFor(input.location, false)), true,
+                          false);
   const FieldView<1> values = field.Values();
   DeviceResult result(mesh.InputCount(Location::Points), values.width, ScalarType::Float64);
   const RealRows out = result.Reals().Through(mesh.InputRows(Location::Points));

@@ -3,6 +3,7 @@
 #include "Mesh/Topology/Sheet.h"
 #include "Toolkit/Derivatives/CellData/PointValues.h"
 #include "Toolkit/Derivatives/TopQ.h"
+#include "Toolkit/Holes/Holes.h"
 #include "Toolkit/Isosurface/LevelSurface.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -88,9 +89,22 @@ Buffer<Mat<1>> GradientsOf(DeviceMesh& mesh, Span<const double> values) {
   return gradients;
 }
 
+/// A criterion of vortices bridges small holes, as their cores do.
+PointValues LoadPointValues(DeviceMesh& mesh, const FieldInput& input, bool useBoundaryValues,
+                            bool isCriterion) {
+  DeviceField field(input, mesh, PointValues::SeamsFor(input.location, isCriterion));
+  if (!isCriterion) {
+    return {mesh, std::move(field), useBoundaryValues, false};
+  }
+  const Holes holes(mesh, field);
+  PointValues values(mesh, std::move(field), useBoundaryValues, true);
+  holes.MendGradients(values.Field(), Location::Points, values.WriteGradients());
+  return values;
+}
+
 ContourResult Contour(DeviceMesh& mesh, const FieldInput& input, const ContourOptions& options) {
   const bool isCriterion = IsCriterion(options.quantity);
-  const PointValues field(mesh, input, options.useBoundaryValues, isCriterion);
+  const PointValues field = LoadPointValues(mesh, input, options.useBoundaryValues, isCriterion);
   Buffer<double> values =
       isCriterion ? EvaluateCriterion(mesh, field.Gradients(), options.quantity)
                   : EvaluateField(mesh, field.Values(), options.quantity == ContourQuantity::Array);

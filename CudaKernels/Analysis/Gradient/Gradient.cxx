@@ -4,6 +4,7 @@
 #include "Mesh/Topology/StandIns.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 #include "Toolkit/Derivatives/TopQ.h"
+#include "Toolkit/Holes/Holes.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -51,15 +52,20 @@ void Derive(GradientRows<3> gradients, Index rows, double topQ, PerQuantity<Devi
       });
 }
 
-void DifferentiateWithStandIns(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme,
+void DifferentiateWithStandIns(DeviceMesh& mesh, DeviceField& field, const GradientScheme& scheme,
                                RealRows out) {
+  const Holes holes(mesh, field);
   Differentiate(mesh, field, scheme, out);
   PutWallGradients(mesh, field, scheme, out);
+  holes.MendGradients(field, scheme.resultLocation, out);
+  if (scheme.resultLocation == field.Where()) {
+    holes.Blank(out, 3 * field.Width());
+  }
   CopyGradients(StandInsAt(mesh, scheme.resultLocation), field.Width(), out);
 }
 
 /// Fills each of the input's rows. A high-order cell gets the gradient of its first part.
-void DifferentiateForInput(DeviceMesh& mesh, const DeviceField& field, const GradientScheme& scheme,
+void DifferentiateForInput(DeviceMesh& mesh, DeviceField& field, const GradientScheme& scheme,
                            RealRows rows) {
   if (scheme.resultLocation == Location::Points || !mesh.HighOrder().Exist()) {
     DifferentiateWithStandIns(mesh, field, scheme, rows.Through(mesh.InputRows(scheme.resultLocation)));
@@ -97,7 +103,7 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
 
   GradientResult result;
   {
-    const DeviceField field(input, mesh);
+    DeviceField field(input, mesh);
     DifferentiateForInput(mesh, field, options.scheme, gradients);
   }
   if (std::count(options.wanted.begin() + 1, options.wanted.end(), true) > 0) {

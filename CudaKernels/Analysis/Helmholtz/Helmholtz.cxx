@@ -34,9 +34,9 @@ PoissonResult FindStreamFunction(DeviceMesh& mesh, const DiscreteLaplacian& lapl
 
 HelmholtzResult DecomposeOnMesh(DeviceMesh& mesh, const HelmholtzInput& input, const SolveOptions& options) {
   Run::Current().BeginRound(0.3, 0.5);
-  const DeviceField field(input.vectors.values, mesh);
+  const DeviceField field(input.vectors, mesh);
   const auto laplacian =
-      LaplacianAroundHoles(mesh, {field.Where(), PartialOf(field), {}, {}}, input.vectors.validMask);
+      LaplacianAroundHoles(mesh, {field.Where(), PartialOf(field), {}, {}, field.ValidElsewhere()});
   const NodeVectors vectors = ReadVectors(mesh, *laplacian, field);
   const bool isPlane = laplacian->IsPlane() || mesh.Boundaries().revolution.Exists();
 

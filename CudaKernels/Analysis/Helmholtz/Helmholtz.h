@@ -7,7 +7,7 @@
 namespace gyre {
 
 struct HelmholtzInput {
-  MaskedField vectors;
+  FieldInput vectors;
   /// Whether the flow through the boundary stays in the solenoidal part, the potential being zero there.
   bool keepsThroughFlow = false;
 };

@@ -148,11 +148,11 @@ Buffer<double> IntegrateSource(const DiscreteLaplacian& laplacian, FieldView<1> 
 
 PoissonResult SolveOnMesh(DeviceMesh& mesh, const PoissonInput& input, const SolveOptions& options) {
   Run::Current().BeginRound(0.3, 0.5);
-  const DeviceField source(input.source.values, mesh);
+  const DeviceField source(input.source, mesh);
   const DeviceOptional fixedMask(input.fixedMask, mesh);
   const Location location = source.Where();
-  const auto laplacian = LaplacianAroundHoles(mesh, {location, PartialOf(source), {}, fixedMask.At(location)},
-                                              input.source.validMask);
+  const auto laplacian = LaplacianAroundHoles(
+      mesh, {location, PartialOf(source), {}, fixedMask.At(location), source.ValidElsewhere()});
   Conditions conditions = ReadConditions(mesh, *laplacian, input.isDirichlet, fixedMask);
   ConditionsView conditionsView = conditions.Read();
 

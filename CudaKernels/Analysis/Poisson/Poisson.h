@@ -7,7 +7,7 @@
 namespace gyre {
 
 struct PoissonInput {
-  MaskedField source;
+  FieldInput source;
   bool isDirichlet = true;
   OptionalField boundaryValues;
   OptionalField fixedMask;

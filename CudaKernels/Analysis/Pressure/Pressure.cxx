@@ -1,7 +1,8 @@
 #include "Analysis/Pressure/Pressure.h"
 
 // The momentum equation gives the pressure's gradient at every node, so the pressure is its potential.
-#include "Toolkit/Derivatives/Differentiate.h"
+#include "Analysis/Pressure/VelocityGradients.h"
+#include "Toolkit/Holes/Holes.h"
 #include "Toolkit/Laplacian/Fields/NodeResults.h"
 #include "Toolkit/Laplacian/Fields/Potential.h"
 #include "Toolkit/Time/TimeDerivative.h"
@@ -50,19 +51,6 @@ GYRE_FN Diffusion DiffusionAt(const LaplacianView& laplacian, const Revolution& 
     flux -= across * (laplacian.volumes[i] / SquaredNorm(body.axis.Radial(laplacian.positions[i])));
   }
   return {flux, laplacian.volumes[i]};
-}
-
-/// 1 for a node with a boundary face whose velocity is unknown.
-Buffer<std::uint8_t> MarkOpenNodes(const DiscreteLaplacian& laplacian, Span<const ConditionKind> kinds) {
-  const LaplacianView view = laplacian.Read();
-  return laplacian.layout.Tabulate<std::uint8_t>(
-      "mark open nodes", GYRE_LAMBDA(Index i) {
-        bool isOpen = false;
-        view.ForEachBoundaryFace(i, [&](Index p, const BoundaryFace&) {
-          isOpen = isOpen || kinds[p] != ConditionKind::Dirichlet;
-        });
-        return isOpen;
-      });
 }
 
 Buffer<Diffusion> AverageOverLinks(const DiscreteLaplacian& laplacian, Span<const Diffusion> values) {
@@ -118,70 +106,6 @@ Buffer<Diffusion> DiffuseFromInside(const DiscreteLaplacian& laplacian, const Re
   return carried;
 }
 
-/// A cell in a corner may have too few neighbours to see every direction. It takes the rest from those that
-/// do.
-Buffer<Mat3> VelocityGradients(const DiscreteLaplacian& laplacian, Span<const Vec3> values,
-                               const BoundaryData<3>& boundary) {
-  const LaplacianView view = laplacian.Read();
-  const VectorAt valueAt{values};
-  Buffer<Mat3> gradientBuffer = laplacian.layout.Tabulate<Mat3>(
-      "differentiate velocity",
-      GYRE_LAMBDA(Index i) { return view.Has(i) ? GradientAt(view, boundary, valueAt, i) : Mat3{}; });
-  const Span<Mat3> gradients = gradientBuffer.Write();
-  const auto seenFrom = GYRE_LAMBDA(Index i) {
-    return NormalMatrixAt(view, boundary.kinds, i) * InverseNormalMatrixAt(view, boundary.kinds, i);
-  };
-  const double directions = laplacian.SpannedDimension() - 0.5;
-  Buffer<std::uint8_t> blindBuffer = laplacian.layout.Tabulate<std::uint8_t>(
-      "find blind nodes", GYRE_LAMBDA(Index i) { return view.Has(i) && Trace(seenFrom(i)) < directions; });
-  for (int ring = 1; ring < laplacian.dimension; ++ring) {
-    const Span<const std::uint8_t> isBlind = blindBuffer.Read();
-    blindBuffer = laplacian.layout.Tabulate<std::uint8_t>(
-        "lend gradients", GYRE_LAMBDA(Index i) {
-          if (isBlind[i] == 0) {
-            return false;
-          }
-          GradientSum<3> around{};
-          view.ForEachLink(i, [&](const NodeLink& link) {
-            if (isBlind[link.other] == 0) {
-              around += {link.Seen(gradients[link.other]), 1};
-            }
-          });
-          gradients[i] += around.Mean() * (Identity() - seenFrom(i));
-          return around.weight == 0;
-        });
-    laplacian.layout.Fill(gradients);
-  }
-  return gradientBuffer;
-}
-
-/// Under a wall function the velocity drops to the wall's within a layer that the cell does not resolve. A
-/// fit through that drop leaks it into the derivatives along the wall, which the cell's full speed then
-/// multiplies. So where the cells further in do not lead to the wall's value, its tangential part gives way
-/// to theirs.
-Buffer<Vec3> SlipOverUnresolvedLayers(const DiscreteLaplacian& laplacian, const NodeVectors& velocity) {
-  // The share of the drop that they leave unexplained: none on a linear profile, 0.9 on a 1/7 power law.
-  constexpr double kResolved = 0.3;
-  constexpr double kUnresolved = 0.6;
-  const Span<const BoundaryFace> faces = laplacian.boundary.items.Read();
-  const Span<const Vec3> values = velocity.atNodes.Read();
-  const BoundaryData<3> boundary = velocity.Boundary();
-  const Buffer<ConditionKind> noKinds = Tabulate<ConditionKind>(
-      "leave out wall values", faces.Count(), GYRE_LAMBDA(Index) { return ConditionKind::Unknown; });
-  const Buffer<Mat3> innerBuffer = VelocityGradients(laplacian, values, {noKinds.Read(), {}});
-  const Span<const Mat3> inner = innerBuffer.Read();
-  return Tabulate<Vec3>(
-      "slip over unresolved layers", faces.Count(), GYRE_LAMBDA(Index i) {
-        const BoundaryFace& face = faces[i];
-        const Vec3 normal = Normalized(face.area);
-        const Vec3 drop = values[face.node] - boundary[i];
-        const Vec3 unexplained = drop + inner[face.node] * face.offset;
-        const Vec3 slip = unexplained - normal * Dot(unexplained, normal);
-        const double share = SquaredNorm(drop) > 0 ? Dot(slip, drop) / SquaredNorm(drop) : 0;
-        return boundary[i] + slip * Min(Max((share - kResolved) / (kUnresolved - kResolved), 0.0), 1.0);
-      });
-}
-
 /// The frames' motions, with zero for each frame in which the mesh itself moves, as a sliding rotor does. Its
 /// time steps already show the rotation. Collective.
 Buffer<FrameMotion> FrozenRotors(const LaplacianView& laplacian, const RotatingFramesView& frames,
@@ -215,10 +139,7 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
   frames.frameOfCell = turnsOnPoints ? framesOfPoints.Read() : frames.frameOfCell;
   const Buffer<FrameMotion> frozenRotors = FrozenRotors(view, frames, meshVelocity);
   frames.motions = frozenRotors.Read();
-  const bool hasWalls = mesh.HasBoundaryCells() && laplacian.location == Location::Cells;
-  const Buffer<Vec3> slipping = hasWalls ? SlipOverUnresolvedLayers(laplacian, velocity) : Buffer<Vec3>();
-  const Buffer<Mat3> gradientBuffer = VelocityGradients(
-      laplacian, values, hasWalls ? BoundaryData<3>{boundary.kinds, slipping.Read()} : boundary);
+  const Buffer<Mat3> gradientBuffer = DifferentiateVelocity(laplacian, velocity, mesh.HasBoundaryCells());
   const Span<const Mat3> gradients = gradientBuffer.Read();
   const Buffer<Diffusion> diffusionBuffer =
       viscosity > 0 ? DiffuseFromInside(laplacian, body, velocity, gradients) : Buffer<Diffusion>();
@@ -252,20 +173,24 @@ Buffer<Vec3> PressureGradients(const DeviceMesh& mesh, const DiscreteLaplacian& 
 
 PoissonResult PressureOnMesh(DeviceMesh& mesh, const PressureInput& input, const SolveOptions& options) {
   Run::Current().BeginRound(0.3, 0.5);
-  const DeviceField velocity(input.velocity.values, mesh);
+  DeviceField velocity(input.velocity, mesh);
+  const Holes holes(mesh, velocity);
   std::optional<TimeDerivative> derivative;
   if (input.stencil != nullptr) {
     derivative = DifferentiateInTime(mesh, velocity.Where(), *input.stencil);
+    // Where only the other steps have a dropout, this one still has a pressure.
+    const Holes bridged(mesh, derivative->rate);
   }
   const PartialField rate = derivative ? PartialOf(derivative->rate) : PartialField();
-  const auto laplacian =
-      LaplacianAroundHoles(mesh, {velocity.Where(), PartialOf(velocity), rate, {}}, input.velocity.validMask);
+  const auto laplacian = LaplacianAroundHoles(
+      mesh, {velocity.Where(), PartialOf(velocity), rate, {}, velocity.ValidElsewhere()});
   const NodeVectors gradients{PressureGradients(
       mesh, *laplacian, ReadVectors(mesh, *laplacian, velocity), rate,
       derivative ? derivative->meshVelocity.Read() : Span<const Vec3>(), input.density, input.viscosity)};
   Run::Current().BeginRound(0.5, 1);
   const Potential pressure = FindPotential(mesh, *laplacian, gradients, false, options);
-  return {DeliverScalars(mesh, *laplacian, pressure.values, options.resultType), pressure.report};
+  return {DeliverScalars(mesh, *laplacian, pressure.values, options.resultType, holes.Missing()),
+          pressure.report};
 }
 
 } // namespace

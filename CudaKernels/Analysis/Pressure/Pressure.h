@@ -7,7 +7,7 @@
 namespace gyre {
 
 struct PressureInput {
-  MaskedField velocity;
+  FieldInput velocity;
   /// The time steps for the derivative in time; null for a steady flow.
   const TimeStencil* stencil = nullptr;
   double density = 1;

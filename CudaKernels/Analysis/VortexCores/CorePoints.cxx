@@ -68,7 +68,7 @@ GYRE_FN CorePoint Interpolate(const MeshView& mesh, const NodeFlowView& flow, co
   corePoint.position += origin;
   const Swirl swirl = SwirlOf(tested);
   corePoint.strength = swirl.strength;
-  const bool isVortex = moving > 1e-6 && !spansFrames && curvature < 0 && IsVortical(tested, swirl) &&
+  const bool isVortex = moving > 1e-6 && !spansFrames && curvature < 0 && flow.IsVortex(tested, swirl) &&
                         (flow.sheet.normals.Empty() ? IsTrueRoot(mesh, flow, crossing, pair, tested, swirl)
                                                     : !IsSaddleOfSheet(mesh, crossing));
   corePoint.axis = isVortex ? SwirlAxis(tested, swirl) : Vec3{};

@@ -4,6 +4,7 @@
 #include "Mesh/Cells/Geometry.h"
 #include "Mesh/Fields/PointVolumes.h"
 #include "Toolkit/Derivatives/Differentiate.h"
+#include "Toolkit/Holes/Holes.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -16,6 +17,8 @@ constexpr double kPerturbation = 0x1p-36;
 
 /// A cell is not searched if all its corners swirl less than this fraction of the minimum strength.
 constexpr double kPreFilterShare = 0.25;
+/// Swirl must outlast a change of the gradient by this many standard deviations of its noise.
+constexpr double kDeviationsOfNoise = 4;
 
 /// False for a face that has collapsed onto the axis of a cylindrical grid. That is no wall, and a core may
 /// well lie there.
@@ -154,7 +157,7 @@ Buffer<double> MakePairs(DeviceMesh& mesh, const NodeFlowView& flow, const PairM
         if (!std::isfinite(Norm(j))) {
           return kNotANumber;
         }
-        return IsVortical(j, swirl) ? swirl.strength : 0;
+        return flow.IsVortex(j, swirl) ? swirl.strength : 0;
       });
 }
 
@@ -171,6 +174,12 @@ double VolumeWeightedRms(DeviceMesh& deviceMesh, Span<const double> strengths) {
   return std::sqrt(sums[0] / sums[1]);
 }
 
+double RmsOfGradients(DeviceMesh& mesh, Span<const Mat3> gradients) {
+  const Buffer<double> norms = Tabulate<double>(
+      "size gradients", gradients.Count(), GYRE_LAMBDA(Index p) { return Norm(gradients[p]); });
+  return VolumeWeightedRms(mesh, norms.Read());
+}
+
 Buffer<std::uint8_t> MarkSwirl(Span<const double> strengths, double minimum) {
   return Tabulate<std::uint8_t>(
       "mark swirl", strengths.Count(), GYRE_LAMBDA(Index p) { return strengths[p] > minimum; });
@@ -178,8 +187,9 @@ Buffer<std::uint8_t> MarkSwirl(Span<const double> strengths, double minimum) {
 
 } // namespace
 
-NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& sheet,
+NodeFlow::NodeFlow(DeviceMesh& mesh, DeviceField& field, const Sheet& sheet,
                    const VortexCoreOptions& options) {
+  const Holes holes(mesh, field);
   view_.velocities = field.Components<3>();
   if (field.Where() == Location::Cells) {
     NodalVectors nodal = MoveCellVectorsToPoints(mesh, field, options.useBoundaryValues);
@@ -189,6 +199,7 @@ NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& shee
   } else {
     gradients_ = GradientsAtPoints(mesh, field);
   }
+  holes.MendGradients(field, Location::Points, AsRows(gradients_));
   pairs_ = Buffer<VectorPair>(gradients_.Size());
   if (options.isRelative && mesh.Frames().Exist()) {
     frames_ = FramesOfPoints(mesh);
@@ -206,10 +217,15 @@ NodeFlow::NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& shee
   const bool isRidge = options.vectors[0] == CoreVector::SwirlGradient;
   if (isRidge) {
     ridge_ = PrepareSwirlRidge(mesh, view_.sheet, view_.gradients);
-    view_.smoothGradients = ridge_.gradients.Read();
-    view_.slopes = ridge_.slopes.Read();
-    view_.curvatures = ridge_.curvatures.Read();
+  } else if (options.gradientNoise > 0) {
+    ridge_.gradients = SmoothGradients(mesh, SmoothGradients(mesh, view_.gradients).Read());
   }
+  view_.smoothGradients = ridge_.gradients.Read();
+  view_.slopes = ridge_.slopes.Read();
+  view_.curvatures = ridge_.curvatures.Read();
+  view_.noise = options.gradientNoise > 0
+                    ? kDeviationsOfNoise * options.gradientNoise * RmsOfGradients(mesh, view_.gradients)
+                    : 0;
   const auto& [x, y, z] = options.referenceVelocity;
   const PairMaker maker{
       sheet.exists && !isRidge ? CoreVector::Velocity : options.vectors[0], options.vectors[1], {x, y, z}};

@@ -14,10 +14,6 @@ namespace gyre::GYRE_BACKEND {
 /// much swirl.
 constexpr double kMinSwirl = 0.01;
 
-GYRE_FN bool IsVortical(const Mat3& j, const Swirl& swirl) {
-  return swirl.strength > kMinSwirl * Norm(j);
-}
-
 GYRE_FN Vec3 EigenvectorOf(CoreVector kind, const Mat3& j, const Swirl& swirl) {
   return kind == CoreVector::RealEigenvector ? SwirlAxis(j, swirl) : SwirlPlaneNormal(j, swirl);
 }
@@ -25,8 +21,11 @@ GYRE_FN Vec3 EigenvectorOf(CoreVector kind, const Mat3& j, const Swirl& swirl) {
 struct NodeFlowView {
   FieldView<3> velocities;
   Span<const Mat3> gradients;
-  /// Empty unless cores are ridges of swirl. SwirlRidge describes them.
+  /// Empty unless the noise is known, or cores are ridges of swirl.
   Span<const Mat3> smoothGradients;
+  /// The most that noise changes one of their entries; 0 where that is unknown.
+  double noise;
+  /// Empty unless cores are ridges of swirl. SwirlRidge describes them.
   Span<const Vec3> slopes;
   Span<const double> curvatures;
   /// The two vectors that are parallel on a core. On a sheet the second is the normal.
@@ -46,6 +45,12 @@ struct NodeFlowView {
     return smoothGradients.Empty() ? gradients[p] : smoothGradients[p];
   }
 
+  /// A change of d in one entry of J changes the square of the swirling strength by up to d |J|. In shear,
+  /// noise thus makes far more swirl than its own size.
+  GYRE_FN bool IsVortex(const Mat3& j, const Swirl& swirl) const {
+    return swirl.strength > kMinSwirl * Norm(j) && !(swirl.strength * swirl.strength < noise * Norm(j));
+  }
+
   template <class Ids>
   GYRE_FN bool SwirlsAtAny(const Ids& ids, int count) const {
     for (int k = 0; k < count; ++k) {
@@ -60,8 +65,8 @@ struct NodeFlowView {
 /// The flow at every point of the mesh. Copies of a point hold the same values.
 class NodeFlow {
 public:
-  /// Collective. The field and the sheet must outlive it.
-  NodeFlow(DeviceMesh& mesh, const DeviceField& field, const Sheet& sheet, const VortexCoreOptions& options);
+  /// Collective. It bridges the field's small holes. The field and the sheet must outlive it.
+  NodeFlow(DeviceMesh& mesh, DeviceField& field, const Sheet& sheet, const VortexCoreOptions& options);
 
   const NodeFlowView& Read() const { return view_; }
   /// The volume-weighted RMS of the swirling strength, over all ranks. NaN where no gradient is finite.

@@ -104,10 +104,11 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   VortexCoreResult result;
   const Revolution body = mesh.Boundaries().revolution;
   const Span<const Rigid> transforms = mesh.FaceContacts().transforms.Read();
-  const Sheet sheet = body.Exists() ? Sheet() : FindSheet(mesh);
+  const Sheet none;
+  const Sheet& sheet = body.Exists() ? none : SheetOf(mesh);
   result.areCentres = sheet.exists;
   EmptyReasonLog log;
-  const DeviceField field(velocity, mesh);
+  DeviceField field(velocity, mesh);
   const NodeFlow flow(mesh, field, sheet, options);
   Crossings crossings;
   if (sheet.exists) {

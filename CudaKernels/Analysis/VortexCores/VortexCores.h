@@ -50,6 +50,8 @@ struct VortexCoreOptions {
   /// Takes the motion of rotating frames off the velocity.
   bool isRelative = false;
   CoreThresholds thresholds;
+  /// As CleanedVectors::gradientNoise; 0 where it is unknown.
+  double gradientNoise = 0;
   /// Whether to find the radius and the circulation.
   bool measures = true;
   ScalarType resultType = ScalarType::Float64;

@@ -59,6 +59,12 @@ Run& Run::Current() {
   return *currentRun;
 }
 
+void Run::PollIfAny() {
+  if (currentRun != nullptr) {
+    currentRun->Poll();
+  }
+}
+
 void Run::BeginRound(double startFraction, double endFraction) {
   roundStart_ = stageEnd_ = startFraction;
   roundEnd_ = endFraction;

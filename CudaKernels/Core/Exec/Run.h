@@ -57,6 +57,8 @@ public:
   Run& operator=(const Run&) = delete;
 
   static Run& Current();
+  /// Poll() for the calling thread's run, if it has one.
+  static void PollIfAny();
 
   Device OnDevice() const { return options_.device; }
   /// kNone on the CPU.

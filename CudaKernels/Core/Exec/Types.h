@@ -14,6 +14,10 @@ enum class Device : std::uint8_t { Cpu, Cuda };
 enum class Location : std::uint8_t { Points, Cells };
 enum class ScalarType : std::uint8_t { Float32, Float64, Int32, Int64, UInt8 };
 
+constexpr Location Other(Location location) {
+  return location == Location::Points ? Location::Cells : Location::Points;
+}
+
 constexpr std::size_t SizeOf(ScalarType type) {
   switch (type) {
   case ScalarType::UInt8: return 1;

@@ -40,12 +40,50 @@ void LeaveOutMissing(const PointGroups& groups, Span<double> values, RowMap slot
       groups, GYRE_LAMBDA(Index p) { return carried.Empty() ? 1.0 : carried[slots(p)]; }, set);
 }
 
+/// A cell has no data if a corner is masked, and a point if all cells around it are. Collective.
+void SpreadMask(const DeviceMesh& deviceMesh, Location location, Span<const std::uint8_t> valid,
+                Span<double> values, RowMap slots, int width) {
+  const MeshView mesh = deviceMesh.View();
+  const bool onPoints = location == Location::Points;
+  const auto countCells = GYRE_LAMBDA(Index p) {
+    Vec<2> allAndValid{};
+    mesh.ForEachCellAround(p, [&](Index c) { allAndValid += {1, valid.Empty() ? 1.0 : valid[c]}; });
+    return allAndValid;
+  };
+  const auto empty = GYRE_LAMBDA(Index row) {
+    for (int i = 0; i < width && (slots.IsIdentity() || slots(row) != 0); ++i) {
+      values[static_cast<std::size_t>(slots(row)) * width + i] = kNotANumber;
+    }
+  };
+  if (onPoints) {
+    const auto counts = SumAroundPoints<Vec<2>>("count valid cells", deviceMesh.Groups(), countCells);
+    const auto countsAt = counts.Read();
+    ForEach(
+        "mask points", mesh.pointCount, GYRE_LAMBDA(Index p) {
+          if (const Vec<2> found = countsAt(p); found[0] > 0 && found[1] == 0) {
+            empty(p);
+          }
+        });
+    return;
+  }
+  ForEach(
+      "mask cells", valid.Empty() ? 0 : mesh.cellCount, GYRE_LAMBDA(Index c) {
+        const Cell cell = mesh.CellAt(c);
+        for (int k = 0; k < cell.CornerCount(); ++k) {
+          if (valid[cell[k]] == 0) {
+            empty(c);
+          }
+        }
+      });
+}
+
 } // namespace
 
 DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, OnSeams onSeams)
     : location_(input.location), width_(input.values.Width()),
       values_(LoadField(input.values, input.inputRows)), carried_(Upload(input.carried)),
-      conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())) {
+      conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())),
+      validElsewhere_(Upload(input.validElsewhere)) {
   FitTo(mesh, onSeams);
 }
 
@@ -56,7 +94,7 @@ DeviceField::DeviceField(const FieldInput& input, const DeviceMesh& mesh, const 
                              : DeviceInput<double>(Upload(rows.Pick(input.values)))),
       carried_(Upload(rows.IsWhole() ? input.carried : rows.Pick(input.carried))),
       conditions_(Upload(mesh.HasBoundaryCells() ? input.conditions : std::vector<BoundaryCondition>())),
-      slots_(rows.Slots()) {
+      validElsewhere_(Upload(input.validElsewhere)), slots_(rows.Slots()) {
   FitTo(mesh, onSeams);
 }
 
@@ -70,6 +108,10 @@ void DeviceField::FitTo(const DeviceMesh& mesh, OnSeams onSeams) {
   if (slots_.IsIdentity()) {
     Permute(values_, mesh.InputRows(location_), width_);
     Permute(carried_, mesh.InputRows(location_));
+  }
+  if (Ranks().Any(!validElsewhere_.Empty())) {
+    Permute(validElsewhere_, mesh.InputRows(Other(location_)));
+    SpreadMask(mesh, location_, validElsewhere_.Read(), values_.Write(), slots_, width_);
   }
   if (location_ == Location::Points && mesh.HighOrder().HasBezierCells()) {
     mesh.HighOrder().EvaluateAtNodes(values_.Write(), width_);

@@ -62,6 +62,9 @@ public:
     const Span<double> values = values_.Write();
     return {reinterpret_cast<Vec3*>(values.Data()), values.Size() / 3};
   }
+  Span<double> WriteValues() { return values_.Write(); }
+  /// FieldInput::validElsewhere, in the mesh's order.
+  Span<const std::uint8_t> ValidElsewhere() const { return validElsewhere_.Read(); }
   /// 1 for the rows that have a value. Empty if all have.
   Span<const std::uint8_t> Carried() const { return carried_.Read(); }
 
@@ -80,7 +83,7 @@ public:
   }
 
 private:
-  /// Reorders the values, applies the boundary conditions, and averages over seams.
+  /// Reorders the values, applies the mask and the boundary conditions, and averages over seams.
   void FitTo(const DeviceMesh& mesh, OnSeams onSeams);
 
   Location location_;
@@ -88,6 +91,7 @@ private:
   DeviceInput<double> values_;
   Buffer<std::uint8_t> carried_;
   Buffer<BoundaryCondition> conditions_;
+  Buffer<std::uint8_t> validElsewhere_;
   RowMap slots_;
 };
 

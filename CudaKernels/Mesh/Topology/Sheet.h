@@ -27,4 +27,9 @@ struct Sheet {
 /// Collective.
 Sheet FindSheet(const DeviceMesh& mesh);
 
+/// The same, kept with the mesh. Collective.
+inline const Sheet& SheetOf(DeviceMesh& mesh) {
+  return mesh.DerivedOnAllRanks<Sheet>([](DeviceMesh& whole) { return FindSheet(whole); });
+}
+
 } // namespace gyre::GYRE_BACKEND

@@ -58,6 +58,8 @@ struct Block {
   bool hidesGhosts = false;
   /// What stands for the filter's field, as `label.condition` says. May be null.
   std::shared_ptr<const Array> boundaryRows;
+  /// By location: null without a mask there, or else a byte for each row, which is 1 where there is data.
+  std::array<std::shared_ptr<const Array>, 2> valid;
   /// The files of its OpenFOAM case at the input's time, for a region's mesh and its patches. Otherwise null.
   std::shared_ptr<const foam::Region> region;
   /// For an added block, which of this rank's processor folders it is from.

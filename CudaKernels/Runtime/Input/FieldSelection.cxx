@@ -11,10 +11,6 @@
 namespace gyre {
 namespace {
 
-Location Other(Location location) {
-  return location == Location::Points ? Location::Cells : Location::Points;
-}
-
 const char* Adjective(Location location) {
   return location == Location::Points ? "point" : "cell";
 }
@@ -224,6 +220,21 @@ FieldInput MarshalField(const FieldSelection& field, const std::vector<Block>& b
   }
   if (isEverywhere) {
     input.carried = HostColumn<std::uint8_t>();
+  }
+  // A mask where the field is goes before one in the other location.
+  const Location other = Other(field.location);
+  const auto maskElsewhere = [&](const Block& block) {
+    return block.valid.at(static_cast<int>(field.location)) ? nullptr
+                                                            : block.valid.at(static_cast<int>(other)).get();
+  };
+  if (std::any_of(blocks.begin(), blocks.end(), maskElsewhere)) {
+    for (const Block& block : blocks) {
+      if (const Array* valid = maskElsewhere(block)) {
+        input.validElsewhere.AppendInPlace(valid->rows, valid->Writable<std::uint8_t>());
+      } else {
+        input.validElsewhere.AppendConstant(block.Count(other), 1);
+      }
+    }
   }
   return input;
 }

@@ -2,6 +2,7 @@
 #include "Runtime/DeviceSurvey.h"
 #include "Runtime/Filters/Core/Filter.h"
 #include "Runtime/Input/Boundary/BoundarySettings.h"
+#include "Runtime/Input/MeasuredFacts.h"
 #include "Runtime/Input/OpenFoam/Case.h"
 #include "Runtime/Interface/HostRanks.h"
 #include "Runtime/Interface/Loans.h"
@@ -134,7 +135,7 @@ void gyre_release(void* values) {
 
 const char* const* gyre_field_arrays() {
   static constexpr const char* kNames[] = {gyre::BoundarySettings::kArrayName, gyre::foam::kCasePathArray,
-                                           nullptr};
+                                           gyre::kGradientNoiseArray, gyre::kCountsFramesArray, nullptr};
   return kNames;
 }
 

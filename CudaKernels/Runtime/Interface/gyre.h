@@ -202,7 +202,7 @@ typedef struct GyreHost {
 
   const GyreInput* inputs;
   int32_t input_count;
-  /* The part that a source is to make: a piece, or for an image an extent. */
+  /* The part that a source is to make: a piece, or for a grid an extent. */
   int32_t piece;
   int32_t piece_count;
   int32_t extent[6];
@@ -225,7 +225,7 @@ typedef struct GyreOutputPlan {
   int64_t time_count;
   int32_t kind;        /* a source's first output; GYRE_GROUP for a filter */
   int32_t splits;      /* GyreSplits */
-  GyreLattice lattice; /* of the whole, if that output is an image */
+  GyreLattice lattice; /* of the whole, if that output is a grid */
 } GyreOutputPlan;
 
 /* What a filter wants of an input. */

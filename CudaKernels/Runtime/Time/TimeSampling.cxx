@@ -39,8 +39,8 @@ LoadedStep<Snapshot> SnapshotTaker::Take(double time, const std::optional<Veloci
   if (hasTopologyChanged_) {
     return {time, nullptr, nullptr};
   }
-  std::unique_ptr<Snapshot> snapshot = TakeSnapshot({step->mesh.input, step->velocity, step->validMask},
-                                                    geometry == firstGeometry_ ? first_ : nullptr);
+  std::unique_ptr<Snapshot> snapshot =
+      TakeSnapshot({step->mesh.input, step->velocity}, geometry == firstGeometry_ ? first_ : nullptr);
   first_ = first_ != nullptr ? first_ : snapshot.get();
   return {time, nullptr, std::move(snapshot)};
 }

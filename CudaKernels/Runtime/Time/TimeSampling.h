@@ -9,7 +9,6 @@ namespace gyre {
 struct VelocityStep {
   MeshDescription mesh;
   FieldInput velocity;
-  std::optional<FieldInput> validMask;
 };
 
 /// Brings the input to a time. It gives nothing, on all ranks alike, where that has no velocity. Collective.

@@ -3,6 +3,7 @@
 #include "Mesh/Topology/Sheet.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 #include "Toolkit/Derivatives/VelocityGradient.h"
+#include "Toolkit/Holes/Holes.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -36,7 +37,7 @@ Buffer<Mat3> DifferentiateAlongSurface(DeviceMesh& mesh, FieldView<3> velocity, 
       GYRE_LAMBDA(Index p) { return velocity[p] - normals[p] * Dot(velocity[p], normals[p]); });
   Buffer<Mat3> gradients(normals.Size());
   DifferentiatePointData<3>(mesh, AsField(along), {GradientMethod::GreenGauss, Location::Points},
-                            {RealRows(gradients.Write().Data(), ScalarType::Float64, 9)});
+                            {AsRows(gradients)});
   return gradients;
 }
 
@@ -88,12 +89,14 @@ std::pair<double, double> MaxSpeedsOf(const MeshView& mesh, FieldView<3> velocit
 DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::vector<CarriedField>& carried,
                        const FlowOptions& options)
     : meshLocator_(mesh), field_(std::in_place, velocity, mesh) {
+  const Holes holes(mesh, *field_);
   const bool isInCells = velocity.location == Location::Cells;
   const bool isOnSurface = mesh.Dimension() == 2 && !mesh.Boundaries().revolution.Exists();
   const bool keepsGradient = options.withGradient && !isOnSurface;
   if (isInCells || options.withVorticity || keepsGradient) {
     NodalVectors nodal = isInCells ? MoveCellVectorsToPoints(mesh, *field_, options.useBoundaryValues)
                                    : NodalVectors{{}, GradientsAtPoints(mesh, *field_)};
+    holes.MendGradients(*field_, Location::Points, AsRows(nodal.gradients));
     vorticity_ = CurlOf(options.withVorticity ? nodal.gradients.Read() : Span<const Mat3>());
     fromCells_ = std::move(nodal.values);
     gradients_ = keepsGradient ? std::move(nodal.gradients) : Buffer<Mat3>();
@@ -115,8 +118,7 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
   }
   velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
   if (options.withGradient && !mesh.Boundaries().revolution.Exists()) {
-    sheetNormals_ =
-        mesh.DerivedOnAllRanks<Sheet>([](DeviceMesh& whole) { return FindSheet(whole); }).normals.Read();
+    sheetNormals_ = SheetOf(mesh).normals.Read();
   }
   if (options.withGradient && isOnSurface) {
     gradients_ = DifferentiateAlongSurface(mesh, velocity_, sheetNormals_);

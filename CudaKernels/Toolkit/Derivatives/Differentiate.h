@@ -71,11 +71,14 @@ void Differentiate(DeviceMesh& mesh, const DeviceField& field, const GradientSch
 /// Gives each copy of a point or cell the gradient of its original. Collective.
 void CopyGradients(const Copies& copies, int components, RealRows gradients);
 
+inline RealRows AsRows(Buffer<Mat3>& gradients) {
+  return {gradients.Write().Data(), ScalarType::Float64, 9};
+}
+
 /// The Green-Gauss gradients of a vector at the points. Collective.
 inline Buffer<Mat3> GradientsAtPoints(DeviceMesh& mesh, const DeviceField& field) {
   Buffer<Mat3> gradients(mesh.View().pointCount);
-  Differentiate(mesh, field, {GradientMethod::GreenGauss, Location::Points},
-                RealRows(gradients.Write().Data(), ScalarType::Float64, 9));
+  Differentiate(mesh, field, {GradientMethod::GreenGauss, Location::Points}, AsRows(gradients));
   return gradients;
 }
 

@@ -37,12 +37,6 @@ struct OptionalField {
   std::optional<FieldInput> onCells;
 };
 
-/// A field with holes where it is not finite, or where the mask is zero.
-struct MaskedField {
-  FieldInput values;
-  OptionalField validMask;
-};
-
 struct PoissonResult {
   HostArray solution;
   SolveReport report;

@@ -26,18 +26,14 @@ Buffer<Vec3> UploadPositions(const MeshInput& input) {
 /// flags nor a mask there.
 Buffer<std::uint8_t> MarkHoles(const SnapshotInput& input, Location location) {
   const bool onPoints = location == Location::Points;
-  const bool hasMask = input.validMask && input.validMask->location == location;
   const Buffer<std::uint8_t> flagBuffer = Upload(onPoints ? input.mesh.pointFlags : input.mesh.cellFlags);
-  const Buffer<double> maskBuffer = hasMask ? Upload(input.validMask->values) : Buffer<double>();
-  const Buffer<std::uint8_t> carriedBuffer =
-      hasMask ? Upload(input.validMask->carried) : Buffer<std::uint8_t>();
+  const Buffer<std::uint8_t> validBuffer =
+      location != input.velocity.location ? Upload(input.velocity.validElsewhere) : Buffer<std::uint8_t>();
   const Span<const std::uint8_t> flags = flagBuffer.Read();
-  const Span<const double> mask = maskBuffer.Read();
-  const Span<const std::uint8_t> carried = carriedBuffer.Read();
+  const Span<const std::uint8_t> valid = validBuffer.Read();
   return Tabulate<std::uint8_t>(
-      "mark holes", std::max(flags.Count(), mask.Count()), GYRE_LAMBDA(Index row) {
-        const bool isMaskedOut =
-            !mask.Empty() && (carried.Empty() || carried[row] != 0) && !(std::fabs(mask[row]) > 0);
+      "mark holes", std::max(flags.Count(), valid.Count()), GYRE_LAMBDA(Index row) {
+        const bool isMaskedOut = !valid.Empty() && valid[row] == 0;
         return isMaskedOut || (!flags.Empty() && (flags[row] & flag::kHidden) != 0) ? flag::kHidden : 0;
       });
 }
@@ -70,8 +66,7 @@ Buffer<int> MarkSupported(const MeshInput& input, Location location, Span<const 
 Buffer<Vec3> UploadVelocityWithHoles(const SnapshotInput& input) {
   const Location location = input.velocity.location;
   const Buffer<std::uint8_t> ownBuffer = MarkHoles(input, location);
-  const Buffer<std::uint8_t> otherBuffer =
-      MarkHoles(input, location == Location::Points ? Location::Cells : Location::Points);
+  const Buffer<std::uint8_t> otherBuffer = MarkHoles(input, Other(location));
   const Span<const std::uint8_t> own = ownBuffer.Read();
   const Span<const std::uint8_t> other = otherBuffer.Read();
   const bool spreads = Ranks().Any(

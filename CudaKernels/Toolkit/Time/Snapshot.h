@@ -11,8 +11,6 @@ namespace gyre {
 struct SnapshotInput {
   const MeshInput& mesh;
   const FieldInput& velocity;
-  /// Zero or NaN in holes.
-  const std::optional<FieldInput>& validMask;
 };
 
 /// The velocity of one time step on the device, NaN in its holes, and the positions of its points.

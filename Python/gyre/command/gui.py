@@ -19,13 +19,13 @@ SCRIPT = "GYRE_GUI_SCRIPT"
 
 
 def _script_for(options: Options) -> str:
-    opening.check_path(options.file)
+    paths = opening.files_of(options.file, options.more_files)
     if options.file.suffix == ".pvsm":
         return state.script_start(options.plugin) + f"simple.LoadState({str(options.file)!r})\n"
     if options.file.suffix == ".py":
         return state.script_start(options.plugin) + f"import runpy\nrunpy.run_path({str(options.file)!r})\n"
     run = Run(dataclasses.replace(options, outputs=("state",)), lambda _: None)
-    reader = opening.open_input(options.file)
+    reader = opening.open_input(paths, options.properties.get("reader", {}))
     analysis = run.analyse(reader, *opening.choose_steps(reader.times, options.time, 1)[-1])
     scene = run.compose(analysis)
     run.bar.clear()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import math
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -14,15 +15,17 @@ from .errors import Failure, Status
 
 Device = Literal["Auto", "CPU", "CUDA"]
 DEVICES = {name.lower(): name for name in get_args(Device)}
-OUTPUTS = ("gradient", "cores", "streamlines", "picture", "friction", "state", "summary")
+OUTPUTS = ("gradient", "cores", "streamlines", "picture", "friction", "pressure", "state", "summary")
 
 
 @dataclass
 class Options:
     command: str
     file: Path = Path()
+    more_files: tuple[Path, ...] = ()  # of a series
     plugin: Path | None = None
     array: str | None = None
+    measured: bool | None = None  # None leaves it to the data.
     device: Device = "Auto"
     output: Path = Path("gyre-output")
     outputs: tuple[str, ...] = OUTPUTS
@@ -33,6 +36,7 @@ class Options:
     range: tuple[float, ...] | None = None
     friction_camera: tuple[float, ...] | None = None
     friction_range: tuple[float, ...] | None = None
+    pressure_range: tuple[float, ...] | None = None
     json: bool = False
     properties: dict[str, dict[str, Any]] = field(default_factory=dict)  # By step, then by keyword.
 
@@ -89,6 +93,13 @@ def _every(value: Any) -> int:
 # How each is read from the command line or the file, its placeholder, and what it must be.
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "array": (str.strip, "NAME", "the velocity: a vector, or its components as in U,V,W"),
+    "measured": (
+        lambda value: {"auto": None, "yes": True, "true": True, "no": False, "false": False}[
+            str(value).lower()
+        ],
+        "WHETHER",
+        "whether to clean the velocity and find its pressure: auto, yes or no",
+    ),
     "device": (lambda value: DEVICES[value.lower()], "DEVICE", "where to compute: auto, cpu or cuda"),
     "time": (_time, "WHEN", "a time, a range FIRST:LAST with either end open, all, or last (the default)"),
     "every": (_every, "N", "a positive integer, to take only every Nth time step"),
@@ -101,6 +112,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     ),
     "friction_range": (_range, "LOW,HIGH", "two rising numbers, the ends of the scale of skin friction"),
     "friction_camera": (_camera, "NUMBERS", "ten numbers as for camera, for the picture of skin friction"),
+    "pressure_range": (_range, "LOW,HIGH", "two rising numbers, the ends of the scale of pressure"),
     "output": (Path, "DIR", "the folder to write to (default: gyre-output)"),
     "outputs": (
         _outputs,
@@ -132,12 +144,12 @@ def _parser() -> argparse.ArgumentParser:
         add(
             "file",
             metavar="FILE",
-            nargs="?",
+            nargs="*",
             type=Path,
-            help="a data file, or the folder of an OpenFOAM case",
+            help="a data file, the folder of an OpenFOAM case, or a series of PIV files",
         )
         for name, (_, placeholder, meaning) in _OPTIONS.items():
-            if command == "run" or not name.startswith(("output", "every", "friction")):
+            if command == "run" or not name.startswith(("output", "every", "friction", "pressure")):
                 add(f"--{name.replace('_', '-')}", metavar=placeholder, help=meaning)
         add(
             "--view",
@@ -154,7 +166,12 @@ def _joined(arguments: list[str]) -> list[str]:
     """argparse takes a value such as -1,1 for an option, unless an equals sign comes before it."""
     joined: list[str] = []
     for argument in arguments:
-        if joined and joined[-1].replace("friction-", "") in ("--time", "--isovalue", "--range", "--camera"):
+        if joined and re.sub("friction-|pressure-", "", joined[-1]) in (
+            "--time",
+            "--isovalue",
+            "--range",
+            "--camera",
+        ):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)
@@ -201,6 +218,7 @@ def parse(arguments: list[str]) -> Options:
     _apply(options, {name: vars(found)[name] for name in _OPTIONS if vars(found).get(name) is not None}, "--")
     for assignment in found.set:
         settings.assign(options.properties, assignment)
-    options.file, options.output = (found.file or found.sample).absolute(), options.output.absolute()
+    options.file, *others = (path.absolute() for path in found.file or [found.sample])
+    options.more_files, options.output = tuple(others), options.output.absolute()
     options.plugin = found.plugin and found.plugin.absolute()
     return options

@@ -73,6 +73,26 @@ def open_case(
     return reader
 
 
+def netcdf_source(registrationName: str, script: str, arguments: Any, times: tuple[float, ...]) -> Any:
+    """`script` defines read_netcdf(), which takes the arguments and a time."""
+    # ParaView runs a script inside a function, whose own functions would not see each other.
+    start = (
+        f"names = {{}}\nexec({script!a}, names)\n"
+        "keys, information = self.GetExecutive(), self.GetOutputInformation(0)\n"
+        f"def read(time, read=names['read_netcdf']): return read(*{arguments!a}, time)\n"
+    )
+    offer = "information.Set(keys.WHOLE_EXTENT(), read(0).GetExtent(), 6)\n"
+    if len(times) > 1:
+        offer += f"information.Set(keys.TIME_STEPS(), {times}, {len(times)})\n"
+        offer += f"information.Set(keys.TIME_RANGE(), {times[0], times[-1]}, 2)\n"
+    return simple.ProgrammableSource(
+        registrationName=registrationName,
+        OutputDataSetType="vtkRectilinearGrid",
+        ScriptRequestInformation=start + offer,
+        Script=start + "self.GetOutput().ShallowCopy(read(information.Get(keys.UPDATE_TIME_STEP())))",
+    )
+
+
 def go_to(source: Any, time: float) -> None:
     """Filters and views that are made later update at the scene's time."""
     source.UpdatePipelineInformation()

@@ -6,23 +6,30 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-from .analysis import features, steadiness
-from .analysis.flow import Analysis
+from ..series import TimeSeries
+from .analysis import features, measured, steadiness, velocity
+from .analysis.flow import Analysis, Flow
 from .errors import Failure, Status
 from .options import OUTPUTS, Options
-from .picture import compose, friction
+from .picture import compose, friction, pressure
 from .picture.scene import Scene, View
 from .progress import Bar
 from .reading import opening
 from .reading.readers import Reader
+from .recipe import VtkObject
 from .results import files, report, state
 from .results.folder import Folder
 from .results.pvsm import StateSaver
 from .results.summary import Summary
 
-NEEDS = {"picture": ("cores", "streamlines"), "friction": ("loads",), "state": features.NAMES}
-# Reading, the boundaries, the three filters, the loads, drawing and writing.
-STAGES = 8
+NEEDS = {
+    "picture": ("cores", "streamlines"),
+    "friction": ("loads",),
+    "pressure": ("cores",),
+    "state": features.NAMES,
+}
+# Reading, the boundaries, the four filters, the loads, drawing and writing.
+STAGES = 9
 
 
 class Run:
@@ -31,12 +38,33 @@ class Run:
         self.options, self.enter = options, enter
         self.view = View(options.camera, options.isovalue, options.range)
         self.friction_view = View(options.friction_camera, None, options.friction_range)
+        self.pressure_view = View(options.camera, None, options.pressure_range)
         self.bar = Bar(STAGES)
         self.saver: StateSaver | None = None
         self.is_unsteady: bool | None = None
+        self.is_measured: bool | None = None
+
+    def _with_series(self, flow: Flow, reader: Reader) -> Flow:
+        """Frames are far apart as a rule, so the pressure looks at others only if the user asks."""
+        given = self.options.properties
+        has_interval = given.get("reader", {}).get("frame_interval", 0) > 0
+        if len(reader.times) < 2 or not given.get("pressure", {}).get(
+            "include_time_derivative", has_interval
+        ):
+            return flow
+
+        def step(time: float) -> VtkObject:
+            other = flow
+            if time != flow.time:
+                source = opening.read(reader, time, self.options.file)
+                other = dataclasses.replace(flow, velocity=velocity.find(source, self.options.array))
+                other = measured.cleaned(other) if self.is_measured else other
+            return other.velocity.source.data
+
+        return dataclasses.replace(flow, series=TimeSeries(reader.times, step))
 
     def analyse(self, reader: Reader, number: int, time: float | None) -> Analysis:
-        """The first step decides for all whether the flow is unsteady."""
+        """The first step decides for all whether the flow is unsteady, and whether it is measured."""
         asked = set(self.options.outputs)
         wanted = {*asked & set(features.NAMES), *(name for output in asked for name in NEEDS.get(output, ()))}
         # A summary alone reports on all.
@@ -50,6 +78,13 @@ class Run:
         flow = features.flow_of(source, time, self.options, self.bar)
         if self.is_unsteady is None:
             self.is_unsteady = other is not None and steadiness.has_changed(other, flow.velocity)
+        if self.is_measured is None:
+            self.is_measured = measured.is_measured(flow, reader, self.options)
+        if self.is_measured:
+            # A measurement has no walls or openings that Gyre could know of.
+            flow, wanted = measured.cleaned(flow), wanted - {"loads", "flow"}
+        if "pressure" in asked and (self.is_measured or self.options.outputs != OUTPUTS):
+            flow, wanted = self._with_series(flow, reader), wanted | {"pressure"}
         return features.analyse(dataclasses.replace(flow, is_unsteady=self.is_unsteady), wanted, self.bar)
 
     def compose(self, analysis: Analysis) -> Scene:
@@ -91,6 +126,13 @@ class Run:
             written["picture"] = files.write_picture(scene, "gyre", folder, number)
         if "friction" in outputs and (path := self.write_friction(analysis, folder, number)):
             written["friction"] = path
+        if "pressure" in outputs:
+            files.clear_picture("pressure", folder, number)
+        if "pressure" in analysis.features:
+            self.enter(Status.NO_PICTURE)
+            drawn = pressure.scene_of(analysis, self.pressure_view)
+            self.pressure_view = drawn.view
+            written["pressure_picture"] = files.write_picture(drawn, "pressure", folder, number)
         if script:
             self.enter(Status.NOT_WRITTEN)
             written["script"] = state.write_script(script, folder)
@@ -101,7 +143,8 @@ class Run:
 
 def _run_steps(run: Run, folder: Folder, summary: Summary) -> None:
     options = run.options
-    reader = opening.open_input(options.file)
+    paths = opening.files_of(options.file, options.more_files)
+    reader = opening.open_input(paths, options.properties.get("reader", {}))
     steps = opening.choose_steps(reader.times, options.time, options.every)
     run.bar = Bar(STAGES * len(steps))
     is_series = options.time is not None and options.time[0] < options.time[1] and bool(reader.times)
@@ -119,6 +162,7 @@ def _run_steps(run: Run, folder: Folder, summary: Summary) -> None:
         summary.add_step(analysis, written)
         summary.view = dataclasses.asdict(run.view) if run.view.camera else None
         summary.friction_view = dataclasses.asdict(run.friction_view) if run.friction_view.camera else None
+        summary.pressure_view = {"range": run.pressure_view.range} if run.pressure_view.range else None
         # The next step needs the memory.
         del analysis
 

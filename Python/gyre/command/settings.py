@@ -9,17 +9,34 @@ from pathlib import Path
 from typing import Any
 
 from ..catalogue import FILTERS
+from ..specs import ASSOCIATIONS
 from .errors import Failure, Status
 
 STEPS = {
+    "reader": "GyrePIVReader",
+    "cleaning": "GyreCleanVectors",
     "gradient": "GyreGradient",
     "cores": "GyreVortexCores",
     "streamlines": "GyreStreamTracerWithCustomSource",
+    "pressure": "GyrePressureFromVelocity",
     "loads": "GyreWallLoads",
     "flow": "GyreFlowRates",
 }
 HELP = f"a property of {', '.join(STEPS)}, as in cores.minimum_strength=1; it may be given many times"
 MAX_BYTES = 1 << 20
+
+
+def for_paraview(proxy: str, properties: dict[str, Any]) -> dict[str, Any]:
+    """Keywords and their values, as a script for ParaView has them."""
+    found = {}
+    for keyword, value in properties.items():
+        setting = FILTERS[proxy].settings[keyword]
+        values = setting.encoded(setting.name, value)
+        is_list = setting.size > 1 or setting.kind in ("files", "names", "floats", "array")
+        found[setting.name] = list(values) if is_list else values[0]
+        if setting.kind == "array" and values[0] not in ASSOCIATIONS:
+            found[setting.name][0] = "POINTS"
+    return found
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
@@ -58,7 +75,7 @@ def read_view(path: Path) -> dict[str, Any]:
     summary = _read(path, json.loads)
     views = {
         prefix: view
-        for prefix in ("", "friction_")
+        for prefix in ("", "friction_", "pressure_")
         if isinstance(summary, dict) and isinstance(view := summary.get(f"{prefix}view"), dict)
     }
     if not views:
@@ -88,6 +105,8 @@ def _keyword(step: str, name: str, origin: str) -> str:
         raise Failure(f"{origin}{step} has no property {name}{hint}", Status.BAD_USAGE)
     if settings[keyword].kind == "array" and settings[keyword].array_index == 0:
         raise Failure(f"{origin}{step}.{name} is the velocity; choose it with --array", Status.BAD_USAGE)
+    if settings[keyword].kind == "files":
+        raise Failure(f"{origin}{step}.{name} is FILE; name it after the command", Status.BAD_USAGE)
     return keyword
 
 

@@ -47,7 +47,7 @@ def _offer(plan: header.OutputPlan, port: int, has_own_type: bool, output: Any) 
     if times := plan.times[: plan.time_count]:
         keys.TIME_STEPS.Set(output, times, len(times))
         keys.TIME_RANGE.Set(output, (times[0], times[-1]), 2)
-    if port == 0 and plan.kind == Kind.IMAGE:
+    if port == 0 and plan.kind in (Kind.IMAGE, Kind.RECTILINEAR):
         keys.WHOLE_EXTENT.Set(output, plan.extent[:], 6)
         output.Set(vtkDataObject.ORIGIN(), plan.origin[:], 3)
         output.Set(vtkDataObject.SPACING(), plan.spacing[:], 3)

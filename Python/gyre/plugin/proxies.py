@@ -40,7 +40,7 @@ def _setters(setting: Setting) -> Iterator[Method]:
         self.lists.pop(name, None)
         set_values(self)
 
-    if setting.kind in ("names", "floats"):
+    if setting.kind in ("files", "names", "floats"):
         yield from ((f"AddTo{name}", add), (f"Clear{name}", clear))
     elif setting.kind == "function":
         yield f"Set{name}", lambda self, function: self.set_function(name, function)

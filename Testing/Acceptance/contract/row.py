@@ -32,6 +32,8 @@ class Row:
     speed_power: int = 0
     # Whether it changes sign when most cells of an open surface are reversed.
     faces_with_most_cells: bool = False
+    # Whether it has a result where a single value is missing.
+    bridges: bool = False
     # Pairs of properties that cannot work and a pattern that the error must match.
     impossible: tuple = ()
     # For a source, properties for a run of some tens of MiB, and for one past the limits.

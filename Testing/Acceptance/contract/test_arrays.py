@@ -195,4 +195,5 @@ class TestInput(unittest.TestCase):
                 output = stage.update()
             self.assertTrue(contents(data) == before, "the input changed")
             for location in () if row.aim else (POINTS, CELLS):
-                assert_identical(*(datasets.values(each, location, FIELD) for each in (output, data)))
+                if (location, FIELD) != (row.location, row.result):
+                    assert_identical(*(datasets.values(each, location, FIELD) for each in (output, data)))

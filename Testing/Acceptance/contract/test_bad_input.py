@@ -165,7 +165,8 @@ class TestNotANumber(unittest.TestCase):
         values = mesh.arrays[row.association, FIELD].copy()
         values[index] = value
         result = self.check_local(row, mesh, mesh.with_array(row.association, FIELD, values), x[index])
-        self.assertFalse(np.isfinite(result).all(), "the bad value was hidden")
+        is_bridged = row.bridges or row.location != row.association
+        self.assertEqual(np.isfinite(result).all(), is_bridged, "whether the bad value was bridged")
 
     @for_each(MAPS)
     def test_in_a_coordinate(self, row):

@@ -65,7 +65,13 @@ PROFILES = (
     Profile(
         "GyreFTLE",
         rows=tuple(
-            row_of("GyreFTLE", each, runner=ShortStage, impossible=(({"StepLength": 0}, "StepLength"),))
+            row_of(
+                "GyreFTLE",
+                each,
+                runner=ShortStage,
+                bridges=True,
+                impossible=(({"StepLength": 0}, "StepLength"),),
+            )
             for each in (POINTS, CELLS)
         ),
         long_runs=(long_ftle,),

@@ -42,10 +42,6 @@ Buffer<T> SmoothOnce(const DeviceMesh& deviceMesh, Span<const T> values) {
       });
 }
 
-Buffer<Mat3> SmoothGradients(const DeviceMesh& mesh, Span<const Mat3> gradients) {
-  return SmoothOnce<GradientSum<3>>(mesh, gradients);
-}
-
 Buffer<Vec<1>> StrengthsOf(Span<const Mat3> gradients) {
   return Tabulate<Vec<1>>(
       "find the swirl", gradients.Count(), GYRE_LAMBDA(Index p) {
@@ -125,6 +121,10 @@ Smoothed SmoothAwayNoise(DeviceMesh& mesh, Span<const Mat3> raw) {
 
 } // namespace
 
+Buffer<Mat3> SmoothGradients(const DeviceMesh& mesh, Span<const Mat3> gradients) {
+  return SmoothOnce<GradientSum<3>>(mesh, gradients);
+}
+
 SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<const Mat3> rawGradients) {
   Smoothed smoothed = SmoothAwayNoise(mesh, rawGradients);
   const Index count = rawGradients.Count();
@@ -134,8 +134,7 @@ SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<cons
   const Span<Vec3> slopes = slopeBuffer.Write();
   DifferentiatePointData<1>(mesh, {reinterpret_cast<const double*>(smoothed.strengths.Read().Data()), 1},
                             scheme, {RealRows(slopes.Data(), ScalarType::Float64, 3)});
-  DifferentiatePointData<3>(mesh, AsField(slopeBuffer), scheme,
-                            {RealRows(hessianBuffer.Write().Data(), ScalarType::Float64, 9)});
+  DifferentiatePointData<3>(mesh, AsField(slopeBuffer), scheme, {AsRows(hessianBuffer)});
   const Span<const Mat3> hessians = hessianBuffer.Read();
   const Span<const Mat3> gradients = smoothed.gradients.Read();
   Buffer<double> curvatures = Tabulate<double>(

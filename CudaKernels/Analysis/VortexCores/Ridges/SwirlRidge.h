@@ -15,6 +15,9 @@ struct SwirlRidge {
   Buffer<double> curvatures;
 };
 
+/// One pass of smoothing, of half a cell squared in variance. Collective.
+Buffer<Mat3> SmoothGradients(const DeviceMesh& mesh, Span<const Mat3> gradients);
+
 /// Collective.
 SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<const Mat3> gradients);
 

@@ -2,6 +2,7 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Launch/HostThreads.h"
+#include "Core/Exec/Run.h"
 #include "Core/Exec/System/MachineMemory.h"
 #include "Core/Exec/System/System.h"
 
@@ -53,20 +54,23 @@ void RequireHostMemory(std::size_t bytes) {
 void* AllocateHost(std::size_t bytes) {
   const bool isTight = CheckAvailable(bytes);
   const bool huge = bytes >= kHugePage;
-  void* const memory =
-      system::AllocateAligned(std::max<std::size_t>(bytes, 1), huge ? kHugePage : kCacheLine);
+  std::unique_ptr<void, void (*)(void*)> memory(
+      system::AllocateAligned(std::max<std::size_t>(bytes, 1), huge ? kHugePage : kCacheLine), FreeHost);
   if (memory == nullptr) {
     ThrowOutOfMemory(bytes);
   }
   if (huge) {
     // Faulting in small pages costs more than filling them.
-    system::PreferHugePages(memory, bytes);
+    system::PreferHugePages(memory.get(), bytes);
   }
   // Untouched pages count as free, so results that fit only one at a time would all be granted.
   for (std::size_t at = 0; isTight && at < bytes; at += kPage) {
-    static_cast<volatile char*>(memory)[at] = 0;
+    static_cast<volatile char*>(memory.get())[at] = 0;
+    if (at % kHugePage == 0) {
+      Run::PollIfAny();
+    }
   }
-  return memory;
+  return memory.release();
 }
 
 void FreeHost(void* memory) noexcept {
@@ -74,7 +78,6 @@ void FreeHost(void* memory) noexcept {
 }
 
 void TouchPages(const HostArray& array) {
-  constexpr std::size_t kPage = 4096;
   RunChunks(array.rows * array.RowBytes(), 2 * kMebibyte, [&](std::size_t first, std::size_t last) {
     for (std::size_t at = first; at < last; at += kPage) {
       array.Values<char>()[at] = 0;

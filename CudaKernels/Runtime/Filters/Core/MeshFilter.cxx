@@ -60,6 +60,7 @@ MeshWork MeshFilter::PrepareMesh(Pipeline& pipeline, const ArrayChoice& array, b
                 dropped.size() > 1 ? Text(" and ", dropped.size() - 1, " more") : "",
                 ". Blocks without it are left out of the mesh, and get no results."));
     }
+    ApplyMask(Mask(), work.field.name, work.blocks);
     AddBoundaries(work, pipeline, FieldPort(), {});
     work.usesAllNodes = work.field.location == Location::Points;
   }
@@ -99,6 +100,7 @@ MeshWork MeshFilter::PrepareForAllArrays(Pipeline& pipeline, bool smoothsCells) 
   work.usesAllNodes =
       !smoothsCells || Ranks().Any(std::any_of(work.blocks.begin(), work.blocks.end(), hasPointArrays));
   if (Ranks().Any(!work.blocks.empty())) {
+    ApplyMask(Mask(), {}, work.blocks);
     AddBoundaries(work, pipeline, FieldPort(), {});
   }
   return AddMesh(std::move(work), FieldPort(), smoothsCells);

@@ -3,6 +3,7 @@
 #include "Properties/MeshFilter.h"
 #include "Runtime/Filters/Core/Filter.h"
 #include "Runtime/Input/Boundary/BoundaryRequest.h"
+#include "Runtime/Input/Masks.h"
 #include "Runtime/Input/MeshWork.h"
 
 namespace gyre {
@@ -25,6 +26,8 @@ protected:
   virtual int FieldPort() const { return MeshPort(); }
   /// Whether the result follows from the field's continuity, as a derivative or a line does.
   virtual bool NeedsContinuousField() const { return true; }
+
+  MaskChoice Mask() const { return {properties_.validMask, properties_.invertMask}; }
 
   /// Finds the array, and gets the mesh that it lives on. The work has no mesh where no rank has cells.
   /// Collective, as are the next four.

@@ -23,6 +23,7 @@ std::optional<VelocityStep> VelocityReader::ReadCurrent() {
     return std::nullopt;
   }
   DropBlocksWithout(field, blocks_);
+  ApplyMask(mask_, field.name, blocks_);
   NumberBlocks(blocks_);
   if (!field_) {
     field_ = field;
@@ -32,19 +33,7 @@ std::optional<VelocityStep> VelocityReader::ReadCurrent() {
       }
     }
   }
-  VelocityStep step{MarshalMesh(blocks_, {}), MarshalField(field, blocks_), std::nullopt};
-  // A mask where the velocity is goes before one in the other location.
-  for (const Location location :
-       {field.location, field.location == Location::Points ? Location::Cells : Location::Points}) {
-    if (maskName_.empty() || step.validMask) {
-      break;
-    }
-    if (const FieldSelection mask = FindField(blocks_, maskName_, location, "ValidMask", FieldKind::Scalar);
-        mask.components > 0) {
-      step.validMask = MarshalField(mask, blocks_);
-    }
-  }
-  return step;
+  return VelocityStep{MarshalMesh(blocks_, {}), MarshalField(field, blocks_)};
 }
 
 std::vector<BlockRows> VelocityReader::RowsOf(const std::vector<Block>& meshBlocks, Location location) const {

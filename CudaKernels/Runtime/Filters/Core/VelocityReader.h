@@ -2,6 +2,7 @@
 
 #include "Runtime/Filters/Core/Pipeline.h"
 #include "Runtime/Input/FieldSelection.h"
+#include "Runtime/Input/Masks.h"
 #include "Runtime/Time/TimeSampling.h"
 
 #include <map>
@@ -13,8 +14,8 @@ namespace gyre {
 /// a case's files.
 class VelocityReader {
 public:
-  VelocityReader(Pipeline& pipeline, int port, ArrayChoice choice, std::string maskName = {})
-      : pipeline_(&pipeline), port_(port), choice_(std::move(choice)), maskName_(std::move(maskName)) {}
+  VelocityReader(Pipeline& pipeline, int port, ArrayChoice choice, MaskChoice mask)
+      : pipeline_(&pipeline), port_(port), choice_(std::move(choice)), mask_(std::move(mask)) {}
 
   std::optional<VelocityStep> operator()(double time);
   /// Reads the input at the time that it has now. The first step that has blocks chooses the array.
@@ -28,7 +29,7 @@ private:
   Pipeline* pipeline_;
   int port_;
   ArrayChoice choice_;
-  std::string maskName_;
+  MaskChoice mask_;
   std::optional<FieldSelection> field_;
   /// The first row of each of the first step's blocks, by its flat index, location and number of rows.
   std::map<std::tuple<unsigned, Location, std::int64_t>, Index> firstRows_;

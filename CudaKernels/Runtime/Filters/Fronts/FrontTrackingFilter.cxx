@@ -91,7 +91,7 @@ class FrontTrackingFilter : public Described<MeshFilter, FrontTrackingProperties
     TimeSteps steps = StepsOfFlow(pipeline);
     steps.SampleAt(frames);
     steps = ResolveInTime(steps, frames.start, frames.end,
-                          VelocityReader(pipeline, kFlowPort, properties.vectors));
+                          VelocityReader(pipeline, kFlowPort, properties.vectors, Mask()));
     return std::make_unique<Stepper>(Stepper{{std::move(front), frames},
                                              steps,
                                              std::move(arrays),

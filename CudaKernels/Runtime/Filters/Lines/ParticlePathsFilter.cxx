@@ -63,7 +63,7 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
                                  std::vector<Seed> seeds) const {
     const bool hasStreaks = properties.lineType == ParticlePathsProperties::LineType::Streaklines;
     const int releases = hasStreaks || schedule.IsInstant() ? properties.releasesPerStep : 0;
-    VelocityReader read(pipeline, 0, properties.vectors);
+    VelocityReader read(pipeline, 0, properties.vectors, Mask());
     const TimeSteps steps = ResolveInTime(schedule.steps, schedule.start, schedule.steps.End(),
                                           [&](double time) { return read(schedule.sense * time); });
     return std::make_unique<Stepper>(

@@ -33,10 +33,11 @@ void AddLabels(const CellLabels& labels, const std::vector<Block>& blocks, bool 
 /// them.
 class InterfaceReconstructionFilter : public Described<MeshFilter, InterfaceReconstructionProperties> {
   void Execute(Pipeline& pipeline) override {
-    const MeshWork work = PrepareBoundedCells(pipeline);
+    MeshWork work = PrepareBoundedCells(pipeline);
     if (work.mesh == nullptr) {
       return;
     }
+    ApplyMask(Mask(), {}, work.blocks);
     const FractionArrays arrays =
         FindFractionArrays(work.blocks, work.mesh->Dimension(), properties.fractionArrays);
     const Reconstruction result = ReconstructInterfaces(*work.mesh, arrays, properties, ResultType(false));

@@ -15,7 +15,8 @@ class HelmholtzDecompositionFilter : public Described<SolveFilter, HelmholtzDeco
     }
     const bool isSolenoidal =
         properties.throughFlow == HelmholtzDecompositionProperties::ThroughFlow::Solenoidal;
-    const HelmholtzResult result = Decompose(*work.mesh, {ReadMasked(work), isSolenoidal}, OptionsFor(work));
+    const HelmholtzResult result =
+        Decompose(*work.mesh, {MarshalField(work.field, work.blocks), isSolenoidal}, OptionsFor(work));
     properties.lastHierarchyReused = result.potential.report.reusedHierarchy;
     AddResult(work, result.solenoidal, "Solenoidal", output);
     SetMainResult(work, work.field.location, "Solenoidal", output);

@@ -25,7 +25,8 @@ class PoissonFilter : public Described<SolveFilter, PoissonProperties> {
       return;
     }
     const PoissonInput problem{
-        ReadMasked(work), properties.boundaryCondition == PoissonProperties::BoundaryCondition::Dirichlet,
+        MarshalField(work.field, work.blocks),
+        properties.boundaryCondition == PoissonProperties::BoundaryCondition::Dirichlet,
         ReadOptional(work, properties.boundaryValues), ReadOptional(work, properties.fixedMask),
         ReadOptional(work, properties.boundaryGradient)};
     SolveOptions options = OptionsFor(work);

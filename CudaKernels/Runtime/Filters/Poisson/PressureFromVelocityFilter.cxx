@@ -2,6 +2,7 @@
 #include "Properties/PressureFromVelocity.h"
 #include "Runtime/Filters/Core/VelocityReader.h"
 #include "Runtime/Filters/Poisson/SolveFilter.h"
+#include "Runtime/Input/MeasuredFacts.h"
 #include "Runtime/Time/TimeStencil.h"
 
 #include <algorithm>
@@ -13,6 +14,11 @@ namespace {
 std::optional<LoadedStencil> LoadStencil(Pipeline& pipeline, VelocityReader& reader) {
   const TimeSteps steps = pipeline.StepsOf(0);
   if (!steps.IsUnsteady()) {
+    return std::nullopt;
+  }
+  if (FindMeasuredFact(ListBlocks(pipeline.Input()), kCountsFramesArray) > 0) {
+    Warn("The time between the frames is unknown, so the pressure leaves out the time derivative. Set the "
+         "reader's FrameInterval, or turn IncludeTimeDerivative off.");
     return std::nullopt;
   }
   const double asked = pipeline.TimeToShow(steps.First());
@@ -32,7 +38,7 @@ std::optional<LoadedStencil> LoadStencil(Pipeline& pipeline, VelocityReader& rea
 class PressureFromVelocityFilter : public Described<SolveFilter, PressureFromVelocityProperties> {
   void Execute(Pipeline& pipeline) override {
     // This comes first, because it changes the input and then puts it back.
-    VelocityReader reader(pipeline, 0, properties.vectors, OptionalName(properties.validMask));
+    VelocityReader reader(pipeline, 0, properties.vectors, Mask());
     const std::optional<LoadedStencil> loaded =
         properties.includeTimeDerivative ? LoadStencil(pipeline, reader) : std::nullopt;
 
@@ -46,10 +52,11 @@ class PressureFromVelocityFilter : public Described<SolveFilter, PressureFromVel
       stencil->pointRows = reader.RowsOf(work.blocks, Location::Points);
       stencil->cellRows = reader.RowsOf(work.blocks, Location::Cells);
     }
-    const auto [pressure, report] = RecoverPressure(
-        *work.mesh,
-        {ReadMasked(work), stencil ? &*stencil : nullptr, properties.density, properties.viscosity},
-        OptionsFor(work));
+    const auto [pressure, report] =
+        RecoverPressure(*work.mesh,
+                        {MarshalField(work.field, work.blocks), stencil ? &*stencil : nullptr,
+                         properties.density, properties.viscosity},
+                        OptionsFor(work));
     properties.lastHierarchyReused = report.reusedHierarchy;
     WarnOfTrouble(report, OptionsFor(work), "Pressure");
     AddResult(work, pressure, "Pressure", output);

@@ -24,17 +24,13 @@ SolveOptions SolveFilter::OptionsFor(const MeshWork& work) const {
           ResultType(work.field.isSingle)};
 }
 
-std::string SolveFilter::OptionalName(const ArrayChoice& array) {
-  return array.name.empty() || array.name == "None" ? array.property : array.name;
-}
-
-OptionalField SolveFilter::ReadOptional(const MeshWork& work, const ArrayChoice& array) const {
-  const std::string name = OptionalName(array);
+OptionalField SolveFilter::ReadOptional(const MeshWork& work, const ArrayChoice& array) {
+  const std::string name = array.name.empty() || array.name == "None" ? array.property : array.name;
   const auto read = [&](Location location) -> std::optional<FieldInput> {
     const FieldSelection field = FindField(work.blocks, name, location, array.property, array.kind);
     return field.components > 0 ? std::optional(MarshalField(field, work.blocks)) : std::nullopt;
   };
-  const bool needsPoints = work.field.location == Location::Points && &array != &properties_.validMask;
+  const bool needsPoints = work.field.location == Location::Points;
   OptionalField found{read(Location::Points), needsPoints ? std::nullopt : read(Location::Cells)};
   if (!found.onPoints && !found.onCells && name != array.property) {
     throw Error(Text("The input has no ", needsPoints ? "point " : "", "array named '", name, "'. Set ",
@@ -49,14 +45,6 @@ OptionalField SolveFilter::ReadOptional(const MeshWork& work, const ArrayChoice&
                      " through their cell data alone. Put it on the mesh's own points."));
   }
   return found;
-}
-
-MaskedField SolveFilter::ReadMasked(const MeshWork& work) const {
-  OptionalField mask = ReadOptional(work, properties_.validMask);
-  if (mask.onPoints && mask.onCells) {
-    (work.field.location == Location::Points ? mask.onCells : mask.onPoints).reset();
-  }
-  return {MarshalField(work.field, work.blocks), std::move(mask)};
 }
 
 } // namespace gyre

@@ -17,13 +17,9 @@ protected:
   MeshWork PrepareSolve(Pipeline& pipeline, const ArrayChoice& array);
   SolveOptions OptionsFor(const MeshWork& work) const;
 
-  /// The name of an optional array. Unset, it is that of its property.
-  static std::string OptionalName(const ArrayChoice& array);
-  /// For a field on cells, a point array will do too. Throws Error if the property names an array that is
-  /// missing. Collective.
-  OptionalField ReadOptional(const MeshWork& work, const ArrayChoice& array) const;
-  /// The field and its mask. Collective.
-  MaskedField ReadMasked(const MeshWork& work) const;
+  /// Unset, an optional array has the name of its property. For a field on cells, a point array will do too.
+  /// Throws Error if the property names an array that is missing. Collective.
+  static OptionalField ReadOptional(const MeshWork& work, const ArrayChoice& array);
 
 private:
   SolveFilterProperties& properties_;

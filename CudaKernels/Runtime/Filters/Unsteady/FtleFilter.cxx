@@ -93,7 +93,7 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
     const double time = frames[0].time;
     const TimeSteps steps =
         ResolveInTime(pipeline.StepsOf(0), std::min(time, time + duration), std::max(time, time + duration),
-                      VelocityReader(pipeline, 0, properties.vectors));
+                      VelocityReader(pipeline, 0, properties.vectors, Mask()));
     const auto load = [&](double at) {
       if (steps.IsUnsteady()) {
         pipeline.MoveInput(0, sense * at);

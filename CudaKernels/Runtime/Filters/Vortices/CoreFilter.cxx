@@ -1,5 +1,6 @@
 #include "Runtime/Filters/Vortices/CoreFilter.h"
 
+#include "Runtime/Input/MeasuredFacts.h"
 #include "Runtime/Output/CarriedArrays.h"
 
 namespace gyre {
@@ -10,6 +11,7 @@ std::optional<CoreFilter::FoundCores> CoreFilter::FindCores(Pipeline& pipeline, 
     return std::nullopt;
   }
   CheckFrame(work, options.isRelative);
+  options.gradientNoise = FindMeasuredFact(work.blocks, kGradientNoiseArray);
   options.resultType = ResultType(work.field.isSingle);
   VortexCoreResult result = FindVortexCores(*work.mesh, MarshalField(work.field, work.blocks), options);
   return FoundCores{std::move(work), std::move(result)};

@@ -18,13 +18,9 @@ Buffer<double> MoveScalarsToPoints(DeviceMesh& mesh, const DeviceField& field, b
 
 } // namespace
 
-PointValues::PointValues(DeviceMesh& mesh, const FieldInput& input, bool useBoundaryValues,
-                         bool withGradients)
-    : field_(input, mesh,
-             input.location == Location::Points && !withGradients ? OnSeams::MergeCoincident
-                                                                  : OnSeams::Merge),
-      values_(field_.Components<1>()) {
-  if (input.location == Location::Points) {
+PointValues::PointValues(DeviceMesh& mesh, DeviceField field, bool useBoundaryValues, bool withGradients)
+    : field_(std::move(field)), values_(field_.Components<1>()) {
+  if (field_.Where() == Location::Points) {
     vectors_.gradients = withGradients ? GradientsAtPoints(mesh, field_) : Buffer<Mat3>();
   } else if (field_.Width() == 3) {
     vectors_ = MoveCellVectorsToPoints(mesh, field_, useBoundaryValues);

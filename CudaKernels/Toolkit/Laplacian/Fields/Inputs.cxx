@@ -13,19 +13,14 @@ DeviceOptional::DeviceOptional(const OptionalField& input, const DeviceMesh& mes
   }
 }
 
-std::shared_ptr<const DiscreteLaplacian>
-LaplacianAroundHoles(DeviceMesh& deviceMesh, const HoleSources& holes, const OptionalField& validMask) {
+Buffer<std::uint8_t> FindLiveCells(const DeviceMesh& deviceMesh, const HoleSources& holes) {
   const MeshView mesh = deviceMesh.View();
-  const DeviceOptional mask(validMask, deviceMesh);
-  const PartialField pointMask = mask.At(Location::Points);
-  const PartialField cellMask = mask.At(Location::Cells);
   const auto isHole = GYRE_LAMBDA(Location location, Index row) {
-    const PartialField& valid = location == Location::Points ? pointMask : cellMask;
-    return (valid.Has(row) && !valid.IsSet(row)) ||
-           (location == holes.location &&
-            !(holes.field.IsFiniteAt(row) && holes.secondField.IsFiniteAt(row)) && !holes.exempt.IsSet(row));
+    if (location != holes.location) {
+      return !holes.validElsewhere.Empty() && holes.validElsewhere[row] == 0;
+    }
+    return !(holes.field.IsFiniteAt(row) && holes.secondField.IsFiniteAt(row)) && !holes.exempt.IsSet(row);
   };
-
   const auto isPointHole = GYRE_LAMBDA(Index p) {
     return isHole(Location::Points, p) || (p < mesh.points.Count() && !IsFinite(mesh.points[p]));
   };
@@ -33,7 +28,7 @@ LaplacianAroundHoles(DeviceMesh& deviceMesh, const HoleSources& holes, const Opt
     return isHole(Location::Cells, c);
   };
   const bool atPoints = CountIf("look for holes", mesh.pointCount, isPointHole) > 0;
-  const bool inCells = (mask.Exists() || holes.location == Location::Cells) &&
+  const bool inCells = (!holes.validElsewhere.Empty() || holes.location == Location::Cells) &&
                        CountIf("look for holes", mesh.cellCount, isCellHole) > 0;
   const auto isLive = GYRE_LAMBDA(Index c) {
     bool live = mesh.IsMesh(c) && !isCellHole(c);
@@ -46,9 +41,12 @@ LaplacianAroundHoles(DeviceMesh& deviceMesh, const HoleSources& holes, const Opt
     return live;
   };
   const bool isWhole = !atPoints && !inCells && mesh.roles.Empty();
-  return LaplacianOf(deviceMesh, holes.location,
-                     Tabulate<std::uint8_t>("find live cells", isWhole ? 0 : mesh.cellCount, isLive),
-                     deviceMesh.Images().exist || deviceMesh.Report().isPeriodic);
+  return Tabulate<std::uint8_t>("find live cells", isWhole ? 0 : mesh.cellCount, isLive);
+}
+
+std::shared_ptr<const DiscreteLaplacian> LaplacianAroundHoles(DeviceMesh& mesh, const HoleSources& holes) {
+  return LaplacianOf(mesh, holes.location, FindLiveCells(mesh, holes),
+                     mesh.Images().exist || mesh.Report().isPeriodic);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -59,11 +59,15 @@ struct HoleSources {
   PartialField field;
   PartialField secondField;
   PartialField exempt;
+  /// As DeviceField::ValidElsewhere().
+  Span<const std::uint8_t> validElsewhere;
 };
 
-/// The Laplacian on the mesh less its holes. A hole at a point removes the cells around it. Collective.
-std::shared_ptr<const DiscreteLaplacian> LaplacianAroundHoles(DeviceMesh& mesh, const HoleSources& holes,
-                                                              const OptionalField& validMask);
+/// As DiscreteLaplacian::liveCells. A hole at a point removes the cells around it.
+Buffer<std::uint8_t> FindLiveCells(const DeviceMesh& mesh, const HoleSources& holes);
+
+/// The Laplacian on the mesh less its holes. Collective.
+std::shared_ptr<const DiscreteLaplacian> LaplacianAroundHoles(DeviceMesh& mesh, const HoleSources& holes);
 
 template <int N>
 struct PatchValue {

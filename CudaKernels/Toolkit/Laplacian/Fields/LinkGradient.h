@@ -54,9 +54,14 @@ GYRE_FN Mat3 NormalMatrixAt(const LaplacianView& laplacian, Span<const Condition
 GYRE_FN Mat3 InverseNormalMatrixAt(const LaplacianView& laplacian, Span<const ConditionKind> kinds,
                                    Index node) {
   const Mat3 normalMatrix = NormalMatrixAt(laplacian, kinds, node);
+  const double floor = 1e-7 * Trace(normalMatrix);
+  // The links of a grid along x and y need no eigenvectors.
+  if (const Mat3& a = normalMatrix; laplacian.dimension == 2 && a[0][1] == 0 && a[2][2] == 0) {
+    return {{{a[0][0] > floor ? 1 / a[0][0] : 0, 0, 0}, {0, a[1][1] > floor ? 1 / a[1][1] : 0, 0}, {}}};
+  }
   return laplacian.dimension == 3 && IsWellConditioned(normalMatrix)
              ? Inverse(normalMatrix)
-             : PseudoInverse(normalMatrix, laplacian.dimension, 1e-7 * Trace(normalMatrix));
+             : PseudoInverse(normalMatrix, laplacian.dimension, floor);
 }
 
 /// The right-hand side of the normal equations. valueAt(node) gives the field, ghosts included.

@@ -114,11 +114,15 @@ private:
   }
 };
 
-/// An array for every point or cell, from values at the nodes and their ghosts. Collective.
+/// An array for every point or cell, from values at the nodes and their ghosts. It is NaN where
+/// `missing`, which may be empty, is set. Collective.
 template <int N>
 HostArray DeliverNodes(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, FieldView<N> values,
-                       ScalarType type) {
-  const auto valueAt = NodeValues<N>::Of(mesh, laplacian, values);
+                       ScalarType type, Span<const std::uint8_t> missing = {}) {
+  const auto ofNodes = NodeValues<N>::Of(mesh, laplacian, values);
+  const auto valueAt = GYRE_LAMBDA(Index row) {
+    return !missing.Empty() && missing[row] != 0 ? Vec<N>{} * kNotANumber : ofNodes(row);
+  };
   DeviceResult result(laplacian.layout.Owned(), N, type);
   const RealRows rows = result.Reals().Through(mesh.InputRows(laplacian.location));
   const auto set = GYRE_LAMBDA(Index row, const Vec<N>& value) {
@@ -134,8 +138,9 @@ HostArray DeliverNodes(DeviceMesh& mesh, const DiscreteLaplacian& laplacian, Fie
 }
 
 inline HostArray DeliverScalars(DeviceMesh& mesh, const DiscreteLaplacian& laplacian,
-                                const Buffer<double>& values, ScalarType type) {
-  return DeliverNodes(mesh, laplacian, FieldView<1>{values.Read().Data(), 1}, type);
+                                const Buffer<double>& values, ScalarType type,
+                                Span<const std::uint8_t> missing = {}) {
+  return DeliverNodes(mesh, laplacian, FieldView<1>{values.Read().Data(), 1}, type, missing);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,9 +1,10 @@
-"""The steps of the analysis: the gradient, the vortex cores, and streamlines around those."""
+"""The steps of the analysis: the gradient, the vortex cores, streamlines around those, and the pressure."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
@@ -55,7 +56,9 @@ def vorticity_at_points(analysis: Analysis) -> Source:
 
 
 def criterion_of(flow: Flow) -> str:
-    usual = "Swirl Ridge" if flow.is_unsteady else "Sujudi-Haimes"
+    # A plane of PIV is an instant, whose vortices may travel.
+    is_instant = flow.is_unsteady or (flow.cleaning is not None and not flow.mesh.is_solid)
+    usual = "Swirl Ridge" if is_instant else "Sujudi-Haimes"
     return str(flow.properties.get("cores", {}).get("criterion", usual))
 
 
@@ -64,6 +67,17 @@ def _cores(flow: Flow, bar: Bar) -> Feature:
     cores = run_filter("cores", flow, properties, progress=bar.show)
     unit = "core line" if flow.mesh.is_solid or flow.mesh.revolution else "vortex centre"
     return replace(cores, count=cores.source.data.GetNumberOfCells(), unit=unit)
+
+
+def centres_of(cores: Feature) -> list[dict[str, Any]]:
+    """Of a 2D flow, the strongest first."""
+    data = cores.source.data
+    arrays = {"radius": "CoreRadius", "circulation": "Circulation", "swirling_strength": "Swirling Strength"}
+    found = {key: array for key, name in arrays.items() if (array := data.GetPointData().GetArray(name))}
+    return [
+        {"position": list(data.GetPoint(i)), **{key: array.GetTuple1(i) for key, array in found.items()}}
+        for i in range(data.GetNumberOfPoints())
+    ]
 
 
 def _streamlines(flow: Flow, cores: Feature, bar: Bar) -> Feature:
@@ -75,6 +89,11 @@ def _streamlines(flow: Flow, cores: Feature, bar: Bar) -> Feature:
     reasons = lines.source.data.GetCellData().GetArray("ReasonForTermination")
     count = 0 if reasons is None else int(np.count_nonzero(vtk_to_numpy(reasons) != WRAPPED))
     return replace(lines, count=count, unit="streamline")
+
+
+def _pressure(flow: Flow, bar: Bar) -> Feature:
+    properties = flow.properties.get("pressure", {}) | {"include_time_derivative": flow.series is not None}
+    return run_filter("pressure", flow, properties, progress=bar.show, series=flow.series)
 
 
 def flow_of(source: Source, time: float | None, options: Options, bar: Bar) -> Flow:
@@ -99,6 +118,9 @@ def analyse(flow: Flow, wanted: Collection[str], bar: Bar) -> Analysis:
     bar.begin("streamlines")
     if "streamlines" in wanted:
         done["streamlines"] = _streamlines(flow, done["cores"], bar)
+    bar.begin("pressure")
+    if "pressure" in wanted:
+        done["pressure"] = _pressure(flow, bar)
     bar.begin("loads")
     walls = loads.find_loads(flow, bar) if "loads" in wanted else None
     return Analysis(flow, done, walls, loads.find_balance(flow) if "flow" in wanted else None)

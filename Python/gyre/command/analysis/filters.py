@@ -6,28 +6,24 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from ... import GyreWarning, contour, gradient, stream_tracer_with_custom_source, vortex_cores
+from ... import GyreWarning, TimeSeries, functions
 from ...catalogue import FILTERS
-from ...specs import Setting
 from ..errors import Status, warn
 from ..recipe import Recipe, Source
-from ..settings import STEPS
+from ..settings import STEPS, for_paraview
 from ..vtk_log import failing_as
 from .flow import Feature, Flow
 from .mesh import Floats
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "gradient": gradient,
-    "cores": vortex_cores,
-    "streamlines": stream_tracer_with_custom_source,
-    "isosurface": contour,
+    "cleaning": functions.clean_vectors,
+    "gradient": functions.gradient,
+    "cores": functions.vortex_cores,
+    "streamlines": functions.stream_tracer_with_custom_source,
+    "pressure": functions.pressure_from_velocity,
+    "isosurface": functions.contour,
 }
 _PROXIES = {**STEPS, "isosurface": "GyreContour"}
-
-
-def _for_paraview(setting: Setting, value: Any) -> Any:
-    values = setting.encoded(setting.name, value)
-    return list(values) if setting.size > 1 or setting.kind in ("names", "floats", "array") else values[0]
 
 
 def run_filter(
@@ -37,30 +33,29 @@ def run_filter(
     label: str = "",
     seeds: Floats | None = None,
     progress: Callable[[float], None] | None = None,
+    series: TimeSeries | None = None,
 ) -> Feature:
-    """Notes where and how fast it ran."""
+    """Notes where and how fast it ran. A series takes the place of the flow's data."""
     settings, velocity = FILTERS[_PROXIES[step]].settings, flow.velocity
     selector = next(keyword for keyword, setting in settings.items() if setting.kind == "array")
     properties = {selector: (velocity.association, velocity.name), "device": flow.device, **properties}
-    recipe = {"Input": velocity.source.recipe}
-    recipe |= {
-        settings[keyword].name: _for_paraview(settings[keyword], value)
-        for keyword, value in properties.items()
-    }
+    recipe = {"Input": velocity.source.recipe, **for_paraview(_PROXIES[step], properties)}
     if seeds is not None:
         properties["seed_source"] = seeds
         recipe["SeedSource"] = Recipe("PolyPointSource", "Seeds", {"Points": seeds.ravel().tolist()})
 
+    if series is not None:
+        properties["time"] = flow.time
     info: dict[str, Any] = {}
     with (
         failing_as(f"cannot compute the {step}", Status.NOT_COMPUTED),
         warnings.catch_warnings(record=True) as heard,
     ):
         warnings.simplefilter("always", GyreWarning)
-        data = _FUNCTIONS[step](velocity.source.data, **properties, progress=progress, info=info)
+        data = _FUNCTIONS[step](series or velocity.source.data, **properties, progress=progress, info=info)
     # Other warnings would ask the user to move seeds, or a level, that the user did not choose.
     for warning in heard if seeds is None and step in STEPS else ():
         if warning.category is GyreWarning:
             warn(str(warning.message))
     source = Source(data, Recipe(_PROXIES[step], label or step.capitalize(), recipe))
-    return Feature(step, source, info["last_device"], info["last_timings"], level=info.get("last_isosurface"))
+    return Feature(step, source, info["last_device"], info["last_timings"], reports=info)

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from ...series import TimeSeries
 from ..options import Device
 from ..recipe import Source, VtkObject
 from .mesh import Mesh
 from .velocity import Velocity
 
 Rows = dict[str, dict[str, Any]]  # A table, by its first column and then by the names of the summary.
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    vectors: int
+    replaced: int
+    missing: int  # afterwards
+    noise: float
+    smoothing: float
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,9 @@ class Flow:
     device: Device
     properties: dict[str, dict[str, Any]]  # The user's, by step and keyword.
     is_unsteady: bool = False
+    cleaning: Cleaning | None = None  # of measured data, whose velocity is the cleaned one
+    # The velocity at other times, where the pressure is to have its time derivative.
+    series: TimeSeries | None = None
 
     @property
     def title(self) -> str:
@@ -38,7 +51,7 @@ class Feature:
     timings: tuple[float, ...]  # seconds to convert, upload, compute, download, and in total
     count: int | None = None  # where there is something to count
     unit: str = ""  # of the count
-    level: float | None = None  # of an isosurface; NaN where none could be chosen
+    reports: dict[str, Any] = field(default_factory=dict)  # the filter's information properties
 
 
 @dataclass(frozen=True)

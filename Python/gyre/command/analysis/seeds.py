@@ -67,7 +67,12 @@ def rays_from(centre: Floats, flow: Flow) -> Floats:
 
 
 def scattered(flow: Flow) -> Floats:
-    """The middles of cells all over the largest block."""
+    """The middles of cells all over the largest block; or valid points, where some are missing."""
+    if flow.cleaning is not None and flow.cleaning.missing and flow.velocity.association == "POINTS":
+        data = flow.mesh.volume[0].data
+        valid = np.flatnonzero(vtk_to_numpy(data.GetPointData().GetArray("ValidMask")))
+        chosen = np.random.default_rng(0).permutation(valid)[:SEEDS_WITHOUT_CORES]
+        return np.array([data.GetPoint(i) for i in chosen.tolist() or [0]])
     block = max((block.data for block in flow.mesh.volume), key=lambda data: data.GetNumberOfCells())
     chosen = np.random.default_rng(0).permutation(block.GetNumberOfCells())[:SEEDS_WITHOUT_CORES]
     return np.array([vtk_to_numpy(block.GetCell(int(i)).GetPoints().GetData()).mean(axis=0) for i in chosen])

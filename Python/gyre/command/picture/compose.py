@@ -11,15 +11,18 @@ from ..analysis import features
 from ..analysis.flow import Analysis, Flow
 from ..analysis.mesh import Block, Floats, blocks_of, values
 from ..errors import Status
+from ..recipe import Source
 from ..vtk_log import failing_as
 from . import camera, surfaces, walls
 from .scene import BLUE, COOL_TO_WARM, GREY, INK, RED, VIRIDIS, Colouring, Layer, Scene, View
 
 # A percentile over the points is free of units, and led by the parts that the mesh resolves.
 VORTICITY_PERCENTILE = 92
+MEASURED_PERCENTILE = 99  # An even grid favours no part, and a lower one would colour the noise.
 THINNEST_LAYER = 0.04  # of the picture; thinner shear layers saturate, so that the rest keeps its colours
 FILLS_DOMAIN = 0.5  # vortices whose box is this share of the domain's are shown with all of it
 DOT_SIZE = 0.03  # of half the picture's height
+UNLIT = {"Ambient": 1, "Diffuse": 0}  # so that the colours are the legend's
 ON_AXIS = 1e-4  # of the mesh's size
 
 # The layers, the view with all that they chose, and what the caption says of them.
@@ -33,9 +36,13 @@ def _speed_range(flow: Flow, blocks: list[Block]) -> tuple[float, ...]:
     return (low, high) if high > low else (0.0, 2 * high or 1.0)
 
 
-def _vortices(flow: Flow, view: View) -> Background:
+def _vortices(analysis: Analysis, view: View) -> Background:
+    flow = analysis.flow
     isosurface, span, layers = features.q_isosurface(flow, view.isovalue), view.range, []
-    level = None if isosurface.level is None or math.isnan(isosurface.level) else isosurface.level
+    level: float | None = isosurface.reports["last_isosurface"]
+    # Noise has some Q everywhere. The cores tell whether any of it is a vortex.
+    is_noise = flow.cleaning is not None and view.isovalue is None and not analysis.features["cores"].count
+    level = None if level is None or math.isnan(level) or is_noise else level
     subject, text = camera.corners(flow.mesh.bounds), "no vortices that Q sets apart"
     if level is not None:
         surface, text = isosurface.source, f"isosurface of Q = {float(f'{level:.3g}'):g}"
@@ -51,7 +58,11 @@ def _vortices(flow: Flow, view: View) -> Background:
             subject = np.concatenate([surfaces.points_in(surface), walls.body_points(flow)])
         else:
             text = f"Q is nowhere {level:g}"
-    if (found := walls.find_walls(flow)) is not None:
+    if flow.cleaning is not None and flow.cleaning.missing:
+        found: Source | None = surfaces.measured_part(flow.velocity.source, flow.velocity.association)
+    else:
+        found = walls.find_walls(flow)
+    if found is not None:
         # Faces point out of the fluid, so this opens the near side of an enclosure and leaves bodies whole.
         layers.append(
             Layer(found, GREY, {"BackfaceRepresentation": "Cull Frontface", "Ambient": 0.5, "Diffuse": 0.45})
@@ -74,6 +85,8 @@ def _vorticity_limit(flow: Flow, volume: list[Block], window: Floats) -> float:
     speed = walls.top_speed(flow, flow.mesh.volume)
     if len(spinning) == 0 or not speed:
         return 1.0
+    if flow.cleaning is not None:
+        return float(np.percentile(spinning, MEASURED_PERCENTILE))
     visible = speed / (THINNEST_LAYER * np.ptp(window, axis=0).max())
     return float(min(np.percentile(spinning, VORTICITY_PERCENTILE), visible))
 
@@ -91,8 +104,8 @@ def _vorticity(analysis: Analysis, view: View) -> Background:
     else:
         component, palette, span = "XYZ"[flow.mesh.flat_axis], COOL_TO_WARM, view.range or (-limit, limit)
     colouring = Colouring("Vorticity", component, palette, span, f"Vorticity {component.lower()}")
-    # Unlit, so that the colours are the legend's.
-    layer = Layer(surfaces.skins(volume, recipe), colouring, {"Ambient": 1, "Diffuse": 0})
+    surface = surfaces.measured_part(field, flow.velocity.association) if flow.cleaning else None
+    layer = Layer(surface or surfaces.skins(volume, recipe), colouring, UNLIT)
     return (
         [layer],
         View(view.camera or camera.look_at_plane(flow.mesh, window), view.isovalue, span),
@@ -123,7 +136,7 @@ def _lines(analysis: Analysis, half_height: float) -> list[Layer]:
 def scene_of(analysis: Analysis, view: View) -> Scene:
     flow = analysis.flow
     with failing_as("cannot draw the picture", Status.NO_PICTURE):
-        layers, view, text = _vortices(flow, view) if flow.mesh.is_solid else _vorticity(analysis, view)
+        layers, view, text = (_vortices if flow.mesh.is_solid else _vorticity)(analysis, view)
         eye = view.camera or ()
         layers += _lines(analysis, eye[-1])
     return Scene(layers, view, eye, camera.shift_to_front(eye, flow.mesh), f"{flow.title}: {text}")

@@ -15,7 +15,7 @@ from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 from vtkmodules.vtkFiltersSources import vtkOutlineSource, vtkSphereSource
 
 from ..analysis.flow import Flow
-from ..analysis.mesh import Block, Floats, Revolution
+from ..analysis.mesh import Block, Floats, Revolution, blocks_of
 from ..analysis.velocity import term
 from ..recipe import Recipe, Source, VtkObject
 
@@ -61,6 +61,18 @@ def selection(label: str, source: Recipe, blocks: list[Block]) -> Recipe:
 
 def skins(blocks: list[Block], recipe: Recipe) -> Source:
     return Source(_joined(_skin(block.data) for block in blocks), recipe)
+
+
+def measured_part(source: Source, association: str) -> Source:
+    """The surface of the cells that have valid data."""
+    parts = []
+    for block in blocks_of(source.data):
+        valid = vtkThreshold()
+        valid.SetInputArrayToProcess(0, 0, 0, int(association == "CELLS"), "ValidMask")
+        parts.append(_skin(output_of(valid, block.data, LowerThreshold=1, UpperThreshold=1)))
+    recipe = _between_recipe("Measured", source.recipe, "ValidMask", 1, 1, True)
+    recipe.properties["Scalars"][0] = association
+    return Source(_joined(parts), recipe)
 
 
 def faces_at_rest(flow: Flow, slow: float) -> Source:

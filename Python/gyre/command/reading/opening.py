@@ -5,14 +5,16 @@ from __future__ import annotations
 import inspect
 import math
 import os
+import re
 from pathlib import Path
+from typing import Any
 
 from ...vtk.described import without_trees
 from .. import names
 from ..errors import Failure, Status
 from ..recipe import Recipe, Source
 from ..vtk_log import failing_as, muted_stderr
-from . import openfoam, plot3d, pvd
+from . import netcdf, openfoam, plot3d, pvd, tables
 from .readers import Reader, open_by_ending
 
 # Times that agree to this share are the same, since files and users round them.
@@ -31,7 +33,7 @@ def name_of(path: Path) -> str:
         return case.resolve().name
     if pair := plot3d.find_pair(path):
         return pair[0].stem.removesuffix("xyz") or path.stem
-    return path.stem
+    return path.stem if os.path.exists(path) else re.sub(r"[*?\[\]]", "", path.stem) or "series"
 
 
 def input_of(path: Path) -> Path:
@@ -42,9 +44,25 @@ def input_of(path: Path) -> Path:
     return pair[0] if pair else path
 
 
-def open_input(path: Path) -> Reader:
-    check_path(path)
+def files_of(path: Path, others: tuple[Path, ...]) -> list[Path]:
+    """Several files, or a pattern such as run*.vec, are a series of tables."""
+    matches = [] if others or os.path.exists(path) else path.parent.glob(path.name)
+    paths = sorted(matches) or [path, *others]
+    for each in paths:
+        check_path(each)
+        if len(paths) > 1 and not tables.is_table(each):
+            raise Failure(f"only tables of vectors make a series, and {each} is none", Status.BAD_USAGE)
+    return paths
+
+
+def open_input(paths: list[Path], properties: dict[str, Any]) -> Reader:
+    """`properties` are those of the step "reader"."""
+    path = paths[0]
     with failing_as(f"cannot read {path}"), muted_stderr():
+        if path.is_file() and tables.is_table(path) and (reader := tables.open_tables(paths, properties)):
+            return reader
+        if path.suffix.lower() in netcdf.ENDINGS and (reader := netcdf.open_flow(path, properties)):
+            return reader
         if case := openfoam.case_folder(path):
             return openfoam.open_case(case)
         if pair := plot3d.find_pair(path):

@@ -45,6 +45,7 @@ class Reader:
     read: Callable[[float | None], VtkObject]
     recipe: Recipe
     counts_iterations: bool = False  # The times are those of a steady solver.
+    may_be_measured: bool = False  # The format is one that measurements come in.
 
 
 def reader_of(algorithm: Any, recipe: Recipe) -> Reader:

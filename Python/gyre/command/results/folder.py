@@ -15,8 +15,8 @@ from ..vtk_log import failing_as
 
 # A collection's pieces go into a folder of its name, and another input's data may be of another type.
 _ENDINGS = (
-    r"(gradient|cores|streamlines)(_\d+)?(\.(vt\w{1,2}|pvd))?"
-    r"|gyre(_\d+)?\.(png|pvsm|py)|friction(_\d+)?\.png|summary\.json"
+    r"(gradient|cores|streamlines|pressure)(_\d+)?(\.(vt\w{1,2}|pvd))?"
+    r"|gyre(_\d+)?\.(png|pvsm|py)|(friction|pressure)(_\d+)?\.png|summary\.json"
 )
 
 

@@ -9,7 +9,7 @@ from ..analysis.flow import Analysis
 from ..analysis.mesh import Mesh
 
 PHASES = ("convert", "upload", "compute", "download")
-LABELS = {"gradient": "Gradient", "cores": "Cores", "streamlines": "Lines"}
+LABELS = {"gradient": "Gradient", "cores": "Cores", "streamlines": "Lines", "pressure": "Pressure"}
 
 
 def line(label: str, text: str) -> None:
@@ -33,6 +33,12 @@ def print_analysis(analysis: Analysis) -> None:
         parts.append("unsteady")
     line("Input", f"{flow.name}: {', '.join(parts)}")
     line("Velocity", f"{flow.velocity.origin}, on {flow.velocity.association.lower()}")
+    if done := flow.cleaning:
+        line(
+            "Cleaned",
+            f"{done.replaced:,} of {done.vectors:,} vectors replaced, {done.missing:,} left out; "
+            f"noise {done.noise:.2g}, smoothed over {done.smoothing:.1f} cells",
+        )
     for feature in analysis.features.values():
         *phases, total = (1000 * seconds for seconds in feature.timings)
         details = ", ".join(f"{name} {time:.1f}" for name, time in zip(PHASES, phases))
@@ -60,7 +66,7 @@ def print_loads(analysis: Analysis) -> None:
 
 def print_files(written: dict[str, str]) -> None:
     for name, path in written.items():
-        line("Data" if name in LABELS else name.capitalize(), path)
+        line("Data" if name in LABELS else name.split("_")[-1].capitalize(), path)
     if state := written.get("state") or written.get("script"):
         # A checkout's script gives its own name.
         line("Open with", shlex.join([os.environ.get("GYRE_PROGRAM", "gyre"), "gui", state]))

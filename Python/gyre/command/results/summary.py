@@ -31,6 +31,7 @@ class Summary:
         self.path = folder.path("summary", "json")
         self.view: dict[str, Any] | None = None
         self.friction_view: dict[str, Any] | None = None
+        self.pressure_view: dict[str, Any] | None = None
         self._folder, self._is_wanted = folder, is_wanted
         self._steps: list[dict[str, Any]] = []
 
@@ -41,6 +42,7 @@ class Summary:
             "cells": cell_count(flow.mesh),
             "velocity": {"name": flow.velocity.origin, "on": flow.velocity.association.lower()},
             "files": files,
+            "cleaning": flow.cleaning and dataclasses.asdict(flow.cleaning),
         }
         for name, feature in analysis.features.items():
             step[name] = {"device": feature.device, "seconds": dict(zip((*PHASES, "total"), feature.timings))}
@@ -48,6 +50,8 @@ class Summary:
                 step[name]["count"] = feature.count
         if "cores" in step:
             step["cores"]["criterion"] = features.criterion_of(flow)
+        if "cores" in step and analysis.features["cores"].unit == "vortex centre":
+            step["cores"]["centres"] = features.centres_of(analysis.features["cores"])
         forces, balance = analysis.loads and analysis.loads.forces, analysis.balance
         step["forces"] = forces and {"patches": dict(list(forces.items())[:-1]), "total": forces["total"]}
         step["flow"] = balance and {**dataclasses.asdict(balance), "imbalance": balance.imbalance}
@@ -67,6 +71,7 @@ class Summary:
                 "warnings": errors.heard,
                 "view": self.view,
                 "friction_view": self.friction_view,
+                "pressure_view": self.pressure_view,
                 "steps": sorted(self._steps, key=lambda step: step["time"] or 0),
             }
             with self._folder.writing():

@@ -1,0 +1,1 @@
+"""Masks and holes, GyreCleanVectors and GyrePIVReader."""
