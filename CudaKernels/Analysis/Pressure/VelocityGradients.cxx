@@ -161,7 +161,10 @@ Buffer<Mat3> DifferentiateVelocity(const DiscreteLaplacian& laplacian, const Nod
   const auto correction = [&] {
     return BendCorrection{laplacian.Read(), values, boundary.kinds, gradients.Read()};
   };
-  gradients = CorrectOpenNodes(laplacian.layout, correction(), isOpen.Read());
+  // Among skew cells the neighbours' gradients are of first order themselves.
+  if (!laplacian.isSkew) {
+    gradients = CorrectOpenNodes(laplacian.layout, correction(), isOpen.Read());
+  }
   // Cell data keeps the order of the solver that it comes from.
   if (onPoints) {
     gradients = CorrectInnerNodes(laplacian.layout, correction(), isOpen.Read());

@@ -98,6 +98,7 @@ class TestForms(unittest.TestCase):
         "shuffled": table(np.random.default_rng(0).permutation(ROWS)),
         "a repeated row": table(np.vstack([ROWS, ROWS[3]])),
         "other order": table(ROWS[:, ::-1], "v,u,y,x"),
+        "OpenPIV through a spreadsheet": table(ROWS[:, ::-1], '"v","u","y","# x"'),
         "pandas": table(np.column_stack([range(len(X)), ROWS]), ",x,y,u,v"),
         "a column of text": table(ROWS, "x,y,u,v,file")
         .replace("\n", ',"a, ""b"".tif"\n')
@@ -128,6 +129,7 @@ class TestForms(unittest.TestCase):
             "x in mm,y in mm,u in cm/s,v in cm/s",
             "# X mm Y mm U cm/s V cm/s",
             "x [mm] y [mm] u [cm s-1] v [cm s-1]",
+            "x\u00a0mm,y\u00a0mm,u\u00a0cm/s,v\u00a0cm/s",
             "x,y,u,v\nmm,mm,cm/s,cm/s",
             'VARIABLES="X mm", "Y mm", "U cm/s", "V cm/s" ZONE I=7, J=5, F=POINT',
         )
@@ -199,6 +201,7 @@ class TestForms(unittest.TestCase):
         "Line 2: .*Decimal commas": with_commas(","),
         "Line 2: .*Tecplot": 'VARIABLES="X","Y","U","V"\nZONE I=2, J=2, F=BLOCK\n0 1 0 1\n0 0 1 1\n',
         "Line 2: .*no position": CLEAN.replace("0.5,-1,", "O.5,-1,"),
+        "Line 2: The row '0.5,.1.,": CLEAN.replace("0.5,-1,1.125,-0.875", "0.5,(1),1.125,(0.875)"),
         "Line 3: Column 3 has '1.1x5'": CLEAN.replace("0.75,-1,1.125", "0.75,-1,1.1x5"),
         "Line 36: .*has 3 fields": CLEAN[: CLEAN.rindex(",")],
         "Line 3 has '1,125' and line 2 has '0.5'": CLEAN.replace(",", ";").replace(

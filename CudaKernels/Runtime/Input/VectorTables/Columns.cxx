@@ -38,13 +38,17 @@ std::size_t FindUnit(std::string_view name) {
   return std::min({bracket, name.find('/'), name.size()});
 }
 
-Column ColumnNamed(const std::string& name) {
+Column ColumnNamed(std::string name) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  for (std::size_t at = 0; (at = name.find(kNoBreakSpace, at)) != std::string::npos;) {
+    name.replace(at, kNoBreakSpace.size(), " ");
+  }
   const std::size_t end = FindUnit(name);
   Column column{name, LowerCase(name.substr(0, end)), name.substr(std::min(end + 1, name.size()))};
   column.unit = Trim(std::string_view(column.unit).substr(0, column.unit.find_first_of("])}")));
   // Other marks stay, since u' and |u| are not u.
   const auto isFiller = [](char letter) {
-    return std::string_view(" _-:.,").find(letter) != std::string_view::npos;
+    return std::string_view(" _-:.,#").find(letter) != std::string_view::npos;
   };
   column.key.erase(std::remove_if(column.key.begin(), column.key.end(), isFiller), column.key.end());
   // As in "x in mm".

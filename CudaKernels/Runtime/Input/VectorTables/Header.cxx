@@ -184,7 +184,8 @@ Header ReadHeader(std::string_view text, const std::string& givenNames) {
     const auto separator = !names || followsNames ? SeparatorOfRow(lines[i], header.columns) : std::nullopt;
     if (!separator) {
       // A damaged first row must not pass for a title.
-      if (followsNames && !IsComment(line) && SeparatorOfRow(line, {})) {
+      if (followsNames && !IsComment(line) &&
+          (SeparatorOfRow(line, {}) || IsFiniteNumber(line.substr(0, line.find_first_of(";\t|, "))))) {
         throw Error(Text("Line ", i + 1, ": The row ", Quoted(line), " has no position. Mend or delete it."));
       }
       ofDavis = StartsWith(line, "#davis") ? line : ofDavis;
