@@ -77,7 +77,7 @@ Buffer<Diffusion> DiffuseFromInside(const DiscreteLaplacian& laplacian, const Re
   const BoundaryData<3> boundary = velocity.Boundary();
   const Buffer<std::uint8_t> marks = MarkOpenNodes(laplacian, boundary.kinds);
   const Span<const std::uint8_t> isOpen = marks.Read();
-  const bool isSkew = laplacian.isSkew;
+  const bool isSkew = laplacian.isSkewBeyondRounding;
   Buffer<Diffusion> sums = laplacian.layout.Tabulate<Diffusion>(
       "diffuse momentum", GYRE_LAMBDA(Index i) {
         // Skew fluxes take the neighbours' gradients.

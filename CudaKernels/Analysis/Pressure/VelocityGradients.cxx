@@ -162,7 +162,7 @@ Buffer<Mat3> DifferentiateVelocity(const DiscreteLaplacian& laplacian, const Nod
     return BendCorrection{laplacian.Read(), values, boundary.kinds, gradients.Read()};
   };
   // Among skew cells the neighbours' gradients are of first order themselves.
-  if (!laplacian.isSkew) {
+  if (!laplacian.isSkewBeyondRounding) {
     gradients = CorrectOpenNodes(laplacian.layout, correction(), isOpen.Read());
   }
   // Cell data keeps the order of the solver that it comes from.

@@ -88,22 +88,24 @@ Vec3 FindPlaneNormal(const MeshView& mesh, const SheetView& layer) {
       "find the plane", 1, GYRE_LAMBDA(Index) { return CommonNormal(moments); }));
 }
 
-/// Sets isNonOrthogonal. An orthogonal mesh drops its correction vectors, and its matrix is then the whole
-/// operator.
+/// Sets isSkew and isSkewBeyondRounding. An orthogonal mesh drops its correction vectors, and its matrix is
+/// then the whole operator.
 void FindNonOrthogonality(DiscreteLaplacian& laplacian) {
   const LaplacianView view = laplacian.Read();
-  const auto isSkew = GYRE_LAMBDA(Index i) {
-    constexpr double kNegligibleSquared = 1e-22;
-    bool found = false;
-    view.ForEachLink(i, [&](const NodeLink& link) {
-      found = found || SquaredNorm(link.skew) > kNegligibleSquared * SquaredNorm(link.Area());
-    });
-    view.ForEachBoundaryFace(i, [&](Index, const BoundaryFace& face) {
-      found = found || SquaredNorm(face.Skew()) > kNegligibleSquared * SquaredNorm(face.area);
-    });
-    return found;
+  const auto gradeAt = GYRE_LAMBDA(Index i) {
+    int grade = 0;
+    const auto note = [&](const Vec3& skew, const Vec3& area) {
+      const double squared = SquaredNorm(skew);
+      grade |= (squared > 1e-22 * SquaredNorm(area) ? 1 : 0) | (squared > 1e-4 * SquaredNorm(area) ? 2 : 0);
+    };
+    view.ForEachLink(i, [&](const NodeLink& link) { note(link.skew, link.Area()); });
+    view.ForEachBoundaryFace(i, [&](Index, const BoundaryFace& face) { note(face.Skew(), face.area); });
+    return grade;
   };
-  laplacian.isSkew = Ranks().Any(CountIf("find non-orthogonal faces", laplacian.layout.Owned(), isSkew) > 0);
+  const int worst =
+      Ranks().Max(Reduce("find non-orthogonal faces", laplacian.layout.Owned(), 0, gradeAt, Maximum()));
+  laplacian.isSkew = worst > 0;
+  laplacian.isSkewBeyondRounding = worst > 1;
   if (!laplacian.isSkew) {
     laplacian.skews = {};
   }
@@ -178,7 +180,7 @@ DiscreteLaplacian BuildLaplacian(DeviceMesh& mesh, Location location, Buffer<std
     live.isFaceLive = liveFaces.Read();
     live.isCoupled = isCoupled;
     LinkAcrossMortars(mesh, live, laplacian);
-    laplacian.isSkew = true;
+    laplacian.isSkew = laplacian.isSkewBeyondRounding = true;
   }
   laplacian.present = MarkNodes(laplacian, live);
   laplacian.isEmpty = !Ranks().Any(CountNodes(laplacian) > 0);

@@ -104,6 +104,8 @@ struct DiscreteLaplacian {
   Buffer<Vec3> skews;
   /// Whether any link or boundary face on any rank needs the non-orthogonal correction.
   bool isSkew = false;
+  /// By over 1% of a face. Rounded coordinates stay below that, and must not change the choice of a scheme.
+  bool isSkewBeyondRounding = false;
   /// For cell data: whether finite volumes would be unstable, so that the solve must go through the points.
   bool isTooNonOrthogonal = false;
   /// Whether any rank has mortars. Their fluxes balance only to within the discretisation error.

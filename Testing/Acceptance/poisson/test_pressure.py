@@ -80,6 +80,14 @@ class TestSteady(unittest.TestCase):
         known = np.isfinite(found)
         self.assertLess(worst(found[known], -8 / 0.42**2 * sites(data, location)[known, 0]), 1e-6)
 
+    def test_rounded_coordinates_keep_the_schemes_of_a_grid(self):
+        mesh = lattices.quads(12).moved(lambda x: lattices.rotate(x) + 3)
+        exact, rounded = (
+            pressure(painted(each.grid(), CELLS, lambda x: np.sin(3 * x[:, ::-1])), CELLS, Viscosity=0.1)
+            for each in (mesh, mesh.moved(lambda x: x.astype(np.float32)))
+        )
+        self.assertLess(worst(rounded, exact), 1e-3)
+
     def test_openfoam_cavity(self):
         data = files.openfoam("cavity")
         volume = datasets.leaves(data)[0]
