@@ -166,7 +166,7 @@ def _start_selector(proxy: Element, item: model.Selector, description: model.Des
         _add(_hints(element), "NoDefault")
     else:
         _set(domain, attribute_type="Vectors" if item.holds == "vector" else "Scalars")
-    _require_input(domain, item.input)
+    _require_input(domain, next(each.xml_name for each in description.inputs if each.name == item.input))
     return element
 
 

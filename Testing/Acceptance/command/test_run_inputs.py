@@ -68,7 +68,7 @@ class ReaderTest(unittest.TestCase):
 
     def test_all_levels_of_a_plotfile(self):
         path = write_plotfile(self.folder / "plt00010")
-        source = opening.read(opening.open_input(path), None, path)
+        source = opening.read(opening.open_input([path], {}), None, path)
         self.assertEqual(source.data.GetNumberOfCells(), 3 * 4**3)
 
 

@@ -19,7 +19,8 @@ from support.mesh import CELLS, FIELD, POINTS, Mesh, join
 TOLERANCE = 1e-9
 PRESSURE = next(row for row in ROWS if row.proxy == "GyrePressureFromVelocity")
 MAPS = (
-    *FIELD_MAPS,
+    # Cleaning takes a mirror or a periodic face for the edge of the measurement.
+    *(row for row in FIELD_MAPS if row.proxy != "GyreCleanVectors"),
     replace(PRESSURE, location=POINTS, association=POINTS),
     replace(PRESSURE, properties={**PRESSURE.properties, "Viscosity": 0.1}),
 )

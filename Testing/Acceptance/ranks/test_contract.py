@@ -103,9 +103,11 @@ class TestSeams(unittest.TestCase):
     def test_paraviews_own_image_with_ghost_layers(self, row, layers):
         def compute():
             wavelet = simple.Wavelet(WholeExtent=[-4, 4] * 3)
-            vectors = simple.Calculator(Input=wavelet, Function="RTData*iHat + sqrt(RTData)*jHat")
+            vectors = simple.Calculator(
+                Input=wavelet, Function="RTData*iHat + sqrt(RTData)*jHat", ResultArrayName=FIELD
+            )
             cells = simple.PointDatatoCellData(Input=vectors, PassPointData=1)
-            name = "Result" if row.selector == "Vectors" else "RTData"
+            name = FIELD if row.selector == "Vectors" else "RTData"
             with row.stage(cells, Precision="Double", **row.select(name)) as stage:
                 stage.algorithm.UpdatePiece(rank(), rank_count(), layers)
                 output = stage.output

@@ -96,7 +96,9 @@ class TestOutlet(unittest.TestCase):
         check_ends(self, trace(data, INLET), INLET, 0.6)
 
     def test_a_line_ends_where_the_velocity_is_not_a_number(self):
-        data = datasets.paint(image(), lambda x: np.where(x[:, :1] > 0.7, np.nan, DRIFT))
+        # Wide enough that the hole is a body, and no dropout.
+        wide = datasets.image((0, 5, 0, 16, 0, 4), (0.2, 1 / 16, 0.25))
+        data = datasets.paint(wide, lambda x: np.where(x[:, :1] > 0.7, np.nan, DRIFT))
         found = trace(data, INLET)
         self.assertEqual(set(found.of_cells(REASON)), {NOT_A_NUMBER})
         assert_close(found.ends[:, 0], 0.6, 1e-4)
