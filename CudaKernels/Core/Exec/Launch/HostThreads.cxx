@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <thread>
+#include <vector>
 
 namespace gyre {
 namespace {
@@ -21,46 +21,72 @@ void EndThreadsBeforeFork() {
 
 [[maybe_unused]] const bool kForkHandler = system::OnFork(EndThreadsBeforeFork, nullptr, nullptr);
 
-} // namespace
+/// One thread's run of chunks, on a cache line of its own.
+struct alignas(64) Share {
+  std::atomic<std::size_t> next;
+  std::size_t end;
 
-void RunTasks(std::size_t count, const std::function<void(std::size_t)>& task) {
+  /// Looking first spares the line of a finished share from every thread's write.
+  std::size_t Take() { return next.load(std::memory_order_relaxed) < end ? next++ : end; }
+};
+
+/// Calls work(thread, hasFailed) on each thread, of which the caller is 0. One task needs no others.
+template <class Work>
+void OnAllThreads(std::size_t tasks, const Work& work) {
   // A team of constant size lets OpenMP keep its threads between loops.
-  [[maybe_unused]] const int threads = Run::Current().Threads();
-  if (count <= 1 || threads == 1) {
-    for (std::size_t i = 0; i < count; ++i) {
-      task(i);
-    }
+  const int threads = Run::Current().Threads();
+  std::atomic<bool> hasFailed{false};
+  if (tasks <= 1 || threads == 1) {
+    work(0, hasFailed);
     return;
   }
   std::exception_ptr failure;
-  std::atomic<bool> hasFailed{false};
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-  for (std::size_t i = 0; i < count; ++i) {
-    try {
-      if (!hasFailed.load(std::memory_order_relaxed)) {
-        task(i);
-      }
-    } catch (...) {
-      hasFailed = true;
+#pragma omp parallel num_threads(threads)
+  try {
+    work(omp_get_thread_num(), hasFailed);
+  } catch (...) {
+    hasFailed = true;
 #pragma omp critical(gyre_task_failure)
-      failure = std::current_exception();
-    }
+    failure = std::current_exception();
   }
   if (failure) {
     std::rethrow_exception(failure);
   }
 }
 
+} // namespace
+
+void RunTasks(std::size_t count, const std::function<void(std::size_t)>& task) {
+  std::atomic<std::size_t> next{0};
+  OnAllThreads(count, [&](std::size_t /*thread*/, const std::atomic<bool>& hasFailed) {
+    for (std::size_t i = next++; i < count && !hasFailed; i = next++) {
+      task(i);
+    }
+  });
+}
+
 void RunChunks(std::size_t count, std::size_t chunk,
                const std::function<void(std::size_t, std::size_t)>& work) {
   Run& run = Run::Current();
-  const std::thread::id caller = std::this_thread::get_id();
-  RunTasks(DivideRoundingUp(count, chunk), [&](std::size_t task) {
-    // VTK's progress and abort belong to the thread that runs the filter.
-    if (std::this_thread::get_id() == caller) {
-      run.Poll();
+  const std::size_t chunks = DivideRoundingUp(count, chunk);
+  const std::size_t threads = std::min<std::size_t>(run.Threads(), chunks);
+  std::vector<Share> shares(threads);
+  for (std::size_t i = 0; i < threads; ++i) {
+    shares[i].next = chunks * i / threads;
+    shares[i].end = chunks * (i + 1) / threads;
+  }
+  // Work stealing. A thread starts on the same share in every loop, and so finds its data in its own cache.
+  OnAllThreads(chunks, [&](std::size_t thread, const std::atomic<bool>& hasFailed) {
+    for (std::size_t i = 0; thread < threads && i < threads; ++i) {
+      Share& share = shares[(thread + i) % threads];
+      for (std::size_t task = share.Take(); task < share.end && !hasFailed; task = share.Take()) {
+        // VTK's progress and abort belong to the thread that runs the filter.
+        if (thread == 0) {
+          run.Poll();
+        }
+        work(task * chunk, std::min(count, (task + 1) * chunk));
+      }
     }
-    work(task * chunk, std::min(count, (task + 1) * chunk));
   });
 }
 

@@ -73,13 +73,29 @@ T Reduce(const char* label, Index count, T identity, const Term& term, Combine c
   if (count <= 0) {
     return identity;
   }
+#ifdef __CUDACC__
   const Buffer<T> wide = FoldIntoLanes(label, count, std::min(count, 1 << 16), identity, term, combine);
   const Span<const T> partial = wide.Read();
   const auto partialAt = GYRE_LAMBDA(Index i) {
     return partial[i];
   };
+  const std::vector<T> parts =
+      Download(FoldIntoLanes(label, wide.Count(), 512, identity, partialAt, combine));
+#else
+  // Lanes are few and long, so that one thread can combine them.
+  const auto length = static_cast<Index>(std::max<std::size_t>(DivideRoundingUp(count, 4096), 256));
+  Buffer<T> lanes(DivideRoundingUp(count, length));
+  const Span<T> parts = lanes.Write();
+  ForEachLong(label, parts.Count(), length, [=](Index lane) {
+    T total = identity;
+    for (Index i = lane * length, end = i + std::min(length, count - i); i < end; ++i) {
+      total = combine(total, term(i));
+    }
+    parts[lane] = total;
+  });
+#endif
   T total = identity;
-  for (const T& part : Download(FoldIntoLanes(label, wide.Count(), 512, identity, partialAt, combine))) {
+  for (const T& part : parts) {
     total = combine(total, part);
   }
   return total;
