@@ -2,18 +2,53 @@
 
 #include <vtkMultiProcessController.h>
 
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+#include <vtkMPICommunicator.h>
+
+#include <algorithm>
+#include <deque>
+#endif
+
 namespace gyre {
+namespace {
+
+constexpr int kTag = 0x6779;
+
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+int32_t SwapWithoutBlocking(vtkMPICommunicator& mpi, const GyreMessage* messages, int32_t count) {
+  // MPI counts in 32 bits.
+  constexpr int64_t kMaxBytes = 1 << 30;
+  std::deque<vtkMPICommunicator::Request> requests;
+  int succeeded = 1;
+  for (const GyreMessage* message = messages; message != messages + count; ++message) {
+    for (int64_t at = 0; at < message->incoming_bytes; at += kMaxBytes) {
+      const auto bytes = static_cast<int>(std::min(kMaxBytes, message->incoming_bytes - at));
+      succeeded &= mpi.NoBlockReceive(static_cast<char*>(message->incoming) + at, bytes, message->rank, kTag,
+                                      requests.emplace_back());
+    }
+    for (int64_t at = 0; at < message->outgoing_bytes; at += kMaxBytes) {
+      const auto bytes = static_cast<int>(std::min(kMaxBytes, message->outgoing_bytes - at));
+      succeeded &= mpi.NoBlockSend(static_cast<const char*>(message->outgoing) + at, bytes, message->rank,
+                                   kTag, requests.emplace_back());
+    }
+  }
+  if (succeeded == 0) {
+    return 0;
+  }
+  for (vtkMPICommunicator::Request& request : requests) {
+    request.Wait();
+  }
+  return 1;
+}
+#endif
+
+} // namespace
 
 ControllerHost::ControllerHost(vtkMultiProcessController* controller) : controller_(controller) {
-  static constexpr int kTag = 0x6779;
   host.self = this;
   host.rank = controller != nullptr ? controller->GetLocalProcessId() : 0;
   host.rank_count = controller != nullptr ? controller->GetNumberOfProcesses() : 1;
   host.group = controller;
-  host.all_gather = [](void* self, const void* mine, void* all, int64_t bytes) {
-    return static_cast<ControllerHost*>(self)->controller_->AllGather(static_cast<const char*>(mine),
-                                                                      static_cast<char*>(all), bytes);
-  };
   host.send = [](void* self, int32_t rank, const void* bytes, int64_t count) {
     return static_cast<ControllerHost*>(self)->controller_->Send(static_cast<const char*>(bytes), count, rank,
                                                                  kTag);
@@ -22,6 +57,14 @@ ControllerHost::ControllerHost(vtkMultiProcessController* controller) : controll
     return static_cast<ControllerHost*>(self)->controller_->Receive(static_cast<char*>(bytes), count, rank,
                                                                     kTag);
   };
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+  if (controller != nullptr && vtkMPICommunicator::SafeDownCast(controller->GetCommunicator()) != nullptr) {
+    host.swap = [](void* self, const GyreMessage* messages, int32_t count) {
+      vtkCommunicator* ranks = static_cast<ControllerHost*>(self)->controller_->GetCommunicator();
+      return SwapWithoutBlocking(*vtkMPICommunicator::SafeDownCast(ranks), messages, count);
+    };
+  }
+#endif
   host.report = [](void* self, int32_t isError, const char* text) {
     auto& own = *static_cast<ControllerHost*>(self);
     (isError != 0 ? own.error : own.warnings.emplace_back()) = text;

@@ -35,6 +35,7 @@ import measure
 import mesh_cases
 import piv
 import poisson_cases
+import rank_study
 import report
 import set_alpha_field
 import solver_speeds
@@ -49,7 +50,7 @@ from meshes import Mesh
 from report import Row
 
 Section = tuple[list[Any], Callable[[list[Any]], str]]  # Rows, and what makes their table.
-STUDIES = ("growth", "order", "threads", "sizes", "auto", "python", "vtk")
+STUDIES = ("growth", "order", "threads", "ranks", "sizes", "auto", "python", "vtk")
 
 
 def positive(text: str) -> int:
@@ -278,6 +279,7 @@ def run_studies(
         "growth": studies.growth,
         "order": studies.order,
         "threads": studies.threads,
+        "ranks": lambda plan: rank_study.study(plan, arguments.plugin.resolve()),
         "sizes": studies.paper_sizes,
         "auto": lambda plan: auto_choice.study(plan, arguments.plugin.resolve()),
         "python": lambda plan: front_ends.study(plan, arguments.plugin.resolve()),

@@ -136,7 +136,7 @@ public:
     Timed(log_.timings.geometry, [&] { measures = MeasureFront(mesh_.View()); });
     measures.time = now_.time;
     measures.volumeFromDivergence = now_.volumeFromDivergence;
-    return Ranks().AllGather(measures)[0];
+    return Ranks().OfFirstRank(measures);
   }
 
   FrontSurface Deliver(ScalarType type) override {

@@ -126,11 +126,7 @@ inline Communicator& Ranks() {
 /// The greatest of each entry over all ranks, whose lists are equally long. Collective.
 template <class T>
 std::vector<T> MaxOfRanks(std::vector<T> values) {
-  for (const std::vector<T>& ofRank : Ranks().AllGatherLists(values)) {
-    std::transform(values.begin(), values.end(), ofRank.begin(), values.begin(),
-                   [](T a, T b) { return std::max(a, b); });
-  }
-  return values;
+  return Ranks().AllReduceEach(std::move(values), [](T a, T b) { return std::max(a, b); });
 }
 
 /// Times its scope for GYRE_PROFILE.

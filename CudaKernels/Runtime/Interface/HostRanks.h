@@ -15,12 +15,18 @@ public:
   int Size() const override { return std::max(host_.rank_count, 1); }
 
 protected:
-  void GatherBytes(const void* mine, void* all, std::size_t bytes) override {
-    if (Size() == 1) {
-      Communicator::GatherBytes(mine, all, bytes);
+  void Swap(const std::vector<Message>& messages) override {
+    if (host_.swap == nullptr || messages.empty()) {
+      Communicator::Swap(messages);
       return;
     }
-    Require(host_.all_gather(host_.self, mine, all, static_cast<std::int64_t>(bytes)));
+    std::vector<GyreMessage> all;
+    all.reserve(messages.size());
+    for (const Message& message : messages) {
+      all.push_back({message.rank, message.outgoing, static_cast<std::int64_t>(message.outgoingBytes),
+                     message.incoming, static_cast<std::int64_t>(message.incomingBytes)});
+    }
+    Require(host_.swap(host_.self, all.data(), static_cast<std::int32_t>(all.size())));
   }
   void Send(int rank, const void* data, std::size_t bytes) override {
     Require(host_.send(host_.self, rank, data, static_cast<std::int64_t>(bytes)));

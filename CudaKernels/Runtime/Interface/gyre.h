@@ -172,6 +172,15 @@ typedef struct GyreCaseRequest {
   double time;
 } GyreCaseRequest;
 
+/* What this rank and another send each other. A part of 0 bytes is left out on both sides. */
+typedef struct GyreMessage {
+  int32_t rank;
+  const void* outgoing;
+  int64_t outgoing_bytes;
+  void* incoming;
+  int64_t incoming_bytes;
+} GyreMessage;
+
 /* The program that runs a filter. Each callback gets `self` first. */
 typedef struct GyreHost {
   void* self;
@@ -180,9 +189,10 @@ typedef struct GyreHost {
   int32_t rank;
   int32_t rank_count;
   const void* group; /* the same for all calls on one set of ranks */
-  int32_t (*all_gather)(void* self, const void* mine, void* all, int64_t bytes);
   int32_t (*send)(void* self, int32_t rank, const void* bytes, int64_t count);
   int32_t (*receive)(void* self, int32_t rank, void* bytes, int64_t count);
+  /* Completes all the messages at once, in place of `send` and `receive`. May be null, which is slower. */
+  int32_t (*swap)(void* self, const GyreMessage* messages, int32_t count);
 
   /* Takes the fraction done, and returns 0 to abort. May be null. */
   int32_t (*progress)(void* self, double fraction);

@@ -139,11 +139,7 @@ std::vector<Vec<2>> SumByRegion(const Halo& layout, Span<const Index> labels, In
       own[run.region] += run.sum;
     }
   }
-  std::vector<Vec<2>> sums(count);
-  for (const std::vector<Vec<2>>& ofRank : Ranks().AllGatherLists(own)) {
-    std::transform(sums.begin(), sums.end(), ofRank.begin(), sums.begin(), Plus());
-  }
-  return sums;
+  return Ranks().AllReduceEach(std::move(own), Plus());
 }
 
 /// Subtracts each region's constant from the values, times the factors if there are any.

@@ -11,9 +11,8 @@ public:
   /// the others, so they also compare its build number.
   template <class IsValid>
   bool IsValidOnAllRanks(const IsValid& isValid) {
-    const std::vector<std::int64_t> all =
-        Ranks().AllGather(value_ && isValid(*value_) ? build_ : -build_ - 1);
-    if (all[0] >= 0 && std::equal(all.begin() + 1, all.end(), all.begin())) {
+    const auto common = [](std::int64_t a, std::int64_t b) { return a == b ? a : -1; };
+    if (Ranks().AllReduce(value_ && isValid(*value_) ? build_ : -1, common) >= 0) {
       return true;
     }
     value_.reset();

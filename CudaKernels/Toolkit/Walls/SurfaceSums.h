@@ -44,11 +44,7 @@ std::vector<Vec<N>> SumByGroup(const char* label, Index groupCount, Span<const I
   for (const GroupSum<N>& run : Download(runs)) {
     own[run.group] += run.sum;
   }
-  std::vector<Vec<N>> sums(groupCount);
-  for (const std::vector<Vec<N>>& ofRank : Ranks().AllGatherLists(own)) {
-    std::transform(sums.begin(), sums.end(), ofRank.begin(), sums.begin(), Plus());
-  }
-  return sums;
+  return Ranks().AllReduceEach(std::move(own), Plus());
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -128,7 +128,6 @@ class Device(ctypes.Structure):
 
 
 ReadRows = CFUNCTYPE(c_int32, c_void_p, c_int64, c_int64, c_void_p)
-AllGather = CFUNCTYPE(c_int32, py_object, c_void_p, c_void_p, c_int64)
 Message = CFUNCTYPE(c_int32, py_object, c_int32, c_void_p, c_int64)
 Progress = CFUNCTYPE(c_int32, py_object, c_double)
 Report = CFUNCTYPE(None, py_object, c_int32, c_char_p)
@@ -144,9 +143,9 @@ class Host(ctypes.Structure):
         ("rank", c_int32),
         ("rank_count", c_int32),
         ("group", c_void_p),
-        ("all_gather", AllGather),
         ("send", Message),
         ("receive", Message),
+        ("swap", c_void_p),
         ("progress", Progress),
         ("report", Report),
         ("read_input", ReadInput),

@@ -28,7 +28,6 @@ class Ranks(Protocol):
     count: int
     group: int
 
-    def all_gather(self, mine: int, everyones: int, size: int) -> None: ...
     def send(self, rank: int, start: int, size: int) -> None: ...
     def receive(self, rank: int, start: int, size: int) -> None: ...
 
@@ -110,9 +109,9 @@ def _write_output(host: Host, port: int, data: Any) -> None:
 
 
 _CALLBACKS = (
-    header.AllGather(_guarded(lambda host, *arguments: host.ranks.all_gather(*arguments))),
     header.Message(_guarded(lambda host, *arguments: host.ranks.send(*arguments))),
     header.Message(_guarded(lambda host, *arguments: host.ranks.receive(*arguments))),
+    None,  # VTK does not wrap its non-blocking calls for Python.
     header.Progress(_guarded(lambda host, fraction: host.goes_on(fraction))),
     header.Report(_report),
     header.ReadInput(_guarded(_read_input)),

@@ -36,12 +36,6 @@ class ControllerRanks:
         self.count: int = controller.GetNumberOfProcesses()
         self.group = address_of(controller)
 
-    def all_gather(self, mine: int, everyones: int, size: int) -> None:
-        target = _bytes_at(everyones, size * self.count)
-        _require(
-            self._controller.AllGather(_bytes_at(mine, size), target), target, everyones, size * self.count
-        )
-
     def send(self, rank: int, start: int, size: int) -> None:
         _require(self._controller.Send(_bytes_at(start, size), rank, _TAG))
 

@@ -45,3 +45,7 @@ class TestBench(unittest.TestCase):
     def test_memory_grows_with_the_cells(self):
         (row,) = self.rows("--cases points --studies growth")
         self.assertAlmostEqual(row["second"]["mib"] / row["first"]["mib"], 10, delta=4)
+
+    def test_ranks_make_as_many_cells_as_one_rank(self):
+        (row,) = self.rows("--cases pressure --studies ranks")
+        self.assertTrue(row["second"]["is_right"])

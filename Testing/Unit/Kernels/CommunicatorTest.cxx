@@ -2,11 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <condition_variable>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace gyre {
 namespace {
@@ -14,60 +16,52 @@ namespace {
 /// Ranks as threads. A send blocks until it is received, as MPI's may, so a wrong order deadlocks.
 class ThreadRank : public Communicator {
 public:
-  struct DiscreteLaplacian {
-    int size;
+  struct Mailbox {
     std::mutex mutex;
     std::condition_variable changed;
-    std::map<std::pair<int, int>, const void*> offered;
+    std::map<int, std::pair<const void*, std::size_t>> offers;
   };
 
-  ThreadRank(DiscreteLaplacian& laplacian, int rank) : laplacian_(laplacian), rank_(rank) {}
+  ThreadRank(std::vector<Mailbox>& mailboxes, int rank) : mailboxes_(mailboxes), rank_(rank) {}
   int Rank() const override { return rank_; }
-  int Size() const override { return laplacian_.size; }
+  int Size() const override { return static_cast<int>(mailboxes_.size()); }
+
+  std::size_t messagesSent = 0;
+  std::size_t bytesSent = 0;
 
 protected:
-  void Send(int rank, const void* data, std::size_t /*bytes*/) override {
-    std::unique_lock lock(laplacian_.mutex);
-    laplacian_.offered[{rank_, rank}] = data;
-    laplacian_.changed.notify_all();
-    laplacian_.changed.wait(lock, [&] { return laplacian_.offered.count({rank_, rank}) == 0; });
+  void Send(int rank, const void* data, std::size_t bytes) override {
+    messagesSent += 1;
+    bytesSent += bytes;
+    Mailbox& box = mailboxes_[rank];
+    std::unique_lock lock(box.mutex);
+    box.offers[rank_] = {data, bytes};
+    box.changed.notify_all();
+    box.changed.wait(lock, [&] { return box.offers.count(rank_) == 0; });
   }
 
   void Receive(int rank, void* data, std::size_t bytes) override {
-    std::unique_lock lock(laplacian_.mutex);
-    laplacian_.changed.wait(lock, [&] { return laplacian_.offered.count({rank, rank_}) != 0; });
-    std::memcpy(data, laplacian_.offered.extract({rank, rank_}).mapped(), bytes);
-    laplacian_.changed.notify_all();
-  }
-
-  void GatherBytes(const void* mine, void* all, std::size_t bytes) override {
-    for (int sender = 0; sender < Size(); ++sender) {
-      char* slot = static_cast<char*>(all) + sender * bytes;
-      if (sender != rank_) {
-        Receive(sender, slot, bytes);
-        continue;
-      }
-      std::memcpy(slot, mine, bytes);
-      for (int other = 0; other < Size(); ++other) {
-        if (other != rank_) {
-          Send(other, mine, bytes);
-        }
-      }
-    }
+    Mailbox& box = mailboxes_[rank_];
+    std::unique_lock lock(box.mutex);
+    box.changed.wait(lock, [&] { return box.offers.count(rank) != 0; });
+    const auto [sent, size] = box.offers.extract(rank).mapped();
+    EXPECT_EQ(size, bytes);
+    std::memcpy(data, sent, std::min(size, bytes));
+    box.changed.notify_all();
   }
 
 private:
-  DiscreteLaplacian& laplacian_;
+  std::vector<Mailbox>& mailboxes_;
   int rank_;
 };
 
-void OnRanks(int size, const std::function<void(Communicator&)>& work) {
-  ThreadRank::DiscreteLaplacian laplacian{size};
+void OnRanks(int size, const std::function<void(ThreadRank&)>& work) {
+  std::vector<ThreadRank::Mailbox> mailboxes(size);
   std::vector<std::thread> threads;
   threads.reserve(size);
   for (int rank = 0; rank < size; ++rank) {
     threads.emplace_back([&, rank] {
-      ThreadRank communicator(laplacian, rank);
+      ThreadRank communicator(mailboxes, rank);
       work(communicator);
     });
   }
@@ -77,7 +71,7 @@ void OnRanks(int size, const std::function<void(Communicator&)>& work) {
 }
 
 TEST(Communicator, ExchangesAmongAnyNumberOfRanks) {
-  for (int size = 1; size <= 7; ++size) {
+  for (int size = 1; size <= 37; ++size) {
     OnRanks(size, [size](Communicator& ranks) {
       const auto message = [](int from, int to) {
         return std::vector<int>((from + 2 * to) % 3, 100 * from + to);
@@ -95,16 +89,86 @@ TEST(Communicator, ExchangesAmongAnyNumberOfRanks) {
   }
 }
 
+TEST(Communicator, KeepsTheOrderOfRanks) {
+  for (int size = 1; size <= 13; ++size) {
+    OnRanks(size, [size](Communicator& ranks) {
+      // Appending digits does not commute.
+      using Digits = std::array<std::int64_t, 2>;
+      const auto append = [](const Digits& a, const Digits& b) {
+        return Digits{a[0] * b[1] + b[0], a[1] * b[1]};
+      };
+      const auto listOf = [](int rank) { return std::vector<int>(rank % 3 * 50, rank); };
+      const auto joined = ranks.AllReduceEach(std::vector<Digits>(40, {ranks.Rank(), 16}), append);
+      const auto lists = ranks.AllGatherLists(listOf(ranks.Rank()));
+      EXPECT_EQ(joined,
+                std::vector<Digits>(40, {0x0123456789abc >> 4 * (13 - size), std::int64_t{1} << 4 * size}));
+      for (int rank = 0; rank < size; ++rank) {
+        EXPECT_EQ(lists.at(rank), listOf(rank));
+      }
+      EXPECT_EQ(ranks.OfFirstRank(ranks.Rank() + 7), 7);
+    });
+  }
+}
+
 TEST(Communicator, AFailureStopsTheOthersAtTheirNextOperation) {
-  OnRanks(4, [](Communicator& ranks) {
-    ranks.Sum(1);
-    if (ranks.Rank() == 2) {
-      EXPECT_EQ(ranks.Announce(Outcome::Failed), Outcome::Failed);
-    } else {
-      EXPECT_THROW(ranks.AllGatherLists(std::vector<int>{1, 2}), PeerStopped);
-    }
-    EXPECT_EQ(ranks.Sum(1), 4);
-  });
+  const std::vector<int> large(1000, 1);
+  const std::vector<std::function<void(Communicator&)>> operations{
+      [&](Communicator& ranks) { ranks.AllGatherLists(large); },
+      [&](Communicator& ranks) { ranks.AllReduceEach(large, std::plus<>()); },
+      [&](Communicator& ranks) { ranks.Exchange(std::vector<std::vector<int>>(ranks.Size(), large)); },
+      [&](Communicator& ranks) { ranks.SwapWithNeighbours({}); }};
+  for (int size = 2; size <= 7; ++size) {
+    OnRanks(size, [&](Communicator& ranks) {
+      for (int failing = 0; failing < size; ++failing) {
+        for (const auto& operation : operations) {
+          if (ranks.Rank() == failing) {
+            EXPECT_EQ(ranks.Announce(Outcome::Failed), Outcome::Failed);
+          } else {
+            EXPECT_THROW(operation(ranks), PeerStopped);
+          }
+          EXPECT_EQ(ranks.Sum(1), size);
+        }
+      }
+    });
+  }
+}
+
+// The ranks fill a periodic cube, and each swaps a face with its six neighbours.
+TEST(Communicator, TrafficGrowsWithTheLogarithmOfTheRanks) {
+  constexpr std::size_t kPacket = 256;
+  constexpr std::size_t kFace = 8000;
+  for (const std::size_t rounds : {3, 6, 9}) {
+    const int side = 1 << rounds / 3;
+    OnRanks(side * side * side, [&](ThreadRank& ranks) {
+      std::vector<Bytes> faces(ranks.Size());
+      for (const int stride : {1, side, side * side}) {
+        const int at = ranks.Rank() / stride % side;
+        for (const int step : {1, side - 1}) {
+          faces[ranks.Rank() + ((at + step) % side - at) * stride] = Bytes(kFace, 1);
+        }
+      }
+      const std::size_t neighbours = side == 2 ? 3 : 6;
+      const auto expectSent = [&](std::size_t packets, std::size_t faceCount) {
+        EXPECT_EQ(std::exchange(ranks.messagesSent, 0), packets + faceCount);
+        EXPECT_EQ(std::exchange(ranks.bytesSent, 0), packets * kPacket + faceCount * kFace);
+      };
+      EXPECT_EQ(ranks.Sum(1), ranks.Size());
+      expectSent(rounds, 0);
+
+      std::vector<Bytes> received = ranks.Exchange(faces);
+      EXPECT_EQ(received, faces);
+      expectSent(2 * rounds, neighbours);
+
+      std::vector<Message> halo;
+      for (int rank = 0; rank < ranks.Size(); ++rank) {
+        if (!faces[rank].empty()) {
+          halo.push_back({rank, faces[rank].data(), kFace, received[rank].data(), kFace});
+        }
+      }
+      ranks.SwapWithNeighbours(halo);
+      expectSent(rounds, neighbours);
+    });
+  }
 }
 
 } // namespace

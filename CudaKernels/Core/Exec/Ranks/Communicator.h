@@ -21,10 +21,20 @@ struct PeerStopped : std::exception {
   Outcome worst;
 };
 
+/// What this rank and one other send each other. Either part may be empty.
+struct Message {
+  int rank = kNone;
+  const void* outgoing = nullptr;
+  std::size_t outgoingBytes = 0;
+  void* incoming = nullptr;
+  std::size_t incomingBytes = 0;
+};
+
 /// Collective operations over ranks; this base class is the serial case.
 ///
-/// Every operation opens with a round of Announce(). A rank that fails calls Announce() once with its
-/// failure, which meets the others at whichever operation they reach next, so nobody waits for it.
+/// Every operation opens with the rounds of recursive doubling, whose packets carry each rank's outcome. A
+/// rank that fails calls Announce() once with its failure, which meets the others at whichever operation they
+/// reach next, so nobody waits for it.
 class Communicator {
 public:
   virtual ~Communicator() = default;
@@ -37,24 +47,18 @@ public:
   /// Throws PeerStopped unless all ranks are well.
   void Agree();
 
-  template <class T>
-  std::vector<T> AllGather(const T& mine) {
-    static_assert(std::is_trivially_copyable_v<T>);
-    std::vector<T> all(Size());
-    Agree();
-    GatherBytes(&mine, all.data(), sizeof(T));
-    return all;
+  /// Combines equally long lists entry by entry. Lower ranks come first, in one tree, so all get the same
+  /// bits.
+  template <class T, class Combine>
+  std::vector<T> AllReduceEach(std::vector<T> values, Combine combine) {
+    ReduceInPlace(values.data(), values.size(), combine);
+    return values;
   }
 
-  /// Combines in rank order, so all ranks get the same bits.
   template <class T, class Combine>
-  T AllReduce(const T& mine, Combine combine) {
-    const std::vector<T> all = AllGather(mine);
-    T total = all[0];
-    for (std::size_t rank = 1; rank < all.size(); ++rank) {
-      total = combine(total, all[rank]);
-    }
-    return total;
+  T AllReduce(T mine, Combine combine) {
+    ReduceInPlace(&mine, 1, combine);
+    return mine;
   }
 
   template <class T>
@@ -66,51 +70,102 @@ public:
     return AllReduce(mine, [](T a, T b) { return a + b; });
   }
   bool Any(bool mine) { return Max<int>(mine ? 1 : 0) != 0; }
+  template <class T>
+  T OfFirstRank(const T& mine) {
+    return AllReduce(mine, [](const T& a, const T& /*b*/) { return a; });
+  }
+
+  /// Its traffic grows with the number of ranks. Prefer a reduction.
+  template <class T>
+  std::vector<T> AllGather(const T& mine) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> all(Size());
+    std::memcpy(all.data(), Concatenate(&mine, sizeof(T), all.size() * sizeof(T)).data(),
+                all.size() * sizeof(T));
+    return all;
+  }
+
+  /// Every rank's list, in rank order. Its traffic grows with their total.
+  template <class T>
+  std::vector<std::vector<T>> AllGatherLists(const std::vector<T>& mine) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<std::vector<T>> lists;
+    std::size_t total = 0;
+    for (const std::size_t count : AllGather(mine.size())) {
+      lists.emplace_back(count);
+      total += count * sizeof(T);
+    }
+    const Bytes all = Concatenate(mine.data(), mine.size() * sizeof(T), total);
+    const char* next = all.data();
+    for (std::vector<T>& list : lists) {
+      std::copy_n(next, list.size() * sizeof(T), reinterpret_cast<char*>(list.data()));
+      next += list.size() * sizeof(T);
+    }
+    return lists;
+  }
 
   /// Sends outgoing[r] to rank r, this rank included, and returns what each rank sent here.
   template <class T>
   std::vector<std::vector<T>> Exchange(std::vector<std::vector<T>> outgoing) {
     static_assert(std::is_trivially_copyable_v<T>);
-    std::vector<Message> messages(Size());
+    std::vector<Message> messages;
     for (int rank = 0; rank < Size(); ++rank) {
-      messages[rank].outgoing = outgoing[rank].data();
-      messages[rank].outgoingBytes = outgoing[rank].size() * sizeof(T);
-    }
-    ExchangeSizes(messages);
-    std::vector<std::vector<T>> incoming(Size());
-    for (int rank = 0; rank < Size(); ++rank) {
-      if (rank != Rank()) {
-        incoming[rank].resize(messages[rank].incomingBytes / sizeof(T));
-        messages[rank].incoming = incoming[rank].data();
+      if (rank != Rank() && !outgoing[rank].empty()) {
+        messages.push_back({rank, outgoing[rank].data(), outgoing[rank].size() * sizeof(T)});
       }
     }
-    ExchangeContents(messages);
+    FindSenders(messages);
+    std::vector<std::vector<T>> incoming(Size());
+    for (Message& message : messages) {
+      incoming[message.rank].resize(message.incomingBytes / sizeof(T));
+      message.incoming = incoming[message.rank].data();
+    }
+    SwapWithNeighbours(messages);
     incoming[Rank()] = std::move(outgoing[Rank()]);
     return incoming;
   }
 
-  /// Every rank's list, in rank order.
-  template <class T>
-  std::vector<std::vector<T>> AllGatherLists(const std::vector<T>& mine) {
-    return Exchange(std::vector<std::vector<T>>(Size(), mine));
-  }
+  /// An exchange whose sizes both sides know. Each other rank has at most one message.
+  void SwapWithNeighbours(const std::vector<Message>& messages);
 
 protected:
-  virtual void GatherBytes(const void* mine, void* all, std::size_t bytes) { std::memcpy(all, mine, bytes); }
+  /// Completes all the messages. By default it orders calls of Send() and Receive().
+  virtual void Swap(const std::vector<Message>& messages);
   /// May block until the other rank receives.
   virtual void Send(int rank, const void* data, std::size_t bytes);
   virtual void Receive(int rank, void* data, std::size_t bytes);
 
 private:
-  struct Message {
-    const void* outgoing = nullptr;
-    std::size_t outgoingBytes = 0;
-    void* incoming = nullptr;
-    std::size_t incomingBytes = 0;
-  };
+  /// Sets the values at `result` from those of lower and of higher ranks. It may be either of them.
+  using CombineBytes = void (*)(const void* context, const char* lower, const char* higher, char* result,
+                                std::size_t bytes);
 
-  void ExchangeSizes(std::vector<Message>& messages);
-  void ExchangeContents(const std::vector<Message>& messages);
+  template <class T, class Combine>
+  void ReduceInPlace(T* values, std::size_t count, const Combine& combine) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const CombineBytes combineBytes = [](const void* context, const char* lower, const char* higher,
+                                         char* result, std::size_t bytes) {
+      for (std::size_t at = 0; at < bytes; at += sizeof(T)) {
+        T a;
+        T b;
+        std::memcpy(&a, lower + at, sizeof(T));
+        std::memcpy(&b, higher + at, sizeof(T));
+        const T both = (*static_cast<const Combine*>(context))(a, b);
+        std::memcpy(result + at, &both, sizeof(T));
+      }
+    };
+    ReduceBytes(reinterpret_cast<char*>(values), count * sizeof(T), combineBytes, &combine);
+  }
+
+  struct Round;
+  std::vector<Round> Rounds() const;
+  template <class Give, class Take>
+  Outcome Double(Outcome outcome, std::size_t room, const Give& give, const Take& take);
+
+  void ReduceBytes(char* values, std::size_t bytes, CombineBytes combine, const void* context);
+  Bytes Concatenate(const void* mine, std::size_t bytes, std::size_t total);
+  /// Sets the incoming sizes, and adds a message for each rank that only sends.
+  void FindSenders(std::vector<Message>& messages);
 };
 
 } // namespace gyre

@@ -12,39 +12,54 @@ Buffer<Index> IdsOf(Span<const Address> addresses) {
 
 } // namespace
 
-GatherPlan::GatherPlan(Span<const Address> addresses) {
-  if (Ranks().Size() == 1) {
+GatherPlan::GatherPlan(Span<const Address> addresses) : isDistributed_(Ranks().Size() > 1) {
+  if (!isDistributed_) {
     servedIds_ = IdsOf(addresses);
     return;
   }
+  const std::vector<Address> wanted = Download(addresses);
   std::vector<std::vector<Index>> requests(Ranks().Size());
-  for (const Address& address : Download(addresses)) {
-    origins_.push_back({address.rank, static_cast<Index>(requests[address.rank].size())});
+  for (const Address& address : wanted) {
     requests[address.rank].push_back(address.id);
   }
-  std::vector<Index> served;
-  for (const std::vector<Index>& request : Ranks().Exchange(std::move(requests))) {
-    served.insert(served.end(), request.begin(), request.end());
-    servedCounts_.push_back(request.size());
+  const std::vector<std::vector<Index>> served = Ranks().Exchange(requests);
+  std::vector<Index> nextPlace(requests.size() + 1);
+  for (int rank = 0; rank < Ranks().Size(); ++rank) {
+    nextPlace[rank + 1] = nextPlace[rank] + static_cast<Index>(requests[rank].size());
+    if (!served[rank].empty() || !requests[rank].empty()) {
+      neighbours_.push_back({rank, served[rank].size(), requests[rank].size()});
+    }
   }
-  servedIds_ = Upload(served);
+  places_.reserve(wanted.size());
+  for (const Address& address : wanted) {
+    places_.push_back(nextPlace[address.rank]++);
+  }
+  servedIds_ = UploadJoined(served);
 }
 
 void GatherPlan::Route(const void* served, void* fetched, std::size_t valueBytes) const {
   const ProfiledStep step("exchange between ranks");
   const Bytes values =
       Download(Span<const char>(static_cast<const char*>(served), servedIds_.Size() * valueBytes));
-  std::vector<Bytes> answers;
-  const char* next = values.data();
-  for (const std::size_t count : servedCounts_) {
-    answers.emplace_back(next, next + count * valueBytes);
-    next += count * valueBytes;
+  Bytes answers(places_.size() * valueBytes);
+  std::vector<Message> messages;
+  const char* outgoing = values.data();
+  char* incoming = answers.data();
+  for (const Neighbour& neighbour : neighbours_) {
+    const Message message{neighbour.rank, outgoing, neighbour.served * valueBytes, incoming,
+                          neighbour.fetched * valueBytes};
+    if (neighbour.rank == Ranks().Rank()) {
+      std::copy_n(outgoing, message.outgoingBytes, incoming);
+    } else {
+      messages.push_back(message);
+    }
+    outgoing += message.outgoingBytes;
+    incoming += message.incomingBytes;
   }
-  answers = Ranks().Exchange(std::move(answers));
-  UploadRows(fetched, origins_.size(), valueBytes, [&](std::size_t first, std::size_t rows, void* out) {
+  Ranks().SwapWithNeighbours(messages);
+  UploadRows(fetched, places_.size(), valueBytes, [&](std::size_t first, std::size_t rows, void* out) {
     for (std::size_t row = 0; row < rows; ++row) {
-      const Address origin = origins_[first + row];
-      std::memcpy(static_cast<char*>(out) + row * valueBytes, &answers[origin.rank][origin.id * valueBytes],
+      std::memcpy(static_cast<char*>(out) + row * valueBytes, &answers[places_[first + row] * valueBytes],
                   valueBytes);
     }
   });

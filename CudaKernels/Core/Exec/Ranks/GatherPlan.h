@@ -33,10 +33,10 @@ public:
     const Span<const Index> ids = servedIds_.Read();
     Buffer<T> served = Tabulate<T>(
         label, ids.Count(), GYRE_LAMBDA(Index i) { return valueOf(ids[i]); });
-    if (servedCounts_.empty()) {
+    if (!isDistributed_) {
       return served;
     }
-    Buffer<T> fetched(origins_.size());
+    Buffer<T> fetched(places_.size());
     Route(served.Read().Data(), fetched.Write().Data(), sizeof(T));
     return fetched;
   }
@@ -44,11 +44,19 @@ public:
 private:
   void Route(const void* served, void* fetched, std::size_t valueBytes) const;
 
+  /// The rows that one rank asks of this one, and those that it answers with. This rank may be among them.
+  struct Neighbour {
+    int rank;
+    std::size_t served;
+    std::size_t fetched;
+  };
+
+  bool isDistributed_ = false;
+  std::vector<Neighbour> neighbours_;
   /// What the ranks ask of this one, rank after rank.
   Buffer<Index> servedIds_;
-  std::vector<std::size_t> servedCounts_;
-  /// For each address: the rank that answers, and the place in its answer.
-  std::vector<Address> origins_;
+  /// For each address, its place among the answers, which lie rank after rank.
+  std::vector<Index> places_;
 };
 
 } // namespace gyre::GYRE_BACKEND

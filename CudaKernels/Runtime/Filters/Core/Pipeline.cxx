@@ -16,7 +16,7 @@ double Pipeline::TimeToShow(double otherwise) {
   if (!timeToShow_) {
     timeToShow_ = AskedTime() ? AskedTime() : Input().time;
   }
-  timeToShow_ = Ranks().AllGather(timeToShow_.value_or(otherwise))[0];
+  timeToShow_ = Ranks().OfFirstRank(timeToShow_.value_or(otherwise));
   return *timeToShow_;
 }
 

@@ -3,9 +3,37 @@
 #include "Core/Exec/Error.h"
 #include "Runtime/Data/Geometry.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace gyre {
+namespace {
+
+/// Pieces share the points on their seams, so a seed that a lower rank has too is left out.
+std::vector<Seed> JoinWithoutCopies(const std::vector<std::vector<Seed>>& ofRanks) {
+  const auto isNumber = [](const Seed& seed) { return !std::isnan(seed[0] + seed[1] + seed[2]); };
+  const auto hasSeeds = [](const std::vector<Seed>& seeds) { return !seeds.empty(); };
+  const bool isSpread = std::count_if(ofRanks.begin(), ofRanks.end(), hasSeeds) > 1;
+  std::vector<std::pair<Seed, std::size_t>> sorted;
+  for (std::size_t rank = 0; isSpread && rank < ofRanks.size(); ++rank) {
+    for (const Seed& seed : ofRanks[rank]) {
+      if (isNumber(seed)) {
+        sorted.emplace_back(seed, rank);
+      }
+    }
+  }
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<Seed> all;
+  for (std::size_t rank = 0; rank < ofRanks.size(); ++rank) {
+    std::copy_if(ofRanks[rank].begin(), ofRanks[rank].end(), std::back_inserter(all), [&](const Seed& seed) {
+      return !isSpread || !isNumber(seed) ||
+             std::lower_bound(sorted.begin(), sorted.end(), std::pair(seed, std::size_t{0}))->second == rank;
+    });
+  }
+  return all;
+}
+
+} // namespace
 
 std::vector<Seed> GatherSeeds(const Data& source) {
   const ProfiledStep step("gather seeds");
@@ -20,18 +48,7 @@ std::vector<Seed> GatherSeeds(const Data& source) {
   if (Ranks().Size() == 1) {
     return own;
   }
-  const auto isNumber = [](const Seed& seed) { return !std::isnan(seed[0] + seed[1] + seed[2]); };
-  std::vector<Seed> all;
-  for (const std::vector<Seed>& ofRank : Ranks().AllGatherLists(own)) {
-    std::vector<Seed> earlier;
-    if (!ofRank.empty()) {
-      std::copy_if(all.begin(), all.end(), std::back_inserter(earlier), isNumber);
-      std::sort(earlier.begin(), earlier.end());
-    }
-    std::copy_if(ofRank.begin(), ofRank.end(), std::back_inserter(all), [&](const Seed& seed) {
-      return !isNumber(seed) || !std::binary_search(earlier.begin(), earlier.end(), seed);
-    });
-  }
+  std::vector<Seed> all = JoinWithoutCopies(Ranks().AllGatherLists(own));
   CheckedIndex(static_cast<double>(all.size()), "seeds");
   return all;
 }

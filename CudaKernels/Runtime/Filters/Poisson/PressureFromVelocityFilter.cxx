@@ -27,7 +27,7 @@ std::optional<LoadedStencil> LoadStencil(Pipeline& pipeline, VelocityReader& rea
     pipeline.MoveInput(0, asked);
   }
   // A reader may answer with a step near the time asked for. Ranks without data may not say which.
-  const double given = Ranks().AllGather(pipeline.Input().time.value_or(asked))[0];
+  const double given = Ranks().OfFirstRank(pipeline.Input().time.value_or(asked));
   std::optional<LoadedStencil> loaded(std::in_place, steps, std::clamp(given, steps.First(), steps.Last()),
                                       reader.ReadCurrent(), std::ref(reader));
   pipeline.MoveInput(0, asked);

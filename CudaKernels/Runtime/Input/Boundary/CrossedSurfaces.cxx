@@ -158,10 +158,7 @@ std::vector<Index> FindCrossedPatches(const std::vector<Block>& blocks, const In
       own[found - patches.begin()] = own[found - patches.begin()] + IntegrateBlock(block, surfaces.cells);
     }
   }
-  std::vector<PatchIntegrals> integrals(patches.size());
-  for (const std::vector<PatchIntegrals>& ofRank : Ranks().AllGatherLists(own)) {
-    std::transform(integrals.begin(), integrals.end(), ofRank.begin(), integrals.begin(), std::plus<>());
-  }
+  const std::vector<PatchIntegrals> integrals = Ranks().AllReduceEach(own, std::plus<>());
   std::vector<Index> crossed;
   for (std::size_t i = 0; i < patches.size(); ++i) {
     const auto isOtherSide = [&](const PatchIntegrals& other) {

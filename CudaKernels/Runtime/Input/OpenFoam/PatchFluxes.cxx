@@ -13,10 +13,9 @@ std::vector<PatchFlux> ReadPatchFluxes(const MeshWork& work, BoundaryFindings& f
   if (!work.isFieldFromCase || work.field.name.substr(0, work.field.name.find(" [")) != "U") {
     return fluxes;
   }
-  std::vector<PatchFlux> own = fluxes;
   for (const Block& block : WithConditionsOf({"phi", Location::Cells, 1}, work.blocks, findings)) {
     if (block.boundaryRows) {
-      PatchFlux& flux = own[block.patch];
+      PatchFlux& flux = fluxes[block.patch];
       flux.isMass = HasMass(ReadDictionaryOnce(FindFieldFile(*block.region, "phi"), findings));
       flux.isVolume = !flux.isMass;
       for (std::int64_t face = 0; face < block.boundaryRows->rows; ++face) {
@@ -24,13 +23,9 @@ std::vector<PatchFlux> ReadPatchFluxes(const MeshWork& work, BoundaryFindings& f
       }
     }
   }
-  for (const std::vector<PatchFlux>& ofRank : Ranks().AllGatherLists(own)) {
-    std::transform(fluxes.begin(), fluxes.end(), ofRank.begin(), fluxes.begin(),
-                   [](const PatchFlux& a, const PatchFlux& b) {
-                     return PatchFlux{a.sum + b.sum, a.isVolume || b.isVolume, a.isMass || b.isMass};
-                   });
-  }
-  return fluxes;
+  return Ranks().AllReduceEach(fluxes, [](const PatchFlux& a, const PatchFlux& b) {
+    return PatchFlux{a.sum + b.sum, a.isVolume || b.isVolume, a.isMass || b.isMass};
+  });
 }
 
 } // namespace gyre::foam
