@@ -1,6 +1,7 @@
 """The benchmark runs on each kind of mesh, and counts the bytes that an update must move."""
 
 import json
+import os
 import runpy
 import subprocess
 import tempfile
@@ -19,7 +20,9 @@ class TestBench(unittest.TestCase):
         path = Path(self.enterContext(tempfile.TemporaryDirectory()), "rows.json")
         command = [PVPYTHON, ROOT / "Testing/Benchmarks/bench.py", "--plugin", PLUGIN, "--json", path]
         command += f"--resolution {RESOLUTION} --repeats 1 --devices CPU --no-stock {options}".split()
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        # With this process's MPI variables, the benchmark's ranks would try to join its job.
+        plain = {name: value for name, value in os.environ.items() if not name.startswith(("OMPI_", "PMIX_"))}
+        done = subprocess.run(command, env=plain, capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return json.loads(path.read_text())
 

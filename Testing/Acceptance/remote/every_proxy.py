@@ -35,6 +35,10 @@ if {breaks} and ranks.GetLocalProcessId() == ranks.GetNumberOfProcesses() - 1:
 """
 
 
+def properties_of(profile, flow=None):
+    return profile.on_server(flow) if callable(profile.on_server) else profile.on_server
+
+
 def filter_on(flow, profile):
     """The flow has the vector FIELD and the scalar SCALAR."""
     description = profile.sample.description
@@ -45,7 +49,7 @@ def filter_on(flow, profile):
         properties[seed_input(description)] = simple.Line(**SEEDS)
     if selector := description.main_selector:
         properties[selector.name] = [POINTS, SCALAR if selector.holds == "scalar" else FIELD]
-    properties |= profile.on_server(flow) if callable(profile.on_server) else profile.on_server
+    properties |= properties_of(profile, flow)
     proxy = pipeline.proxies[profile.proxy](**properties)
     for each in description.properties:
         if isinstance(each, model.Seeds):
@@ -107,7 +111,7 @@ def run_all():
     results = {}
     for name, profile in PROFILES.items():
         if profile.sample.is_source:
-            with profile.sample.stage(**profile.on_server) as stage:
+            with profile.sample.stage(**properties_of(profile)) as stage:
                 results["whole", name] = outcome(stage.proxy, *profile.fetched)
     ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
     pieces = simple.Calculator(Input=source, Function=f"mag({FIELD})", ResultArrayName=SCALAR)
