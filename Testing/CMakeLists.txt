@@ -38,7 +38,8 @@ add_test(NAME toolkit COMMAND "${GYRE_PVPYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/Un
 if(GYRE_WITH_GUI)
   add_subdirectory(Unit/UI)
 endif()
-if(GYRE_MPIEXEC AND TARGET ParaView::PythonCatalyst AND NOT GYRE_SANITIZE)
+# Catalyst links libraries whose own dependencies are found only for the GUI.
+if(GYRE_MPIEXEC AND TARGET ParaView::PythonCatalyst AND GYRE_GUI AND NOT GYRE_SANITIZE)
   add_subdirectory("${PROJECT_SOURCE_DIR}/Examples/InSitu" InSitu)
 endif()
 add_subdirectory(Acceptance)

@@ -59,7 +59,9 @@ class Setting(NamedTuple):
             association, name = value
             texts = (ASSOCIATIONS[ASSOCIATIONS.index(str.upper(association))], name)
         elif self.kind == "files":
-            texts = tuple(map(os.fspath, [value] if isinstance(value, (str, os.PathLike)) else value))
+            texts = tuple(
+                os.fspath(path) for path in ([value] if isinstance(value, (str, os.PathLike)) else value)
+            )
         elif self.kind == "names" and not isinstance(value, str):
             texts = tuple(value)
         else:

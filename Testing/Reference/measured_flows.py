@@ -42,7 +42,7 @@ class Pair:
     def pressure(self, refinement: int = 4) -> Array:
         """The potential that best fits -u . grad u in the square, by cosine series on a finer grid."""
         m = (self.n - 1) * refinement + 1
-        x = np.stack(np.mgrid[:m, :m][::-1], axis=-1).reshape(-1, 2) / refinement
+        x = np.stack(np.meshgrid(np.arange(m), np.arange(m)), axis=-1).reshape(-1, 2) / refinement
         u = self.at(x)
         push = -(self.at(x + 1e-5 * u[:, :2]) - self.at(x - 1e-5 * u[:, :2])).reshape(m, m, 3) / 2e-5
         waves = np.pi * np.arange(m) / (self.n - 1)

@@ -97,7 +97,7 @@ TEST(Communicator, KeepsTheOrderOfRanks) {
       const auto append = [](const Digits& a, const Digits& b) {
         return Digits{a[0] * b[1] + b[0], a[1] * b[1]};
       };
-      const auto listOf = [](int rank) { return std::vector<int>(rank % 3 * 50, rank); };
+      const auto listOf = [](int rank) { return std::vector<int>(rank % 3 * std::size_t{50}, rank); };
       const auto joined = ranks.AllReduceEach(std::vector<Digits>(40, {ranks.Rank(), 16}), append);
       const auto lists = ranks.AllGatherLists(listOf(ranks.Rank()));
       EXPECT_EQ(joined,
