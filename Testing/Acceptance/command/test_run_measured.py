@@ -50,6 +50,17 @@ class TestTables(MeasuredTest):
         self.assertGreater(coloured_share(read_png(self.output / "pair-pressure.png")), 0.3)
         self.assert_state_shows_picture(report)
 
+    def test_a_rigid_rotation_has_its_centre(self):
+        x, y = PAIR.points[:, :2].T
+        turning = np.column_stack([28.4 - y, x - 35.3]) / 32
+        header = 'VARIABLES="X mm","Y mm","U m/s","V m/s"\nZONE I=64, J=64, F=POINT'
+        for noise, options in ((0, ("--array", "U m_s,V m_s")), (0.02, ())):
+            with self.subTest(noise):
+                vectors = turning + np.random.default_rng(0).normal(0, noise, turning.shape)
+                cores = self.step(self.save("rigid.dat", header, vectors), *options)["cores"]
+                centres = [each["position"][:2] for each in cores["centres"]]
+                np.testing.assert_allclose(1e3 * np.array(centres), [[35.3, 28.4]], atol=0.5)
+
     def test_each_ending(self):
         zone = "\nZONE I=64, J=64, F=POINT"
         for name, header, metres in (

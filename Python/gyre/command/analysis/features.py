@@ -55,18 +55,35 @@ def vorticity_at_points(analysis: Analysis) -> Source:
     return run_filter("gradient", flow, methods | fixed, "Vorticity at points").source
 
 
-def criterion_of(flow: Flow) -> str:
+def _is_close_view(flow: Flow, cores: Feature) -> bool:
+    """Inside a core that fills half the view, the swirl is so flat that only its noise has peaks."""
+    radii = cores.source.data.GetPointData().GetArray("CoreRadius")
+    shorter_side = np.sort(np.ptp(flow.mesh.bounds, axis=0))[1]
+    return radii is not None and bool((vtk_to_numpy(radii) > shorter_side / 4).all())
+
+
+def _find_cores(flow: Flow, bar: Bar) -> Feature:
+    given = flow.properties.get("cores", {})
+
+    def by(criterion: str, is_trial: bool = False) -> Feature:
+        properties = {"criterion": criterion} | given
+        found = run_filter("cores", flow, properties, progress=bar.show, is_trial=is_trial)
+        return replace(found, count=found.source.data.GetNumberOfCells(), reports=found.reports | properties)
+
+    if "criterion" in given or flow.cleaning is None or flow.mesh.is_solid:
+        return by("Swirl Ridge" if flow.is_unsteady else "Sujudi-Haimes")
     # A plane of PIV is an instant, whose vortices may travel.
-    is_instant = flow.is_unsteady or (flow.cleaning is not None and not flow.mesh.is_solid)
-    usual = "Swirl Ridge" if is_instant else "Sujudi-Haimes"
-    return str(flow.properties.get("cores", {}).get("criterion", usual))
+    peaks = by("Swirl Ridge", is_trial=True)
+    if peaks.count and not _is_close_view(flow, peaks):
+        return peaks
+    centres = by("Sujudi-Haimes", is_trial=bool(peaks.count))
+    return centres if centres.count else peaks
 
 
 def _cores(flow: Flow, bar: Bar) -> Feature:
-    properties = flow.properties.get("cores", {}) | {"criterion": criterion_of(flow)}
-    cores = run_filter("cores", flow, properties, progress=bar.show)
+    cores = _find_cores(flow, bar)
     unit = "core line" if flow.mesh.is_solid or flow.mesh.revolution else "vortex centre"
-    return replace(cores, count=cores.source.data.GetNumberOfCells(), unit=unit)
+    return replace(cores, unit=unit)
 
 
 def centres_of(cores: Feature) -> list[dict[str, Any]]:

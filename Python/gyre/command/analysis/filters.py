@@ -34,8 +34,9 @@ def run_filter(
     seeds: Floats | None = None,
     progress: Callable[[float], None] | None = None,
     series: TimeSeries | None = None,
+    is_trial: bool = False,
 ) -> Feature:
-    """Notes where and how fast it ran. A series takes the place of the flow's data."""
+    """Notes where and how fast it ran. A series replaces the flow's data. An empty trial is silent."""
     settings, velocity = FILTERS[_PROXIES[step]].settings, flow.velocity
     selector = next(keyword for keyword, setting in settings.items() if setting.kind == "array")
     properties = {selector: (velocity.association, velocity.name), "device": flow.device, **properties}
@@ -54,7 +55,8 @@ def run_filter(
         warnings.simplefilter("always", GyreWarning)
         data = _FUNCTIONS[step](series or velocity.source.data, **properties, progress=progress, info=info)
     # Other warnings would ask the user to move seeds, or a level, that the user did not choose.
-    for warning in heard if seeds is None and step in STEPS else ():
+    is_heard = seeds is None and step in STEPS and not (is_trial and data.GetNumberOfCells() == 0)
+    for warning in heard if is_heard else ():
         if warning.category is GyreWarning:
             warn(str(warning.message))
     source = Source(data, Recipe(_PROXIES[step], label or step.capitalize(), recipe))

@@ -144,6 +144,11 @@ def named_by_user(source: Source, arrays: list[Array], wanted: str) -> Velocity:
         scalars = {array.name: array for array in scalars_on(arrays, association)}
         if len(names) in (2, 3) and all(name in scalars for name in names):
             return from_components(source, [scalars[name] for name in names])
+    # GyrePIVReader has joined a table's components, whose names may end in units.
+    initials = tuple(re.split(r"[^a-z]", name.lower())[0] for name in names)
+    is_table = source.recipe.function == "GyrePIVReader"
+    if is_table and len(names) > 1 and any(initials == keys[: len(names)] for keys in COMPONENT_NAMES):
+        return named_by_user(source, arrays, ASSEMBLED)
     raise Failure(f"--array {wanted} names neither a vector nor two or three scalars; {describe(arrays)}")
 
 

@@ -49,7 +49,7 @@ class Summary:
             if feature.count is not None:
                 step[name]["count"] = feature.count
         if "cores" in step:
-            step["cores"]["criterion"] = features.criterion_of(flow)
+            step["cores"]["criterion"] = analysis.features["cores"].reports["criterion"]
         if "cores" in step and analysis.features["cores"].unit == "vortex centre":
             step["cores"]["centres"] = features.centres_of(analysis.features["cores"])
         forces, balance = analysis.loads and analysis.loads.forces, analysis.balance
