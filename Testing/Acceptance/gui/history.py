@@ -7,7 +7,7 @@ from paraview import simple, smstate, smtrace
 
 from contract import stored_state
 from gui import window
-from gui.inputs import flow, made_from_the_menu, seeds_for
+from gui.inputs import IN_MENUS, flow, made_from_the_menu, seeds_for
 from gui.window import JOB, WindowTest, apply, choose, create
 from support.checks import for_each
 from support.descriptions import DESCRIPTIONS, mesh_input
@@ -49,7 +49,7 @@ class TestHistory(WindowTest):
             step("Redo")
         self.assertEqual(summary(simple.FindSource("GyreVortexCores1")), first)
 
-    @for_each(DESCRIPTIONS)
+    @for_each(IN_MENUS)
     def test_a_trace_repeats_what_the_menu_did(self, name):
         self.tearDown()
         made_from_the_menu(name)

@@ -8,9 +8,16 @@ from paraview import simple
 from contract.table import PROFILES
 from gui import window
 from gui.window import apply, create
-from support.descriptions import DESCRIPTIONS, mesh_input, needs_seeds, seed_input
+from support.descriptions import DESCRIPTIONS, mesh_input, model, needs_seeds, seed_input
 
 __all__ = ["apply", "create", "flow", "made_from_the_menu", "seeds_for", "shown"]
+
+# Readers are reached through File > Open.
+IN_MENUS = {
+    name: each
+    for name, each in DESCRIPTIONS.items()
+    if not any(isinstance(item, model.Files) for item in each.properties)
+}
 
 
 def shown(source):

@@ -10,7 +10,7 @@ from contract import released
 from contract.offers import Offer
 from contract.table import PROFILES
 from gui import window
-from gui.inputs import flow, made_from_the_menu, shown
+from gui.inputs import IN_MENUS, flow, made_from_the_menu, shown
 from gui.window import QtWidgets, WindowTest, apply, choose, control, create, entries, is_shown
 from support.checks import for_each
 from support.descriptions import DESCRIPTIONS, model
@@ -35,7 +35,7 @@ def pixels_of(view):
 
 
 class TestFirstApply(WindowTest):
-    @for_each(DESCRIPTIONS)
+    @for_each(IN_MENUS)
     def test_it_shows_the_result(self, name):
         self.tearDown()
         view = simple.GetActiveView()
@@ -63,8 +63,8 @@ class TestMenu(WindowTest):
     def test_every_entry_has_an_icon_of_its_own(self):
         simple.SetActiveSource(flow())
         actions = entries("Filters") | entries("Sources")
-        self.assertEqual(set(actions), set(DESCRIPTIONS))
-        files = {name: each.icon for name, each in DESCRIPTIONS.items() if each.icon}
+        self.assertEqual(set(actions), set(IN_MENUS))
+        files = {name: each.icon for name, each in IN_MENUS.items() if each.icon}
         self.assertLessEqual(released.proxies(), set(files))
         icons = {name: actions[name].icon().pixmap(24, 24).toImage() for name in files}
         self.assertFalse(any(icon.isNull() for icon in icons.values()))
@@ -118,7 +118,7 @@ class TestMenu(WindowTest):
 
 
 class TestPanels(WindowTest):
-    @for_each(DESCRIPTIONS)
+    @for_each(IN_MENUS)
     def test_tooltips_groups_and_help(self, name):
         self.tearDown()
         proxy = made_from_the_menu(name)
@@ -144,7 +144,7 @@ class TestPanels(WindowTest):
         self.assertNotIn("<!--", text)
         self.assertIn("falls back to the CPU", " ".join(text.split()))
 
-    @for_each(DESCRIPTIONS)
+    @for_each(IN_MENUS)
     def test_what_does_not_apply_is_hidden(self, name):
         self.tearDown()
         made_from_the_menu(name)

@@ -3,17 +3,16 @@
 from paraview import simple
 
 from gui import window
-from gui.inputs import flow, made_from_the_menu, shown
+from gui.inputs import IN_MENUS, flow, made_from_the_menu, shown
 from gui.menu import WING
 from gui.window import WindowTest, apply, choose, create, entries, is_shown
 from support.checks import for_each
-from support.descriptions import DESCRIPTIONS
 
 
 class TestPythonPlugin(WindowTest):
     def test_the_menu_has_every_entry(self):
         simple.SetActiveSource(shown(simple.Wavelet()))
-        self.assertEqual(set(entries("Filters") | entries("Sources")), set(DESCRIPTIONS))
+        self.assertEqual(set(entries("Filters") | entries("Sources")), set(IN_MENUS))
 
     def test_the_cores_of_the_wing_beside_another_vector(self):
         wing = shown(simple.OpenDataFile(str(WING)))
@@ -44,7 +43,7 @@ class TestPythonPlugin(WindowTest):
         self.assertFalse(is_shown("MaximumError"))
 
     # Without the menu's defaults these two have no shape to start from.
-    @for_each(sorted(set(DESCRIPTIONS) - {"GyreVolumeFractions", "GyreInterfaceReconstruction"}))
+    @for_each(sorted(set(IN_MENUS) - {"GyreVolumeFractions", "GyreInterfaceReconstruction"}))
     def test_the_first_apply(self, name):
         self.tearDown()
         proxy = made_from_the_menu(name)
