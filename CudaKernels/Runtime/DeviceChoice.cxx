@@ -36,6 +36,12 @@ void AutoDevice::NoteCpuUpdate(const std::string& filter, double coreSeconds, in
   }
 }
 
+bool AutoWantsSingle(bool inputIsSingle, int slowdownOfDoubles) {
+  // Cards for computing have 2 or 3, and cards for graphics 24 to 64.
+  constexpr int kSlow = 8;
+  return inputIsSingle && slowdownOfDoubles >= kSlow;
+}
+
 std::string CpuLabel(int threads) {
   return Text("CPU (", threads, threads == 1 ? " thread)" : " threads)");
 }

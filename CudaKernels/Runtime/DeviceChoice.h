@@ -21,6 +21,10 @@ private:
   std::set<std::string> slowFilters_;
 };
 
+/// Whether Precision="Auto" computes in single precision, on a device whose doubles take this many times as
+/// long.
+bool AutoWantsSingle(bool inputIsSingle, int slowdownOfDoubles);
+
 /// What users see a device called.
 std::string CpuLabel(int threads);
 std::string GpuLabel(const std::string& card);

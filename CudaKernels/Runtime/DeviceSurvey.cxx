@@ -4,6 +4,7 @@
 #include "Core/Exec/Gpu.h"
 #include "Core/Exec/Memory/KeptMemory.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
+#include "Core/Exec/Memory/PinnedResults.h"
 #include "Core/Exec/System/MachineMemory.h"
 #include "Runtime/DeviceChoice.h"
 #include "Runtime/MeshCache.h"
@@ -77,6 +78,7 @@ void ReleaseDeviceMemory() {
     DropAllCachedMeshes();
     DropAllKeptItems();
     gpu::ReleaseIdleMemory();
+    ReleaseIdleResults();
   });
 }
 

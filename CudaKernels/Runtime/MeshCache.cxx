@@ -3,6 +3,8 @@
 #include "Core/Exec/Error.h"
 #include "Runtime/Update.h"
 
+#include <optional>
+
 namespace gyre {
 namespace {
 
@@ -36,26 +38,28 @@ bool Suits(const CachedMesh& entry, const MeshDescription& wanted) {
          (report.inner.patches.empty() || boundaries.findCrossed(report.inner) == report.crossedPatches);
 }
 
-std::shared_ptr<CachedMesh> FindOnAllRanks(const MeshDescription& wanted, const MeshFingerprint& fingerprint,
+/// The oldest build of which every rank has a fitting part. Collective.
+std::shared_ptr<CachedMesh> FindOnAllRanks(const MeshDescription& wanted,
+                                           const std::optional<MeshFingerprint>& fingerprint,
                                            const void* controller) {
-  std::vector<std::shared_ptr<CachedMesh>> matches;
-  std::vector<std::uint64_t> builds;
-  for (const auto& entry : MeshesOn(Run::Current().GpuIndex())) {
-    if (entry->fingerprint == fingerprint && entry->controller == controller) {
-      matches.push_back(entry);
-      builds.push_back(entry->build);
+  constexpr std::uint64_t kNoBuild = UINT64_MAX;
+  const std::vector<std::shared_ptr<CachedMesh>> meshes = MeshesOn(Run::Current().GpuIndex());
+  for (std::uint64_t from = 0;;) {
+    const auto own = std::find_if(meshes.begin(), meshes.end(), [&](const auto& entry) {
+      return entry->build >= from && entry->fingerprint == fingerprint && entry->controller == controller;
+    });
+    const std::uint64_t build = own != meshes.end() ? (*own)->build : kNoBuild;
+    from = Ranks().Max(build);
+    if (from == kNoBuild) {
+      return nullptr;
+    }
+    if (!Ranks().Any(build != from)) {
+      if (Suits(**own, wanted)) {
+        return *own;
+      }
+      ++from;
     }
   }
-  const auto buildsOfRanks = Ranks().AllGatherLists(builds);
-  for (const auto& entry : matches) {
-    const auto hasIt = [&](const auto& list) {
-      return std::count(list.begin(), list.end(), entry->build) > 0;
-    };
-    if (std::all_of(buildsOfRanks.begin(), buildsOfRanks.end(), hasIt) && Suits(*entry, wanted)) {
-      return entry;
-    }
-  }
-  return nullptr;
 }
 
 std::shared_ptr<CachedMesh> FindSameTopology(const MeshFingerprint& fingerprint) {
@@ -67,22 +71,26 @@ std::shared_ptr<CachedMesh> FindSameTopology(const MeshFingerprint& fingerprint)
 }
 
 /// Takes the fingerprint of a cached mesh with the same stamps, if there is one, which saves reading the
-/// arrays.
-MeshFingerprint FingerprintOf(const MeshIdentity& identity) {
+/// arrays. It gives none where no cached mesh has these sizes: the arrays are then hashed as they are
+/// uploaded.
+std::optional<MeshFingerprint> FingerprintToLookUp(const MeshIdentity& identity, std::uint64_t sizes) {
+  bool mayBeKnown = false;
   for (const auto& weak : registry) {
     const std::shared_ptr<CachedMesh> entry = weak.lock();
     if (entry && entry->stamps == identity.Stamps()) {
       return identity.FingerprintLike(entry->fingerprint);
     }
+    mayBeKnown = mayBeKnown || (entry && entry->sizes == sizes);
   }
-  return identity.Fingerprint();
+  return mayBeKnown ? std::optional(identity.Fingerprint()) : std::nullopt;
 }
 
 } // namespace
 
 bool AcquireMesh(const MeshDescription& wanted, const void* controller, std::shared_ptr<CachedMesh>& held) {
-  const MeshFingerprint fingerprint = FingerprintOf(wanted.identity);
-  const std::shared_ptr<CachedMesh> relative = FindSameTopology(fingerprint);
+  const std::uint64_t sizes = wanted.identity.HashOfSizes();
+  const std::optional<MeshFingerprint> fingerprint = FingerprintToLookUp(wanted.identity, sizes);
+  const std::shared_ptr<CachedMesh> relative = fingerprint ? FindSameTopology(*fingerprint) : nullptr;
   // On a miss this lets a mesh of another topology go before the new one needs the memory.
   held = FindOnAllRanks(wanted, fingerprint, controller);
   if (held) {
@@ -92,10 +100,12 @@ bool AcquireMesh(const MeshDescription& wanted, const void* controller, std::sha
   // If memory runs out, the retry must find the relative in the cache, to drop it.
   held = relative;
   lastBuild = Ranks().Max(lastBuild) + 1;
-  held = std::make_shared<CachedMesh>(
-      CachedMesh{BuildMesh(wanted.input, wanted.options, relative ? relative->mesh.get() : nullptr),
-                 Run::Current().GpuIndex(), lastBuild, controller, wanted.identity.Stamps(), fingerprint,
-                 wanted.input.boundaries.invariance, wanted.options});
+  std::unique_ptr<Mesh> mesh =
+      BuildMesh(wanted.input, wanted.options, relative ? relative->mesh.get() : nullptr);
+  held = std::make_shared<CachedMesh>(CachedMesh{std::move(mesh), Run::Current().GpuIndex(), lastBuild,
+                                                 controller, wanted.identity.Stamps(), sizes,
+                                                 fingerprint ? *fingerprint : wanted.identity.Fingerprint(),
+                                                 wanted.input.boundaries.invariance, wanted.options});
   registry.push_back(held);
   return false;
 }

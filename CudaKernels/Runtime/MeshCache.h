@@ -16,6 +16,7 @@ struct CachedMesh {
   std::uint64_t build = 0;
   const void* controller = nullptr;
   std::vector<std::uint64_t> stamps;
+  std::uint64_t sizes = 0;
   MeshFingerprint fingerprint;
   Invariance invariance = Invariance::All;
   MeshOptions options;

@@ -1,31 +1,11 @@
 #include "Runtime/MeshIdentity.h"
 
-#include "Core/Exec/Launch/HostThreads.h"
 #include "Core/Exec/Run.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include <cstring>
 
 namespace gyre {
 namespace {
-
-struct Chunk {
-  const HostColumn<std::uint8_t>* array;
-  std::size_t firstRow;
-  std::size_t rows;
-};
-
-std::uint64_t HashOf(const Chunk& chunk) {
-  const std::size_t width = chunk.array->Width();
-  if (const std::uint8_t* bytes = chunk.array->Direct()) {
-    return XXH3_64bits(bytes + chunk.firstRow * width, chunk.rows * width);
-  }
-  std::vector<std::uint8_t> bytes(chunk.rows * width);
-  chunk.array->Read(chunk.firstRow, chunk.rows, bytes.data());
-  return XXH3_64bits(bytes.data(), bytes.size());
-}
 
 HostColumn<std::uint8_t> BytesOf(const HostColumn<Index>& ids) {
   HostColumn<std::uint8_t> bytes(sizeof(Index));
@@ -44,29 +24,24 @@ void MeshIdentity::AddNumber(Part part, double number) {
   stamps_.push_back(bits);
 }
 
-void MeshIdentity::AddBytes(Part part, HostColumn<std::uint8_t> rows) {
+std::shared_ptr<ArrayHash> MeshIdentity::AddBytes(Part part, HostColumn<std::uint8_t> rows) {
   AddNumber(part, static_cast<double>(rows.Rows()));
   AddNumber(part, rows.Width());
-  arrays_.emplace_back(part, std::move(rows));
+  return arrays_[part].emplace_back(std::make_shared<ArrayHash>(std::move(rows)));
 }
 
 std::uint64_t MeshIdentity::Hash(Part part) const {
   const ProfiledStep step("fingerprint mesh");
   const Stopwatch watch;
-  std::vector<Chunk> chunks;
-  for (const auto& [partOfArray, array] : arrays_) {
-    const std::size_t chunkRows = DivideRoundingUp(kMebibyte, array.Width());
-    for (std::size_t first = 0; partOfArray == part && first < array.Rows(); first += chunkRows) {
-      chunks.push_back({&array, first, std::min(chunkRows, array.Rows() - first)});
-    }
-  }
-  std::vector<std::uint64_t> hashes(chunks.size());
-  RunChunks(chunks.size(), 1, [&](std::size_t i, std::size_t) { hashes[i] = HashOf(chunks[i]); });
-  hashes.insert(hashes.end(), numbers_[part].begin(), numbers_[part].end());
+  const std::uint64_t hash = ArrayHash::Finish(arrays_[part], numbers_[part]);
   Timings& times = Run::Current().Times();
   times.convert += watch.Seconds();
   times.moving += watch.Seconds();
-  return XXH3_64bits(hashes.data(), hashes.size() * sizeof(std::uint64_t));
+  return hash;
+}
+
+std::uint64_t MeshIdentity::HashOfSizes() const {
+  return ArrayHash::Finish({}, numbers_[kTopology]);
 }
 
 MeshFingerprint MeshIdentity::FingerprintLike(const MeshFingerprint& known) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Mesh/MeshInput.h"
+#include "Runtime/ArrayHash.h"
 
 #include <array>
 
@@ -28,8 +29,8 @@ public:
 
   /// A setting, or a size.
   void AddNumber(Part part, double number);
-  /// An array as it is stored. It must outlive the identity, and is read only by Fingerprint().
-  void AddBytes(Part part, HostColumn<std::uint8_t> rows);
+  /// An array as it is stored. It must outlive the identity, and is not read yet.
+  std::shared_ptr<ArrayHash> AddBytes(Part part, HostColumn<std::uint8_t> rows);
   /// An object's address or modification time, which changes whenever its contents may have.
   void AddStamp(std::uint64_t stamp) { stamps_.push_back(stamp); }
 
@@ -41,7 +42,8 @@ public:
 
   /// Cheap. Equal stamps mean the very same objects, untouched, but for the parts that are unstamped.
   const std::vector<std::uint64_t>& Stamps() const { return stamps_; }
-  /// XXH3 (xxHash) of a part's arrays, in chunks on all threads.
+  /// Cheap. Meshes that differ in this differ in their topology.
+  std::uint64_t HashOfSizes() const;
   std::uint64_t Hash(Part part) const;
   MeshFingerprint Fingerprint() const { return {Hash(kTopology), Hash(kGeometry), Hash(kLabels)}; }
   /// Fingerprint(), given that of an identity with the same stamps.
@@ -49,7 +51,7 @@ public:
 
 private:
   std::array<std::vector<std::uint64_t>, 3> numbers_;
-  std::vector<std::pair<Part, HostColumn<std::uint8_t>>> arrays_;
+  std::array<std::vector<std::shared_ptr<ArrayHash>>, 3> arrays_;
   std::vector<std::uint64_t> stamps_;
   std::array<bool, 3> isUnstamped_{};
 };

@@ -35,6 +35,7 @@ import measure
 import mesh_cases
 import piv
 import poisson_cases
+import precision_study
 import rank_study
 import report
 import set_alpha_field
@@ -50,7 +51,7 @@ from meshes import Mesh
 from report import Row
 
 Section = tuple[list[Any], Callable[[list[Any]], str]]  # Rows, and what makes their table.
-STUDIES = ("growth", "order", "threads", "ranks", "sizes", "auto", "python", "vtk")
+STUDIES = ("growth", "order", "threads", "ranks", "sizes", "auto", "python", "vtk", "precision")
 
 
 def positive(text: str) -> int:
@@ -294,6 +295,13 @@ def run_studies(
     return rows
 
 
+def run_precision(devices: list[str], arguments: argparse.Namespace) -> list[precision_study.PrecisionRow]:
+    if "precision" not in arguments.studies or measure.rank_count() > 1:
+        return []
+    mesh, plugin = Mesh(resolution=arguments.resolution), arguments.plugin.resolve()
+    return list(precision_study.run(mesh, devices, arguments.repeats, arguments.cases, plugin))
+
+
 def usual_sections(devices: list[str], arguments: argparse.Namespace) -> list[Section]:
     return [
         ([row for mesh in meshes_of(arguments) for row in run_mesh(mesh, devices, arguments)], report.table),
@@ -337,7 +345,11 @@ def main() -> int:
     if measure.rank_count() == 1:
         say(copy_rates.describe(devices))
     if arguments.studies:
-        sections: list[Section] = [(run_studies(arguments.studies, devices, arguments), studies.table)]
+        names = [name for name in arguments.studies if name != "precision"]
+        sections: list[Section] = [
+            (run_studies(names, devices, arguments), studies.table),
+            (run_precision(devices, arguments), precision_study.table),
+        ]
     else:
         sections = usual_sections(devices, arguments)
     every = [row for rows, _ in sections for row in rows]

@@ -1,6 +1,7 @@
-"""The streamline cases: the reference mesh, Vetter and Olbrich's tornado and dipole, and motorBike."""
+"""The streamline cases: the reference mesh, Vetter and Olbrich's tornado and dipole, and polyhedra."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,11 +10,12 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
-from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 
 import exact
+import snappy
 from exact import Array
 from measure import output_of, producer_of, proxies, rank, rank_count, temporary
 
@@ -92,6 +94,33 @@ def _motorbike(case: Path, as_tetrahedra: bool) -> Iterator[Any]:
         yield producer
 
 
+@functools.cache
+def _snappy_mesh(recipe: snappy.Recipe) -> Any:
+    with temporary(simple.OpenFOAMReader, FileName=str(recipe.make())) as reader:
+        if "Decomposepolyhedra" in reader.ListProperties():
+            reader.Decomposepolyhedra = 0
+        reader.UpdatePipeline()
+        mesh = output_of(reader).GetBlock(0)
+    velocity = numpy_to_vtk(exact.velocity(vtk_to_numpy(mesh.GetPoints().GetData()).astype(float)), deep=True)
+    velocity.SetName("Velocity")
+    mesh.GetPointData().AddArray(velocity)
+    return mesh
+
+
+def snappy_lines(recipe: snappy.Recipe) -> LineCase:
+    """The seeds lie between the corners of random cells, so that most are where the mesh is refined."""
+
+    def seeds() -> Array:
+        mesh, random = _snappy_mesh(recipe), np.random.default_rng(0)
+        ids, offsets = map(vtk_to_numpy, (mesh.GetCells().GetConnectivityArray(), mesh.GetCells().GetOffsetsArray()))
+        firsts = offsets[random.integers(mesh.GetNumberOfCells(), size=100_000)]
+        corners = vtk_to_numpy(mesh.GetPoints().GetData())[ids[firsts[:, None] + np.arange(6) % 5]]
+        return np.asarray(np.einsum("nk,nkj->nj", random.dirichlet(np.ones(6), len(firsts)), corners))
+
+    label = f"streamlines, snappyHexMesh, {recipe.name}"
+    return LineCase(label, lambda: producer_of(_snappy_mesh(recipe)), seeds, 200, 0.2, "Cell Length", flow=exact.velocity)
+
+
 def abc_lines(resolution: int, is_reference: bool) -> LineCase:
     return LineCase(
         "streamlines, ABC flow",
@@ -146,4 +175,4 @@ def line_cases(resolution: int, is_reference: bool, data: Path) -> list[LineCase
                     ("POINTS", "U"),
                 )
             )
-    return cases
+    return cases + [snappy_lines(recipe) for recipe in snappy.RECIPES if recipe.is_at_hand() and rank_count() == 1]

@@ -56,7 +56,7 @@ def _ftle_error(data: Any) -> float:
     return float(np.median(abs(exact.array_of(data, "POINTS", "FTLE")[chosen] - expected)))
 
 
-def _ftle(label: str, side: int | None) -> Case:
+def ftle_case(label: str, side: int | None) -> Case:
     """In a flow that no particle leaves, so that each takes all its steps."""
 
     @contextlib.contextmanager
@@ -78,8 +78,8 @@ def _run_ftle(resolution: int, devices: list[str], repeats: int, text: str) -> I
     is_reference = resolution == REFERENCE_RESOLUTION
     side = SAMPLES_A_SIDE if is_reference else resolution
     for case, mesh, target in (
-        (_ftle("FTLE of the mesh", None), Mesh(resolution=resolution), 250),
-        (_ftle(f"FTLE at {side}^3 samples of an image", side), Mesh("Image", resolution), 2000),
+        (ftle_case("FTLE of the mesh", None), Mesh(resolution=resolution), 250),
+        (ftle_case(f"FTLE at {side}^3 samples of an image", side), Mesh("Image", resolution), 2000),
     ):
         for device in devices if text in case.label else []:
             # A CPU takes minutes over the image.

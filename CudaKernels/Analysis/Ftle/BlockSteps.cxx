@@ -3,81 +3,139 @@
 // splitting).
 //
 // Tracer handles every kind of face, and pays for that at each stage. This kernel handles none, and leaves
-// the few steps that meet one to it.
+// the few steps that meet one to it. In single precision it also leaves walls and thin cells to itself in
+// double.
 #include "Analysis/Ftle/LatticeWalker.h"
 #include "Analysis/Ftle/Parcels.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The user may abort this often.
-constexpr int kStepsInLaunch = 256;
 constexpr Index kMaxSteps = 1 << 20;
 /// The angle or the strain of a step, for each cell diagonal of its greatest length.
 constexpr double kTurnPerCell = 0.25;
 
+/// The velocities and their gradients at the two time steps.
+template <class Real>
+struct NodalFlow {
+  Span<const Vec<3, Real>> earlier;
+  Span<const Vec<3, Real>> later;
+  Span<const Mat<3, Real>> earlierGradients;
+  Span<const Mat<3, Real>> laterGradients;
+};
+
 template <class Walker, bool IsUnsteady>
 class ParcelStepper {
+  using Real = typename Walker::Real;
+  using Point = typename Walker::Point;
+  using Vector = Vec<3, Real>;
+
 public:
-  GYRE_FN ParcelStepper(const Walker& walker, const ParcelFlow& flow, Parcel& parcel)
-      : walker_(walker), flow_(flow), field_(flow.trace.velocity), parcel_(parcel),
-        cursor_(walker.Open(parcel.where)), at_(parcel.at), time_(parcel.time), owedTime_(parcel.owedTime),
-        deformation_(parcel.deformation) {}
+  GYRE_FN ParcelStepper(const Walker& walker, const ParcelFlow& flow, const NodalFlow<Real>& nodal,
+                        Parcel& parcel)
+      : walker_(walker), flow_(flow), field_(flow.trace.velocity), nodal_(nodal), parcel_(parcel),
+        cursor_(walker.Open(parcel.where)), at_(walker.PointAt(parcel.at)), time_(parcel.time),
+        owedTime_(static_cast<Real>(parcel.owedTime)), sense_(static_cast<Real>(field_.sense)),
+        deformation_(parcel.deformation.In<Real>()) {}
 
   GYRE_FN void Advance() {
-    if (parcel_.steps == 0) {
-      StartInSheet();
-    }
-    ParcelStatus status = parcel_.status;
     int steps = 0;
-    for (; steps < kStepsInLaunch; ++steps) {
-      const bool ends = status == ParcelStatus::Leaving || time_ >= flow_.endTime;
-      if (status == ParcelStatus::Running && ends && !flow_.isLast) {
-        break;
-      }
-      const Sample here = SampleHere();
-      if (!IsFinite(here.motion + here.gradient[0] + here.gradient[1] + here.gradient[2])) {
-        status = parcel_.steps + steps == 0 ? ParcelStatus::Undefined : ParcelStatus::Left;
-        break;
-      }
-      const double step = ends ? 0 : ChooseStep(here);
-      deformation_.Apply(here.gradient * (owedTime_ + 0.5 * step));
-      owedTime_ = 0.5 * step;
-      if (ends) {
-        status = status == ParcelStatus::Leaving ? ParcelStatus::Left : status;
-        break;
-      }
-      const bool aims = parcel_.steps + steps == 0 && flow_.trace.crossesSeams;
-      // On a curved surface the cell sets the step's direction, so a seam must not decide which parcels aim.
-      if ((aims && std::is_same_v<Walker, SurfaceWalker>) || !TakeStep(here.motion, step)) {
-        status = aims ? ParcelStatus::Aiming : ParcelStatus::Stalled;
-        parcel_.lead = here.motion * (aims ? kLead * step : 0);
-        owedTime_ = -0.5 * step;
-        parcel_.stepTime = step;
-        // Tracer takes no step of no length, which a stagnation point would give.
-        parcel_.stepLength = Max(here.topSpeed * step, 1e-3 * walker_.CellLength(cursor_));
-        ++steps;
-        break;
-      }
-      time_ = step < flow_.endTime - time_ ? time_ + step : flow_.endTime;
+    if constexpr (kIsSingle<Walker>) {
+      steps = StepWhilePlain();
+    } else {
+      steps = StepAll();
     }
     parcel_.steps += steps;
-    parcel_.status = parcel_.steps > kMaxSteps ? ParcelStatus::Exhausted : status;
-    parcel_.at = at_;
+    parcel_.status = parcel_.steps > kMaxSteps ? ParcelStatus::Exhausted : parcel_.status;
+    parcel_.at = steps > 0 ? walker_.PositionOf(at_) : parcel_.at;
     parcel_.time = time_;
     parcel_.owedTime = owedTime_;
-    parcel_.deformation = deformation_;
+    parcel_.deformation = deformation_.template In<double>();
   }
 
 private:
   static constexpr bool kHasWalls = !std::is_base_of_v<Lattice, Walker>;
 
   struct Sample {
-    Vec3 motion;
-    Mat3 gradient;
+    Vector motion;
+    Mat<3, Real> gradient;
     /// Here, from now to the interval's end.
-    double topSpeed;
+    Real topSpeed;
+
+    GYRE_FN bool IsDefined() const { return IsFinite(motion + gradient[0] + gradient[1] + gradient[2]); }
   };
+
+  GYRE_FN int StepAll() {
+    if (parcel_.steps == 0) {
+      StartInSheet();
+    }
+    const bool handsOver = flow_.trace.single.mesh != nullptr;
+    const int limit = handsOver ? Max(parcel_.handover.step - parcel_.steps, 1) : kStepsInLaunch;
+    ParcelStatus status = parcel_.status;
+    int steps = 0;
+    for (;; ++steps) {
+      const bool ends = status == ParcelStatus::Leaving || time_ >= flow_.endTime;
+      if (ends ? status == ParcelStatus::Running && !flow_.isLast : steps == limit) {
+        break;
+      }
+      const Sample here = SampleHere();
+      if (!here.IsDefined()) {
+        status = parcel_.steps + steps == 0 ? ParcelStatus::Undefined : ParcelStatus::Left;
+        break;
+      }
+      const double step = ends ? 0 : ChooseStep(here);
+      Deform(here, step);
+      if (ends) {
+        status = status == ParcelStatus::Leaving ? ParcelStatus::Left : status;
+        break;
+      }
+      const bool aims = parcel_.steps + steps == 0 && flow_.trace.crossesSeams;
+      // On a curved surface the cell sets the step's direction, so a seam must not decide which parcels aim.
+      if ((aims && std::is_base_of_v<SurfaceWalker, Walker>) || !TakeStep(here.motion, step)) {
+        status = aims ? ParcelStatus::Aiming : ParcelStatus::Stalled;
+        parcel_.lead = here.motion * (aims ? kLead * step : 0);
+        owedTime_ = -owedTime_;
+        parcel_.stepTime = step;
+        // Tracer takes no step of no length, which a stagnation point would give.
+        parcel_.stepLength = Max(here.topSpeed * step, 1e-3 * walker_.CellLength(cursor_));
+        ++steps;
+        break;
+      }
+    }
+    parcel_.status = status;
+    return steps;
+  }
+
+  GYRE_FN int StepWhilePlain() {
+    // Beyond these, the squares of speeds and rates would leave the range of a float.
+    constexpr float kSlowest = 1e-15F;
+    constexpr float kLongest = 1e7F;
+    int steps = 0;
+    for (const bool holds = walker_.Holds(cursor_, at_); holds && !IsAtWall(); ++steps) {
+      if (time_ >= flow_.endTime ? !flow_.isLast : steps == kStepsInLaunch) {
+        return steps;
+      }
+      const Sample here = SampleHere();
+      const double step = ChooseStep(here);
+      const auto size = static_cast<float>(step);
+      if (!here.IsDefined() || !(here.topSpeed > kSlowest && size > 0 && size < kLongest)) {
+        break;
+      }
+      Deform(here, size);
+      if (!TakeStep(here.motion, step)) {
+        owedTime_ = -owedTime_;
+        break;
+      }
+    }
+    parcel_.handover.GiveUpAt(parcel_.steps + steps);
+    return steps;
+  }
+
+  /// For the second half of the last step, and the first half of the next.
+  GYRE_FN void Deform(const Sample& here, Real step) {
+    deformation_.Apply(here.gradient * (owedTime_ + step / 2));
+    owedTime_ = step / 2;
+  }
 
   /// In a 2D flow only the directions within the sheet count.
   GYRE_FN void StartInSheet() {
@@ -92,47 +150,53 @@ private:
 
   GYRE_FN bool IsAtWall() const { return kHasWalls && field_.walls.Touch(cursor_.where.cell); }
 
-  GYRE_FN Vec3 DeflectedMotionAt(const Vec3& point, double time) const {
-    if constexpr (kHasWalls) {
-      return field_.MotionAt(walker_, cursor_, point, time, 1);
+  GYRE_FN Real ShareAt(double time) const {
+    return IsUnsteady ? static_cast<Real>(field_.blend.ShareAt(time)) : 0;
+  }
+
+  /// Single precision takes no step that touches a wall.
+  GYRE_FN Vector DeflectedMotionAt(const Point& point, Real ahead) const {
+    if constexpr (kHasWalls && !kIsSingle<Walker>) {
+      return field_.MotionAt(walker_, cursor_, point, time_ + ahead, 1);
     } else {
-      return {};
+      return Vector{1, 1, 1} * std::numeric_limits<Real>::quiet_NaN();
     }
   }
 
   GYRE_FN Sample SampleHere() const {
-    Vec3 motion{};
-    Vec3 later{};
-    Mat3 gradient{};
-    const double share = IsUnsteady ? field_.blend.ShareAt(time_) : 0;
-    walker_.ForEachWeight(cursor_, at_, [&](Index p, double weight) {
-      motion += field_.earlier[p] * weight;
-      gradient += flow_.earlierGradients[p] * (IsUnsteady ? weight * (1 - share) : weight);
+    Vector motion{};
+    Vector later{};
+    Mat<3, Real> gradient{};
+    const Real share = ShareAt(time_);
+    walker_.ForEachWeight(cursor_, at_, [&](Index p, Real weight) {
+      motion += nodal_.earlier[p] * weight;
+      gradient += nodal_.earlierGradients[p] * (IsUnsteady ? weight * (1 - share) : weight);
       if constexpr (IsUnsteady) {
-        later += field_.later[p] * weight;
-        gradient += flow_.laterGradients[p] * (weight * share);
+        later += nodal_.later[p] * weight;
+        gradient += nodal_.laterGradients[p] * (weight * share);
       }
     });
     motion = IsUnsteady ? TimeBlend::Between(motion, later, share) : motion;
-    const double topSpeed = std::sqrt(Max(SquaredNorm(motion), SquaredNorm(later)));
-    return {IsAtWall() ? DeflectedMotionAt(at_, time_) : walker_.AlongMesh(cursor_, motion * field_.sense),
-            gradient * field_.sense, topSpeed};
+    const Real topSpeed = std::sqrt(Max(SquaredNorm(motion), SquaredNorm(later)));
+    return {IsAtWall() ? DeflectedMotionAt(at_, 0) : walker_.AlongMesh(cursor_, motion * sense_),
+            gradient * sense_, topSpeed};
   }
 
-  GYRE_FN Vec3 MotionAt(const Vec3& point, double time) const {
+  /// `share` is that of the later time step at the time `ahead` of the parcel's.
+  GYRE_FN Vector MotionAt(const Point& point, Real ahead, Real share) const {
     if (IsAtWall()) {
-      return DeflectedMotionAt(point, time);
+      return DeflectedMotionAt(point, ahead);
     }
-    Vec3 motion{};
-    Vec3 later{};
-    walker_.ForEachWeight(cursor_, point, [&](Index p, double weight) {
-      motion += field_.earlier[p] * weight;
+    Vector motion{};
+    Vector later{};
+    walker_.ForEachWeight(cursor_, point, [&](Index p, Real weight) {
+      motion += nodal_.earlier[p] * weight;
       if constexpr (IsUnsteady) {
-        later += field_.later[p] * weight;
+        later += nodal_.later[p] * weight;
       }
     });
-    motion = IsUnsteady ? TimeBlend::Between(motion, later, field_.blend.ShareAt(time)) : motion;
-    return walker_.AlongMesh(cursor_, motion * field_.sense);
+    motion = IsUnsteady ? TimeBlend::Between(motion, later, share) : motion;
+    return walker_.AlongMesh(cursor_, motion * sense_);
   }
 
   /// It follows from the parcel's place alone, so that all partitions of a mesh take the same steps.
@@ -140,36 +204,40 @@ private:
     double step = flow_.fixedStep;
     if (step == 0) {
       // The square of pure shear is zero, so a boundary layer does not shorten the steps.
-      const double rate = std::sqrt(Norm(here.gradient * here.gradient));
-      step = flow_.stepLength / Max(here.topSpeed / walker_.CellLength(cursor_), rate / kTurnPerCell);
+      const Real rate = std::sqrt(Norm(here.gradient * here.gradient));
+      step = static_cast<Real>(flow_.stepLength) /
+             Max(here.topSpeed / walker_.CellLength(cursor_), rate / static_cast<Real>(kTurnPerCell));
     }
-    const double remaining = flow_.endTime - time_;
-    // Rounding must not leave a sliver for one more step.
-    return remaining <= step * (1 + 1e-9) ? remaining : step;
+    return StepWithin(step, flow_.endTime - time_);
   }
 
-  /// Returns false, with the parcel where it was, if a stage lies beyond a face without a neighbour.
-  GYRE_FN bool TakeStep(Vec3 slope, double step) {
+  /// Returns false, with the parcel where it was, if the walker does not reach a stage.
+  GYRE_FN bool TakeStep(Vector slope, double step) {
     // Each stage in a body of revolution must be turned back into the mesh.
     if (flow_.trace.body.Exists()) {
       return false;
     }
-    Vec3 from = at_;
-    Vec3 sum = slope;
+    const auto size = static_cast<Real>(step);
+    const Real shares[2] = {ShareAt(time_ + step / 2), ShareAt(time_ + step)};
+    Point from = at_;
+    Vector sum = slope;
     for (int stage = 1; stage <= 4; ++stage) {
-      const double ahead = stage < 3 ? 0.5 * step : step;
-      Vec3 target = at_ + (stage < 4 ? slope * ahead : sum * (step * (1.0 / 6)));
-      Exit exit;
-      if (!IsFinite(target) || !walker_.Walk(cursor_, from, target, exit)) {
+      const Real ahead = stage < 3 ? size / 2 : size;
+      Point target = at_ + (stage < 4 ? slope * ahead : sum * (size * (Real{1} / 6)));
+      if (!walker_.Reach(cursor_, from, target)) {
         return false;
       }
       from = target;
       if (stage < 4) {
-        slope = MotionAt(target, time_ + ahead);
-        sum += slope * (stage < 3 ? 2.0 : 1.0);
+        slope = MotionAt(target, ahead, stage < 3 ? shares[0] : shares[1]);
+        sum += slope * (stage < 3 ? 2 : 1);
       }
     }
-    at_ = from;
+    if (!walker_.Holds(cursor_, from)) {
+      return false;
+    }
+    at_ = walker_.Renormalised(from);
+    time_ = step < flow_.endTime - time_ ? time_ + step : flow_.endTime;
     parcel_.where = cursor_.where;
     return true;
   }
@@ -177,37 +245,44 @@ private:
   const Walker& walker_;
   const ParcelFlow& flow_;
   const VelocityEvaluator& field_;
+  const NodalFlow<Real>& nodal_;
   Parcel& parcel_;
   typename Walker::Cursor cursor_;
-  Vec3 at_;
+  Point at_;
   double time_;
-  double owedTime_;
-  Deformation deformation_;
+  Real owedTime_;
+  Real sense_;
+  Deformation<Real> deformation_;
 };
 
 template <bool IsUnsteady, class Walker>
-void StepWith(const Walker& walker, const ParcelFlow& flow, Span<Parcel> parcels, Span<const Index> chosen) {
+void StepWith(const Walker& walker, const ParcelFlow& flow, const NodalFlow<typename Walker::Real>& nodal,
+              Span<Parcel> parcels, Span<const Index> chosen) {
   ForEachLong(
-      "step parcels", chosen.Count(), 256, GYRE_LAMBDA(Index i) {
-        if (Parcel& parcel = parcels[chosen[i]]; flow.CanStep(parcel)) {
-          ParcelStepper<Walker, IsUnsteady>(walker, flow, parcel).Advance();
+      kIsSingle<Walker> ? "step parcels in single" : "step parcels", chosen.Count(), 8 * kStepsInLaunch,
+      GYRE_LAMBDA(Index i) {
+        Parcel& parcel = parcels[chosen[i]];
+        if (flow.CanStep(parcel) && flow.StepsInSingle(parcel) == kIsSingle<Walker>) {
+          ParcelStepper<Walker, IsUnsteady>(walker, flow, nodal, parcel).Advance();
         }
       });
 }
 
-} // namespace
-
-void StepInBlocks(const ParcelFlow& flow, Span<Parcel> parcels, Span<const Index> chosen) {
-  if (chosen.Empty()) {
-    return;
+template <class Walker>
+void StepWith(const Walker& walker, const ParcelFlow& flow, const NodalFlow<typename Walker::Real>& nodal,
+              Span<Parcel> parcels, Span<const Index> chosen) {
+  if (flow.earlierGradients.Data() != flow.laterGradients.Data()) {
+    StepWith<true>(walker, flow, nodal, parcels, chosen);
+  } else {
+    StepWith<false>(walker, flow, nodal, parcels, chosen);
   }
-  const bool isUnsteady = flow.earlierGradients.Data() != flow.laterGradients.Data();
+}
+
+void StepInDouble(const ParcelFlow& flow, Span<Parcel> parcels, Span<const Index> chosen) {
+  const NodalFlow<double> nodal{flow.trace.velocity.earlier, flow.trace.velocity.later, flow.earlierGradients,
+                                flow.laterGradients};
   const auto stepWith = [&](const auto& walker) {
-    if (isUnsteady) {
-      StepWith<true>(walker, flow, parcels, chosen);
-    } else {
-      StepWith<false>(walker, flow, parcels, chosen);
-    }
+    StepWith(InDouble<std::decay_t<decltype(walker)>>{walker}, flow, nodal, parcels, chosen);
   };
   if (const std::optional<Lattice> lattice = FindLattice(flow.trace.locator); !lattice) {
     flow.meshLocator->WithWalker(stepWith);
@@ -216,6 +291,28 @@ void StepInBlocks(const ParcelFlow& flow, Span<Parcel> parcels, Span<const Index
   } else {
     stepWith(LatticeWalker<3>{*lattice});
   }
+}
+
+} // namespace
+
+void StepInBlocks(const ParcelFlow& flow, Span<Parcel> parcels, Span<const Index> chosen) {
+  if (chosen.Empty()) {
+    return;
+  }
+  const SingleFlow& single = flow.trace.single;
+  if (single.mesh == nullptr) {
+    StepInDouble(flow, parcels, chosen);
+    return;
+  }
+  const NodalFlow<float> nodal{single.earlier, single.later, flow.earlierSingleGradients,
+                               flow.laterSingleGradients};
+  single.mesh->WithWalker(*flow.meshLocator,
+                          [&](const auto& walker) { StepWith(walker, flow, nodal, parcels, chosen); });
+  // Packed together, the few that are left take the fewest instructions.
+  const auto needsDouble = GYRE_LAMBDA(Index i) {
+    return flow.CanStep(parcels[i]) && !flow.StepsInSingle(parcels[i]);
+  };
+  StepInDouble(flow, parcels, KeepIf("hand over parcels", chosen, needsDouble).Read());
 }
 
 } // namespace gyre::GYRE_BACKEND

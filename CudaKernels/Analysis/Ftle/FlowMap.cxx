@@ -155,6 +155,8 @@ ParcelFlow::ParcelFlow(const FlowInterval& flow, const FlowMapOptions& options, 
       trace(MakeTraceParameters(DeviceFlow::From(*flow.flow), OptionsOfOneStep(flow.interval, options))),
       earlierGradients(DeviceFlow::From(*flow.flow).Gradients()),
       laterGradients(DeviceFlow::From(*flow.interval.later).Gradients()),
+      earlierSingleGradients(DeviceFlow::From(*flow.flow).SingleGradients()),
+      laterSingleGradients(DeviceFlow::From(*flow.interval.later).SingleGradients()),
       sheetNormals(DeviceFlow::From(*flow.flow).SheetNormals()), endTime(flow.interval.endTime),
       stepLength(options.stepLength), fixedStep(options.fixedStep), isLast(isLastInterval) {}
 

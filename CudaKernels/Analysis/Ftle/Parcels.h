@@ -34,7 +34,7 @@ constexpr double kLead = 1e-5;
 struct Parcel {
   Vec3 at;
   double time;
-  Deformation deformation;
+  Deformation<double> deformation;
   /// The time for which the gradient at its place has yet to deform it.
   double owedTime;
   CellLocation where;
@@ -50,6 +50,8 @@ struct Parcel {
   Address owner;
   /// What the periodic faces and mirrors that it has passed have done to it, undone.
   Rigid toWorld;
+  /// When single precision takes over. The first step, which has to aim, is in double.
+  Handover handover{1, 0};
 };
 
 /// One interval of a flow, as the kernels see it.
@@ -60,6 +62,9 @@ struct ParcelFlow {
   TraceParameters trace;
   Span<const Mat3> earlierGradients;
   Span<const Mat3> laterGradients;
+  /// Empty without steps in single precision.
+  Span<const Mat3f> earlierSingleGradients;
+  Span<const Mat3f> laterSingleGradients;
   Span<const Vec3> sheetNormals;
   double endTime;
   double stepLength;
@@ -70,6 +75,11 @@ struct ParcelFlow {
     return parcel.status == ParcelStatus::Leaving ||
            (parcel.status == ParcelStatus::Running &&
             (parcel.time < endTime || (isLast && parcel.owedTime != 0)));
+  }
+
+  GYRE_FN bool StepsInSingle(const Parcel& parcel) const {
+    return trace.single.mesh != nullptr && parcel.status == ParcelStatus::Running &&
+           parcel.steps >= parcel.handover.step;
   }
 };
 

@@ -1,6 +1,7 @@
 #include "Analysis/Resample/LocatePoints.h"
 
 #include "Core/Math/Triangle.h"
+#include "Mesh/Locate/Single/FilteredWalker.h"
 
 // Neighbouring points mostly lie in neighbouring cells, and a walk costs far less than a search. So only the
 // first point of each run is searched for, and the others are reached from it. Where a walk ends early, as at
@@ -119,8 +120,8 @@ void SearchAround(const Locator& locator, const Placements& placed, Span<const I
 
 } // namespace
 
-Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& locator, Span<Vec3> points,
-                                  double tolerance, Span<Fit> fits) {
+Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& locator, const SplitMesh* split,
+                                  Span<Vec3> points, double tolerance, Span<Fit> fits) {
   Buffer<CellLocation> where = Buffer<CellLocation>::AllBitsSet(points.Size());
   const Placements placed{points, where.Write(), fits};
   // A walk on a surface leaves the straight line, and one in overlapping cells would miss the finer.
@@ -135,7 +136,10 @@ Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& loc
       break;
     }
     SearchFor(locator.Locate(), placed, starts.Read());
-    if (!isLast) {
+    if (!isLast && split != nullptr) {
+      split->WithWalker(locator,
+                        [&](const auto& walker) { WalkAlongRuns(Filtered(walker), placed, starts.Read()); });
+    } else if (!isLast) {
       locator.WithWalker([&](const auto& walker) { WalkAlongRuns(walker, placed, starts.Read()); });
     }
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Mesh/Locate/MeshLocator.h"
+#include "Mesh/Locate/Single/SplitMesh.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -12,7 +12,7 @@ struct Fit {
 
 /// Finds the cell of this rank at each point, and moves a point that lies just outside into it. `fits` may be
 /// empty, and is otherwise filled.
-Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& locator, Span<Vec3> points,
-                                  double tolerance, Span<Fit> fits);
+Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& locator, const SplitMesh* split,
+                                  Span<Vec3> points, double tolerance, Span<Fit> fits);
 
 } // namespace gyre::GYRE_BACKEND

@@ -26,6 +26,8 @@ struct SamplePoints {
   SampleLattice lattice;
   /// How far outside the mesh a point may lie, beyond what rounding explains.
   double tolerance = 0;
+  /// Points inside cells are located and weighed in single precision.
+  bool isSingle = false;
   /// A hash of the mesh, and of all this on all ranks. While it stays the same, no point is located again.
   std::uint64_t identity = 0;
 };

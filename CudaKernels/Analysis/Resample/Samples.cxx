@@ -3,9 +3,15 @@
 #include "Analysis/Resample/LocatePoints.h"
 #include "Analysis/Resample/Rasterize.h"
 #include "Mesh/Locate/RankQueries.h"
+#include "Mesh/Locate/Single/FilteredWalker.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
+
+/// Collective.
+const SplitMesh* SplitFor(DeviceMesh& mesh, const Samples& samples) {
+  return samples.isSingle ? SplitMesh::Of(mesh) : nullptr;
+}
 
 Buffer<Vec3> PositionsOf(const SamplePoints& points) {
   if (points.listed.Rows() > 0) {
@@ -30,12 +36,12 @@ struct Offer {
   std::int64_t served;
 };
 
-Buffer<Offer> ServePoints(const DeviceMesh& mesh, const MeshLocator& locator, Span<const Vec3> asked,
-                          double tolerance, Samples& samples) {
+Buffer<Offer> ServePoints(const DeviceMesh& mesh, const MeshLocator& locator, const SplitMesh* split,
+                          Span<const Vec3> asked, double tolerance, Samples& samples) {
   Buffer<Vec3> positionBuffer = Copy(asked);
   Buffer<Fit> fitBuffer(asked.Size());
   const Buffer<CellLocation> whereBuffer =
-      LocatePoints(mesh, locator, positionBuffer.Write(), tolerance, fitBuffer.Write());
+      LocatePoints(mesh, locator, split, positionBuffer.Write(), tolerance, fitBuffer.Write());
   const Span<const CellLocation> where = whereBuffer.Read();
   const Span<const Vec3> positions = positionBuffer.Read();
   const Span<const Fit> fits = fitBuffer.Read();
@@ -58,12 +64,13 @@ Buffer<Offer> ServePoints(const DeviceMesh& mesh, const MeshLocator& locator, Sp
 void LocateOnAllRanks(DeviceMesh& mesh, const MeshLocator& locator, const std::vector<Vec3>& wanted,
                       double tolerance, Samples& samples) {
   const std::vector<Box> bounds = Ranks().AllGather(mesh.Derived<CellBvh>().paddedBounds);
+  const SplitMesh* split = SplitFor(mesh, samples);
   std::vector<Fit> best(wanted.size(), {kInfinity, 0});
   std::vector<Address> servers(wanted.size());
   QueryRanks<Offer>(
       wanted,
       [&](const Vec3& point, int rank) { return bounds[rank].Overlaps(Box::Around(point, tolerance)); },
-      [&](Span<const Vec3> asked) { return ServePoints(mesh, locator, asked, tolerance, samples); },
+      [&](Span<const Vec3> asked) { return ServePoints(mesh, locator, split, asked, tolerance, samples); },
       [&](std::size_t i, int rank, const Offer& offer) {
         if (Found{{}, offer.fit.miss, offer.fit.cellLength}.Beats({{}, best[i].miss, best[i].cellLength})) {
           best[i] = offer.fit;
@@ -101,7 +108,8 @@ Lists<SampleWeight> WeighWith(const Walker& walker, Span<const Vec3> positions,
 /// Gives the weights of one batch after another. Making one is collective.
 class Weigher {
 public:
-  Weigher(DeviceMesh& mesh, const Samples& samples) : mesh_(mesh), samples_(samples) {
+  Weigher(DeviceMesh& mesh, const Samples& samples)
+      : mesh_(mesh), samples_(samples), split_(SplitFor(mesh, samples)) {
     if (!samples.isRasterized) {
       locator_.emplace(mesh);
     }
@@ -115,13 +123,20 @@ public:
       weights = WeighWith(walker, samples_.positions.Read().Slice(first, count),
                           samples_.where.Read().Slice(first, count));
     };
-    locator_ ? locator_->WithWalker(weigh) : weigh(TetrahedraOf(mesh_));
+    const auto weighInSingle = [&](const auto& walker) { weigh(Filtered(walker)); };
+    if (split_ != nullptr) {
+      locator_ ? split_->WithWalker(*locator_, weighInSingle)
+               : weighInSingle(split_->Beside(TetrahedraOf(mesh_)));
+    } else {
+      locator_ ? locator_->WithWalker(weigh) : weigh(TetrahedraOf(mesh_));
+    }
     return weights;
   }
 
 private:
   const DeviceMesh& mesh_;
   const Samples& samples_;
+  const SplitMesh* split_;
   std::optional<MeshLocator> locator_;
 };
 
@@ -165,18 +180,21 @@ std::shared_ptr<const Samples> SamplesAt(DeviceMesh& mesh, const SamplePoints& p
   }
   samples = std::make_shared<Samples>();
   samples->identity = points.identity;
+  samples->isSingle = points.isSingle;
   // A high-order cell may have hundreds of nodes.
   samples->batchSize = mesh.HasParts() ? 1 << 16 : 1 << 21;
   samples->positions = PositionsOf(points);
   samples->wantedCount = samples->positions.Count();
   if (Ranks().Size() > 1) {
     LocateOnAllRanks(mesh, MeshLocator(mesh), Download(samples->positions), points.tolerance, *samples);
-  } else if (auto where =
-                 points.listed.Rows() == 0 ? RasterizeTetrahedra(mesh, points.lattice) : std::nullopt) {
+  } else if (auto where = points.listed.Rows() == 0
+                              ? RasterizeTetrahedra(mesh, SplitFor(mesh, *samples), points.lattice)
+                              : std::nullopt) {
     samples->where = std::move(*where);
     samples->isRasterized = true;
   } else {
-    samples->where = LocatePoints(mesh, MeshLocator(mesh), samples->positions.Write(), points.tolerance, {});
+    samples->where = LocatePoints(mesh, MeshLocator(mesh), SplitFor(mesh, *samples),
+                                  samples->positions.Write(), points.tolerance, {});
   }
   KeepWeights(Weigher(mesh, *samples), *samples);
   Keep(samples);

@@ -2,7 +2,7 @@
 
 #include "Analysis/Resample/Resample.h"
 #include "Core/Exec/Memory/KeptMemory.h"
-#include "Mesh/Locate/MeshLocator.h"
+#include "Mesh/Locate/Single/SplitMesh.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -22,6 +22,7 @@ struct Samples : KeptItem {
   Buffer<CellLocation> where;
   /// Whether they were located without the locator, which then need not be built.
   bool isRasterized = false;
+  bool isSingle = false;
   /// The weights of the first batches of those, as far as there is room.
   std::vector<Lists<SampleWeight>> weights;
   Index batchSize = 0;

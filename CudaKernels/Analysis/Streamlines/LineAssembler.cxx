@@ -1,6 +1,7 @@
 #include "Analysis/Streamlines/LineAssembler.h"
 
 #include "Core/Exec/Memory/DeviceResult.h"
+#include "Mesh/Locate/Single/FilteredWalker.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -146,9 +147,20 @@ void LineAssembler::Deliver(std::vector<HostArray>& columns, Span<const Index> f
                     levels_.blend,
                     firstRows,
                     0};
+  const MeshLocator& locator = levels_.earlier.CellLocator();
+  // An array that stays in double precision keeps its digits.
+  const auto isDouble = [](const Channel& channel) {
+    return channel.location == Location::Points && !channel.isLabel && !channel.out.IsSingle();
+  };
+  const SplitMesh* split =
+      std::any_of(channels.begin(), channels.end(), isDouble) ? nullptr : levels_.SplitCoordinates();
   for (PathSegment& segment : segments_) {
-    levels_.earlier.CellLocator().WithWalker(
-        [&](const auto& walker) { SampleSegment(walker, segment, sampling); });
+    if (split != nullptr) {
+      split->WithWalker(locator,
+                        [&](const auto& walker) { SampleSegment(Filtered(walker), segment, sampling); });
+    } else {
+      locator.WithWalker([&](const auto& walker) { SampleSegment(walker, segment, sampling); });
+    }
     sampling.firstRowOfSegment += segment.pathSamples.Count();
     segment = {};
   }

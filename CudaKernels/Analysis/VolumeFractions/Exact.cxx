@@ -241,7 +241,7 @@ Buffer<Subcell> KeepSubcells(Span<const Subcell> subcells, Index splits) {
 void ClipSubcells(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
                   Span<const Subcell> subcells, MomentSums sums, Span<Index> isInexact) {
   ForEachLong(
-      "clip mixed cells", subcells.Count(), kCostOfCell, GYRE_LAMBDA(Index i) {
+      "clip mixed cells", subcells.Count(), 8 * kCostOfCell, GYRE_LAMBDA(Index i) {
         const Subcell subcell = subcells[i];
         const MixedCell& cell = mixed[subcell.mixed];
         BspClipper clipper(scene, cell, subcell.mixed, subcell.items, sums);

@@ -27,6 +27,8 @@ struct Card {
 const Inventory& Probe();
 Card Describe(int index);
 std::string Name(int index);
+/// How many times as long its arithmetic takes in double precision as in single.
+int SlowdownOfDoubles(int index);
 /// Whether the context exists already (on any GPU, for kNone). Starting one takes a few tenths of a second.
 bool IsStarted(int index);
 
@@ -45,5 +47,10 @@ std::size_t StackBytes(int index);
 
 /// Returns those stacks, and pooled memory that no buffer uses, to the driver.
 void ReleaseIdleMemory() noexcept;
+
+/// Lets GPUs write straight into this host memory, and returns whether the system allows that.
+bool Pin(void* memory, std::size_t bytes) noexcept;
+/// `index` is the GPU that was current for Pin(). Any thread may call it.
+void Unpin(void* memory, int index) noexcept;
 
 } // namespace gyre::gpu

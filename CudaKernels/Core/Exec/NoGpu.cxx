@@ -22,6 +22,10 @@ std::string Name(int /*index*/) {
   return {};
 }
 
+int SlowdownOfDoubles(int /*index*/) {
+  return 1;
+}
+
 bool IsStarted(int /*index*/) {
   return false;
 }
@@ -38,6 +42,11 @@ std::size_t StackBytes(int /*index*/) {
   return 0;
 }
 
+bool Pin(void* /*memory*/, std::size_t /*bytes*/) noexcept {
+  return false;
+}
+
+void Unpin(void* /*memory*/, int /*index*/) noexcept {}
 void Restore(int /*previous*/) noexcept {}
 void Synchronize() {}
 void ReleaseIdleMemory() noexcept {}

@@ -4,6 +4,7 @@
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Gpu.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
+#include "Core/Exec/Memory/PinnedResults.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -118,7 +119,9 @@ HostArray Run::AllocateResult(std::size_t rows, int width, ScalarType type) {
     spares.erase(spare);
   } else {
     spares.clear();
-    results_.push_back({std::shared_ptr<void>(AllocateHost(bytes), FreeHost), bytes});
+    results_.push_back({OnDevice() == Device::Cuda ? AllocateGpuResult(bytes)
+                                                   : std::shared_ptr<void>(AllocateHost(bytes), FreeHost),
+                        bytes});
   }
   return {results_.back().memory, type, rows, width};
 }

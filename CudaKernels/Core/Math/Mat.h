@@ -8,6 +8,7 @@ namespace gyre::GYRE_BACKEND {
 template <int N, class Real = double>
 using Mat = Tuple<Vec<3, Real>, N>;
 using Mat3 = Mat<3>;
+using Mat3f = Mat<3, float>;
 
 GYRE_HOST_FN Mat3 Identity() {
   return {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
@@ -31,6 +32,10 @@ GYRE_HOST_FN Vec<N> operator*(const Mat<N>& a, const Vec3& x) {
     product[i] = Dot(a[i], x);
   }
   return product;
+}
+
+GYRE_HOST_FN Vec3f operator*(const Mat3f& a, const Vec3f& x) {
+  return {Dot(a[0], x), Dot(a[1], x), Dot(a[2], x)};
 }
 
 template <int N, class Real>
@@ -69,11 +74,13 @@ GYRE_HOST_FN Mat<3, Real> Inverse(const Mat<3, Real>& a) {
 }
 
 /// The Frobenius norm.
-GYRE_HOST_FN double Norm(const Mat3& a) {
+template <class Real = double>
+GYRE_HOST_FN Real Norm(const Mat<3, Real>& a) {
   return std::sqrt(SquaredNorm(a[0]) + SquaredNorm(a[1]) + SquaredNorm(a[2]));
 }
 
-GYRE_HOST_FN double MaxAbs(const Mat3& a) {
+template <class Real = double>
+GYRE_HOST_FN Real MaxAbs(const Mat<3, Real>& a) {
   return Max(Max(MaxAbs(a[0]), MaxAbs(a[1])), MaxAbs(a[2]));
 }
 

@@ -3,16 +3,21 @@
 #include "Core/Exec/Backend.h"
 
 #include <cmath>
+#include <type_traits>
 
 namespace gyre::GYRE_BACKEND {
 
 template <class T, int N>
 struct Tuple;
 
-/// What a tuple is scaled by: a double, or the Lanes that it is made of.
+/// What a tuple is scaled by: a double, or the floats or Lanes that it is made of.
 template <class T>
 struct FactorType {
   using Type = double;
+};
+template <>
+struct FactorType<float> {
+  using Type = float;
 };
 template <class T, int N>
 struct FactorType<Tuple<T, N>> : FactorType<T> {};
@@ -60,6 +65,28 @@ struct Tuple {
 template <int N, class Real = double>
 using Vec = Tuple<Real, N>;
 using Vec3 = Vec<3>;
+using Vec3f = Vec<3, float>;
+
+/// The same numbers in another precision.
+template <class To>
+GYRE_HOST_FN To Converted(double number) {
+  return static_cast<To>(number);
+}
+
+template <class To>
+GYRE_HOST_FN To Converted(float number) {
+  return static_cast<To>(number);
+}
+
+template <class To, class T, int N>
+GYRE_HOST_FN auto Converted(const Tuple<T, N>& tuple) {
+  Tuple<decltype(Converted<To>(tuple[0])), N> converted;
+  GYRE_UNROLL
+  for (int i = 0; i < N; ++i) {
+    converted[i] = Converted<To>(tuple[i]);
+  }
+  return converted;
+}
 
 template <class Real = double>
 GYRE_HOST_FN Real Dot(const Vec<3, Real>& a, const Vec<3, Real>& b) {
@@ -80,6 +107,11 @@ GYRE_HOST_FN double Norm(const Vec3& a) {
   return std::sqrt(Dot(a, a));
 }
 
+template <class Real, class = std::enable_if_t<std::is_same_v<Real, float>>>
+GYRE_HOST_FN float Norm(const Vec<3, Real>& a) {
+  return std::sqrt(Dot(a, a));
+}
+
 /// The same for a scalar field, whose values have one component.
 GYRE_HOST_FN double Dot(const Vec<1>& a, const Vec<1>& b) {
   return a[0] * b[0];
@@ -94,12 +126,17 @@ GYRE_HOST_FN double Norm(const Vec<1>& a) {
 }
 
 /// The unit vector, or zero for a zero vector.
-GYRE_HOST_FN Vec3 Normalized(const Vec3& a) {
-  const double length = Norm(a);
+template <class Real = double>
+GYRE_HOST_FN Vec<3, Real> Normalized(const Vec<3, Real>& a) {
+  const Real length = Norm(a);
   return length == 0 ? a : a / length;
 }
 
 GYRE_HOST_FN double Abs(double a) {
+  return std::fabs(a);
+}
+
+GYRE_HOST_FN float Abs(float a) {
   return std::fabs(a);
 }
 
@@ -136,7 +173,8 @@ GYRE_HOST_FN Real MaxAbs(const Vec<3, Real>& a) {
   return Max(Max(Abs(a[0]), Abs(a[1])), Abs(a[2]));
 }
 
-GYRE_HOST_FN bool IsFinite(const Vec3& a) {
+template <class Real = double>
+GYRE_HOST_FN bool IsFinite(const Vec<3, Real>& a) {
   return std::isfinite(a[0] + a[1] + a[2]);
 }
 

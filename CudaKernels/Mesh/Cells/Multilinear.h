@@ -19,22 +19,27 @@ GYRE_FN Index CubeCorner(const Cell& cell, int k) {
   return cell[static_cast<int>(corners >> (4 * k) & 7)];
 }
 
-GYRE_FN double CubeWeight(const Vec3& at, int k) {
+template <class Real>
+GYRE_FN Real CubeWeight(const Vec<3, Real>& at, int k) {
   return ((k & 1) != 0 ? at[0] : 1 - at[0]) * ((k & 2) != 0 ? at[1] : 1 - at[1]) *
          ((k & 4) != 0 ? at[2] : 1 - at[2]);
 }
 
 /// Finds a point's place in the unit cube by Newton's method. It fails where the cell's map is singular or
-/// folded. `lift` is zero for a solid, and for a quad a normal of about its size.
-GYRE_FN bool FindInCube(const MeshView& mesh, const Cell& cell, const Vec3& point, const Vec3& lift,
-                        Vec3& at) {
+/// folded. offsetOf(p) leads from the point to a corner. `lift` is zero for a solid, and for a quad a normal
+/// of about its size.
+template <class Real, class OffsetOf>
+GYRE_FN bool FindInCube(const Cell& cell, const OffsetOf& offsetOf, const Vec<3, Real>& lift,
+                        Vec<3, Real>& at) {
+  using Vector = Vec<3, Real>;
   constexpr int kMaxIterations = 12;
-  constexpr double kFarOutside = 0.55;
+  constexpr Real kFarOutside = 0.55;
+  constexpr Real kSquaredLastChange = std::is_same_v<Real, float> ? 1e-6 : 1e-16;
   // term[k] multiplies the coordinates whose bits are set in k.
-  Vec3 term[8];
+  Vector term[8];
   GYRE_UNROLL
   for (int k = 0; k < 8; ++k) {
-    term[k] = mesh.Position(CubeCorner(cell, k)) - point;
+    term[k] = offsetOf(CubeCorner(cell, k));
   }
   GYRE_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
@@ -48,29 +53,29 @@ GYRE_FN bool FindInCube(const MeshView& mesh, const Cell& cell, const Vec3& poin
   term[4] += lift;
   at = {0.5, 0.5, 0.5};
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-    const Vec3 mixed = term[3] + term[7] * at[2];
-    const Vec3 first = term[1] + term[5] * at[2];
-    const Vec3 second = term[2] + term[6] * at[2];
-    const Mat3 tangents{{first + mixed * at[1], second + mixed * at[0],
-                         term[4] + term[5] * at[0] + (term[6] + term[7] * at[0]) * at[1]}};
-    const Vec3 miss = term[0] + term[4] * at[2] + tangents[0] * at[0] + second * at[1];
-    const Mat3 cofactors = Cofactors(tangents);
-    const Vec3 change = cofactors * miss / Dot(cofactors[0], tangents[0]);
+    const Vector mixed = term[3] + term[7] * at[2];
+    const Vector first = term[1] + term[5] * at[2];
+    const Vector second = term[2] + term[6] * at[2];
+    const Mat<3, Real> tangents{{first + mixed * at[1], second + mixed * at[0],
+                                 term[4] + term[5] * at[0] + (term[6] + term[7] * at[0]) * at[1]}};
+    const Vector miss = term[0] + term[4] * at[2] + tangents[0] * at[0] + second * at[1];
+    const Mat<3, Real> cofactors = Cofactors(tangents);
+    const Vector change = cofactors * miss / Dot(cofactors[0], tangents[0]);
     at -= change;
     // The error left is the square of this change.
-    if (SquaredNorm(change) < 1e-16) {
-      return MaxAbs(at - Vec3{0.5, 0.5, 0.5}) < kFarOutside;
+    if (SquaredNorm(change) < kSquaredLastChange) {
+      return MaxAbs(at - Vector{0.5, 0.5, 0.5}) < kFarOutside;
     }
   }
   return false;
 }
 
 /// Calls visit(point, weight) and returns true, where the shape functions apply.
-template <class Visit>
-GYRE_FN bool VisitShapeFunctions(const MeshView& mesh, const Cell& cell, const Vec3& point, const Vec3& lift,
+template <class Real, class OffsetOf, class Visit>
+GYRE_FN bool VisitShapeFunctions(const Cell& cell, const OffsetOf& offsetOf, const Vec<3, Real>& lift,
                                  const Visit& visit) {
-  Vec3 at;
-  if (!HasShapeFunctions(cell.shape) || !FindInCube(mesh, cell, point, lift, at)) {
+  Vec<3, Real> at;
+  if (!HasShapeFunctions(cell.shape) || !FindInCube(cell, offsetOf, lift, at)) {
     return false;
   }
   GYRE_UNROLL

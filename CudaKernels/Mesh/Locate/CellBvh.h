@@ -5,11 +5,12 @@
 
 namespace gyre::GYRE_BACKEND {
 
+/// ParaView's seed sources make floats, whatever the mesh holds.
+constexpr double kSeedRoundoff = 1.2e-7;
+
 /// How far a point that a user gave, such as a seed, may lie outside a cell and still count as inside.
 GYRE_FN LocateTolerance SeedTolerance(const MeshView& mesh, const Vec3& point, double cellLength) {
-  // ParaView's seed sources make floats, whatever the mesh holds.
-  constexpr double kRoundoff = 1.2e-7;
-  const double rounding = Min(2 * kRoundoff * MaxAbs(point), 0.01 * cellLength);
+  const double rounding = Min(2 * kSeedRoundoff * MaxAbs(point), 0.01 * cellLength);
   const double lift = mesh.dimension == 2 ? 0.25 : 0;
   return {1e-9 * cellLength + rounding, lift * cellLength, 2 * lift};
 }

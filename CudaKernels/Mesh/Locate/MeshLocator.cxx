@@ -29,7 +29,7 @@ MeshLocator::MeshLocator(DeviceMesh& mesh)
               tree.grids.Read(),
               mesh.DerivedOnAllRanks(FindSlivers).Read(),
               tree.bounds,
-              {walkContext},
+              {{walkContext}},
               {walkContext},
               {view, faceNeighbours},
               indexesDirectly};

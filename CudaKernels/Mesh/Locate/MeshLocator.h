@@ -30,7 +30,7 @@ public:
     } else if (solids.mesh.dimension == 2) {
       use(locator_.surfaces);
     } else if (hasOnlyTetrahedra_) {
-      use(SolidWalker<true>{{solids.mesh, solids.faceNeighbours, {}, {}, nullptr}});
+      use(SolidWalker<true>{{{solids.mesh, solids.faceNeighbours, {}, {}, nullptr}}});
     } else {
       use(solids);
     }

@@ -68,7 +68,7 @@ FieldSelection AgreeOnDefault(const std::vector<Block>& blocks, FieldKind kind, 
     }
   }
   const std::string own = std::exchange(best, {});
-  for (const Bytes& text : Ranks().AllGatherLists(Bytes(own.begin(), own.end()))) {
+  for (const Bytes& text : Ranks().AllDistinctLists(Bytes(own.begin(), own.end()))) {
     consider({text.begin(), text.end()});
   }
   return best.empty() ? FieldSelection() : FieldSelection{best.substr(2), static_cast<Location>(best[1])};

@@ -27,14 +27,14 @@ inline std::vector<std::string> Trimmed(const std::vector<std::string>& names) {
   return trimmed;
 }
 
-/// Every rank's strings, in rank order. Collective.
+/// The ranks' lists of strings, in rank order and without repeats. Collective.
 inline std::vector<std::vector<std::string>> GatherWords(const std::vector<std::string>& mine) {
   Bytes joined;
   for (const std::string& word : mine) {
     joined.insert(joined.end(), word.c_str(), word.c_str() + std::strlen(word.c_str()) + 1);
   }
   std::vector<std::vector<std::string>> all;
-  for (const Bytes& bytes : Ranks().AllGatherLists(joined)) {
+  for (const Bytes& bytes : Ranks().AllDistinctLists(joined)) {
     std::vector<std::string>& words = all.emplace_back();
     for (std::size_t at = 0; at < bytes.size(); at += words.back().size() + 1) {
       words.emplace_back(&bytes[at]);

@@ -24,7 +24,7 @@ std::string ReadShapesFile(const std::string& path) {
     }
     text.assign(std::istreambuf_iterator<char>(file), {});
   }
-  const Bytes first = Ranks().AllGatherLists(text)[0];
+  const Bytes first = Ranks().AllDistinctLists(text)[0];
   return {first.begin(), first.end()};
 }
 

@@ -13,6 +13,12 @@ Buffer<Vec3> CurlOf(Span<const Mat3> gradients) {
       "take the curl", gradients.Count(), GYRE_LAMBDA(Index p) { return Vorticity(gradients[p]); });
 }
 
+template <class Single, class Double>
+Buffer<Single> Narrowed(Span<const Double> values) {
+  return Tabulate<Single>(
+      "narrow the flow", values.Count(), GYRE_LAMBDA(Index p) { return Converted<float>(values[p]); });
+}
+
 void SubtractFrames(const DeviceMesh& deviceMesh, Span<Vec3> velocities, Span<Vec3> vorticities,
                     Span<Mat3> gradients) {
   const MeshView mesh = deviceMesh.View();
@@ -116,16 +122,23 @@ DeviceFlow::DeviceFlow(DeviceMesh& mesh, const FieldInput& velocity, const std::
   } else if (options.ownsValues) {
     field_->WriteVectors();
   }
-  velocity_ = isInCells ? AsField(fromCells_) : field_->Components<3>();
+  const FieldView<3> atPoints = isInCells ? AsField(fromCells_) : field_->Components<3>();
+  velocity_ = {reinterpret_cast<const Vec3*>(atPoints.values),
+               static_cast<std::size_t>(mesh.UnlinkedView().pointCount)};
   if (options.withGradient && !mesh.Boundaries().revolution.Exists()) {
     sheetNormals_ = SheetOf(mesh).normals.Read();
   }
   if (options.withGradient && isOnSurface) {
-    gradients_ = DifferentiateAlongSurface(mesh, velocity_, sheetNormals_);
+    gradients_ = DifferentiateAlongSurface(mesh, atPoints, sheetNormals_);
   }
   KeepShearAtWalls(walls_.Read().projectors, gradients_.Write());
-  std::tie(maxSpeed_, maxValidSpeed_) = MaxSpeedsOf(mesh.View(), velocity_);
-  columns_.push_back({velocity_.values, 3, Location::Points, false, {}});
+  std::tie(maxSpeed_, maxValidSpeed_) = MaxSpeedsOf(mesh.View(), atPoints);
+  splitMesh_ = options.isSingle && !mesh.Boundaries().revolution.Exists() ? SplitMesh::Of(mesh) : nullptr;
+  if (splitMesh_ != nullptr) {
+    singleVelocity_ = Narrowed<Vec3f>(velocity_);
+    singleGradients_ = Narrowed<Mat3f>(gradients_.Read());
+  }
+  columns_.push_back({atPoints.values, 3, Location::Points, false, {}});
   columns_.push_back(
       {AsField(vorticity_).values, options.withVorticity ? 3 : 0, Location::Points, false, {}});
   for (const CarriedField& array : carried) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Mesh/Locate/MeshLocator.h"
+#include "Mesh/Locate/Single/SplitMesh.h"
 #include "Toolkit/Advection/TimeBlend.h"
 #include "Toolkit/Advection/Walls.h"
 
@@ -27,11 +27,15 @@ public:
 
   const MeshLocator& CellLocator() const { return meshLocator_; }
   /// The velocity at the mesh's points.
-  FieldView<3> Velocity() const { return velocity_; }
+  Span<const Vec3> Velocity() const { return velocity_; }
   /// With FlowOptions::withGradient: the gradient of the velocity that moves particles, and the normals of a
   /// 2D flow, both at the mesh's points.
   Span<const Mat3> Gradients() const { return gradients_.Read(); }
   Span<const Vec3> SheetNormals() const { return sheetNormals_; }
+  /// For steps in single precision; null and empty where the flow has none.
+  const SplitMesh* SplitCoordinates() const { return splitMesh_; }
+  Span<const Vec3f> SingleVelocity() const { return singleVelocity_.Read(); }
+  Span<const Mat3f> SingleGradients() const { return singleGradients_.Read(); }
   WallsView SolidWalls() const { return walls_.Read(); }
   /// The largest finite component of the velocity on any rank.
   double MaxSpeed() const { return maxSpeed_; }
@@ -48,7 +52,10 @@ private:
   Buffer<Mat3> gradients_;
   Span<const Vec3> sheetNormals_;
   std::vector<DeviceInput<double>> carried_;
-  FieldView<3> velocity_{};
+  Span<const Vec3> velocity_;
+  const SplitMesh* splitMesh_ = nullptr;
+  Buffer<Vec3f> singleVelocity_;
+  Buffer<Mat3f> singleGradients_;
   Walls walls_;
   std::vector<FlowColumn> columns_;
   double maxSpeed_ = 0;
@@ -64,12 +71,17 @@ struct TimeLevels {
   TimeLevels(const DeviceFlow& flow, const std::optional<Interval>& interval)
       : earlier(flow), later(interval ? DeviceFlow::From(*interval->later) : flow),
         blend(TimeBlend::Of(interval)) {}
+
+  /// Null unless both flows take single precision.
+  const SplitMesh* SplitCoordinates() const {
+    return later.SplitCoordinates() != nullptr ? earlier.SplitCoordinates() : nullptr;
+  }
 };
 
 /// Interpolates the velocity in space and time, and corrects it near walls.
 struct VelocityEvaluator {
-  FieldView<3> earlier;
-  FieldView<3> later;
+  Span<const Vec3> earlier;
+  Span<const Vec3> later;
   TimeBlend blend;
   WallsView walls;
   /// Whether the mesh is meridional. The velocity across it is then swirl, and is not projected away.

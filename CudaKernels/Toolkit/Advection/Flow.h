@@ -17,6 +17,8 @@ struct FlowOptions {
   bool ownsValues = false;
   /// Takes the motion of rotating frames off the velocity.
   bool isRelative = false;
+  /// Steps inside the blocks take single precision.
+  bool isSingle = false;
 };
 
 /// A velocity at one time, and the arrays that go with it, on the device. Its mesh must outlive it.

@@ -2,6 +2,7 @@
 
 #include "Mesh/Locate/Locator.h"
 #include "Toolkit/Advection/CouplingState.h"
+#include "Toolkit/Advection/Handover.h"
 #include "Toolkit/Advection/RungeKutta.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -50,12 +51,19 @@ struct IntegratorState {
   Index substeps;
   Index retries;
   Index crossings;
+  Handover handover;
   TraceStatus status;
   Reason reason;
   bool isRecorded;
   bool isStepDone;
 
   GYRE_FN bool IsUnderWay() const { return status == TraceStatus::Running || status == TraceStatus::Blocked; }
+
+  /// Whether it is InnerStepper's turn.
+  GYRE_FN bool AwaitsInnerSteps() const {
+    return status == TraceStatus::Running && stage == 0 && isStepDone && reason == Reason::None &&
+           steps >= handover.step;
+  }
 };
 
 /// Everything that a line needs to go on, on any rank, in the middle of a step.

@@ -2,27 +2,112 @@
 
 #include "Core/Math/Morton.h"
 #include "Mesh/Locate/Folding.h"
+#include "Toolkit/Advection/InnerStepper.h"
 #include "Toolkit/Advection/Tracer.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+/// Some lines, and the room for their new samples.
+struct Batch {
+  Span<ParticleState> particles;
+  Span<const Index> chosen;
+  Span<PathFragment> fragments;
+  SampleStorage scratch;
+  Index room;
+
+  GYRE_FN ParticleState& ParticleAt(Index slot) const { return particles[chosen[slot]]; }
+  GYRE_FN SampleStorage RoomLeftAt(Index slot) const {
+    return scratch.Slice(fragments[slot].row + fragments[slot].count, room - fragments[slot].count);
+  }
+};
+
+/// Returns all slots.
+Buffer<Index> StartFragments(const Batch& batch) {
+  return Tabulate<Index>(
+      "start fragments", batch.chosen.Count(), GYRE_LAMBDA(Index slot) {
+        const ParticleState& particle = batch.ParticleAt(slot);
+        batch.fragments[slot] = {particle.owner.rank, particle.owner.id, particle.state.points, 0,
+                                 slot * batch.room};
+        return slot;
+      });
+}
+
+int CostOfLaunch(const TraceParameters& params, const Batch& batch) {
+  return 8 * (params.onlyEnds ? kStepsInLaunch : batch.room);
+}
+
 template <class Walker>
-void Advance(const Walker& walker, const TraceParameters& params, Span<ParticleState> particles,
-             Span<const Index> chosen, SampleStorage scratch, Span<PathFragment> fragments) {
-  const auto room = static_cast<Index>(scratch.pathSamples.Size() / chosen.Size());
+void Trace(const Walker& walker, const TraceParameters& params, const Batch& batch, Span<const Index> slots) {
   const auto advance = GYRE_LAMBDA(Index i) {
-    ParticleState& particle = particles[chosen[i]];
     Slope slopes[kMaxStages];
-    const Index firstPoint = particle.state.points;
-    const Index row = i * room;
-    const SampleStorage own{scratch.pathSamples.Slice(row, room), scratch.placements.Empty()
-                                                                      ? Span<Placement>()
-                                                                      : scratch.placements.Slice(row, room)};
-    const Index count = Tracer<Walker>(walker, params, particle, slopes, own).Advance();
-    fragments[i] = {particle.owner.rank, particle.owner.id, firstPoint, count, row};
+    const Index slot = slots[i];
+    batch.fragments[slot].count +=
+        Tracer<Walker>(walker, params, batch.ParticleAt(slot), slopes, batch.RoomLeftAt(slot)).Advance();
   };
-  ForEachLong("trace lines", chosen.Count(), 8 * room, advance);
+  ForEachLong("trace lines", slots.Count(), CostOfLaunch(params, batch), advance);
+}
+
+template <class Walker, class Real = typename Walker::Real>
+void StepInside(const Walker& walker, const TraceParameters& params, Span<const Vec<3, Real>> earlier,
+                Span<const Vec<3, Real>> later, const Batch& batch, Span<const Index> slots) {
+  // The square of a slower speed would lose digits in a float.
+  constexpr double kSlowest = kIsSingle<Walker> ? 1e-15 : 0;
+  const bool isSteady = params.velocity.blend.perTime == 0;
+  const InnerParameters<Real> inner{
+      TableauOf<Real>(params.steps.integrator),
+      earlier,
+      later,
+      static_cast<Real>(params.velocity.blend.perTime),
+      static_cast<Real>(params.maxError),
+      static_cast<Real>(std::max(kSlowest, isSteady ? 1.001 * params.terminalSpeed : 0))};
+  const auto advance = GYRE_LAMBDA(Index i) {
+    const Index slot = slots[i];
+    if (ParticleState& particle = batch.ParticleAt(slot); particle.state.AwaitsInnerSteps()) {
+      Vec<4, Real> slopes[kMaxStages];
+      batch.fragments[slot].count +=
+          InnerStepper<Walker>(walker, params, inner, particle, slopes).Advance(batch.RoomLeftAt(slot));
+    }
+  };
+  ForEachLong("step inside blocks", slots.Count(), CostOfLaunch(params, batch), advance);
+}
+
+void StepInside(const MeshLocator& meshLocator, const TraceParameters& params, const Batch& batch,
+                Span<const Index> slots) {
+  if (const SingleFlow& single = params.single; single.mesh != nullptr) {
+    single.mesh->WithWalker(meshLocator, [&](const auto& walker) {
+      StepInside(walker, params, single.earlier, single.later, batch, slots);
+    });
+    return;
+  }
+  meshLocator.WithWalker([&](const auto& walker) {
+    using Walker = std::decay_t<decltype(walker)>;
+    if constexpr (!std::is_same_v<Walker, SurfaceWalker>) {
+      StepInside(InDouble<Walker>{walker}, params, params.velocity.earlier, params.velocity.later, batch,
+                 slots);
+    }
+  });
+}
+
+/// The slots that have room left, and whose line goes on in the one kernel or the other.
+Buffer<Index> KeepGoing(const Batch& batch, Span<const Index> slots, bool areInner) {
+  return KeepIf(
+      "hand over lines", slots, GYRE_LAMBDA(Index slot) {
+        const IntegratorState& state = batch.ParticleAt(slot).state;
+        return state.IsUnderWay() && batch.fragments[slot].count < batch.room &&
+               state.AwaitsInnerSteps() == areInner;
+      });
+}
+
+void Advance(const MeshLocator& meshLocator, const TraceParameters& params, const Batch& batch) {
+  for (Buffer<Index> slots = StartFragments(batch); !slots.Empty();) {
+    if (params.hasInnerSteps) {
+      StepInside(meshLocator, params, batch, slots.Read());
+      slots = KeepGoing(batch, slots.Read(), false);
+    }
+    meshLocator.WithWalker([&](const auto& walker) { Trace(walker, params, batch, slots.Read()); });
+    slots = params.hasInnerSteps ? KeepGoing(batch, slots.Read(), true) : Buffer<Index>();
+  }
 }
 
 /// Moves the samples out of the scratch, and closes the gaps between the fragments.
@@ -56,12 +141,13 @@ TraceParameters MakeTraceParameters(const DeviceFlow& flow, const TraceOptions& 
   constexpr double kStagnantFraction = 1e-12;
   const MeshLocator& meshLocator = flow.CellLocator();
   const BoundaryModel& boundaries = meshLocator.Boundaries();
+  const Locator& locator = meshLocator.Locate();
   const TimeLevels levels(flow, options.interval);
   return {{levels.earlier.Velocity(), levels.later.Velocity(), levels.blend, levels.later.SolidWalls(),
            boundaries.revolution.form == Revolution::Form::Meridional, options.isBackward ? -1.0 : 1.0},
-          meshLocator.Locate(),
+          locator,
           meshLocator.ForeignBounds(),
-          TableauOf(options.steps.integrator),
+          TableauOf<double>(options.steps.integrator),
           options.steps,
           options.steps.maxError * Norm(meshLocator.Bounds().high - meshLocator.Bounds().low),
           options.terminalSpeed > 0 ? options.terminalSpeed : kStagnantFraction * flow.MaxValidSpeed(),
@@ -71,7 +157,10 @@ TraceParameters MakeTraceParameters(const DeviceFlow& flow, const TraceOptions& 
           options.onlyEnds,
           !boundaries.couplings.empty() || boundaries.revolution.Exists(),
           options.wraps,
-          boundaries.revolution};
+          boundaries.revolution,
+          !boundaries.revolution.Exists() && !getenv("GYRE_NO_INNER") &&
+              (locator.indexesDirectly || locator.solids.mesh.dimension == 3),
+          {levels.SplitCoordinates(), levels.earlier.SingleVelocity(), levels.later.SingleVelocity()}};
 }
 
 void FoldStarts(const MeshLocator& meshLocator, const TraceParameters& params,
@@ -112,9 +201,7 @@ PathSegment RunSegment(const MeshLocator& meshLocator, const TraceParameters& pa
       Buffer<PathFragment>(chosen.Size()), {}, {}, static_cast<Index>(scratch.Size() / chosen.Size())};
   Buffer<Placement> placements(meshLocator.Boundaries().Repeats() ? scratch.Size() : 0);
   const SampleStorage room{scratch, placements.Write()};
-  meshLocator.WithWalker([&](const auto& walker) {
-    Advance(walker, params, particles, chosen, room, segment.fragments.Write());
-  });
+  Advance(meshLocator, params, {particles, chosen, segment.fragments.Write(), room, segment.longest});
   Pack(room, segment);
   return segment;
 }

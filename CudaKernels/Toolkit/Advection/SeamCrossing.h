@@ -28,10 +28,7 @@ protected:
   static constexpr double kProbeLean = 0.02;
 
   GYRE_FN void Record(const Vec3& position, double time) {
-    if (!storage_.placements.Empty()) {
-      storage_.placements[sampleCount_] = particle_.couplingState.placement;
-    }
-    storage_.pathSamples[sampleCount_++] = {position, time, cursor_.where};
+    storage_.Set(sampleCount_++, {position, time, cursor_.where}, particle_.couplingState.placement);
   }
 
   GYRE_FN bool IsSteady() const { return params_.velocity.blend.IsSteady(); }

@@ -21,7 +21,8 @@ struct TimeBlend {
   /// The weight of the later time step.
   GYRE_FN double ShareAt(double time) const { return IsSteady() ? 0 : (time - earlierTime) * perTime; }
 
-  GYRE_FN static Vec3 Between(const Vec3& earlier, const Vec3& later, double share) {
+  template <class Real>
+  GYRE_FN static Vec<3, Real> Between(const Vec<3, Real>& earlier, const Vec<3, Real>& later, Real share) {
     return earlier + (later - earlier) * share;
   }
 };

@@ -25,9 +25,11 @@ public:
   /// Returns the number of samples recorded.
   GYRE_FN Index Advance() {
     CopySlopes(particle_.slopes, slopes_);
+    const Index firstStep = state_.steps;
     int turns = 0;
     const auto goesOn = [&] {
-      return state_.IsUnderWay() && sampleCount_ < storage_.pathSamples.Count() && turns < kMaxTurns;
+      return state_.IsUnderWay() && sampleCount_ < storage_.pathSamples.Count() && turns < kMaxTurns &&
+             state_.steps - firstStep < kStepsInLaunch && !HandsOver();
     };
     for (;;) {
       // A search costs as much as many steps and holds up the whole warp, so lines wait to search together.
@@ -53,6 +55,9 @@ public:
           continue;
         }
         FinishSubstep(time);
+        if (HandsOver()) {
+          continue;
+        }
       }
       const Vec3 velocity = params_.velocity.MotionAt(walker_, cursor_, state_.at, time, state_.direction);
       const double speed = Norm(velocity);
@@ -63,7 +68,7 @@ public:
       }
     }
     // A step that has taken a whole launch will never finish, so the line ends.
-    if (turns == kMaxTurns && state_.IsUnderWay() && state_.steps == particle_.state.steps) {
+    if (turns == kMaxTurns && state_.IsUnderWay() && state_.steps == firstStep) {
       Retry(state_.substep, Reason::None);
       state_.reason = Reason::Stagnation;
       state_.stage = 0;
@@ -102,6 +107,8 @@ private:
   /// Bounds the turns of one launch, so that it ends soon whatever the mesh and the flow.
   static constexpr int kMaxTurns = 1 << 17;
 
+  GYRE_FN bool HandsOver() const { return params_.hasInnerSteps && state_.AwaitsInnerSteps(); }
+
   /// Whether the speed is under a thousandth of that at the substep's origin. For streamlines only.
   GYRE_FN bool HasAllButStopped(double speed) const { return speed * std::fabs(slopes_[0][3]) < 1e-3; }
 
@@ -113,13 +120,7 @@ private:
 
   /// The change over the substep that a row of the tableau gives.
   GYRE_FN Slope Combine(const double* weights) const {
-    Slope sum = slopes_[0] * weights[0];
-    for (int s = 1; s < state_.stage; ++s) {
-      if (weights[s] != 0) {
-        sum += slopes_[s] * weights[s];
-      }
-    }
-    return sum * state_.substep;
+    return CombineSlopes(slopes_, state_.stage, weights) * state_.substep;
   }
 
   /// The right-hand side. A streamline's parameter is its arc length, and a pathline's is time.
@@ -185,12 +186,7 @@ private:
   /// accepted. Otherwise `shorter` is the step to try.
   GYRE_FN bool ControlStepSize(double& shorter) {
     const double excess = Norm(MotionOf(Combine(params_.tableau.error))) / params_.maxError;
-    // Only the error's exponent counts. Its digits would feed round-off back into the steps, where it would
-    // grow until ranks and devices disagreed.
-    const double rounded = std::ldexp(1.0, std::ilogb(Min(1e3, Max(1e-3, excess))));
-    const double factor = 0.8 / std::sqrt(std::sqrt(rounded));
-    const double requestedStep =
-        Min(params_.steps.maximum, Max(params_.steps.minimum, state_.requestedStep * factor));
+    const double requestedStep = NextStep(params_.steps, state_.requestedStep, excess);
     const double shrink = requestedStep / state_.requestedStep;
     if (excess > 1 && shrink < 1) {
       state_.requestedStep = requestedStep;
@@ -263,8 +259,7 @@ private:
       const bool isInCells = params_.steps.unit == StepUnit::CellLength;
       state_.stepLength = state_.requestedStep * (isInCells ? walker_.CellLength(cursor_) : 1);
       const double step = IsSteady() ? state_.stepLength : state_.stepLength / speed;
-      // Rounding must not leave a sliver for one more step.
-      state_.remainingInStep = state_.remainingInLine <= step * (1 + 1e-9) ? state_.remainingInLine : step;
+      state_.remainingInStep = StepWithin(step, state_.remainingInLine);
       state_.substeps = 0;
       particle_.seamsInStep = 0;
     }

@@ -15,6 +15,8 @@ struct CutOptions {
   bool keepsWholeCells = false;
   ScalarType pointType = ScalarType::Float64;
   CarriedRequest carried;
+  /// Polygons are triangulated and measured in single precision.
+  bool isSingle = false;
 };
 
 /// A level set on the host: polygons in a solid, segments in a surface, and vertices on lines.

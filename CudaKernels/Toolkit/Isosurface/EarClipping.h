@@ -2,20 +2,24 @@
 
 #include "Core/Exec/Memory/Buffer.h"
 #include "Core/Exec/Primitives/Atomic.h"
-#include "Core/Math/Vec.h"
+#include "Core/Math/SplitPoint.h"
 
 namespace gyre::GYRE_BACKEND {
 
-/// A polygon in space, by the ids of its vertices.
+/// A polygon in space, by the ids of its vertices. Those are of type Vec3 or SplitPoint.
+template <class Point>
 struct SpatialPolygon {
-  Span<const Index> ids;
-  Span<const Vec3> positions;
+  using Vector = decltype(Point{} - Point{});
+  using Real = typename Vector::Factor;
 
-  GYRE_FN Vec3 At(int i) const { return positions[ids[i]] - positions[ids[0]]; }
+  Span<const Index> ids;
+  Span<const Point> positions;
+
+  GYRE_FN Vector At(int i) const { return positions[ids[i]] - positions[ids[0]]; }
 
   /// Normal to it, and twice as long as its area.
-  GYRE_FN Vec3 Normal() const {
-    Vec3 sum{};
+  GYRE_FN Vector Normal() const {
+    Vector sum{};
     for (int i = 2; i < ids.Count(); ++i) {
       sum += Cross(At(i - 1), At(i));
     }
@@ -23,24 +27,28 @@ struct SpatialPolygon {
   }
 
   GYRE_FN bool IsPlanar() const {
-    const Vec3 normal = Normalized(Normal());
-    double height = 0;
-    double size = 0;
+    const Vector normal = Normalized(Normal());
+    Real height = 0;
+    Real size = 0;
     for (int i = 1; i < ids.Count(); ++i) {
-      height = Max(height, std::fabs(Dot(normal, At(i))));
+      height = Max(height, Abs(Dot(normal, At(i))));
       size = Max(size, MaxAbs(At(i)));
     }
-    return height <= 1e-5 * size;
+    return height <= Real{1e-5} * size;
   }
 };
 
+constexpr int kMaxEarClipperSize = 64;
+
 /// Triangulates a polygon by ear clipping (Meisters 1975), seen along its normal. The best-shaped ear goes
 /// first, so that vertices in a straight line give no flat triangle.
+template <class Point>
 class EarClipper {
-public:
-  static constexpr int kMaxSize = 64;
+  using Vector = typename SpatialPolygon<Point>::Vector;
+  using Real = typename SpatialPolygon<Point>::Real;
 
-  GYRE_FN explicit EarClipper(const SpatialPolygon& polygon)
+public:
+  GYRE_FN explicit EarClipper(const SpatialPolygon<Point>& polygon)
       : polygon_(polygon), size_(polygon.ids.Count()), normal_(Normalized(polygon.Normal())) {}
 
   /// Calls visit(a, b, c) with the ids of each triangle.
@@ -54,6 +62,8 @@ public:
   }
 
 private:
+  static constexpr Real kTie = std::is_same_v<Real, float> ? 1e-4 : 1e-6;
+
   GYRE_FN bool IsClipped(int i) const { return (clipped_ >> i & 1) != 0; }
 
   /// The next vertex that is left, by steps of 1 or of the size less 1.
@@ -64,34 +74,32 @@ private:
     return i;
   }
 
-  GYRE_FN double AreaOf(const Vec3& a, const Vec3& b, const Vec3& c) const {
+  GYRE_FN Real AreaOf(const Vector& a, const Vector& b, const Vector& c) const {
     return Dot(Cross(b - a, c - a), normal_);
   }
 
   /// A polygon that folds over itself may have no ear. Then the best-shaped corner stands in.
   GYRE_FN int BestEar() const {
-    constexpr double kPenalty = 1;
+    constexpr Real kPenalty = 1;
     int best = kNone;
-    double bestQuality = 0;
+    Real bestQuality = 0;
     for (int tip = 0; tip < size_; ++tip) {
       if (IsClipped(tip)) {
         continue;
       }
       const int before = Step(tip, size_ - 1);
       const int after = Step(tip, 1);
-      const Vec3 a = polygon_.At(before);
-      const Vec3 b = polygon_.At(tip);
-      const Vec3 c = polygon_.At(after);
-      const double area = AreaOf(a, b, c);
+      const Vector a = polygon_.At(before);
+      const Vector b = polygon_.At(tip);
+      const Vector c = polygon_.At(after);
+      const Real area = AreaOf(a, b, c);
       // Short diagonals suit a curved surface best.
-      double quality = area / (SquaredNorm(b - a) + SquaredNorm(c - b) + 4 * SquaredNorm(a - c));
+      Real quality = area / (SquaredNorm(b - a) + SquaredNorm(c - b) + 4 * SquaredNorm(a - c));
       // Ties, as in a square, must not fall to rounding.
-      const auto beats = [&] {
-        return best == kNone || quality > bestQuality + 1e-6 * std::fabs(bestQuality);
-      };
+      const auto beats = [&] { return best == kNone || quality > bestQuality + kTie * Abs(bestQuality); };
       for (int i = Step(after, 1); i != before && quality > 0 && beats(); i = Step(i, 1)) {
-        const Vec3 x = polygon_.At(i);
-        quality -= Min(AreaOf(a, b, x), Min(AreaOf(b, c, x), AreaOf(c, a, x))) > -1e-6 * area ? kPenalty : 0;
+        const Vector x = polygon_.At(i);
+        quality -= Min(AreaOf(a, b, x), Min(AreaOf(b, c, x), AreaOf(c, a, x))) > -kTie * area ? kPenalty : 0;
       }
       if (beats()) {
         best = tip;
@@ -101,9 +109,9 @@ private:
     return best;
   }
 
-  SpatialPolygon polygon_;
+  SpatialPolygon<Point> polygon_;
   int size_;
-  Vec3 normal_;
+  Vector normal_;
   Word clipped_ = 0;
 };
 

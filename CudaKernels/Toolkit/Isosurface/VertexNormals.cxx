@@ -56,16 +56,24 @@ void SumOverRanks(const ConformingView& nodes, Span<const Loop> loops, const Wel
       GYRE_LAMBDA(Index i) { sums[totals[i].vertex] = totals[i].sum; });
 }
 
+template <class Point>
+Buffer<Vec3> MeasureLoops(ListsView<Index> ids, Span<const Point> positions, double unit) {
+  const double unitOfArea = unit * unit;
+  return Tabulate<Vec3>(
+      "measure loops", ids.offsets.Count() - 1, GYRE_LAMBDA(Index i) {
+        return Converted<double>(SpatialPolygon<Point>{ids[i], positions}.Normal()) * unitOfArea;
+      });
+}
+
 } // namespace
 
 Buffer<Vec3> FindVertexNormals(const ConformingView& nodes, Span<const Loop> loops,
                                const WeldedLoops& welded) {
   const ListsView<Index> ids = welded.verticesOfLoop.Read();
   const Span<const Vec3> positions = welded.positions.Read();
-  const Buffer<Vec3> areaBuffer = Tabulate<Vec3>(
-      "measure loops", loops.Count(), GYRE_LAMBDA(Index i) {
-        return SpatialPolygon{ids[i], positions}.Normal();
-      });
+  const Buffer<Vec3> areaBuffer = welded.splitPositions.Empty()
+                                      ? MeasureLoops(ids, positions, 1)
+                                      : MeasureLoops(ids, welded.splitPositions.Read(), welded.splitUnit);
   const Span<const Vec3> areas = areaBuffer.Read();
   const ListsView<Index> around = welded.loopsOfVertex.Read();
   const Span<const Index> hubs = welded.loopOfHub.Read();

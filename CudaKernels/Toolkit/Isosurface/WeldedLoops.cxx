@@ -99,14 +99,30 @@ void KeepLoopsWhole(WeldedLoops& welded) {
                   Copy(loops.items)};
 }
 
-void TriangulateLoops(Span<const Loop> loops, WeldedLoops& welded) {
-  const ListsView<Index> ids = welded.verticesOfLoop.Read();
+void SplitPositions(WeldedLoops& welded) {
+  // In units of which the surface spans this many, a float holds the fourth power of any edge's length.
+  constexpr double kSpan = 1e8;
   const Span<const Vec3> positions = welded.positions.Read();
+  const Box bounds = Reduce(
+      "bound vertices", positions.Count(), Box(), GYRE_LAMBDA(Index v) { return Box::Around(positions[v]); },
+      Plus());
+  const double perUnit = kSpan / MaxAbs(bounds.high - bounds.low);
+  if (perUnit > 0 && std::isfinite(perUnit)) {
+    welded.splitUnit = 1 / perUnit;
+    welded.splitPositions = Tabulate<SplitPoint>(
+        "split vertices", positions.Count(),
+        GYRE_LAMBDA(Index v) { return SplitPoint::Of((positions[v] - bounds.low) * perUnit); });
+  }
+}
+
+template <class Point>
+void TriangulateLoops(Span<const Loop> loops, Span<const Point> positions, WeldedLoops& welded) {
+  const ListsView<Index> ids = welded.verticesOfLoop.Read();
   // A diagonal might lie in an ambiguous face, and be the neighbour's diagonal too.
   welded.loopOfHub = Select(
       "select loops with hubs", loops.Count(), GYRE_LAMBDA(Index i) {
-        return ids[i].Count() > EarClipper::kMaxSize ||
-               (loops[i].hasAmbiguousFace != 0 && !SpatialPolygon{ids[i], positions}.IsPlanar());
+        return ids[i].Count() > kMaxEarClipperSize ||
+               (loops[i].hasAmbiguousFace != 0 && !SpatialPolygon<Point>{ids[i], positions}.IsPlanar());
       });
   CheckedIndex(1.0 * welded.vertices.Count() + welded.loopOfHub.Count(), "points");
   const Span<const Index> hubs = welded.loopOfHub.Read();
@@ -143,7 +159,7 @@ void TriangulateLoops(Span<const Loop> loops, WeldedLoops& welded) {
         } else if (own.Count() == 3) {
           add(own[0], own[1], own[2]);
         } else {
-          EarClipper({own, positions}).ForEachTriangle(add);
+          EarClipper<Point>({own, positions}).ForEachTriangle(add);
         }
       });
 }
@@ -204,10 +220,15 @@ WeldedLoops WeldLoops(const ConformingView& nodes, RowMap inputPoint, const Leve
     }
     WeldedLoops welded = MakeVertices(nodes, inputPoint, field, loops.all.Read(),
                                       CollapseLoops(field, loops, dimension, isPinched.Read()));
-    if (dimension == 2 && options.triangulates) {
-      TriangulateLoops(loops.all.Read(), welded);
-    } else {
+    if (dimension == 2 && options.isSingle) {
+      SplitPositions(welded);
+    }
+    if (dimension < 2 || !options.triangulates) {
       KeepLoopsWhole(welded);
+    } else if (welded.splitPositions.Empty()) {
+      TriangulateLoops(loops.all.Read(), welded.positions.Read(), welded);
+    } else {
+      TriangulateLoops(loops.all.Read(), welded.splitPositions.Read(), welded);
     }
     if (dimension < 2 || options.keepsWholeCells || round == kMaxRounds ||
         !MarkPinchedNodes(welded, nodes.NodeCount(), isPinched)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Math/SplitPoint.h"
 #include "Toolkit/Isosurface/CutSurface.h"
 #include "Toolkit/Isosurface/Loops.h"
 
@@ -17,6 +18,9 @@ struct WeldedLoops {
   Buffer<EdgeVertex> vertices;
   /// Of the vertices on edges.
   Buffer<Vec3> positions;
+  /// For single precision: the same in a unit that suits floats, and from another origin.
+  Buffer<SplitPoint> splitPositions;
+  double splitUnit = 1;
   /// The loops around each of those.
   Lists<Index> loopsOfVertex;
   /// A loop that has collapsed has none.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Exec/Launch/Gang.h"
 #include "Toolkit/Surface/Stencil.h"
 #include "Toolkit/Surface/TriangleMesh.h"
 
@@ -66,12 +67,12 @@ struct Quadric {
 };
 
 /// Fits a polynomial of degree 2 or 3 by the normal equations. Either way the result holds the terms up to
-/// second order.
-template <int Degree>
+/// second order. The members of a gang each gather the points around some of the neighbours.
+template <int Degree, class Crew = Gang<1>>
 class HeightFit {
 public:
-  GYRE_FN HeightFit(const TriangleMeshView& mesh, Span<const PointFrame> frames, Index p)
-      : mesh_(mesh), frames_(frames), p_(p), origin_(mesh.points[p]) {
+  GYRE_FN HeightFit(const TriangleMeshView& mesh, Span<const PointFrame> frames, Index p, Crew gang = {})
+      : mesh_(mesh), frames_(frames), p_(p), gang_(gang), origin_(mesh.points[p]) {
     const PointFrame& frame = frames[p];
     fitted_.up = frame.normal;
     fitted_.yAxis = Normalized(Cross(frame.normal, frame.along));
@@ -140,29 +141,70 @@ private:
     heights_ = ones_ = {};
     count_ = 0;
     residual_ = 0;
+    if constexpr (Crew::kSize == 1) {
+      mesh_.ForEachNeighbour(p_, [&](Index q, Index halfEdge) { AddAround(q, halfEdge, reach); });
+    } else {
+      GatherTogether(reach);
+    }
+  }
+
+  /// Each member takes a neighbour first, and then all work at the same time.
+  GYRE_FN void GatherTogether(int reach) {
+    Index own = kNone;
+    Index ownHalfEdge = kNone;
+    int turn = 0;
+    const auto work = [&] {
+      if (own != kNone) {
+        AddAround(own, ownHalfEdge, reach);
+      }
+      own = kNone;
+      turn = 0;
+    };
     mesh_.ForEachNeighbour(p_, [&](Index q, Index halfEdge) {
-      const bool leaves = mesh_.From(halfEdge) == p_;
-      const Index twin = leaves ? mesh_.twins[halfEdge] : halfEdge;
-      // In the two triangles at this edge: their third corners, and the points across from p.
-      const Index left = leaves ? mesh_.Apex(halfEdge) : kNone;
-      const Index acrossLeft = leaves ? mesh_.Opposite(NextHalfEdge(halfEdge)) : kNone;
-      const Index right = twin == kNone ? kNone : mesh_.Apex(twin);
-      const Index acrossRight = twin == kNone ? kNone : mesh_.Opposite(PreviousHalfEdge(twin));
-      Add(q, kNeighbourAgreement);
-      if (acrossLeft != kNone) {
-        Add(acrossLeft, 0);
+      if (turn == Crew::kSize) {
+        work();
       }
-      if (reach == kOneAndAHalf || IsHub(q)) {
-        return;
+      if (turn++ == gang_.member) {
+        own = q;
+        ownHalfEdge = halfEdge;
       }
-      mesh_.ForEachNeighbour(q, [&](Index r, Index) {
-        if (r != p_ && r != left && r != right && r != acrossLeft && r != acrossRight) {
-          Add(r, 0);
-        }
-        if (r != p_ && reach == kThree && !IsHub(r)) {
-          mesh_.ForEachNeighbour(r, [&](Index s, Index) { Add(s, 0); });
-        }
-      });
+    });
+    work();
+    GYRE_UNROLL
+    for (int i = 0; i < kTerms; ++i) {
+      GYRE_UNROLL
+      for (int j = 0; j <= i; ++j) {
+        matrix_[i][j] = gang_.Sum(matrix_[i][j]);
+      }
+    }
+    heights_ = gang_.Sum(heights_);
+    ones_ = gang_.Sum(ones_);
+    count_ = gang_.Sum(count_);
+    residual_ = gang_.Sum(residual_);
+  }
+
+  GYRE_FN void AddAround(Index q, Index halfEdge, int reach) {
+    const bool leaves = mesh_.From(halfEdge) == p_;
+    const Index twin = leaves ? mesh_.twins[halfEdge] : halfEdge;
+    // In the two triangles at this edge: their third corners, and the points across from p.
+    const Index left = leaves ? mesh_.Apex(halfEdge) : kNone;
+    const Index acrossLeft = leaves ? mesh_.Opposite(NextHalfEdge(halfEdge)) : kNone;
+    const Index right = twin == kNone ? kNone : mesh_.Apex(twin);
+    const Index acrossRight = twin == kNone ? kNone : mesh_.Opposite(PreviousHalfEdge(twin));
+    Add(q, kNeighbourAgreement);
+    if (acrossLeft != kNone) {
+      Add(acrossLeft, 0);
+    }
+    if (reach == kOneAndAHalf || IsHub(q)) {
+      return;
+    }
+    mesh_.ForEachNeighbour(q, [&](Index r, Index) {
+      if (r != p_ && r != left && r != right && r != acrossLeft && r != acrossRight) {
+        Add(r, 0);
+      }
+      if (r != p_ && reach == kThree && !IsHub(r)) {
+        mesh_.ForEachNeighbour(r, [&](Index s, Index) { Add(s, 0); });
+      }
     });
   }
 
@@ -245,6 +287,7 @@ private:
   const TriangleMeshView& mesh_;
   Span<const PointFrame> frames_;
   Index p_;
+  Crew gang_;
   Vec3 origin_;
   double softening_;
   Quadric fitted_{};

@@ -1,74 +1,10 @@
-#include "Core/Exec/Ranks/Communicator.h"
-
-#include <gtest/gtest.h>
+#include "ThreadRanks.h"
 
 #include <array>
-#include <condition_variable>
-#include <functional>
-#include <map>
-#include <mutex>
-#include <thread>
 #include <utility>
 
 namespace gyre {
 namespace {
-
-/// Ranks as threads. A send blocks until it is received, as MPI's may, so a wrong order deadlocks.
-class ThreadRank : public Communicator {
-public:
-  struct Mailbox {
-    std::mutex mutex;
-    std::condition_variable changed;
-    std::map<int, std::pair<const void*, std::size_t>> offers;
-  };
-
-  ThreadRank(std::vector<Mailbox>& mailboxes, int rank) : mailboxes_(mailboxes), rank_(rank) {}
-  int Rank() const override { return rank_; }
-  int Size() const override { return static_cast<int>(mailboxes_.size()); }
-
-  std::size_t messagesSent = 0;
-  std::size_t bytesSent = 0;
-
-protected:
-  void Send(int rank, const void* data, std::size_t bytes) override {
-    messagesSent += 1;
-    bytesSent += bytes;
-    Mailbox& box = mailboxes_[rank];
-    std::unique_lock lock(box.mutex);
-    box.offers[rank_] = {data, bytes};
-    box.changed.notify_all();
-    box.changed.wait(lock, [&] { return box.offers.count(rank_) == 0; });
-  }
-
-  void Receive(int rank, void* data, std::size_t bytes) override {
-    Mailbox& box = mailboxes_[rank_];
-    std::unique_lock lock(box.mutex);
-    box.changed.wait(lock, [&] { return box.offers.count(rank) != 0; });
-    const auto [sent, size] = box.offers.extract(rank).mapped();
-    EXPECT_EQ(size, bytes);
-    std::memcpy(data, sent, std::min(size, bytes));
-    box.changed.notify_all();
-  }
-
-private:
-  std::vector<Mailbox>& mailboxes_;
-  int rank_;
-};
-
-void OnRanks(int size, const std::function<void(ThreadRank&)>& work) {
-  std::vector<ThreadRank::Mailbox> mailboxes(size);
-  std::vector<std::thread> threads;
-  threads.reserve(size);
-  for (int rank = 0; rank < size; ++rank) {
-    threads.emplace_back([&, rank] {
-      ThreadRank communicator(mailboxes, rank);
-      work(communicator);
-    });
-  }
-  for (std::thread& thread : threads) {
-    thread.join();
-  }
-}
 
 TEST(Communicator, ExchangesAmongAnyNumberOfRanks) {
   for (int size = 1; size <= 37; ++size) {
@@ -105,6 +41,13 @@ TEST(Communicator, KeepsTheOrderOfRanks) {
       for (int rank = 0; rank < size; ++rank) {
         EXPECT_EQ(lists.at(rank), listOf(rank));
       }
+      std::vector<std::vector<int>> distinct;
+      for (const std::vector<int>& list : lists) {
+        if (!list.empty() || distinct.empty()) {
+          distinct.push_back(list);
+        }
+      }
+      EXPECT_EQ(ranks.AllDistinctLists(listOf(ranks.Rank())), distinct);
       EXPECT_EQ(ranks.OfFirstRank(ranks.Rank() + 7), 7);
     });
   }
@@ -114,6 +57,7 @@ TEST(Communicator, AFailureStopsTheOthersAtTheirNextOperation) {
   const std::vector<int> large(1000, 1);
   const std::vector<std::function<void(Communicator&)>> operations{
       [&](Communicator& ranks) { ranks.AllGatherLists(large); },
+      [&](Communicator& ranks) { ranks.AllDistinctLists(large); },
       [&](Communicator& ranks) { ranks.AllReduceEach(large, std::plus<>()); },
       [&](Communicator& ranks) { ranks.Exchange(std::vector<std::vector<int>>(ranks.Size(), large)); },
       [&](Communicator& ranks) { ranks.SwapWithNeighbours({}); }};

@@ -14,9 +14,13 @@ public:
     for (std::size_t i = 0; i + 1 < cuts.size(); ++i) {
       Add(MakeTestFlow({Flow::Linear, cells, kSide, 0.3, {0, 0, cuts[i]}, {kSide, kSide, cuts[i + 1]}}));
     }
-    input.offsets.AppendConstant(1, static_cast<Index>(input.connectivity.Rows()));
-    input.listedPointCount = input.pointCount;
-    input.storedCellCount = input.cellCount;
+    Finish();
+  }
+
+  /// One piece of any cube.
+  explicit SlicedCube(const TestFlowOptions& piece) {
+    Add(MakeTestFlow(piece));
+    Finish();
   }
 
   MeshInput input;
@@ -24,6 +28,12 @@ public:
   FieldInput velocity{Location::Points, HostColumn<double>(3), HostColumn<std::uint8_t>()};
 
 private:
+  void Finish() {
+    input.offsets.AppendConstant(1, static_cast<Index>(input.connectivity.Rows()));
+    input.listedPointCount = input.pointCount;
+    input.storedCellCount = input.cellCount;
+  }
+
   static void AppendIds(HostColumn<Index>& column, const HostArray& ids, std::size_t rows, std::size_t base) {
     column.Append(rows, [=](std::size_t first, std::size_t count, Index* out) {
       const auto* values = static_cast<const std::int64_t*>(ids.memory.get()) + first;

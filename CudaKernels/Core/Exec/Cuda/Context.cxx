@@ -69,11 +69,9 @@ void CheckStart(cudaError_t status, int index) {
   }
 }
 
-Stacks MeasureStacks(int index) {
-  int processors = 0;
+Stacks MeasureStacks(int index, int processors) {
   int threadsEach = 0;
   std::size_t depth = 0;
-  CheckStart(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, index), index);
   CheckStart(cudaDeviceGetAttribute(&threadsEach, cudaDevAttrMaxThreadsPerMultiProcessor, index), index);
   CheckStart(cudaDeviceGetLimit(&depth, cudaLimitStackSize), index);
   return {static_cast<std::size_t>(processors) * threadsEach, depth, depth};
@@ -91,8 +89,9 @@ void ShrinkStacks(int index) noexcept {
 }
 
 on_cuda::Context* StartContext(int index) {
-  stacks[index] = MeasureStacks(index);
   on_cuda::Context context;
+  CheckStart(cudaDeviceGetAttribute(&context.processors, cudaDevAttrMultiProcessorCount, index), index);
+  stacks[index] = MeasureStacks(index, context.processors);
   CheckStart(cudaStreamCreateWithFlags(&context.stream, cudaStreamNonBlocking), index);
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
@@ -165,6 +164,13 @@ std::string Name(int index) {
     names[index] = Describe(index).name;
   }
   return names[index];
+}
+
+int SlowdownOfDoubles(int index) {
+  int ratio = 1;
+  on_cuda::Check(cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, index),
+                 "describing the GPU");
+  return ratio;
 }
 
 bool IsStarted(int index) {
@@ -245,12 +251,35 @@ void ReleaseIdleMemory() noexcept {
   }
 }
 
+bool Pin(void* memory, std::size_t bytes) noexcept {
+  const bool isPinned = cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess;
+  cudaGetLastError();
+  return isPinned;
+}
+
+void Unpin(void* memory, int index) noexcept {
+  int previous = 0;
+  if (IsStarted(index) && cudaGetDevice(&previous) == cudaSuccess && cudaSetDevice(index) == cudaSuccess) {
+    cudaHostUnregister(memory);
+    Restore(previous);
+  }
+}
+
 } // namespace gpu
 
 namespace on_cuda {
 
 Context& ContextOf(int gpuIndex) {
   return *contexts[gpuIndex];
+}
+
+Index CallsInNextLaunch(Index left, int cost) {
+  // About 50 ms of tracing on an H100, and twice that on a card with slow doubles.
+  constexpr int kCostOnOneProcessor = 1 << 22;
+  constexpr int kCallsToFillOne = 256;
+  const std::size_t most = static_cast<std::size_t>(ContextOf(Run::Current().GpuIndex()).processors) *
+                           std::max(kCostOnOneProcessor / cost, kCallsToFillOne);
+  return static_cast<Index>(DivideRoundingUp(left, DivideRoundingUp(left, most)));
 }
 
 void Check(cudaError_t status, const char* what) {
@@ -272,6 +301,15 @@ void Check(cudaError_t status, const char* what) {
         "This build of Gyre does not suit the GPU (see CMAKE_CUDA_ARCHITECTURES); it failed" + cause);
   }
   throw Error("CUDA failed" + cause + " Set Device to CPU to go on without the GPU.");
+}
+
+Mailbox::Mailbox() : context_(ContextOf(Run::Current().GpuIndex())) {
+  if (context_.idleMailboxes.empty()) {
+    Check(cudaMallocHost(&memory_, kBytes), "pinning host memory");
+  } else {
+    memory_ = context_.idleMailboxes.back();
+    context_.idleMailboxes.pop_back();
+  }
 }
 
 Launch::Launch(const char* label) : label_(label), step_(label) {

@@ -23,6 +23,8 @@ struct Context {
   cudaStream_t stream = nullptr;
   cudaMemPool_t pool = nullptr;
   std::vector<Lane> lanes;
+  std::vector<void*> idleMailboxes;
+  int processors = 0;
   /// Marks the queue every few launches, so that the host cannot run far ahead of the GPU.
   cudaEvent_t milestone = nullptr;
   unsigned launches = 0;
@@ -34,8 +36,29 @@ inline cudaStream_t Stream() {
   return ContextOf(Run::Current().GpuIndex()).stream;
 }
 
+/// How many of the calls that are left, each of this cost, make a launch of well under a second on any GPU.
+Index CallsInNextLaunch(Index left, int cost);
+
 /// Throws GpuOutOfMemory or Error.
 void Check(cudaError_t status, const char* what);
+
+/// Pinned memory for a small answer, which kernels may write too. Each waiting caller has its own, since an
+/// observer of its progress may start another update.
+class Mailbox {
+public:
+  static constexpr std::size_t kBytes = 1 << 16;
+
+  Mailbox();
+  ~Mailbox() { context_.idleMailboxes.push_back(memory_); }
+  Mailbox(const Mailbox&) = delete;
+  Mailbox& operator=(const Mailbox&) = delete;
+
+  void* Memory() const { return memory_; }
+
+private:
+  Context& context_;
+  void* memory_ = nullptr;
+};
 
 /// Brackets a kernel launch with progress, abort, an NVTX range and error checking.
 class Launch {

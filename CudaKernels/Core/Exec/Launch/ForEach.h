@@ -5,6 +5,7 @@
 
 #ifdef __CUDACC__
 #include "Core/Exec/Cuda/Context.h"
+#include "Core/Exec/Gpu.h"
 #else
 #include "Core/Exec/Launch/HostThreads.h"
 
@@ -18,33 +19,38 @@ namespace gyre::GYRE_BACKEND {
 constexpr int kThreadsPerBlock = 128;
 
 template <class Body>
-GYRE_FN void RunThread(Index count, const Body& body) {
-  const std::size_t i = std::size_t{blockIdx.x} * kThreadsPerBlock + threadIdx.x;
-  if (i < static_cast<std::size_t>(count)) {
+GYRE_FN void RunThread(Index first, Index last, const Body& body) {
+  const std::size_t i = first + std::size_t{blockIdx.x} * kThreadsPerBlock + threadIdx.x;
+  if (i < static_cast<std::size_t>(last)) {
     body(static_cast<Index>(i));
   }
 }
 
 template <class Body>
 __global__ void __launch_bounds__(kThreadsPerBlock)
-    ForEachKernel(Index count, const GYRE_GRID_CONSTANT Body body) {
-  RunThread(count, body);
+    ForEachKernel(Index first, Index last, const GYRE_GRID_CONSTANT Body body) {
+  RunThread(first, last, body);
 }
 
 /// Asking for only two blocks a multiprocessor lets each thread have all the registers that it can address.
 template <class Body>
 __global__ void __launch_bounds__(kThreadsPerBlock, 2)
-    ForEachLongKernel(Index count, const GYRE_GRID_CONSTANT Body body) {
-  RunThread(count, body);
+    ForEachLongKernel(Index first, Index last, const GYRE_GRID_CONSTANT Body body) {
+  RunThread(first, last, body);
 }
 
 template <class Body>
-void LaunchForEach(const char* label, void (*kernel)(Index, Body), Index count, const Body& body) {
-  if (count > 0) {
+void LaunchForEach(const char* label, void (*kernel)(Index, Index, Body), Index count, int cost,
+                   const Body& body) {
+  for (Index first = 0, last = 0; first < count; first = last) {
+    last = first + CallsInNextLaunch(count - first, cost);
     const Launch launch(label);
-    const auto blocks = static_cast<unsigned>(DivideRoundingUp(count, kThreadsPerBlock));
-    kernel<<<blocks, kThreadsPerBlock, 0, Stream()>>>(count, body);
+    const auto blocks = static_cast<unsigned>(DivideRoundingUp(last - first, kThreadsPerBlock));
+    kernel<<<blocks, kThreadsPerBlock, 0, Stream()>>>(first, last, body);
     launch.Check();
+    if (last < count) {
+      gpu::Synchronize();
+    }
   }
 }
 
@@ -109,17 +115,18 @@ void ForEachWide(const char* label, Index count, int cost, const Body& body) {
 template <class Body>
 void ForEach(const char* label, Index count, const Body& body) {
 #ifdef __CUDACC__
-  LaunchForEach(label, ForEachKernel<Body>, count, body);
+  LaunchForEach(label, ForEachKernel<Body>, count, 1, body);
 #else
   ForEachOnThreads(label, count, body, 1);
 #endif
 }
 
-/// ForEach() for a body that holds much state, and runs about `cost` times as long as a usual one.
+/// ForEach() for a body that holds much state, and runs about `cost` times as long as a usual one. A GPU
+/// takes much such work in several launches, since a display's watchdog ends one that lasts two seconds.
 template <class Body>
-void ForEachLong(const char* label, Index count, [[maybe_unused]] int cost, const Body& body) {
+void ForEachLong(const char* label, Index count, int cost, const Body& body) {
 #ifdef __CUDACC__
-  LaunchForEach(label, ForEachLongKernel<Body>, count, body);
+  LaunchForEach(label, ForEachLongKernel<Body>, count, cost, body);
 #else
   ForEachOnThreads(label, count, body, cost);
 #endif

@@ -15,6 +15,8 @@ public:
 
   GYRE_HOST_FN explicit operator bool() const { return data_ != nullptr; }
 
+  bool IsSingle() const { return single_; }
+
   /// A view of the same rows that starts at a later column.
   RealRows From(int column) const {
     RealRows rest = *this;

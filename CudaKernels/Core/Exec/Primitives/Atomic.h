@@ -68,9 +68,13 @@ GYRE_FN bool AtomicReplace(T& target, T expected, T desired) {
 
 template <class T>
 GYRE_FN void AtomicMin(T& target, T value) {
+#ifdef __CUDACC__
+  atomicMin(&target, value);
+#else
   for (T seen = AtomicLoad(target); value < seen && !AtomicReplace(target, seen, value);) {
     seen = AtomicLoad(target);
   }
+#endif
 }
 
 } // namespace gyre::GYRE_BACKEND

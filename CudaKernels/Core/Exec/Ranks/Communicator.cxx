@@ -33,6 +33,26 @@ std::string_view ViewOf(const Bytes& bytes) {
   return {bytes.data(), bytes.size()};
 }
 
+Bytes JoinWithSizes(const std::vector<Bytes>& entries) {
+  Bytes joined;
+  for (const Bytes& entry : entries) {
+    const std::uint64_t size = entry.size();
+    const auto* head = reinterpret_cast<const char*>(&size);
+    joined.insert(joined.end(), head, head + sizeof(size));
+    joined.insert(joined.end(), entry.begin(), entry.end());
+  }
+  return joined;
+}
+
+std::vector<Bytes> SplitBySizes(std::string_view joined) {
+  std::vector<Bytes> entries;
+  for (std::uint64_t size = 0; !joined.empty(); joined.remove_prefix(size)) {
+    joined.remove_prefix(joined.copy(reinterpret_cast<char*>(&size), sizeof(size)));
+    entries.emplace_back(joined.begin(), joined.begin() + size);
+  }
+  return entries;
+}
+
 } // namespace
 
 /// Ranks in excess of a power of two pair up with their neighbours, who stand in for them (Thakur,
@@ -145,6 +165,29 @@ Bytes Communicator::Concatenate(const void* mine, std::size_t bytes, std::size_t
   RequireDone(Double(
       Outcome::Done, total, [&](const Round&) { return ViewOf(all); }, take));
   return all;
+}
+
+std::vector<Bytes> Communicator::UniteBytes(Bytes mine) {
+  std::vector<Bytes> known;
+  known.push_back(std::move(mine));
+  Bytes joined;
+  const auto give = [&](const Round&) {
+    joined = JoinWithSizes(known);
+    return ViewOf(joined);
+  };
+  const auto take = [&](const Round& round, std::string_view theirs) {
+    std::vector<Bytes> higher = SplitBySizes(theirs);
+    if (round.partner < Rank()) {
+      std::swap(known, higher);
+    }
+    for (Bytes& entry : higher) {
+      if (std::find(known.begin(), known.end(), entry) == known.end()) {
+        known.push_back(std::move(entry));
+      }
+    }
+  };
+  RequireDone(Double(Outcome::Done, 0, give, take));
+  return known;
 }
 
 // Fox's crystal router: in each round, a notice goes on to the partner if that is nearer to its goal.

@@ -89,6 +89,9 @@ public:
   template <class T>
   std::vector<std::vector<T>> AllGatherLists(const std::vector<T>& mine) {
     static_assert(std::is_trivially_copyable_v<T>);
+    if (Size() == 1) {
+      return {mine};
+    }
     std::vector<std::vector<T>> lists;
     std::size_t total = 0;
     for (const std::size_t count : AllGather(mine.size())) {
@@ -100,6 +103,20 @@ public:
     for (std::vector<T>& list : lists) {
       std::copy_n(next, list.size() * sizeof(T), reinterpret_cast<char*>(list.data()));
       next += list.size() * sizeof(T);
+    }
+    return lists;
+  }
+
+  /// The lists that differ, in the order of the first ranks that have them. Its traffic grows with their
+  /// total alone.
+  template <class T>
+  std::vector<std::vector<T>> AllDistinctLists(const std::vector<T>& mine) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const auto* first = reinterpret_cast<const char*>(mine.data());
+    std::vector<std::vector<T>> lists;
+    for (const Bytes& bytes : UniteBytes({first, first + mine.size() * sizeof(T)})) {
+      std::copy(bytes.begin(), bytes.end(),
+                reinterpret_cast<char*>(lists.emplace_back(bytes.size() / sizeof(T)).data()));
     }
     return lists;
   }
@@ -164,6 +181,7 @@ private:
 
   void ReduceBytes(char* values, std::size_t bytes, CombineBytes combine, const void* context);
   Bytes Concatenate(const void* mine, std::size_t bytes, std::size_t total);
+  std::vector<Bytes> UniteBytes(Bytes mine);
   /// Sets the incoming sizes, and adds a message for each rank that only sends.
   void FindSenders(std::vector<Message>& messages);
 };

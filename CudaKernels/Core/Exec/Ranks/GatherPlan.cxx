@@ -22,47 +22,51 @@ GatherPlan::GatherPlan(Span<const Address> addresses) : isDistributed_(Ranks().S
   for (const Address& address : wanted) {
     requests[address.rank].push_back(address.id);
   }
-  const std::vector<std::vector<Index>> served = Ranks().Exchange(requests);
-  std::vector<Index> nextPlace(requests.size() + 1);
+  std::vector<std::vector<Index>> served = Ranks().Exchange(requests);
+  const int here = Ranks().Rank();
+  std::vector<Index> nextPlace(requests.size());
+  Index total = 0;
   for (int rank = 0; rank < Ranks().Size(); ++rank) {
-    nextPlace[rank + 1] = nextPlace[rank] + static_cast<Index>(requests[rank].size());
-    if (!served[rank].empty() || !requests[rank].empty()) {
+    if (rank != here && (!served[rank].empty() || !requests[rank].empty())) {
+      nextPlace[rank] = total;
+      total += static_cast<Index>(requests[rank].size());
       neighbours_.push_back({rank, served[rank].size(), requests[rank].size()});
     }
   }
-  places_.reserve(wanted.size());
-  for (const Address& address : wanted) {
-    places_.push_back(nextPlace[address.rank]++);
-  }
+  nextPlace[here] = total;
+  ownRows_ = requests[here].size();
+  std::rotate(served.begin() + here, served.begin() + here + 1, served.end());
   servedIds_ = UploadJoined(served);
+  std::vector<Index> places;
+  places.reserve(wanted.size());
+  for (const Address& address : wanted) {
+    places.push_back(nextPlace[address.rank]++);
+  }
+  places_ = Upload(places);
 }
 
-void GatherPlan::Route(const void* served, void* fetched, std::size_t valueBytes) const {
+void GatherPlan::Route(const void* served, void* answers, std::size_t valueBytes) const {
   const ProfiledStep step("exchange between ranks");
-  const Bytes values =
-      Download(Span<const char>(static_cast<const char*>(served), servedIds_.Size() * valueBytes));
-  Bytes answers(places_.size() * valueBytes);
+  const std::size_t outgoingBytes = (servedIds_.Size() - ownRows_) * valueBytes;
+  const std::size_t incomingBytes = (places_.Size() - ownRows_) * valueBytes;
+  // The CPU's buffers are the messages.
+  const Bytes sent = Download(Span<const char>(static_cast<const char*>(served), kOnGpu ? outgoingBytes : 0));
+  Bytes received(kOnGpu ? incomingBytes : 0);
+  const char* outgoing = kOnGpu ? sent.data() : static_cast<const char*>(served);
+  char* incoming = kOnGpu ? received.data() : static_cast<char*>(answers);
   std::vector<Message> messages;
-  const char* outgoing = values.data();
-  char* incoming = answers.data();
   for (const Neighbour& neighbour : neighbours_) {
-    const Message message{neighbour.rank, outgoing, neighbour.served * valueBytes, incoming,
-                          neighbour.fetched * valueBytes};
-    if (neighbour.rank == Ranks().Rank()) {
-      std::copy_n(outgoing, message.outgoingBytes, incoming);
-    } else {
-      messages.push_back(message);
-    }
-    outgoing += message.outgoingBytes;
-    incoming += message.incomingBytes;
+    messages.push_back(
+        {neighbour.rank, outgoing, neighbour.served * valueBytes, incoming, neighbour.fetched * valueBytes});
+    outgoing += messages.back().outgoingBytes;
+    incoming += messages.back().incomingBytes;
   }
   Ranks().SwapWithNeighbours(messages);
-  UploadRows(fetched, places_.size(), valueBytes, [&](std::size_t first, std::size_t rows, void* out) {
-    for (std::size_t row = 0; row < rows; ++row) {
-      std::memcpy(static_cast<char*>(out) + row * valueBytes, &answers[places_[first + row] * valueBytes],
-                  valueBytes);
-    }
+  UploadRows(answers, received.size(), 1, [&](std::size_t first, std::size_t bytes, void* out) {
+    std::memcpy(out, &received[first], bytes);
   });
+  CopyBytes(static_cast<char*>(answers) + incomingBytes, static_cast<const char*>(served) + outgoingBytes,
+            ownRows_ * valueBytes);
 }
 
 } // namespace gyre::GYRE_BACKEND

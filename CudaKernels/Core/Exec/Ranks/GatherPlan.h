@@ -36,15 +36,18 @@ public:
     if (!isDistributed_) {
       return served;
     }
-    Buffer<T> fetched(places_.size());
-    Route(served.Read().Data(), fetched.Write().Data(), sizeof(T));
-    return fetched;
+    Buffer<T> answerBuffer(places_.Size());
+    Route(served.Read().Data(), answerBuffer.Write().Data(), sizeof(T));
+    const Span<const T> answers = answerBuffer.Read();
+    const Span<const Index> places = places_.Read();
+    return Tabulate<T>(
+        "unpack answers", places.Count(), GYRE_LAMBDA(Index i) { return answers[places[i]]; });
   }
 
 private:
-  void Route(const void* served, void* fetched, std::size_t valueBytes) const;
+  void Route(const void* served, void* answers, std::size_t valueBytes) const;
 
-  /// The rows that one rank asks of this one, and those that it answers with. This rank may be among them.
+  /// The rows that one rank asks of this one, and those that it answers with.
   struct Neighbour {
     int rank;
     std::size_t served;
@@ -53,10 +56,12 @@ private:
 
   bool isDistributed_ = false;
   std::vector<Neighbour> neighbours_;
+  /// The rows that this rank asks of itself. They come last, and never leave the device.
+  std::size_t ownRows_ = 0;
   /// What the ranks ask of this one, rank after rank.
   Buffer<Index> servedIds_;
   /// For each address, its place among the answers, which lie rank after rank.
-  std::vector<Index> places_;
+  Buffer<Index> places_;
 };
 
 } // namespace gyre::GYRE_BACKEND

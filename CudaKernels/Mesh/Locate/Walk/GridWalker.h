@@ -80,9 +80,16 @@ struct GridWalker {
     for (int axis = 0; axis < 3; ++axis) {
       share[axis] *= cursor.scale[axis];
     }
+    ForEachWeightIn(grid, cursor.at, share, visit);
+  }
+
+  /// Calls visit(point, weight) for a place that lies at these shares of a cell's widths.
+  template <class Real, class Visit>
+  GYRE_FN void ForEachWeightIn(const GridBlock& grid, const Index (&at)[3], const Vec<3, Real>& share,
+                               const Visit& visit) const {
     const Index row = grid.points[0];
     const Index layer = mesh.dimension == 3 ? row * grid.points[1] : 0;
-    const Index first = grid.firstPoint + cursor.at[0] + cursor.at[1] * row + cursor.at[2] * layer;
+    const Index first = grid.firstPoint + at[0] + at[1] * row + at[2] * layer;
     GYRE_UNROLL
     for (int k = 0; k < 8; ++k) {
       if (k < 4 || layer != 0) {
@@ -110,6 +117,16 @@ struct GridWalker {
       }
     }
     return Norm(extent);
+  }
+
+  /// The cell that a walk may enter from cell c, whose index along the axis is `at`, or kNone.
+  GYRE_FN Index NextAlong(const GridBlock& grid, Index c, Index at, int axis, bool forward) const {
+    if (at == (forward ? grid.cells[axis] - 1 : 0)) {
+      return kNone;
+    }
+    const Index stride = (axis > 0 ? grid.cells[0] : 1) * (axis > 1 ? grid.cells[1] : 1);
+    const Index next = c + (forward ? stride : -stride);
+    return mesh.IsMesh(next) && faceNeighbours.BoundaryAt(c, FaceAt(axis, forward)) == nullptr ? next : kNone;
   }
 
   /// Looks for a point in one grid. toleranceAt(cell length) gives the tolerance.
@@ -171,14 +188,8 @@ private:
   }
 
   GYRE_FN bool Advance(Cursor& cursor, int axis, bool forward) const {
-    const GridBlock& grid = *cursor.grid;
-    const Index stride = (axis > 0 ? grid.cells[0] : 1) * (axis > 1 ? grid.cells[1] : 1);
-    if (cursor.at[axis] == (forward ? grid.cells[axis] - 1 : 0)) {
-      return false;
-    }
-    const Index next = cursor.where.cell + (forward ? stride : -stride);
-    if (!mesh.IsMesh(next) ||
-        faceNeighbours.BoundaryAt(cursor.where.cell, FaceAt(axis, forward)) != nullptr) {
+    const Index next = NextAlong(*cursor.grid, cursor.where.cell, cursor.at[axis], axis, forward);
+    if (next == kNone) {
       return false;
     }
     cursor.where.cell = next;

@@ -53,7 +53,7 @@ struct SurfaceWalker : WalkContext {
         return true;
       }
       // The path bends at each edge, so the segment starts anew there.
-      SegmentProgress progress;
+      SegmentProgress<> progress;
       const int side = progress.FirstSideCrossed(cursor.BarycentricOf(start), barycentric, cursor.slack);
       const Vec3 crossing = cursor.FootOf(progress.PointOn(start, to));
       // A walk may circle for ever round a corner whose target it cannot reach, so only getting nearer counts
@@ -103,7 +103,8 @@ struct SurfaceWalker : WalkContext {
       take(CornerId(cell, cursor.where, 2), weights[2]);
     };
     const double length = cell.shape == Shape::Quad ? frames[cursor.where.cell].signedLength : 0;
-    ForEachBlendedWeight(cell, point, cursor.axis * length, forEachInPiece, visit);
+    ForEachBlendedWeight(
+        cell, [&](Index p) { return mesh.Position(p) - point; }, cursor.axis * length, forEachInPiece, visit);
   }
 
   GYRE_FN Vec3 AlongMesh(const Cursor& cursor, const Vec3& vector) const {

@@ -76,29 +76,30 @@ constexpr int kMaxWalkSteps = 1 << 20;
 
 /// Tracks how far along its segment a walk has come. Points are given by their unnormalised barycentric
 /// coordinates in the current simplex.
+template <class Real = double>
 class SegmentProgress {
 public:
   /// The side through which the segment leaves first. Ties are broken pseudo-randomly, so that a walk through
   /// a vertex cannot circle it for ever.
   template <int N>
-  GYRE_FN int FirstSideCrossed(const Vec<N>& from, const Vec<N>& to, double slack) {
+  GYRE_FN int FirstSideCrossed(const Vec<N, Real>& from, const Vec<N, Real>& to, Real slack) {
     const bool lastWins = (Scramble(stalls_) >> 20 & 1) != 0;
     int side = kNone;
-    double above = 2;
-    double span = 1;
+    Real above = 2;
+    Real span = 1;
     GYRE_UNROLL
     for (int k = 0; k < N; ++k) {
-      const double height = Max(from[k], 0.0);
-      const double lead = height * span - above * (height - to[k]);
+      const Real height = Max<Real>(from[k], 0);
+      const Real lead = height * span - above * (height - to[k]);
       if (to[k] < -slack && (lead < 0 || (lead == 0 && lastWins))) {
         side = k;
         above = height;
         span = height - to[k];
       }
     }
-    const double crossing = above / span;
-    stalls_ = crossing > fraction_ + 1e-12 ? 0 : stalls_ + 1;
-    fraction_ = Max(fraction_, Min(crossing, 1.0));
+    const Real crossing = above / span;
+    stalls_ = crossing > fraction_ + kLeastProgress ? 0 : stalls_ + 1;
+    fraction_ = Max(fraction_, Min<Real>(crossing, 1));
     return side;
   }
 
@@ -107,13 +108,14 @@ public:
 
 private:
   static constexpr int kMaxStalls = 256;
-  double fraction_ = 0;
+  static constexpr Real kLeastProgress = 1e-12;
+  Real fraction_ = 0;
   int stalls_ = 0;
 };
 
-template <int N>
-GYRE_FN double MinCoordinate(const Vec<N>& barycentric) {
-  double lowest = barycentric[0];
+template <int N, class Real>
+GYRE_FN Real MinCoordinate(const Vec<N, Real>& barycentric) {
+  Real lowest = barycentric[0];
   GYRE_UNROLL
   for (int k = 1; k < N; ++k) {
     lowest = Min(lowest, barycentric[k]);
@@ -121,9 +123,9 @@ GYRE_FN double MinCoordinate(const Vec<N>& barycentric) {
   return lowest;
 }
 
-template <int N>
-GYRE_FN double SumOf(const Vec<N>& barycentric) {
-  double sum = barycentric[0];
+template <int N, class Real>
+GYRE_FN Real SumOf(const Vec<N, Real>& barycentric) {
+  Real sum = barycentric[0];
   GYRE_UNROLL
   for (int k = 1; k < N; ++k) {
     sum += barycentric[k];
@@ -133,11 +135,11 @@ GYRE_FN double SumOf(const Vec<N>& barycentric) {
 
 /// Normalises barycentric coordinates. Negative ones are clamped, which moves a point outside into the
 /// simplex.
-template <int N>
-GYRE_FN Vec<N> WeightsFrom(Vec<N> barycentric) {
+template <int N, class Real>
+GYRE_FN Vec<N, Real> WeightsFrom(Vec<N, Real> barycentric) {
   GYRE_UNROLL
   for (int k = 0; k < N; ++k) {
-    barycentric[k] = Max(barycentric[k], 0.0);
+    barycentric[k] = Max<Real>(barycentric[k], 0);
   }
   if (!(SumOf(barycentric) > 0)) {
     barycentric[N - 1] = 1;
@@ -195,24 +197,25 @@ struct WalkContext {
 
   /// Calls visit(point, weight) for a cell that is no linear simplex. forEachInPiece(visit) gives the weights
   /// that are linear in the cell's pieces. Those apply at a simplex point, and shape functions at the other
-  /// corners. In between the two are blended, so that the result is continuous across faces.
-  template <class ForEachInPiece, class Visit>
-  GYRE_FN void ForEachBlendedWeight(const Cell& cell, const Vec3& point, const Vec3& lift,
+  /// corners. In between the two are blended, so that the result is continuous across faces. `offsetOf` and
+  /// `lift` are as in FindInCube().
+  template <class Real, class OffsetOf, class ForEachInPiece, class Visit>
+  GYRE_FN void ForEachBlendedWeight(const Cell& cell, const OffsetOf& offsetOf, const Vec<3, Real>& lift,
                                     const ForEachInPiece& forEachInPiece, const Visit& visit) const {
-    double share = 1;
+    Real share = 1;
     if (HasShapeFunctions(cell.shape)) {
       int marked = 0;
       ForEachUnrolled<8>(simplexPoints.Empty() ? 0 : cell.CornerCount(),
                          [&](int k) { marked += simplexPoints[cell[k]]; });
       share = marked == cell.CornerCount() ? 1 : 0;
       if (marked > 0 && share == 0) {
-        forEachInPiece([&](Index p, double weight) { share += simplexPoints[p] * weight; });
+        forEachInPiece([&](Index p, Real weight) { share += simplexPoints[p] * weight; });
       }
-      const auto visitRest = [&](Index p, double weight) { visit(p, weight * (1 - share)); };
-      share = share < 1 && VisitShapeFunctions(mesh, cell, point, lift, visitRest) ? share : 1;
+      const auto visitRest = [&](Index p, Real weight) { visit(p, weight * (1 - share)); };
+      share = share < 1 && VisitShapeFunctions(cell, offsetOf, lift, visitRest) ? share : 1;
     }
     if (share > 0) {
-      forEachInPiece([&](Index p, double weight) { visit(p, weight * share); });
+      forEachInPiece([&](Index p, Real weight) { visit(p, weight * share); });
     }
   }
 };

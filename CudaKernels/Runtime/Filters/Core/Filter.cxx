@@ -1,6 +1,8 @@
 #include "Runtime/Filters/Core/Filter.h"
 
+#include "Core/Exec/Gpu.h"
 #include "Core/Exec/Memory/MemoryLedger.h"
+#include "Runtime/DeviceChoice.h"
 
 #include <cmath>
 
@@ -55,6 +57,16 @@ ScalarType Filter::ResultType(bool inputIsSingle) const {
   const bool isSingle =
       properties_.precision == Precision::Auto ? inputIsSingle : properties_.precision == Precision::Single;
   return isSingle ? ScalarType::Float32 : ScalarType::Float64;
+}
+
+bool Filter::ComputesInSingle(bool inputIsSingle) const {
+  using Precision = AlgorithmProperties::Precision;
+  if (properties_.precision != Precision::Auto) {
+    return properties_.precision == Precision::Single;
+  }
+  const int gpuIndex = Run::Current().GpuIndex();
+  return Ranks().Any(
+      AutoWantsSingle(inputIsSingle, gpuIndex == kNone ? 1 : gpu::SlowdownOfDoubles(gpuIndex)));
 }
 
 } // namespace gyre

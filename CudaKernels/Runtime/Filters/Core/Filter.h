@@ -46,6 +46,8 @@ protected:
   virtual bool SharesWorkAmongRanks() const { return true; }
 
   ScalarType ResultType(bool inputIsSingle) const;
+  /// For the filters that can compute in single precision. Collective.
+  bool ComputesInSingle(bool inputIsSingle) const;
 
   /// It changes with the properties and with all that is upstream, but not with the time that is asked for.
   using Version = std::pair<std::uint64_t, std::uint64_t>;

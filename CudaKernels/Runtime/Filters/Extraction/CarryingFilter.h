@@ -32,6 +32,12 @@ protected:
     CarriedRequest request;
     /// The values that cell arrays have at the blocks' points.
     std::deque<Array> smoothed;
+
+    /// Whether the arrays to be blended are all in single precision.
+    bool AreAllSingle() const {
+      return std::all_of(blended.begin(), blended.end(),
+                         [](const CarriedArray& array) { return array.type == GYRE_FLOAT32; });
+    }
   };
 
   /// Collective, as are the next two.

@@ -28,6 +28,7 @@ class ContourFilter : public Described<CarryingFilter, ContourProperties> {
     options.resultType = ResultType(work.field.isSingle);
     options.cut.pointType = OutputPointType(work);
     options.cut.carried = plan.request;
+    options.cut.isSingle = ComputesInSingle(work.field.isSingle);
     const ContourResult result = FindContour(*work.mesh, MarshalField(work.field, work.blocks), options);
     WarnIfEmpty(result, options.quantity, work.field.name);
     if (!result.usedLevels.empty()) {

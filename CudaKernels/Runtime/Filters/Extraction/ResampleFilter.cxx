@@ -30,9 +30,11 @@ ResampleFilter::Resampled ResampleFilter::Sample(Pipeline& pipeline, const MeshW
        {static_cast<double>(work.holder->build), 1.0 * Ranks().Rank(), points.tolerance}) {
     identity.AddNumber(MeshIdentity::kGeometry, number);
   }
-  points.identity = Ranks().Sum(identity.Hash(MeshIdentity::kGeometry));
   const CarryPlan plan =
       PlanCarrying(pipeline, work, {SmoothsCells(), GYRE_POINT_DATA, kMaskArray, areScalarsLabels});
+  points.isSingle = ComputesInSingle(plan.AreAllSingle());
+  identity.AddNumber(MeshIdentity::kGeometry, points.isSingle ? 1 : 0);
+  points.identity = Ranks().Sum(identity.Hash(MeshIdentity::kGeometry));
   const SampledValues values = Resample(*work.mesh, points, plan.request);
   Resampled result{CollectArrays(work, plan, values.carried),
                    !Ranks().Any(static_cast<std::size_t>(values.validCount) < values.isValid.rows)};

@@ -13,8 +13,12 @@ class SliceFilter : public Described<CarryingFilter, SliceProperties> {
       return;
     }
     const CarryPlan plan = PlanCarrying(pipeline, work, {properties.smoothCellData});
-    const CutOptions options{properties.triangulatetheslice && !properties.crinkleslice, false,
-                             properties.crinkleslice, PointType(work), plan.request};
+    const CutOptions options{properties.triangulatetheslice && !properties.crinkleslice,
+                             false,
+                             properties.crinkleslice,
+                             PointType(work),
+                             plan.request,
+                             ComputesInSingle(plan.AreAllSingle())};
     const CutSurface surface = SliceMesh(*work.mesh, shape, options);
     WarnIfEmpty(surface);
     MakeSurface(pipeline, work, plan, surface);

@@ -65,6 +65,7 @@ std::unique_ptr<LoadedFlow> LineFilter::LoadFlowOf(const MeshWork& work, const L
   }
   options.useBoundaryValues = properties_.useBoundaryValues;
   options.isRelative = IsRelative();
+  options.isSingle = ComputesInSingle(work.field.isSingle);
   return LoadFlow(*work.mesh, MarshalField(work.field, work.blocks), carried, options);
 }
 

@@ -40,9 +40,16 @@ std::vector<Seed> GatherSeeds(const Data& source) {
   RequireRoomForSeeds(source.Count(Location::Points), "seeds", "Use fewer.");
   std::vector<Seed> own;
   for (const auto& block : source.nodes) {
-    for (std::int64_t point = 0, count = block->Count(Location::Points); point < count; ++point) {
+    const std::size_t first = own.size();
+    const std::int64_t count = block->Count(Location::Points);
+    own.resize(first + count);
+    if (count > 0 && block->HasPoints()) {
+      block->Find(GYRE_POINTS)->ReadReals(0, count, 3, reinterpret_cast<double*>(&own[first]));
+      continue;
+    }
+    for (std::int64_t point = 0; point < count; ++point) {
       const on_cpu::Vec3 place = PointAt(*block, point);
-      own.push_back({place[0], place[1], place[2]});
+      own[first + point] = {place[0], place[1], place[2]};
     }
   }
   if (Ranks().Size() == 1) {

@@ -74,6 +74,7 @@ class FtleFilter : public Described<MeshFilter, FTLEProperties> {
     options.isRelative = properties.frame == FTLEProperties::Frame::Relative;
     CheckFrame(work, options.isRelative);
     isSingle_ = work.field.isSingle;
+    options.isSingle = ComputesInSingle(isSingle_);
     return {time, work.holder, LoadFlow(*work.mesh, MarshalField(work.field, work.blocks), {}, options)};
   }
 

@@ -266,7 +266,7 @@ double Fluid::UniformDensity() {
     own.push_back(density.IsConstant() ? density.constant : 0);
   }
   std::set<double> all;
-  for (const std::vector<double>& ofRank : Ranks().AllGatherLists(own)) {
+  for (const std::vector<double>& ofRank : Ranks().AllDistinctLists(own)) {
     all.insert(ofRank.begin(), ofRank.end());
   }
   return all.size() == 1 ? *all.begin() : 0;

@@ -179,9 +179,10 @@ private:
 
   void AddPoints(const Block& block) {
     const Array& points = *block.data->Find(GYRE_POINTS);
-    IdentifyArray(identity_, kGeometry, &points);
     NoteCoordinateType(points);
-    AppendReals(input_.points, points, points.rows);
+    HostColumn<double> reals(3);
+    AppendReals(reals, points, points.rows);
+    AppendHashing(input_.points, reals, IdentifyArray(identity_, kGeometry, &points));
   }
 
   /// Returns the number of cells.
@@ -200,10 +201,9 @@ private:
     }
     const auto base = static_cast<Index>(input_.connectivity.Rows());
     const Index entries = CheckedIndex(base + used, "connectivity entries") - base;
-    IdentifyArray(identity_, kTopology, &offsets);
-    IdentifyArray(identity_, kTopology, ids);
-    AppendIds(input_.offsets, offsets, count, std::size_t{1} + entries, base);
-    AppendIds(input_.connectivity, *ids, entries, block.Count(Location::Points), block.firstPoint);
+    AppendIdentifiedIds(identity_, input_.offsets, offsets, count, std::size_t{1} + entries, base);
+    AppendIdentifiedIds(identity_, input_.connectivity, *ids, entries, block.Count(Location::Points),
+                        block.firstPoint);
     return count;
   }
 
@@ -214,13 +214,9 @@ private:
     }
     const Array* types = block.data->Find(GYRE_CELL_TYPES);
     RequireTuples(block, types, count, "the array of cell types");
-    IdentifyArray(identity_, kTopology, types);
-    AppendLookedUp(input_.shapes, *types, count, ShapeCodes());
-    for (const Array& array : block.data->arrays) {
-      if (HoldsFaces(array)) {
-        IdentifyArray(identity_, kTopology, &array);
-      }
-    }
+    HostColumn<std::uint8_t> shapes;
+    AppendLookedUp(shapes, *types, count, ShapeCodes());
+    AppendHashing(input_.shapes, shapes, IdentifyArray(identity_, kTopology, types));
   }
 
   void AddPolyData(const Block& block) {
@@ -340,7 +336,7 @@ MeshDescription MarshalMesh(const std::vector<Block>& blocks, const MeshOptions&
   marshaller.AddCellShapeAttribute(blocks, Location::Points, GYRE_RATIONAL_WEIGHTS, "RationalWeights", 1,
                                    mesh.input.pointWeights);
   marshaller.Finish();
-  MarshalFaces(blocks, mesh.input);
+  MarshalFaces(blocks, mesh.input, mesh.identity);
   mesh.identity.AddNumber(kLabels, options.mergePoints ? 1 : 0);
   mesh.identity.AddNumber(kLabels, options.mergeTolerance);
   mesh.identity.AddNumber(kGeometry, mesh.input.roundoff);

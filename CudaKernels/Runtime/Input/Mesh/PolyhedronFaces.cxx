@@ -1,7 +1,7 @@
 #include "Runtime/Input/Mesh/PolyhedronFaces.h"
 
 #include "Core/Exec/Error.h"
-#include "Runtime/Data/ArrayColumns.h"
+#include "Runtime/Input/Mesh/ArrayIdentity.h"
 
 namespace gyre {
 namespace {
@@ -12,7 +12,8 @@ Index BaseFor(const HostColumn<Index>& column, const Array& array) {
   return static_cast<Index>(column.Rows());
 }
 
-void AddStream(const Block& block, const Array& starts, const Array& stream, MeshInput& input) {
+void AddStream(const Block& block, const Array& starts, const Array& stream, MeshInput& input,
+               MeshIdentity& identity) {
   const std::int64_t located = std::min(starts.rows, block.Count(Location::Cells));
   const std::int64_t length = stream.rows;
   if (located == 0 || length == 0) {
@@ -20,14 +21,14 @@ void AddStream(const Block& block, const Array& starts, const Array& stream, Mes
   }
   const Index base = BaseFor(input.faceStream, stream);
   input.faceStarts.AppendConstant(block.firstCell - input.faceStarts.Rows(), kNone);
-  AppendIds(input.faceStarts, starts, located, length, base);
-  AppendIds(input.faceStream, stream, length, kMaxIndex, 0);
+  AppendIdentifiedIds(identity, input.faceStarts, starts, located, length, base);
+  AppendIdentifiedIds(identity, input.faceStream, stream, length, kMaxIndex, 0);
   input.faceParts.push_back({block.firstCell, block.firstPoint,
                              static_cast<Index>(block.Count(Location::Points)),
                              static_cast<Index>(input.faceStream.Rows())});
 }
 
-void AddLists(const Block& block, FaceListInput& lists) {
+void AddLists(const Block& block, FaceListInput& lists, MeshIdentity& identity) {
   const Array& cellOffsets = *block.data->Find(GYRE_CELL_FACE_OFFSETS);
   const Array& faceIds = *block.data->Find(GYRE_CELL_FACES);
   const Array& faceOffsets = *block.data->Find(GYRE_FACE_OFFSETS);
@@ -41,22 +42,29 @@ void AddLists(const Block& block, FaceListInput& lists) {
       {block.firstCell, static_cast<Index>(cells), BaseFor(lists.cellOffsets, cellOffsets)});
   const std::size_t faceIdCount = faceIds.rows;
   const std::size_t pointIdCount = pointIds.rows;
-  AppendIds(lists.cellOffsets, cellOffsets, cells + 1, faceIdCount + 1, BaseFor(lists.faceIds, faceIds));
-  AppendIds(lists.faceIds, faceIds, faceIdCount, faces, BaseFor(lists.faceOffsets, faceOffsets));
-  AppendIds(lists.faceOffsets, faceOffsets, faces + 1, pointIdCount + 1, BaseFor(lists.pointIds, pointIds));
-  AppendIds(lists.pointIds, pointIds, pointIdCount, block.Count(Location::Points), block.firstPoint);
+  AppendIdentifiedIds(identity, lists.cellOffsets, cellOffsets, cells + 1, faceIdCount + 1,
+                      BaseFor(lists.faceIds, faceIds));
+  AppendIdentifiedIds(identity, lists.faceIds, faceIds, faceIdCount, faces,
+                      BaseFor(lists.faceOffsets, faceOffsets));
+  AppendIdentifiedIds(identity, lists.faceOffsets, faceOffsets, faces + 1, pointIdCount + 1,
+                      BaseFor(lists.pointIds, pointIds));
+  AppendIdentifiedIds(identity, lists.pointIds, pointIds, pointIdCount, block.Count(Location::Points),
+                      block.firstPoint);
 }
 
 } // namespace
 
-void MarshalFaces(const std::vector<Block>& blocks, MeshInput& input) {
+void MarshalFaces(const std::vector<Block>& blocks, MeshInput& input, MeshIdentity& identity) {
   for (const Block& block : blocks) {
+    // It tells whose faces follow.
+    identity.AddNumber(MeshIdentity::kTopology, block.firstCell);
     const auto has = [&](GyrePlace place) { return block.data->Find(place) != nullptr; };
     if (has(GYRE_FACE_STARTS) && has(GYRE_FACE_STREAM)) {
-      AddStream(block, *block.data->Find(GYRE_FACE_STARTS), *block.data->Find(GYRE_FACE_STREAM), input);
+      AddStream(block, *block.data->Find(GYRE_FACE_STARTS), *block.data->Find(GYRE_FACE_STREAM), input,
+                identity);
     } else if (has(GYRE_CELL_FACE_OFFSETS) && has(GYRE_CELL_FACES) && has(GYRE_FACE_OFFSETS) &&
                has(GYRE_FACE_POINTS)) {
-      AddLists(block, input.faceLists);
+      AddLists(block, input.faceLists, identity);
     }
   }
   if (!input.faceParts.empty() && !input.faceLists.parts.empty()) {

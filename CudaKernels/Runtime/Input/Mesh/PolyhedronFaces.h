@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Mesh/MeshInput.h"
 #include "Runtime/Input/Blocks.h"
+#include "Runtime/MeshIdentity.h"
 
 namespace gyre {
 
@@ -11,6 +11,6 @@ inline bool HoldsFaces(const Array& array) {
 
 /// Describes the faces of the blocks' polyhedra, as a stream or as lists, as they are stored. The input must
 /// have its cells already.
-void MarshalFaces(const std::vector<Block>& blocks, MeshInput& input);
+void MarshalFaces(const std::vector<Block>& blocks, MeshInput& input, MeshIdentity& identity);
 
 } // namespace gyre

@@ -74,7 +74,7 @@ std::vector<RotatingFrame> AssignFrames(const std::vector<MeshOfCase>& meshes, s
     };
     return static_cast<Index>(std::find_if(frames.begin(), frames.end(), isSame) - frames.begin());
   };
-  for (const std::vector<RotatingFrame>& ofRank : Ranks().AllGatherLists(own)) {
+  for (const std::vector<RotatingFrame>& ofRank : Ranks().AllDistinctLists(own)) {
     std::copy_if(ofRank.begin(), ofRank.end(), std::back_inserter(frames), [&](const RotatingFrame& frame) {
       return numberOf(frame) == static_cast<Index>(frames.size());
     });

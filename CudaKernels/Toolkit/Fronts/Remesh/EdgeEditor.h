@@ -23,6 +23,9 @@ struct EditContext {
   Span<PointFrame> frames;
 };
 
+constexpr int kPlacersOnGpu = 16;
+using PlacingGang = Gang<kPlacersOnGpu>;
+
 /// Throws Error for more triangles than the limit.
 void RequireTriangles(double count, Index limit);
 
@@ -34,7 +37,7 @@ void RequireTriangles(double count, Index limit);
 ///     static constexpr EdgeOperation kOperation
 ///     bool IsCandidate(context, halfEdge)       quick, and the same for both half-edges of an edge
 ///     EditProposal Propose(context, halfEdge)
-///     Vec3 Place(context, halfEdge, share)      the new point of a split or a collapse
+///     Vec3 Place(context, halfEdge, share, gang)  the new point of a split or a collapse
 class EdgeEditor {
 public:
   EdgeEditor(FrontMesh& front, Buffer<PointFrame> frames, Index maxTriangles)
@@ -56,13 +59,13 @@ public:
   bool Apply(const Rule& rule, Index& seen, int maxRounds) {
     int rounds = 0;
     for (; rounds < maxRounds; ++rounds) {
-      const Buffer<Index> halfEdges = ListCandidates(rule, seen);
+      const Span<const Index> halfEdges = ListCandidates(rule, seen);
       seen = ++round_;
       if (halfEdges.Empty()) {
         break;
       }
-      const Buffer<EditProposal> proposals = SelectIndependentSet(rule, halfEdges.Read());
-      Commit(rule, halfEdges.Read(), proposals.Read());
+      const Buffer<EditProposal> proposals = SelectIndependentSet(rule, halfEdges);
+      Commit(rule, halfEdges, proposals.Read());
       if (sharesHubs_) {
         ChooseSpokes();
       }
@@ -72,21 +75,43 @@ public:
 
   // The rest is public because nvcc allows no kernel in a private function.
 
+  template <class Rule, class Take>
+  GYRE_FN static void ForEachCandidateAt(const Rule& rule, const EditContext& context, Index p, Take&& take) {
+    context.mesh.ForEachSpoke(p, [&](Index halfEdge) {
+      if ((p < context.mesh.To(halfEdge) || context.mesh.twins[halfEdge] == kNone) &&
+          rule.IsCandidate(context, halfEdge)) {
+        take(halfEdge);
+      }
+    });
+  }
+
+  /// The list lasts until the next one. Only splits need it in order, to number their points, so the others
+  /// take one pass in place of two and a scan.
   template <class Rule>
-  Buffer<Index> ListCandidates(const Rule& rule, Index seen) {
+  Span<const Index> ListCandidates(const Rule& rule, Index seen) {
     const EditContext context = View();
     const Span<const Index> stamps = stamps_.Read();
-    const auto list = GYRE_LAMBDA(Index p, Emit<Index> & emit) {
-      if (stamps[p] >= seen) {
-        context.mesh.ForEachSpoke(p, [&](Index halfEdge) {
-          if ((p < context.mesh.To(halfEdge) || context.mesh.twins[halfEdge] == kNone) &&
-              rule.IsCandidate(context, halfEdge)) {
-            emit(halfEdge);
+    if (Rule::kOperation == EdgeOperation::Split) {
+      const auto list = GYRE_LAMBDA(Index p, Emit<Index> & emit) {
+        if (stamps[p] >= seen) {
+          ForEachCandidateAt(rule, context, p, emit);
+        }
+      };
+      orderedCandidates_ = Expand<Index>("list edges to split", context.mesh.PointCount(), list).items;
+      return orderedCandidates_.Read();
+    }
+    // The first entry counts the others.
+    Reserve(candidates_, 0, context.mesh.corners.Size() + 1);
+    const Span<Index> list = candidates_.Write();
+    FillBytes(list.Data(), 0, sizeof(Index));
+    ForEach(
+        "list candidate edges", context.mesh.PointCount(), GYRE_LAMBDA(Index p) {
+          if (stamps[p] >= seen) {
+            ForEachCandidateAt(rule, context, p,
+                               [&](Index halfEdge) { list[1 + AtomicAdd(list[0], 1)] = halfEdge; });
           }
         });
-      }
-    };
-    return Expand<Index>("list candidate edges", context.mesh.PointCount(), list).items;
+    return list.Slice(1, DownloadOne(candidates_));
   }
 
   /// Only the winners keep a priority. The losers are looked at again in the next round.
@@ -135,10 +160,14 @@ public:
     const EditContext context = View();
     Buffer<Vec3> result(halfEdges.Size());
     const Span<Vec3> places = result.Write();
-    ForEachLong(
-        "place points", halfEdges.Count(), kCost, GYRE_LAMBDA(Index i) {
-          places[i] =
-              proposals[i].priority == kNone ? Vec3{} : rule.Place(context, halfEdges[i], proposals[i].share);
+    ForEachInGangs<PlacingGang>(
+        "place points", halfEdges.Count(), kCost, GYRE_LAMBDA(Index i, PlacingGang gang) {
+          const Vec3 place = proposals[i].priority == kNone
+                                 ? Vec3{}
+                                 : rule.Place(context, halfEdges[i], proposals[i].share, gang);
+          if (gang.member == 0) {
+            places[i] = place;
+          }
         });
     return result;
   }
@@ -204,6 +233,8 @@ private:
   Buffer<PointFrame> frames_;
   /// The last round that changed a triangle at each point.
   Buffer<Index> stamps_;
+  Buffer<Index> candidates_;
+  Buffer<Index> orderedCandidates_;
   Index maxTriangles_;
   Index round_ = 0;
   bool sharesHubs_ = false;

@@ -53,7 +53,9 @@ struct BoundaryBend {
 
 /// The midpoint of an edge, lifted onto the quadrics fitted at its ends. Their third-order errors cancel in
 /// the mean.
-GYRE_FN Vec3 MidpointOnSurface(const EditContext& context, Index halfEdge) {
+GYRE_FN Vec3 MidpointOnSurface(const EditContext& context, Index halfEdge, PlacingGang gang) {
+  using HalfGang = Gang<kPlacersOnGpu / 2>;
+  const HalfGang half{gang.member % HalfGang::kSize};
   constexpr double kMaxBulge = 0.15;
   // On a crease of a right angle or more a fit means nothing, and would bend the flat faces beside it.
   constexpr double kCreaseCosine = 0.73;
@@ -61,7 +63,8 @@ GYRE_FN Vec3 MidpointOnSurface(const EditContext& context, Index halfEdge) {
   const Vec3 chord = mesh.Along(halfEdge);
   Vec3 bulge{};
   int count = 0;
-  for (int end = 0; end < 2; ++end) {
+  // Each half of the gang takes one end.
+  for (int end = gang.member / HalfGang::kSize; end < 2; end += PlacingGang::kSize / HalfGang::kSize) {
     const Index p = end == 0 ? mesh.From(halfEdge) : mesh.To(halfEdge);
     if (mesh.twins[halfEdge] == kNone) {
       if (const BoundaryBend bend(mesh, p); !bend.IsCorner()) {
@@ -72,10 +75,12 @@ GYRE_FN Vec3 MidpointOnSurface(const EditContext& context, Index halfEdge) {
       // The fit is dear among the fans of a CAD face, and would only feel the crease that ends it.
       ++count;
     } else if (LiesFlatAt(context, p, kCreaseCosine)) {
-      bulge += QuadricFit(mesh, context.frames, p).Fit(Stencil::TwoRing).BulgeOver(chord);
+      bulge += HeightFit<2, HalfGang>(mesh, context.frames, p, half).Fit(Stencil::TwoRing).BulgeOver(chord);
       ++count;
     }
   }
+  bulge = gang.Sum(half.member == 0 ? bulge : Vec3{});
+  count = gang.Sum(half.member == 0 ? count : 0);
   const Vec3 middle = mesh.points[mesh.From(halfEdge)] + chord * 0.5;
   const double height = Norm(bulge);
   return height > 0 && std::isfinite(height)

@@ -31,8 +31,8 @@ struct SplitRule {
     return squared > dx * dx && !ForEitherHalfEdge(mesh, halfEdge, hasLonger);
   }
   GYRE_FN EditProposal Propose(const EditContext& /*context*/, Index /*halfEdge*/) const { return {0}; }
-  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/) const {
-    return MidpointOnSurface(context, halfEdge);
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/, PlacingGang gang) const {
+    return MidpointOnSurface(context, halfEdge, gang);
   }
 };
 
@@ -132,9 +132,9 @@ struct CollapseRule {
     return best;
   }
 
-  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double share) const {
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double share, PlacingGang gang) const {
     const TriangleMeshView& mesh = context.mesh;
-    return share == 0.5 ? MidpointOnSurface(context, halfEdge)
+    return share == 0.5 ? MidpointOnSurface(context, halfEdge, gang)
                         : mesh.points[share == 0 ? mesh.From(halfEdge) : mesh.To(halfEdge)];
   }
 
@@ -184,7 +184,8 @@ private:
 /// A quadric fitted to slivers is unreliable along them, so the new point goes on the cubic that the ends'
 /// normals give, as in PN triangles (Vlachos et al. 2001). An edge that ends on a crease stays straight.
 struct SliverSplitRule : SplitRule {
-  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/) const {
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/,
+                     PlacingGang /*gang*/) const {
     constexpr double kSmoothCosine = 0.97;
     const Index a = context.mesh.From(halfEdge);
     const Index b = context.mesh.To(halfEdge);
@@ -226,7 +227,7 @@ struct SliverCollapseRule {
             toStart <= toEnd ? 0.0F : 1.0F};
   }
 
-  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double share) const {
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double share, PlacingGang /*gang*/) const {
     return context.mesh.points[share == 0 ? context.mesh.From(halfEdge) : context.mesh.To(halfEdge)];
   }
 

@@ -34,7 +34,8 @@ struct CutRule {
   }
 
   /// A coordinate that both ends share is kept exactly, so that a point stays on the planes of earlier cuts.
-  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/) const {
+  GYRE_FN Vec3 Place(const EditContext& context, Index halfEdge, double /*share*/,
+                     PlacingGang /*gang*/) const {
     const Vec3 from = context.mesh.points[context.mesh.From(halfEdge)];
     const Vec3 to = context.mesh.points[context.mesh.To(halfEdge)];
     const double plane = PlaneAfter(Min(from[axis], to[axis]));

@@ -1,0 +1,100 @@
+// What a rank sends in whole analyses, when each has a cube of cells and their number grows. docs/parallel.md has
+// the counts that this prints.
+#include "Analysis/Gradient/Gradient.h"
+#include "Analysis/Poisson/Poisson.h"
+#include "Analysis/Streamlines/Streamlines.h"
+#include "Runtime/NodeShare.h"
+#include "SlicedCube.h"
+#include "ThreadRanks.h"
+
+#include <utility>
+
+namespace gyre {
+namespace {
+
+constexpr Index kCellsOnSide = 6;
+
+/// Of the rank that sends the most.
+struct Traffic {
+  std::size_t messages;
+  std::size_t bytes;
+};
+
+FieldInput Constant(Location location, Index rows, const std::vector<double>& row) {
+  FieldInput field{location, HostColumn<double>(static_cast<int>(row.size())), HostColumn<std::uint8_t>()};
+  field.values.Append(rows, [row](std::size_t, std::size_t count, double* out) {
+    for (std::size_t i = 0; i < count; ++i) {
+      std::copy(row.begin(), row.end(), out + i * row.size());
+    }
+  });
+  return field;
+}
+
+/// Lines from the middle of a piece, each twice as long as that is wide.
+void TraceAcrossPieces(Mesh& mesh, const TestFlowOptions& piece, Index pointCount) {
+  const double cell = 2.0 / piece.resolution;
+  std::vector<LineStart> starts;
+  for (int i = 0; i < 16; ++i) {
+    const auto at = [&](int axis) { return -1 + cell * (piece.first[axis] + 1.1 + 0.23 * i); };
+    starts.push_back({{at(0), at(1), at(2)}, 0, 1});
+  }
+  TraceOptions options;
+  options.maxLength = 2 * kCellsOnSide * cell;
+  TraceFlow(*LoadFlow(mesh, Constant(Location::Points, pointCount, {1, 0.3, 0.2}), {}, {}), starts, options);
+}
+
+std::map<std::string, Traffic> CountTraffic(int side) {
+  std::map<std::string, Traffic> counts;
+  OnRanks(side * side * side, [&](ThreadRank& ranks) {
+    const auto note = [&](const char* step, std::size_t repeats = 1) {
+      const Traffic own{ranks.messagesSent / repeats, ranks.bytesSent / repeats};
+      const Traffic most{ranks.Max(own.messages), ranks.Max(own.bytes)};
+      ranks.messagesSent = ranks.bytesSent = 0;
+      if (ranks.Rank() == 0) {
+        counts[step] = most;
+      }
+    };
+    RunOptions options;
+    options.communicator = &ranks;
+    const Run run(options);
+    TestFlowOptions piece{Flow::Linear, TestCells::Hexahedra, side * kCellsOnSide};
+    for (int axis = 0, place = ranks.Rank(); axis < 3; ++axis, place /= side) {
+      piece.first[axis] = place % side * kCellsOnSide;
+      piece.last[axis] = piece.first[axis] + kCellsOnSide;
+    }
+    const SlicedCube cube(piece);
+    const std::unique_ptr<Mesh> mesh = BuildMesh(cube.input, {});
+    note("mesh");
+    GradientOptions inCells;
+    inCells.scheme.resultLocation = Location::Cells;
+    ComputeGradient(*mesh, Constant(Location::Cells, cube.input.cellCount, {1, 2, 3}), inCells);
+    note("gradient");
+    TraceAcrossPieces(*mesh, piece, cube.input.pointCount);
+    note("lines");
+    const PoissonInput problem{Constant(Location::Cells, cube.input.cellCount, {1})};
+    SolvePoisson(*mesh, problem, {});
+    note("first solve");
+    note("iteration", SolvePoisson(*mesh, problem, {}).report.residuals.size() - 1);
+  });
+  for (const auto& [step, traffic] : counts) {
+    std::printf("%d ranks, %s: %zu messages, %zu bytes\n", side * side * side, step.c_str(), traffic.messages, traffic.bytes);
+  }
+  return counts;
+}
+
+// From 64 ranks on, some rank has all 26 neighbours. Eight times as many ranks have 1.5 times the logarithm.
+TEST(Traffic, OfWholeAnalysesGrowsWithTheLogarithmOfTheRanks) {
+  CountTraffic(2);
+  const std::map<std::string, Traffic> few = CountTraffic(4);
+  for (const auto& [step, many] : CountTraffic(8)) {
+    EXPECT_LE(many.messages, few.at(step).messages * 3 / 2) << step;
+    EXPECT_LE(many.bytes, few.at(step).bytes * 3 / 2) << step;
+  }
+}
+
+TEST(Traffic, RanksCountThoseOnTheirMachine) {
+  OnRanks(11, [](Communicator& ranks) { EXPECT_EQ(FindNodeShare(ranks).localRank, ranks.Rank()); });
+}
+
+} // namespace
+} // namespace gyre
