@@ -2,6 +2,7 @@
 
 #include "Analysis/VolumeFractions/CellRegion.h"
 #include "Analysis/VolumeFractions/CurvedMoments.h"
+#include "Analysis/VolumeFractions/LocalWinding.h"
 #include "Analysis/VolumeFractions/MomentSums.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -16,13 +17,14 @@ public:
   GYRE_FN BspClipper(const SceneView& scene, const MixedCell& cell, Index mixed, Span<const Index> items,
                      MomentSums sums)
       : scene_(scene), cell_(cell), mixed_(mixed), items_(items), sums_(sums),
-        stride_(StrideFor(items.Count())) {}
+        stride_(StrideFor(items.Count())), winding_(scene, items) {}
 
   /// Returns false if a significant piece needed a cut that could not be made.
   GYRE_FN bool Run(const CellPart& part, const CellRegion& region) {
     bool isExact = true;
     int depth = 0;
     Cursor cursor{0, 0};
+    winding_.Reset();
     for (region.Clip(part, piece_);;) {
       Plane plane;
       const bool needsCut = piece_.Count() > 0 && FindCut(cursor, plane);
@@ -186,21 +188,26 @@ private:
     }
   }
 
-  GYRE_COLD_FN void AssignMaterials(const Mass& whole, double sign) const {
+  GYRE_COLD_FN void AssignMaterials(const Mass& whole, double sign) {
     const ConvexHull hull = PieceHull();
     const Vec3 point = hull.InnerPoint();
+    const double diameter = Norm(hull.LocalBounds().high - hull.LocalBounds().low);
+    // The volume over the square of the diameter bounds the piece's thickness from below.
+    const bool isClear = whole.size > 1e4 * hull.Slack() * diameter * (piece_.IsFlat() ? 1 : diameter);
     const auto sharesPiece = [&](const Solid& solid) {
       return IsCurvedIn(solid, hull) && solid.IsWithinPlanes(point);
     };
     const Index background = scene_.LastCovering({point, point}, cell_.background, [&](Index s) {
       const Solid& solid = scene_.solids[s];
+      if (solid.IsSurface()) {
+        return solid.Fills(winding_.Around(s, point, isClear) != 0);
+      }
       return !(solid.IsRound() && IsListed(solid.firstItem) && sharesPiece(solid)) &&
              scene_.Fills(solid, point);
     });
     // As the rounds are nested, what later ones have left is the shell between two.
     Mass inner{};
     Mass outer = whole;
-    const double diameter = Norm(hull.LocalBounds().high - hull.LocalBounds().low);
     for (Index i = items_.Count() - 1;
          i >= 0 && scene_.owners[items_[i]] > background && inner.size < outer.size; --i) {
       const Solid& solid = scene_.SolidOf(items_[i]);
@@ -220,6 +227,7 @@ private:
   Span<const Index> items_;
   MomentSums sums_;
   Index stride_;
+  LocalWinding winding_;
   Polytope piece_;
   BspNode path_[kMaxDepth];
 };

@@ -6,9 +6,13 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// The most work that a subcell should hold, in triangles.
-constexpr Index kMaxLoad = 20;
-constexpr Index kLoadOfRound = 6;
+/// The most work that a subcell should hold, and what its items add. A GPU waits for its busiest subcells.
+constexpr Index kMaxLoad = 60;
+constexpr Index kLoadOfTriangle = 5;
+constexpr Index kLoadOfTwoPlanes = 3;
+constexpr Index kLoadOfRound = 18;
+/// Oblique cuts use up a polytope's capacity, and each sliver's plane runs past all the others.
+constexpr Index kLoadOfCuts = 10;
 /// Bisection cannot separate shapes that coincide, so it stops after this many splits that only doubled the
 /// work.
 constexpr Index kMaxFutileSplits = 6;
@@ -81,13 +85,13 @@ GYRE_FN void DecideSplit(const MeshView& mesh, const SceneView& scene, const Mix
   if (extent * extent * (mesh.dimension == 3 ? extent : 1) < kNegligibleShare * cell.size) {
     subcell.items = {};
   }
-  // Oblique cuts use up a polytope's capacity, and each sliver's plane runs past all the others, so the limit
-  // is halved.
-  Index load = subcell.region.cuts.Empty() ? 0 : kMaxLoad / 2;
+  Index load = subcell.region.cuts.Empty() ? 0 : kLoadOfCuts;
   for (Index i = 0; i < subcell.items.Count() && load <= kMaxLoad; ++i) {
     const Solid& solid = scene.SolidOf(subcell.items[i]);
     if (i == 0 || !AreLayers(solid, scene.SolidOf(subcell.items[i - 1]))) {
-      load += solid.IsRound() ? kLoadOfRound : Max(1, solid.planeCount / 2);
+      load += solid.IsRound()     ? kLoadOfRound
+              : solid.IsSurface() ? kLoadOfTriangle
+                                  : kLoadOfTwoPlanes * Max(1, solid.planeCount / 2);
     }
   }
   const bool isCrowded = load > kMaxLoad && subcell.futileSplits < kMaxFutileSplits;
@@ -239,7 +243,14 @@ Buffer<Subcell> KeepSubcells(Span<const Subcell> subcells, Index splits) {
 }
 
 void ClipSubcells(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed,
-                  Span<const Subcell> subcells, MomentSums sums, Span<Index> isInexact) {
+                  Span<const Subcell> given, MomentSums sums, Span<Index> isInexact) {
+  // The busiest go first, and the threads of a warp get equal work.
+  constexpr int kKeyBits = 6;
+  const auto idlenessOf = GYRE_LAMBDA(const Subcell& subcell) {
+    return static_cast<std::uint64_t>(Max((1 << kKeyBits) - 1 - subcell.items.Count(), 0));
+  };
+  const Buffer<Subcell> sorted = kOnGpu ? SortBy(given, kKeyBits, idlenessOf).items : Buffer<Subcell>();
+  const Span<const Subcell> subcells = kOnGpu ? sorted.Read() : given;
   ForEachLong(
       "clip mixed cells", subcells.Count(), 8 * kCostOfCell, GYRE_LAMBDA(Index i) {
         const Subcell subcell = subcells[i];
