@@ -15,7 +15,7 @@ shift 2
   meshes.test_mortars.TestLinearFields.test_poisson meshes.test_overlaps.TestOverset.test_a_linear_field \
   meshes.test_high_order.TestOtherFilters.test_lines_have_the_polynomial \
   unsteady.test_ftle.TestSamples unsteady.test_tracks.TestEvents cores.test_ridges.TestRings \
-  loads.test_walls.TestBaffles loads.test_sections \
+  precision.test_single loads.test_walls.TestBaffles loads.test_sections \
   cores.test_centres cores.test_output cores.test_vortices.TestSeveral \
   streamlines.test_boundaries.TestWalls streamlines.test_output.TestMemory streamlines.test_paths \
   materials.test_output.TestArrays materials.test_surfaces.TestComponents.test_overlapping_ones_unite \

@@ -74,9 +74,9 @@ def _cores(label: str, association: str, targets: Targets | None, **properties: 
     )
 
 
-POINT_GRADIENT = _gradient("POINTS", "POINTS", Targets(25, 8, bytes_a_cell=200, cpu_speedup=20))
-CELL_GRADIENT = _gradient("CELLS", "CELLS", Targets(50, 40, bytes_a_cell=200, cpu_speedup=5))
-CORES = _cores("point data", "POINTS", Targets(35, 20, cpu_speedup=20))
+POINT_GRADIENT = _gradient("POINTS", "POINTS", Targets(8, 3, bytes_a_cell=200, cpu_speedup=20))
+CELL_GRADIENT = _gradient("CELLS", "CELLS", Targets(18, 18, bytes_a_cell=200, cpu_speedup=5))
+CORES = _cores("point data", "POINTS", Targets(9, 9, cpu_speedup=20))
 PRESSURE = Case(
     "pressure from velocity",
     "GyrePressureFromVelocity",

@@ -33,7 +33,7 @@ PRINTED = {
         (4.684e-3, 1.340e-4, 2.801e-4),
     ),
 }
-TARGET_MS = {("Deformation", 256): 8000.0}
+TARGET_MS = {("Deformation", 256): 600.0}
 CURVATURE = "curvature, 2 million triangles"
 
 

@@ -112,13 +112,17 @@ def snappy_lines(recipe: snappy.Recipe) -> LineCase:
 
     def seeds() -> Array:
         mesh, random = _snappy_mesh(recipe), np.random.default_rng(0)
-        ids, offsets = map(vtk_to_numpy, (mesh.GetCells().GetConnectivityArray(), mesh.GetCells().GetOffsetsArray()))
+        ids, offsets = map(
+            vtk_to_numpy, (mesh.GetCells().GetConnectivityArray(), mesh.GetCells().GetOffsetsArray())
+        )
         firsts = offsets[random.integers(mesh.GetNumberOfCells(), size=100_000)]
         corners = vtk_to_numpy(mesh.GetPoints().GetData())[ids[firsts[:, None] + np.arange(6) % 5]]
         return np.asarray(np.einsum("nk,nkj->nj", random.dirichlet(np.ones(6), len(firsts)), corners))
 
     label = f"streamlines, snappyHexMesh, {recipe.name}"
-    return LineCase(label, lambda: producer_of(_snappy_mesh(recipe)), seeds, 200, 0.2, "Cell Length", flow=exact.velocity)
+    return LineCase(
+        label, lambda: producer_of(_snappy_mesh(recipe)), seeds, 200, 0.2, "Cell Length", flow=exact.velocity
+    )
 
 
 def abc_lines(resolution: int, is_reference: bool) -> LineCase:
@@ -129,7 +133,7 @@ def abc_lines(resolution: int, is_reference: bool) -> LineCase:
         steps=200,
         step=0.02,
         flow=exact.velocity,
-        targets={"new mesh": 150, "speed-up": 5} if is_reference else {},
+        targets={"new mesh": 40, "speed-up": 5} if is_reference else {},
         has_stock=True,
     )
 
@@ -175,4 +179,6 @@ def line_cases(resolution: int, is_reference: bool, data: Path) -> list[LineCase
                     ("POINTS", "U"),
                 )
             )
-    return cases + [snappy_lines(recipe) for recipe in snappy.RECIPES if recipe.is_at_hand() and rank_count() == 1]
+    return cases + [
+        snappy_lines(recipe) for recipe in snappy.RECIPES if recipe.is_at_hand() and rank_count() == 1
+    ]

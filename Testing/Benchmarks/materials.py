@@ -30,7 +30,7 @@ class MaterialCase:
 
 
 CASES = (
-    MaterialCase("fractions, exact, 100,000 triangles", 1e-11, {}, targets={"new mesh": 400}),
+    MaterialCase("fractions, exact, 100,000 triangles", 1e-11, {}, targets={"new mesh": 60}),
     MaterialCase("fractions, exact, sphere", 1e-11, {"Shapes": SPHERE}),
     MaterialCase(
         "fractions, sampling, 100,000 triangles", 1e-3, {"Method": "Sampling"}, targets={"rate": 50}

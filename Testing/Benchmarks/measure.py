@@ -6,6 +6,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -72,9 +73,11 @@ def total(count: int) -> int:
 
 
 def plain_environment() -> dict[str, str]:
-    """For a child process. This one's own MPI variables would make it try to join the job."""
+    """For a child process, which the MPI variables that this one has added would make try to join the job."""
     own = {name: value for name, value in os.environ.items() if not name.startswith(("OMPI_", "PMIX_"))}
-    return own | {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    at_start = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
+    given = dict(entry.split("=", 1) for entry in at_start if "=" in entry)
+    return given | own | {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 
 @contextlib.contextmanager

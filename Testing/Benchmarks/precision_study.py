@@ -32,6 +32,19 @@ from study_cases import streamlines
 
 PRECISIONS = ("Double", "Single")
 METRIC = "smsp__inst_executed_pipe_fp64.sum"
+# The steps that single precision changes. Counting takes a tenth of a second for each launch.
+STEPS = (
+    "step inside blocks",
+    "trace lines",
+    "sample along lines",
+    "step parcels",
+    "step parcels in single",
+    "rasterize tetrahedra",
+    "weigh samples",
+    "split vertices",
+    "triangulate loops",
+    "measure loops",
+)
 
 
 @dataclass
@@ -59,7 +72,9 @@ def cases(resolution: int) -> dict[str, tuple[Case, str | None]]:
 
 def _values(output: Any, array: str | None) -> exact.Array:
     if array is not None:
-        return np.array(exact.array_of(output, "POINTS", array), float).reshape(output.GetNumberOfPoints(), -1)
+        return np.array(exact.array_of(output, "POINTS", array), float).reshape(
+            output.GetNumberOfPoints(), -1
+        )
     last = vtk_to_numpy(output.GetLines().GetOffsetsArray())[1:] - 1
     return np.array(vtk_to_numpy(output.GetPoints().GetData())[last], float)
 
@@ -76,8 +91,11 @@ def _update(case: Case, array: str | None, source: Any, **properties: object) ->
 def count_double_instructions(plugin: Path, resolution: int, precision: str, label: str) -> Counter[str]:
     """The warp instructions of each step of a first update."""
     profiler = ["ncu", "--clock-control", "none", "--nvtx", "--csv", "--metrics", METRIC]
+    profiler += [word for step in STEPS for word in ("--nvtx-include", f"{step}/")]
     command = [*profiler, "pvpython", __file__, str(plugin), str(resolution), precision, label]
-    done = subprocess.run(command, env=measure.plain_environment(), capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        command, env=measure.plain_environment(), capture_output=True, text=True, check=True
+    )
     counts: Counter[str] = Counter()
     for row in csv.DictReader(line for line in done.stdout.splitlines() if line.startswith('"')):
         step = next(value for name, value in row.items() if "Push/Pop" in name)
@@ -89,8 +107,12 @@ def run(mesh: Mesh, devices: list[str], repeats: int, text: str, plugin: Path) -
     with mesh.source() as source:
         for label, (case, array) in cases(mesh.resolution).items():
             for device in devices if text in label else []:
-                timed = [measure.measure(case, source, device, repeats, Precision=each) for each in PRECISIONS]
-                double, single = (_update(case, array, source, Device=device, Precision=each) for each in PRECISIONS)
+                timed = [
+                    measure.measure(case, source, device, repeats, Precision=each) for each in PRECISIONS
+                ]
+                double, single = (
+                    _update(case, array, source, Device=device, Precision=each) for each in PRECISIONS
+                )
                 differences = np.abs(single - double).max(axis=1) / np.abs(double).max()
                 counted = PRECISIONS if device == "CUDA" and shutil.which("ncu") else ()
                 yield PrecisionRow(
@@ -98,7 +120,10 @@ def run(mesh: Mesh, devices: list[str], repeats: int, text: str, plugin: Path) -
                     device,
                     [each.same_mesh.update for each in timed],
                     [each.error for each in timed],
-                    [count_double_instructions(plugin, mesh.resolution, each, label).total() for each in counted],
+                    [
+                        count_double_instructions(plugin, mesh.resolution, each, label).total()
+                        for each in counted
+                    ],
                     [float(np.median(differences)), float(differences.max())],
                     all(each.error < case.tolerance * mesh.step for each in timed),
                 )
@@ -116,7 +141,14 @@ def cells_of(row: PrecisionRow) -> list[str]:
 
 
 def table(rows: list[PrecisionRow]) -> str:
-    heads = ["case", "device", "unchanged, ms", "millions of double instructions", "error", "median and greatest difference"]
+    heads = [
+        "case",
+        "device",
+        "unchanged, ms",
+        "millions of double instructions",
+        "error",
+        "median and greatest difference",
+    ]
     return "Double precision, then single:\n\n" + markdown(heads, [cells_of(row) for row in rows])
 
 

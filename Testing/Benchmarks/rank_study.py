@@ -7,7 +7,6 @@ As a script under pvbatch --symmetric, it prints the milliseconds of each case a
 
 import contextlib
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -68,10 +67,9 @@ def _launch(plan: Plan, plugin: Path, device: str, ranks: int) -> dict[str, Any]
         __file__,
     ]
     command += [plugin, device, plan.mesh.resolution, plan.repeats, *filter(None, [plan.case_text])]
-    # The user's settings of MPI, without those that this process has added since it started.
-    given = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
-    environment = measure.plain_environment() | dict(entry.split("=", 1) for entry in given if "=" in entry)
-    done = subprocess.run(list(map(str, command)), env=environment, stdout=subprocess.PIPE, check=True)
+    done = subprocess.run(
+        list(map(str, command)), env=measure.plain_environment(), stdout=subprocess.PIPE, check=True
+    )
     found: dict[str, Any] = json.loads(done.stdout.splitlines()[-1])
     return found
 

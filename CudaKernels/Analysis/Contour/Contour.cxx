@@ -46,7 +46,7 @@ Buffer<double> EvaluateField(const DeviceMesh& mesh, FieldView<1> field, bool is
 /// A typical strength of the vortices: a Lehmer mean, over the points, of the criterion where it shows one.
 /// Like a median it is free of units, led by the parts that the mesh resolves, and little moved by the peaks
 /// at walls. Unlike one it ignores the noise in irrotational flow. It is NaN where there is no vortex.
-double TypicalStrength(const DeviceMesh& mesh, Span<const double> values, ContourQuantity quantity) {
+double TypicalStrength(DeviceMesh& mesh, Span<const double> values, ContourQuantity quantity) {
   const double sign = quantity == ContourQuantity::Lambda2 ? -1 : 1;
   const bool isSquare = quantity == ContourQuantity::QCriterion || quantity == ContourQuantity::Lambda2;
   const Span<const Index> groupOfPoint = mesh.Groups().groupOfPoint.Read();
@@ -63,11 +63,11 @@ double TypicalStrength(const DeviceMesh& mesh, Span<const double> values, Contou
   const Vec<2> sums = Ranks().Sum(Reduce("weigh the vortices", values.Count(), Vec<2>{}, termsOf, Plus()));
   // Below it, the surface reaches into the wake. In a plane, where no vortex hides another, it can reach
   // further.
-  const double share = FindSheet(mesh).exists ? 0.35 : 0.7;
+  const double share = SheetOf(mesh).exists ? 0.35 : 0.7;
   return sign * std::pow(share * std::pow(sums[0] / sums[1], 4), isSquare ? 2 : 1);
 }
 
-std::vector<double> ChooseLevel(const DeviceMesh& mesh, Span<const double> values, const ValueRange& range,
+std::vector<double> ChooseLevel(DeviceMesh& mesh, Span<const double> values, const ValueRange& range,
                                 const ContourOptions& options) {
   // Omega has no unit, and its authors' level suits every flow.
   constexpr double kUsualOmega = 0.52;

@@ -259,8 +259,8 @@ template <bool IsUnsteady, class Walker>
 void StepWith(const Walker& walker, const ParcelFlow& flow, const NodalFlow<typename Walker::Real>& nodal,
               Span<Parcel> parcels, Span<const Index> chosen) {
   ForEachLong(
-      kIsSingle<Walker> ? "step parcels in single" : "step parcels", chosen.Count(), 8 * kStepsInLaunch,
-      GYRE_LAMBDA(Index i) {
+      kIsSingle<Walker> ? "step parcels in single" : "step parcels", chosen.Count(),
+      kCostOfStep * kStepsInLaunch, GYRE_LAMBDA(Index i) {
         Parcel& parcel = parcels[chosen[i]];
         if (flow.CanStep(parcel) && flow.StepsInSingle(parcel) == kIsSingle<Walker>) {
           ParcelStepper<Walker, IsUnsteady>(walker, flow, nodal, parcel).Advance();

@@ -15,6 +15,8 @@ struct Channel {
   Location location;
   bool isLabel;
   RealRows out;
+  /// The same values, where a steady flow has them in single precision too.
+  const Vec3f* single = nullptr;
 
   GYRE_FN Vec3 At(Index row, double share) const {
     // At a time step the other one is not read, so its NaN cannot spread. A label takes the nearer step.
@@ -44,17 +46,26 @@ struct Sampling {
 template <class Walker>
 GYRE_FN Vec3 SampleChannel(const Walker& walker, const typename Walker::Cursor& cursor, const Vec3& point,
                            const Channel& channel, double share) {
-  Index row = cursor.where.cell;
-  Vec3 sum{};
-  if (channel.location == Location::Points) {
-    double heaviest = -1;
-    walker.ForEachWeight(cursor, point, [&](Index p, double weight) {
-      sum += channel.At(p, share) * weight;
-      row = weight > heaviest ? p : row;
-      heaviest = Max(heaviest, weight);
-    });
+  if (channel.location == Location::Cells) {
+    return channel.At(cursor.where.cell, share);
   }
-  return channel.location == Location::Cells || channel.isLabel ? channel.At(row, share) : sum;
+  Index row = kNone;
+  double heaviest = -1;
+  Vec3 sum{};
+  Vec3f singleSum{};
+  walker.ForEachWeight(cursor, point, [&](Index p, auto weight) {
+    if (channel.isLabel) {
+      row = weight > heaviest || row == kNone ? p : row;
+      heaviest = Max<double>(heaviest, weight);
+    } else if (std::is_same_v<decltype(weight), float> && channel.single != nullptr) {
+      singleSum += channel.single[p] * static_cast<float>(weight);
+    } else {
+      sum += channel.At(p, share) * weight;
+    }
+  });
+  return channel.isLabel             ? channel.At(row, share)
+         : channel.single != nullptr ? sum + Converted<double>(singleSum)
+                                     : sum;
 }
 
 template <class Walker>
@@ -138,6 +149,9 @@ void LineAssembler::Deliver(std::vector<HostArray>& columns, Span<const Index> f
                           std::min(3, column.width - first), column.location, column.isLabel,
                           results[TracedLines::kVelocity + i].Reals().From(first)});
     }
+  }
+  if (!channels.empty() && levels_.blend.perTime == 0) {
+    channels[0].single = levels_.earlier.SingleVelocity().Data();
   }
   const Buffer<Channel> channelBuffer = Upload(channels);
   Sampling sampling{results[TracedLines::kPositions].Reals(),

@@ -1,6 +1,6 @@
 // Parallel particle tracing over a fixed decomposition of the data, in the hybrid scheme of Vetter and
-// Olbrich. Each rank advances the lines in its cells as far as it can, and then all exchange the lines
-// that wait, until none is left.
+// Olbrich. Each rank advances the lines in its cells by one segment, and then all exchange the lines that
+// wait, until none is left. So no line waits for a long one on another rank to end.
 #include "Analysis/Streamlines/LineAssembler.h"
 #include "Toolkit/Advection/Migration.h"
 
@@ -96,30 +96,35 @@ private:
     FoldStarts(meshLocator_, params_, particles.Write());
     for (bool waits = true; Ranks().Any(waits);) {
       particles = MigrateParticles(meshLocator_, std::move(particles));
-      AdvanceAll(particles.Write());
+      while (AdvanceBySegment(particles.Write()) && Ranks().Size() == 1) {
+      }
       const std::vector<Termination> terminations = ListTerminations(particles.Read());
       Note(terminations);
       waits = terminations.size() < particles.Size();
     }
   }
 
-  void AdvanceAll(Span<ParticleState> particles) {
-    for (Buffer<Index> order; !(order = ListUnderWay(particles, meshLocator_.Bounds())).Empty();) {
-      const std::size_t width = std::min(order.Size(), batching_.scratchRows / Batching::kShortestSegment);
-      const std::size_t maxPoints = options_.onlyEnds ? 1 : options_.steps.maxSteps + std::size_t{1};
-      const std::size_t length =
-          std::min({batching_.scratchRows / width, Batching::kLongestSegment, maxPoints});
-      if (scratch_.Size() < width * length) {
-        scratch_ = {};
-        scratch_ = Buffer<PathSample>(width * length);
-      }
-      for (std::size_t first = 0; first < order.Size(); first += width) {
-        const Span<const Index> chosen = order.Read().Slice(first, std::min(width, order.Size() - first));
-        assembler_.Keep(RunSegment(meshLocator_, params_, particles, chosen,
-                                   scratch_.Write().Slice(0, chosen.Size() * length)),
-                        batching_.recordBytes);
-      }
+  /// Returns whether any line was under way.
+  bool AdvanceBySegment(Span<ParticleState> particles) {
+    const Buffer<Index> order = ListUnderWay(particles, meshLocator_.Bounds());
+    if (order.Empty()) {
+      return false;
     }
+    const std::size_t width = std::min(order.Size(), batching_.scratchRows / Batching::kShortestSegment);
+    const std::size_t maxPoints = options_.onlyEnds ? 1 : options_.steps.maxSteps + std::size_t{1};
+    const std::size_t length =
+        std::min({batching_.scratchRows / width, Batching::kLongestSegment, maxPoints});
+    if (scratch_.Size() < width * length) {
+      scratch_ = {};
+      scratch_ = Buffer<PathSample>(width * length);
+    }
+    for (std::size_t first = 0; first < order.Size(); first += width) {
+      const Span<const Index> chosen = order.Read().Slice(first, std::min(width, order.Size() - first));
+      assembler_.Keep(RunSegment(meshLocator_, params_, particles, chosen,
+                                 scratch_.Write().Slice(0, chosen.Size() * length)),
+                      batching_.recordBytes);
+    }
+    return true;
   }
 
   void Note(const std::vector<Termination>& terminations) {

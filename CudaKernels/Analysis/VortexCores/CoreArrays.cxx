@@ -41,8 +41,8 @@ void DeliverPoints(Span<const CorePoint> corePoints, Span<const Index> ports, Sc
   result.lambda2 = lambda2s.Deliver();
 }
 
-void DeliverCells(Span<const CorePoint> corePoints, const Cores& cores, ScalarType type,
-                  VortexCoreResult& result) {
+void DeliverCells(Span<const CorePoint> corePoints, const Cores& cores, Span<const Index> numbers,
+                  ScalarType type, VortexCoreResult& result) {
   const Span<const CoreLine> lines = cores.lines.Read();
   const ListsView<Index> ports = cores.ports.Read();
   Index total = 0;
@@ -89,7 +89,7 @@ void DeliverCells(Span<const CorePoint> corePoints, const Cores& cores, ScalarTy
           previous = ports.items[point];
         }
         for (cell = firstCells[i]; cell < firstCells[i + 1]; ++cell) {
-          ids[cell] = i;
+          ids[cell] = numbers[i];
           lengths.Set(cell, 0, length);
         }
       });
@@ -101,10 +101,10 @@ void DeliverCells(Span<const CorePoint> corePoints, const Cores& cores, ScalarTy
 
 } // namespace
 
-void DeliverCores(Span<const CorePoint> corePoints, const Cores& cores, ScalarType type,
-                  VortexCoreResult& result) {
+void DeliverCores(Span<const CorePoint> corePoints, const Cores& cores, Span<const Index> numbers,
+                  ScalarType type, VortexCoreResult& result) {
   DeliverPoints(corePoints, cores.ports.items.Read(), type, result);
-  DeliverCells(corePoints, cores, type, result);
+  DeliverCells(corePoints, cores, numbers, type, result);
 }
 
 void DeliverSizes(Span<const CoreSize> sizes, Span<const Axis> axes, ScalarType type,
@@ -141,7 +141,11 @@ SampledPlaces LocateCores(const DeviceMesh& deviceMesh, const SheetView& sheet,
     places.ranks.push_back(port.rank);
     requests[port.rank].push_back(port.id);
   }
-  const Buffer<Index> ownBuffer = Upload(Ranks().Exchange(std::move(requests))[0]);
+  requests = Ranks().Exchange(std::move(requests));
+  for (const std::vector<Index>& request : requests) {
+    places.countsForRanks.push_back(request.size());
+  }
+  const Buffer<Index> ownBuffer = UploadJoined(requests);
   const Span<const Index> own = ownBuffer.Read();
   // A point on a face takes the cell that the core enters there.
   places.cells = Download(Tabulate<Index>(

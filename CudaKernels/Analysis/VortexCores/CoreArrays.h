@@ -6,8 +6,8 @@
 namespace gyre::GYRE_BACKEND {
 
 /// Fills the result's arrays.
-void DeliverCores(Span<const CorePoint> corePoints, const Cores& cores, ScalarType type,
-                  VortexCoreResult& result);
+void DeliverCores(Span<const CorePoint> corePoints, const Cores& cores, Span<const Index> numbers,
+                  ScalarType type, VortexCoreResult& result);
 
 /// Fills the radius and the circulation, which in 2D is signed.
 void DeliverSizes(Span<const CoreSize> sizes, Span<const Axis> axes, ScalarType type,

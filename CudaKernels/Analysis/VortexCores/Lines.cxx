@@ -3,6 +3,8 @@
 #include "Core/Exec/Primitives/DisjointSets.h"
 #include "Mesh/Topology/Skin/Sweep.h"
 
+#include <numeric>
+
 namespace gyre::GYRE_BACKEND {
 namespace {
 
@@ -137,6 +139,11 @@ Cores List(Span<const CorePoint> corePoints, Span<const CoreLine> unsorted, cons
   cores.lines = Tabulate<CoreLine>(
       "order cores", unsorted.Count(), GYRE_LAMBDA(Index i) { return unsorted[byPlace[bySize[i]]]; });
   const Span<const CoreLine> lines = cores.lines.Read();
+  cores.keys = Tabulate<Tuple<std::uint64_t, 2>>(
+      "keep keys of cores", lines.Count(), GYRE_LAMBDA(Index i) {
+        return Tuple<std::uint64_t, 2>{{SortKeyOf(sizeOf(lines[i])) & 0xffffffff,
+                                        SweepView::KeyAt(corePoints[lines[i].start / 2].position)}};
+      });
   Index total = 0;
   cores.ports.offsets = OffsetsFromCounts(
       "count core points", lines.Count(), GYRE_LAMBDA(Index i) { return lines[i].points; }, total);
@@ -244,6 +251,26 @@ Buffer<Index> ListUncrowded(Span<const CorePoint> corePoints, const Cores& cores
 Cores ListLines(Span<const CorePoint> corePoints, Span<const CoreLine> lines) {
   return List(
       corePoints, lines, GYRE_LAMBDA(const CoreLine& line) { return line.length; });
+}
+
+Buffer<Index> NumberCores(const Cores& cores, bool areSpread) {
+  using Key = Tuple<std::uint64_t, 2>;
+  std::vector<Index> numbers(cores.lines.Size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  if (areSpread) {
+    const auto precedes = [](const Key& a, const Key& b) { return a[0] != b[0] ? a[0] < b[0] : a[1] < b[1]; };
+    const std::vector<std::vector<Key>> all = Ranks().AllGatherLists(Download(cores.keys));
+    const int here = Ranks().Rank();
+    for (int rank = 0; rank < Ranks().Size(); ++rank) {
+      const std::vector<Key>& keys = all[rank];
+      for (std::size_t i = 0; rank != here && !keys.empty() && i < numbers.size(); ++i) {
+        const auto end = rank < here ? std::upper_bound(keys.begin(), keys.end(), all[here][i], precedes)
+                                     : std::lower_bound(keys.begin(), keys.end(), all[here][i], precedes);
+        numbers[i] += static_cast<Index>(end - keys.begin());
+      }
+    }
+  }
+  return Upload(numbers);
 }
 
 Cores ListCentres(Span<const CorePoint> corePoints) {

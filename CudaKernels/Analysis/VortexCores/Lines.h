@@ -30,7 +30,12 @@ struct Cores {
   Buffer<CoreLine> lines;
   /// For each point of each core, the port by which the core leaves it.
   Lists<Index> ports;
+  /// What they are sorted by.
+  Buffer<Tuple<std::uint64_t, 2>> keys;
 };
+
+/// Each core's place in that order among those of all ranks. Collective if they are spread.
+Buffer<Index> NumberCores(const Cores& cores, bool areSpread);
 
 /// The core points at which the line runs within this many degrees of the axis of swirl.
 ///

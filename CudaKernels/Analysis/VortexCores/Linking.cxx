@@ -204,23 +204,7 @@ void LinkInCells(const MeshView& mesh, const Crossings& crossings, Span<CorePoin
       });
 }
 
-Buffer<CorePoint> GatherCorePoints(Buffer<CorePoint> own, Span<const Rigid> transforms) {
-  if (Ranks().Size() > 1) {
-    std::vector<std::vector<CorePoint>> outgoing(Ranks().Size());
-    outgoing[0] = Download(own);
-    std::vector<CorePoint> all;
-    for (const std::vector<CorePoint>& part : Ranks().Exchange(std::move(outgoing))) {
-      CheckedIndex(2.0 * static_cast<double>(all.size() + part.size()), "core points");
-      const auto firstPort = static_cast<Index>(2 * all.size());
-      for (CorePoint corePoint : part) {
-        for (Index& link : corePoint.links) {
-          link += link != kNone ? firstPort : 0;
-        }
-        all.push_back(corePoint);
-      }
-    }
-    own = Upload(all);
-  }
+Buffer<CorePoint> JoinTwins(Buffer<CorePoint> own, Span<const Rigid> transforms) {
   return LinkTwins(own.Write(), transforms) ? FuseTwins(own.Read()) : std::move(own);
 }
 

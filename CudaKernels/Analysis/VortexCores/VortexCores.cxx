@@ -4,6 +4,7 @@
 #include "Analysis/VortexCores/AxisCores.h"
 #include "Analysis/VortexCores/CoreArrays.h"
 #include "Analysis/VortexCores/Linking.h"
+#include "Analysis/VortexCores/Owners.h"
 #include "Analysis/VortexCores/Ridges/Peaks.h"
 #include "Analysis/VortexCores/Stitching.h"
 #include "Toolkit/Derivatives/Differentiate.h"
@@ -13,12 +14,12 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// Remembers the first step that left nothing.
+/// Remembers the first step that left nothing on any rank. Collective.
 struct EmptyReasonLog {
   Shortfall first = Shortfall::None;
 
   void Note(Shortfall step, bool leftNothing) {
-    first = first == Shortfall::None && leftNothing ? step : first;
+    first = !Ranks().Any(!leftNothing) && first == Shortfall::None ? step : first;
   }
 };
 
@@ -60,7 +61,7 @@ Cores MakeLines(Buffer<CorePoint>& corePoints, Span<const Rigid> transforms, con
     return line.points >= (line.isClosed ? 3 : 2);
   };
   Buffer<CoreLine> lines = KeepIf("keep lines", TraceLines(corePoints.Read(), {x, y, z}).Read(), isLine);
-  log.Note(corePoints.Count() < unfiltered ? Shortfall::Angle : Shortfall::Roots, lines.Empty());
+  log.Note(Ranks().Any(corePoints.Count() < unfiltered) ? Shortfall::Angle : Shortfall::Roots, lines.Empty());
   // A line whose length is exactly the minimum, as across a regular mesh, must not be lost to round-off.
   lines = KeepIf(
       "keep lines", lines.Read(),
@@ -128,7 +129,11 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
                    : MarkDipsOnAxis(mesh, crossings.all.Read(), corePoints.Read(),
                                     options.thresholds.minimumStrength * flow.RmsStrength());
   corePoints = KeepStrong(corePoints, dips.Read(), options, flow.RmsStrength(), log);
-  corePoints = GatherCorePoints(std::move(corePoints), transforms);
+  // Centres are compared with their neighbours, on whatever rank.
+  const double wanted =
+      sheet.exists ? 1 : std::ceil(Ranks().Sum<double>(corePoints.Count()) / options.pointsOfOwner);
+  const auto owners = static_cast<int>(std::clamp<double>(wanted, 1, Ranks().Size()));
+  corePoints = JoinTwins(SendToOwners(std::move(corePoints), owners), transforms);
   if (body.Exists()) {
     corePoints = CloseRings(body, corePoints.Read());
   } else if (!sheet.exists && (mesh.FaceMortars().exist || mesh.HasOverlaps())) {
@@ -137,7 +142,7 @@ VortexCoreResult Find(DeviceMesh& mesh, const FieldInput& velocity, const Vortex
   const Cores cores =
       sheet.exists ? MakeCentres(corePoints, options, log) : MakeLines(corePoints, transforms, options, log);
   result.shortfall = Ranks().Rank() == 0 ? log.first : Shortfall::None;
-  DeliverCores(corePoints.Read(), cores, options.resultType, result);
+  DeliverCores(corePoints.Read(), cores, NumberCores(cores, owners > 1).Read(), options.resultType, result);
   if (options.measures) {
     const Buffer<Axis> axes = ListTangents(corePoints.Read(), transforms, cores);
     const Buffer<CoreSize> sizes =

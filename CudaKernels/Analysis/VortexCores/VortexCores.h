@@ -54,13 +54,16 @@ struct VortexCoreOptions {
   double gradientNoise = 0;
   /// Whether to find the radius and the circulation.
   bool measures = true;
+  /// One more rank shares in joining and holding the cores for each time this many core points.
+  double pointsOfOwner = 1 << 18;
   ScalarType resultType = ScalarType::Float64;
 };
 
 /// Why no core was found: the first step of the pipeline that left none.
 enum class Shortfall : std::uint8_t { None, Numbers, Swirl, Roots, Angle, Length, Points, Roundness };
 
-/// The first rank holds all cores whole; the other ranks' arrays have no rows.
+/// Each core is whole on one rank. Centres, and lines up to VortexCoreOptions::pointsOfOwner, are all on the
+/// first.
 struct VortexCoreResult {
   /// The mesh is a surface or one cell thick, so each core is one point.
   bool areCentres = false;

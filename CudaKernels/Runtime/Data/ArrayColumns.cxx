@@ -9,9 +9,26 @@ template <class T>
 void NarrowIds(const T* ids, std::size_t count, std::int64_t bound, Index base, Index* out) {
   // Ids of other types are compared as doubles, which no value can wrap.
   using Id = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
-  for (std::size_t i = 0; i < count; ++i) {
+  const auto narrow = [=](std::size_t i) {
     const auto id = static_cast<Id>(ids[i]); // NOLINT(bugprone-signed-char-misuse): it is a number
     out[i] = static_cast<Index>(id >= 0 && id < static_cast<Id>(bound) ? id + base : kNone);
+  };
+  // The processor's own prefetching stops at the end of each page, which halves the rate of reading.
+  constexpr std::size_t kStretch = 256 / sizeof(T);
+  constexpr std::uintptr_t kBytesAhead = 4096;
+  std::size_t first = 0;
+  for (; first + kStretch <= count; first += kStretch) {
+    for (std::uintptr_t line = 0; line < 256; line += 64) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array.
+      Prefetch(
+          reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(ids + first) + kBytesAhead + line));
+    }
+    for (std::size_t i = first; i < first + kStretch; ++i) {
+      narrow(i);
+    }
+  }
+  for (; first < count; ++first) {
+    narrow(first);
   }
 }
 

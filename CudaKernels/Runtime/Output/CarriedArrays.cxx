@@ -238,8 +238,12 @@ void CarryArrays(const std::vector<Block>& blocks, int dimension, const SampledP
     if (target.Find(GYRE_POINT_DATA, carried.name) != nullptr) {
       continue;
     }
-    std::vector<std::vector<double>> outgoing(Ranks().Size());
-    outgoing[0] = Sample(blocks, carried, places);
+    const std::vector<double> sampled = Sample(blocks, carried, places);
+    std::vector<std::vector<double>> outgoing;
+    const double* next = sampled.data();
+    for (const std::size_t count : places.countsForRanks) {
+      next += outgoing.emplace_back(next, next + count * carried.Width()).size();
+    }
     const std::vector<std::vector<double>> ofRanks = Ranks().Exchange(std::move(outgoing));
     const Array array = MakeArrayFor(carried, places.ranks.size());
     std::vector<std::size_t> taken(ofRanks.size());

@@ -42,7 +42,7 @@ Array InOwnType(const HostArray& column, const CarriedArray& carried);
 /// Adds to the points of `target` each of AgreeOnArrays(), sampled at the places. Point
 /// arrays are interpolated, and cell arrays give their cell's value; integers are labels, and take the
 /// nearest point's. A name that `target` has is left alone, and a point array goes before a cell array.
-/// Only the first rank's arrays get tuples. Collective.
+/// Collective.
 void CarryArrays(const std::vector<Block>& blocks, int dimension, const SampledPlaces& places,
                  Dataset& target);
 

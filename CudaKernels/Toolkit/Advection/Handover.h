@@ -22,5 +22,7 @@ struct Handover {
 
 /// The user may abort this often.
 constexpr int kStepsInLaunch = 256;
+/// For ForEachLong().
+constexpr int kCostOfStep = 8;
 
 } // namespace gyre::GYRE_BACKEND

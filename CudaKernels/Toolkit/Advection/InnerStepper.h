@@ -31,65 +31,59 @@ public:
 
   /// `slopes` is scratch, as for Tracer.
   GYRE_FN InnerStepper(const Walker& walker, const TraceParameters& params,
-                       const InnerParameters<Real>& inner, ParticleState& particle, RealSlope* slopes)
+                       const InnerParameters<Real>& inner, ParticleState& particle, RealSlope* slopes,
+                       SampleStorage storage)
       : walker_(walker), params_(params), inner_(inner), particle_(particle), slopes_(slopes),
-        cursor_(walker.Open(particle.state.where)), where_(particle.state.where),
-        at_(walker.PointAt(particle.state.at)), time_(particle.state.time),
-        left_(particle.state.remainingInLine), requestedStep_(particle.state.requestedStep),
-        direction_(static_cast<Real>(particle.state.direction)),
+        storage_(storage), cursor_(walker.Open(particle.state.where)), where_(particle.state.where),
+        at_(StartOf(walker, particle)), time_(particle.state.time), left_(particle.state.remainingInLine),
+        requestedStep_(particle.state.requestedStep), steps_(particle.state.steps),
+        isRecorded_(particle.state.isRecorded), direction_(static_cast<Real>(particle.state.direction)),
         sense_(static_cast<Real>(params.velocity.sense) * direction_) {}
 
-  /// Returns the number of samples recorded.
-  GYRE_FN Index Advance(SampleStorage storage) {
+  /// Tries at most this many steps. Returns the number of samples recorded.
+  GYRE_FN Index Advance(int tries) {
     IntegratorState& state = particle_.state;
-    Index steps = state.steps;
-    Index count = 0;
-    bool isRecorded = state.isRecorded;
-    bool isPlain = MaxAbs(particle_.gapOffset) == 0 && walker_.Holds(cursor_, at_);
-    for (int turn = 0; isPlain && turn < kStepsInLaunch && count < storage.pathSamples.Count(); ++turn) {
-      const Real share = static_cast<Real>(params_.velocity.blend.ShareAt(time_));
-      Real speed = 0;
-      isPlain = Evaluate(at_, share, 0, speed);
-      if (!isPlain) {
-        break;
-      }
-      const bool ends = left_ <= 0 || steps >= params_.steps.maxSteps;
-      if (!isRecorded && (ends || !params_.onlyEnds)) {
-        storage.Set(count++, {steps == state.steps ? state.at : walker_.PositionOf(at_), time_, where_},
-                    particle_.couplingState.placement);
-        isRecorded = true;
-      }
-      if (ends) {
-        state.status = TraceStatus::Ended;
-        state.reason = left_ <= 0 ? Reason::Length : Reason::Steps;
-        break;
-      }
-      const Outcome outcome = TryStep(share, speed);
-      isPlain = outcome != Outcome::NotPlain;
-      if (outcome == Outcome::Taken) {
-        ++steps;
-        isRecorded = false;
-      }
+    const bool isPlain = MaxAbs(particle_.gapOffset) == 0 && walker_.Holds(cursor_, at_);
+    Outcome outcome = isPlain ? Outcome::GoesOn : Outcome::NotPlain;
+    for (; outcome == Outcome::GoesOn && tries > 0 && count_ < storage_.pathSamples.Count(); --tries) {
+      outcome = TryStep();
     }
-    if (steps > state.steps) {
+    if (steps_ > state.steps) {
       state.at = walker_.PositionOf(at_);
       state.where = where_;
       state.crossings = 0;
+      particle_.turnsInStep = 0;
+      if constexpr (kIsSingle<Walker>) {
+        particle_.split = at_;
+        particle_.stepsAtSplit = steps_;
+      }
     }
-    if (!isPlain) {
-      state.handover.GiveUpAt(steps);
+    if (outcome == Outcome::NotPlain) {
+      state.handover.GiveUpAt(steps_);
+    } else if (outcome == Outcome::Ends) {
+      state.status = TraceStatus::Ended;
+      state.reason = left_ <= 0 ? Reason::Length : Reason::Steps;
     }
     state.time = time_;
     state.remainingInLine = left_;
     state.requestedStep = requestedStep_;
-    state.steps = steps;
-    state.points += count;
-    state.isRecorded = isRecorded;
-    return count;
+    state.steps = steps_;
+    state.points += count_;
+    state.isRecorded = isRecorded_;
+    return count_;
   }
 
 private:
-  enum class Outcome : std::uint8_t { Taken, Rejected, NotPlain };
+  enum class Outcome : std::uint8_t { GoesOn, Ends, NotPlain };
+
+  GYRE_FN static Point StartOf(const Walker& walker, const ParticleState& particle) {
+    if constexpr (kIsSingle<Walker>) {
+      if (particle.stepsAtSplit == particle.state.steps) {
+        return particle.split;
+      }
+    }
+    return walker.PointAt(particle.state.at);
+  }
 
   GYRE_FN bool IsSteady() const { return inner_.perTime == 0; }
   GYRE_FN static Vector MotionOf(const RealSlope& slope) { return {slope[0], slope[1], slope[2]}; }
@@ -109,31 +103,42 @@ private:
            !params_.velocity.walls.Touch(cursor_.where.cell);
   }
 
-  GYRE_FN Outcome TryStep(Real share, Real firstSpeed) {
+  /// Gives the line its point at the start of a step, and returns whether it ends there.
+  GYRE_FN bool RecordStart() {
+    const bool ends = left_ <= 0 || steps_ >= params_.steps.maxSteps;
+    if (!isRecorded_ && (ends || !params_.onlyEnds)) {
+      const Vec3 position = steps_ == particle_.state.steps ? particle_.state.at : walker_.PositionOf(at_);
+      storage_.Set(count_++, {position, time_, where_}, particle_.couplingState.placement);
+      isRecorded_ = true;
+    }
+    return ends;
+  }
+
+  /// One loop serves all stages: among polyhedra, a GPU waits more for instructions than for data.
+  GYRE_FN Outcome TryStep() {
     const Tableau<Real>& tableau = inner_.tableau;
-    const Real perUnit = (params_.steps.unit == StepUnit::CellLength ? walker_.CellLength(cursor_) : 1) /
-                         (IsSteady() ? 1 : firstSpeed);
-    const double step = StepWithin(requestedStep_ * perUnit, left_);
-    const auto size = static_cast<Real>(step);
+    const Real share = IsSteady() ? 0 : static_cast<Real>(params_.velocity.blend.ShareAt(time_));
+    double step = 0;
     double nextStep = requestedStep_;
+    Real size = 0;
+    Real firstSpeed = 0;
     Point from = at_;
-    RealSlope change;
-    for (int stage = 1;; ++stage) {
-      change = CombineSlopes(slopes_, stage, tableau.rows[stage - 1]) * size;
-      Point target = at_ + MotionOf(change);
-      if (!walker_.Reach(cursor_, from, target)) {
-        return Outcome::NotPlain;
-      }
-      from = target;
-      if (stage == tableau.stages) {
-        break;
-      }
+    RealSlope change{};
+    for (int stage = 0; stage < tableau.stages; ++stage) {
       Real speed = 0;
-      if (!Evaluate(target, share + change[3] * inner_.perTime, stage, speed) ||
-          !IsSmooth(stage, speed, firstSpeed)) {
+      if (!Evaluate(from, share + change[3] * inner_.perTime, stage, speed) ||
+          (stage > 0 && !IsSmooth(stage, speed, firstSpeed))) {
         return Outcome::NotPlain;
       }
-      if (tableau.isAdaptive && stage + 1 == tableau.stages) {
+      if (stage == 0) {
+        if (RecordStart()) {
+          return Outcome::Ends;
+        }
+        firstSpeed = speed;
+        const Real unit = params_.steps.unit == StepUnit::CellLength ? walker_.CellLength(cursor_) : 1;
+        step = StepWithin(requestedStep_ * (IsSteady() ? unit : unit / speed), left_);
+        size = static_cast<Real>(step);
+      } else if (tableau.isAdaptive && stage + 1 == tableau.stages) {
         const Real excess =
             Norm(MotionOf(CombineSlopes(slopes_, tableau.stages, tableau.error))) * size / inner_.maxError;
         nextStep = NextStep(params_.steps, requestedStep_, excess);
@@ -141,6 +146,12 @@ private:
           return step == left_ ? Outcome::NotPlain : Reject(nextStep);
         }
       }
+      change = CombineSlopes(slopes_, stage + 1, tableau.rows[stage]) * size;
+      Point target = at_ + MotionOf(change);
+      if (!walker_.Reach(cursor_, from, target)) {
+        return Outcome::NotPlain;
+      }
+      from = target;
     }
     if (!walker_.Holds(cursor_, from)) {
       return Outcome::NotPlain;
@@ -150,7 +161,9 @@ private:
     time_ += IsSteady() ? change[3] : step;
     left_ -= step;
     requestedStep_ = nextStep;
-    return Outcome::Taken;
+    ++steps_;
+    isRecorded_ = false;
+    return Outcome::GoesOn;
   }
 
   /// False wherever Tracer may shorten the step.
@@ -162,7 +175,7 @@ private:
   GYRE_FN Outcome Reject(double shorter) {
     requestedStep_ = shorter;
     cursor_ = walker_.Open(where_);
-    return Outcome::Rejected;
+    return Outcome::GoesOn;
   }
 
   const Walker& walker_;
@@ -170,6 +183,8 @@ private:
   const InnerParameters<Real>& inner_;
   ParticleState& particle_;
   RealSlope* slopes_;
+  SampleStorage storage_;
+  Index count_ = 0;
   typename Walker::Cursor cursor_;
   /// The state at the start of the step.
   CellLocation where_;
@@ -177,6 +192,8 @@ private:
   double time_;
   double left_;
   double requestedStep_;
+  Index steps_;
+  bool isRecorded_;
   Real direction_;
   /// -1 for a line that runs against the flow.
   Real sense_;

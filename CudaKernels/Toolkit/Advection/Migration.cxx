@@ -15,9 +15,15 @@ void LocateOnThisRank(const Locator& locator, Span<ParticleState> particles) {
 
 std::vector<ParticleState> DownloadWaiting(Span<const ParticleState> particles) {
   const auto waits = GYRE_LAMBDA(const ParticleState& particle) {
-    return particle.state.status != TraceStatus::Ended;
+    return particle.state.status != TraceStatus::Ended && !particle.state.IsUnderWay();
   };
   return Download(KeepIf("list waiting lines", particles, waits));
+}
+
+Buffer<ParticleState> KeepUnderWay(Span<const ParticleState> particles) {
+  return KeepIf(
+      "keep lines under way", particles,
+      GYRE_LAMBDA(const ParticleState& particle) { return particle.state.IsUnderWay(); });
 }
 
 } // namespace
@@ -29,7 +35,7 @@ Buffer<ParticleState> MigrateParticles(const MeshLocator& meshLocator, Buffer<Pa
   }
   const ProfiledStep step("migrate particles");
   std::vector<ParticleState> waiting = DownloadWaiting(particles.Read());
-  particles = {};
+  particles = KeepUnderWay(particles.Read());
   std::vector<Probe> probes;
   for (const ParticleState& particle : waiting) {
     if (particle.state.status == TraceStatus::Seeking) {
@@ -50,7 +56,8 @@ Buffer<ParticleState> MigrateParticles(const MeshLocator& meshLocator, Buffer<Pa
     }
     outgoing[rank].push_back(particle);
   }
-  return UploadJoined(Ranks().Exchange(std::move(outgoing)));
+  Buffer<ParticleState> arrivals = UploadJoined(Ranks().Exchange(std::move(outgoing)));
+  return particles.Empty() ? std::move(arrivals) : Concatenate(particles.Read(), arrivals.Read());
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Math/SplitPoint.h"
 #include "Mesh/Locate/Locator.h"
 #include "Toolkit/Advection/CouplingState.h"
 #include "Toolkit/Advection/Handover.h"
@@ -74,8 +75,9 @@ struct ParticleState {
   /// target so far.
   Vec3 slide;
   double minDistanceLeft;
-  /// Wide so that the struct has no padding.
-  std::int64_t seamsInStep;
+  Index seamsInStep;
+  /// The turns of Tracer's loop in earlier launches of this step.
+  Index turnsInStep;
   Probe probe;
   /// The normal of the face from which the probe was sent.
   Vec3 outward;
@@ -93,6 +95,10 @@ struct ParticleState {
   Address owner;
 
   CouplingState couplingState;
+  /// The position as single precision left it, and after how many steps; wide so that there is no padding.
+  /// Going on from these bits makes a line the same wherever a launch ends.
+  SplitPoint split;
+  std::int64_t stepsAtSplit = kNone;
 
   /// A particle that has yet to find its first cell.
   GYRE_FN static ParticleState AtSeed(Address owner, const Vec3& position, double time, double direction,

@@ -1,5 +1,6 @@
 #include "Toolkit/Advection/PathSegments.h"
 
+#include "Core/Exec/Launch/ForEachDivergent.h"
 #include "Core/Math/Morton.h"
 #include "Mesh/Locate/Folding.h"
 #include "Toolkit/Advection/InnerStepper.h"
@@ -15,6 +16,7 @@ struct Batch {
   Span<PathFragment> fragments;
   SampleStorage scratch;
   Index room;
+  int stepsInLaunch;
 
   GYRE_FN ParticleState& ParticleAt(Index slot) const { return particles[chosen[slot]]; }
   GYRE_FN SampleStorage RoomLeftAt(Index slot) const {
@@ -33,19 +35,16 @@ Buffer<Index> StartFragments(const Batch& batch) {
       });
 }
 
-int CostOfLaunch(const TraceParameters& params, const Batch& batch) {
-  return 8 * (params.onlyEnds ? kStepsInLaunch : batch.room);
-}
-
 template <class Walker>
 void Trace(const Walker& walker, const TraceParameters& params, const Batch& batch, Span<const Index> slots) {
   const auto advance = GYRE_LAMBDA(Index i) {
     Slope slopes[kMaxStages];
     const Index slot = slots[i];
     batch.fragments[slot].count +=
-        Tracer<Walker>(walker, params, batch.ParticleAt(slot), slopes, batch.RoomLeftAt(slot)).Advance();
+        Tracer<Walker>(walker, params, batch.ParticleAt(slot), slopes, batch.RoomLeftAt(slot))
+            .Advance(batch.stepsInLaunch);
   };
-  ForEachLong("trace lines", slots.Count(), CostOfLaunch(params, batch), advance);
+  ForEachDivergent("trace lines", slots.Count(), kCostOfStep * batch.stepsInLaunch, advance);
 }
 
 template <class Walker, class Real = typename Walker::Real>
@@ -63,13 +62,12 @@ void StepInside(const Walker& walker, const TraceParameters& params, Span<const 
       static_cast<Real>(std::max(kSlowest, isSteady ? 1.001 * params.terminalSpeed : 0))};
   const auto advance = GYRE_LAMBDA(Index i) {
     const Index slot = slots[i];
-    if (ParticleState& particle = batch.ParticleAt(slot); particle.state.AwaitsInnerSteps()) {
-      Vec<4, Real> slopes[kMaxStages];
-      batch.fragments[slot].count +=
-          InnerStepper<Walker>(walker, params, inner, particle, slopes).Advance(batch.RoomLeftAt(slot));
-    }
+    Vec<4, Real> slopes[kMaxStages];
+    batch.fragments[slot].count +=
+        InnerStepper<Walker>(walker, params, inner, batch.ParticleAt(slot), slopes, batch.RoomLeftAt(slot))
+            .Advance(batch.stepsInLaunch);
   };
-  ForEachLong("step inside blocks", slots.Count(), CostOfLaunch(params, batch), advance);
+  ForEachDivergent("step inside blocks", slots.Count(), kCostOfStep * batch.stepsInLaunch, advance);
 }
 
 void StepInside(const MeshLocator& meshLocator, const TraceParameters& params, const Batch& batch,
@@ -89,24 +87,37 @@ void StepInside(const MeshLocator& meshLocator, const TraceParameters& params, c
   });
 }
 
-/// The slots that have room left, and whose line goes on in the one kernel or the other.
-Buffer<Index> KeepGoing(const Batch& batch, Span<const Index> slots, bool areInner) {
+enum class Turn : std::uint8_t { Inner, Tracer, Either };
+
+/// The slots that have room left, and whose line goes on in this kernel.
+Buffer<Index> KeepGoing(const Batch& batch, Span<const Index> slots, Turn turn) {
   return KeepIf(
       "hand over lines", slots, GYRE_LAMBDA(Index slot) {
         const IntegratorState& state = batch.ParticleAt(slot).state;
         return state.IsUnderWay() && batch.fragments[slot].count < batch.room &&
-               state.AwaitsInnerSteps() == areInner;
+               (turn == Turn::Either || state.AwaitsInnerSteps() == (turn == Turn::Inner));
       });
 }
 
-void Advance(const MeshLocator& meshLocator, const TraceParameters& params, const Batch& batch) {
-  for (Buffer<Index> slots = StartFragments(batch); !slots.Empty();) {
+void Advance(const MeshLocator& meshLocator, const TraceParameters& params, Batch batch) {
+  // A launch lasts as long as its slowest line, and lines that end leave gaps in their warps. So while there
+  // are many, a GPU takes them in short launches.
+  constexpr Index kMany = 1024;
+  constexpr int kStepsOfMany = 64;
+  // Most lines that are handed over soon end or go back, and the rest then have a warp each.
+  constexpr int kStepsHandedOver = 16;
+  for (Buffer<Index> slots = StartFragments(batch); !slots.Empty();
+       slots = KeepGoing(batch, slots.Read(), Turn::Either)) {
+    batch.stepsInLaunch = kOnGpu && slots.Count() > kMany ? kStepsOfMany : kStepsInLaunch;
+    Buffer<Index> handedOver;
     if (params.hasInnerSteps) {
-      StepInside(meshLocator, params, batch, slots.Read());
-      slots = KeepGoing(batch, slots.Read(), false);
+      StepInside(meshLocator, params, batch, KeepGoing(batch, slots.Read(), Turn::Inner).Read());
+      handedOver = KeepGoing(batch, slots.Read(), Turn::Tracer);
+      batch.stepsInLaunch = kOnGpu ? kStepsHandedOver : kStepsInLaunch;
     }
-    meshLocator.WithWalker([&](const auto& walker) { Trace(walker, params, batch, slots.Read()); });
-    slots = params.hasInnerSteps ? KeepGoing(batch, slots.Read(), true) : Buffer<Index>();
+    meshLocator.WithWalker([&](const auto& walker) {
+      Trace(walker, params, batch, (params.hasInnerSteps ? handedOver : slots).Read());
+    });
   }
 }
 
@@ -158,8 +169,7 @@ TraceParameters MakeTraceParameters(const DeviceFlow& flow, const TraceOptions& 
           !boundaries.couplings.empty() || boundaries.revolution.Exists(),
           options.wraps,
           boundaries.revolution,
-          !boundaries.revolution.Exists() && !getenv("GYRE_NO_INNER") &&
-              (locator.indexesDirectly || locator.solids.mesh.dimension == 3),
+          !boundaries.revolution.Exists() && (locator.indexesDirectly || locator.solids.mesh.dimension == 3),
           {levels.SplitCoordinates(), levels.earlier.SingleVelocity(), levels.later.SingleVelocity()}};
 }
 
@@ -201,7 +211,8 @@ PathSegment RunSegment(const MeshLocator& meshLocator, const TraceParameters& pa
       Buffer<PathFragment>(chosen.Size()), {}, {}, static_cast<Index>(scratch.Size() / chosen.Size())};
   Buffer<Placement> placements(meshLocator.Boundaries().Repeats() ? scratch.Size() : 0);
   const SampleStorage room{scratch, placements.Write()};
-  Advance(meshLocator, params, {particles, chosen, segment.fragments.Write(), room, segment.longest});
+  Advance(meshLocator, params,
+          {particles, chosen, segment.fragments.Write(), room, segment.longest, kStepsInLaunch});
   Pack(room, segment);
   return segment;
 }

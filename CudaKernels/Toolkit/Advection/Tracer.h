@@ -22,14 +22,14 @@ public:
                  SampleStorage storage)
       : Base(walker, params, particle, slopes, storage) {}
 
-  /// Returns the number of samples recorded.
-  GYRE_FN Index Advance() {
+  /// Does about the work of this many plain steps. Returns the number of samples recorded.
+  GYRE_FN Index Advance(int steps) {
     CopySlopes(particle_.slopes, slopes_);
     const Index firstStep = state_.steps;
     int turns = 0;
     const auto goesOn = [&] {
-      return state_.IsUnderWay() && sampleCount_ < storage_.pathSamples.Count() && turns < kMaxTurns &&
-             state_.steps - firstStep < kStepsInLaunch && !HandsOver();
+      return state_.IsUnderWay() && sampleCount_ < storage_.pathSamples.Count() &&
+             turns < kTurnsOfStep * steps && !HandsOver();
     };
     for (;;) {
       // A search costs as much as many steps and holds up the whole warp, so lines wait to search together.
@@ -40,6 +40,7 @@ public:
       }
       if (state_.status == TraceStatus::AtFace && waiting >= running) {
         SearchBehindFace();
+        turns += kTurnsOfSearch;
       }
       RejoinLockstep();
       double time = state_.time;
@@ -67,11 +68,12 @@ public:
         Record(state_.origin, state_.time);
       }
     }
-    // A step that has taken a whole launch will never finish, so the line ends.
-    if (turns == kMaxTurns && state_.IsUnderWay() && state_.steps == firstStep) {
+    particle_.turnsInStep = state_.steps == firstStep ? particle_.turnsInStep + turns : 0;
+    if (particle_.turnsInStep > kMaxTurnsInStep && state_.IsUnderWay()) {
       Retry(state_.substep, Reason::None);
       state_.reason = Reason::Stagnation;
       state_.stage = 0;
+      particle_.turnsInStep = 0;
     }
     state_.where = state_.status == TraceStatus::Returning ? state_.originLocation : cursor_.where;
     particle_.state = state_;
@@ -104,8 +106,10 @@ private:
   using Base::walker_;
 
   static constexpr int kMaxSubsteps = 16;
-  /// Bounds the turns of one launch, so that it ends soon whatever the mesh and the flow.
-  static constexpr int kMaxTurns = 1 << 17;
+  static constexpr int kTurnsOfStep = 6;
+  static constexpr int kTurnsOfSearch = 16;
+  /// A step that has taken this many will never finish, so the line ends.
+  static constexpr int kMaxTurnsInStep = 1 << 17;
 
   GYRE_FN bool HandsOver() const { return params_.hasInnerSteps && state_.AwaitsInnerSteps(); }
 
@@ -263,7 +267,9 @@ private:
       state_.substeps = 0;
       particle_.seamsInStep = 0;
     }
-    state_.substep = state_.remainingInStep;
+    // Where a line creeps along a wall, every substep would be halved as often as the last.
+    const bool creeps = IsSteady() && !state_.isStepDone && state_.retries >= 2;
+    state_.substep = creeps ? Min(state_.remainingInStep, 4 * state_.substep) : state_.remainingInStep;
     state_.retries = 0;
     slopes_[state_.stage++] = SlopeOf(velocity, speed);
     return isPoint;

@@ -17,6 +17,8 @@ namespace {
 constexpr Index kMaxDenseRows = 150;
 /// A level this small is replicated on all ranks, since messages would cost more than the repeated work.
 constexpr std::int64_t kMaxReplicatedRows = 3000;
+/// Visiting a level with fewer rows on each rank twice would double the messages for each further level.
+constexpr std::int64_t kLeastRowsToRevisit = 500;
 /// A level that keeps more of its rows than this has stopped coarsening.
 constexpr double kStalledRatio = 0.8;
 
@@ -31,12 +33,13 @@ struct Level {
   CsrMatrix restriction;
   /// Only the coarsest level has it, and only if that is small.
   CsrMatrix inverse;
-  /// Set where the next level is this one replicated. It gathers all rows, among which this rank's start at
-  /// `firstOwnRow`.
-  std::unique_ptr<GatherPlan> gatherPlan;
+  /// Where the next level is this one replicated: the number of all rows, and the first of this rank's.
+  Index replicatedRows = kNone;
   Index firstOwnRow = 0;
   /// The cycle index: 1 for a V-cycle from this level, and 2 for a W-cycle.
   int visits = 1;
+
+  bool IsReplicatedBelow() const { return replicatedRows != kNone; }
 };
 
 int CostPerRow(const CsrView& matrix) {
@@ -85,28 +88,22 @@ Level Coarsen(Level& fine, bool isFinest, Halo& layout) {
   return {std::move(matrix), &layout, CoarsenScales(fine)};
 }
 
-Level Replicate(Level& distributed, Halo& layout) {
-  const std::vector<Index> starts = StartsOfRanks(distributed.layout->Owned(), "coarse unknowns");
-  std::vector<Address> all;
-  for (int rank = 0; rank < Ranks().Size(); ++rank) {
-    for (Index id = 0; id < starts[rank + 1] - starts[rank]; ++id) {
-      all.push_back({rank, id});
-    }
-  }
-  distributed.gatherPlan = std::make_unique<GatherPlan>(Upload(all).Read());
-  distributed.firstOwnRow = starts[Ranks().Rank()];
-  layout = Halo(starts.back(), false);
-  const Span<const double> scales = distributed.scales.Read();
-  return {FetchRows(distributed.matrix.Read(), *distributed.layout, all,
-                    [&](const Address& column) { return starts[column.rank] + column.id; }),
-          &layout,
-          distributed.gatherPlan->Fetch<double>(
-              "gather scales", GYRE_LAMBDA(Index i) { return scales[i]; })};
+/// All ranks' entries of a vector on a level that the next one replicates. As a sum, it takes the rounds of
+/// one reduction.
+Buffer<double> GatherVector(const Level& distributed, Span<const double> values) {
+  std::vector<double> all(distributed.replicatedRows);
+  DownloadBytes(all.data() + distributed.firstOwnRow, values.Data(),
+                distributed.layout->Owned() * sizeof(double));
+  return Upload(Ranks().AllReduceEach(std::move(all), Plus()));
 }
 
-Buffer<double> GatherVector(const GatherPlan& gatherPlan, Span<const double> values) {
-  return gatherPlan.Fetch<double>(
-      "gather vector", GYRE_LAMBDA(Index i) { return values[i]; });
+Level Replicate(Level& distributed, Halo& layout) {
+  const std::vector<Index> starts = StartsOfRanks(distributed.layout->Owned(), "coarse unknowns");
+  distributed.replicatedRows = starts.back();
+  distributed.firstOwnRow = starts[Ranks().Rank()];
+  layout = Halo(starts.back(), false);
+  return {ReplicateRows(distributed.matrix.Read(), *distributed.layout, starts), &layout,
+          GatherVector(distributed, distributed.scales.Read())};
 }
 
 /// One weighted l1-Jacobi step. An empty `from` stands for zero.
@@ -156,8 +153,8 @@ public:
     const Level& fine = levels_[level];
     State& coarse = states_[level + 1];
     coarse.visitsLeft = fine.visits;
-    if (fine.gatherPlan) {
-      coarse.rhs = GatherVector(*fine.gatherPlan, RhsOf(level));
+    if (fine.IsReplicatedBelow()) {
+      coarse.rhs = GatherVector(fine, RhsOf(level));
       coarse.isZero = std::exchange(states_[level].isZero, false);
       return;
     }
@@ -183,7 +180,7 @@ public:
     const Level& fine = levels_[level];
     const Span<double> x = SolutionOf(level);
     const Span<double> correction = SolutionOf(level + 1);
-    if (fine.gatherPlan) {
+    if (fine.IsReplicatedBelow()) {
       CopyBytes(x.Data(), correction.Data() + fine.firstOwnRow, fine.layout->Owned() * sizeof(double));
       return;
     }
@@ -208,7 +205,7 @@ private:
 
   /// The Jacobi steps are even in number, so they end in the vector that they start from.
   void Smooth(int level) {
-    if (levels_[level].gatherPlan) {
+    if (levels_[level].IsReplicatedBelow()) {
       return;
     }
     Span<double> from = SolutionOf(level);
@@ -275,7 +272,10 @@ private:
       return layout.Total(static_cast<double>(level.matrix.columns.Size()));
     };
     const bool isCheap = entries(coarse) < (coarsenings_ == 1 ? 0.8 : 0.4) * entries(last);
-    last.visits = isCheap && layout.Total<std::int64_t>(coarse.matrix.Rows()) > kMaxDenseRows ? 2 : 1;
+    const auto coarseRows = layout.Total<std::int64_t>(coarse.matrix.Rows());
+    const bool isMostlyMessages = layout.IsDistributed() && coarseRows > kMaxReplicatedRows &&
+                                  coarseRows < kLeastRowsToRevisit * Ranks().Size();
+    last.visits = isCheap && coarseRows > kMaxDenseRows && !isMostlyMessages ? 2 : 1;
     levels_.push_back(std::move(coarse));
     return true;
   }

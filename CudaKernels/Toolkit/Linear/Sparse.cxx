@@ -3,6 +3,8 @@
 #include "Core/Exec/Primitives/GroupByKey.h"
 #include "Toolkit/Linear/RowSums.h"
 
+#include <numeric>
+
 namespace gyre::GYRE_BACKEND {
 namespace {
 
@@ -30,6 +32,26 @@ std::vector<SentEntry> PackRows(const CsrView& matrix, const Halo& layout, const
     entries[i] = {columns[i] == kNone ? Address{} : layout.AddressOf(columns[i]), values[i]};
   }
   return entries;
+}
+
+/// localIndexOf() numbers the columns of the result.
+template <class LocalIndexOf>
+CsrMatrix UnpackRows(const std::vector<std::vector<SentEntry>>& ofRanks, const std::vector<Address>& rows,
+                     const LocalIndexOf& localIndexOf) {
+  std::vector<std::size_t> cursors(ofRanks.size());
+  std::vector<Index> offsets{0};
+  std::vector<Index> localIndices;
+  std::vector<double> values;
+  for (const Address& row : rows) {
+    std::size_t& next = cursors[row.rank];
+    for (; ofRanks[row.rank][next].column.Exists(); ++next) {
+      localIndices.push_back(localIndexOf(ofRanks[row.rank][next].column));
+      values.push_back(ofRanks[row.rank][next].value);
+    }
+    ++next;
+    offsets.push_back(CheckedIndex(static_cast<double>(localIndices.size()), "matrix entries"));
+  }
+  return {Upload(offsets), Upload(localIndices), Upload(values)};
 }
 
 } // namespace
@@ -76,8 +98,7 @@ CsrMatrix Multiply(const CsrView& left, const StackedRows& right, Index entriesP
   return SumRows("multiply matrices", left.Rows(), entriesPerRow, addTerms);
 }
 
-CsrMatrix FetchRows(const CsrView& matrix, const Halo& columns, const std::vector<Address>& wanted,
-                    const std::function<Index(const Address&)>& localIndexOf) {
+CsrMatrix FetchRows(const CsrView& matrix, Halo& columns, const std::vector<Address>& wanted) {
   std::vector<std::vector<Index>> requests(Ranks().Size());
   for (const Address& row : wanted) {
     requests[row.rank].push_back(row.id);
@@ -86,26 +107,21 @@ CsrMatrix FetchRows(const CsrView& matrix, const Halo& columns, const std::vecto
   for (const std::vector<Index>& request : Ranks().Exchange(std::move(requests))) {
     answers.push_back(PackRows(matrix, columns, request));
   }
-  answers = Ranks().Exchange(std::move(answers));
-  std::vector<std::size_t> cursors(answers.size());
-  std::vector<Index> offsets{0};
-  std::vector<Index> localIndices;
-  std::vector<double> values;
-  for (const Address& row : wanted) {
-    std::size_t& next = cursors[row.rank];
-    for (; answers[row.rank][next].column.Exists(); ++next) {
-      localIndices.push_back(localIndexOf(answers[row.rank][next].column));
-      values.push_back(answers[row.rank][next].value);
-    }
-    ++next;
-    offsets.push_back(CheckedIndex(static_cast<double>(localIndices.size()), "matrix entries"));
-  }
-  return {Upload(offsets), Upload(localIndices), Upload(values)};
+  return UnpackRows(Ranks().Exchange(std::move(answers)), wanted,
+                    [&](const Address& column) { return columns.LocalIndexOf(column); });
 }
 
-CsrMatrix FetchRows(const CsrView& matrix, Halo& columns, const std::vector<Address>& wanted) {
-  return FetchRows(matrix, columns, wanted,
-                   [&](const Address& column) { return columns.LocalIndexOf(column); });
+CsrMatrix ReplicateRows(const CsrView& matrix, const Halo& columns, const std::vector<Index>& starts) {
+  std::vector<Index> own(matrix.Rows());
+  std::iota(own.begin(), own.end(), 0);
+  std::vector<Address> all;
+  for (int rank = 0; rank < Ranks().Size(); ++rank) {
+    for (Index id = 0; id < starts[rank + 1] - starts[rank]; ++id) {
+      all.push_back({rank, id});
+    }
+  }
+  return UnpackRows(Ranks().AllGatherLists(PackRows(matrix, columns, own)), all,
+                    [&](const Address& column) { return starts[column.rank] + column.id; });
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -97,12 +97,12 @@ CsrMatrix Transpose(const StackedRows& matrix, Index rows);
 /// Row-wise sparse product (Gustavson 1978). `entriesPerRow` is an estimate for the result.
 CsrMatrix Multiply(const CsrView& left, const StackedRows& right, Index entriesPerRow);
 
-/// Fetches rows of a distributed matrix whose columns are laid out as `columns`. localIndexOf() numbers the
-/// columns of the result. Collective.
-CsrMatrix FetchRows(const CsrView& matrix, const Halo& columns, const std::vector<Address>& wanted,
-                    const std::function<Index(const Address&)>& localIndexOf);
+/// All ranks' rows of a square matrix whose columns are laid out as `columns`, on every rank. `starts` is as
+/// StartsOfRanks() gives it. Collective.
+CsrMatrix ReplicateRows(const CsrView& matrix, const Halo& columns, const std::vector<Index>& starts);
 
-/// Fetches rows, and adds the other ranks' columns that they have to `columns` as ghosts. Collective.
+/// Fetches rows of a distributed matrix, and adds the other ranks' columns that they have to `columns` as
+/// ghosts. Collective.
 CsrMatrix FetchRows(const CsrView& matrix, Halo& columns, const std::vector<Address>& wanted);
 
 } // namespace gyre::GYRE_BACKEND

@@ -66,7 +66,7 @@ GYRE_FN bool VanishesAtCorners(const MeshView& mesh, const SparseFieldView<3>& f
 Buffer<Mat3> FitAllCells(DeviceMesh& mesh, const FieldInput& input) {
   Buffer<Mat3> gradients(mesh.UnlinkedView().cellCount);
   Differentiate(mesh, DeviceField(input, mesh), {GradientMethod::LeastSquares, Location::Cells, false},
-                RealRows(gradients.Write().Data(), ScalarType::Float64, 9));
+                AsRows(gradients));
   return gradients;
 }
 

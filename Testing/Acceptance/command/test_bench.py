@@ -45,6 +45,12 @@ class TestBench(unittest.TestCase):
         chart = runpy.run_path(str(ROOT / "Testing/Benchmarks/chart.py"))
         self.assertEqual(chart["CHART"].read_text(), chart["current"](), "run chart.py")
 
+    def test_single_precision_is_compared_with_double(self):
+        rows = self.rows("--studies precision")
+        self.assertEqual(len(rows), 4)
+        for row in rows:
+            self.assertLess(row["differences"][0], 1e-5, row["case"])
+
     def test_memory_grows_with_the_cells(self):
         (row,) = self.rows("--cases points --studies growth")
         self.assertAlmostEqual(row["second"]["mib"] / row["first"]["mib"], 10, delta=4)

@@ -32,7 +32,7 @@ from streamlines.common import (
 from streamlines.test_accuracy import SEEDS
 from streamlines.test_boundaries import DRIFT, INLET, boxed, image, rectilinear, two_blocks, volume_seeds
 from support import datasets, fields, files, lattices
-from support.checks import SINGLE, assert_close, assert_differs, for_each
+from support.checks import SINGLE, assert_close, assert_differs, assert_identical, for_each
 from support.lines import lines_of
 from support.mesh import CELLS, FIELD, POINTS, set_array
 from support.pipeline import run
@@ -136,6 +136,15 @@ class TestLines(unittest.TestCase):
         set_array(data, POINTS, "Clock", 1e9 + datasets.sites(data, POINTS)[:, 0])
         found = trace(data, SEEDS, MaximumStreamlineLength=1, **IN_SINGLE)
         assert_close(found.values("Clock") - 1e9, found.points[:, :1], SINGLE, scale=1)
+
+    def test_shorter_launches_give_the_same_bits(self):
+        data = shifted(lattices.mixed, rotation, FAR)
+        seeds, steps = FAR + scatter(300, -0.4, 0.4), fixed_steps(0.01) | {"MaximumSteps": 300}
+        whole, cut = (
+            trace(data, seeds, **steps, **IN_SINGLE, Device="CPU", DeviceMemoryLimit=limit)
+            for limit in (0, 1)
+        )
+        assert_identical(cut.values("IntegrationTime"), whole.values("IntegrationTime"))
 
     def test_pathlines(self):
         with (

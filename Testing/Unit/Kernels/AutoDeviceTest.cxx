@@ -20,6 +20,13 @@ TEST(AutoDevice, StartsCudaWhenTheSameFilterRunsAgain) {
   EXPECT_TRUE(choice.WantsGpu("cores", 0.1, 1, true));
 }
 
+TEST(AutoDevice, ComputesInSingleOnlyForSingleInputAndSlowDoubles) {
+  EXPECT_TRUE(AutoWantsSingle(true, 32));
+  EXPECT_TRUE(AutoWantsSingle(true, 64));
+  EXPECT_FALSE(AutoWantsSingle(false, 64));
+  EXPECT_FALSE(AutoWantsSingle(true, 2));
+}
+
 TEST(AutoDevice, LeavesTinyWorkToTheCpu) {
   AutoDevice choice;
   choice.NoteCpuUpdate("gradient", 1e-4, 1);

@@ -54,7 +54,7 @@ GYRE_DEVICE_TEST(Transfer, DeliversSinglePrecision) {
 }
 
 GYRE_DEVICE_TEST(Scan, MatchesTheStandardLibrary) {
-  for (const std::size_t count : {0, 1, 1000, 400003}) {
+  for (const std::size_t count : {0, 1, 1000, 6144, 6145, 400003, 2100007}) {
     const auto counts = RandomValues<Index>(count, 9);
     std::vector<Index> expected(count);
     std::exclusive_scan(counts.begin(), counts.end(), expected.begin(), 0);

@@ -7,6 +7,8 @@
 
 #include <atomic>
 
+#include <numeric>
+
 namespace gyre::GYRE_BACKEND {
 namespace {
 
@@ -90,6 +92,26 @@ GYRE_DEVICE_TEST(MeshIdentity, AnyChangedByteChangesItsOwnPartAlone) {
     bytes[at] ^= 1;
   }
   EXPECT_TRUE(fingerprint() == before);
+}
+
+GYRE_DEVICE_TEST(MeshIdentity, HashingDuringAnUploadGivesTheSameHash) {
+  std::vector<std::uint8_t> bytes(3 * kMebibyte + 5);
+  std::iota(bytes.begin(), bytes.end(), 0);
+  HostColumn<std::uint8_t> whole;
+  whole.AppendInPlace(bytes.size(), bytes.data());
+  MeshIdentity apart;
+  apart.AddBytes(MeshIdentity::kGeometry, whole);
+  const std::uint64_t expected = apart.Hash(MeshIdentity::kGeometry);
+
+  MeshIdentity fused;
+  HostColumn<std::uint8_t> column;
+  column.AppendConstant(7, 0);
+  AppendHashing(column, whole, fused.AddBytes(MeshIdentity::kGeometry, whole));
+  const std::vector<std::uint8_t> uploaded = Download(Upload(column));
+  EXPECT_TRUE(std::equal(bytes.begin(), bytes.end(), uploaded.begin() + 7));
+  // The array is not read again.
+  std::fill(bytes.begin(), bytes.end(), 0);
+  EXPECT_EQ(fused.Hash(MeshIdentity::kGeometry), expected);
 }
 
 } // namespace

@@ -7,6 +7,16 @@ namespace gyre {
 
 constexpr Index kSide = 6;
 
+/// One of side^3 equal cubes of hexahedra.
+inline TestFlowOptions PieceOfCube(Flow flow, Index side, Index cellsOnSide, Index number) {
+  TestFlowOptions piece{flow, TestCells::Hexahedra, side * cellsOnSide};
+  for (int axis = 0; axis < 3; ++axis, number /= side) {
+    piece.first[axis] = number % side * cellsOnSide;
+    piece.last[axis] = piece.first[axis] + cellsOnSide;
+  }
+  return piece;
+}
+
 /// Slabs of the jittered cube [-1, 1]^3, each with points of its own, as one input.
 class SlicedCube {
 public:
@@ -24,7 +34,7 @@ public:
   }
 
   MeshInput input;
-  /// The linear flow.
+  /// The linear flow, or the piece's.
   FieldInput velocity{Location::Points, HostColumn<double>(3), HostColumn<std::uint8_t>()};
 
 private:

@@ -1,5 +1,5 @@
-// What a rank sends in whole analyses, when each has a cube of cells and their number grows. docs/parallel.md has
-// the counts that this prints.
+// What a rank sends in whole analyses, when each has a cube of cells and their number grows. docs/parallel.md
+// has the counts that this prints.
 #include "Analysis/Gradient/Gradient.h"
 #include "Analysis/Poisson/Poisson.h"
 #include "Analysis/Streamlines/Streamlines.h"
@@ -46,8 +46,8 @@ void TraceAcrossPieces(Mesh& mesh, const TestFlowOptions& piece, Index pointCoun
 std::map<std::string, Traffic> CountTraffic(int side) {
   std::map<std::string, Traffic> counts;
   OnRanks(side * side * side, [&](ThreadRank& ranks) {
-    const auto note = [&](const char* step, std::size_t repeats = 1) {
-      const Traffic own{ranks.messagesSent / repeats, ranks.bytesSent / repeats};
+    const auto note = [&](const char* step) {
+      const Traffic own{ranks.messagesSent, ranks.bytesSent};
       const Traffic most{ranks.Max(own.messages), ranks.Max(own.bytes)};
       ranks.messagesSent = ranks.bytesSent = 0;
       if (ranks.Rank() == 0) {
@@ -57,11 +57,7 @@ std::map<std::string, Traffic> CountTraffic(int side) {
     RunOptions options;
     options.communicator = &ranks;
     const Run run(options);
-    TestFlowOptions piece{Flow::Linear, TestCells::Hexahedra, side * kCellsOnSide};
-    for (int axis = 0, place = ranks.Rank(); axis < 3; ++axis, place /= side) {
-      piece.first[axis] = place % side * kCellsOnSide;
-      piece.last[axis] = piece.first[axis] + kCellsOnSide;
-    }
+    const TestFlowOptions piece = PieceOfCube(Flow::Linear, side, kCellsOnSide, ranks.Rank());
     const SlicedCube cube(piece);
     const std::unique_ptr<Mesh> mesh = BuildMesh(cube.input, {});
     note("mesh");
@@ -72,23 +68,34 @@ std::map<std::string, Traffic> CountTraffic(int side) {
     TraceAcrossPieces(*mesh, piece, cube.input.pointCount);
     note("lines");
     const PoissonInput problem{Constant(Location::Cells, cube.input.cellCount, {1})};
-    SolvePoisson(*mesh, problem, {});
-    note("first solve");
-    note("iteration", SolvePoisson(*mesh, problem, {}).report.residuals.size() - 1);
+    const auto iterate = [&](int count) {
+      SolvePoisson(*mesh, problem, {PoissonSolver::Multigrid, 1e-30, count});
+    };
+    iterate(1);
+    note("solver's set-up");
+    iterate(1);
+    const Traffic ofOne{std::exchange(ranks.messagesSent, 0), std::exchange(ranks.bytesSent, 0)};
+    iterate(2);
+    ranks.messagesSent -= ofOne.messages;
+    ranks.bytesSent -= ofOne.bytes;
+    note("solver's iteration");
   });
   for (const auto& [step, traffic] : counts) {
-    std::printf("%d ranks, %s: %zu messages, %zu bytes\n", side * side * side, step.c_str(), traffic.messages, traffic.bytes);
+    std::printf("%d ranks, %s: %zu messages, %zu bytes\n", side * side * side, step.c_str(), traffic.messages,
+                traffic.bytes);
   }
   return counts;
 }
 
-// From 64 ranks on, some rank has all 26 neighbours. Eight times as many ranks have 1.5 times the logarithm.
+// From 64 ranks on, some rank has all 26 neighbours, and eight times as many ranks have 1.5 times the
+// logarithm. Multigrid also gains a second distributed level, which reaches all 26 where the first reaches 6.
 TEST(Traffic, OfWholeAnalysesGrowsWithTheLogarithmOfTheRanks) {
   CountTraffic(2);
   const std::map<std::string, Traffic> few = CountTraffic(4);
   for (const auto& [step, many] : CountTraffic(8)) {
-    EXPECT_LE(many.messages, few.at(step).messages * 3 / 2) << step;
-    EXPECT_LE(many.bytes, few.at(step).bytes * 3 / 2) << step;
+    const std::size_t halves = step.find("solver") == 0 ? 8 : 3;
+    EXPECT_LE(many.messages, few.at(step).messages * halves / 2) << step;
+    EXPECT_LE(many.bytes, few.at(step).bytes * halves / 2) << step;
   }
 }
 

@@ -4,7 +4,8 @@
 #include "Mesh/Locate/Folding.h"
 
 // The rings are sampled along spokes, since a walk outward costs far less than a search for each sample, and
-// stops at a wall. Every rank has all the profiles, and samples the parts of the rings that lie in its cells.
+// stops at a wall. Every rank has all the profiles of a batch, and samples the parts of the rings that lie in
+// its cells.
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -44,12 +45,6 @@ struct Wheel {
   }
 };
 
-/// Of one ring: the spokes that this rank has sampled, and those that it has found to end before it.
-struct RingMarks {
-  std::uint64_t found;
-  std::uint64_t blocked;
-};
-
 /// What one round works on. Sample i is ring i % kRingsInRound of spoke i / kRingsInRound.
 struct Round {
   Span<Wheel> wheels;
@@ -64,9 +59,10 @@ struct Round {
   }
 };
 
-template <class T>
-std::vector<std::vector<T>> ShareWithRanks(Span<const T> own) {
-  return Ranks().AllGatherLists(Download(own));
+/// Combines the ranks' lists entry by entry. Collective.
+template <class T, class Combine>
+Buffer<T> CombineOverRanks(Buffer<T> own, const Combine& combine) {
+  return Ranks().Size() == 1 ? std::move(own) : Upload(Ranks().AllReduceEach(Download(own), combine));
 }
 
 template <class Walker>
@@ -79,21 +75,6 @@ Buffer<Hub> DescribeHubs(const Walker& walker, FieldView<3> velocities, Span<con
         return Hub{Interpolate(walker, walker.Open(found[i].where), found[i].point, velocities),
                    found[i].cellLength, ShortestEdge(walker.mesh, walker.mesh.CellAt(found[i].where.cell))};
       });
-}
-
-/// Of the ranks that hold a hub, that with the smallest cell wins.
-Buffer<Hub> AgreeOnHubs(Buffer<Hub> own) {
-  if (Ranks().Size() == 1) {
-    return own;
-  }
-  const std::vector<std::vector<Hub>> all = ShareWithRanks(own.Read());
-  std::vector<Hub> best = all[0];
-  for (const std::vector<Hub>& ofRank : all) {
-    for (std::size_t i = 0; i < best.size(); ++i) {
-      best[i] = ofRank[i].cellLength < best[i].cellLength ? ofRank[i] : best[i];
-    }
-  }
-  return Upload(best);
 }
 
 /// The swirl speed at each sample: NaN where this rank has none, and infinite behind a wall.
@@ -167,74 +148,34 @@ GYRE_FN double SpeedOf(Span<const double> speeds, int spokes, Index ring, int sp
   return speeds[(ring / kRingsInRound * spokes + spoke) * kRingsInRound + ring % kRingsInRound];
 }
 
-/// A sample on a seam counts on the first rank that has it, and a wall on any rank ends a spoke.
-Buffer<RingMarks> MarkRings(Span<const double> speeds, int spokes) {
-  Buffer<RingMarks> own = Tabulate<RingMarks>(
-      "mark rings", speeds.Count() / spokes, GYRE_LAMBDA(Index ring) {
-        RingMarks marks{};
-        for (int k = 0; k < spokes; ++k) {
-          marks.found |= std::isfinite(SpeedOf(speeds, spokes, ring, k)) ? std::uint64_t{1} << k : 0;
-          marks.blocked |= SpeedOf(speeds, spokes, ring, k) == kInfinity ? std::uint64_t{1} << k : 0;
-        }
-        return marks;
-      });
-  if (Ranks().Size() == 1) {
-    return own;
-  }
-  const std::vector<std::vector<RingMarks>> all = ShareWithRanks(own.Read());
-  std::vector<RingMarks> marks = all[Ranks().Rank()];
-  for (int rank = 0; rank < Ranks().Size(); ++rank) {
-    for (std::size_t i = 0; i < marks.size(); ++i) {
-      marks[i].found &= ~(all[rank][i].blocked | (rank < Ranks().Rank() ? all[rank][i].found : 0));
-      marks[i].blocked |= all[rank][i].blocked;
-    }
-  }
-  return Upload(marks);
-}
-
-/// For each ring, the sum of its speeds and their number.
-Buffer<Vec<2>> SumRings(Span<const double> speeds, int spokes, Span<const RingMarks> marks) {
-  Buffer<Vec<2>> own = Tabulate<Vec<2>>(
-      "sum rings", marks.Count(), GYRE_LAMBDA(Index ring) {
-        Vec<2> sum{};
-        for (int k = 0; k < spokes; ++k) {
-          sum += (marks[ring].found >> k & 1) != 0 ? Vec<2>{SpeedOf(speeds, spokes, ring, k), 1} : Vec<2>{};
-        }
-        return sum;
-      });
-  if (Ranks().Size() == 1) {
-    return own;
-  }
-  std::vector<Vec<2>> sums(own.Size());
-  for (const std::vector<Vec<2>>& ofRank : ShareWithRanks(own.Read())) {
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      sums[i] += ofRank[i];
-    }
-  }
-  return Upload(sums);
-}
-
 void AddRings(const MeshLocator& meshLocator, FieldView<3> velocities, const Round& round) {
   const Buffer<Rigid> folds = FoldSamples(meshLocator, round);
-  Buffer<double> speeds;
+  Buffer<double> speedBuffer;
   meshLocator.WithWalker([&](const auto& walker) {
-    speeds = SampleSpokes(walker, meshLocator.Locate(), velocities, round, folds.Read());
+    speedBuffer = SampleSpokes(walker, meshLocator.Locate(), velocities, round, folds.Read());
   });
-  const Buffer<RingMarks> markBuffer = MarkRings(speeds.Read(), round.spokes);
-  const Span<const RingMarks> marks = markBuffer.Read();
-  const Buffer<Vec<2>> sumBuffer = SumRings(speeds.Read(), round.spokes, marks);
-  const Span<const Vec<2>> sums = sumBuffer.Read();
+  // A sample on a seam counts on the first rank that has it, and a wall on any rank ends a spoke.
+  speedBuffer = CombineOverRanks(std::move(speedBuffer),
+                                 [](double a, double b) { return std::isnan(a) || b == kInfinity ? b : a; });
+  const Span<const double> speeds = speedBuffer.Read();
   ForEach(
       "extend swirl profiles", round.open.Count(), GYRE_LAMBDA(Index i) {
         Wheel& wheel = round.wheels[round.open[i]];
         for (Index ring = i * kRingsInRound; ring < (i + 1) * kRingsInRound && wheel.profile.isComplete == 0;
              ++ring) {
-          if (sums[ring][1] < round.spokes) {
+          double sum = 0;
+          int found = 0;
+          wheel.blocked = 0;
+          for (int k = 0; k < round.spokes; ++k) {
+            const double speed = SpeedOf(speeds, round.spokes, ring, k);
+            sum += std::isfinite(speed) ? speed : 0;
+            found += std::isfinite(speed) ? 1 : 0;
+            wheel.blocked |= speed == kInfinity ? std::uint64_t{1} << k : 0;
+          }
+          if (found < round.spokes) {
             wheel.firstCutRing = Min<std::int64_t>(wheel.firstCutRing, wheel.profile.nextRing);
           }
-          wheel.profile.Add(sums[ring][1] >= kLeastCoverage * round.spokes ? sums[ring][0] / sums[ring][1]
-                                                                           : kNotANumber);
-          wheel.blocked = marks[ring].blocked;
+          wheel.profile.Add(found >= kLeastCoverage * round.spokes ? sum / found : kNotANumber);
         }
       });
 }
@@ -260,7 +201,9 @@ void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<
   Buffer<Hub> hubBuffer;
   meshLocator.WithWalker(
       [&](const auto& walker) { hubBuffer = DescribeHubs(walker, velocities, foundBuffer.Read()); });
-  hubBuffer = AgreeOnHubs(std::move(hubBuffer));
+  // Of the ranks that hold a hub, that with the smallest cell wins.
+  hubBuffer = CombineOverRanks(
+      std::move(hubBuffer), [](const Hub& a, const Hub& b) { return b.cellLength < a.cellLength ? b : a; });
   const Span<const Hub> hubs = hubBuffer.Read();
   const double unit = Norm(meshLocator.Bounds().high - meshLocator.Bounds().low);
   Buffer<Wheel> wheelBuffer = Tabulate<Wheel>(
@@ -305,20 +248,27 @@ void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<
 
 Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> allAxes,
                                 Span<const Index> chosen, bool isSheet) {
-  Buffer<Axis> axes = Tabulate<Axis>(
+  const Buffer<Axis> axes = Tabulate<Axis>(
       "choose axes", chosen.Count(), GYRE_LAMBDA(Index i) { return allAxes[chosen[i]]; });
-  if (Ranks().Size() > 1) {
-    axes = Upload(ShareWithRanks(axes.Read())[0]);
-  }
-  if (axes.Empty()) {
+  const int owners = Ranks().Sum(axes.Empty() ? 0 : 1);
+  if (owners == 0) {
     return {};
   }
   const MeshLocator meshLocator(mesh);
   Buffer<CoreSize> sizes(axes.Size());
-  for (Index first = 0; first < axes.Count(); first += kPointsInBatch) {
-    const Index count = std::min(kPointsInBatch, axes.Count() - first);
-    MeasureBatch(meshLocator, velocities, axes.Read().Slice(first, count),
-                 isSheet ? kSpokesOfCentre : kSpokesOfLine, sizes.Write().Slice(first, count));
+  for (Index first = 0, count = 0; Ranks().Any(first < axes.Count()); first += count) {
+    count = std::min(std::max(kPointsInBatch / owners, 1), axes.Count() - first);
+    const std::vector<std::vector<Axis>> ofRanks =
+        Ranks().AllGatherLists(Download(axes.Read().Slice(first, count)));
+    const Buffer<Axis> batch = UploadJoined(ofRanks);
+    Buffer<CoreSize> ofBatch(batch.Size());
+    MeasureBatch(meshLocator, velocities, batch.Read(), isSheet ? kSpokesOfCentre : kSpokesOfLine,
+                 ofBatch.Write());
+    const CoreSize* own = ofBatch.Read().Data();
+    for (int rank = 0; rank < Ranks().Rank(); ++rank) {
+      own += ofRanks[rank].size();
+    }
+    CopyBytes(sizes.Write().Data() + first, own, count * sizeof(CoreSize));
   }
   const Span<const CoreSize> measured = sizes.Read();
   return Tabulate<CoreSize>(

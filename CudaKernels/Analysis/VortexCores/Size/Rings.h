@@ -17,7 +17,7 @@ struct CoreSize {
 };
 
 /// Measures a vortex on rings about each chosen axis, in the plane through its origin. Any other axis gets
-/// the size of the last chosen one before it. The first rank passes the axes, and gets the results.
+/// the size of the last chosen one before it. Each rank passes the axes of its own cores.
 /// Collective.
 Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> allAxes,
                                 Span<const Index> chosen, bool isSheet);

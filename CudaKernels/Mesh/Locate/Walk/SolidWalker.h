@@ -47,6 +47,7 @@ struct SolidWalker : SolidPieces<OnlyTetrahedra> {
 
   GYRE_FN bool Walk(Cursor& cursor, const Vec3& from, Vec3& to, Exit& exit) const {
     SegmentProgress<> progress;
+    Index before = kNone;
     for (int pieces = 0;; ++pieces) {
       const Vec<4> barycentric = cursor.BarycentricOf(to);
       if (MinCoordinate(barycentric) >= -cursor.slack) {
@@ -61,6 +62,10 @@ struct SolidWalker : SolidPieces<OnlyTetrahedra> {
       Face face = cursor.face;
       const CellLocation next = this->LocationBehind(left, side, face);
       if (next.cell != kNone) {
+        if (next.cell == before && IsTetrahedron(before)) {
+          progress.TurnBack();
+        }
+        before = left.cell;
         cursor = Open(next, face);
         if (!IsFlat(cursor)) {
           continue;

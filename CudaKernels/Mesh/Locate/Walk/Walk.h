@@ -103,6 +103,8 @@ public:
     return side;
   }
 
+  /// Only among tetrahedra that overlap does a walk return to the one before. Few ever get out again.
+  GYRE_FN void TurnBack() { stalls_ += kMaxStalls / 16; }
   GYRE_FN bool IsLost() const { return stalls_ > kMaxStalls; }
   GYRE_FN Vec3 PointOn(const Vec3& from, const Vec3& to) const { return from + (to - from) * fraction_; }
 

@@ -68,8 +68,9 @@ class VortexTracksFilter : public Described<CoreFilter, VortexTracksProperties> 
   }
 
   void Execute(Pipeline& pipeline) override {
-    const VortexCoreOptions options =
-        OptionsFrom(properties, static_cast<CoreCriterion>(properties.criterion));
+    VortexCoreOptions options = OptionsFrom(properties, static_cast<CoreCriterion>(properties.criterion));
+    // The tracker matches all cores with each other.
+    options.pointsOfOwner = std::numeric_limits<double>::infinity();
     const TimeSteps steps = pipeline.StepsOf(0);
     const std::vector<double> times = ListTimes(steps, pipeline.AskedTime());
     // Before StartTime the cores are shown, and start no history.

@@ -210,8 +210,7 @@ template NodalValues<3> MoveCellValuesToPoints(DeviceMesh&, const DeviceField&, 
 
 NodalVectors MoveCellVectorsToPoints(DeviceMesh& mesh, const DeviceField& field, bool useBoundaryValues) {
   NodalVectors nodal = MoveCellValuesToPoints<3>(mesh, field, 0, useBoundaryValues);
-  AddHoopTerms(mesh, field, Location::Points,
-               RealRows(nodal.gradients.Write().Data(), ScalarType::Float64, 9));
+  AddHoopTerms(mesh, field, Location::Points, AsRows(nodal.gradients));
   return nodal;
 }
 

@@ -1,0 +1,72 @@
+#include "Analysis/VortexCores/VortexCores.h"
+#include "SlicedCube.h"
+#include "ThreadRanks.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+namespace gyre {
+namespace {
+
+/// For each core's id, the position and the radius at each of its points.
+using CoreRows = std::map<Index, std::vector<double>>;
+
+void AddRows(const VortexCoreResult& found, CoreRows& cores) {
+  const auto* offsets = found.offsets.Values<std::int64_t>();
+  for (std::size_t cell = 0; cell < found.ids.rows; ++cell) {
+    const auto [core, isNew] = cores.try_emplace(found.ids.Values<Index>()[cell]);
+    EXPECT_TRUE(isNew);
+    for (std::int64_t k = offsets[cell]; k < offsets[cell + 1]; ++k) {
+      const std::int64_t point = found.connectivity.Values<std::int64_t>()[k];
+      const double* position = found.positions.Values<double>() + 3 * point;
+      core->second.insert(core->second.end(), position, position + 3);
+      const double radius = found.radius.Values<double>()[point];
+      core->second.push_back(std::isnan(radius) ? -1 : radius);
+    }
+  }
+}
+
+CoreRows FindOnRanks(Index side, double pointsOfOwner, std::set<int>& owners) {
+  CoreRows cores;
+  std::mutex mutex;
+  OnRanks(side * side * side, [&](Communicator& ranks) {
+    RunOptions run;
+    run.communicator = &ranks;
+    const Run current(run);
+    TestFlowOptions piece = PieceOfCube(Flow::Abc, side, 24 / side, ranks.Rank());
+    // It makes the cores' lengths differ, so that their order is no matter of rounding.
+    piece.jitter = 0.2;
+    const SlicedCube cube(piece);
+    VortexCoreOptions options;
+    options.pointsOfOwner = pointsOfOwner;
+    const VortexCoreResult found = FindVortexCores(*BuildMesh(cube.input, {}), cube.velocity, options);
+    EXPECT_EQ(found.places.ranks.size(), found.positions.rows);
+    EXPECT_EQ(ranks.Sum(found.places.cells.size()), ranks.Sum(found.positions.rows));
+    const std::lock_guard lock(mutex);
+    AddRows(found, cores);
+    if (found.ids.rows > 0) {
+      owners.insert(ranks.Rank());
+    }
+  });
+  return cores;
+}
+
+TEST(SpreadCores, AreThoseOfOneRankWithTheSameIds) {
+  std::set<int> owners;
+  const CoreRows whole = FindOnRanks(1, 1e9, owners);
+  ASSERT_GT(whole.size(), 5U);
+  for (const double pointsOfOwner : {1e9, 40.0, 1.0}) {
+    owners.clear();
+    const CoreRows spread = FindOnRanks(3, pointsOfOwner, owners);
+    EXPECT_EQ(owners.size() > 1, pointsOfOwner < 1e9);
+    ASSERT_EQ(spread.size(), whole.size());
+    for (const auto& [id, rows] : whole) {
+      EXPECT_THAT(spread.at(id), testing::Pointwise(testing::DoubleNear(1e-9), rows)) << id;
+    }
+  }
+}
+
+} // namespace
+} // namespace gyre
