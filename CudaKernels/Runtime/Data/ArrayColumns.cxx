@@ -19,9 +19,9 @@ void NarrowIds(const T* ids, std::size_t count, std::int64_t bound, Index base, 
   std::size_t first = 0;
   for (; first + kStretch <= count; first += kStretch) {
     for (std::uintptr_t line = 0; line < 256; line += 64) {
+      const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(ids + first) + kBytesAhead + line;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array.
-      Prefetch(
-          reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(ids + first) + kBytesAhead + line));
+      Prefetch(reinterpret_cast<const void*>(ahead));
     }
     for (std::size_t i = first; i < first + kStretch; ++i) {
       narrow(i);

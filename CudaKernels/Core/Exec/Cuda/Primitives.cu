@@ -33,8 +33,10 @@ __device__ Wide SumInBlock(const T* values, std::size_t first, std::size_t last)
   return total;
 }
 
-__global__ void __launch_bounds__(kScanThreads) SumStretches(Span<Index> counts, std::size_t length, Wide* sums) {
-  const Wide sum = SumInBlock(counts.Data(), blockIdx.x * length, min(counts.Size(), (blockIdx.x + 1) * length));
+__global__ void __launch_bounds__(kScanThreads)
+    SumStretches(Span<Index> counts, std::size_t length, Wide* sums) {
+  const Wide sum =
+      SumInBlock(counts.Data(), blockIdx.x * length, min(counts.Size(), (blockIdx.x + 1) * length));
   if (threadIdx.x == 0) {
     sums[blockIdx.x] = sum;
   }
@@ -67,8 +69,8 @@ __global__ void __launch_bounds__(kScanThreads)
 
 } // namespace
 
-// Reduce, then scan. Most scans are short, so their time is that of launching and waiting: this takes one or two
-// launches, of which the last hands the 64-bit total to the host.
+// Reduce, then scan. Most scans are short, so their time is that of launching and waiting: this takes one or
+// two launches, of which the last hands the 64-bit total to the host.
 std::int64_t ExclusiveScan(Span<Index> counts) {
   constexpr std::size_t kMaxBlocks = 1024;
   constexpr std::size_t kMaxTilesAlone = 3;
@@ -105,7 +107,9 @@ Buffer<Index> SortKeys(Buffer<std::uint64_t>& keys, int bits) {
   std::size_t bytes = 0;
   // CUB is called once to size its scratch memory, and once to work.
   const auto sort = [&](void* scratch) {
-    Check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keyPair, originPair, keys.Count(), 0, bits, Stream()), "sorting");
+    Check(
+        cub::DeviceRadixSort::SortPairs(scratch, bytes, keyPair, originPair, keys.Count(), 0, bits, Stream()),
+        "sorting");
   };
   sort(nullptr);
   Buffer<char> scratch(bytes + 1);

@@ -3,6 +3,8 @@
 #include "Core/Exec/Launch/ForEach.h"
 #include "Core/Math/Vec.h"
 
+#include <algorithm>
+
 /// A gang shares one item among neighbouring threads of a GPU. It is for items that are too few to fill the
 /// GPU, and so take as long as one thread needs for one.
 namespace gyre::GYRE_BACKEND {
@@ -10,7 +12,7 @@ namespace gyre::GYRE_BACKEND {
 /// On the CPU it has one member, whatever its size on a GPU, which is a power of two below 32.
 template <int SizeOnGpu>
 struct Gang {
-  static constexpr int kSize = kOnGpu ? SizeOnGpu : 1;
+  static constexpr int kSize = std::min(SizeOnGpu, kOnGpu ? 32 : 1);
 
   int member = 0;
 
