@@ -9,8 +9,8 @@ gyre_add_sources(gyre_kernel_tests ${sources})
 target_include_directories(gyre_kernel_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gyre_kernel_tests PRIVATE gyre_runtime GTest::gmock GTest::gtest_main)
 if(CMAKE_CROSSCOMPILING)
-  # Wine takes seconds to start.
-  add_test(NAME kernels COMMAND gyre_kernel_tests)
+  # Wine takes seconds to start, and many minutes for whole analyses on 512 threads.
+  add_test(NAME kernels COMMAND gyre_kernel_tests --gtest_filter=-Traffic.OfWholeAnalyses*)
 else()
   gtest_discover_tests(gyre_kernel_tests TEST_PREFIX kernels. DISCOVERY_MODE PRE_TEST)
 endif()
