@@ -22,7 +22,8 @@ set_target_properties(gyre_kernels PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_
 
 if(GYRE_WITH_CUDA)
   target_sources(gyre_kernels PRIVATE
-    Core/Exec/Cuda/Context.cxx Core/Exec/Cuda/Memory.cxx Core/Exec/Cuda/Primitives.cu Core/Exec/Cuda/Transfers.cxx)
+    Core/Exec/Cuda/Context.cxx Core/Exec/Cuda/LaunchGraph.cxx Core/Exec/Cuda/Memory.cxx Core/Exec/Cuda/Primitives.cu
+    Core/Exec/Cuda/Transfers.cxx)
   target_compile_definitions(gyre_kernels PUBLIC GYRE_WITH_CUDA)
   target_link_libraries(gyre_kernels PRIVATE CUDA::cudart_static)
 else()

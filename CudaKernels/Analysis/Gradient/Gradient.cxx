@@ -101,6 +101,9 @@ GradientResult Compute(DeviceMesh& mesh, const FieldInput& input, const Gradient
   const RealRows gradients = keepsGradient ? results.Of(Quantity::Gradient).Reals()
                                            : RealRows(scratch.Write().Data(), options.resultType, width);
 
+  if (kOnGpu && options.scheme.resultLocation == Location::Points) {
+    mesh.View(); // The GPU links points to cells while the host reads the field.
+  }
   GradientResult result;
   {
     DeviceField field(input, mesh);

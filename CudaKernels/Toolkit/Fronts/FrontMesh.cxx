@@ -71,7 +71,7 @@ FrontMesh FrontMesh::Copy() {
           firstLabel};
 }
 
-void FrontMesh::Grow(Index points, Index triangles) {
+void FrontMesh::MakeRoom(Index points, Index triangles) {
   const std::size_t oldPoints = surface.pointCount;
   const std::size_t oldHalfEdges = std::size_t{3} * surface.triangleCount;
   const std::size_t halfEdges = CheckedIndex(3.0 * surface.triangleCount + 3.0 * triangles, "triangle sides");
@@ -80,6 +80,10 @@ void FrontMesh::Grow(Index points, Index triangles) {
   Reserve(attributes, oldPoints * width, (oldPoints + points) * width);
   Reserve(surface.corners, oldHalfEdges, halfEdges);
   Reserve(surface.twins, oldHalfEdges, halfEdges);
+}
+
+void FrontMesh::Grow(Index points, Index triangles) {
+  MakeRoom(points, triangles);
   surface.pointCount += points;
   surface.triangleCount += triangles;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "Core/Exec/Launch/LaunchGraph.h"
 #include "Toolkit/Surface/TriangleMesh.h"
+
+#include <array>
 
 namespace gyre::GYRE_BACKEND {
 
@@ -31,11 +34,16 @@ struct FrontMesh {
   Buffer<double> attributes;
   Index width = 0;
   Index firstLabel = 0;
+  /// EdgeEditor's round for each of its operations. They outlast an editor, so that the next one updates
+  /// them.
+  std::array<LaunchGraph, 3> editRounds;
 
   TriangleMeshView View() { return surface.View(); }
   PointAttributesView PointAttributes() { return {attributes.Write(), width, firstLabel}; }
 
   FrontMesh Copy();
+  /// Makes the buffers hold this many more.
+  void MakeRoom(Index points, Index triangles);
   /// Adds unset points and triangles at the ends.
   void Grow(Index points, Index triangles);
 };

@@ -1,6 +1,7 @@
 #include "Toolkit/Laplacian/Problem.h"
 
 #include "Toolkit/Linear/AlgebraicMultigrid.h"
+#include "Toolkit/Linear/RecordedCycle.h"
 
 #include "Toolkit/Laplacian/Grid/GridMultigrid.h"
 #include "Toolkit/Laplacian/NonOrthogonalCorrection.h"
@@ -112,7 +113,11 @@ LinearMap PoissonProblem::MakePreconditioner() {
   // Coarse grids do not resolve thin walls, so a mask with many slows the geometric cycle. Algebraic
   // multigrid takes over after this many cycles.
   constexpr int kMaxGridCycles = 20;
-  return [this, cycle = multigrid_->MakeCycle(), count = 0](Span<double> rhs, Span<double> x) mutable {
+  if (!recordedCycle_ && IsWorthRecording(laplacian_->layout)) {
+    recordedCycle_ = RecordCycle(*multigrid_, laplacian_->layout.Size());
+  }
+  return [this, cycle = recordedCycle_ ? recordedCycle_ : multigrid_->MakeCycle(),
+          count = 0](Span<double> rhs, Span<double> x) mutable {
     if (laplacian_->box && count++ == kMaxGridCycles) {
       if (!fallback_) {
         fallback_ =

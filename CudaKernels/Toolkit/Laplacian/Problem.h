@@ -44,6 +44,8 @@ private:
   std::unique_ptr<Multigrid> multigrid_;
   /// Algebraic multigrid for a grid, built once the geometric cycles have been too slow.
   std::unique_ptr<Multigrid> fallback_;
+  /// Empty unless the problem is small and on a GPU.
+  LinearMap recordedCycle_;
   bool isUsed_ = false;
 };
 

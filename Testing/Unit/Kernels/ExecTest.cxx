@@ -1,6 +1,10 @@
+#include "Core/Exec/Launch/ForEachCounted.h"
+#include "Core/Exec/Launch/LaunchGraph.h"
+#include "Core/Exec/Launch/Signal.h"
 #include "Core/Exec/Memory/DeviceResult.h"
 #include "Core/Exec/Primitives/DisjointSets.h"
 #include "Core/Exec/Primitives/GroupByKey.h"
+#include "Core/Exec/Primitives/RankedBits.h"
 #include "Core/Math/Hash.h"
 #include "DeviceTest.h"
 
@@ -171,6 +175,68 @@ GYRE_DEVICE_TEST(DisjointSets, RootsAreTheLowestMembers) {
   for (Index i = 0; i < kCount; ++i) {
     ASSERT_EQ(roots[i], i % 7);
   }
+}
+
+GYRE_DEVICE_TEST(RankedBits, NumbersItsMembersInOrder) {
+  for (const Index bound : {1, 64, 65, 4096, 300001}) {
+    RankedBits bits(bound);
+    bits.Clear();
+    const RankedBitsView set = bits.View();
+    const Index members = (bound + 6) / 7;
+    ForEach(
+        "insert", members, GYRE_LAMBDA(Index i) { set.Insert(7 * i); });
+    EXPECT_EQ(CountIf(
+                  "check", bound, GYRE_LAMBDA(Index i) { return set.RankOf(i) != (i + 6) / 7; }),
+              0);
+  }
+}
+
+GYRE_DEVICE_TEST(ForEachCounted, VisitsEachItemOnce) {
+  constexpr Index kMost = 1000000;
+  for (const Index count : {0, 1, 700, 40000, kMost}) {
+    const Buffer<Index> onDevice = Upload(std::vector{count});
+    const DeviceCount counted{onDevice.Read().Data(), kMost};
+    Buffer<Index> visitBuffer = Buffer<Index>::Zeros(kMost);
+    const Span<Index> visits = visitBuffer.Write();
+    ForEachCounted(
+        "visit", counted, GYRE_LAMBDA(Index i) { AtomicAdd(visits[i], 1); });
+    // At this cost, a GPU takes several launches.
+    ForEachCountedInGangs<Gang<8>>(
+        "visit in gangs", counted, 1024, GYRE_LAMBDA(Index i, Gang<8> gang) {
+          const Index members = gang.Sum(1);
+          AtomicAdd(visits[i], gang.member == 0 && members == Gang<8>::kSize ? 10 : 0);
+        });
+    EXPECT_EQ(CountIf(
+                  "check", kMost, GYRE_LAMBDA(Index i) { return visits[i] != (i < count ? 11 : 0); }),
+              0);
+  }
+}
+
+void AddAndSend(Span<Index> total, Index term, Signal<Index>::Slot* slot) {
+  ForEach(
+      "add", 1, GYRE_LAMBDA(Index) { slot->Send(total[0] += term); });
+}
+
+GYRE_DEVICE_TEST(LaunchGraph, RepeatsItsLaunchesAndTakesNewOnes) {
+  Buffer<Index> total = Buffer<Index>::Zeros(1);
+  LaunchGraph graph;
+  Signal<Index> signal;
+  const auto run = [&](Index term, bool startsOver) {
+    return signal.Await([&] {
+      graph.Run("test", [&] {
+        FillBytes(total.Write().Data(), 0, startsOver ? sizeof(Index) : 0);
+        AddAndSend(total.Write(), term, signal.Target());
+      });
+    });
+  };
+  EXPECT_EQ(run(3, false), 3);
+  EXPECT_EQ(run(3, false), 6);
+  graph.Outdate();
+  EXPECT_EQ(run(10, false), 16);
+  graph.Outdate();
+  EXPECT_ANY_THROW(graph.Run("test", [] { throw Error("Recording ends here."); }));
+  EXPECT_EQ(run(5, true), 5);
+  EXPECT_EQ(run(5, true), 5);
 }
 
 GYRE_DEVICE_TEST(Memory, IsCountedAndLimitedOnlyOnTheGpu) {

@@ -3,6 +3,7 @@
 #include "Toolkit/Linear/AlgebraicMultigrid.h"
 #include "Toolkit/Linear/Cycle.h"
 #include "Toolkit/Linear/DenseInverse.h"
+#include "Toolkit/Linear/RecordedCycle.h"
 
 #include <gmock/gmock.h>
 
@@ -271,6 +272,21 @@ GYRE_DEVICE_TEST(Linear, AmgCycleIsSymmetric) {
     return std::inner_product(values.begin(), values.end(), RandomVector(matrix.size(), left).begin(), 0.0);
   };
   EXPECT_NEAR(form(1, 2), form(2, 1), 1e-12 * form(1, 1));
+}
+
+GYRE_DEVICE_TEST(Linear, ARecordedCycleGivesTheSameBits) {
+  const HostMatrix matrix = FivePointMatrix(64, true);
+  const Halo layout(static_cast<Index>(matrix.size()));
+  const auto multigrid = BuildAlgebraicMultigrid(UploadMatrix(matrix), layout);
+  const LinearMap recorded = RecordCycle(*multigrid, layout.Size());
+  const auto imageOf = [&](const LinearMap& cycle, unsigned seed) {
+    Buffer<double> image(matrix.size());
+    cycle(Upload(RandomVector(matrix.size(), seed)).Write(), image.Write());
+    return Download(image);
+  };
+  for (const unsigned seed : {1, 2, 3}) {
+    EXPECT_EQ(imageOf(recorded, seed), imageOf(multigrid->MakeCycle(), seed));
+  }
 }
 
 /// Writes down the levels on which a cycle smooths or solves.

@@ -102,6 +102,8 @@ on_cuda::Context* StartContext(int index) {
   std::uint64_t keepAll = UINT64_MAX;
   CheckStart(cudaMemPoolSetAttribute(context.pool, cudaMemPoolAttrReleaseThreshold, &keepAll), index);
   CheckStart(cudaEventCreateWithFlags(&context.milestone, cudaEventDisableTiming), index);
+  CheckStart(cudaEventCreate(&context.uploadStart), index);
+  CheckStart(cudaEventCreate(&context.uploadEnd), index);
   return new on_cuda::Context(context);
 }
 
@@ -312,9 +314,24 @@ Mailbox::Mailbox() : context_(ContextOf(Run::Current().GpuIndex())) {
   }
 }
 
+void AwaitFlag(const volatile int& flag, const std::function<void()>& launches) {
+  cudaStream_t stream = Stream();
+  try {
+    launches();
+    PollUntilReady([&] { return flag != 0 ? cudaSuccess : cudaStreamQuery(stream); });
+  } catch (...) {
+    // The mailbox must not be used again while a kernel may still write it.
+    cudaStreamSynchronize(stream);
+    throw;
+  }
+  std::atomic_thread_fence(std::memory_order_acquire);
+}
+
 Launch::Launch(const char* label) : label_(label), step_(label) {
-  Run::Current().Poll();
-  KeepQueueShort(ContextOf(Run::Current().GpuIndex()));
+  if (Context& context = ContextOf(Run::Current().GpuIndex()); !context.isRecording) {
+    Run::Current().Poll();
+    KeepQueueShort(context);
+  }
   nvtxRangePushA(label);
 }
 

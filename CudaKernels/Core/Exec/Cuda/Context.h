@@ -28,6 +28,11 @@ struct Context {
   /// Marks the queue every few launches, so that the host cannot run far ahead of the GPU.
   cudaEvent_t milestone = nullptr;
   unsigned launches = 0;
+  /// They time an upload from where the kernels before it end.
+  cudaEvent_t uploadStart = nullptr;
+  cudaEvent_t uploadEnd = nullptr;
+  /// Whether launches go into a LaunchGraph, so that nothing may wait for them.
+  bool isRecording = false;
 };
 
 Context& ContextOf(int gpuIndex);
@@ -59,6 +64,9 @@ private:
   Context& context_;
   void* memory_ = nullptr;
 };
+
+/// Makes the launches, and returns once one of them has set the flag, which lies in a Mailbox.
+void AwaitFlag(const volatile int& flag, const std::function<void()>& launches);
 
 /// Brackets a kernel launch with progress, abort, an NVTX range and error checking.
 class Launch {

@@ -138,13 +138,13 @@ void UploadRows(void* target, std::size_t rows, std::size_t rowBytes, const RowR
   if (rowBytes > Lane::kSlotBytes) {
     throw GpuUnavailable("One tuple of this array is larger than a GPU transfer slot (1 MiB).");
   }
-  // Earlier kernels count as computing, and must not be timed as this transfer.
-  gpu::Synchronize();
   const ProfiledStep step("upload");
-  const Stopwatch watch;
   const std::size_t slotRows = Lane::kSlotBytes / rowBytes;
   std::atomic<std::int64_t> convertNanoseconds{0};
-  cudaStream_t stream = Stream();
+  const Context& context = ContextOf(Run::Current().GpuIndex());
+  cudaStream_t stream = context.stream;
+  // The threads fill their slots while earlier kernels still run. That time counts as computing.
+  Check(cudaEventRecord(context.uploadStart, stream), "uploading");
   const auto convertAndSend = [&](const Chunk& chunk) {
     const std::size_t first = chunk.index * slotRows;
     const std::size_t count = std::min(slotRows, rows - first);
@@ -158,10 +158,14 @@ void UploadRows(void* target, std::size_t rows, std::size_t rowBytes, const RowR
   };
   const auto wait = [](const Chunk& chunk) { Check(cudaEventSynchronize(chunk.moved), "uploading"); };
   const std::size_t lanes = Pipeline(DivideRoundingUp(rows, slotRows), convertAndSend, wait);
+  Check(cudaEventRecord(context.uploadEnd, stream), "uploading");
+  Check(cudaEventSynchronize(context.uploadEnd), "uploading");
+  float milliseconds = 0;
+  Check(cudaEventElapsedTime(&milliseconds, context.uploadStart, context.uploadEnd), "uploading");
   Timings& times = Run::Current().Times();
   times.convert += 1e-9 * static_cast<double>(convertNanoseconds) / static_cast<double>(lanes);
-  times.upload += watch.Seconds();
-  times.moving += watch.Seconds();
+  times.upload += 1e-3 * milliseconds;
+  times.moving += 1e-3 * milliseconds;
 }
 
 void DownloadBytes(void* host, const void* source, std::size_t bytes) {

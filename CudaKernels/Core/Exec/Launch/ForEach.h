@@ -48,7 +48,7 @@ void LaunchForEach(const char* label, void (*kernel)(Index, Index, Body), Index 
     const auto blocks = static_cast<unsigned>(DivideRoundingUp(last - first, kThreadsPerBlock));
     kernel<<<blocks, kThreadsPerBlock, 0, Stream()>>>(first, last, body);
     launch.Check();
-    if (last < count) {
+    if (last < count && !ContextOf(Run::Current().GpuIndex()).isRecording) {
       gpu::Synchronize();
     }
   }

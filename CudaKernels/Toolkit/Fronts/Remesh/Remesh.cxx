@@ -295,13 +295,10 @@ void MergeSlivers(FrontMesh& front, const Spacing& spacing) {
     const double longest = std::ldexp(spacing.dx, left);
     EdgeEditor editor(front, FindFrames(front.View()), spacing.maxTriangles);
     editor.ShareHubs();
-    Index seenBySplits = 0;
-    Index seenByFlips = 0;
-    Index seenByCollapses = 0;
-    editor.Apply(SliverSplitRule{{longest}}, seenBySplits, kMaxIndex);
+    editor.Apply(SliverSplitRule{{longest}});
     for (int turn = 0; turn < 2; ++turn) {
-      editor.Apply(SliverCollapseRule{spacing.Shortest(), tolerance}, seenByCollapses, kMaxRounds);
-      editor.Apply(FlipRule{longest, tolerance}, seenByFlips, kMaxFlipRounds);
+      editor.Apply(SliverCollapseRule{spacing.Shortest(), tolerance}, kMaxRounds);
+      editor.Apply(FlipRule{longest, tolerance}, kMaxFlipRounds);
     }
     // Splits append their points, which would scatter neighbours over the memory.
     Reorder(front);
@@ -313,17 +310,14 @@ void Remesh(FrontMesh& front, const Spacing& spacing) {
   constexpr int kMaxTurns = 3;
   constexpr int kMaxRounds = 64;
   EdgeEditor editor(front, FindFrames(front.View()), spacing.maxTriangles);
-  Index seenBySplits = 0;
-  Index seenByFlips = 0;
-  Index seenByCollapses = 0;
-  editor.Apply(SplitRule{spacing.dx}, seenBySplits, kMaxIndex);
+  editor.Apply(SplitRule{spacing.dx});
   for (int turn = 0; turn < kMaxTurns; ++turn) {
-    editor.Apply(FlipRule{spacing.dx}, seenByFlips, kMaxRounds);
-    if (!editor.Apply(CollapseRule{spacing}, seenByCollapses, kMaxRounds)) {
+    editor.Apply(FlipRule{spacing.dx}, kMaxRounds);
+    if (!editor.Apply(CollapseRule{spacing}, kMaxRounds)) {
       break;
     }
-    editor.Apply(FlipRule{spacing.dx}, seenByFlips, kMaxRounds);
-    if (!editor.Apply(SplitRule{spacing.dx}, seenBySplits, kMaxIndex)) {
+    editor.Apply(FlipRule{spacing.dx}, kMaxRounds);
+    if (!editor.Apply(SplitRule{spacing.dx})) {
       break;
     }
   }

@@ -65,10 +65,8 @@ private:
 };
 
 void CutAlongPlanes(FrontMesh& front, const GridRegion& region, Index maxTriangles) {
-  EdgeEditor editor(front, {}, maxTriangles);
   for (int axis = 0; axis < 3; ++axis) {
-    Index seen = 0;
-    editor.Apply(CutRule{region, axis}, seen, kMaxIndex);
+    EdgeEditor(front, {}, maxTriangles).Apply(CutRule{region, axis});
   }
 }
 
