@@ -14,35 +14,50 @@ namespace {
 
 constexpr int kTag = 0x6779;
 
-#if VTK_MODULE_ENABLE_VTK_ParallelMPI
-int32_t SwapWithoutBlocking(vtkMPICommunicator& mpi, const GyreMessage* messages, int32_t count) {
-  // MPI counts in 32 bits.
-  constexpr int64_t kMaxBytes = 1 << 30;
-  std::deque<vtkMPICommunicator::Request> requests;
-  int succeeded = 1;
-  for (const GyreMessage* message = messages; message != messages + count; ++message) {
-    for (int64_t at = 0; at < message->incoming_bytes; at += kMaxBytes) {
-      const auto bytes = static_cast<int>(std::min(kMaxBytes, message->incoming_bytes - at));
-      succeeded &= mpi.NoBlockReceive(static_cast<char*>(message->incoming) + at, bytes, message->rank, kTag,
-                                      requests.emplace_back());
-    }
-    for (int64_t at = 0; at < message->outgoing_bytes; at += kMaxBytes) {
-      const auto bytes = static_cast<int>(std::min(kMaxBytes, message->outgoing_bytes - at));
-      succeeded &= mpi.NoBlockSend(static_cast<const char*>(message->outgoing) + at, bytes, message->rank,
-                                   kTag, requests.emplace_back());
-    }
-  }
-  if (succeeded == 0) {
-    return 0;
-  }
-  for (vtkMPICommunicator::Request& request : requests) {
-    request.Wait();
-  }
-  return 1;
-}
-#endif
-
 } // namespace
+
+/// The messages that are under way.
+class ControllerHost::MpiMessages {
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+public:
+  explicit MpiMessages(vtkMPICommunicator& mpi) : mpi_(mpi) {}
+
+  int32_t Post(const GyreMessage* messages, int32_t count) {
+    // MPI counts in 32 bits.
+    constexpr int64_t kMaxBytes = 1 << 30;
+    int succeeded = 1;
+    for (const GyreMessage* message = messages; message != messages + count; ++message) {
+      for (int64_t at = 0; at < message->incoming_bytes; at += kMaxBytes) {
+        const auto bytes = static_cast<int>(std::min(kMaxBytes, message->incoming_bytes - at));
+        succeeded &= mpi_.NoBlockReceive(static_cast<char*>(message->incoming) + at, bytes, message->rank,
+                                         kTag, requests_.emplace_back());
+      }
+      for (int64_t at = 0; at < message->outgoing_bytes; at += kMaxBytes) {
+        const auto bytes = static_cast<int>(std::min(kMaxBytes, message->outgoing_bytes - at));
+        succeeded &= mpi_.NoBlockSend(static_cast<const char*>(message->outgoing) + at, bytes, message->rank,
+                                      kTag, requests_.emplace_back());
+      }
+    }
+    if (succeeded == 0) {
+      requests_.clear();
+    }
+    return succeeded;
+  }
+
+  int32_t Wait() {
+    for (; !requests_.empty(); requests_.pop_front()) {
+      requests_.front().Wait();
+    }
+    return 1;
+  }
+
+private:
+  vtkMPICommunicator& mpi_;
+  std::deque<vtkMPICommunicator::Request> requests_;
+#endif
+};
+
+ControllerHost::~ControllerHost() = default;
 
 ControllerHost::ControllerHost(vtkMultiProcessController* controller) : controller_(controller) {
   host.self = this;
@@ -58,11 +73,13 @@ ControllerHost::ControllerHost(vtkMultiProcessController* controller) : controll
                                                                     kTag);
   };
 #if VTK_MODULE_ENABLE_VTK_ParallelMPI
-  if (controller != nullptr && vtkMPICommunicator::SafeDownCast(controller->GetCommunicator()) != nullptr) {
-    host.swap = [](void* self, const GyreMessage* messages, int32_t count) {
-      vtkCommunicator* ranks = static_cast<ControllerHost*>(self)->controller_->GetCommunicator();
-      return SwapWithoutBlocking(*vtkMPICommunicator::SafeDownCast(ranks), messages, count);
+  if (auto* mpi =
+          vtkMPICommunicator::SafeDownCast(controller != nullptr ? controller->GetCommunicator() : nullptr)) {
+    messages_ = std::make_unique<MpiMessages>(*mpi);
+    host.post = [](void* self, const GyreMessage* messages, int32_t count) {
+      return static_cast<ControllerHost*>(self)->messages_->Post(messages, count);
     };
+    host.wait = [](void* self) { return static_cast<ControllerHost*>(self)->messages_->Wait(); };
   }
 #endif
   host.report = [](void* self, int32_t isError, const char* text) {

@@ -2,6 +2,7 @@
 
 #include "Runtime/Interface/gyre.h"
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace gyre {
 class ControllerHost {
 public:
   explicit ControllerHost(vtkMultiProcessController* controller);
+  ~ControllerHost();
   ControllerHost(const ControllerHost&) = delete;
   ControllerHost& operator=(const ControllerHost&) = delete;
 
@@ -21,7 +23,10 @@ public:
   std::string error;
 
 private:
+  class MpiMessages;
+
   vtkMultiProcessController* controller_;
+  std::unique_ptr<MpiMessages> messages_;
 };
 
 } // namespace gyre

@@ -136,11 +136,9 @@ Buffer<CellLocation> LocatePoints(const DeviceMesh& mesh, const MeshLocator& loc
       break;
     }
     SearchFor(locator.Locate(), placed, starts.Read());
-    if (!isLast && split != nullptr) {
-      split->WithWalker(locator,
-                        [&](const auto& walker) { WalkAlongRuns(Filtered(walker), placed, starts.Read()); });
-    } else if (!isLast) {
-      locator.WithWalker([&](const auto& walker) { WalkAlongRuns(walker, placed, starts.Read()); });
+    if (!isLast) {
+      WithFilteredWalker(split, locator,
+                         [&](const auto& walker) { WalkAlongRuns(walker, placed, starts.Read()); });
     }
   }
   if (tolerance > 0) {

@@ -123,13 +123,7 @@ public:
       weights = WeighWith(walker, samples_.positions.Read().Slice(first, count),
                           samples_.where.Read().Slice(first, count));
     };
-    const auto weighInSingle = [&](const auto& walker) { weigh(Filtered(walker)); };
-    if (split_ != nullptr) {
-      locator_ ? split_->WithWalker(*locator_, weighInSingle)
-               : weighInSingle(split_->Beside(TetrahedraOf(mesh_)));
-    } else {
-      locator_ ? locator_->WithWalker(weigh) : weigh(TetrahedraOf(mesh_));
-    }
+    locator_ ? WithFilteredWalker(split_, *locator_, weigh) : WithFilter(split_, TetrahedraOf(mesh_), weigh);
     return weights;
   }
 

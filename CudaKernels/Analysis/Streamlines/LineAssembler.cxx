@@ -94,7 +94,9 @@ void SampleSegment(const Walker& walker, const PathSegment& segment, const Sampl
     for (int i = 0; i < 3; ++i) {
       sampling.positions.Set(row, i, position[i]);
     }
-    for (const Channel channel : sampling.channels) {
+    for (const Channel& stored : sampling.channels) {
+      const Channel channel =
+          stored; // The stores below could change the original, for all the compiler knows.
       Vec3 value = SampleChannel(walker, cursor, pathSample.position, channel, share);
       if (placement != nullptr && channel.width == 3 && !channel.isLabel) {
         value = Transformed(placement->toWorld, value);
@@ -169,12 +171,7 @@ void LineAssembler::Deliver(std::vector<HostArray>& columns, Span<const Index> f
   const SplitMesh* split =
       std::any_of(channels.begin(), channels.end(), isDouble) ? nullptr : levels_.SplitCoordinates();
   for (PathSegment& segment : segments_) {
-    if (split != nullptr) {
-      split->WithWalker(locator,
-                        [&](const auto& walker) { SampleSegment(Filtered(walker), segment, sampling); });
-    } else {
-      locator.WithWalker([&](const auto& walker) { SampleSegment(walker, segment, sampling); });
-    }
+    WithFilteredWalker(split, locator, [&](const auto& walker) { SampleSegment(walker, segment, sampling); });
     sampling.firstRowOfSegment += segment.pathSamples.Count();
     segment = {};
   }

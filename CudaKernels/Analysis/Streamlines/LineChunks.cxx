@@ -33,6 +33,7 @@ struct Plan {
   std::vector<Move> kept;
   std::vector<std::vector<Move>> sent;
   std::vector<Move> received;
+  std::vector<std::size_t> rowsFrom;
 
   std::size_t RowsFor(int rank) const {
     return sent[rank].empty() ? 0 : sent[rank].back().to + sent[rank].back().rows;
@@ -48,7 +49,7 @@ Plan MakePlan(const std::vector<LineChunk>& chunks, const std::vector<Index>& fi
     }
   };
   const int ownRank = Ranks().Rank();
-  Plan plan{{}, std::vector<std::vector<Move>>(Ranks().Size()), {}};
+  Plan plan{{}, std::vector<std::vector<Move>>(Ranks().Size()), {}, std::vector<std::size_t>(Ranks().Size())};
   std::vector<std::vector<PathFragment>> outgoing(Ranks().Size());
   for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
     for (PathFragment fragment : chunks[chunk].fragments) {
@@ -67,24 +68,43 @@ Plan MakePlan(const std::vector<LineChunk>& chunks, const std::vector<Index>& fi
   for (std::size_t rank = 0; rank < incoming.size(); ++rank) {
     for (const PathFragment& fragment : incoming[rank]) {
       place(plan.received, rank, fragment);
+      plan.rowsFrom[rank] += fragment.count;
     }
   }
   return plan;
 }
 
-void JoinColumn(const Plan& plan, const std::vector<const char*>& ofChunks, const HostArray& joined) {
+void JoinColumn(const Plan& plan, const std::vector<const char*>& ofChunks, char* room,
+                const HostArray& joined) {
   const std::size_t rowBytes = joined.RowBytes();
-  Apply(plan.kept, ofChunks, joined.Values<char>(), rowBytes);
-  std::vector<Bytes> messages(Ranks().Size());
+  std::vector<Message> messages;
+  std::vector<const char*> ofRanks(Ranks().Size());
   for (int rank = 0; rank < Ranks().Size(); ++rank) {
-    messages[rank].resize(plan.RowsFor(rank) * rowBytes);
-    Apply(plan.sent[rank], ofChunks, messages[rank].data(), rowBytes);
+    const std::size_t outgoing = plan.RowsFor(rank) * rowBytes;
+    const std::size_t incoming = plan.rowsFrom[rank] * rowBytes;
+    if (outgoing + incoming > 0) {
+      Apply(plan.sent[rank], ofChunks, room, rowBytes);
+      messages.push_back({rank, room, outgoing, room + outgoing, incoming});
+      ofRanks[rank] = room + outgoing;
+      room += outgoing + incoming;
+    }
   }
-  messages = Ranks().Exchange(std::move(messages));
-  std::vector<const char*> ofRanks(messages.size());
-  std::transform(messages.begin(), messages.end(), ofRanks.begin(),
-                 [](const Bytes& bytes) { return bytes.data(); });
+  Ranks().SwapWithNeighbours(messages, [&] { Apply(plan.kept, ofChunks, joined.Values<char>(), rowBytes); });
   Apply(plan.received, ofRanks, joined.Values<char>(), rowBytes);
+}
+
+/// Room for the messages of the widest column. All columns share it, since fresh pages are slow to fill.
+HostArray MakeRoomForMessages(const Plan& plan, const std::vector<HostArray>& layout) {
+  HostArray room =
+      *std::max_element(layout.begin(), layout.end(),
+                        [](const HostArray& a, const HostArray& b) { return a.RowBytes() < b.RowBytes(); });
+  room.rows = 0;
+  for (int rank = 0; rank < Ranks().Size(); ++rank) {
+    room.rows += plan.RowsFor(rank) + plan.rowsFrom[rank];
+  }
+  room.memory.reset(AllocateHost(room.rows * room.RowBytes()), FreeHost);
+  TouchPages(room);
+  return room;
 }
 
 } // namespace
@@ -102,6 +122,7 @@ std::vector<HostArray> JoinChunks(const std::vector<LineChunk>& chunks, const st
                                   const std::vector<Index>& firstRows) {
   const ProfiledStep step("join chunks");
   const Plan plan = MakePlan(chunks, firstRows);
+  const HostArray room = MakeRoomForMessages(plan, layout);
   std::vector<HostArray> joined(layout.size());
   for (std::size_t column = 0; column < layout.size(); ++column) {
     if (layout[column]) {
@@ -110,7 +131,7 @@ std::vector<HostArray> JoinChunks(const std::vector<LineChunk>& chunks, const st
                      [column](const LineChunk& chunk) { return chunk.columns[column].Values<char>(); });
       joined[column] =
           Run::Current().AllocateResult(firstRows.back(), layout[column].width, layout[column].type);
-      JoinColumn(plan, ofChunks, joined[column]);
+      JoinColumn(plan, ofChunks, room.Values<char>(), joined[column]);
     }
   }
   return joined;

@@ -1,6 +1,6 @@
 // Parallel particle tracing over a fixed decomposition of the data, in the hybrid scheme of Vetter and
-// Olbrich. Each rank advances the lines in its cells by one segment, and then all exchange the lines that
-// wait, until none is left. So no line waits for a long one on another rank to end.
+// Olbrich. In each round, the lines that have left a rank travel while the others advance by one segment. So
+// no line waits for a long one on another rank to end.
 #include "Analysis/Streamlines/LineAssembler.h"
 #include "Toolkit/Advection/Migration.h"
 
@@ -95,9 +95,10 @@ private:
   void RunBatch(Buffer<ParticleState> particles) {
     FoldStarts(meshLocator_, params_, particles.Write());
     for (bool waits = true; Ranks().Any(waits);) {
-      particles = MigrateParticles(meshLocator_, std::move(particles));
-      while (AdvanceBySegment(particles.Write()) && Ranks().Size() == 1) {
-      }
+      particles = MigrateParticles(meshLocator_, std::move(particles), [this](Span<ParticleState> here) {
+        while (AdvanceBySegment(here) && Ranks().Size() == 1) {
+        }
+      });
       const std::vector<Termination> terminations = ListTerminations(particles.Read());
       Note(terminations);
       waits = terminations.size() < particles.Size();

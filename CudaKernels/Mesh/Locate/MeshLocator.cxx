@@ -18,7 +18,7 @@ MeshLocator::MeshLocator(DeviceMesh& mesh)
   const MeshView view = mesh.View();
   const FaceNeighbours faceNeighbours{mesh.Derived<Adjacency>().Read(), mesh.FaceContacts().Read()};
   const Span<const std::uint8_t> simplexPoints = mesh.DerivedOnAllRanks(FindSimplexPoints).marks.Read();
-  const bool indexesDirectly = kinds_.onlyBoxes && simplexPoints.Empty();
+  const bool indexesDirectly = IndexesDirectly(mesh);
   hasOnlyTetrahedra_ = kinds_.onlyTetrahedra && !mesh.HighOrder().Exist();
   const Span<const CellFrame> frames = indexesDirectly || kinds_.onlyTetrahedra
                                            ? Span<const CellFrame>()

@@ -21,13 +21,15 @@ public:
 
   const Locator& Locate() const { return locator_; }
 
+  bool WalksOnSurface() const { return !locator_.indexesDirectly && locator_.solids.mesh.dimension == 2; }
+
   /// Calls use(walker) with the fastest walker for this rank's cells. Walk.h describes them.
   template <class Use>
   void WithWalker(const Use& use) const {
     const SolidWalker<false>& solids = locator_.solids;
     if (locator_.indexesDirectly) {
       use(locator_.grids);
-    } else if (solids.mesh.dimension == 2) {
+    } else if (WalksOnSurface()) {
       use(locator_.surfaces);
     } else if (hasOnlyTetrahedra_) {
       use(SolidWalker<true>{{{solids.mesh, solids.faceNeighbours, {}, {}, nullptr}}});

@@ -75,4 +75,8 @@ SimplexPoints FindSimplexPoints(DeviceMesh& deviceMesh) {
   return {Tabulate<std::uint8_t>("mark simplex points", hasAny ? mesh.pointCount : 0, isMarked)};
 }
 
+bool IndexesDirectly(DeviceMesh& mesh) {
+  return mesh.DerivedOnAllRanks(FindSimplexPoints).marks.Empty() && mesh.Derived<CellKinds>().onlyBoxes;
+}
+
 } // namespace gyre::GYRE_BACKEND

@@ -15,4 +15,8 @@ struct SimplexPoints {
 /// Get the result through DeviceMesh::DerivedOnAllRanks().
 SimplexPoints FindSimplexPoints(DeviceMesh& mesh);
 
+/// Whether this rank's cells are all boxes of grids, and so are found and walked by their indices.
+/// Collective.
+bool IndexesDirectly(DeviceMesh& mesh);
+
 } // namespace gyre::GYRE_BACKEND

@@ -15,9 +15,9 @@ public:
   int Size() const override { return std::max(host_.rank_count, 1); }
 
 protected:
-  void Swap(const std::vector<Message>& messages) override {
-    if (host_.swap == nullptr || messages.empty()) {
-      Communicator::Swap(messages);
+  void Post(const std::vector<Message>& messages) override {
+    if (!Posts()) {
+      Communicator::Post(messages);
       return;
     }
     std::vector<GyreMessage> all;
@@ -26,8 +26,9 @@ protected:
       all.push_back({message.rank, message.outgoing, static_cast<std::int64_t>(message.outgoingBytes),
                      message.incoming, static_cast<std::int64_t>(message.incomingBytes)});
     }
-    Require(host_.swap(host_.self, all.data(), static_cast<std::int32_t>(all.size())));
+    Require(host_.post(host_.self, all.data(), static_cast<std::int32_t>(all.size())));
   }
+  void Wait() override { Require(Posts() ? host_.wait(host_.self) : 1); }
   void Send(int rank, const void* data, std::size_t bytes) override {
     Require(host_.send(host_.self, rank, data, static_cast<std::int64_t>(bytes)));
   }
@@ -36,6 +37,8 @@ protected:
   }
 
 private:
+  bool Posts() const { return Size() > 1 && host_.post != nullptr && host_.wait != nullptr; }
+
   static void Require(std::int32_t succeeded) {
     if (succeeded == 0) {
       throw Error("An MPI message between ranks failed.");

@@ -185,14 +185,16 @@ typedef struct GyreMessage {
 typedef struct GyreHost {
   void* self;
 
-  /* The ranks that update together. With a `rank_count` of 1, the next four may be null. */
+  /* The ranks that update together. With a `rank_count` of 1, the next five may be null. */
   int32_t rank;
   int32_t rank_count;
   const void* group; /* the same for all calls on one set of ranks */
   int32_t (*send)(void* self, int32_t rank, const void* bytes, int64_t count);
   int32_t (*receive)(void* self, int32_t rank, void* bytes, int64_t count);
-  /* Completes all the messages at once, in place of `send` and `receive`. May be null, which is slower. */
-  int32_t (*swap)(void* self, const GyreMessage* messages, int32_t count);
+  /* In place of `send` and `receive`: `post` starts all the messages of an exchange, and the `wait` that
+   * follows completes them. Gyre may compute in between. Both may be null, which is slower. */
+  int32_t (*post)(void* self, const GyreMessage* messages, int32_t count);
+  int32_t (*wait)(void* self);
 
   /* Takes the fraction done, and returns 0 to abort. May be null. */
   int32_t (*progress)(void* self, double fraction);

@@ -28,12 +28,13 @@ Buffer<ParticleState> KeepUnderWay(Span<const ParticleState> particles) {
 
 } // namespace
 
-Buffer<ParticleState> MigrateParticles(const MeshLocator& meshLocator, Buffer<ParticleState> particles) {
+Buffer<ParticleState> MigrateParticles(const MeshLocator& meshLocator, Buffer<ParticleState> particles,
+                                       const std::function<void(Span<ParticleState>)>& advance) {
   if (Ranks().Size() == 1) {
     LocateOnThisRank(meshLocator.Locate(), particles.Write());
+    advance(particles.Write());
     return particles;
   }
-  const ProfiledStep step("migrate particles");
   std::vector<ParticleState> waiting = DownloadWaiting(particles.Read());
   particles = KeepUnderWay(particles.Read());
   std::vector<Probe> probes;
@@ -56,7 +57,9 @@ Buffer<ParticleState> MigrateParticles(const MeshLocator& meshLocator, Buffer<Pa
     }
     outgoing[rank].push_back(particle);
   }
-  Buffer<ParticleState> arrivals = UploadJoined(Ranks().Exchange(std::move(outgoing)));
+  Buffer<ParticleState> arrivals =
+      UploadJoined(Ranks().Exchange(std::move(outgoing), [&] { advance(particles.Write()); }));
+  advance(arrivals.Write());
   return particles.Empty() ? std::move(arrivals) : Concatenate(particles.Read(), arrivals.Read());
 }
 

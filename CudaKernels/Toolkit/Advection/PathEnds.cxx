@@ -42,11 +42,12 @@ Buffer<PathEnd> TraceToEnds(const MeshLocator& meshLocator, const TraceParameter
   Buffer<PathEnd> endBuffer(particles.Size());
   const Span<PathEnd> ends = endBuffer.Write();
   for (bool hasWaiting = true; Ranks().Any(hasWaiting);) {
-    particles = MigrateParticles(meshLocator, std::move(particles));
-    for (Buffer<Index> order; !(order = ListUnderWay(particles.Read(), meshLocator.Bounds())).Empty();) {
-      Buffer<PathSample> unused(order.Size());
-      RunSegment(meshLocator, params, particles.Write(), order.Read(), unused.Write());
-    }
+    particles = MigrateParticles(meshLocator, std::move(particles), [&](Span<ParticleState> here) {
+      for (Buffer<Index> order; !(order = ListUnderWay(here, meshLocator.Bounds())).Empty();) {
+        Buffer<PathSample> unused(order.Size());
+        RunSegment(meshLocator, params, here, order.Read(), unused.Write());
+      }
+    });
     const Buffer<Arrival> arrivalBuffer = CollectArrivals(particles.Read(), hasWaiting);
     const Span<const Arrival> arrivals = arrivalBuffer.Read();
     ForEach(

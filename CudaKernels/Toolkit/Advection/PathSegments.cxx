@@ -169,7 +169,7 @@ TraceParameters MakeTraceParameters(const DeviceFlow& flow, const TraceOptions& 
           !boundaries.couplings.empty() || boundaries.revolution.Exists(),
           options.wraps,
           boundaries.revolution,
-          !boundaries.revolution.Exists() && (locator.indexesDirectly || locator.solids.mesh.dimension == 3),
+          !boundaries.revolution.Exists() && !meshLocator.WalksOnSurface(),
           {levels.SplitCoordinates(), levels.earlier.SingleVelocity(), levels.later.SingleVelocity()}};
 }
 

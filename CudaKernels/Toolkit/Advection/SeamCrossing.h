@@ -216,6 +216,15 @@ protected:
     return false;
   }
 
+  GYRE_FN static bool IsAtRest(const TraceParameters& params, const Contact& contact) {
+    const Face face = FaceOf(params.locator.solids.mesh.CellAt(contact.cell), contact.face);
+    double speed = 0;
+    for (int k = 0; k < face.size; ++k) {
+      speed += MaxAbs(params.velocity.earlier[face[k]]) + MaxAbs(params.velocity.later[face[k]]);
+    }
+    return speed == 0;
+  }
+
   /// Sets up the probe for the cell behind a face, and returns what the particle must wait for.
   GYRE_COLD_FN static TraceStatus MeetFace(const TraceParameters& params, Index c, Exit exit, Vec3 heading,
                                            bool hasArrived, ParticleState& particle) {
@@ -227,7 +236,9 @@ protected:
     const FaceNeighbours& faceNeighbours = params.locator.solids.faceNeighbours;
     const Contact* face = faceNeighbours.BoundaryAt(c, exit.face);
     const bool isPeriodic = face != nullptr && face->coupling != kNone;
-    if (isKnown || (face != nullptr && face->IsClosed()) || (!params.crossesSeams && !isPeriodic)) {
+    // The walls of a crevice can look like the two sides of a sliding interface, but nothing moves on them.
+    const bool isWall = face != nullptr && (face->IsClosed() || (face->gap > 0 && IsAtRest(params, *face)));
+    if (isKnown || isWall || (!params.crossesSeams && !isPeriodic)) {
       return TraceStatus::Blocked;
     }
     particle.deadEnd = {c, exit.face};

@@ -106,6 +106,8 @@ private:
   using Base::walker_;
 
   static constexpr int kMaxSubsteps = 16;
+  /// A streamline stagnates where that many substeps make less than this share of a step.
+  static constexpr double kLeastProgress = 0.05;
   static constexpr int kTurnsOfStep = 6;
   static constexpr int kTurnsOfSearch = 16;
   /// A step that has taken this many will never finish, so the line ends.
@@ -218,6 +220,11 @@ private:
     state_.remainingInStep -= state_.substep;
     state_.isStepDone = state_.remainingInStep <= 0 || ++state_.substeps == kMaxSubsteps;
     state_.steps += state_.isStepDone ? 1 : 0;
+    // Very near a no-slip wall, the flow's direction jumps from facet to facet, and a jump can catch a line.
+    if (IsSteady() && state_.isStepDone && state_.reason == Reason::None &&
+        state_.remainingInStep > (1 - kLeastProgress) * state_.stepLength) {
+      state_.reason = Reason::Stagnation;
+    }
     state_.isRecorded = false;
     state_.stage = 0;
   }

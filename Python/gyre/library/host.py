@@ -111,7 +111,8 @@ def _write_output(host: Host, port: int, data: Any) -> None:
 _CALLBACKS = (
     header.Message(_guarded(lambda host, *arguments: host.ranks.send(*arguments))),
     header.Message(_guarded(lambda host, *arguments: host.ranks.receive(*arguments))),
-    None,  # VTK does not wrap its non-blocking calls for Python.
+    None,  # VTK does not wrap its non-blocking calls for Python, so there is no post or wait.
+    None,
     header.Progress(_guarded(lambda host, fraction: host.goes_on(fraction))),
     header.Report(_report),
     header.ReadInput(_guarded(_read_input)),

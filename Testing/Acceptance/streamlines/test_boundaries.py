@@ -11,6 +11,7 @@ from streamlines.common import (
     NOT_A_NUMBER,
     OUT_OF_DOMAIN,
     REASON,
+    STAGNATION,
     fixed_steps,
     rotation,
     scatter,
@@ -220,6 +221,31 @@ class TestWalls(unittest.TestCase):
         assert_close(found.ends[left, 0], 15, 1e-9)
         # The others stagnate in crevices that are one cell wide, where every point lies on a wall.
         self.assertGreater(left.mean(), 0.95)
+
+    def test_a_line_that_is_caught_at_a_wall_ends(self):
+        """Without the patches, these come within a thousandth of a cell of the bike."""
+        volume = files.openfoam("motorBike", patches=False).GetBlock(0)
+        seeds = [
+            [-0.942538934, -0.009690092, 0.339699981],
+            [-0.983098739, -0.003046702, 0.347999204],
+            [-0.619577868, 0.011780418, 0.252948833],
+        ]
+        found = trace(volume, seeds, POINTS, "U", IntegratorType="Runge-Kutta 4", MaximumSteps=500)
+        self.assertEqual(found.of_cells(REASON), [STAGNATION] * len(seeds))
+        self.assertLess(len(found.points), 60 * len(seeds))
+
+    def test_no_line_leaps_a_crevice_whose_walls_are_at_rest(self):
+        """Without the patches, those walls look like a sliding interface with a wide gap."""
+        volume = files.openfoam("motorBike", patches=False).GetBlock(0)
+        seeds = [
+            [-0.925375351, -0.06976913, 0.642566313],
+            [-0.658059387, -0.073089799, 0.647553911],
+            [-0.494717673, 0.094255851, 0.70029255],
+        ]
+        for line in trace(volume, seeds, POINTS, "U", IntegratorType="Runge-Kutta 4", MaximumSteps=100).lines:
+            steps = np.linalg.norm(np.diff(line, axis=0), axis=1)
+            # A step is a fifth of a cell, and cells at most double from one to the next.
+            self.assertEqual(np.flatnonzero(steps[1:] > np.maximum(2.5 * steps[:-1], 0.05)).tolist(), [])
 
     def test_a_line_that_grazes_the_boundary_goes_on(self):
         data = boxed(lattices.polyhedra).painted(lambda x: rotation(x - 0.5)).grid()

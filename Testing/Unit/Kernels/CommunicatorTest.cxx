@@ -25,6 +25,21 @@ TEST(Communicator, ExchangesAmongAnyNumberOfRanks) {
   }
 }
 
+TEST(Communicator, AFailureWhileMessagesTravelStopsTheOthersAfterThem) {
+  OnRanks(5, [](Communicator& ranks) {
+    const std::vector<std::vector<int>> outgoing(5, {ranks.Rank()});
+    if (ranks.Rank() == 2) {
+      EXPECT_THROW(ranks.Exchange(outgoing, [] { throw std::range_error("meanwhile"); }), std::range_error);
+      ranks.Announce(Outcome::Failed);
+      return;
+    }
+    int calls = 0;
+    EXPECT_EQ(ranks.Exchange(outgoing, [&] { ++calls; })[2], std::vector{2});
+    EXPECT_EQ(calls, 1);
+    EXPECT_THROW(ranks.Agree(), PeerStopped);
+  });
+}
+
 TEST(Communicator, KeepsTheOrderOfRanks) {
   for (int size = 1; size <= 13; ++size) {
     OnRanks(size, [size](Communicator& ranks) {

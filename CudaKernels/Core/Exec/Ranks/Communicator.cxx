@@ -112,14 +112,14 @@ Outcome Communicator::Double(Outcome outcome, std::size_t room, const Give& give
     Packet theirs{};
     const bool fits = given.size() <= mine.head.size();
     given.copy(mine.head.data(), fits ? given.size() : 0);
-    Swap({{round.partner, &mine, sizeof(Packet), &theirs, sizeof(Packet)}});
+    Swap({round.partner, &mine, sizeof(Packet), &theirs, sizeof(Packet)});
     outcome = std::max(outcome, static_cast<Outcome>(theirs.outcome));
     if (outcome != Outcome::Done) {
       continue;
     }
     large.resize(theirs.bytes > theirs.head.size() ? theirs.bytes : 0);
     if (!fits || !large.empty()) {
-      Swap({{round.partner, given.data(), fits ? 0 : given.size(), large.data(), large.size()}});
+      Swap({round.partner, given.data(), fits ? 0 : given.size(), large.data(), large.size()});
     }
     if (round.Takes()) {
       take(round, large.empty() ? std::string_view(theirs.head.data(), theirs.bytes) : ViewOf(large));
@@ -222,12 +222,27 @@ void Communicator::FindSenders(std::vector<Message>& messages) {
   }
 }
 
-void Communicator::SwapWithNeighbours(const std::vector<Message>& messages) {
+void Communicator::SwapWithNeighbours(const std::vector<Message>& messages,
+                                      const std::function<void()>& meanwhile) {
   Agree();
-  Swap(messages);
+  Post(messages);
+  try {
+    if (meanwhile) {
+      meanwhile();
+    }
+  } catch (...) {
+    Wait();
+    throw;
+  }
+  Wait();
 }
 
-void Communicator::Swap(const std::vector<Message>& messages) {
+void Communicator::Swap(const Message& message) {
+  Post({message});
+  Wait();
+}
+
+void Communicator::Post(const std::vector<Message>& messages) {
   // All ranks order their pairs by XOR, and the lower one sends first: blocking calls cannot deadlock.
   std::vector<Message> ordered = messages;
   std::sort(ordered.begin(), ordered.end(),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <functional>
 #include <type_traits>
 #include <vector>
 
@@ -121,9 +122,11 @@ public:
     return lists;
   }
 
-  /// Sends outgoing[r] to rank r, this rank included, and returns what each rank sent here.
+  /// Sends outgoing[r] to rank r, this rank included, and returns what each rank sent here. `meanwhile` runs
+  /// while the messages travel, and may not be collective.
   template <class T>
-  std::vector<std::vector<T>> Exchange(std::vector<std::vector<T>> outgoing) {
+  std::vector<std::vector<T>> Exchange(std::vector<std::vector<T>> outgoing,
+                                       const std::function<void()>& meanwhile = {}) {
     static_assert(std::is_trivially_copyable_v<T>);
     std::vector<Message> messages;
     for (int rank = 0; rank < Size(); ++rank) {
@@ -137,17 +140,19 @@ public:
       incoming[message.rank].resize(message.incomingBytes / sizeof(T));
       message.incoming = incoming[message.rank].data();
     }
-    SwapWithNeighbours(messages);
+    SwapWithNeighbours(messages, meanwhile);
     incoming[Rank()] = std::move(outgoing[Rank()]);
     return incoming;
   }
 
   /// An exchange whose sizes both sides know. Each other rank has at most one message.
-  void SwapWithNeighbours(const std::vector<Message>& messages);
+  void SwapWithNeighbours(const std::vector<Message>& messages, const std::function<void()>& meanwhile = {});
 
 protected:
-  /// Completes all the messages. By default it orders calls of Send() and Receive().
-  virtual void Swap(const std::vector<Message>& messages);
+  /// Starts all the messages. By default it completes them too, by ordering calls of Send() and Receive().
+  virtual void Post(const std::vector<Message>& messages);
+  /// Completes what was posted.
+  virtual void Wait() {}
   /// May block until the other rank receives.
   virtual void Send(int rank, const void* data, std::size_t bytes);
   virtual void Receive(int rank, void* data, std::size_t bytes);
@@ -173,6 +178,8 @@ private:
     };
     ReduceBytes(reinterpret_cast<char*>(values), count * sizeof(T), combineBytes, &combine);
   }
+
+  void Swap(const Message& message);
 
   struct Round;
   std::vector<Round> Rounds() const;

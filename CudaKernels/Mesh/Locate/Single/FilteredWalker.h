@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Mesh/Locate/Single/InnerWalk.h"
+#include "Mesh/Locate/Single/SplitMesh.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -38,9 +38,22 @@ struct FilteredWalker {
   GYRE_FN double CellLength(const Cursor& cursor) const { return single.CellLength(cursor); }
 };
 
-template <class Single>
-FilteredWalker<Single> Filtered(const Single& single) {
-  return {single};
+/// Calls use(walker) with a filter over `exact`, or where `split` is null with `exact` itself.
+template <class Walker, class Use>
+void WithFilter(const SplitMesh* split, const Walker& exact, const Use& use) {
+  if constexpr (!std::is_same_v<Walker, SurfaceWalker>) {
+    if (split != nullptr) {
+      use(FilteredWalker<decltype(split->Beside(exact))>{split->Beside(exact)});
+      return;
+    }
+  }
+  use(exact);
+}
+
+/// The same for the walker that MeshLocator::WithWalker() chooses.
+template <class Use>
+void WithFilteredWalker(const SplitMesh* split, const MeshLocator& locator, const Use& use) {
+  locator.WithWalker([&](const auto& exact) { WithFilter(split, exact, use); });
 }
 
 } // namespace gyre::GYRE_BACKEND

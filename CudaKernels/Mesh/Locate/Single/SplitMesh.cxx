@@ -34,7 +34,7 @@ const SplitMesh* SplitMesh::Of(DeviceMesh& mesh) {
 
 SplitMesh SplitMesh::Build(DeviceMesh& mesh) {
   const CellKinds& kinds = mesh.Derived<CellKinds>();
-  const bool indexesDirectly = mesh.DerivedOnAllRanks(FindSimplexPoints).marks.Empty() && kinds.onlyBoxes;
+  const bool indexesDirectly = IndexesDirectly(mesh);
   SplitMesh split;
   split.exists_ = !mesh.HighOrder().Exist() && (indexesDirectly || mesh.Dimension() == 3);
   if (!split.exists_) {
