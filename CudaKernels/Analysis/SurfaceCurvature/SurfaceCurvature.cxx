@@ -2,22 +2,20 @@
 
 #include "Mesh/Topology/Skin/Sweep.h"
 #include "Toolkit/Surface/Curvature.h"
+#include "Toolkit/Surface/GhostRings.h"
 #include "Toolkit/Surface/Orient.h"
-#include "Toolkit/Surface/Soup.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
 
-/// A mesh's whole surface on the first rank, and the plan that returns results to each rank's points. It is
-/// cached with the mesh.
-struct WholeSurface {
+/// This rank's share of a mesh's surface, and the plan that returns results to its points. It is cached with
+/// the mesh.
+struct ConnectedSurface {
   TriangleMesh mesh;
-  /// For each point of the soup, the point of `mesh` that represents it, or kNone. A non-manifold point
-  /// became several.
-  Buffer<Index> representatives;
-  /// This rank's points that are in the soup, and their places there.
+  SurfaceShare share;
+  /// This rank's points that are on the surface, and a half-edge that leaves each on the rank that owns it.
   Buffer<Index> members;
-  GatherPlan places;
+  GatherPlan spokes;
 };
 
 /// Where several fans meet, as at a fin, the one with the most triangles represents the point. Ties go by
@@ -45,10 +43,13 @@ GYRE_FN Index ChooseFan(const TriangleMeshView& mesh, Span<const Index> origins,
   return chosen;
 }
 
-WholeSurface GatherSurface(DeviceMesh& mesh) {
-  Soup soup = GatherSoup(mesh, SoupOrder::OfMesh);
-  ConnectedMesh connected = ConnectOutward(soup.points.Read(), soup.triangles.Write());
+ConnectedSurface ConnectSurface(DeviceMesh& mesh) {
+  const bool isSpread = Ranks().Size() > 1;
+  Soup soup = (isSpread ? OwnSoup : GatherSoup)(mesh, SoupOrder::OfMesh);
+  SurfaceShare share = isSpread ? AddGhostRings(soup, kRingsOfCurvature) : SurfaceShare();
+  ConnectedMesh connected = ConnectOutward(soup.points.Read(), soup.triangles.Write(), share);
   const Span<const Index> origins = connected.origins.Read();
+  // A point that is not manifold became several, and one without triangles none.
   Buffer<Index> representativeBuffer = Buffer<Index>::AllBitsSet(soup.points.Size());
   const Span<Index> representatives = representativeBuffer.Write();
   const TriangleMeshView fans = connected.mesh.View();
@@ -58,14 +59,16 @@ WholeSurface GatherSurface(DeviceMesh& mesh) {
           representatives[origins[p]] = ChooseFan(fans, origins, p);
         }
       });
-  const Span<const Index> given = soup.given.Read();
   const Span<const Index> numbers = soup.numbers.Read();
-  const Buffer<Address> places = Tabulate<Address>(
-      "address surface points", given.Count(), GYRE_LAMBDA(Index i) {
-        return Address{0, numbers[given[i]]};
-      });
-  return {std::move(connected.mesh), std::move(representativeBuffer), std::move(soup.given),
-          GatherPlan(places.Read())};
+  Buffer<Index> memberBuffer = KeepIf(
+      "list points on the surface", soup.given.Read(),
+      GYRE_LAMBDA(Index p) { return representatives[numbers[p]] != kNone; });
+  const Span<const Index> members = memberBuffer.Read();
+  const TriangleOwners owners = share.Owners();
+  const Buffer<Address> spokes = Tabulate<Address>(
+      "address surface points", members.Count(),
+      GYRE_LAMBDA(Index i) { return owners.OfHalfEdge(fans.spokes[representatives[numbers[members[i]]]]); });
+  return {std::move(connected.mesh), std::move(share), std::move(memberBuffer), GatherPlan(spokes.Read())};
 }
 
 /// Interpolates at a node of a high-order cell between the two nearest corners. The result is zero unless
@@ -97,13 +100,12 @@ GYRE_FN Curvature BetweenCorners(const MeshView& mesh, const Cell& cell, Index n
 }
 
 CurvatureArrays Compute(DeviceMesh& deviceMesh, const CurvatureOptions& options) {
-  WholeSurface& surface = deviceMesh.DerivedOnAllRanks(GatherSurface);
-  const Buffer<Curvature> fitBuffer = EstimateCurvatures(surface.mesh.View(), options.stencil);
+  ConnectedSurface& surface = deviceMesh.DerivedOnAllRanks(ConnectSurface);
+  const TriangleMeshView fans = surface.mesh.View();
+  const Buffer<Curvature> fitBuffer = EstimateCurvatures(fans, options.stencil, surface.share);
   const Span<const Curvature> fits = fitBuffer.Read();
-  const Span<const Index> representatives = surface.representatives.Read();
-  const Buffer<Curvature> fetchedBuffer = surface.places.Fetch<Curvature>(
-      "read curvatures",
-      GYRE_LAMBDA(Index i) { return representatives[i] == kNone ? Curvature{} : fits[representatives[i]]; });
+  const Buffer<Curvature> fetchedBuffer = surface.spokes.Fetch<Curvature>(
+      "read curvatures", GYRE_LAMBDA(Index spoke) { return fits[fans.From(spoke)]; });
 
   const MeshView mesh = deviceMesh.View();
   const Span<const Curvature> fetched = fetchedBuffer.Read();

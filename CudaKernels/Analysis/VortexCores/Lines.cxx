@@ -140,7 +140,7 @@ Cores List(Span<const CorePoint> corePoints, Span<const CoreLine> unsorted, cons
       "order cores", unsorted.Count(), GYRE_LAMBDA(Index i) { return unsorted[byPlace[bySize[i]]]; });
   const Span<const CoreLine> lines = cores.lines.Read();
   cores.keys = Tabulate<Tuple<std::uint64_t, 2>>(
-      "keep keys of cores", lines.Count(), GYRE_LAMBDA(Index i) {
+      "keep keys of cores", Ranks().Size() > 1 ? lines.Count() : 0, GYRE_LAMBDA(Index i) {
         return Tuple<std::uint64_t, 2>{{SortKeyOf(sizeOf(lines[i])) & 0xffffffff,
                                         SweepView::KeyAt(corePoints[lines[i].start / 2].position)}};
       });

@@ -30,7 +30,7 @@ struct Cores {
   Buffer<CoreLine> lines;
   /// For each point of each core, the port by which the core leaves it.
   Lists<Index> ports;
-  /// What they are sorted by.
+  /// What they are sorted by. Empty in a serial run.
   Buffer<Tuple<std::uint64_t, 2>> keys;
 };
 

@@ -1,27 +1,10 @@
 #include "Analysis/VortexCores/Owners.h"
 
 #include "Core/Exec/Primitives/DisjointSets.h"
-
-#include <map>
+#include "Core/Exec/Ranks/SpreadSets.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
-
-/// Where a chain may go on. Loose ends are stitched by their places, so they all share one key.
-struct ChainEnd {
-  std::uint64_t key;
-  Address chain;
-};
-
-struct ChainLink {
-  Address own;
-  Address other;
-};
-
-struct ChainLabel {
-  std::uint64_t label;
-  std::int64_t chain;
-};
 
 /// For each core point, the first of its chain on this rank.
 Buffer<Index> FindChains(Span<const CorePoint> corePoints) {
@@ -33,13 +16,12 @@ Buffer<Index> FindChains(Span<const CorePoint> corePoints) {
   return ConnectedRoots("find own chains", corePoints.Count(), corePoints.Count(), join);
 }
 
-/// The ends with one key meet at a rank that follows from it, which links each to the first of them.
-std::vector<ChainLink> LinkChains(const std::vector<CorePoint>& corePoints,
-                                  const std::vector<Index>& chains) {
-  std::vector<std::vector<ChainEnd>> ends(Ranks().Size());
+/// Where the chains may go on. Loose ends are stitched by their places, so they all share one key.
+std::vector<Joint> ListEnds(const std::vector<CorePoint>& corePoints, const std::vector<Index>& chains) {
+  std::vector<Joint> ends;
   for (std::size_t i = 0; i < corePoints.size(); ++i) {
     const auto add = [&](std::uint64_t key) {
-      ends[Scramble(key) % ends.size()].push_back({key, {Ranks().Rank(), chains[i]}});
+      ends.push_back({key, static_cast<Index>(Scramble(key) % Ranks().Size()), chains[i]});
     };
     if (corePoints[i].seam != 0) {
       add(corePoints[i].seam);
@@ -48,43 +30,7 @@ std::vector<ChainLink> LinkChains(const std::vector<CorePoint>& corePoints,
       add(0);
     }
   }
-  std::map<std::uint64_t, Address> firsts;
-  std::vector<std::vector<ChainLink>> outgoing(Ranks().Size());
-  for (const std::vector<ChainEnd>& ofRank : Ranks().Exchange(std::move(ends))) {
-    for (const ChainEnd& end : ofRank) {
-      if (const auto [first, isNew] = firsts.emplace(end.key, end.chain); !isNew) {
-        outgoing[end.chain.rank].push_back({end.chain, first->second});
-        outgoing[first->second.rank].push_back({first->second, end.chain});
-      }
-    }
-  }
-  std::vector<ChainLink> links;
-  for (const std::vector<ChainLink>& ofRank : Ranks().Exchange(std::move(outgoing))) {
-    links.insert(links.end(), ofRank.begin(), ofRank.end());
-  }
-  return links;
-}
-
-/// Label propagation: each chain takes the least label of those that it is linked to, until none changes.
-std::vector<std::uint64_t> LabelChains(const std::vector<ChainLink>& links, std::size_t count) {
-  std::vector<std::uint64_t> labels(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    labels[i] = Address{Ranks().Rank(), static_cast<Index>(i)}.Key();
-  }
-  for (bool hasChanged = true; Ranks().Any(hasChanged);) {
-    std::vector<std::vector<ChainLabel>> offers(Ranks().Size());
-    for (const ChainLink& link : links) {
-      offers[link.other.rank].push_back({labels[link.own.id], link.other.id});
-    }
-    hasChanged = false;
-    for (const std::vector<ChainLabel>& ofRank : Ranks().Exchange(std::move(offers))) {
-      for (const auto& [label, chain] : ofRank) {
-        hasChanged = hasChanged || label < labels[chain];
-        labels[chain] = std::min(labels[chain], label);
-      }
-    }
-  }
-  return labels;
+  return ends;
 }
 
 std::vector<Index> ChooseOwners(Span<const CorePoint> onDevice, const std::vector<CorePoint>& corePoints,
@@ -92,10 +38,11 @@ std::vector<Index> ChooseOwners(Span<const CorePoint> onDevice, const std::vecto
   std::vector<Index> ranks(corePoints.size());
   if (owners > 1) {
     const std::vector<Index> chains = Download(FindChains(onDevice));
-    const std::vector<std::uint64_t> labels = LabelChains(LinkChains(corePoints, chains), chains.size());
+    const SpreadSets cores(ListEnds(corePoints, chains));
     for (std::size_t i = 0; i < ranks.size(); ++i) {
       // Neighbouring ranks share a machine's memory, so the owners lie apart.
-      ranks[i] = static_cast<Index>(Scramble(labels[chains[i]]) % owners * Ranks().Size() / owners);
+      ranks[i] =
+          static_cast<Index>(Scramble(cores.RootOf(chains[i]).Key()) % owners * Ranks().Size() / owners);
     }
   }
   return ranks;

@@ -10,6 +10,8 @@ struct LineEnd {
   double shear[3];
   /// The same for both faces at the edge.
   std::uint64_t edge;
+  /// A rank that both know of; wide so that there is no padding.
+  std::int64_t home;
 };
 
 /// A line's way through one face.

@@ -5,7 +5,7 @@
 #include "Analysis/WallLoads/Separation.h"
 
 #include "Analysis/WallLoads/LineSegments.h"
-#include "Core/Exec/Ranks/SendToRanks.h"
+#include "Core/Math/Hash.h"
 #include "Toolkit/Walls/OuterSurface.h"
 #include "Toolkit/Walls/WallGradient.h"
 
@@ -49,14 +49,17 @@ struct WallExtent {
   }
 };
 
+/// Collective.
 WallScale MeasureWalls(const OuterSurfaceView& surface, Span<const Vec3> shear) {
-  const auto extentOf = GYRE_LAMBDA(Index f) {
+  const auto extentOf = GYRE_LAMBDA(Index own) {
+    const Index f = surface.firstOwn + own;
     const double area = Norm(surface.faces[f].area);
     return IsFinite(shear[f])
                ? WallExtent{Box::Around(surface.faces[f].centroid), area, area * Norm(shear[f])}
                : WallExtent();
   };
-  const WallExtent extent = Reduce("measure the walls", shear.Count(), WallExtent(), extentOf, Plus());
+  const WallExtent extent = Ranks().AllReduce(
+      Reduce("measure the walls", surface.ownCount, WallExtent(), extentOf, Plus()), Plus());
   return {Norm(extent.box.high - extent.box.low), extent.force / extent.area};
 }
 
@@ -99,13 +102,15 @@ GYRE_FN WallNode AnalyseNode(const Vec3& shear, const Mat3& gradient, const Mat3
   return node;
 }
 
-Buffer<WallNode> AnalyseNodes(const OuterSurfaceView& surface, Span<const Vec3> shear) {
+/// It is right at the nodes of this rank's own faces. Collective.
+Buffer<WallNode> AnalyseNodes(const OuterSurface& whole, Span<const Vec3> shear) {
+  const OuterSurfaceView surface = whole.Read();
   const WallScale scale = MeasureWalls(surface, shear);
   const Buffer<Vec3> nodalBuffer = AverageShearAtNodes(surface, shear);
   const Span<const Vec3> atNodes = nodalBuffer.Read();
-  const Buffer<Mat3> gradientBuffer = Tabulate<Mat3>(
-      "differentiate the shear", shear.Count(), GYRE_LAMBDA(Index f) {
-        const Span<const Index> nodes = surface.nodesOfFace[f];
+  const Buffer<Mat3> gradientBuffer = whole.sources.Fetch<Mat3>(
+      "differentiate the shear", GYRE_LAMBDA(Index own) {
+        const Span<const Index> nodes = surface.nodesOfFace[surface.firstOwn + own];
         return GradientInFace<3>(nodes.Count(), [&](int k) {
           return Sample<3>{surface.positions[nodes[k]], atNodes[nodes[k]]};
         });
@@ -149,7 +154,8 @@ struct LineFinder {
       end.position[k] = surface.positions[a][k] * (1 - share) + surface.positions[b][k] * share;
       end.shear[k] = nodes[a].shear[k] * (1 - share) + nodes[b].shear[k] * share;
     }
-    end.edge = Address{a, b}.Key();
+    end.edge = Scramble(surface.names[a]) ^ surface.names[b];
+    end.home = surface.HomeOf(a);
     across = Normalized(atA.direction + atB.direction * (isFlipped ? -1.0 : 1.0));
     return true;
   }
@@ -190,23 +196,47 @@ struct LineFinder {
   }
 };
 
-std::vector<LineSegment> FindSegments(const OuterSurfaceView& surface, Span<const Vec3> shear) {
-  const Buffer<WallNode> nodes = AnalyseNodes(surface, shear);
-  const LineFinder finder{surface, nodes.Read()};
-  const auto segmentsIn = GYRE_LAMBDA(Index f, Emit<LineSegment> & emit) {
-    for (int kind = 0; kind < 2 && IsFinite(shear[f]); ++kind) {
-      finder.FindInFace(f, kind, emit);
+/// Those in this rank's own faces. Collective.
+std::vector<LineSegment> FindSegments(const OuterSurface& surface, Span<const Vec3> ownShear) {
+  const Buffer<Vec3> shear = surface.sources.Fetch<Vec3>(
+      "share the shear", GYRE_LAMBDA(Index own) { return ownShear[own]; });
+  const Buffer<WallNode> nodes = AnalyseNodes(surface, shear.Read());
+  const LineFinder finder{surface.Read(), nodes.Read()};
+  const auto segmentsIn = GYRE_LAMBDA(Index own, Emit<LineSegment> & emit) {
+    for (int kind = 0; kind < 2 && IsFinite(ownShear[own]); ++kind) {
+      finder.FindInFace(finder.surface.firstOwn + own, kind, emit);
     }
   };
-  return Download(Expand<LineSegment>("find separation lines", shear.Count(), segmentsIn).items);
+  return Download(Expand<LineSegment>("find separation lines", ownShear.Count(), segmentsIn).items);
+}
+
+/// Sends all segments of a line to the first rank that has one. Collective.
+std::vector<LineSegment> BringLinesTogether(const std::vector<LineSegment>& segments) {
+  std::vector<Joint> ends;
+  for (std::size_t i = 0; Ranks().Size() > 1 && i < segments.size(); ++i) {
+    for (const LineEnd& end : segments[i].ends) {
+      ends.push_back(
+          {Scramble(end.edge) + segments[i].kind, static_cast<Index>(end.home), static_cast<Index>(i)});
+    }
+  }
+  const SpreadSets lines(ends);
+  std::vector<std::vector<LineSegment>> outgoing(Ranks().Size());
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    outgoing[lines.RootOf(static_cast<Index>(i)).rank].push_back(segments[i]);
+  }
+  std::vector<LineSegment> arrived;
+  for (const std::vector<LineSegment>& ofRank : Ranks().Exchange(std::move(outgoing))) {
+    arrived.insert(arrived.end(), ofRank.begin(), ofRank.end());
+  }
+  return arrived;
 }
 
 } // namespace
 
-SeparationLines FindSeparationLines(DeviceMesh& mesh, Buffer<Vec3> shear, double minimumLength) {
-  const OuterSurfaceView surface = OuterSurfaceOf(mesh).Read();
-  const std::vector<LineSegment> segments = FindSegments(surface, GatherOnFirstRank(std::move(shear)).Read());
-  return OuterFacesOf(mesh).isOfSheet ? ListMidpoints(segments) : JoinSegments(segments, minimumLength);
+SeparationLines FindSeparationLines(DeviceMesh& mesh, Span<const Vec3> shear, double minimumLength) {
+  const std::vector<LineSegment> segments = FindSegments(OuterSurfaceOf(mesh), shear);
+  return OuterFacesOf(mesh).isOfSheet ? ListMidpoints(segments)
+                                      : JoinSegments(BringLinesTogether(segments), minimumLength);
 }
 
 } // namespace gyre::GYRE_BACKEND

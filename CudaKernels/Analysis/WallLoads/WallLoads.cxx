@@ -192,8 +192,8 @@ WallLoads ComputeLoads(DeviceMesh& mesh, const WallFields& fields, const WallLoa
   DeliverWallGeometry(mesh, walls.Read(), result);
   DeliverFaceArrays(loads.Read(), options.resultType, result);
   if (options.findsLines) {
-    result.lines = FindSeparationLines(mesh, SpreadShear(outer.all.Count(), walls.Read(), loads.Read()),
-                                       options.minimumLineLength);
+    result.lines = FindSeparationLines(
+        mesh, SpreadShear(outer.all.Count(), walls.Read(), loads.Read()).Read(), options.minimumLineLength);
   }
   return result;
 }

@@ -1,7 +1,7 @@
 #include "Toolkit/Surface/Clusters.h"
 
 #include "Core/Exec/Primitives/DisjointSets.h"
-#include "Core/Exec/Primitives/GroupByKey.h"
+#include "Core/Exec/Ranks/SendToRanks.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -26,6 +26,11 @@ struct ClusterGrid {
 
   GYRE_FN static std::uint64_t KeyOf(std::uint64_t i, std::uint64_t j, std::uint64_t k) {
     return (i << kBits | j) << kBits | k;
+  }
+  GYRE_FN static Tuple<Index, 3> CellOf(std::uint64_t key) {
+    constexpr std::uint64_t kMask = (1 << kBits) - 1;
+    return {{static_cast<Index>(key >> 2 * kBits), static_cast<Index>(key >> kBits & kMask),
+             static_cast<Index>(key & kMask)}};
   }
   GYRE_FN std::uint64_t KeyAt(const Vec3& point) const {
     const Tuple<Index, 3> cell = CellAt(point);
@@ -56,9 +61,9 @@ GYRE_FN Index FirstKeyFrom(Span<const std::uint64_t> keys, std::uint64_t key) {
 /// Sums relative to a nearby origin, to avoid cancellation.
 class PatchSum {
 public:
-  GYRE_FN explicit PatchSum(const Vec3& origin) : origin_(origin) {}
+  GYRE_HOST_FN explicit PatchSum(const Vec3& origin) : origin_(origin) {}
 
-  GYRE_FN void Add(const SurfacePatch& patch) {
+  GYRE_HOST_FN void Add(const SurfacePatch& patch) {
     if (patch.area > 0 && std::isfinite(patch.area)) {
       sum_.area += patch.area;
       sum_.centroid += (patch.centroid - origin_) * patch.area;
@@ -66,7 +71,7 @@ public:
     }
   }
 
-  GYRE_FN SurfacePatch Whole() const {
+  GYRE_HOST_FN SurfacePatch Whole() const {
     return sum_.area > 0
                ? SurfacePatch{sum_.area, origin_ + sum_.centroid / sum_.area, sum_.normal / sum_.area}
                : SurfacePatch{};
@@ -77,9 +82,7 @@ private:
   SurfacePatch sum_{};
 };
 
-} // namespace
-
-Buffer<SurfacePatch> PatchesOfPoints(const TriangleMeshView& mesh) {
+Buffer<SurfacePatch> PatchesOfPoints(const TriangleMeshView& mesh, const TriangleOwners& owners) {
   return Tabulate<SurfacePatch>(
       "find barycentric areas", mesh.PointCount(), GYRE_LAMBDA(Index p) {
         PatchSum sum(mesh.points[p]);
@@ -88,20 +91,35 @@ Buffer<SurfacePatch> PatchesOfPoints(const TriangleMeshView& mesh) {
           const Vec3 normal = NormalOf(triangle);
           sum.Add({Norm(normal) / 6, (triangle[0] + triangle[1] + triangle[2]) / 3, Normalized(normal)});
         });
-        return sum.Whole();
+        return owners.OwnsPoint(mesh, p) ? sum.Whole() : SurfacePatch{};
       });
 }
 
-Clusters ClusterPoints(const TriangleMeshView& mesh, Span<const SurfacePatch> ofPoints,
-                       Span<const Index> components, double radius, Span<const std::uint8_t> isWanted) {
-  const double spacing = radius / kCellsInRadius;
-  // Shifted off the planes on which the points of regular meshes lie.
-  const ClusterGrid grid{BoundsOf(mesh).low - Vec3{0.3183, 0.5772, 0.6931} * spacing, spacing};
+Buffer<std::uint64_t> LabelComponents(const TriangleMeshView& mesh, const SurfaceShare& share) {
+  const Components components(mesh, share.Owners());
+  const Span<const Index> roots = components.roots.Read();
+  const Buffer<std::uint64_t> labelBuffer = share.JoinAtPoints(mesh, roots).Labels(roots.Count());
+  const Span<const std::uint64_t> labels = labelBuffer.Read();
+  return Tabulate<std::uint64_t>(
+      "label components", roots.Count(), GYRE_LAMBDA(Index p) { return labels[roots[p]]; });
+}
+
+Box BoundsOfOwnPoints(const TriangleMeshView& mesh, const TriangleOwners& owners) {
+  return Reduce(
+      "bound own points", mesh.PointCount(), Box(),
+      GYRE_LAMBDA(Index p) { return owners.OwnsPoint(mesh, p) ? Box::Around(mesh.points[p]) : Box(); },
+      Plus());
+}
+
+/// Sets `ofPoints` and `members`, with the parts in the order of their cells.
+void FindParts(const TriangleMeshView& mesh, const TriangleOwners& owners, const ClusterGrid& grid,
+               Clusters& clusters) {
   const Buffer<std::uint64_t> cellBuffer = Tabulate<std::uint64_t>(
       "find points' cells", mesh.PointCount(), GYRE_LAMBDA(Index p) { return grid.KeyAt(mesh.points[p]); });
   const Span<const std::uint64_t> cells = cellBuffer.Read();
   const auto join = GYRE_LAMBDA(Index halfEdge, const DisjointSets& sets) {
-    if (mesh.twins[halfEdge] < halfEdge && cells[mesh.From(halfEdge)] == cells[mesh.To(halfEdge)]) {
+    if (mesh.twins[halfEdge] < halfEdge && owners.Owns(halfEdge / 3) &&
+        cells[mesh.From(halfEdge)] == cells[mesh.To(halfEdge)]) {
       sets.Join(mesh.From(halfEdge), mesh.To(halfEdge));
     }
   };
@@ -114,57 +132,158 @@ Clusters ClusterPoints(const TriangleMeshView& mesh, Span<const SurfacePatch> of
   const auto cellOf = GYRE_LAMBDA(Index p) {
     return cells[p];
   };
-  const Sorted<Index> sorted =
-      SortBy(Select("list clusters", roots.Count(), isRoot).Read(), 3 * ClusterGrid::kBits, cellOf);
-  const Span<const std::uint64_t> keys = sorted.keys.Read();
-  const Span<const Index> heads = sorted.items.Read();
+  const Buffer<Index> headBuffer =
+      SortBy(Select("list clusters", roots.Count(), isRoot).Read(), 3 * ClusterGrid::kBits, cellOf).items;
+  const Span<const Index> heads = headBuffer.Read();
+  clusters.ofPoints = Buffer<Index>(roots.Size());
+  const Span<Index> partOf = clusters.ofPoints.Write();
+  ForEach(
+      "number clusters", heads.Count(), GYRE_LAMBDA(Index part) { partOf[heads[part]] = part; });
+  // A sort, since GroupByKey() would give each of these long lists to one of a GPU's threads.
+  Buffer<std::uint64_t> keyBuffer = Tabulate<std::uint64_t>(
+      "join clusters", roots.Count(),
+      GYRE_LAMBDA(Index p) { return roots[p] == p ? partOf[p] : partOf[p] = partOf[roots[p]]; });
+  clusters.members.items = SortKeys(keyBuffer, std::max(BitsFor(heads.Size()), 1));
+  const Span<const std::uint64_t> keys = keyBuffer.Read();
+  clusters.members.offsets = Tabulate<Index>(
+      "list clusters' points", heads.Count() + 1,
+      GYRE_LAMBDA(Index part) { return FirstKeyFrom(keys, part); });
+}
 
-  Clusters result;
-  result.radius = radius;
-  result.ofPoints = Buffer<Index>(roots.Size());
-  const Span<Index> clusterOf = result.ofPoints.Write();
-  ForEach(
-      "number clusters", heads.Count(), GYRE_LAMBDA(Index c) { clusterOf[heads[c]] = c; });
-  ForEach(
-      "join clusters", roots.Count(), GYRE_LAMBDA(Index p) {
-        if (roots[p] != p) {
-          clusterOf[p] = clusterOf[roots[p]];
-        }
-      });
-  result.members = GroupByKey(
-      "list clusters' points", heads.Count(), roots.Count(),
-      GYRE_LAMBDA(Index p, const EmitKey& emit) { emit(clusterOf[p]); });
-  const ListsView<Index> members = result.members.Read();
-  result.patches = Tabulate<SurfacePatch>(
-      "sum clusters", heads.Count(), GYRE_LAMBDA(Index c) {
-        PatchSum sum(mesh.points[heads[c]]);
-        for (const Index p : members[c]) {
-          sum.Add(ofPoints[p]);
-        }
-        return sum.Whole();
-      });
-  const Span<const SurfacePatch> patches = result.patches.Read();
-  const auto listNearby = GYRE_LAMBDA(Index c, Emit<Index> & emit) {
-    bool wants = false;
-    for (const Index p : members[c]) {
-      wants = wants || isWanted[p] != 0;
+/// A cluster, or this rank's part of one.
+struct Cluster {
+  SurfacePatch patch;
+  std::uint64_t cell;
+  std::uint64_t component;
+  Address part;
+  /// Wide so that there is no padding.
+  std::int64_t isWanted;
+};
+
+/// It keeps the address of the first part.
+Cluster Merged(Cluster first, const Cluster& second) {
+  PatchSum sum(first.patch.area > 0 ? first.patch.centroid : second.patch.centroid);
+  sum.Add(first.patch);
+  sum.Add(second.patch);
+  first.patch = sum.Whole();
+  first.isWanted |= second.isWanted;
+  return first;
+}
+
+struct Recipient {
+  Box box;
+  std::int64_t rank;
+};
+
+/// The clusters of all ranks whose centroids lie within `reach` of this rank's points, by cell. Each comes
+/// from the rank of its first part.
+Buffer<Cluster> ShareClusters(Span<const Cluster> own, const std::vector<Box>& boundsOfRanks, double reach) {
+  const auto boxOf = GYRE_LAMBDA(Index i) {
+    return own[i].patch.area > 0 ? Box::Around(own[i].patch.centroid, reach) : Box();
+  };
+  const Box reached = Reduce("bound clusters", own.Count(), Box(), boxOf, Plus());
+  std::vector<Recipient> inReach;
+  for (int rank = 0; rank < Ranks().Size(); ++rank) {
+    if (boundsOfRanks[rank].Overlaps(reached)) {
+      inReach.push_back({boundsOfRanks[rank], rank});
     }
+  }
+  const Buffer<Recipient> recipientBuffer = Upload(inReach);
+  const Span<const Recipient> recipients = recipientBuffer.Read();
+  const Index here = Ranks().Rank();
+  const auto list = GYRE_LAMBDA(Index i, Emit<Address> & emit) {
+    for (const Recipient& recipient : recipients) {
+      if (own[i].part.Key() == Address{here, i}.Key() && recipient.box.Overlaps(boxOf(i))) {
+        emit({static_cast<Index>(recipient.rank), i});
+      }
+    }
+  };
+  const Buffer<Address> routeBuffer = Expand<Address>("route clusters", own.Count(), list).items;
+  const Span<const Address> routes = routeBuffer.Read();
+  const auto clusterOf = GYRE_LAMBDA(Index i) {
+    return own[routes[i].id];
+  };
+  const auto rankOf = GYRE_LAMBDA(Index i) {
+    return routes[i].rank;
+  };
+  const auto cellOf = GYRE_LAMBDA(const Cluster& cluster) {
+    return cluster.cell;
+  };
+  const Buffer<Cluster> arrived =
+      SendToRanks(Tabulate<Cluster>("pack clusters", routes.Count(), clusterOf),
+                  Tabulate<Index>("address clusters", routes.Count(), rankOf).Read());
+  return SortBy(arrived.Read(), 3 * ClusterGrid::kBits, cellOf).items;
+}
+
+Lists<Index> ListNearby(const ClusterGrid& grid, Span<const Cluster> parts, Span<const Cluster> all) {
+  const Buffer<std::uint64_t> keyBuffer = Tabulate<std::uint64_t>(
+      "key clusters", all.Count(), GYRE_LAMBDA(Index c) { return all[c].cell; });
+  const Span<const std::uint64_t> keys = keyBuffer.Read();
+  const auto list = GYRE_LAMBDA(Index part, Emit<Index> & emit) {
     constexpr int kAcross = 2 * kCellsInRadius + 1;
-    const Tuple<Index, 3> cell = grid.CellAt(mesh.points[heads[c]]);
-    for (int column = 0; wants && column < kAcross * kAcross; ++column) {
+    const Tuple<Index, 3> cell = ClusterGrid::CellOf(parts[part].cell);
+    for (int column = 0; parts[part].isWanted != 0 && column < kAcross * kAcross; ++column) {
       const std::uint64_t first =
           ClusterGrid::KeyOf(cell[0] + column / kAcross - kCellsInRadius,
                              cell[1] + column % kAcross - kCellsInRadius, cell[2] - kCellsInRadius);
       for (Index other = FirstKeyFrom(keys, first); other < keys.Count() && keys[other] < first + kAcross;
            ++other) {
-        if (components[heads[other]] == components[heads[c]] && patches[other].area > 0 &&
-            grid.SquaredGap(cell, patches[other].centroid) < kCellsInRadius * kCellsInRadius) {
+        if (all[other].component == parts[part].component && all[other].patch.area > 0 &&
+            grid.SquaredGap(cell, all[other].patch.centroid) < kCellsInRadius * kCellsInRadius) {
           emit(other);
         }
       }
     }
   };
-  result.nearby = Expand<Index>("list nearby clusters", heads.Count(), listNearby);
+  return Expand<Index>("list nearby clusters", parts.Count(), list);
+}
+
+} // namespace
+
+ClusterBasis::ClusterBasis(const TriangleMeshView& mesh, const SurfaceShare& share)
+    : patches(PatchesOfPoints(mesh, share.Owners())), components(LabelComponents(mesh, share)),
+      low(share.Total(BoundsOf(mesh), Plus()).low),
+      boundsOfRanks(share.IsSpread() ? Ranks().AllGather(BoundsOfOwnPoints(mesh, share.Owners()))
+                                     : std::vector<Box>()) {}
+
+Clusters ClusterPoints(const TriangleMeshView& mesh, const SurfaceShare& share, const ClusterBasis& basis,
+                       double radius, Span<const std::uint8_t> isWanted) {
+  const double spacing = radius / kCellsInRadius;
+  // Shifted off the planes on which the points of regular meshes lie.
+  const ClusterGrid grid{basis.low - Vec3{0.3183, 0.5772, 0.6931} * spacing, spacing};
+  Clusters result;
+  result.radius = radius;
+  FindParts(mesh, share.Owners(), grid, result);
+  const ListsView<Index> members = result.members.Read();
+  const Span<const SurfacePatch> ofPoints = basis.patches.Read();
+  const Span<const std::uint64_t> components = basis.components.Read();
+  const Index here = Ranks().Rank();
+  Buffer<Cluster> parts = Tabulate<Cluster>(
+      "sum clusters", members.offsets.Count() - 1, GYRE_LAMBDA(Index part) {
+        const Index head = members[part][0];
+        PatchSum sum(mesh.points[head]);
+        int wants = 0;
+        for (const Index p : members[part]) {
+          sum.Add(ofPoints[p]);
+          wants |= isWanted[p];
+        }
+        return Cluster{sum.Whole(), grid.KeyAt(mesh.points[head]), components[head], {here, part}, wants};
+      });
+  result.wholes = share.JoinAtPoints(mesh, result.ofPoints.Read());
+  result.wholes.Complete(parts.Write(), Merged);
+  const Buffer<Cluster> shared = share.IsSpread()
+                                     ? ShareClusters(parts.Read(), basis.boundsOfRanks, radius + spacing)
+                                     : Buffer<Cluster>();
+  const Span<const Cluster> all = (share.IsSpread() ? shared : parts).Read();
+  result.patches = Tabulate<SurfacePatch>(
+      "list clusters' patches", all.Count(), GYRE_LAMBDA(Index c) { return all[c].patch; });
+  if (share.IsSpread()) {
+    const auto partOf = GYRE_LAMBDA(Index c) {
+      return all[c].part;
+    };
+    result.firstParts.emplace(Tabulate<Address>("list first parts", all.Count(), partOf).Read());
+  }
+  result.nearby = ListNearby(grid, parts.Read(), all);
   return result;
 }
 

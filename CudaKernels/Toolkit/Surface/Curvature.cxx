@@ -28,7 +28,8 @@ Buffer<Curvature> FitCurvatures(const TriangleMeshView& mesh, Stencil stencil) {
   return result;
 }
 
-Buffer<Curvature> EstimateCurvatures(const TriangleMeshView& mesh, Stencil stencil) {
+Buffer<Curvature> EstimateCurvatures(const TriangleMeshView& mesh, Stencil stencil,
+                                     const SurfaceShare& share) {
   constexpr int kCost = 8;
   if (stencil != Stencil::TwoRing) {
     return FitCurvatures(mesh, stencil);
@@ -52,7 +53,7 @@ Buffer<Curvature> EstimateCurvatures(const TriangleMeshView& mesh, Stencil stenc
           curvatures[p] = CurvatureOf(quadric);
         }
       });
-  Denoise(mesh, frames, curvatures);
+  Denoise(mesh, share, frames, curvatures);
   return result;
 }
 

@@ -38,9 +38,9 @@ GYRE_FN double LongestEdgeNear(const TriangleMeshView& mesh, Span<const PointFra
   return std::sqrt(squared);
 }
 
-/// 1 at each point near which the mean curvature is not smooth, by its fourth difference.
-Buffer<std::uint8_t> MarkRough(const TriangleMeshView& mesh, Span<const PointFrame> frames,
-                               Span<const Curvature> curvatures) {
+/// 1 at each own point near which the mean curvature is not smooth, by its fourth difference.
+Buffer<std::uint8_t> MarkRough(const TriangleMeshView& mesh, const TriangleOwners& owners,
+                               Span<const PointFrame> frames, Span<const Curvature> curvatures) {
   constexpr double kRoughShare = 0.005;
   // In radians along an edge. Less than this is rounding on a plane.
   constexpr double kNegligibleTurn = 1e-7;
@@ -59,7 +59,8 @@ Buffer<std::uint8_t> MarkRough(const TriangleMeshView& mesh, Span<const PointFra
       "widen rough places", mesh.PointCount(), GYRE_LAMBDA(Index p) {
         bool isRough = marks[p] != 0;
         mesh.ForEachNeighbour(p, [&](Index q, Index) { isRough = isRough || marks[q] != 0; });
-        return isRough && std::isfinite(curvatures[p].mean) && SquaredNorm(curvatures[p].normal) > 0;
+        return isRough && owners.OwnsPoint(mesh, p) && std::isfinite(curvatures[p].mean) &&
+               SquaredNorm(curvatures[p].normal) > 0;
       });
 }
 
@@ -160,7 +161,7 @@ struct NoiseVotes {
   double firstChanges;
   double allowedChanges;
 
-  GYRE_FN void Add(const NoiseVotes& other, double weight) {
+  GYRE_HOST_FN void Add(const NoiseVotes& other, double weight) {
     all += other.all * weight;
     searching += other.searching * weight;
     forNoise += other.forNoise * weight;
@@ -168,6 +169,11 @@ struct NoiseVotes {
     forWider += other.forWider * weight;
     firstChanges += other.firstChanges * weight;
     allowedChanges += other.allowedChanges * weight;
+  }
+
+  GYRE_HOST_FN NoiseVotes& operator+=(const NoiseVotes& other) {
+    Add(other, 1);
+    return *this;
   }
 
   GYRE_FN bool FindNoise() const { return 2 * forNoise > all; }
@@ -213,14 +219,14 @@ void FitWindows(const TriangleMeshView& mesh, const Windows& windows, int level,
 Buffer<NoiseVotes> CollectVotes(const Clusters& clusters, Span<const SurfacePatch> ofPoints,
                                 Span<const ScaleSearch> searches) {
   const ListsView<Index> members = clusters.members.Read();
-  return Tabulate<NoiseVotes>(
-      "collect votes", clusters.patches.Count(), GYRE_LAMBDA(Index c) {
+  return clusters.SumOfParts(Tabulate<NoiseVotes>(
+      "collect votes", members.offsets.Count() - 1, GYRE_LAMBDA(Index part) {
         NoiseVotes sum{};
-        for (const Index p : members[c]) {
+        for (const Index p : members[part]) {
           sum.Add(VoteOf(searches[p]), ofPoints[p].area);
         }
         return sum;
-      });
+      }));
 }
 
 /// Takes the narrower window where the votes in the wider one say so.
@@ -256,30 +262,36 @@ void ChooseWindows(const TriangleMeshView& mesh, const Windows& narrower, const 
 }
 
 /// 1 at the points that need a window at this level: those still searching, or all if those are many.
-Buffer<std::uint8_t> MarkWanted(Span<const ScaleSearch> searches, int level) {
-  constexpr Index kManyIsOneIn = 10;
-  const auto isOn = GYRE_LAMBDA(Index p) {
-    return searches[p].IsOn(level);
+Buffer<std::uint8_t> MarkWanted(const TriangleMeshView& mesh, const SurfaceShare& share,
+                                Span<const ScaleSearch> searches, int level) {
+  constexpr double kManyIsOneIn = 10;
+  const TriangleOwners owners = share.Owners();
+  const auto countAt = GYRE_LAMBDA(Index p) {
+    return Vec<2>{searches[p].IsOn(level) ? 1.0 : 0.0, owners.OwnsPoint(mesh, p) ? 1.0 : 0.0};
   };
-  const bool areMany =
-      CountIf("count active points", searches.Count(), isOn) > searches.Count() / kManyIsOneIn;
+  const Vec<2> counts =
+      share.Total(Reduce("count active points", searches.Count(), Vec<2>{}, countAt, Plus()), Plus());
+  const bool areMany = counts[0] * kManyIsOneIn > counts[1];
   return Tabulate<std::uint8_t>(
-      "mark active points", searches.Count(), GYRE_LAMBDA(Index p) { return areMany || isOn(p); });
+      "mark active points", searches.Count(),
+      GYRE_LAMBDA(Index p) { return areMany ? owners.OwnsPoint(mesh, p) : searches[p].IsOn(level); });
 }
 
 } // namespace
 
-void Denoise(const TriangleMeshView& mesh, Span<const PointFrame> frames, Span<Curvature> curvatures) {
+void Denoise(const TriangleMeshView& mesh, const SurfaceShare& share, Span<const PointFrame> frames,
+             Span<Curvature> curvatures) {
   // In units of the longest edge near a point: the minimum radius of its first window, and that radius at a
   // point of mean edge length.
   constexpr double kMinRadius = 1.4;
   constexpr double kMeanRadius = 2.1;
-  const Buffer<std::uint8_t> roughBuffer = MarkRough(mesh, frames, curvatures);
+  const Buffer<std::uint8_t> roughBuffer = MarkRough(mesh, share.Owners(), frames, curvatures);
   const Span<const std::uint8_t> isRough = roughBuffer.Read();
   const auto edgeAt = GYRE_LAMBDA(Index p) {
     return isRough[p] != 0 ? Vec<2>{std::log2(LongestEdgeNear(mesh, frames, p)), 1} : Vec<2>{};
   };
-  const Vec<2> sums = Reduce("average edge lengths", mesh.PointCount(), Vec<2>{}, edgeAt, Plus());
+  const Vec<2> sums =
+      share.Total(Reduce("average edge lengths", mesh.PointCount(), Vec<2>{}, edgeAt, Plus()), Plus());
   if (sums[1] == 0) {
     return;
   }
@@ -292,24 +304,24 @@ void Denoise(const TriangleMeshView& mesh, Span<const PointFrame> frames, Span<C
             {}, curvatures[p], 0, 0, 0, starts ? static_cast<Index>(level) : 0, starts ? 0 : kNone};
       });
   const Span<ScaleSearch> searches = searchBuffer.Write();
-  const Buffer<SurfacePatch> ofPoints = PatchesOfPoints(mesh);
-  const Components components(mesh);
+  const ClusterBasis basis(mesh, share);
   Clusters previous;
   for (int level = -kLevelsFromMean; level <= kLevelsFromMean + kMaxWindows; ++level) {
     // Skips to the lowest level at which some point is searching.
     const auto depthAt = GYRE_LAMBDA(Index p) {
       return searches[p].windows == kNone ? -kMaxIndex : -Max<Index>(level, searches[p].firstLevel);
     };
-    level = -Reduce<Index>("find the next level", searches.Count(), -kMaxIndex, depthAt, Maximum());
+    level = -share.Total(
+        Reduce<Index>("find the next level", searches.Count(), -kMaxIndex, depthAt, Maximum()), Maximum());
     if (level == kMaxIndex) {
       return;
     }
-    Clusters clusters = ClusterPoints(mesh, ofPoints.Read(), components.roots.Read(),
-                                      std::ldexp(meanRadius, level), MarkWanted(searches, level).Read());
+    Clusters clusters = ClusterPoints(mesh, share, basis, std::ldexp(meanRadius, level),
+                                      MarkWanted(mesh, share, searches, level).Read());
     FitWindows(mesh, Windows(clusters), level, searches);
-    if (!previous.patches.Empty()) {
+    if (previous.radius > 0) {
       ChooseWindows(mesh, Windows(previous), Windows(clusters),
-                    CollectVotes(clusters, ofPoints.Read(), searches).Read(), searches, curvatures);
+                    CollectVotes(clusters, basis.patches.Read(), searches).Read(), searches, curvatures);
     }
     previous = std::move(clusters);
   }

@@ -8,6 +8,7 @@ namespace gyre::GYRE_BACKEND {
 /// windows. The windows double for as long as the change from one to the next falls as noise does, and the
 /// one that changes least is taken: the quasi-optimality criterion (Tikhonov and Glasko 1965). The points
 /// around decide by a majority of their area, so a crease or a small bump does not pass for noise.
-void Denoise(const TriangleMeshView& mesh, Span<const PointFrame> frames, Span<Curvature> curvatures);
+void Denoise(const TriangleMeshView& mesh, const SurfaceShare& share, Span<const PointFrame> frames,
+             Span<Curvature> curvatures);
 
 } // namespace gyre::GYRE_BACKEND

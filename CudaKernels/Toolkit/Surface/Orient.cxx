@@ -5,32 +5,69 @@
 namespace gyre::GYRE_BACKEND {
 namespace {
 
+/// The orientation double cover, whose members 2 t and 2 t + 1 are the front and the back of a triangle.
+struct DoubleCover {
+  Span<const Corners> triangles;
+  Span<const Index> mates;
+  TriangleOwners owners;
+
+  /// 1 where the front of a half-edge's triangle goes on into the back of its mate's.
+  GYRE_FN int TwistAt(Index halfEdge) const {
+    return triangles[halfEdge / 3][halfEdge % 3] == triangles[mates[halfEdge] / 3][mates[halfEdge] % 3] ? 1
+                                                                                                        : 0;
+  }
+};
+
+/// The label of each member of the cover: the lowest that it is connected to on any rank.
+Buffer<std::uint64_t> LabelAcrossRanks(const DoubleCover& cover, Span<const Index> roots) {
+  const auto list = GYRE_LAMBDA(Index halfEdge, Emit<Joint> & emit) {
+    const Index mate = cover.mates[halfEdge];
+    if (mate == kNone || !cover.owners.Owns(halfEdge / 3) || cover.owners.Owns(mate / 3)) {
+      return;
+    }
+    const Address name = cover.owners.OfHalfEdge(Min(halfEdge, mate));
+    for (int side = 0; side < 2; ++side) {
+      emit({std::uint64_t{2} * name.id + side, name.rank,
+            roots[halfEdge / 3 * 2 + (mate < halfEdge ? side ^ cover.TwistAt(halfEdge) : side)]});
+    }
+  };
+  return SpreadSets(Download(Expand<Joint>("list joints of orientations", cover.mates.Count(), list).items))
+      .Labels(roots.Count());
+}
+
 /// Reverses the triangles that disagree with the first of their component, and returns 1 for each of them. It
-/// runs union-find on the orientation double cover, since a flood fill would be serial.
-Buffer<std::uint8_t> OrientConsistently(Span<const Vec3> points, Span<Corners> triangles) {
-  const Buffer<Index> mateBuffer = PairHalfEdges(points, triangles);
-  const Span<const Index> mates = mateBuffer.Read();
-  // Members 2 t and 2 t + 1 are the front and the back of a triangle.
+/// runs union-find on the double cover, since a flood fill would be serial.
+Buffer<std::uint8_t> OrientConsistently(Span<const Vec3> points, Span<Corners> triangles,
+                                        const SurfaceShare& share) {
+  const Buffer<Index> mates = PairHalfEdges(points, triangles);
+  const DoubleCover cover{triangles, mates.Read(), share.Owners()};
   const auto joinFaces = GYRE_LAMBDA(Index halfEdge, const DisjointSets& sets) {
-    const Index mate = mates[halfEdge];
-    if (mate > halfEdge) {
-      const int disagrees = triangles[halfEdge / 3][halfEdge % 3] == triangles[mate / 3][mate % 3] ? 1 : 0;
-      sets.Join(halfEdge / 3 * 2, mate / 3 * 2 + disagrees);
-      sets.Join(halfEdge / 3 * 2 + 1, mate / 3 * 2 + 1 - disagrees);
+    const Index mate = cover.mates[halfEdge];
+    if (mate > halfEdge && cover.owners.Owns(halfEdge / 3) && cover.owners.Owns(mate / 3)) {
+      sets.Join(halfEdge / 3 * 2, mate / 3 * 2 + cover.TwistAt(halfEdge));
+      sets.Join(halfEdge / 3 * 2 + 1, mate / 3 * 2 + 1 - cover.TwistAt(halfEdge));
     }
   };
   const Buffer<Index> rootBuffer =
       ConnectedRoots("join orientations", 2 * triangles.Count(), mates.Count(), joinFaces);
   const Span<const Index> roots = rootBuffer.Read();
-  return Tabulate<std::uint8_t>(
-      "orient triangles", triangles.Count(), GYRE_LAMBDA(Index t) {
+  const Buffer<std::uint64_t> labelBuffer =
+      share.IsSpread() ? LabelAcrossRanks(cover, roots) : Buffer<std::uint64_t>();
+  const Span<const std::uint64_t> labels = labelBuffer.Read();
+  Buffer<std::uint8_t> result = share.TabulateOnOwners<std::uint8_t>(
+      "compare orientations", triangles.Count(), GYRE_LAMBDA(Index t) {
         const Index front = 2 * t;
-        const bool flips = roots[front] > roots[front + 1];
-        if (flips) {
+        return labels.Empty() ? roots[front] > roots[front + 1]
+                              : labels[roots[front]] > labels[roots[front + 1]];
+      });
+  const Span<const std::uint8_t> flips = result.Read();
+  ForEach(
+      "orient triangles", triangles.Count(), GYRE_LAMBDA(Index t) {
+        if (flips[t] != 0) {
           Swap(triangles[t][1], triangles[t][2]);
         }
-        return flips;
       });
+  return result;
 }
 
 /// A triangle's vote is positive if it favours its component's present orientation. It is a signed volume in
@@ -38,7 +75,10 @@ Buffer<std::uint8_t> OrientConsistently(Span<const Vec3> points, Span<Corners> t
 struct OrientationVotes {
   TriangleMeshView mesh;
   ComponentsView components;
+  TriangleOwners owners;
   Span<const std::uint8_t> wasFlipped;
+  /// At each root, the point from which volumes are measured.
+  Span<const Vec3> origins;
 
   GYRE_FN Index ComponentOf(Index t) const { return components.roots[mesh.From(3 * t)]; }
 
@@ -46,15 +86,16 @@ struct OrientationVotes {
     const Triangle triangle = mesh.TriangleAt(3 * t);
     const Index root = ComponentOf(t);
     const double vote = components.IsClosedAt(root)
-                            ? Dot(NormalOf(triangle), triangle[0] - mesh.points[root])
+                            ? Dot(NormalOf(triangle), triangle[0] - origins[root])
                             : Norm(NormalOf(triangle)) * (wasFlipped[t] != 0 ? -1 : 1);
-    return std::isfinite(vote) ? vote : 0;
+    return std::isfinite(vote) && owners.Owns(t) ? vote : 0;
   }
 };
 
-/// 1 at the root of each component whose votes sum below zero. They are summed in fixed point, scaled by the
+/// 1 for each triangle whose component's votes sum below zero. They are summed in fixed point, scaled by the
 /// component's largest, so that the order does not matter.
-Buffer<std::uint8_t> CountVotes(const OrientationVotes& votes) {
+Buffer<std::uint8_t> CountVotes(const OrientationVotes& votes, const SurfaceShare& share,
+                                const SpreadSets& spread) {
   constexpr Index kRun = 32;
   constexpr int kAboveAllExponents = 4096;
   const Index triangleCount = votes.mesh.TriangleCount();
@@ -68,6 +109,7 @@ Buffer<std::uint8_t> CountVotes(const OrientationVotes& votes) {
           AtomicMin<Word>(scales[votes.ComponentOf(t)], kAboveAllExponents - std::ilogb(vote));
         }
       });
+  spread.Complete(scales, [](Word a, Word b) { return std::min(a, b); });
   ForEach(
       "count votes", static_cast<Index>(DivideRoundingUp(triangleCount, kRun)), GYRE_LAMBDA(Index run) {
         const Index end = Min(triangleCount, (run + 1) * kRun);
@@ -84,19 +126,26 @@ Buffer<std::uint8_t> CountVotes(const OrientationVotes& votes) {
           }
         }
       });
-  return Tabulate<std::uint8_t>(
-      "read votes", sums.Count(), GYRE_LAMBDA(Index p) { return static_cast<std::int64_t>(sums[p]) < 0; });
+  spread.Complete(sums, Plus());
+  return share.TabulateOnOwners<std::uint8_t>(
+      "read votes", triangleCount,
+      GYRE_LAMBDA(Index t) { return static_cast<std::int64_t>(sums[votes.ComponentOf(t)]) < 0; });
 }
 
 } // namespace
 
-ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles) {
-  const Buffer<std::uint8_t> wasFlipped = OrientConsistently(points, triangles);
+ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles, const SurfaceShare& share) {
+  const Buffer<std::uint8_t> wasFlipped = OrientConsistently(points, triangles, share);
   ConnectedMesh connected = Connect(points, triangles);
   const TriangleMeshView mesh = connected.mesh.View();
-  const Components components(mesh);
-  ReverseOrientation(mesh, components,
-                     CountVotes({mesh, ComponentsView(components), wasFlipped.Read()}).Read());
+  Components components(mesh, share.Owners());
+  const SpreadSets spread = share.JoinAtPoints(mesh, components.roots.Read());
+  spread.Complete(components.isOpen.Write(), Maximum());
+  Buffer<Vec3> origins = Copy<Vec3>(mesh.points);
+  spread.Complete(origins.Write(), [](const Vec3& first, const Vec3& /*second*/) { return first; });
+  const OrientationVotes votes{mesh, ComponentsView(components), share.Owners(), wasFlipped.Read(),
+                               origins.Read()};
+  ReverseTriangles(mesh, CountVotes(votes, share, spread).Read());
   return connected;
 }
 

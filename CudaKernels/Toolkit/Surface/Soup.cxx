@@ -108,15 +108,6 @@ Buffer<Index> NumberPoints(const DeviceMesh& mesh, Span<const Index> given) {
   return numberBuffer;
 }
 
-GYRE_FN Corners Ascending(Corners ids) {
-  for (const int k : {0, 1, 0}) {
-    if (ids[k] > ids[k + 1]) {
-      Swap(ids[k], ids[k + 1]);
-    }
-  }
-  return ids;
-}
-
 /// Triangles are grouped by their corner of lowest valence, which is not the hub of a large fan.
 GYRE_FN Index LeastUsed(const Corners& ids, Span<const Index> valences) {
   const Index lesser = valences[ids[1]] < valences[ids[0]] ? ids[1] : ids[0];
@@ -152,7 +143,7 @@ Buffer<Corners> DropDuplicates(Span<const Corners> triangles, Index pointCount) 
 
 } // namespace
 
-Soup GatherSoup(DeviceMesh& deviceMesh, SoupOrder order) {
+Soup OwnSoup(DeviceMesh& deviceMesh, SoupOrder order) {
   const auto rowsOf = [&](Location location) {
     return order == SoupOrder::OfInput ? deviceMesh.InputOrder(location) : RowMap();
   };
@@ -170,9 +161,16 @@ Soup GatherSoup(DeviceMesh& deviceMesh, SoupOrder order) {
           p = numbers[p];
         }
       });
-  soup.points = GatherOnFirstRank(Tabulate<Vec3>(
-      "read surface points", given.Count(), GYRE_LAMBDA(Index i) { return mesh.Position(given[i]); }));
-  soup.triangles = DropDuplicates(GatherOnFirstRank(std::move(own)).Read(), soup.points.Count());
+  soup.points = Tabulate<Vec3>(
+      "read surface points", given.Count(), GYRE_LAMBDA(Index i) { return mesh.Position(given[i]); });
+  soup.triangles = std::move(own);
+  return soup;
+}
+
+Soup GatherSoup(DeviceMesh& mesh, SoupOrder order) {
+  Soup soup = OwnSoup(mesh, order);
+  soup.points = GatherOnFirstRank(std::move(soup.points));
+  soup.triangles = DropDuplicates(GatherOnFirstRank(std::move(soup.triangles)).Read(), soup.points.Count());
   return soup;
 }
 

@@ -48,22 +48,23 @@ GYRE_COLD_FN Index NearestMateBehind(Span<const Vec3> points, Span<const Corners
   return nearest;
 }
 
-Buffer<std::uint8_t> MarkOpenComponents(const TriangleMeshView& mesh, Span<const Index> roots) {
+Buffer<std::uint8_t> MarkOpenComponents(const TriangleMeshView& mesh, const TriangleOwners& owners,
+                                        Span<const Index> roots) {
   Buffer<std::uint8_t> marks = Buffer<std::uint8_t>::Zeros(roots.Size());
   const Span<std::uint8_t> isOpen = marks.Write();
   ForEach(
       "find open components", mesh.corners.Count(), GYRE_LAMBDA(Index halfEdge) {
-        if (mesh.twins[halfEdge] == kNone && mesh.From(halfEdge) != kNone) {
+        if (mesh.twins[halfEdge] == kNone && mesh.From(halfEdge) != kNone && owners.Owns(halfEdge / 3)) {
           AtomicStore<std::uint8_t>(isOpen[roots[mesh.From(halfEdge)]], 1);
         }
       });
   return marks;
 }
 
-Buffer<Index> FindComponents(const TriangleMeshView& mesh) {
+Buffer<Index> FindComponents(const TriangleMeshView& mesh, const TriangleOwners& owners) {
   const auto join = GYRE_LAMBDA(Index t, const DisjointSets& sets) {
     const Index halfEdge = 3 * t;
-    if (mesh.From(halfEdge) != kNone) {
+    if (mesh.From(halfEdge) != kNone && owners.Owns(t)) {
       sets.Join(mesh.From(halfEdge), mesh.To(halfEdge));
       sets.Join(mesh.From(halfEdge), mesh.Apex(halfEdge));
     }
@@ -133,28 +134,38 @@ ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles) {
   return result;
 }
 
-Components::Components(const TriangleMeshView& mesh)
-    : roots(FindComponents(mesh)), isOpen(MarkOpenComponents(mesh, roots.Read())) {}
+Components::Components(const TriangleMeshView& mesh, const TriangleOwners& owners)
+    : roots(FindComponents(mesh, owners)), isOpen(MarkOpenComponents(mesh, owners, roots.Read())) {}
 
 void ReverseOrientation(const TriangleMeshView& mesh, const Components& components,
                         Span<const std::uint8_t> flips) {
   const Span<const Index> roots = components.roots.Read();
+  const auto flipOf = GYRE_LAMBDA(Index t) {
+    return flips[roots[mesh.From(3 * t)]];
+  };
+  ReverseTriangles(mesh, Tabulate<std::uint8_t>("choose flips", mesh.TriangleCount(), flipOf).Read());
+}
+
+void ReverseTriangles(const TriangleMeshView& mesh, Span<const std::uint8_t> flips) {
   ForEach(
       "flip triangles", mesh.TriangleCount(), GYRE_LAMBDA(Index t) {
         const Index first = 3 * t;
-        if (flips[roots[mesh.From(first)]] == 0) {
-          return;
+        if (flips[t] != 0) {
+          Swap(mesh.corners[first + 1], mesh.corners[first + 2]);
+          Swap(mesh.twins[first], mesh.twins[first + 2]);
         }
-        Swap(mesh.corners[first + 1], mesh.corners[first + 2]);
-        Swap(mesh.twins[first], mesh.twins[first + 2]);
         for (Index& twin : mesh.twins.Slice(first, 3)) {
-          twin = twin == kNone ? kNone : twin + 2 - 2 * (twin % 3);
+          if (twin != kNone && (flips[twin / 3] != 0) != (flips[t] != 0)) {
+            twin = kNone;
+          } else if (twin != kNone && flips[t] != 0) {
+            twin += 2 - 2 * (twin % 3);
+          }
         }
       });
   ForEach(
       "flip spokes", mesh.PointCount(), GYRE_LAMBDA(Index p) {
         const Index spoke = mesh.spokes[p];
-        if (flips[roots[p]] != 0) {
+        if (spoke != kNone && flips[spoke / 3] != 0) {
           mesh.spokes[p] = spoke - spoke % 3 + (3 - spoke % 3) % 3;
         }
       });

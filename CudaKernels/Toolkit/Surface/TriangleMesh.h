@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Exec/Primitives/Algorithms.h"
+#include "Core/Exec/Ranks/GatherPlan.h"
 #include "Core/Math/Triangle.h"
 
 /// Oriented manifold triangle meshes, in the directed-edge form of a half-edge structure (Campagna, Kobbelt
@@ -147,9 +147,26 @@ Buffer<Index> PairHalfEdges(Span<const Vec3> points, Span<const Corners> triangl
 /// triangle may repeat a point.
 ConnectedMesh Connect(Span<const Vec3> points, Span<const Corners> triangles);
 
-/// The connected components of a mesh, each known by its lowest point.
+/// Tells a rank's own triangles from its ghosts, where a surface is spread over the ranks.
+struct TriangleOwners {
+  /// Each triangle's rank, and its number there. Empty where this rank has the whole surface.
+  Span<const Address> addresses;
+  Index rank = 0;
+
+  GYRE_FN Address Of(Index t) const { return addresses.Empty() ? Address{rank, t} : addresses[t]; }
+  GYRE_FN bool Owns(Index t) const { return Of(t).rank == rank; }
+  GYRE_FN Address OfHalfEdge(Index halfEdge) const {
+    return {Of(halfEdge / 3).rank, 3 * Of(halfEdge / 3).id + halfEdge % 3};
+  }
+  /// A point belongs to the rank of its spoke.
+  GYRE_FN bool OwnsPoint(const TriangleMeshView& mesh, Index p) const {
+    return addresses.Empty() || Owns(mesh.spokes[p] / 3);
+  }
+};
+
+/// The connected components of a mesh's own triangles, each known by its lowest point.
 struct Components {
-  explicit Components(const TriangleMeshView& mesh);
+  explicit Components(const TriangleMeshView& mesh, const TriangleOwners& owners = {});
 
   /// The root of each point's component.
   Buffer<Index> roots;
@@ -169,6 +186,8 @@ struct ComponentsView {
 /// Reverses the orientation of the components at whose root `flips` is not zero.
 void ReverseOrientation(const TriangleMeshView& mesh, const Components& components,
                         Span<const std::uint8_t> flips);
+/// The same, with one value for each triangle. The surface is cut where neighbours differ.
+void ReverseTriangles(const TriangleMeshView& mesh, Span<const std::uint8_t> flips);
 
 Index CountBoundaryEdges(const TriangleMeshView& mesh);
 Box BoundsOf(const TriangleMeshView& mesh);

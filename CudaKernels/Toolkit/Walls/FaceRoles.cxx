@@ -3,12 +3,13 @@
 
 #include "Toolkit/Walls/FaceRoles.h"
 
-#include "Core/Exec/Ranks/SendToRanks.h"
 #include "Mesh/Cells/CellMeasures.h"
 #include "Toolkit/Derivatives/Differentiate.h"
 #include "Toolkit/Walls/MovingWalls.h"
 #include "Toolkit/Walls/OuterSurface.h"
 #include "Toolkit/Walls/SurfaceSums.h"
+
+#include <numeric>
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -164,47 +165,62 @@ bool IsWall(const Evidence& face, const Evidence& region) {
          face.speed * region.area < 2 * region.speed * face.area;
 }
 
-/// On the first rank. Returns the number of openings without a patch.
-Index AssignRoles(const OuterSurface& surface, const std::vector<Evidence>& faces,
-                  std::vector<FaceRole>& roles) {
-  const std::size_t regionCount = surface.patchOfRegion.size();
-  std::vector<Evidence> regions(regionCount);
-  for (std::size_t f = 0; f < faces.size(); ++f) {
-    regions[surface.regionOfFace[f]] += faces[f];
-  }
-  std::vector<Evidence> rests(regionCount);
-  for (std::size_t f = 0; f < faces.size(); ++f) {
-    const Index region = surface.regionOfFace[f];
-    const bool isWall = IsWall(faces[f], regions[region]);
-    roles.push_back({isWall ? FaceRole::kWall : FaceRole::kNeither, kNone});
-    rests[region] += isWall ? Evidence{} : faces[f];
-  }
-  std::vector<Index> openings(regionCount, kNone);
-  Index count = 0;
-  for (std::size_t f = 0; f < faces.size(); ++f) {
-    const Index region = surface.regionOfFace[f];
-    if (roles[f].kind == FaceRole::kNeither && rests[region].IsCrossed()) {
-      if (surface.patchOfRegion[region] == kNone && openings[region] == kNone) {
-        openings[region] = count++;
-      }
-      roles[f] = {FaceRole::kOpening, openings[region]};
+/// Numbers the regions without a patch that have an opening, in the order of their first such faces. Returns
+/// how many there are. Collective.
+Index NumberOpenings(const OuterSurface& surface, std::vector<FaceRole>& roles) {
+  const auto faceCount = static_cast<Index>(roles.size());
+  const auto nameOf = [](Index f) { return Address{Ranks().Rank(), f}.Key(); };
+  std::vector<std::uint64_t> firsts(surface.patchOfPart.size(), Address().Key());
+  for (Index f = 0; f < faceCount; ++f) {
+    if (const Index part = surface.partOfFace[f];
+        roles[f].kind == FaceRole::kOpening && surface.patchOfPart[part] == kNone) {
+      firsts[part] = std::min(firsts[part], nameOf(f));
     }
   }
-  return count;
+  surface.regions.Complete(firsts, [](std::uint64_t a, std::uint64_t b) { return std::min(a, b); });
+  std::vector<Index> starters;
+  for (Index f = 0; f < faceCount; ++f) {
+    if (firsts[surface.partOfFace[f]] == nameOf(f)) {
+      starters.push_back(surface.partOfFace[f]);
+    }
+  }
+  const std::vector<Index> counts = Ranks().AllGather(static_cast<Index>(starters.size()));
+  std::vector<Index> numbers(firsts.size(), kNone);
+  Index next = std::accumulate(counts.begin(), counts.begin() + Ranks().Rank(), 0);
+  for (const Index part : starters) {
+    numbers[part] = next++;
+  }
+  surface.regions.Complete(numbers, Maximum());
+  for (Index f = 0; f < faceCount; ++f) {
+    roles[f].opening = roles[f].kind == FaceRole::kOpening ? numbers[surface.partOfFace[f]] : kNone;
+  }
+  return std::accumulate(counts.begin(), counts.end(), 0);
 }
 
 /// Collective.
-FaceRoles JudgeByRegions(DeviceMesh& mesh, Buffer<Evidence> own) {
-  const std::vector<Evidence> evidence = Download(GatherOnFirstRank(std::move(own)));
+FaceRoles JudgeByRegions(DeviceMesh& mesh, const std::vector<Evidence>& faces) {
   const OuterSurface& surface = OuterSurfaceOf(mesh);
-  std::vector<FaceRole> assigned;
-  assigned.reserve(evidence.size());
-  const Index openingCount = Ranks().Max(AssignRoles(surface, evidence, assigned));
-  const Buffer<FaceRole> roleBuffer = Upload(assigned);
-  const Span<const FaceRole> roles = roleBuffer.Read();
-  return {surface.toOwners.Fetch<FaceRole>(
-              "hand out roles", GYRE_LAMBDA(Index f) { return roles[f]; }),
-          openingCount};
+  const std::vector<Index>& parts = surface.partOfFace;
+  std::vector<Evidence> regions(surface.patchOfPart.size());
+  for (std::size_t f = 0; f < faces.size(); ++f) {
+    regions[parts[f]] += faces[f];
+  }
+  surface.regions.Complete(regions, Plus());
+  std::vector<FaceRole> roles(faces.size());
+  std::vector<Evidence> rests(regions.size());
+  for (std::size_t f = 0; f < faces.size(); ++f) {
+    const bool isWall = IsWall(faces[f], regions[parts[f]]);
+    roles[f].kind = isWall ? FaceRole::kWall : FaceRole::kNeither;
+    rests[parts[f]] += isWall ? Evidence{} : faces[f];
+  }
+  surface.regions.Complete(rests, Plus());
+  for (std::size_t f = 0; f < faces.size(); ++f) {
+    if (roles[f].kind == FaceRole::kNeither && rests[parts[f]].IsCrossed()) {
+      roles[f].kind = FaceRole::kOpening;
+    }
+  }
+  const Index openingCount = NumberOpenings(surface, roles);
+  return {Upload(roles), openingCount};
 }
 
 } // namespace
@@ -216,7 +232,7 @@ FaceRoles JudgeFaces(DeviceMesh& mesh, const FieldInput& input, const DeviceFiel
   if (!Ranks().Any(CountIf("count faces to judge", isJudged.faces.Count(), isJudged) > 0)) {
     return {};
   }
-  Buffer<Evidence> evidence = CollectEvidence(mesh, input, velocity, flows, isJudged);
+  const Buffer<Evidence> evidence = CollectEvidence(mesh, input, velocity, flows, isJudged);
   const std::vector<Index> ofPatches = JudgePatches(mesh, evidence.Read(), flows, isJudged, uses);
   const Span<const OuterFace> faces = isJudged.faces;
   const auto isBare = GYRE_LAMBDA(Index i) {
@@ -225,7 +241,7 @@ FaceRoles JudgeFaces(DeviceMesh& mesh, const FieldInput& input, const DeviceFiel
   const bool needsRegions =
       std::count(ofPatches.begin(), ofPatches.end(), kByFace) > 0 ||
       (judgesBareFaces && Ranks().Any(CountIf("count bare faces", faces.Count(), isBare) > 0));
-  FaceRoles result = needsRegions ? JudgeByRegions(mesh, std::move(evidence))
+  FaceRoles result = needsRegions ? JudgeByRegions(mesh, Download(evidence))
                                   : FaceRoles{Buffer<FaceRole>::Zeros(faces.Size())};
   const Buffer<Index> verdictBuffer = Upload(ofPatches);
   const Span<const Index> verdicts = verdictBuffer.Read();

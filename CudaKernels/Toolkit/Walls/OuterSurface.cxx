@@ -3,9 +3,8 @@
 #include "Core/Exec/Primitives/DisjointSets.h"
 #include "Core/Exec/Primitives/GroupByKey.h"
 #include "Core/Exec/Ranks/SendToRanks.h"
+#include "Core/Math/Hash.h"
 #include "Toolkit/Isosurface/WeldedPoints.h"
-
-#include <numeric>
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -20,31 +19,78 @@ struct NamedCorner {
   std::uint64_t name;
 };
 
-void GatherFaces(DeviceMesh& deviceMesh, OuterSurface& surface, Buffer<NamedCorner>& corners) {
+/// Each outer face with each rank that has one of its points, this one included.
+Buffer<Address> ListRecipients(const DeviceMesh& deviceMesh, Span<const OuterFace> faces) {
+  const MeshView mesh = deviceMesh.UnlinkedView();
+  const PointGroups& groups = deviceMesh.Groups();
+  const Index here = Ranks().Rank();
+  const Buffer<Index> rankBuffer = groups.members.Fetch<Index>(
+      "find the ranks of copies", GYRE_LAMBDA(Index) { return here; });
+  const ListsView<Index> ranksOfGroup{groups.memberOffsets.Read(), rankBuffer.Read()};
+  const Span<const Index> groupOfPoint = groups.groupOfPoint.Read();
+  const auto list = GYRE_LAMBDA(Index i, Emit<Address> & emit) {
+    const Face face = FaceOf(mesh.CellAt(faces[i].cell), faces[i].face);
+    const auto rankAfter = [&](Index last) {
+      Index next = here > last ? here : kMaxIndex;
+      for (int k = 0; k < face.size; ++k) {
+        const Index group = face[k] < groupOfPoint.Count() ? groupOfPoint[face[k]] : kNone;
+        for (const Index rank : group == kNone ? Span<const Index>() : ranksOfGroup[group]) {
+          next = rank > last ? Min(next, rank) : next;
+        }
+      }
+      return next;
+    };
+    for (Index rank = rankAfter(kNone); rank != kMaxIndex; rank = rankAfter(rank)) {
+      emit({rank, i});
+    }
+  };
+  return Expand<Address>("list who needs faces", faces.Count(), list).items;
+}
+
+/// Sets the surface's faces, and returns their corners.
+Buffer<NamedCorner> ShareFaces(DeviceMesh& deviceMesh, OuterSurface& surface) {
   const MeshView mesh = deviceMesh.UnlinkedView();
   const Span<const OuterFace> faces = OuterFacesOf(deviceMesh).all.Read();
   const WeldedPoints welded = WeldPoints(deviceMesh);
   const WeldedPointsView names = welded.Read();
+  const Buffer<Address> recipientBuffer = ListRecipients(deviceMesh, faces);
+  const Span<const Address> recipients = recipientBuffer.Read();
+  const Index here = Ranks().Rank();
+  const auto faceOf = GYRE_LAMBDA(Index i) {
+    return FaceOf(mesh.CellAt(faces[recipients[i].id].cell), faces[recipients[i].id].face);
+  };
+  const auto describe = GYRE_LAMBDA(Index i) {
+    const OuterFace& face = faces[recipients[i].id];
+    return SurfaceFace{face.centroid, face.area, {here, recipients[i].id}, face.patch, faceOf(i).size};
+  };
   const auto cornersOf = GYRE_LAMBDA(Index i, Emit<NamedCorner> & emit) {
-    const Face face = FaceOf(mesh.CellAt(faces[i].cell), faces[i].face);
+    const Face face = faceOf(i);
     for (int k = 0; k < face.size; ++k) {
       emit({mesh.Position(face[k]), names.NameOf(face[k])});
     }
   };
-  corners = GatherOnFirstRank(Expand<NamedCorner>("name corners", faces.Count(), cornersOf).items);
-  surface.faces = GatherOnFirstRank(Tabulate<SurfaceFace>(
-      "describe outer faces", faces.Count(), GYRE_LAMBDA(Index i) {
-        return SurfaceFace{faces[i].centroid, faces[i].area, faces[i].patch,
-                           FaceOf(mesh.CellAt(faces[i].cell), faces[i].face).size};
-      }));
-  const std::vector<Index> counts = Ranks().AllGather(faces.Count());
-  const Index first = std::accumulate(counts.begin(), counts.begin() + Ranks().Rank(), 0);
-  surface.toOwners = GatherPlan(Tabulate<Address>(
-                                    "address outer faces", faces.Count(),
-                                    GYRE_LAMBDA(Index i) {
-                                      return Address{0, first + i};
-                                    })
-                                    .Read());
+  const auto rankOf = GYRE_LAMBDA(Index i) {
+    return recipients[i].rank;
+  };
+  const auto ranksOfCorners = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+    for (int k = faceOf(i).size; k > 0; --k) {
+      emit(recipients[i].rank);
+    }
+  };
+  const Index count = recipients.Count();
+  surface.faces = SendToRanks(Tabulate<SurfaceFace>("describe outer faces", count, describe),
+                              Tabulate<Index>("address outer faces", count, rankOf).Read());
+  const Span<const SurfaceFace> shared = surface.faces.Read();
+  surface.ownCount = faces.Count();
+  surface.firstOwn = CountIf(
+      "count earlier faces", here > 0 ? shared.Count() : 0,
+      GYRE_LAMBDA(Index f) { return shared[f].source.rank < here; });
+  const auto sourceOf = GYRE_LAMBDA(Index f) {
+    return shared[f].source;
+  };
+  surface.sources = GatherPlan(Tabulate<Address>("list sources of faces", shared.Count(), sourceOf).Read());
+  return SendToRanks(Expand<NamedCorner>("name corners", count, cornersOf).items,
+                     Expand<Index>("address corners", count, ranksOfCorners).items.Read());
 }
 
 /// For each corner, the first of those that are the same point and are not parted from it by a crease.
@@ -84,11 +130,16 @@ void ConnectNodes(Span<const NamedCorner> corners, OuterSurface& surface) {
       "number nodes", roots.Count(), GYRE_LAMBDA(Index k) { return roots[k] == k ? 1 : 0; }, count);
   const Span<const Index> numbers = numberBuffer.Read();
   surface.positions = Buffer<Vec3>(count);
+  surface.names = Buffer<std::uint64_t>(count);
   const Span<Vec3> positions = surface.positions.Write();
+  const Span<std::uint64_t> names = surface.names.Write();
+  const Span<const Index> starts = surface.nodesOfFace.offsets.Read();
   surface.nodesOfFace.items = Tabulate<Index>(
       "list nodes", roots.Count(), GYRE_LAMBDA(Index k) {
         if (roots[k] == k) {
+          const Index& start = LastAtOrBefore(starts, k, [](Index each) { return each; });
           positions[numbers[k]] = corners[k].position;
+          names[numbers[k]] = Scramble(faces[&start - starts.Data()].source.Key()) + (k - start);
         }
         return numbers[roots[k]];
       });
@@ -101,36 +152,62 @@ void ConnectNodes(Span<const NamedCorner> corners, OuterSurface& surface) {
       });
 }
 
+GYRE_FN Index OwnFaceOf(const OuterSurfaceView& surface, Index f) {
+  return f >= surface.firstOwn && f < surface.firstOwn + surface.ownCount ? f - surface.firstOwn : kNone;
+}
+
+/// Where a ghost touches an own face, whose place is the joint's `part`.
+std::vector<Joint> ListJoints(const OuterSurfaceView& surface) {
+  const auto list = GYRE_LAMBDA(Index node, Emit<Joint> & emit) {
+    const Span<const Index> around = surface.facesOfNode[node];
+    if (OwnFaceOf(surface, around[0]) != kNone && OwnFaceOf(surface, around[around.Count() - 1]) != kNone) {
+      return;
+    }
+    for (const Index f : around) {
+      if (OwnFaceOf(surface, f) != kNone) {
+        emit({Scramble(surface.names[node]) + surface.faces[f].patch, surface.HomeOf(node),
+              OwnFaceOf(surface, f)});
+      }
+    }
+  };
+  return Download(Expand<Joint>("list joints of regions", surface.positions.Count(), list).items);
+}
+
 void FindRegions(OuterSurface& surface) {
   const OuterSurfaceView view = surface.Read();
   const auto join = GYRE_LAMBDA(Index node, const DisjointSets& sets) {
     const Span<const Index> around = view.facesOfNode[node];
     for (Index i = 1; i < around.Count(); ++i) {
       for (Index j = Max(0, i - kMaxCompared); j < i; ++j) {
-        if (view.faces[around[i]].patch == view.faces[around[j]].patch) {
-          sets.Join(around[i], around[j]);
+        const Index a = OwnFaceOf(view, around[i]);
+        const Index b = OwnFaceOf(view, around[j]);
+        if (a != kNone && b != kNone && view.faces[around[i]].patch == view.faces[around[j]].patch) {
+          sets.Join(a, b);
         }
       }
     }
   };
-  std::vector<Index>& regions = surface.regionOfFace;
-  regions = Download(ConnectedRoots("find smooth regions", view.faces.Count(), view.positions.Count(), join));
-  const std::vector<SurfaceFace> faces = Download(surface.faces);
-  for (Index f = 0; f < view.faces.Count(); ++f) {
-    if (regions[f] == f) {
-      regions[f] = static_cast<Index>(surface.patchOfRegion.size());
-      surface.patchOfRegion.push_back(faces[f].patch);
+  std::vector<Index>& parts = surface.partOfFace;
+  parts = Download(ConnectedRoots("find smooth regions", view.ownCount, view.positions.Count(), join));
+  const std::vector<SurfaceFace> faces = Download(view.faces.Slice(view.firstOwn, view.ownCount));
+  for (Index f = 0; f < view.ownCount; ++f) {
+    if (parts[f] == f) {
+      parts[f] = static_cast<Index>(surface.patchOfPart.size());
+      surface.patchOfPart.push_back(faces[f].patch);
     } else {
-      regions[f] = regions[regions[f]];
+      parts[f] = parts[parts[f]];
     }
   }
+  std::vector<Joint> joints = ListJoints(view);
+  for (Joint& joint : joints) {
+    joint.part = parts[joint.part];
+  }
+  surface.regions = SpreadSets(joints);
 }
 
 OuterSurface BuildOuterSurface(DeviceMesh& mesh) {
   OuterSurface surface;
-  Buffer<NamedCorner> corners;
-  GatherFaces(mesh, surface, corners);
-  ConnectNodes(corners.Read(), surface);
+  ConnectNodes(ShareFaces(mesh, surface).Read(), surface);
   FindRegions(surface);
   return surface;
 }

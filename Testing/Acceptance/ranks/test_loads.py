@@ -64,12 +64,13 @@ class TestLoads(unittest.TestCase):
             expected = results(whole)
         self.check(results(part), expected)
 
-    def test_a_line_stays_whole(self):
+    @for_each((partition.sectors, partition.scattered))
+    def test_a_line_stays_whole(self, cut):
         mesh = test_lines.over_floor(lattices.triangles, test_lines.open_separation)
         with alone():
             expected = point_positions(loads(mesh.grid(), POINTS, Viscosity=1).lines)
         self.check(
-            point_positions(loads(own_part(mesh, partition.sectors).grid(), POINTS, Viscosity=1).lines),
+            point_positions(loads(own_part(mesh, cut).grid(), POINTS, Viscosity=1).lines),
             expected.ravel(),
         )
 

@@ -27,6 +27,7 @@ public:
 
   std::size_t messagesSent = 0;
   std::size_t bytesSent = 0;
+  std::size_t bytesReceived = 0;
 
 protected:
   void Send(int rank, const void* data, std::size_t bytes) override {
@@ -40,6 +41,7 @@ protected:
   }
 
   void Receive(int rank, void* data, std::size_t bytes) override {
+    bytesReceived += bytes;
     Mailbox& box = mailboxes_[rank_];
     std::unique_lock lock(box.mutex);
     box.changed.wait(lock, [&] { return box.offers.count(rank) != 0; });

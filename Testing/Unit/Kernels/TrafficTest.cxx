@@ -3,6 +3,7 @@
 #include "Analysis/Gradient/Gradient.h"
 #include "Analysis/Poisson/Poisson.h"
 #include "Analysis/Streamlines/Streamlines.h"
+#include "Analysis/SurfaceCurvature/SurfaceCurvature.h"
 #include "Runtime/NodeShare.h"
 #include "SlicedCube.h"
 #include "ThreadRanks.h"
@@ -97,6 +98,28 @@ TEST(Traffic, OfWholeAnalysesGrowsWithTheLogarithmOfTheRanks) {
     EXPECT_LE(many.messages, few.at(step).messages * halves / 2) << step;
     EXPECT_LE(many.bytes, few.at(step).bytes * halves / 2) << step;
   }
+}
+
+// The cube's surface grows fourfold, and so would what a rank receives that gathered it.
+TEST(Traffic, NoRankReceivesAWholeSurface) {
+  const auto mostReceived = [](int side) {
+    std::size_t most = 0;
+    OnRanks(side * side * side, [&](ThreadRank& ranks) {
+      RunOptions options;
+      options.communicator = &ranks;
+      const gyre::Run run(options);
+      const SlicedCube cube(PieceOfCube(Flow::Linear, side, 2 * kCellsOnSide, ranks.Rank()));
+      const std::unique_ptr<Mesh> mesh = BuildMesh(cube.input, {});
+      ranks.bytesReceived = 0;
+      ComputeCurvature(*mesh, {});
+      const std::size_t ofAll = ranks.Max(ranks.bytesReceived);
+      if (ranks.Rank() == 0) {
+        most = ofAll;
+      }
+    });
+    return most;
+  };
+  EXPECT_LT(mostReceived(4), 2 * mostReceived(2));
 }
 
 TEST(Traffic, RanksCountThoseOnTheirMachine) {

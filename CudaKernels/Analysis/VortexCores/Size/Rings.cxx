@@ -244,6 +244,20 @@ void MeasureBatch(const MeshLocator& meshLocator, FieldView<3> velocities, Span<
       });
 }
 
+/// A ring may reach any rank, so each measures the batches of all.
+void MeasureOnAllRanks(const MeshLocator& meshLocator, FieldView<3> velocities, Span<const Axis> axes,
+                       int spokes, Span<CoreSize> sizes) {
+  const std::vector<std::vector<Axis>> ofRanks = Ranks().AllGatherLists(Download(axes));
+  const Buffer<Axis> all = UploadJoined(ofRanks);
+  Buffer<CoreSize> ofAll(all.Size());
+  MeasureBatch(meshLocator, velocities, all.Read(), spokes, ofAll.Write());
+  const CoreSize* own = ofAll.Read().Data();
+  for (int rank = 0; rank < Ranks().Rank(); ++rank) {
+    own += ofRanks[rank].size();
+  }
+  CopyBytes(sizes.Data(), own, sizes.Size() * sizeof(CoreSize));
+}
+
 } // namespace
 
 Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<const Axis> allAxes,
@@ -258,17 +272,9 @@ Buffer<CoreSize> MeasureOnRings(DeviceMesh& mesh, FieldView<3> velocities, Span<
   Buffer<CoreSize> sizes(axes.Size());
   for (Index first = 0, count = 0; Ranks().Any(first < axes.Count()); first += count) {
     count = std::min(std::max(kPointsInBatch / owners, 1), axes.Count() - first);
-    const std::vector<std::vector<Axis>> ofRanks =
-        Ranks().AllGatherLists(Download(axes.Read().Slice(first, count)));
-    const Buffer<Axis> batch = UploadJoined(ofRanks);
-    Buffer<CoreSize> ofBatch(batch.Size());
-    MeasureBatch(meshLocator, velocities, batch.Read(), isSheet ? kSpokesOfCentre : kSpokesOfLine,
-                 ofBatch.Write());
-    const CoreSize* own = ofBatch.Read().Data();
-    for (int rank = 0; rank < Ranks().Rank(); ++rank) {
-      own += ofRanks[rank].size();
-    }
-    CopyBytes(sizes.Write().Data() + first, own, count * sizeof(CoreSize));
+    (Ranks().Size() == 1 ? MeasureBatch : MeasureOnAllRanks)(
+        meshLocator, velocities, axes.Read().Slice(first, count), isSheet ? kSpokesOfCentre : kSpokesOfLine,
+        sizes.Write().Slice(first, count));
   }
   const Span<const CoreSize> measured = sizes.Read();
   return Tabulate<CoreSize>(
