@@ -27,7 +27,7 @@ def _first_calls(label: str, device: str, resolution: int) -> list[float]:
 
 
 def _in_a_new_process(plugin: Path, label: str, device: str, resolution: int) -> list[float]:
-    pvpython = Path("/proc/self/exe").resolve().with_name("pvpython")
+    pvpython = measure.program("pvpython")
     command = [
         str(part) for part in (pvpython, "--dr", "--no-mpi", __file__, plugin, label, device, resolution)
     ]

@@ -33,7 +33,7 @@ def _times(mesh: Mesh, device: str, repeats: int) -> dict[str, float]:
 
 
 def _in_a_new_process(*arguments: object) -> dict[str, float]:
-    pvpython = Path("/proc/self/exe").resolve().with_name("pvpython")
+    pvpython = measure.program("pvpython")
     command = [str(part) for part in (pvpython, "--dr", "--no-mpi", __file__, *arguments)]
     printed = subprocess.run(command, env=measure.plain_environment(), capture_output=True, check=True).stdout
     return dict(json.loads(printed.splitlines()[-1]))

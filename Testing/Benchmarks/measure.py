@@ -72,6 +72,11 @@ def total(count: int) -> int:
     return int(vtk_to_numpy(everyone).sum())
 
 
+def program(name: str) -> Path:
+    """pvpython or pvbatch, of the ParaView that runs this."""
+    return Path("/proc/self/exe").resolve().with_name(name)
+
+
 def plain_environment() -> dict[str, str]:
     """For a child process, which the MPI variables that this one has added would make try to join the job."""
     own = {name: value for name, value in os.environ.items() if not name.startswith(("OMPI_", "PMIX_"))}

@@ -92,7 +92,15 @@ def count_double_instructions(plugin: Path, resolution: int, precision: str, lab
     """The warp instructions of each step of a first update."""
     profiler = ["ncu", "--clock-control", "none", "--nvtx", "--csv", "--metrics", METRIC]
     profiler += [word for step in STEPS for word in ("--nvtx-include", f"{step}/")]
-    command = [*profiler, "pvpython", __file__, str(plugin), str(resolution), precision, label]
+    command = [
+        *profiler,
+        str(measure.program("pvpython")),
+        __file__,
+        str(plugin),
+        str(resolution),
+        precision,
+        label,
+    ]
     done = subprocess.run(
         command, env=measure.plain_environment(), capture_output=True, text=True, check=True
     )

@@ -22,8 +22,9 @@ import measure
 from cases import CELL_GRADIENT, CORES, PRESSURE, REFERENCE_RESOLUTION, Case
 from line_cases import as_points
 from meshes import Mesh
+from snappy import SIDE
 from studies import Comparison, Plan, Sample
-from study_cases import SIDE, streamlines
+from study_cases import streamlines
 
 SEEDS = 49_000
 MOST_FOR_FIELDS, MOST_FOR_LINES, MOST_ON_ONE_GPU = 1.4, 2, 2
@@ -62,7 +63,7 @@ def _launch(plan: Plan, plugin: Path, device: str, ranks: int) -> dict[str, Any]
         "none",
         "-n",
         ranks,
-        "pvbatch",
+        measure.program("pvbatch"),
         "--symmetric",
         __file__,
     ]

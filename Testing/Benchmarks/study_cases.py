@@ -1,7 +1,6 @@
 """One case for each filter whose work follows the mesh. The studies run them on several meshes."""
 
 import contextlib
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,8 +15,7 @@ from cases import CELL_GRADIENT, CORES, HELMHOLTZ, POINT_GRADIENT, PRESSURE, REF
 from line_cases import abc_lines, as_points
 from measure import output_of, producer_of
 from meshes import SHUFFLED, shuffled, unit_sphere
-
-SIDE = 2 * math.pi
+from snappy import SIDE
 
 
 def streamlines(resolution: int) -> Case:

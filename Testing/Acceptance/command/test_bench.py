@@ -1,5 +1,6 @@
 """The benchmark runs on each kind of mesh, and counts the bytes that an update must move."""
 
+import importlib.util
 import json
 import os
 import runpy
@@ -55,6 +56,7 @@ class TestBench(unittest.TestCase):
         (row,) = self.rows("--cases points --studies growth")
         self.assertAlmostEqual(row["second"]["mib"] / row["first"]["mib"], 10, delta=4)
 
+    @unittest.skipUnless(importlib.util.find_spec("vtkmodules.vtkParallelMPI"), "this ParaView has no MPI")
     def test_ranks_make_as_many_cells_as_one_rank(self):
         (row,) = self.rows("--cases pressure --studies ranks")
         self.assertTrue(row["second"]["is_right"])

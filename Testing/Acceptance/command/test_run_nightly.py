@@ -135,6 +135,10 @@ class NightlyTest(ToolTest):
         self.environment = self.environment | dict.fromkeys(
             ("__GLX_VENDOR_LIBRARY_NAME", "__EGL_VENDOR_LIBRARY_FILENAMES", "LIBGL_DRIVERS_PATH"), "absent"
         )
+        # ParaView 6 falls back on OSMesa.
+        for version in ("", ".6", ".8"):
+            (self.folder / f"libOSMesa.so{version}").touch()
+        self.environment["LD_LIBRARY_PATH"] = f"{self.folder}:{self.environment.get('LD_LIBRARY_PATH', '')}"
         self.assert_fails(tool("run", self.flow()), status=4)
         self.assertNotEqual(self.summary("flow")["status"], "done")
 
