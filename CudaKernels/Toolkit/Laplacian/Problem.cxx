@@ -109,15 +109,23 @@ PoissonProblem::PoissonProblem(std::shared_ptr<const DiscreteLaplacian> laplacia
                                  : BuildAlgebraicMultigrid(AssembleMatrix(*laplacian_, BoundaryConditions()),
                                                            laplacian_->layout)) {}
 
+LinearMap PoissonProblem::MakeCycle() {
+  const Halo& layout = laplacian_->layout;
+  return IsWorthRecording(layout) ? RecordCycle(*multigrid_, layout.Size(), graph_) : multigrid_->MakeCycle();
+}
+
+void PoissonProblem::KeepCycle() {
+  if (!keptCycle_ && IsWorthRecording(laplacian_->layout)) {
+    keptCycle_ = MakeCycle();
+  }
+}
+
 LinearMap PoissonProblem::MakePreconditioner() {
   // Coarse grids do not resolve thin walls, so a mask with many slows the geometric cycle. Algebraic
   // multigrid takes over after this many cycles.
   constexpr int kMaxGridCycles = 20;
-  if (!recordedCycle_ && IsWorthRecording(laplacian_->layout)) {
-    recordedCycle_ = RecordCycle(*multigrid_, laplacian_->layout.Size());
-  }
-  return [this, cycle = recordedCycle_ ? recordedCycle_ : multigrid_->MakeCycle(),
-          count = 0](Span<double> rhs, Span<double> x) mutable {
+  return [this, cycle = keptCycle_ ? keptCycle_ : MakeCycle(), count = 0](Span<double> rhs,
+                                                                          Span<double> x) mutable {
     if (laplacian_->box && count++ == kMaxGridCycles) {
       if (!fallback_) {
         fallback_ =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Exec/Launch/LaunchGraph.h"
 #include "Toolkit/Laplacian/FloatingRegions.h"
 #include "Toolkit/Laplacian/SolveOptions.h"
 #include "Toolkit/Linear/Multigrid.h"
@@ -35,7 +36,11 @@ public:
   /// The solution at the nodes and their ghosts. Throws Error for data that is not finite.
   Buffer<double> Solve(ProblemData data, const SolveOptions& options, SolveReport& report);
 
+  /// For many solves of few cycles each. It spends some vectors to spare each solve a new LaunchGraph.
+  void KeepCycle();
+
 private:
+  LinearMap MakeCycle();
   LinearMap MakePreconditioner();
 
   std::shared_ptr<const DiscreteLaplacian> laplacian_;
@@ -44,8 +49,9 @@ private:
   std::unique_ptr<Multigrid> multigrid_;
   /// Algebraic multigrid for a grid, built once the geometric cycles have been too slow.
   std::unique_ptr<Multigrid> fallback_;
-  /// Empty unless the problem is small and on a GPU.
-  LinearMap recordedCycle_;
+  LaunchGraph graph_;
+  /// Empty unless KeepCycle() has recorded one.
+  LinearMap keptCycle_;
   bool isUsed_ = false;
 };
 

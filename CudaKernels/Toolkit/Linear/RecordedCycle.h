@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Exec/Launch/LaunchGraph.h"
 #include "Toolkit/Linear/Multigrid.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -7,7 +8,8 @@ namespace gyre::GYRE_BACKEND {
 /// Whether a GPU takes longer to launch a cycle's kernels than to run them, and no other rank takes part.
 bool IsWorthRecording(const Halo& layout);
 
-/// Multigrid::MakeCycle() as one LaunchGraph. It has vectors of its own, so one graph serves all solves.
-LinearMap RecordCycle(const Multigrid& multigrid, Index size);
+/// Multigrid::MakeCycle() as one launch of the graph, which must outlive it. It has vectors of its own, so
+/// that the graph's arguments never change.
+LinearMap RecordCycle(const Multigrid& multigrid, Index size, LaunchGraph& graph);
 
 } // namespace gyre::GYRE_BACKEND

@@ -278,7 +278,8 @@ GYRE_DEVICE_TEST(Linear, ARecordedCycleGivesTheSameBits) {
   const HostMatrix matrix = FivePointMatrix(64, true);
   const Halo layout(static_cast<Index>(matrix.size()));
   const auto multigrid = BuildAlgebraicMultigrid(UploadMatrix(matrix), layout);
-  const LinearMap recorded = RecordCycle(*multigrid, layout.Size());
+  LaunchGraph graph;
+  const LinearMap recorded = RecordCycle(*multigrid, layout.Size(), graph);
   const auto imageOf = [&](const LinearMap& cycle, unsigned seed) {
     Buffer<double> image(matrix.size());
     cycle(Upload(RandomVector(matrix.size(), seed)).Write(), image.Write());

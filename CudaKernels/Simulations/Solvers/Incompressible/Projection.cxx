@@ -41,7 +41,10 @@ std::shared_ptr<PoissonProblem> MakePressureProblem(const IncompressibleDomain& 
     return Unflatten(boundary[face].node, grid.size)[axis] == (isFar ? grid.size[axis] - 1 : 0) &&
            domain.IsOpen(axis, isFar);
   };
-  return std::make_shared<PoissonProblem>(laplacian, MakeConditions(*laplacian, false, Nowhere(), isOpen));
+  auto problem =
+      std::make_shared<PoissonProblem>(laplacian, MakeConditions(*laplacian, false, Nowhere(), isOpen));
+  problem->KeepCycle();
+  return problem;
 }
 
 void FindNoSlipWeights(const IncompressibleDomain& domain, FieldsView noSlipWeights) {
