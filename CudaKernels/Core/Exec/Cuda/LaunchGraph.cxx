@@ -32,6 +32,12 @@ Graph Record(Context& context, const std::function<void()>& launches) {
   return graph;
 }
 
+std::size_t CountNodes(cudaGraph_t graph) {
+  std::size_t count = 0;
+  Check(cudaGraphGetNodes(graph, nullptr, &count), "preparing launches");
+  return count;
+}
+
 /// It fails where the launches differ in more than their arguments.
 bool TryUpdate(void* executable, cudaGraph_t graph) {
   cudaGraphExecUpdateResultInfo ignored{};
@@ -62,8 +68,10 @@ void LaunchGraph::Run(const char* label, const std::function<void()>& launches) 
   Context& context = ContextOf(run.GpuIndex());
   if (!isCurrent_) {
     const Graph graph = Record(context, launches);
-    if (executable_ == nullptr || !TryUpdate(executable_.get(), graph.get())) {
+    const std::size_t nodes = CountNodes(graph.get());
+    if (executable_ == nullptr || nodes != nodes_ || !TryUpdate(executable_.get(), graph.get())) {
       executable_ = Instantiate(graph.get(), run.GpuIndex());
+      nodes_ = nodes;
     }
     isCurrent_ = true;
   }

@@ -19,6 +19,7 @@ public:
 
 private:
   std::shared_ptr<void> executable_;
+  std::size_t nodes_ = 0;
   bool isCurrent_ = false;
 };
 

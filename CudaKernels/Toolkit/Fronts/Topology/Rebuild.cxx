@@ -105,6 +105,7 @@ Buffer<LoopEdge> ListLoopEdges(FrontMesh& front, Span<const std::uint8_t> isKept
       const Chord& chord = chords[i - triangleCount];
       const Index middle = firstMiddle + i - triangleCount;
       mesh.points[middle] = chord.middle;
+      mesh.spokes[middle] = kNone;
       attributes.Blend(middle, chord.from, chord.to, 0.5);
       emit({chord.lowerCell, chord.from, middle});
       emit({chord.lowerCell, middle, chord.to});
