@@ -22,8 +22,10 @@ class Profile:
     rows: tuple | None = None
     # The row for the checks that no option affects. By default it is the first row, or else row_of(proxy).
     sample: Row | None = None
-    # For a source, the properties of a run that pays for a GPU, if the sample's `large` does not.
+    # The properties of a run that pays for a GPU, if the sample's `large` does not.
     large_for_gpu: dict | None = None
+    # A reader that only parses has no use for a GPU's memory.
+    computes: bool = True
     # Its properties on a server, or a function that gives them for the server's flow.
     on_server: dict | Callable = field(default_factory=dict)
     # The location and name of the array that the client compares, if not the sample's.

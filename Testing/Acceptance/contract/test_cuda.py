@@ -19,6 +19,10 @@ SMALL = (*test_datasets.SINGLE_BLOCKS, *test_datasets.COMPOSITE, test_datasets.v
 LARGE = (test_repeats.blocks_with_ghosts, test_repeats.tetrahedra, test_repeats.polyhedra, test_repeats.image)
 
 
+def computing(rows):
+    return tuple(row for row in rows if PROFILES[row.proxy].computes)
+
+
 def check_agreement(row, data=None, **properties):
     with row.stage(data, **properties) as stage:
         on_cpu = row.read(stage.update(Device="CPU"))
@@ -49,10 +53,12 @@ class TestCuda(unittest.TestCase):
     def test_sources_agree(self, row):
         check_agreement(row, **row.large)
 
-    @for_each(ROWS)
+    @for_each(computing(ROWS))
     def test_past_the_memory_limit_cuda_is_an_error(self, row):
-        with row.stage(large_input(), **row.large) as stage:
-            expected = row.read(stage.update(Device="CPU"))
+        data = large_input()
+        expected = row.compute(data, **row.large)
+        with row.stage(data, **row.large) as stage:
+            stage.update(Device="CPU")
             stage.set(Device="CUDA", DeviceMemoryLimit=1)
             check_refused(self, stage, "DeviceMemoryLimit")
             assert_close(row.read(stage.update(DeviceMemoryLimit=0)), expected, ROUND_OFF)
@@ -88,7 +94,7 @@ class TestCuda(unittest.TestCase):
             stage.set(DeviceMemoryLimit=int(peak / 2))
             check_refused(self, stage, "DeviceMemoryLimit")
 
-    @for_each(PROXIES)
+    @for_each(computing(PROXIES))
     def test_past_the_memory_limit_auto_falls_back_and_logs_why(self, row):
         data, size = large_input(64), PROFILES[row.proxy].large_for_gpu or row.large
         with row.stage(data, **size) as stage:

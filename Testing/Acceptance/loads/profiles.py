@@ -7,7 +7,7 @@ from paraview import simple
 from contract.profile import Profile
 from contract.row import row_of
 from reliability.large import flow, sphere
-from support.mesh import FIELD, POINTS
+from support.mesh import CELLS, FIELD, POINTS
 from support.pipeline import Stage
 
 
@@ -68,6 +68,8 @@ PROFILES = (
     Profile(
         "GyreFlowRates",
         sample=row_of("GyreFlowRates", impossible=(({"Patches": ["inlet"]}, "Patches"),)),
+        # The point data of the large input, a periodic flow, has no flow rate but rounding.
+        large_for_gpu={"Vectors": [CELLS, FIELD]},
         on_server=lambda source: {"Input": over_a_floor(source)},
         long_runs=(fine_cutters,),
         examples={"flow_rates": (16, 5e-3)},

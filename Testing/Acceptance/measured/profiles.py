@@ -65,6 +65,7 @@ PROFILES = (
         on_server=lambda _: {
             "FileName": saved(table(lattice(range(9), range(7))[:, [0, 1, 1, 0]]), "served.csv")
         },
+        computes=False,
         long_runs=(long_series,),
         examples={"piv_reader": (2000, 1e-9)},
     ),

@@ -23,6 +23,7 @@ from support import datasets, files, lattices
 from support.checks import assert_close, assert_identical, for_each
 from support.mesh import CELLS, POINTS, set_array
 from support.pipeline import Stage
+from support.settings import settings
 
 BOTH = ("Dirichlet", "Neumann")
 
@@ -85,7 +86,8 @@ class TestGrids(unittest.TestCase):
     def test_an_image_needs_no_matrix(self):
         with poisson(with_noise(box([65] * 3), POINTS), POINTS) as stage:
             stage.update()
-            self.assertLess(stage.info("HeldMemory") * 2**20 / 65**3, 7 * 4, "bytes a point")
+            fields = 2 * 8 if settings.device == "CUDA" else 0  # A GPU keeps the source and the solution.
+            self.assertLess(stage.info("HeldMemory") * 2**20 / 65**3 - fields, 7 * 4, "bytes a point")
 
 
 class TestMeshes(unittest.TestCase):
