@@ -57,12 +57,17 @@ def filter_on(flow, profile):
     return proxy
 
 
-def cells_on_each_rank(proxy):
+def on_each_rank(proxy, count):
+    """count(information) for each rank's piece."""
     if pipeline.is_symmetric() and not servermanager.ActiveConnection.IsRemote():
         # There a rank's information is of its own piece alone.
-        return list(gathered([proxy.GetDataInformation().GetNumberOfCells()]))
+        return list(gathered([count(proxy.GetDataInformation())]))
     ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
-    return [proxy.GetRankDataInformation(rank).GetNumberOfCells() for rank in range(ranks)]
+    return [count(proxy.GetRankDataInformation(rank)) for rank in range(ranks)]
+
+
+def cells_on_each_rank(proxy):
+    return on_each_rank(proxy, lambda information: information.GetNumberOfCells())
 
 
 def outcome(proxy, location, name):
@@ -73,11 +78,8 @@ def outcome(proxy, location, name):
     proxy.UpdatePropertyInformation()
     rows = np.empty((0, 4))
     if location == TABLE_ROWS:
-        table = (
-            servermanager.Fetch(proxy)
-            if gathered([proxy.GetDataInformation().GetNumberOfRows()]).any()
-            else None
-        )
+        has_rows = any(on_each_rank(proxy, lambda information: information.GetNumberOfRows()))
+        table = servermanager.Fetch(proxy) if has_rows else None
         rows = rows if table is None else datasets.values(table, location, name)
     elif any(cells_on_each_rank(proxy)):
         # Of a grid that is not in a collection, ParaView 5.11 fetches only the first rank's piece.
