@@ -49,4 +49,5 @@ class TestPythonPlugin(WindowTest):
         proxy = made_from_the_menu(name)
         apply()
         self.assertEqual(window.take_messages(), [])
-        self.assertGreater(proxy.GetDataInformation().GetNumberOfCells(), 0)
+        information = proxy.GetDataInformation()
+        self.assertGreater(information.GetNumberOfCells() + information.GetNumberOfRows(), 0)
