@@ -290,19 +290,28 @@ void MergeSlivers(FrontMesh& front, const Spacing& spacing) {
   }
   const double tolerance = kToleranceInEdges * spacing.dx;
   const double halvings = std::ceil(std::log2(LongestEdgeOf(front.View()) / spacing.dx));
-  // The first turn splits nothing, and the last halving is left to Remesh().
-  for (int left = static_cast<int>(std::clamp(halvings, 1.0, kMaxHalvings)); left > 0; --left) {
-    const double longest = std::ldexp(spacing.dx, left);
+  // Splits append their points, which scatters neighbours over the memory, so each step ends by reordering.
+  const auto bisect = [&](const auto& rule) {
     EdgeEditor editor(front, FindFrames(front.View()), spacing.maxTriangles);
     editor.ShareHubs();
-    editor.Apply(SliverSplitRule{{longest}});
+    editor.Apply(rule);
+    Reorder(front);
+  };
+  // The first turn splits nothing.
+  for (int left = static_cast<int>(std::clamp(halvings, 1.0, kMaxHalvings)); left > 0; --left) {
+    const double longest = std::ldexp(spacing.dx, left);
+    bisect(SliverSplitRule{{longest}});
+    EdgeEditor editor(front, FindFrames(front.View()), spacing.maxTriangles);
+    editor.ShareHubs();
     for (int turn = 0; turn < 2; ++turn) {
       editor.Apply(SliverCollapseRule{spacing.Shortest(), tolerance}, kMaxRounds);
       editor.Apply(FlipRule{longest, tolerance}, kMaxFlipRounds);
     }
-    // Splits append their points, which would scatter neighbours over the memory.
     Reorder(front);
   }
+  // The last halving triples the points, and so takes two steps.
+  bisect(SplitRule{std::sqrt(2.0) * spacing.dx});
+  bisect(SplitRule{spacing.dx});
 }
 
 void Remesh(FrontMesh& front, const Spacing& spacing) {
