@@ -236,7 +236,8 @@ protected:
     const FaceNeighbours& faceNeighbours = params.locator.solids.faceNeighbours;
     const Contact* face = faceNeighbours.BoundaryAt(c, exit.face);
     const bool isPeriodic = face != nullptr && face->coupling != kNone;
-    // The walls of a crevice can look like the two sides of a sliding interface, but nothing moves on them.
+    // The walls of a thin solid can look like the two sides of a sliding interface, but nothing moves on
+    // them.
     const bool isWall = face != nullptr && (face->IsClosed() || (face->gap > 0 && IsAtRest(params, *face)));
     if (isKnown || isWall || (!params.crossesSeams && !isPeriodic)) {
       return TraceStatus::Blocked;

@@ -234,15 +234,21 @@ class TestWalls(unittest.TestCase):
         self.assertEqual(found.of_cells(REASON), [STAGNATION] * len(seeds))
         self.assertLess(len(found.points), 60 * len(seeds))
 
-    def test_no_line_leaps_a_crevice_whose_walls_are_at_rest(self):
-        """Without the patches, those walls look like a sliding interface with a wide gap."""
+    @for_each((POINTS, CELLS))
+    def test_no_line_leaps_a_thin_solid(self, location):
+        """Without the patches, its rough walls look like a sliding interface with a wide gap."""
         volume = files.openfoam("motorBike", patches=False).GetBlock(0)
         seeds = [
             [-0.925375351, -0.06976913, 0.642566313],
             [-0.658059387, -0.073089799, 0.647553911],
             [-0.494717673, 0.094255851, 0.70029255],
+            [-0.473809183, -0.040629484, 0.473376334],
+            [-0.569021523, 0.083580814, 0.672523737],
+            [-0.737706125, -0.012209612, 0.432620376],
         ]
-        for line in trace(volume, seeds, POINTS, "U", IntegratorType="Runge-Kutta 4", MaximumSteps=100).lines:
+        for line in trace(
+            volume, seeds, location, "U", IntegratorType="Runge-Kutta 4", MaximumSteps=100
+        ).lines:
             steps = np.linalg.norm(np.diff(line, axis=0), axis=1)
             # A step is a fifth of a cell, and cells at most double from one to the next.
             self.assertEqual(np.flatnonzero(steps[1:] > np.maximum(2.5 * steps[:-1], 0.05)).tolist(), [])

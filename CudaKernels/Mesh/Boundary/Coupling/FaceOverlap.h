@@ -183,8 +183,10 @@ GYRE_FN bool AreInContact(const OpenFace& a, const OpenFace& b, const FaceOverla
   }
   const double misfit = Min(1.0, Max(0.0, 4 * (1 - overlap.area / Max(a.area, b.area))));
   const bool isExplained = a.isDeclared * b.isDeclared + a.isCrack * b.isCrack > 0;
-  return overlap.gap <=
-         (isExplained ? Max(a.Allowance(), b.Allowance()) : reach + 2 * Max(a.sag, b.sag) * misfit);
+  // A rough wall has a large sag too, but even a hexagon's sagitta is below this share of its side.
+  constexpr double kMostSag = 0.15;
+  const double ofFacets = Min(2 * Max(a.sag, b.sag) * misfit, kMostSag * Max(a.size, b.size));
+  return overlap.gap <= (isExplained ? Max(a.Allowance(), b.Allowance()) : reach + ofFacets);
 }
 
 } // namespace gyre::GYRE_BACKEND
