@@ -224,11 +224,7 @@ std::vector<LineSegment> BringLinesTogether(const std::vector<LineSegment>& segm
   for (std::size_t i = 0; i < segments.size(); ++i) {
     outgoing[lines.RootOf(static_cast<Index>(i)).rank].push_back(segments[i]);
   }
-  std::vector<LineSegment> arrived;
-  for (const std::vector<LineSegment>& ofRank : Ranks().Exchange(std::move(outgoing))) {
-    arrived.insert(arrived.end(), ofRank.begin(), ofRank.end());
-  }
-  return arrived;
+  return Joined(Ranks().Exchange(std::move(outgoing)));
 }
 
 } // namespace

@@ -39,7 +39,7 @@ Buffer<Index> LabelParts(const DiscreteLaplacian& laplacian, Index& partCount) {
       "number regions", roots.Count(), GYRE_LAMBDA(Index i) { return view.Has(i) && roots[i] == i ? 1 : 0; },
       ownCount);
   const Span<const Index> numbers = numberBuffer.Read();
-  const std::vector<Index> starts = StartsOfRanks(ownCount, "regions");
+  const std::vector<Index> starts = Ranks().StartsOfRanks(ownCount, "regions");
   const Index first = starts[Ranks().Rank()];
   partCount = starts.back();
   return laplacian.layout.Tabulate<Index>(

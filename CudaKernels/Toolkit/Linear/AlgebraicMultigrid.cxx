@@ -98,7 +98,7 @@ Buffer<double> GatherVector(const Level& distributed, Span<const double> values)
 }
 
 Level Replicate(Level& distributed, Halo& layout) {
-  const std::vector<Index> starts = StartsOfRanks(distributed.layout->Owned(), "coarse unknowns");
+  const std::vector<Index> starts = Ranks().StartsOfRanks(distributed.layout->Owned(), "coarse unknowns");
   distributed.replicatedRows = starts.back();
   distributed.firstOwnRow = starts[Ranks().Rank()];
   layout = Halo(starts.back(), false);

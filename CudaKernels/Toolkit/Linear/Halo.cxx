@@ -39,12 +39,4 @@ void Halo::Connect() {
   localIndexOfGhost_ = {};
 }
 
-std::vector<Index> StartsOfRanks(Index mine, const char* what) {
-  std::vector<Index> starts{0};
-  for (const Index count : Ranks().AllGather(mine)) {
-    starts.push_back(CheckedIndex(static_cast<double>(starts.back()) + count, what));
-  }
-  return starts;
-}
-
 } // namespace gyre::GYRE_BACKEND

@@ -83,7 +83,4 @@ private:
   GatherPlan gatherPlan_;
 };
 
-/// Each rank's first global index, followed by the total count. Collective.
-std::vector<Index> StartsOfRanks(Index mine, const char* what);
-
 } // namespace gyre::GYRE_BACKEND

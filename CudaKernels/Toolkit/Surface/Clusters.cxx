@@ -98,10 +98,15 @@ Buffer<SurfacePatch> PatchesOfPoints(const TriangleMeshView& mesh, const Triangl
 Buffer<std::uint64_t> LabelComponents(const TriangleMeshView& mesh, const SurfaceShare& share) {
   const Components components(mesh, share.Owners());
   const Span<const Index> roots = components.roots.Read();
-  const Buffer<std::uint64_t> labelBuffer = share.JoinAtPoints(mesh, roots).Labels(roots.Count());
-  const Span<const std::uint64_t> labels = labelBuffer.Read();
-  return Tabulate<std::uint64_t>(
-      "label components", roots.Count(), GYRE_LAMBDA(Index p) { return labels[roots[p]]; });
+  Buffer<std::uint64_t> result = share.JoinAtPoints(mesh, roots).Labels(roots.Count());
+  const Span<std::uint64_t> labels = result.Write();
+  ForEach(
+      "label components", roots.Count(), GYRE_LAMBDA(Index p) {
+        if (roots[p] != p) {
+          labels[p] = labels[roots[p]];
+        }
+      });
+  return result;
 }
 
 Box BoundsOfOwnPoints(const TriangleMeshView& mesh, const TriangleOwners& owners) {
@@ -198,20 +203,14 @@ Buffer<Cluster> ShareClusters(Span<const Cluster> own, const std::vector<Box>& b
       }
     }
   };
-  const Buffer<Address> routeBuffer = Expand<Address>("route clusters", own.Count(), list).items;
-  const Span<const Address> routes = routeBuffer.Read();
+  const Buffer<Address> routes = Expand<Address>("route clusters", own.Count(), list).items;
   const auto clusterOf = GYRE_LAMBDA(Index i) {
-    return own[routes[i].id];
-  };
-  const auto rankOf = GYRE_LAMBDA(Index i) {
-    return routes[i].rank;
+    return own[i];
   };
   const auto cellOf = GYRE_LAMBDA(const Cluster& cluster) {
     return cluster.cell;
   };
-  const Buffer<Cluster> arrived =
-      SendToRanks(Tabulate<Cluster>("pack clusters", routes.Count(), clusterOf),
-                  Tabulate<Index>("address clusters", routes.Count(), rankOf).Read());
+  const Buffer<Cluster> arrived = SendAlong<Cluster>("send clusters", routes.Read(), clusterOf);
   return SortBy(arrived.Read(), 3 * ClusterGrid::kBits, cellOf).items;
 }
 

@@ -18,9 +18,7 @@ struct FiledTriangle {
 class PointHomes {
 public:
   /// Collective.
-  explicit PointHomes(Index given) : starts_(Ranks().AllGather(given)) {
-    std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0);
-  }
+  explicit PointHomes(Index given) : starts_(Ranks().StartsOfRanks(given, "surface points")) {}
 
   Address Of(Index number) const {
     const auto start = std::upper_bound(starts_.begin(), starts_.end(), number) - 1;
@@ -30,15 +28,6 @@ public:
 private:
   std::vector<Index> starts_;
 };
-
-template <class T>
-std::vector<T> Joined(const std::vector<std::vector<T>>& lists) {
-  std::vector<T> all;
-  for (const std::vector<T>& list : lists) {
-    all.insert(all.end(), list.begin(), list.end());
-  }
-  return all;
-}
 
 void SortDistinct(std::vector<Index>& values) {
   std::sort(values.begin(), values.end());

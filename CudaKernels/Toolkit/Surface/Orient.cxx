@@ -109,7 +109,7 @@ Buffer<std::uint8_t> CountVotes(const OrientationVotes& votes, const SurfaceShar
           AtomicMin<Word>(scales[votes.ComponentOf(t)], kAboveAllExponents - std::ilogb(vote));
         }
       });
-  spread.Complete(scales, [](Word a, Word b) { return std::min(a, b); });
+  spread.Complete(scales, Minimum());
   ForEach(
       "count votes", static_cast<Index>(DivideRoundingUp(triangleCount, kRun)), GYRE_LAMBDA(Index run) {
         const Index end = Min(triangleCount, (run + 1) * kRun);
@@ -141,10 +141,10 @@ ConnectedMesh ConnectOutward(Span<const Vec3> points, Span<Corners> triangles, c
   Components components(mesh, share.Owners());
   const SpreadSets spread = share.JoinAtPoints(mesh, components.roots.Read());
   spread.Complete(components.isOpen.Write(), Maximum());
-  Buffer<Vec3> origins = Copy<Vec3>(mesh.points);
+  Buffer<Vec3> origins = share.IsSpread() ? Copy<Vec3>(mesh.points) : Buffer<Vec3>();
   spread.Complete(origins.Write(), [](const Vec3& first, const Vec3& /*second*/) { return first; });
   const OrientationVotes votes{mesh, ComponentsView(components), share.Owners(), wasFlipped.Read(),
-                               origins.Read()};
+                               (share.IsSpread() ? origins : connected.mesh.points).Read()};
   ReverseTriangles(mesh, CountVotes(votes, share, spread).Read());
   return connected;
 }

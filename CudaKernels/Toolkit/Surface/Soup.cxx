@@ -5,7 +5,6 @@
 #include "Toolkit/Surface/Triangulate.h"
 
 #include <cstring>
-#include <numeric>
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -82,10 +81,8 @@ Index FirstNumber(const MeshView& mesh, Span<const Index> given) {
   };
   const std::uint64_t own = Reduce<std::uint64_t>("hash surface points", given.Count(), 0, hashAt, Plus());
   const std::vector<std::uint64_t> hashes = Ranks().AllGather(own);
-  const std::vector<Index> counts = Ranks().AllGather(given.Count());
-  CheckedIndex(std::accumulate(counts.begin(), counts.end(), 0.0), "surface points");
   const auto holder = std::find(hashes.begin(), hashes.end(), own) - hashes.begin();
-  return std::accumulate(counts.begin(), counts.begin() + holder, 0);
+  return Ranks().StartsOfRanks(given.Count(), "surface points")[holder];
 }
 
 Buffer<Index> NumberPoints(const DeviceMesh& mesh, Span<const Index> given) {

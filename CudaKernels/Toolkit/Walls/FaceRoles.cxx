@@ -9,8 +9,6 @@
 #include "Toolkit/Walls/OuterSurface.h"
 #include "Toolkit/Walls/SurfaceSums.h"
 
-#include <numeric>
-
 namespace gyre::GYRE_BACKEND {
 namespace {
 
@@ -177,16 +175,16 @@ Index NumberOpenings(const OuterSurface& surface, std::vector<FaceRole>& roles) 
       firsts[part] = std::min(firsts[part], nameOf(f));
     }
   }
-  surface.regions.Complete(firsts, [](std::uint64_t a, std::uint64_t b) { return std::min(a, b); });
+  surface.regions.Complete(firsts, Minimum());
   std::vector<Index> starters;
   for (Index f = 0; f < faceCount; ++f) {
     if (firsts[surface.partOfFace[f]] == nameOf(f)) {
       starters.push_back(surface.partOfFace[f]);
     }
   }
-  const std::vector<Index> counts = Ranks().AllGather(static_cast<Index>(starters.size()));
+  const std::vector<Index> starts = Ranks().StartsOfRanks(static_cast<Index>(starters.size()), "openings");
   std::vector<Index> numbers(firsts.size(), kNone);
-  Index next = std::accumulate(counts.begin(), counts.begin() + Ranks().Rank(), 0);
+  Index next = starts[Ranks().Rank()];
   for (const Index part : starters) {
     numbers[part] = next++;
   }
@@ -194,7 +192,7 @@ Index NumberOpenings(const OuterSurface& surface, std::vector<FaceRole>& roles) 
   for (Index f = 0; f < faceCount; ++f) {
     roles[f].opening = roles[f].kind == FaceRole::kOpening ? numbers[surface.partOfFace[f]] : kNone;
   }
-  return std::accumulate(counts.begin(), counts.end(), 0);
+  return starts.back();
 }
 
 /// Collective.

@@ -56,30 +56,22 @@ Buffer<NamedCorner> ShareFaces(DeviceMesh& deviceMesh, OuterSurface& surface) {
   const Buffer<Address> recipientBuffer = ListRecipients(deviceMesh, faces);
   const Span<const Address> recipients = recipientBuffer.Read();
   const Index here = Ranks().Rank();
-  const auto faceOf = GYRE_LAMBDA(Index i) {
-    return FaceOf(mesh.CellAt(faces[recipients[i].id].cell), faces[recipients[i].id].face);
+  const auto faceOf = GYRE_LAMBDA(Index f) {
+    return FaceOf(mesh.CellAt(faces[f].cell), faces[f].face);
   };
-  const auto describe = GYRE_LAMBDA(Index i) {
-    const OuterFace& face = faces[recipients[i].id];
-    return SurfaceFace{face.centroid, face.area, {here, recipients[i].id}, face.patch, faceOf(i).size};
+  const auto describe = GYRE_LAMBDA(Index f) {
+    return SurfaceFace{faces[f].centroid, faces[f].area, {here, f}, faces[f].patch, faceOf(f).size};
   };
-  const auto cornersOf = GYRE_LAMBDA(Index i, Emit<NamedCorner> & emit) {
-    const Face face = faceOf(i);
+  const auto cornersOf = GYRE_LAMBDA(Index i, Emit<Address> & emit) {
+    const Face face = faceOf(recipients[i].id);
     for (int k = 0; k < face.size; ++k) {
-      emit({mesh.Position(face[k]), names.NameOf(face[k])});
+      emit({recipients[i].rank, face[k]});
     }
   };
-  const auto rankOf = GYRE_LAMBDA(Index i) {
-    return recipients[i].rank;
+  const auto name = GYRE_LAMBDA(Index p) {
+    return NamedCorner{mesh.Position(p), names.NameOf(p)};
   };
-  const auto ranksOfCorners = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
-    for (int k = faceOf(i).size; k > 0; --k) {
-      emit(recipients[i].rank);
-    }
-  };
-  const Index count = recipients.Count();
-  surface.faces = SendToRanks(Tabulate<SurfaceFace>("describe outer faces", count, describe),
-                              Tabulate<Index>("address outer faces", count, rankOf).Read());
+  surface.faces = SendAlong<SurfaceFace>("describe outer faces", recipients, describe);
   const Span<const SurfaceFace> shared = surface.faces.Read();
   surface.ownCount = faces.Count();
   surface.firstOwn = CountIf(
@@ -89,8 +81,8 @@ Buffer<NamedCorner> ShareFaces(DeviceMesh& deviceMesh, OuterSurface& surface) {
     return shared[f].source;
   };
   surface.sources = GatherPlan(Tabulate<Address>("list sources of faces", shared.Count(), sourceOf).Read());
-  return SendToRanks(Expand<NamedCorner>("name corners", count, cornersOf).items,
-                     Expand<Index>("address corners", count, ranksOfCorners).items.Read());
+  const Buffer<Address> corners = Expand<Address>("route corners", recipients.Count(), cornersOf).items;
+  return SendAlong<NamedCorner>("name corners", corners.Read(), name);
 }
 
 /// For each corner, the first of those that are the same point and are not parted from it by a crease.

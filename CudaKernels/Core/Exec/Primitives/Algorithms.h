@@ -42,6 +42,13 @@ struct Plus {
   }
 };
 
+struct Minimum {
+  template <class T>
+  GYRE_HOST_FN T operator()(const T& a, const T& b) const {
+    return b < a ? b : a;
+  }
+};
+
 struct Maximum {
   template <class T>
   GYRE_HOST_FN T operator()(const T& a, const T& b) const {

@@ -1,5 +1,7 @@
 #include "Core/Exec/Ranks/Communicator.h"
 
+#include "Core/Exec/Error.h"
+
 #include <array>
 #include <map>
 #include <stdexcept>
@@ -131,6 +133,14 @@ Outcome Communicator::Double(Outcome outcome, std::size_t room, const Give& give
 Outcome Communicator::Announce(Outcome mine) {
   return Double(
       mine, 0, [](const Round&) { return std::string_view(); }, [](const Round&, std::string_view) {});
+}
+
+std::vector<Index> Communicator::StartsOfRanks(Index mine, const char* what) {
+  std::vector<Index> starts{0};
+  for (const Index count : AllGather(mine)) {
+    starts.push_back(CheckedIndex(static_cast<double>(starts.back()) + count, what));
+  }
+  return starts;
 }
 
 void Communicator::Agree() {

@@ -13,6 +13,16 @@ namespace gyre {
 
 using Bytes = std::vector<char>;
 
+/// The lists end to end.
+template <class T>
+std::vector<T> Joined(const std::vector<std::vector<T>>& lists) {
+  std::vector<T> all;
+  for (const std::vector<T>& list : lists) {
+    all.insert(all.end(), list.begin(), list.end());
+  }
+  return all;
+}
+
 /// How a rank's work ended, from best to worst.
 enum class Outcome : std::uint8_t { Done, Retry, Aborted, Failed };
 
@@ -85,6 +95,9 @@ public:
                 all.size() * sizeof(T));
     return all;
   }
+
+  /// Where each rank's items start in a common numbering, followed by their total. `what` names them.
+  std::vector<Index> StartsOfRanks(Index mine, const char* what);
 
   /// Every rank's list, in rank order. Its traffic grows with their total.
   template <class T>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Exec/Memory/Transfer.h"
-#include "Core/Exec/Primitives/Algorithms.h"
+#include "Core/Exec/Ranks/GatherPlan.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -19,6 +19,16 @@ Buffer<T> SendToRanks(Buffer<T> items, Span<const Index> ranks) {
     outgoing[destinations[i]].push_back(all[i]);
   }
   return UploadJoined(Ranks().Exchange(std::move(outgoing)));
+}
+
+/// Sends itemOf(route.id) to the rank of each route, as above.
+template <class T, class ItemOf>
+Buffer<T> SendAlong(const char* label, Span<const Address> routes, const ItemOf& itemOf) {
+  const Buffer<Index> ranks = Tabulate<Index>(
+      label, Ranks().Size() == 1 ? 0 : routes.Count(), GYRE_LAMBDA(Index i) { return routes[i].rank; });
+  return SendToRanks(Tabulate<T>(
+                         label, routes.Count(), GYRE_LAMBDA(Index i) { return itemOf(routes[i].id); }),
+                     ranks.Read());
 }
 
 /// The first rank gets all ranks' items, in rank order, and the others none. Collective.

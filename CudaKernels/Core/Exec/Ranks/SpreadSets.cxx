@@ -17,8 +17,7 @@ void SpreadLeast(const std::vector<Joint>& joints, std::vector<std::uint64_t>& l
   std::vector<std::uint64_t> offers(joints.size());
   std::transform(joints.begin(), joints.end(), offers.begin(),
                  [&](const Joint& joint) { return labels[joint.part]; });
-  offers = CombineAtJoints(joints, std::move(offers),
-                           [](std::uint64_t a, std::uint64_t b) { return std::min(a, b); });
+  offers = CombineAtJoints(joints, std::move(offers), Minimum());
   for (std::size_t i = 0; i < joints.size(); ++i) {
     labels[joints[i].part] = std::min(labels[joints[i].part], offers[i]);
   }

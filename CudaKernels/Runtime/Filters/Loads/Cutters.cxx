@@ -77,17 +77,6 @@ void AlignIfFlat(std::vector<Cutter>& cutters) {
   }
 }
 
-std::vector<Cutter> JoinRanks(std::vector<Cutter> own) {
-  if (Ranks().Size() == 1) {
-    return own;
-  }
-  std::vector<Cutter> all;
-  for (const std::vector<Cutter>& ofRank : Ranks().AllGatherLists(own)) {
-    all.insert(all.end(), ofRank.begin(), ofRank.end());
-  }
-  return all;
-}
-
 } // namespace
 
 std::vector<Cutter> GatherCutters(const std::vector<Block>& blocks, const std::string& name, Index surface,
@@ -103,7 +92,7 @@ std::vector<Cutter> GatherCutters(const std::vector<Block>& blocks, const std::s
       throw Error(Text("'", name, "' is broken. ", cause.what()));
     }
   }
-  std::vector<Cutter> cutters = JoinRanks(std::move(own));
+  std::vector<Cutter> cutters = Joined(Ranks().AllGatherLists(own));
   const auto isSegment = [](const Cutter& cutter) { return cutter.cornerCount == 2; };
   if (!std::all_of(cutters.begin(), cutters.end(), isSegment)) {
     cutters.erase(std::remove_if(cutters.begin(), cutters.end(), isSegment), cutters.end());
