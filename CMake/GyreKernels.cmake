@@ -33,6 +33,9 @@ function(gyre_group_sources target)
   if(GYRE_UNITY)
     # g++ takes an included source for a header, and warns of its anonymous namespace.
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
+    # It is never built, but gives clang's tools a command for each source.
+    add_library(${target}_sources OBJECT EXCLUDE_FROM_ALL ${ARGN})
+    target_link_libraries(${target}_sources PRIVATE ${target} "$<TARGET_PROPERTY:${target},LINK_LIBRARIES>")
   endif()
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
