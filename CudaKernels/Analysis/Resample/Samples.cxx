@@ -63,13 +63,11 @@ Buffer<Offer> ServePoints(const DeviceMesh& mesh, const MeshLocator& locator, co
 
 void LocateOnAllRanks(DeviceMesh& mesh, const MeshLocator& locator, const std::vector<Vec3>& wanted,
                       double tolerance, Samples& samples) {
-  const std::vector<Box> bounds = Ranks().AllGather(mesh.Derived<CellBvh>().paddedBounds);
   const SplitMesh* split = SplitFor(mesh, samples);
   std::vector<Fit> best(wanted.size(), {kInfinity, 0});
   std::vector<Address> servers(wanted.size());
   QueryRanks<Offer>(
-      wanted,
-      [&](const Vec3& point, int rank) { return bounds[rank].Overlaps(Box::Around(point, tolerance)); },
+      wanted, [&](const Vec3& point) { return Box::Around(point, tolerance); }, locator.BoundsOfRanks(),
       [&](Span<const Vec3> asked) { return ServePoints(mesh, locator, split, asked, tolerance, samples); },
       [&](std::size_t i, int rank, const Offer& offer) {
         if (Found{{}, offer.fit.miss, offer.fit.cellLength}.Beats({{}, best[i].miss, best[i].cellLength})) {

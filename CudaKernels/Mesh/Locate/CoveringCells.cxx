@@ -157,9 +157,8 @@ Buffer<Cover> FindCovers(const MeshView& mesh, const Neighbourhood& neighbourhoo
   std::vector<Cover> best(probes.Size());
   QueryRanks<Cover>(
       Download(probes),
-      [&](const CoverProbe& probe, int rank) {
-        return neighbourhood.IsNear(rank, {probe.point, 1e-7 * MaxAbs(probe.point), {}});
-      },
+      [](const CoverProbe& probe) { return Box::Around(probe.point, 1e-7 * MaxAbs(probe.point)); },
+      neighbourhood.BoundsOfRanks(),
       [&](Span<const CoverProbe> received) { return FindOwnCovers(mesh, received); },
       [&](std::size_t i, int /*rank*/, const Cover& cover) {
         best[i] = cover.precedence < best[i].precedence ? cover : best[i];

@@ -41,7 +41,8 @@ public:
   const BoundaryModel& Boundaries() const { return boundaries_; }
   /// The bounds of all ranks' cells.
   const Box& Bounds() const { return bounds_; }
-  /// The padded bounds of each other rank's cells, on the device.
+  /// The padded bounds of each rank's cells; and those of the other ranks, on the device.
+  const std::vector<Box>& BoundsOfRanks() const { return boundsOfRanks_; }
   Span<const Box> ForeignBounds() const { return foreignBounds_.Read(); }
 
   /// Asks every rank that a probe may concern, and keeps the best answer. Collective.

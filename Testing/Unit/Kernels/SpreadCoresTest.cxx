@@ -68,5 +68,35 @@ TEST(SpreadCores, AreThoseOfOneRankWithTheSameIds) {
   }
 }
 
+// One vortex runs along z, and its rings reach less than halfway to the cube's edges.
+TEST(SpreadCores, AreMeasuredWithoutTheRanksFarFromThem) {
+  constexpr Index kRanksOnSide = 5;
+  OnRanks(kRanksOnSide * kRanksOnSide * kRanksOnSide, [](ThreadRank& ranks) {
+    RunOptions run;
+    run.communicator = &ranks;
+    const gyre::Run current(run);
+    const SlicedCube cube(PieceOfCube(Flow::LambOseen, kRanksOnSide, 7, ranks.Rank()));
+    const std::unique_ptr<Mesh> mesh = BuildMesh(cube.input, {});
+    const auto bytesFor = [&](bool measures) {
+      VortexCoreOptions options;
+      options.vectors = {CoreVector::Velocity, CoreVector::Vorticity};
+      options.measures = measures;
+      options.thresholds.minimumStrength = 1;
+      ranks.bytesReceived = 0;
+      const VortexCoreResult found = FindVortexCores(*mesh, cube.velocity, options);
+      return std::pair(ranks.bytesReceived, found.positions.rows);
+    };
+    bytesFor(true);
+    const auto [bytes, points] = bytesFor(true);
+    const std::size_t ofRings = bytes - bytesFor(false).first;
+    const std::size_t allPoints = ranks.Sum(points);
+    // The corner that is farthest from the first rank, which has the core.
+    if (ranks.Rank() == ranks.Size() - 1) {
+      EXPECT_GT(allPoints, 30U);
+      EXPECT_LT(ofRings, allPoints * 16 * 6 * sizeof(double));
+    }
+  });
+}
+
 } // namespace
 } // namespace gyre

@@ -30,6 +30,8 @@ public:
   /// Collective.
   explicit Neighbourhood(const MeshView& mesh);
 
+  /// Empty in a serial run.
+  const std::vector<Box>& BoundsOfRanks() const { return boxes_; }
   /// The other ranks whose boxes come within reach of any of these sites.
   std::vector<int> RanksNear(const std::vector<MergeCandidate>& candidates) const;
   bool IsNear(int rank, const MergeCandidate& candidate) const {
