@@ -1,12 +1,9 @@
 #pragma once
 
 #include "Analysis/Streamlines/LineChunks.h"
-
-#include <array>
+#include "Analysis/Streamlines/SeedShare.h"
 
 namespace gyre {
-
-using Seed = std::array<double, 3>;
 
 /// Throws Error for more seeds than can be traced. The count is a double, so that it cannot wrap.
 void RequireRoomForSeeds(double count, const char* what, const char* wayOut);

@@ -23,10 +23,6 @@ void ResolveZeros(StepOptions& steps) {
 
 } // namespace
 
-Share::Share(std::size_t total)
-    : first(DivideRoundingUp(total * Ranks().Rank(), Ranks().Size())),
-      last(DivideRoundingUp(total * (Ranks().Rank() + 1), Ranks().Size())) {}
-
 TraceOptions OptionsFrom(const LineFilterProperties& given) {
   if (given.integratorType == LineFilterProperties::IntegratorType::RungeKutta45 &&
       given.maximumStepLength > 0) {
@@ -52,24 +48,24 @@ SeededLines TraceStreamlines(const LoadedFlow& flow, const std::vector<Seed>& se
   using IntegrationDirection = StreamTracerProperties::IntegrationDirection;
   options.maxLength = given.maximumStreamlineLength;
   options.terminalSpeed = given.terminalSpeed;
-  const Share share(seeds.size() * (given.integrationDirection == IntegrationDirection::Both ? 2 : 1));
+  const SeedShare share = ShareSeeds(seeds, given.integrationDirection == IntegrationDirection::Both ? 2 : 1);
   SeededLines traced;
-  std::vector<LineStart> starts(share.last - share.first);
+  std::vector<LineStart> starts(share.seeds.size());
   traced.seeds.resize(starts.size());
   for (std::size_t i = 0; i < starts.size(); ++i) {
-    const bool isSecond = share.first + i >= seeds.size();
-    traced.seeds[i] = static_cast<Index>(share.first + i - (isSecond ? seeds.size() : 0));
-    const auto& [x, y, z] = seeds[traced.seeds[i]];
+    const bool isSecond = share.first + i >= share.total;
+    traced.seeds[i] = static_cast<Index>(share.first + i - (isSecond ? share.total : 0));
+    const auto& [x, y, z] = share.seeds[i];
     starts[i] = {
         {x, y, z}, 0, isSecond || given.integrationDirection == IntegrationDirection::Backward ? -1.0 : 1.0};
   }
 
   traced.lines = TraceFlow(flow, starts, options);
   std::int64_t outside = 0;
-  for (std::size_t i = 0; i < starts.size() && share.first + i < seeds.size(); ++i) {
+  for (std::size_t i = 0; i < starts.size() && share.first + i < share.total; ++i) {
     outside += traced.lines.reasons[i] == Reason::NotStarted ? 1 : 0;
   }
-  ExplainMissingLines(static_cast<std::int64_t>(seeds.size()), outside, traced.lines.firstRows.back() > 0);
+  ExplainMissingLines(static_cast<std::int64_t>(share.total), outside, traced.lines.firstRows.back() > 0);
   return traced;
 }
 

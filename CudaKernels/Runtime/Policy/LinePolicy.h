@@ -6,19 +6,11 @@
 
 namespace gyre {
 
-/// This rank's even share of some numbered work.
-struct Share {
-  explicit Share(std::size_t total);
-
-  std::size_t first;
-  std::size_t last;
-};
-
 /// Throws Error for step lengths that contradict each other.
 TraceOptions OptionsFrom(const LineFilterProperties& given);
 
-/// All ranks pass all seeds, and each gets the lines of its share. With both directions, all forward lines
-/// come first. Collective.
+/// Each rank passes its own seeds, and gets an even share of all lines. With both directions, all forward
+/// lines come first. Collective.
 SeededLines TraceStreamlines(const LoadedFlow& flow, const std::vector<Seed>& seeds,
                              const StreamTracerProperties& given, TraceOptions options);
 

@@ -1,6 +1,7 @@
 #include "Toolkit/Spatial/ClosestPoints.h"
 
 #include "Core/Exec/Launch/HostThreads.h"
+#include "Mesh/Locate/RankQueries.h"
 #include "Toolkit/Spatial/HostBvh.h"
 
 #include <algorithm>
@@ -58,6 +59,38 @@ std::vector<ClosestPoint> FindClosestPoints(std::vector<Triangle> triangles,
       closest[i] = IsFinite(points[i]) ? SearchBvh(nodes, triangles, points[i]) : ClosestPoint();
     }
   });
+  return closest;
+}
+
+std::vector<ClosestPoint> FindClosestOnAllRanks(std::vector<Triangle> triangles,
+                                                const std::vector<Vec3>& points) {
+  if (Ranks().Size() == 1) {
+    return FindClosestPoints(std::move(triangles), points);
+  }
+  Box bounds;
+  Vec3 landmark{kInfinity, 0, 0};
+  for (const Triangle& triangle : triangles) {
+    bounds += BoxAround(triangle);
+    landmark = IsFinite(triangle[0]) ? triangle[0] : landmark;
+  }
+  // The closest place is no farther than any rank's landmark.
+  const std::vector<Vec3> landmarks = Ranks().AllGather(landmark);
+  const auto reachOf = [&landmarks](const Vec3& point) {
+    double squared = kInfinity;
+    for (const Vec3& each : landmarks) {
+      squared = Min(squared, SquaredNorm(each - point));
+    }
+    return Box::Around(point, 1.001 * std::sqrt(squared));
+  };
+  std::vector<ClosestPoint> closest(points.size());
+  QueryRanksOnHost<ClosestPoint>(
+      points, reachOf, Ranks().AllGather(bounds),
+      [&](const std::vector<std::vector<Vec3>>& asked) {
+        return FindClosestPoints(std::move(triangles), Joined(asked));
+      },
+      [&](std::size_t i, int /*rank*/, const ClosestPoint& found) {
+        closest[i] = found.squaredDistance < closest[i].squaredDistance ? found : closest[i];
+      });
   return closest;
 }
 

@@ -86,14 +86,13 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
                 properties.startTime, ")."));
       return;
     }
-    const std::vector<Seed> seeds = GatherSeeds(pipeline.Input(kSeedPort));
-    const Share share(seeds.size());
+    SeedShare share = ShareSeeds(ReadSeeds(pipeline.Input(kSeedPort)));
 
     const bool resumes = !Ranks().Any(!CanResume(pipeline, schedule));
     // An error or an abort leaves no checkpoint.
     std::unique_ptr<Stepper> stepper = std::move(checkpoint_);
     if (!resumes) {
-      stepper = Start(pipeline, schedule, {seeds.data() + share.first, seeds.data() + share.last});
+      stepper = Start(pipeline, schedule, std::move(share.seeds));
     }
     const std::optional<Particles> particles = stepper->particles.GoTo(
         schedule, [&](double time) { return LoadTimeStep(pipeline, time, *stepper); },
@@ -115,7 +114,7 @@ class ParticlePathsFilter : public Described<LineFilter, ParticlePathsProperties
       std::transform(ages.Values<double>(), ages.Values<double>() + ages.rows, ages.Values<double>(),
                      std::negate());
     }
-    ExplainMissingLines(static_cast<std::int64_t>(seeds.size()), particles->CountOutside(),
+    ExplainMissingLines(static_cast<std::int64_t>(share.total), particles->CountOutside(),
                         traced.lines.firstRows.back() > 0);
     FillLines(traced, *stepper->names, schedule.IsInstant(), pipeline.Out().Make(GYRE_POLY_DATA));
     pipeline.Out().time = schedule.sense * schedule.end;

@@ -5,8 +5,7 @@
 
 namespace gyre {
 
-/// The points of all blocks on all ranks, in that order. A point that an earlier rank has too is left out, so
-/// a source that is replicated, or cut with seams or ghosts, gives each seed once. Collective.
-std::vector<Seed> GatherSeeds(const Data& source);
+/// The points of this rank's blocks, less those that an earlier rank has too. Collective.
+std::vector<Seed> ReadSeeds(const Data& source);
 
 } // namespace gyre

@@ -33,7 +33,7 @@ class StreamTracerFilter : public Described<LineFilter, StreamTracerProperties> 
     if (work.mesh == nullptr) {
       return;
     }
-    std::vector<Seed> seeds = GatherSeeds(pipeline.Input(kSeedPort));
+    std::vector<Seed> seeds = ReadSeeds(pipeline.Input(kSeedPort));
     if (properties.surfaceStreamlines && work.mesh->Dimension() == 3) {
       if (auto walls = ExtractWallFlow(work, IsRelative())) {
         // The walls' mesh takes a wedge's sides for a periodic pair, and lines run through the whole body.

@@ -68,10 +68,7 @@ std::optional<MeshWork> ExtractWallFlow(const MeshWork& work, bool isRelative) {
 void MoveOntoWalls(const std::vector<Block>& walls, std::vector<Seed>& seeds) {
   std::vector<on_cpu::Vec3> points(seeds.size());
   std::transform(seeds.begin(), seeds.end(), points.begin(), ToVec3);
-  const auto closer = [](const auto& a, const auto& b) {
-    return b.squaredDistance < a.squaredDistance ? b : a;
-  };
-  const auto closest = Ranks().AllReduceEach(FindClosestPoints(TrianglesOf(walls), points), closer);
+  const auto closest = FindClosestOnAllRanks(TrianglesOf(walls), points);
   for (std::size_t i = 0; i < seeds.size(); ++i) {
     if (closest[i].squaredDistance < std::numeric_limits<double>::infinity()) {
       std::copy_n(closest[i].place.items, 3, seeds[i].begin());
