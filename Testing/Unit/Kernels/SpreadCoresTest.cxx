@@ -68,34 +68,41 @@ TEST(SpreadCores, AreThoseOfOneRankWithTheSameIds) {
   }
 }
 
-// One vortex runs along z, and its rings reach less than halfway to the cube's edges.
-TEST(SpreadCores, AreMeasuredWithoutTheRanksFarFromThem) {
+/// What measuring a vortex along z sends to the far corner of 125 ranks, which none of its rings reaches.
+std::size_t BytesOfRingsInCorner(Index cellsOnSide) {
   constexpr Index kRanksOnSide = 5;
-  OnRanks(kRanksOnSide * kRanksOnSide * kRanksOnSide, [](ThreadRank& ranks) {
+  std::size_t ofRings = 0;
+  OnRanks(kRanksOnSide * kRanksOnSide * kRanksOnSide, [&](ThreadRank& ranks) {
     RunOptions run;
     run.communicator = &ranks;
-    const gyre::Run current(run);
-    const SlicedCube cube(PieceOfCube(Flow::LambOseen, kRanksOnSide, 7, ranks.Rank()));
+    const Run current(run);
+    const SlicedCube cube(PieceOfCube(Flow::LambOseen, kRanksOnSide, cellsOnSide, ranks.Rank()));
     const std::unique_ptr<Mesh> mesh = BuildMesh(cube.input, {});
     const auto bytesFor = [&](bool measures) {
       VortexCoreOptions options;
       options.vectors = {CoreVector::Velocity, CoreVector::Vorticity};
-      options.measures = measures;
       options.thresholds.minimumStrength = 1;
+      options.measures = measures;
       ranks.bytesReceived = 0;
-      const VortexCoreResult found = FindVortexCores(*mesh, cube.velocity, options);
-      return std::pair(ranks.bytesReceived, found.positions.rows);
+      const std::size_t points = FindVortexCores(*mesh, cube.velocity, options).positions.rows;
+      const std::size_t bytes = ranks.bytesReceived;
+      EXPECT_EQ(ranks.Sum(points), std::size_t{1} + kRanksOnSide * cellsOnSide);
+      return bytes;
     };
+    // The first update also builds the locator.
     bytesFor(true);
-    const auto [bytes, points] = bytesFor(true);
-    const std::size_t ofRings = bytes - bytesFor(false).first;
-    const std::size_t allPoints = ranks.Sum(points);
-    // The corner that is farthest from the first rank, which has the core.
+    const std::size_t measured = bytesFor(true);
+    const std::size_t unmeasured = bytesFor(false);
     if (ranks.Rank() == ranks.Size() - 1) {
-      EXPECT_GT(allPoints, 30U);
-      EXPECT_LT(ofRings, allPoints * 16 * 6 * sizeof(double));
+      ofRings = measured - unmeasured;
     }
   });
+  return ofRings;
+}
+
+// Forty more core points have 16 spokes each, with six samples in each round.
+TEST(SpreadCores, AreMeasuredWithoutTheRanksFarFromThem) {
+  EXPECT_LT(BytesOfRingsInCorner(13), BytesOfRingsInCorner(5) + sizeof(double) * 40 * 16 * 6);
 }
 
 } // namespace
