@@ -86,7 +86,7 @@ std::size_t BytesOfRingsInCorner(Index cellsOnSide) {
       ranks.bytesReceived = 0;
       const std::size_t points = FindVortexCores(*mesh, cube.velocity, options).positions.rows;
       const std::size_t bytes = ranks.bytesReceived;
-      EXPECT_EQ(ranks.Sum(points), std::size_t{1} + kRanksOnSide * cellsOnSide);
+      EXPECT_EQ(ranks.Sum(points), static_cast<std::size_t>(kRanksOnSide) * cellsOnSide + 1);
       return bytes;
     };
     // The first update also builds the locator.
