@@ -36,7 +36,11 @@ class TestFronts(unittest.TestCase):
         assert_close([front.volume()], cad.volume_of(shape, 2000), 4e-3)
         radii, z = np.hypot(*front.points[:, :2].T), front.points[:, 2]
         wall = cad.RADIUS * (0.5 - z / cad.HEIGHT if shape is cad.cone else 1)
-        assert_close(np.maximum(radii - wall, np.abs(z) - cad.HEIGHT / 2), 0, 0.1, scale=edge)
+        misses = np.maximum(radii - wall, np.abs(z) - cad.HEIGHT / 2)
+        # Near the cone's tip the triangles meet at creases, so an edge is split on its chord.
+        sagitta = wall - np.sqrt(np.maximum(wall**2 - edge**2 / 4, 0))
+        np.testing.assert_array_less(misses, 0.1 * edge)
+        np.testing.assert_array_less(-misses, np.maximum(0.1 * edge, sagitta))
 
     def test_an_open_fan_keeps_its_rim(self):
         front = tracked(cad.disc(2000), 0, NormalSpeed=0.01, EdgeLength=0.05)
