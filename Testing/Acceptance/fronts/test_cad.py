@@ -37,7 +37,7 @@ class TestFronts(unittest.TestCase):
         radii, z = np.hypot(*front.points[:, :2].T), front.points[:, 2]
         wall = cad.RADIUS * (0.5 - z / cad.HEIGHT if shape is cad.cone else 1)
         misses = np.maximum(radii - wall, np.abs(z) - cad.HEIGHT / 2)
-        # Near the cone's tip the triangles meet at creases, so an edge is split on its chord.
+        # Near its tip the cone is hardly wider than an edge, whose middle lies this far inside it.
         sagitta = wall - np.sqrt(np.maximum(wall**2 - edge**2 / 4, 0))
         np.testing.assert_array_less(misses, 0.1 * edge)
         np.testing.assert_array_less(-misses, np.maximum(0.1 * edge, sagitta))
