@@ -7,6 +7,7 @@
 #include "Toolkit/Linear/Aggregation.h"
 #include "Toolkit/Linear/Cycle.h"
 #include "Toolkit/Linear/DenseInverse.h"
+#include "Toolkit/Linear/HaloSequence.h"
 
 #include <array>
 #include <deque>
@@ -36,6 +37,8 @@ struct Level {
   /// Where the next level is this one replicated: the number of all rows, and the first of this rank's.
   Index replicatedRows = kNone;
   Index firstOwnRow = 0;
+  /// There, the replicated row of each own entry and ghost.
+  Buffer<Index> replicas;
   /// The cycle index: 1 for a V-cycle from this level, and 2 for a W-cycle.
   int visits = 1;
 
@@ -72,7 +75,8 @@ Buffer<double> CoarsenScales(const Level& fine) {
   return scales;
 }
 
-/// The Galerkin product R A P. Also sets the transfer operators of `fine`, and the coarse layout.
+/// The Galerkin product R A P. Also sets the transfer operators of `fine`, and the coarse layout, which it
+/// leaves unconnected.
 Level Coarsen(Level& fine, bool isFinest, Halo& layout) {
   const auto ghostRowsOf = [&](const CsrMatrix& rows) {
     return layout.IsDistributed() ? FetchRows(rows.Read(), layout, fine.layout->Ghosts()) : CsrMatrix();
@@ -84,26 +88,31 @@ Level Coarsen(Level& fine, bool isFinest, Halo& layout) {
   const CsrMatrix ap = Multiply(fine.matrix.Read(), prolongation, isFinest ? 14 : 32);
   const CsrMatrix ghostAp = ghostRowsOf(ap);
   CsrMatrix matrix = Multiply(fine.restriction.Read(), {ap.Read(), ghostAp.Read()}, isFinest ? 64 : 128);
-  layout.Connect();
   return {std::move(matrix), &layout, CoarsenScales(fine)};
 }
 
 /// All ranks' entries of a vector on a level that the next one replicates. As a sum, it takes the rounds of
 /// one reduction.
-Buffer<double> GatherVector(const Level& distributed, Span<const double> values) {
+std::vector<double> GatherVector(const Level& distributed, Span<const double> values) {
   std::vector<double> all(distributed.replicatedRows);
   DownloadBytes(all.data() + distributed.firstOwnRow, values.Data(),
                 distributed.layout->Owned() * sizeof(double));
-  return Upload(Ranks().AllReduceEach(std::move(all), Plus()));
+  return Ranks().AllReduceEach(std::move(all), Plus());
 }
 
 Level Replicate(Level& distributed, Halo& layout) {
   const std::vector<Index> starts = Ranks().StartsOfRanks(distributed.layout->Owned(), "coarse unknowns");
   distributed.replicatedRows = starts.back();
   distributed.firstOwnRow = starts[Ranks().Rank()];
+  std::vector<Index> replicas(distributed.layout->Size());
+  for (Index i = 0; i < distributed.layout->Size(); ++i) {
+    const Address address = distributed.layout->AddressOf(i);
+    replicas[i] = starts[address.rank] + address.id;
+  }
+  distributed.replicas = Upload(replicas);
   layout = Halo(starts.back(), false);
   return {ReplicateRows(distributed.matrix.Read(), *distributed.layout, starts), &layout,
-          GatherVector(distributed, distributed.scales.Read())};
+          Upload(GatherVector(distributed, distributed.scales.Read()))};
 }
 
 /// One weighted l1-Jacobi step. An empty `from` stands for zero.
@@ -126,12 +135,13 @@ std::array<double, 2> ChebyshevWeights() {
 }
 
 /// The steps of a cycle, as RunCycle() calls them, and their work space. A level that is replicated has no
-/// smoother: its restriction is a gather, and its prolongation a copy.
+/// smoother: its restriction is a gather, and its prolongation a copy, of the ghosts too.
 class AlgebraicCycle {
 public:
   explicit AlgebraicCycle(const std::vector<Level>& levels) : levels_(levels), states_(levels.size()) {
     for (std::size_t level = 0; level < levels.size(); ++level) {
       const Index size = levels[level].layout->Size();
+      channels_.emplace_back(*levels[level].layout);
       states_[level].scratch = Buffer<double>(size);
       states_[level].rhs = Buffer<double>(level > 0 ? size : 0);
       states_[level].solution = Buffer<double>(level > 0 ? size : 0);
@@ -142,7 +152,9 @@ public:
     finestRhs_ = rhs;
     finestSolution_ = x;
     states_[0].isZero = true;
+    steps_.Begin(*levels_[0].layout);
     RunCycle(*this, 0, static_cast<int>(levels_.size()) - 1);
+    steps_.RequireWell();
   }
 
   void PreSmooth(int level) { Smooth(level); }
@@ -154,21 +166,29 @@ public:
     State& coarse = states_[level + 1];
     coarse.visitsLeft = fine.visits;
     if (fine.IsReplicatedBelow()) {
-      coarse.rhs = GatherVector(fine, RhsOf(level));
+      // A second visit has the same right-hand side, and goes on from the replicated solution.
       coarse.isZero = std::exchange(states_[level].isZero, false);
+      if (coarse.isZero) {
+        steps_.RequireWell();
+        const std::vector<double> all = GatherVector(fine, RhsOf(level));
+        steps_.Do([&] { coarse.rhs = Upload(all); });
+      }
       return;
     }
     const Span<double> residual = states_[level].scratch.Write();
-    fine.layout->Fill(SolutionOf(level));
-    MultiplyAdd("level residual", fine.matrix.Read(), SolutionOf(level), -1, RhsOf(level), residual);
-    fine.layout->Fill(residual);
-    MultiplyAdd("restrict", fine.restriction.Read(), residual, 1, {}, coarse.rhs.Write());
+    FillGhosts(level, SolutionOf(level));
+    steps_.Do([&] {
+      MultiplyAdd("level residual", fine.matrix.Read(), SolutionOf(level), -1, RhsOf(level), residual);
+    });
+    FillGhosts(level, residual);
+    steps_.Do([&] { MultiplyAdd("restrict", fine.restriction.Read(), residual, 1, {}, coarse.rhs.Write()); });
     coarse.isZero = true;
   }
 
   void SolveCoarsest(int level) {
     if (const CsrMatrix& inverse = levels_[level].inverse; !inverse.offsets.Empty()) {
-      MultiplyAdd("solve coarsest", inverse.Read(), RhsOf(level), 1, {}, SolutionOf(level));
+      steps_.Do(
+          [&] { MultiplyAdd("solve coarsest", inverse.Read(), RhsOf(level), 1, {}, SolutionOf(level)); });
     } else {
       // Coarsening has stalled on a level that is too large to invert.
       PreSmooth(level);
@@ -181,11 +201,13 @@ public:
     const Span<double> x = SolutionOf(level);
     const Span<double> correction = SolutionOf(level + 1);
     if (fine.IsReplicatedBelow()) {
-      CopyBytes(x.Data(), correction.Data() + fine.firstOwnRow, fine.layout->Owned() * sizeof(double));
+      steps_.Do([&] { PickValues("copy replicas", correction, fine.replicas.Read(), x); });
       return;
     }
-    levels_[level + 1].layout->Fill(correction);
-    MultiplyAdd("prolong", fine.prolongation.Read(), correction, 1, x, x);
+    if (!levels_[level + 1].IsReplicatedBelow()) {
+      FillGhosts(level + 1, correction);
+    }
+    steps_.Do([&] { MultiplyAdd("prolong", fine.prolongation.Read(), correction, 1, x, x); });
   }
 
 private:
@@ -203,6 +225,8 @@ private:
     return level == 0 ? finestSolution_ : states_[level].solution.Write();
   }
 
+  void FillGhosts(int level, Span<double> values) { steps_.Fill(channels_[level], values); }
+
   /// The Jacobi steps are even in number, so they end in the vector that they start from.
   void Smooth(int level) {
     if (levels_[level].IsReplicatedBelow()) {
@@ -213,15 +237,18 @@ private:
     for (const double weight : ChebyshevWeights()) {
       const bool isZero = std::exchange(states_[level].isZero, false);
       if (!isZero) {
-        levels_[level].layout->Fill(from);
+        FillGhosts(level, from);
       }
-      JacobiStep(levels_[level], weight, RhsOf(level), isZero ? Span<double>() : from, to);
+      steps_.Do(
+          [&] { JacobiStep(levels_[level], weight, RhsOf(level), isZero ? Span<double>() : from, to); });
       std::swap(from, to);
     }
   }
 
   const std::vector<Level>& levels_;
   std::vector<State> states_;
+  std::deque<GhostChannel> channels_;
+  HaloSequence steps_;
   Span<const double> finestRhs_;
   Span<double> finestSolution_;
 };
@@ -256,6 +283,10 @@ private:
       rowsAbove_ = kNoLevel;
       levels_.push_back(Replicate(last, layouts_.emplace_back()));
       return true;
+    }
+    // A level that is replicated swaps no halo, and would have the most neighbours of all.
+    if (!layouts_.empty()) {
+      layouts_.back().Connect();
     }
     if (rows <= kMaxDenseRows) {
       last.inverse = InvertDense(last.matrix, last.scales.Read());

@@ -18,6 +18,7 @@ public:
   Index Size() const { return owned_ + static_cast<Index>(ghosts_.size()); }
   bool IsDistributed() const { return isDistributed_; }
   const std::vector<Address>& Ghosts() const { return ghosts_; }
+  const GatherPlan& Plan() const { return gatherPlan_; }
 
   Address AddressOf(Index local) const;
   /// An entry of another rank becomes a ghost, if it is none yet. An empty address gives kNone.

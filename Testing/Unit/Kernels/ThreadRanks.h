@@ -28,11 +28,16 @@ public:
   std::size_t messagesSent = 0;
   std::size_t bytesSent = 0;
   std::size_t bytesReceived = 0;
+  /// Told of each message before it is sent.
+  std::function<void(int rank)> onSend;
 
 protected:
   void Send(int rank, const void* data, std::size_t bytes) override {
     messagesSent += 1;
     bytesSent += bytes;
+    if (onSend) {
+      onSend(rank);
+    }
     Mailbox& box = mailboxes_[rank];
     std::unique_lock lock(box.mutex);
     box.offers[rank_] = {data, bytes};

@@ -89,14 +89,16 @@ std::map<std::string, Traffic> CountTraffic(int side) {
 }
 
 // From 64 ranks on, some rank has all 26 neighbours, and eight times as many ranks have 1.5 times the
-// logarithm. Multigrid also gains a second distributed level, which reaches all 26 where the first reaches 6.
+// logarithm. They also give multigrid a second distributed level, with a set-up of its own.
 TEST(Traffic, OfWholeAnalysesGrowsWithTheLogarithmOfTheRanks) {
   CountTraffic(2);
   const std::map<std::string, Traffic> few = CountTraffic(4);
   for (const auto& [step, many] : CountTraffic(8)) {
-    const std::size_t halves = step.find("solver") == 0 ? 8 : 3;
-    EXPECT_LE(many.messages, few.at(step).messages * halves / 2) << step;
-    EXPECT_LE(many.bytes, few.at(step).bytes * halves / 2) << step;
+    const std::size_t levels = step == "solver's set-up" ? 2 : 1;
+    // A cycle swaps six halos on a level.
+    const std::size_t ofSecondLevel = step == "solver's iteration" ? 6 * 26 : 0;
+    EXPECT_LE(many.messages, levels * few.at(step).messages * 3 / 2 + ofSecondLevel) << step;
+    EXPECT_LE(many.bytes, levels * few.at(step).bytes * 3 / 2) << step;
   }
 }
 

@@ -114,14 +114,14 @@ Outcome Communicator::Double(Outcome outcome, std::size_t room, const Give& give
     Packet theirs{};
     const bool fits = given.size() <= mine.head.size();
     given.copy(mine.head.data(), fits ? given.size() : 0);
-    Swap({round.partner, &mine, sizeof(Packet), &theirs, sizeof(Packet)});
+    Swap({{round.partner, &mine, sizeof(Packet), &theirs, sizeof(Packet)}});
     outcome = std::max(outcome, static_cast<Outcome>(theirs.outcome));
     if (outcome != Outcome::Done) {
       continue;
     }
     large.resize(theirs.bytes > theirs.head.size() ? theirs.bytes : 0);
     if (!fits || !large.empty()) {
-      Swap({round.partner, given.data(), fits ? 0 : given.size(), large.data(), large.size()});
+      Swap({{round.partner, given.data(), fits ? 0 : given.size(), large.data(), large.size()}});
     }
     if (round.Takes()) {
       take(round, large.empty() ? std::string_view(theirs.head.data(), theirs.bytes) : ViewOf(large));
@@ -247,8 +247,8 @@ void Communicator::SwapWithNeighbours(const std::vector<Message>& messages,
   Wait();
 }
 
-void Communicator::Swap(const Message& message) {
-  Post({message});
+void Communicator::Swap(const std::vector<Message>& messages) {
+  Post(messages);
   Wait();
 }
 

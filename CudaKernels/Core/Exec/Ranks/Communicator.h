@@ -43,9 +43,9 @@ struct Message {
 
 /// Collective operations over ranks; this base class is the serial case.
 ///
-/// Every operation opens with the rounds of recursive doubling, whose packets carry each rank's outcome. A
-/// rank that fails calls Announce() once with its failure, which meets the others at whichever operation they
-/// reach next, so nobody waits for it.
+/// Every operation but Swap() opens with the rounds of recursive doubling, whose packets carry each rank's
+/// outcome. A rank that fails calls Announce() once with its failure, which meets the others at whichever
+/// operation they reach next, so nobody waits for it.
 class Communicator {
 public:
   virtual ~Communicator() = default;
@@ -160,6 +160,8 @@ public:
 
   /// An exchange whose sizes both sides know. Each other rank has at most one message.
   void SwapWithNeighbours(const std::vector<Message>& messages, const std::function<void()>& meanwhile = {});
+  /// The same without the rounds, so even a rank that has failed must take part. HaloSequence sees to that.
+  void Swap(const std::vector<Message>& messages);
 
 protected:
   /// Starts all the messages. By default it completes them too, by ordering calls of Send() and Receive().
@@ -191,8 +193,6 @@ private:
     };
     ReduceBytes(reinterpret_cast<char*>(values), count * sizeof(T), combineBytes, &combine);
   }
-
-  void Swap(const Message& message);
 
   struct Round;
   std::vector<Round> Rounds() const;

@@ -45,28 +45,37 @@ GatherPlan::GatherPlan(Span<const Address> addresses) : isDistributed_(Ranks().S
   places_ = Upload(places);
 }
 
-void GatherPlan::Route(const void* served, void* answers, std::size_t valueBytes) const {
-  const ProfiledStep step("exchange between ranks");
-  const std::size_t outgoingBytes = (servedIds_.Size() - ownRows_) * valueBytes;
-  const std::size_t incomingBytes = (places_.Size() - ownRows_) * valueBytes;
-  // The CPU's buffers are the messages.
-  const Bytes sent = Download(Span<const char>(static_cast<const char*>(served), kOnGpu ? outgoingBytes : 0));
-  Bytes received(kOnGpu ? incomingBytes : 0);
-  const char* outgoing = kOnGpu ? sent.data() : static_cast<const char*>(served);
-  char* incoming = kOnGpu ? received.data() : static_cast<char*>(answers);
-  std::vector<Message> messages;
-  for (const Neighbour& neighbour : neighbours_) {
-    messages.push_back(
+GatherPlan::Route::Route(const GatherPlan& plan, const void* served, void* answers, std::size_t valueBytes)
+    : served_(static_cast<const char*>(served)), answers_(static_cast<char*>(answers)),
+      ownBytes_(plan.ownRows_ * valueBytes), outgoingBytes_(plan.servedIds_.Size() * valueBytes - ownBytes_),
+      incomingBytes_(plan.places_.Size() * valueBytes - ownBytes_), sent_(kOnGpu ? outgoingBytes_ : 0),
+      received_(kOnGpu ? incomingBytes_ : 0) {
+  const char* outgoing = kOnGpu ? sent_.data() : served_;
+  char* incoming = kOnGpu ? received_.data() : answers_;
+  for (const Neighbour& neighbour : plan.neighbours_) {
+    messages_.push_back(
         {neighbour.rank, outgoing, neighbour.served * valueBytes, incoming, neighbour.fetched * valueBytes});
-    outgoing += messages.back().outgoingBytes;
-    incoming += messages.back().incomingBytes;
+    outgoing += messages_.back().outgoingBytes;
+    incoming += messages_.back().incomingBytes;
   }
-  Ranks().SwapWithNeighbours(messages);
-  UploadRows(answers, received.size(), 1, [&](std::size_t first, std::size_t bytes, void* out) {
-    std::memcpy(out, &received[first], bytes);
+}
+
+void GatherPlan::Route::Travel() {
+  const ProfiledStep step("exchange between ranks");
+  Load();
+  Ranks().SwapWithNeighbours(messages_);
+  Unload();
+}
+
+void GatherPlan::Route::Load() {
+  DownloadBytes(sent_.data(), served_, sent_.size());
+}
+
+void GatherPlan::Route::Unload() {
+  UploadRows(answers_, received_.size(), 1, [&](std::size_t first, std::size_t bytes, void* out) {
+    std::memcpy(out, &received_[first], bytes);
   });
-  CopyBytes(static_cast<char*>(answers) + incomingBytes, static_cast<const char*>(served) + outgoingBytes,
-            ownRows_ * valueBytes);
+  CopyBytes(answers_ + incomingBytes_, served_ + outgoingBytes_, ownBytes_);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -37,16 +37,46 @@ public:
       return served;
     }
     Buffer<T> answerBuffer(places_.Size());
-    Route(served.Read().Data(), answerBuffer.Write().Data(), sizeof(T));
+    Route(*this, served.Read().Data(), answerBuffer.Write().Data(), sizeof(T)).Travel();
     const Span<const T> answers = answerBuffer.Read();
     const Span<const Index> places = places_.Read();
     return Tabulate<T>(
         "unpack answers", places.Count(), GYRE_LAMBDA(Index i) { return answers[places[i]]; });
   }
 
-private:
-  void Route(const void* served, void* answers, std::size_t valueBytes) const;
+  /// What the ranks ask of this one, rank after rank.
+  Span<const Index> ServedIds() const { return servedIds_.Read(); }
+  /// For each address, its place among the answers, which lie rank after rank.
+  Span<const Index> Places() const { return places_.Read(); }
 
+  /// The messages that take a value for each of ServedIds() to the answers. Both lie on the device, and must
+  /// outlast it. It may be used many times.
+  class Route {
+  public:
+    Route(const GatherPlan& plan, const void* served, void* answers, std::size_t valueBytes);
+    Route(const Route&) = delete;
+    Route& operator=(const Route&) = delete;
+
+    /// Load(), a swap of Messages(), and Unload(). Collective.
+    void Travel();
+
+    void Load();
+    const std::vector<Message>& Messages() const { return messages_; }
+    void Unload();
+
+  private:
+    const char* served_;
+    char* answers_;
+    std::size_t ownBytes_;
+    std::size_t outgoingBytes_;
+    std::size_t incomingBytes_;
+    /// The host's copies of a GPU's buffers. The CPU's buffers are the messages.
+    Bytes sent_;
+    Bytes received_;
+    std::vector<Message> messages_;
+  };
+
+private:
   /// The rows that one rank asks of this one, and those that it answers with.
   struct Neighbour {
     int rank;
@@ -58,9 +88,7 @@ private:
   std::vector<Neighbour> neighbours_;
   /// The rows that this rank asks of itself. They come last, and never leave the device.
   std::size_t ownRows_ = 0;
-  /// What the ranks ask of this one, rank after rank.
   Buffer<Index> servedIds_;
-  /// For each address, its place among the answers, which lie rank after rank.
   Buffer<Index> places_;
 };
 
