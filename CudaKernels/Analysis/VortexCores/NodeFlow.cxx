@@ -215,17 +215,17 @@ NodeFlow::NodeFlow(DeviceMesh& mesh, DeviceField& field, const Sheet& sheet,
   }
   view_.gradients = gradients_.Read();
   const bool isRidge = options.vectors[0] == CoreVector::SwirlGradient;
+  const double noise =
+      options.gradientNoise > 0 ? options.gradientNoise * RmsOfGradients(mesh, view_.gradients) : 0;
   if (isRidge) {
-    ridge_ = PrepareSwirlRidge(mesh, view_.sheet, view_.gradients);
+    ridge_ = PrepareSwirlRidge(mesh, view_.sheet, view_.gradients, noise);
   } else if (options.gradientNoise > 0) {
     ridge_.gradients = SmoothGradients(mesh, SmoothGradients(mesh, view_.gradients).Read());
   }
   view_.smoothGradients = ridge_.gradients.Read();
   view_.slopes = ridge_.slopes.Read();
   view_.curvatures = ridge_.curvatures.Read();
-  view_.noise = options.gradientNoise > 0
-                    ? kDeviationsOfNoise * options.gradientNoise * RmsOfGradients(mesh, view_.gradients)
-                    : 0;
+  view_.noise = kDeviationsOfNoise * noise;
   const auto& [x, y, z] = options.referenceVelocity;
   const PairMaker maker{
       sheet.exists && !isRidge ? CoreVector::Velocity : options.vectors[0], options.vectors[1], {x, y, z}};

@@ -222,3 +222,21 @@ class TestNoise(unittest.TestCase):
         self.assertEqual(
             len(cores(cleaned(with_vectors(data, noise), Smoothing=smoothing), Criterion=criterion).ids), 0
         )
+
+    def rankine_cores(self, radius, smoothing):
+        """Within the radius the swirl is flat, so that each wave of the noise makes a peak."""
+        x = sites(unit_grid(128, 128), POINTS) - [63.2, 64.4, 0]
+        velocity = np.cross([0, 0, 1], x)[:, :2] / np.maximum((x**2).sum(axis=1, keepdims=True), radius**2)
+        velocity += 0.03 * np.abs(velocity).max() * np.random.default_rng(0).normal(size=velocity.shape)
+        data = plane(velocity)
+        found = cores(data if smoothing is None else cleaned(data, Smoothing=smoothing), Criterion="Swirl Ridge")
+        return np.linalg.norm(found.points - [63.2, 64.4, 0], axis=1)
+
+    @for_each((None, 0, AUTOMATIC))
+    def test_a_rigid_rotation_has_no_ridge(self, smoothing):
+        self.assertEqual(len(self.rankine_cores(1000, smoothing)), 0)
+
+    @for_each((None, 0, AUTOMATIC), (10, 25))
+    def test_a_rigid_core_has_one_ridge(self, smoothing, radius):
+        (distance,) = self.rankine_cores(radius, smoothing)
+        self.assertLess(distance, radius / 2)

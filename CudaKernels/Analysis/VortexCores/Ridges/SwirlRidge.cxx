@@ -92,26 +92,45 @@ Peaks MeasurePeaks(DeviceMesh& mesh, Span<const Vec<1>> strengths) {
   return {MeanOverVolume(mesh, differenceAt), MeanOverVolume(mesh, isFlatAt)};
 }
 
+/// Whether the strength hardly varies over the mesh, as in a rigid rotation.
+bool IsUniform(DeviceMesh& mesh, Span<const Vec<1>> strengths) {
+  constexpr double kMostDeviation = 0.05;
+  const double mean = MeanOverVolume(
+      mesh, GYRE_LAMBDA(Index p) {
+        return Vec<2>{strengths[p][0], 1};
+      });
+  const auto squareAt = GYRE_LAMBDA(Index p) {
+    return Vec<2>{SquaredNorm(strengths[p] - Vec<1>{mean}), 1};
+  };
+  return std::sqrt(MeanOverVolume(mesh, squareAt)) < kMostDeviation * mean;
+}
+
 struct Smoothed {
   Buffer<Mat3> gradients;
   Buffer<Vec<1>> strengths;
+  /// Whether all its peaks are those of noise.
+  bool isFlat;
 };
 
 /// A ridge takes two more derivatives, so noise that the gradient bears would shatter it. The passes are
 /// doubled until the noise's second difference, which falls with their square, is small beside the vortices',
 /// and until flat tops have become peaks.
-Smoothed SmoothAwayNoise(DeviceMesh& mesh, Span<const Mat3> raw) {
+Smoothed SmoothAwayNoise(DeviceMesh& mesh, Span<const Mat3> raw, double knownNoise) {
   constexpr int kMaxPasses = 128;
   constexpr double kMargin = 3;
   Buffer<Mat3> gradients = SmoothGradients(mesh, raw);
-  const double noise = MeasureNoise(mesh, raw, gradients.Read());
+  // Smoothed vectors have lost the short waves that show the noise, but not the long ones that make peaks.
+  // White noise in a plane's vectors measures this many times its deviation.
+  constexpr double kMeasuredOverKnown = 5.5;
+  const double noise = std::fmax(MeasureNoise(mesh, raw, gradients.Read()), kMeasuredOverKnown * knownNoise);
   for (int passes = 1;; passes *= 2) {
     Buffer<Vec<1>> strengths = StrengthsOf(gradients.Read());
     const Peaks peaks = MeasurePeaks(mesh, strengths.Read());
     const bool needsMore =
         kMargin * noise > passes * passes * peaks.secondDifference || peaks.flatShare > 0.02;
     if (passes == kMaxPasses || !needsMore) {
-      return {std::move(gradients), std::move(strengths)};
+      const bool isFlat = needsMore && IsUniform(mesh, strengths.Read());
+      return {std::move(gradients), std::move(strengths), isFlat};
     }
     for (int pass = 0; pass < passes; ++pass) {
       gradients = SmoothGradients(mesh, gradients.Read());
@@ -125,8 +144,10 @@ Buffer<Mat3> SmoothGradients(const DeviceMesh& mesh, Span<const Mat3> gradients)
   return SmoothOnce<GradientSum<3>>(mesh, gradients);
 }
 
-SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<const Mat3> rawGradients) {
-  Smoothed smoothed = SmoothAwayNoise(mesh, rawGradients);
+SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<const Mat3> rawGradients,
+                             double knownNoise) {
+  Smoothed smoothed = SmoothAwayNoise(mesh, rawGradients, knownNoise);
+  const bool isFlat = smoothed.isFlat;
   const Index count = rawGradients.Count();
   const GradientScheme scheme{GradientMethod::GreenGauss, Location::Points};
   Buffer<Vec3> slopeBuffer(count);
@@ -140,7 +161,7 @@ SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<cons
   Buffer<double> curvatures = Tabulate<double>(
       "find the swirl's curvature", count, GYRE_LAMBDA(Index p) {
         const Swirl swirl = SwirlOf(gradients[p]);
-        if (!(swirl.strength > 0)) {
+        if (isFlat || !(swirl.strength > 0)) {
           return 0.0;
         }
         const Vec3 axis = sheet.normals.Empty() ? SwirlAxis(gradients[p], swirl) : sheet.normals[p];

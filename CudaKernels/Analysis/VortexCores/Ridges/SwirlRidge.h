@@ -18,7 +18,8 @@ struct SwirlRidge {
 /// One pass of smoothing, of half a cell squared in variance. Collective.
 Buffer<Mat3> SmoothGradients(const DeviceMesh& mesh, Span<const Mat3> gradients);
 
-/// Collective.
-SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<const Mat3> gradients);
+/// `knownNoise` is the deviation of an entry of the gradient as cleaning has measured it, or 0. Collective.
+SwirlRidge PrepareSwirlRidge(DeviceMesh& mesh, const SheetView& sheet, Span<const Mat3> gradients,
+                             double knownNoise);
 
 } // namespace gyre::GYRE_BACKEND
