@@ -146,15 +146,52 @@ Buffer<Address> ListGroups(const MeshView& mesh, const SkinView& skin, Span<cons
 PointGroups GroupPoints(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
                         Span<const BoundaryKind> kinds, bool merge) {
   PointGroups groups;
-  Buffer<Address> members;
   if (!match.matches.Empty()) {
     const Barriers barriers{skin, match, kinds};
     const Buffer<Index> roots = MergeCoincidentPoints(skin, match, barriers, merge);
     groups.twoSided = MarkTwoSidedPoints(mesh, skin, match, barriers, roots.Read());
-    members = ListGroups(mesh, skin, roots.Read(), groups);
+    groups.addresses = ListGroups(mesh, skin, roots.Read(), groups);
   }
-  groups.members = GatherPlan(members.Read());
+  groups.members = GatherPlan(groups.addresses.Read());
   return groups;
+}
+
+PointGroups GroupsOfCells(const MeshView& mesh, const PointGroups& groups, Span<const Index> cells) {
+  PointGroups chosen;
+  if (groups.Count() > 0) {
+    const Span<const Index> groupOfPoint = groups.groupOfPoint.Read();
+    Buffer<Index> placeBuffer = Buffer<Index>::Zeros(groups.memberOffsets.Size());
+    const Span<Index> places = placeBuffer.Write();
+    ForEach(
+        "mark the cells' groups", cells.Count(), GYRE_LAMBDA(Index i) {
+          const Cell cell = mesh.CellAt(cells[i]);
+          for (int k = 0; k < cell.size; ++k) {
+            if (const Index group = groupOfPoint[cell[k]]; group != kNone) {
+              AtomicStore(places[group], 1);
+            }
+          }
+        });
+    ExclusiveScan(places);
+    const auto isChosen = GYRE_LAMBDA(Index group) {
+      return group != kNone && places[group + 1] > places[group];
+    };
+    chosen.groupOfPoint = Tabulate<Index>(
+        "renumber groups", groupOfPoint.Count(),
+        GYRE_LAMBDA(Index p) { return isChosen(groupOfPoint[p]) ? places[groupOfPoint[p]] : kNone; });
+    const Buffer<Index> keptBuffer = Select("select groups", groups.Count(), isChosen);
+    const Span<const Index> kept = keptBuffer.Read();
+    const ListsView<Address> members{groups.memberOffsets.Read(), groups.addresses.Read()};
+    const auto copyMembers = GYRE_LAMBDA(Index i, Emit<Address> & emit) {
+      for (const Address& member : members[kept[i]]) {
+        emit(member);
+      }
+    };
+    Lists<Address> lists = Expand<Address>("copy group members", kept.Count(), copyMembers);
+    chosen.memberOffsets = std::move(lists.offsets);
+    chosen.addresses = std::move(lists.items);
+  }
+  chosen.members = GatherPlan(chosen.addresses.Read());
+  return chosen;
 }
 
 } // namespace gyre::GYRE_BACKEND

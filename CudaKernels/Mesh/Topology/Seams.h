@@ -13,8 +13,10 @@ struct SkinMatchView;
 struct PointGroups {
   /// kNone for a point that is alone. Empty when all are.
   Buffer<Index> groupOfPoint;
-  /// Where each group starts in `members`, which has the same order on every rank.
+  /// Where each group starts in `addresses`, which has the same order on every rank.
   Buffer<Index> memberOffsets;
+  Buffer<Address> addresses;
+  /// Reads at those addresses.
   GatherPlan members;
   /// 1 for a point that both sides of a wall share, so that nothing may be carried through it. May be empty.
   Buffer<std::uint8_t> twoSided;
@@ -25,5 +27,8 @@ struct PointGroups {
 /// `kinds` has one for each patch. Collective.
 PointGroups GroupPoints(const MeshView& mesh, const SkinView& skin, const SkinMatchView& match,
                         Span<const BoundaryKind> kinds, bool merge);
+
+/// Only the groups that these cells have a point in, for sums that no other cell reads. Collective.
+PointGroups GroupsOfCells(const MeshView& mesh, const PointGroups& groups, Span<const Index> cells);
 
 } // namespace gyre::GYRE_BACKEND

@@ -37,17 +37,23 @@ struct MeanCentre {
 };
 
 /// Whether a small sample of the cells has no thin one. That decides nearly every 3D mesh at almost no cost.
-bool SampleIsSolid(const MeshView& mesh, const MeanCentre& meanAt) {
+bool SampleIsSolid(const MeshView& mesh, const PointGroups& groups) {
   const Index stride = std::max(mesh.cellCount / kSampledCells, 1);
-  const auto isSampled = GYRE_LAMBDA(Index i) {
-    return mesh.IsMesh(i * stride);
+  const auto sample = GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+    if (mesh.IsMesh(i * stride)) {
+      emit(i * stride);
+    }
   };
+  const Buffer<Index> cellBuffer = Expand<Index>("sample cells", mesh.cellCount / stride, sample).items;
+  const Span<const Index> cells = cellBuffer.Read();
+  const PointGroups nearby = GroupsOfCells(mesh, groups, cells);
+  const auto sums = SumAroundPoints<Vec<4>>("centres around points", nearby, CentresAround{mesh});
+  const MeanCentre meanAt{sums.Read()};
   const auto isThin = GYRE_LAMBDA(Index i) {
-    return isSampled(i) && SquaredNorm(FindThinDirection(mesh, mesh.CellAt(i * stride), meanAt)) > 0;
+    return SquaredNorm(FindThinDirection(mesh, mesh.CellAt(cells[i]), meanAt)) > 0;
   };
-  const Index count = mesh.cellCount / stride;
-  const bool hasThin = Ranks().Any(CountIf("sample thickness", count, isThin) > 0);
-  return !hasThin && Ranks().Sum(CountIf("sample thickness", count, isSampled)) >= kSampledCells / 4;
+  const bool hasThin = Ranks().Any(CountIf("sample thickness", cells.Count(), isThin) > 0);
+  return !hasThin && Ranks().Sum(cells.Count()) >= kSampledCells / 4;
 }
 
 Buffer<Index> PairPoints(const MeshView& mesh, const MeanCentre& meanAt) {
@@ -63,10 +69,10 @@ Buffer<Index> PairPoints(const MeshView& mesh, const MeanCentre& meanAt) {
 /// thin direction.
 Buffer<Vec3> FindLayer(const DeviceMesh& deviceMesh, Sheet& sheet) {
   const MeshView mesh = deviceMesh.View();
-  auto sums = SumAroundPoints<Vec<4>>("centres around points", deviceMesh.Groups(), CentresAround{mesh});
-  if (SampleIsSolid(mesh, {sums.Read()})) {
+  if (SampleIsSolid(mesh, deviceMesh.Groups())) {
     return {};
   }
+  auto sums = SumAroundPoints<Vec<4>>("centres around points", deviceMesh.Groups(), CentresAround{mesh});
   sums.Store(mesh.pointCount);
   const MeanCentre meanAt{sums.Read()};
   Buffer<Vec3> directionBuffer = Tabulate<Vec3>(
@@ -113,9 +119,7 @@ Buffer<Vec3> NormalsAtPoints(const DeviceMesh& deviceMesh, Span<const Vec3> ofCe
       });
 }
 
-} // namespace
-
-Sheet FindSheet(const DeviceMesh& mesh) {
+Sheet FindSheet(DeviceMesh& mesh) {
   Sheet sheet;
   sheet.exists = mesh.Dimension() == 2;
   const Buffer<Vec3> ofCells = sheet.exists ? SurfaceNormals(mesh.View()) : FindLayer(mesh, sheet);
@@ -123,6 +127,12 @@ Sheet FindSheet(const DeviceMesh& mesh) {
     sheet.normals = NormalsAtPoints(mesh, ofCells.Read());
   }
   return sheet;
+}
+
+} // namespace
+
+const Sheet& SheetOf(DeviceMesh& mesh) {
+  return mesh.DerivedOnAllRanks(FindSheet);
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -24,12 +24,7 @@ struct Sheet {
   SheetView Read() const { return {normals.Read(), partners.Read()}; }
 };
 
-/// Collective.
-Sheet FindSheet(const DeviceMesh& mesh);
-
-/// The same, kept with the mesh. Collective.
-inline const Sheet& SheetOf(DeviceMesh& mesh) {
-  return mesh.DerivedOnAllRanks<Sheet>([](DeviceMesh& whole) { return FindSheet(whole); });
-}
+/// It is kept with the mesh. Collective.
+const Sheet& SheetOf(DeviceMesh& mesh);
 
 } // namespace gyre::GYRE_BACKEND

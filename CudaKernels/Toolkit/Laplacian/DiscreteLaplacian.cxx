@@ -185,7 +185,8 @@ DiscreteLaplacian BuildLaplacian(DeviceMesh& mesh, Location location, Buffer<std
   laplacian.present = MarkNodes(laplacian, live);
   laplacian.isEmpty = !Ranks().Any(CountNodes(laplacian) > 0);
 
-  const Sheet layer = view.dimension == 3 ? FindSheet(mesh) : Sheet();
+  const Sheet none;
+  const Sheet& layer = view.dimension == 3 ? SheetOf(mesh) : none;
   FindBoundary(mesh, live, layer.Read(), laplacian);
   if (view.dimension == 2 || layer.exists) {
     laplacian.planeNormal = FindPlaneNormal(view, layer.Read());

@@ -189,7 +189,7 @@ void FindNearPoints(const DeviceMesh& deviceMesh, OuterFaces& outer) {
 
 OuterFaces FindOuterFaces(DeviceMesh& mesh) {
   OuterFaces outer;
-  const Sheet sheet = FindSheet(mesh);
+  const Sheet& sheet = SheetOf(mesh);
   outer.isOfSheet = sheet.exists;
   outer.all = ListOuterFaces(mesh, sheet.Read());
   outer.points = ListQuadraturePoints(mesh, outer.all.Read());

@@ -144,8 +144,12 @@ void LeastSquaresInCells(const PointMeans<N>& means, const DeviceMesh& deviceMes
       "select cells to fit", pending.Count(), GYRE_LAMBDA(Index c) { return pending[c] != 0; });
   const Span<const Index> selected = selection.Read();
   const Index count = pending.Empty() ? mesh.cellCount : selected.Count();
-  auto moments = SumAroundPoints<Moments<N>>("moments at points", deviceMesh,
-                                             MomentsAroundPoint<N>{means.partial.samples});
+  // Few cells are left to fit as a rule, so most seams need no moments. Images need all groups.
+  const bool needsAll = Ranks().Any(pending.Empty() && count > 0) || deviceMesh.Images().exist;
+  const PointGroups nearby = needsAll ? PointGroups() : GroupsOfCells(mesh, deviceMesh.Groups(), selected);
+  const MomentsAroundPoint<N> around{means.partial.samples};
+  auto moments = needsAll ? SumAroundPoints<Moments<N>>("moments at points", deviceMesh, around)
+                          : SumAroundPoints<Moments<N>>("moments at points", nearby, around);
   if (count > mesh.pointCount / 4) {
     moments.Store(mesh.pointCount);
   }
