@@ -128,11 +128,14 @@ Buffer<ContactDraft> DraftContacts(const MeshView& mesh, const SkinView& skin, c
               i});
       }
     } else if (facet.role == Role::Mesh && merge && facet.exposed && found.twin != kNone) {
-      const Cell cell = mesh.CellAt(facet.cell.id);
-      emit({{GeometryOfFace(mesh, cell, facet.face, FaceOf(cell, facet.face)).centroid, facet.cell.id,
-             facet.face, b == kNone ? kNone : faces[b].patch, kNone, BoundaryKind::Interior, false},
-            skin.facets[found.twin].cell,
-            i});
+      emit.Lazily([&] {
+        const Cell cell = mesh.CellAt(facet.cell.id);
+        return ContactDraft{{GeometryOfFace(mesh, cell, facet.face, FaceOf(cell, facet.face)).centroid,
+                             facet.cell.id, facet.face, b == kNone ? kNone : faces[b].patch, kNone,
+                             BoundaryKind::Interior, false},
+                            skin.facets[found.twin].cell,
+                            i};
+      });
     }
   };
   const bool mayHaveAny = !match.matches.Empty() || !faces.Empty() || allMortars.exist;

@@ -242,6 +242,15 @@ GYRE_COLD_FN double ShortestEdge(const MeshView& mesh, const Cell& cell) {
       }
       return;
     }
+    if (cell.shape == Shape::Tetrahedron) {
+      // Its faces would give each edge twice.
+      for (int k = 1; k < 4; ++k) {
+        const Vec3 corner = mesh.Position(cell[k]);
+        visit(SquaredNorm(corner - mesh.Position(cell[0])));
+        visit(SquaredNorm(corner - mesh.Position(cell[k % 3 + 1])));
+      }
+      return;
+    }
     ForEachFace(cell, [&](int, const Face& face) {
       ForEachFanTriangle(mesh, face, Vec3{},
                          [&](const Vec3& a, const Vec3& b) { visit(SquaredNorm(b - a)); });

@@ -156,6 +156,14 @@ public:
     }
     ++count_;
   }
+  /// For an item that is costly to make: make() runs on the second pass alone.
+  template <class Make>
+  GYRE_FN void Lazily(const Make& make) {
+    if (out_ != nullptr) {
+      out_[count_] = make();
+    }
+    ++count_;
+  }
   GYRE_FN Index Count() const { return count_; }
 
 private:

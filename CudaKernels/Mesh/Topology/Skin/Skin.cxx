@@ -3,6 +3,7 @@
 #include "Mesh/Cells/CellStore.h"
 #include "Mesh/Topology/Adjacency.h"
 #include "Mesh/Topology/Skin/Exposure.h"
+#include "Mesh/Topology/Skin/ForeignFacets.h"
 #include "Mesh/Topology/Skin/Sweep.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -224,54 +225,6 @@ Skin ListMergeCandidates(const MeshView& mesh, Buffer<Facet> facetBuffer, double
   skin.ownCandidateCount = candidateCount;
   skin.ownFacetCount = facets.Count();
   return skin;
-}
-
-/// Appends the facets of other ranks that touch this rank's box.
-void AddForeignFacets(Skin& skin, const Neighbourhood& neighbourhood) {
-  const ProfiledStep step("share skin");
-  std::vector<MergeCandidate> candidates = Download(skin.candidates);
-  std::vector<Facet> facets = Download(skin.facets);
-  std::vector<Index> facetCandidates = Download(skin.facetCandidates);
-  std::vector<std::vector<MergeCandidate>> candidatesFor(Ranks().Size());
-  std::vector<std::vector<Facet>> facetsFor(Ranks().Size());
-  std::vector<std::vector<Index>> facetCandidatesFor(Ranks().Size());
-  for (const int rank : neighbourhood.RanksNear(candidates)) {
-    std::vector<Index> sentAs(candidates.size(), kNone);
-    for (Facet facet : facets) {
-      const auto first = facetCandidates.begin() + facet.firstCandidate;
-      const auto last = first + facet.size;
-      if (std::none_of(first, last, [&](Index s) { return neighbourhood.IsNear(rank, candidates[s]); })) {
-        continue;
-      }
-      facet.firstCandidate = static_cast<Index>(facetCandidatesFor[rank].size());
-      facetsFor[rank].push_back(facet);
-      for (auto s = first; s != last; ++s) {
-        if (sentAs[*s] == kNone) {
-          sentAs[*s] = static_cast<Index>(candidatesFor[rank].size());
-          candidatesFor[rank].push_back(candidates[*s]);
-        }
-        facetCandidatesFor[rank].push_back(sentAs[*s]);
-      }
-    }
-  }
-  const auto candidatesFrom = Ranks().Exchange(std::move(candidatesFor));
-  const auto facetsFrom = Ranks().Exchange(std::move(facetsFor));
-  const auto facetCandidatesFrom = Ranks().Exchange(std::move(facetCandidatesFor));
-  for (int rank = 0; rank < Ranks().Size(); ++rank) {
-    CheckedIndex(static_cast<double>(facetCandidates.size() + facetCandidatesFrom[rank].size()),
-                 "boundary entries");
-    for (Facet facet : facetsFrom[rank]) {
-      facet.firstCandidate += static_cast<Index>(facetCandidates.size());
-      facets.push_back(facet);
-    }
-    for (const Index s : facetCandidatesFrom[rank]) {
-      facetCandidates.push_back(s + static_cast<Index>(candidates.size()));
-    }
-    candidates.insert(candidates.end(), candidatesFrom[rank].begin(), candidatesFrom[rank].end());
-  }
-  skin.candidates = Upload(candidates);
-  skin.facets = Upload(facets);
-  skin.facetCandidates = Upload(facetCandidates);
 }
 
 } // namespace

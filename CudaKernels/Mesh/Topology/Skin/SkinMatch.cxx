@@ -28,12 +28,34 @@ Buffer<Index> FindPositionIds(Span<const MergeCandidate> candidates) {
                         joinLaterCandidates);
 }
 
+Buffer<std::uint8_t> MarkCornersOfPieces(const SkinView& skin, Span<const Index> positionIds) {
+  Buffer<std::uint8_t> markBuffer = Buffer<std::uint8_t>::Zeros(positionIds.Size());
+  const Span<std::uint8_t> marks = markBuffer.Write();
+  ForEach(
+      "mark boundary corners", skin.facets.Count(), GYRE_LAMBDA(Index i) {
+        if (skin.facets[i].role != Role::Mesh) {
+          for (const Index corner : skin.CornersOf(skin.facets[i])) {
+            AtomicStore<std::uint8_t>(marks[positionIds[corner]], 1);
+          }
+        }
+      });
+  return markBuffer;
+}
+
 /// A facet's corners, as position ids.
 struct PositionLoop {
   Span<const Index> corners;
   Span<const Index> positionIds;
 
   GYRE_FN Index operator[](int i) const { return positionIds[corners[i]]; }
+
+  GYRE_FN Index Lowest() const {
+    Index lowest = kMaxIndex;
+    for (const Index corner : corners) {
+      lowest = Min(lowest, positionIds[corner]);
+    }
+    return lowest;
+  }
 
   GYRE_FN bool Contains(const PositionLoop& other) const {
     for (int i = 0; i < other.corners.Count(); ++i) {
@@ -53,6 +75,9 @@ struct Matcher {
   SkinView skin;
   Span<const Index> positionIds;
   Span<const std::uint64_t> keys;
+  /// 1 for a position at which a boundary piece has a corner.
+  Span<const std::uint8_t> hasPiece;
+  /// Each facet is listed at those of its corners, for its cover, and at its lowest, for its twin.
   ListsView<Index> facetsAtPosition;
   /// The precedence of each patch. Where several cover a face, the highest gives it its kind.
   Span<const int> precedence;
@@ -92,7 +117,7 @@ struct Matcher {
     // A facet with the same outline is found at the first corner. One that covers only a part may be at any
     // other.
     for (int i = 0; i < loop.corners.Count() && !(best != kNone && keys[best] == keys[facet]); ++i) {
-      for (const Index other : facetsAtPosition[loop[i]]) {
+      for (const Index other : hasPiece[loop[i]] != 0 ? facetsAtPosition[loop[i]] : Span<const Index>()) {
         const int fit = skin.facets[other].role == wanted ? Fit(facet, other) : 0;
         if (fit > bestFit || (fit > 0 && fit == bestFit && Precedes(other, best))) {
           best = other;
@@ -106,7 +131,7 @@ struct Matcher {
   GYRE_FN Index FindTwin(Index facet) const {
     const Vec3 outward = skin.facets[facet].outward;
     Index best = kNone;
-    for (const Index other : facetsAtPosition[LoopOf(facet)[0]]) {
+    for (const Index other : facetsAtPosition[LoopOf(facet).Lowest()]) {
       if (keys[other] != keys[facet] || skin.facets[other].role != Role::Mesh) {
         continue;
       }
@@ -140,10 +165,14 @@ SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch
                        dimension);
       });
   const Span<const std::uint64_t> keys = keyBuffer.Read();
+  const Buffer<std::uint8_t> pieceMarks = MarkCornersOfPieces(skin, positionIds);
+  const Span<const std::uint8_t> hasPiece = pieceMarks.Read();
   const auto positionsOf = GYRE_LAMBDA(Index i, const EmitKey& emit) {
-    for (const Index candidate : skin.CornersOf(skin.facets[i])) {
-      if (keys[i] != 0) {
-        emit(positionIds[candidate]);
+    const PositionLoop loop{skin.CornersOf(skin.facets[i]), positionIds};
+    const Index lowest = loop.Lowest();
+    for (int k = 0; k < loop.corners.Count() && keys[i] != 0; ++k) {
+      if (loop[k] == lowest || hasPiece[loop[k]] != 0) {
+        emit(loop[k]);
       }
     }
   };
@@ -158,7 +187,7 @@ SkinMatch MatchSkin(const SkinView& skin, int dimension, const std::vector<Patch
   const Buffer<int> precedence = Upload(ranking);
   Buffer<Index> hasRepeats = Buffer<Index>::Zeros(1);
   const Matcher matcher{
-      skin, positionIds, keys, facetsAtPosition.Read(), precedence.Read(), hasRepeats.Write()};
+      skin, positionIds, keys, hasPiece, facetsAtPosition.Read(), precedence.Read(), hasRepeats.Write()};
   match.matches = Tabulate<FacetMatch>(
       "match facets", facetCount, GYRE_LAMBDA(Index i) {
         if (keys[i] == 0) {
