@@ -1,26 +1,37 @@
 #include "Toolkit/Linear/Halo.h"
 
+#include "Core/Math/Hash.h"
+
 namespace gyre::GYRE_BACKEND {
 
-Address Halo::AddressOf(Index local) const {
-  return local < owned_ ? Address{Ranks().Rank(), local} : ghosts_[local - owned_];
+Index& Halo::SlotOf(const Address& ghost) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t at = Scramble(ghost.Key()) & mask;
+  while (slots_[at] != kNone && ghosts_[slots_[at]].Key() != ghost.Key()) {
+    at = (at + 1) & mask;
+  }
+  return slots_[at];
 }
 
 Index Halo::LocalIndexOf(const Address& address) {
   if (!address.Exists() || address.id == kNone) {
     return kNone;
   }
-  if (address.rank == Ranks().Rank()) {
+  if (address.rank == rank_) {
     return address.id;
   }
-  for (auto i = static_cast<Index>(localIndexOfGhost_.size()); owned_ + i < Size(); ++i) {
-    localIndexOfGhost_.emplace(ghosts_[i].Key(), owned_ + i);
+  if (slots_.size() <= 2 * ghosts_.size()) {
+    slots_.assign(std::size_t{4} << BitsFor(Size() - owned_ + 1), kNone);
+    for (Index i = 0; owned_ + i < Size(); ++i) {
+      SlotOf(ghosts_[i]) = i;
+    }
   }
-  const auto [entry, isNew] = localIndexOfGhost_.try_emplace(address.Key(), Size());
-  if (isNew) {
+  Index& slot = SlotOf(address);
+  if (slot == kNone) {
     ghosts_.push_back(address);
+    slot = Size() - owned_ - 1;
   }
-  return entry->second;
+  return owned_ + slot;
 }
 
 Buffer<Index> Halo::LocalIndicesOf(Span<const Address> addresses) {
@@ -36,7 +47,7 @@ void Halo::Connect() {
   if (isDistributed_) {
     gatherPlan_ = GatherPlan(Upload(ghosts_).Read());
   }
-  localIndexOfGhost_ = {};
+  slots_ = std::vector<Index>();
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -2,8 +2,6 @@
 
 #include "Core/Exec/Ranks/GatherPlan.h"
 
-#include <unordered_map>
-
 namespace gyre::GYRE_BACKEND {
 
 /// The layout of a distributed vector: this rank's own entries, then ghosts of other ranks' entries.
@@ -12,7 +10,7 @@ public:
   Halo() = default;
   /// Without `isDistributed` this rank has the whole vector, and nothing here is collective.
   explicit Halo(Index owned, bool isDistributed = Ranks().Size() > 1)
-      : owned_(owned), isDistributed_(isDistributed) {}
+      : rank_(Ranks().Rank()), owned_(owned), isDistributed_(isDistributed) {}
 
   Index Owned() const { return owned_; }
   Index Size() const { return owned_ + static_cast<Index>(ghosts_.size()); }
@@ -20,7 +18,9 @@ public:
   const std::vector<Address>& Ghosts() const { return ghosts_; }
   const GatherPlan& Plan() const { return gatherPlan_; }
 
-  Address AddressOf(Index local) const;
+  Address AddressOf(Index local) const {
+    return local < owned_ ? Address{rank_, local} : ghosts_[local - owned_];
+  }
   /// An entry of another rank becomes a ghost, if it is none yet. An empty address gives kNone.
   Index LocalIndexOf(const Address& address);
   Buffer<Index> LocalIndicesOf(Span<const Address> addresses);
@@ -77,10 +77,16 @@ public:
   }
 
 private:
+  /// The slot that has this ghost, or else the free one in which it belongs.
+  Index& SlotOf(const Address& ghost);
+
+  Index rank_ = 0;
   Index owned_ = 0;
   bool isDistributed_ = false;
   std::vector<Address> ghosts_;
-  std::unordered_map<std::uint64_t, Index> localIndexOfGhost_;
+  /// The ghosts' places in a hash table with linear probing, while any are being added. Each entry of a
+  /// fetched row is looked up, which a table of nodes would make several times slower.
+  std::vector<Index> slots_;
   GatherPlan gatherPlan_;
 };
 

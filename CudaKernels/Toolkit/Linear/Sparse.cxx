@@ -42,6 +42,11 @@ CsrMatrix UnpackRows(const std::vector<std::vector<SentEntry>>& ofRanks, const s
   std::vector<Index> offsets{0};
   std::vector<Index> localIndices;
   std::vector<double> values;
+  const std::size_t entries =
+      std::transform_reduce(ofRanks.begin(), ofRanks.end(), std::size_t{0}, std::plus(),
+                            [](const auto& ofRank) { return ofRank.size(); });
+  localIndices.reserve(entries);
+  values.reserve(entries);
   for (const Address& row : rows) {
     std::size_t& next = cursors[row.rank];
     for (; ofRanks[row.rank][next].column.Exists(); ++next) {

@@ -44,6 +44,19 @@ GYRE_FN bool MayTouchBoundary(const LiveMesh& live, Span<const std::uint8_t> isE
          (!live.contacts.all.Empty() && !live.contacts.ofCell[c].Empty());
 }
 
+/// Spares the search for a neighbour behind the other faces of such a cell.
+GYRE_FN bool MayBeExposed(const LiveMesh& live, Span<const std::uint8_t> isExposed, Index c, int f,
+                          const Face& face) {
+  if (c >= live.mesh.listedCellCount) {
+    return true;
+  }
+  int cornersAtEdges = 0;
+  for (int k = 0; k < face.size; ++k) {
+    cornersAtEdges += isExposed[face[k]];
+  }
+  return cornersAtEdges >= live.mesh.dimension || live.contacts.Find(c, f) != kNone;
+}
+
 Lists<ExposedFace> ListExposedFaces(const LiveMesh& live, const SheetView& layer) {
   const Buffer<std::uint8_t> marks = MarkPointsOnExposedFaces(live);
   const Span<const std::uint8_t> isExposed = marks.Read();
@@ -52,8 +65,9 @@ Lists<ExposedFace> ListExposedFaces(const LiveMesh& live, const SheetView& layer
       return;
     }
     ForEachFace(live.mesh.CellAt(c), [&](int f, const Face& face) {
-      if (live.Behind(c, f, face) == kNone && FaceKey(face, face.size, live.mesh.dimension) != 0 &&
-          Contains(face, layer.PartnerOf(face[0])) && live.UncoveredShareOf(c, f) > 0) {
+      if (MayBeExposed(live, isExposed, c, f, face) && live.Behind(c, f, face) == kNone &&
+          FaceKey(face, face.size, live.mesh.dimension) != 0 && Contains(face, layer.PartnerOf(face[0])) &&
+          live.UncoveredShareOf(c, f) > 0) {
         emit({c, f});
       }
     });

@@ -18,10 +18,7 @@ struct MergedNodes {
 
 MergedNodes FindLeaders(const PointGroups& groups, Halo& layout) {
   const int rank = Ranks().Rank();
-  const std::vector<Address> members = Download(groups.members.Fetch<Address>(
-      "address merged points", GYRE_LAMBDA(Index p) {
-        return Address{rank, p};
-      }));
+  const std::vector<Address> members = Download(groups.addresses);
   const std::vector<Index> offsets = Download(groups.memberOffsets);
   MergedNodes merged;
   for (Index group = 0; group < groups.Count(); ++group) {
@@ -95,19 +92,29 @@ CsrMatrix MergeRows(const CsrView& parts, Span<const Index> groupOfPoint, const 
   const CsrView followers = fetched.Read();
   const Span<const Index> offsets = offsetBuffer.Read();
   const Span<const Index> nodeOfPoint = laplacian.nodeOfPoint.Read();
-  const auto addRows = GYRE_LAMBDA(Index p, RowAccumulator & sum) {
+  const Buffer<Index> leaderBuffer = Upload(merged.leaders);
+  const Span<const Index> leaders = leaderBuffer.Read();
+  const auto addRows = GYRE_LAMBDA(Index group, RowAccumulator & sum) {
     const auto add = [&](Index column, double value) { sum(column, value); };
-    const Index group = groupOfPoint.Empty() ? kNone : groupOfPoint[p];
-    if (group == kNone) {
-      parts.ForEachInRow(p, add);
-    } else if (nodeOfPoint[p] == p) {
-      parts.ForEachInRow(p, add);
+    if (leaders[group] < parts.Rows()) {
+      parts.ForEachInRow(leaders[group], add);
       for (Index row = offsets[group]; row < offsets[group + 1]; ++row) {
         followers.ForEachInRow(row, add);
       }
     }
   };
-  return SumRows("merge rows", parts.Rows(), guess, addRows);
+  const CsrMatrix sumMatrix = SumRows("merge rows", leaders.Count(), guess, addRows);
+  const CsrView sums = sumMatrix.Read();
+  const auto copyRow = GYRE_LAMBDA(Index p, RowWriter & write) {
+    const auto copy = [&](Index column, double value) { write(column, value); };
+    const Index group = groupOfPoint.Empty() ? kNone : groupOfPoint[p];
+    if (group == kNone) {
+      parts.ForEachInRow(p, copy);
+    } else if (nodeOfPoint[p] == p) {
+      sums.ForEachInRow(group, copy);
+    }
+  };
+  return ListRows("place merged rows", parts.Rows(), copyRow);
 }
 
 /// Moves the control volumes out of the rows, and drops the links that are zero but for round-off.
