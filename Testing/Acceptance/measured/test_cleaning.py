@@ -229,7 +229,9 @@ class TestNoise(unittest.TestCase):
         velocity = np.cross([0, 0, 1], x)[:, :2] / np.maximum((x**2).sum(axis=1, keepdims=True), radius**2)
         velocity += 0.03 * np.abs(velocity).max() * np.random.default_rng(0).normal(size=velocity.shape)
         data = plane(velocity)
-        found = cores(data if smoothing is None else cleaned(data, Smoothing=smoothing), Criterion="Swirl Ridge")
+        if smoothing is not None:
+            data = cleaned(data, Smoothing=smoothing)
+        found = cores(data, Criterion="Swirl Ridge")
         return np.linalg.norm(found.points - [63.2, 64.4, 0], axis=1)
 
     @for_each((None, 0, AUTOMATIC))
