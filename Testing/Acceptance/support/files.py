@@ -34,6 +34,7 @@ def openfoam_reader(case, patches=True, whole_polyhedra=True):
 def openfoam(case, **options):
     """The last time step. The first leaf is the volume."""
     reader = openfoam_reader(case, **options)
+    reader.Createcelltopointfiltereddata = 1  # ParaView 6 makes no point data by default.
     return read(reader, reader.TimestepValues[-1])
 
 
