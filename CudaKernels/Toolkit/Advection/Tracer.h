@@ -205,10 +205,11 @@ private:
   }
 
   GYRE_FN void FinishSubstep(double time) {
-    // In a corner of a surface a line can be held fast at any speed.
-    if (IsSteady() && IsOnSurface() &&
+    // A line can be held fast at any speed: in a corner of a surface, or at an edge of a solid that passes
+    // for a gap.
+    if (IsSteady() && (IsOnSurface() || state_.crossings > 0) &&
         SquaredNorm(state_.at - state_.origin) < 1e-6 * state_.substep * state_.substep) {
-      state_.reason = Reason::Stagnation;
+      state_.reason = IsOnSurface() ? Reason::Stagnation : Reason::OutOfDomain;
       state_.stage = 0;
       return;
     }

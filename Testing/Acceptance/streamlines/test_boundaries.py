@@ -234,6 +234,15 @@ class TestWalls(unittest.TestCase):
         self.assertEqual(found.of_cells(REASON), [STAGNATION] * len(seeds))
         self.assertLess(len(found.points), 60 * len(seeds))
 
+    @for_each(INTEGRATORS)
+    def test_no_line_stands_still_at_a_thin_solid(self, integrator):
+        """Without the patches, the flow of the cells runs into edges that pass for gaps."""
+        volume = files.openfoam("motorBike", patches=False).GetBlock(0)
+        seeds = scatter(1000, [-1, -0.1, 0.2], [-0.4, 0.1, 0.8])
+        found = trace(volume, seeds, CELLS, "U", IntegratorType=integrator, MaximumSteps=2000)
+        self.assertLessEqual(set(found.of_cells(REASON)), {OUT_OF_DOMAIN, STAGNATION})
+        self.assertTrue(all(np.diff(line, axis=0).any(axis=1).all() for line in found.lines))
+
     @for_each((POINTS, CELLS))
     def test_no_line_leaps_a_thin_solid(self, location):
         """Without the patches, its rough walls look like a sliding interface with a wide gap."""
