@@ -102,8 +102,6 @@ on_cuda::Context* StartContext(int index) {
   std::uint64_t keepAll = UINT64_MAX;
   CheckStart(cudaMemPoolSetAttribute(context.pool, cudaMemPoolAttrReleaseThreshold, &keepAll), index);
   CheckStart(cudaEventCreateWithFlags(&context.milestone, cudaEventDisableTiming), index);
-  CheckStart(cudaEventCreate(&context.uploadStart), index);
-  CheckStart(cudaEventCreate(&context.uploadEnd), index);
   return new on_cuda::Context(context);
 }
 

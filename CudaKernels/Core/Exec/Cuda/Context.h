@@ -28,9 +28,6 @@ struct Context {
   /// Marks the queue every few launches, so that the host cannot run far ahead of the GPU.
   cudaEvent_t milestone = nullptr;
   unsigned launches = 0;
-  /// They time an upload from where the kernels before it end.
-  cudaEvent_t uploadStart = nullptr;
-  cudaEvent_t uploadEnd = nullptr;
   /// Whether launches go into a LaunchGraph, so that nothing may wait for them.
   bool isRecording = false;
 };

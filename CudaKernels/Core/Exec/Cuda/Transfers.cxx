@@ -19,6 +19,10 @@ constexpr std::size_t kSlotsPerBatch = 1024;
 // Transfers up to this size take no longer than a launch, and count as computing.
 constexpr std::size_t kFewBytes = Mailbox::kBytes;
 
+std::size_t UsableLanes() {
+  return std::min<std::size_t>(kMaxLanes, Run::Current().Threads());
+}
+
 void AddLanes(Context& context, std::size_t wanted) {
   const std::size_t missing = wanted - std::min(wanted, context.lanes.size());
   if (missing == 0) {
@@ -45,26 +49,25 @@ struct Chunk {
 };
 
 /// Takes each chunk through begin() and then finish(), with two in flight on each thread. A thread takes
-/// neighbouring chunks in pairs, so that it alone faults in a huge page. Returns the threads used.
-std::size_t Pipeline(std::size_t chunks, const std::function<void(const Chunk&)>& begin,
+/// `run` neighbouring chunks at once. Returns the threads used.
+std::size_t Pipeline(std::size_t chunks, std::size_t run, const std::function<void(const Chunk&)>& begin,
                      const std::function<void(const Chunk&)>& finish) {
-  Run& run = Run::Current();
-  const int gpuIndex = run.GpuIndex();
+  const int gpuIndex = Run::Current().GpuIndex();
   Context& context = ContextOf(gpuIndex);
-  const std::size_t lanes =
-      std::min({kMaxLanes, static_cast<std::size_t>(run.Threads()), DivideRoundingUp(chunks, 2)});
+  const std::size_t lanes = std::min(UsableLanes(), DivideRoundingUp(chunks, run));
   AddLanes(context, lanes);
   for (std::size_t start = 0; start < chunks; start += kSlotsPerBatch) {
-    run.Poll();
+    Run::Current().Poll();
     const std::size_t end = std::min(chunks, start + kSlotsPerBatch);
-    std::atomic<std::size_t> nextPair{start};
+    std::atomic<std::size_t> next{start};
     RunTasks(lanes, [&](std::size_t laneIndex) {
       Check(cudaSetDevice(gpuIndex), "selecting the GPU");
       const Lane& lane = context.lanes[laneIndex];
       Chunk pending{};
-      for (std::size_t pair = nextPair.fetch_add(2); pair < end; pair = nextPair.fetch_add(2)) {
-        for (std::size_t slot = 0; slot < 2 && pair + slot < end; ++slot) {
-          const Chunk chunk{pair + slot, lane.slots[slot], lane.moved[slot]};
+      std::size_t slot = 0;
+      for (std::size_t first = next.fetch_add(run); first < end; first = next.fetch_add(run)) {
+        for (std::size_t index = first; index < std::min(first + run, end); ++index, slot ^= 1) {
+          const Chunk chunk{index, lane.slots[slot], lane.moved[slot]};
           begin(chunk);
           if (pending.slot != nullptr) {
             finish(pending);
@@ -85,6 +88,31 @@ void UploadFew(void* target, std::size_t rows, std::size_t rowBytes, const RowRe
   Bytes bytes(rows * rowBytes);
   read(0, rows, bytes.data());
   Check(cudaMemcpyAsync(target, bytes.data(), bytes.size(), cudaMemcpyHostToDevice, Stream()), "uploading");
+}
+
+/// Returns while the last chunks still move, with the seconds that a thread has spent on reading.
+double UploadThroughSlots(char* target, std::size_t rows, std::size_t rowBytes, const RowReader& read) {
+  // All lanes get as many chunks, but not so short ones that the driver's 15 us for each would dominate.
+  const std::size_t slotRows = Lane::kSlotBytes / rowBytes;
+  const std::size_t evenChunks = DivideRoundingUp(rows, UsableLanes() * slotRows) * UsableLanes();
+  const std::size_t chunkRows = std::max(DivideRoundingUp(rows, evenChunks), DivideRoundingUp(slotRows, 4));
+  cudaStream_t stream = Stream();
+  std::atomic<std::int64_t> nanoseconds{0};
+  const auto convertAndSend = [&](const Chunk& chunk) {
+    const std::size_t first = chunk.index * chunkRows;
+    const std::size_t count = std::min(chunkRows, rows - first);
+    Check(cudaEventSynchronize(chunk.moved), "uploading");
+    const Stopwatch converting;
+    read(first, count, chunk.slot);
+    nanoseconds += static_cast<std::int64_t>(converting.Seconds() * 1e9);
+    Check(cudaMemcpyAsync(target + first * rowBytes, chunk.slot, count * rowBytes, cudaMemcpyHostToDevice,
+                          stream),
+          "uploading");
+    Check(cudaEventRecord(chunk.moved, stream), "uploading");
+  };
+  const std::size_t lanes =
+      Pipeline(DivideRoundingUp(rows, chunkRows), 1, convertAndSend, [](const Chunk&) {});
+  return 1e-9 * static_cast<double>(nanoseconds) / static_cast<double>(lanes);
 }
 
 /// It waits once, for the kernels and the copy together.
@@ -122,7 +150,8 @@ void DownloadThroughSlots(char* host, const char* source, std::size_t bytes) {
     Check(cudaEventSynchronize(chunk.moved), "downloading");
     std::memcpy(host + chunk.index * Lane::kSlotBytes, chunk.slot, sizeOf(chunk));
   };
-  Pipeline(DivideRoundingUp(bytes, Lane::kSlotBytes), request, drain);
+  // With two chunks at once, one thread alone faults in a huge page.
+  Pipeline(DivideRoundingUp(bytes, Lane::kSlotBytes), 2, request, drain);
 }
 
 } // namespace
@@ -139,33 +168,11 @@ void UploadRows(void* target, std::size_t rows, std::size_t rowBytes, const RowR
     throw GpuUnavailable("One tuple of this array is larger than a GPU transfer slot (1 MiB).");
   }
   const ProfiledStep step("upload");
-  const std::size_t slotRows = Lane::kSlotBytes / rowBytes;
-  std::atomic<std::int64_t> convertNanoseconds{0};
-  const Context& context = ContextOf(Run::Current().GpuIndex());
-  cudaStream_t stream = context.stream;
-  // The threads fill their slots while earlier kernels still run. That time counts as computing.
-  Check(cudaEventRecord(context.uploadStart, stream), "uploading");
-  const auto convertAndSend = [&](const Chunk& chunk) {
-    const std::size_t first = chunk.index * slotRows;
-    const std::size_t count = std::min(slotRows, rows - first);
-    const Stopwatch converting;
-    read(first, count, chunk.slot);
-    convertNanoseconds += static_cast<std::int64_t>(converting.Seconds() * 1e9);
-    Check(cudaMemcpyAsync(static_cast<char*>(target) + first * rowBytes, chunk.slot, count * rowBytes,
-                          cudaMemcpyHostToDevice, stream),
-          "uploading");
-    Check(cudaEventRecord(chunk.moved, stream), "uploading");
-  };
-  const auto wait = [](const Chunk& chunk) { Check(cudaEventSynchronize(chunk.moved), "uploading"); };
-  const std::size_t lanes = Pipeline(DivideRoundingUp(rows, slotRows), convertAndSend, wait);
-  Check(cudaEventRecord(context.uploadEnd, stream), "uploading");
-  Check(cudaEventSynchronize(context.uploadEnd), "uploading");
-  float milliseconds = 0;
-  Check(cudaEventElapsedTime(&milliseconds, context.uploadStart, context.uploadEnd), "uploading");
+  const Stopwatch watch;
   Timings& times = Run::Current().Times();
-  times.convert += 1e-9 * static_cast<double>(convertNanoseconds) / static_cast<double>(lanes);
-  times.upload += 1e-3 * milliseconds;
-  times.moving += 1e-3 * milliseconds;
+  times.convert += UploadThroughSlots(static_cast<char*>(target), rows, rowBytes, read);
+  times.upload += watch.Seconds();
+  times.moving += watch.Seconds();
 }
 
 void DownloadBytes(void* host, const void* source, std::size_t bytes) {
