@@ -15,8 +15,6 @@ struct Channel {
   Location location;
   bool isLabel;
   RealRows out;
-  /// The same values, where a steady flow has them in single precision too.
-  const Vec3f* single = nullptr;
 
   GYRE_FN Vec3 At(Index row, double share) const {
     // At a time step the other one is not read, so its NaN cannot spread. A label takes the nearer step.
@@ -40,7 +38,40 @@ struct Sampling {
   TimeBlend blend;
   Span<const Index> firstRows;
   Index firstRowOfSegment;
+  /// What split positions are relative to.
+  InSingle space{};
+  SplitPoint origin{};
+  /// The velocity, where it and the positions need no double precision at all.
+  const Vec3f* singleVelocity = nullptr;
 };
+
+/// Writes the position and the velocity, unless they need double precision. Returns whether it has.
+template <class Single>
+GYRE_FN bool SampleInSingle(const FilteredWalker<Single>& walker, const typename Single::Cursor& cursor,
+                            const PathSample& sample, const Sampling& sampling, Index row) {
+  if (sampling.singleVelocity == nullptr || !sample.IsSplit() ||
+      !walker.single.HoldsStrictly(cursor, sample.Split())) {
+    return false;
+  }
+  Vec3f velocity{};
+  walker.single.ForEachWeight(cursor, sample.Split(), [&](Index p, float weight) {
+    velocity += sampling.singleVelocity[p] * weight;
+  });
+  const SplitPoint position = sampling.origin + sample.Split();
+  const RealRows velocities = sampling.channels[0].out;
+  GYRE_UNROLL
+  for (int i = 0; i < 3; ++i) {
+    sampling.positions.SetSingle(row, i, position.high[i] + position.low[i]);
+    velocities.SetSingle(row, i, velocity[i]);
+  }
+  return true;
+}
+
+template <class Walker, class Cursor>
+GYRE_FN bool SampleInSingle(const Walker& /*walker*/, const Cursor& /*cursor*/, const PathSample& /*sample*/,
+                            const Sampling& /*sampling*/, Index /*row*/) {
+  return false;
+}
 
 /// A label is not interpolated: it takes the value at the point of greatest weight.
 template <class Walker>
@@ -52,20 +83,15 @@ GYRE_FN Vec3 SampleChannel(const Walker& walker, const typename Walker::Cursor& 
   Index row = kNone;
   double heaviest = -1;
   Vec3 sum{};
-  Vec3f singleSum{};
   walker.ForEachWeight(cursor, point, [&](Index p, auto weight) {
     if (channel.isLabel) {
       row = weight > heaviest || row == kNone ? p : row;
       heaviest = Max<double>(heaviest, weight);
-    } else if (std::is_same_v<decltype(weight), float> && channel.single != nullptr) {
-      singleSum += channel.single[p] * static_cast<float>(weight);
     } else {
       sum += channel.At(p, share) * weight;
     }
   });
-  return channel.isLabel             ? channel.At(row, share)
-         : channel.single != nullptr ? sum + Converted<double>(singleSum)
-                                     : sum;
+  return channel.isLabel ? channel.At(row, share) : sum;
 }
 
 template <class Walker>
@@ -81,23 +107,27 @@ void SampleSegment(const Walker& walker, const PathSegment& segment, const Sampl
       }
     }
     const PathSample pathSample = pathSamples[fragment.row + k];
-    const typename Walker::Cursor cursor = walker.Open(pathSample.where);
-    const double share = sampling.blend.ShareAt(pathSample.time);
+    const typename Walker::Cursor cursor = walker.Open(pathSample.Where());
     const Placement* placement = placements.Empty() ? nullptr : &placements[fragment.row + k];
-    const Vec3 position =
-        placement == nullptr ? pathSample.position : placement->toWorld(pathSample.position);
-    sampling.times.Set(row, 0, pathSample.time);
+    sampling.times.Set(row, 0, pathSample.Time());
     if (sampling.copies) {
       sampling.copies.Set(row, 0, placement->copy);
     }
+    const Index done = SampleInSingle(walker, cursor, pathSample, sampling, row) ? 1 : 0;
+    if (done == sampling.channels.Count()) {
+      return;
+    }
+    const double share = sampling.blend.ShareAt(pathSample.Time());
+    const Vec3 inMesh = pathSample.Position(sampling.space);
+    const Vec3 position = placement == nullptr ? inMesh : placement->toWorld(inMesh);
     GYRE_UNROLL
-    for (int i = 0; i < 3; ++i) {
+    for (int i = 0; i < 3 && done == 0; ++i) {
       sampling.positions.Set(row, i, position[i]);
     }
-    for (const Channel& stored : sampling.channels) {
-      const Channel channel =
-          stored; // The stores below could change the original, for all the compiler knows.
-      Vec3 value = SampleChannel(walker, cursor, pathSample.position, channel, share);
+    for (Index c = done; c < sampling.channels.Count(); ++c) {
+      // The stores below could change the original, for all the compiler knows.
+      const Channel channel = sampling.channels[c];
+      Vec3 value = SampleChannel(walker, cursor, inMesh, channel, share);
       if (placement != nullptr && channel.width == 3 && !channel.isLabel) {
         value = Transformed(placement->toWorld, value);
       }
@@ -152,9 +182,6 @@ void LineAssembler::Deliver(std::vector<HostArray>& columns, Span<const Index> f
                           results[TracedLines::kVelocity + i].Reals().From(first)});
     }
   }
-  if (!channels.empty() && levels_.blend.perTime == 0) {
-    channels[0].single = levels_.earlier.SingleVelocity().Data();
-  }
   const Buffer<Channel> channelBuffer = Upload(channels);
   Sampling sampling{results[TracedLines::kPositions].Reals(),
                     results[TracedLines::kTimes].Reals(),
@@ -164,6 +191,14 @@ void LineAssembler::Deliver(std::vector<HostArray>& columns, Span<const Index> f
                     firstRows,
                     0};
   const MeshLocator& locator = levels_.earlier.CellLocator();
+  if (const SplitMesh* coordinates = levels_.SplitCoordinates()) {
+    sampling.space = coordinates->Space();
+    sampling.origin = SplitPoint::Of(sampling.space.origin);
+    if (levels_.blend.perTime == 0 && !locator.Boundaries().Repeats() && sampling.positions.IsSingle() &&
+        results[TracedLines::kVelocity].Reals().IsSingle()) {
+      sampling.singleVelocity = levels_.earlier.SingleVelocity().Data();
+    }
+  }
   // An array that stays in double precision keeps its digits.
   const auto isDouble = [](const Channel& channel) {
     return channel.location == Location::Points && !channel.isLabel && !channel.out.IsSingle();

@@ -107,8 +107,11 @@ private:
   GYRE_FN bool RecordStart() {
     const bool ends = left_ <= 0 || steps_ >= params_.steps.maxSteps;
     if (!isRecorded_ && (ends || !params_.onlyEnds)) {
-      const Vec3 position = steps_ == particle_.state.steps ? particle_.state.at : walker_.PositionOf(at_);
-      storage_.Set(count_++, {position, time_, where_}, particle_.couplingState.placement);
+      // Splitting would move a point that came in double precision, such as the seed.
+      const bool isGiven = steps_ == particle_.state.steps && particle_.stepsAtSplit != steps_;
+      storage_.Set(count_++,
+                   isGiven ? PathSample(particle_.state.at, time_, where_) : PathSample(at_, time_, where_),
+                   particle_.couplingState.placement);
       isRecorded_ = true;
     }
     return ends;

@@ -133,11 +133,4 @@ struct ParticleState {
   }
 };
 
-/// A point of a line, before any array is sampled there.
-struct PathSample {
-  Vec3 position;
-  double time;
-  CellLocation where;
-};
-
 } // namespace gyre::GYRE_BACKEND

@@ -14,15 +14,20 @@ struct PathSegment {
   /// An upper bound on the length of the fragments.
   Index longest = 0;
 
-  /// Calls visit(fragment, k) for sample k of each fragment.
+  /// Calls visit(fragment, k) for sample k of each fragment. The first and last samples of all fragments go
+  /// together, since seeds and points on the boundary take another way through a kernel than the rest.
   template <class Visit>
   void ForEachPathSample(const char* label, const Visit& visit) const {
     const Span<const PathFragment> all = fragments.Read();
-    const Index width = longest;
+    const Index ends = 2 * all.Count();
+    const Index inner = std::max(longest - 2, 0);
     ForEach(
-        label, all.Count() * width, GYRE_LAMBDA(Index i) {
-          if (i % width < all[i / width].count) {
-            visit(all[i / width], i % width);
+        label, ends + all.Count() * inner, GYRE_LAMBDA(Index i) {
+          const PathFragment& fragment = all[i < ends ? i % all.Count() : (i - ends) / inner];
+          const bool isFirst = i < all.Count();
+          const Index k = isFirst ? 0 : (i < ends ? fragment.count - 1 : 1 + (i - ends) % inner);
+          if (isFirst ? fragment.count > 0 : k > 0 && (i < ends || k < fragment.count - 1)) {
+            visit(fragment, k);
           }
         });
   }

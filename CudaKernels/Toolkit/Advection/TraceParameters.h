@@ -2,6 +2,7 @@
 
 #include "Toolkit/Advection/DeviceFlow.h"
 #include "Toolkit/Advection/ParticleState.h"
+#include "Toolkit/Advection/PathSample.h"
 
 namespace gyre::GYRE_BACKEND {
 

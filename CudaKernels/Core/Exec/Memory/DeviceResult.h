@@ -45,6 +45,11 @@ public:
     }
   }
 
+  /// Only for rows in single precision.
+  GYRE_FN void SetSingle(std::size_t row, int column, float value) const {
+    static_cast<float*>(data_)[StartOf(row) + column] = value;
+  }
+
   /// See RowMap::Prefetch().
   GYRE_HOST_FN void Prefetch(std::size_t row) const {
     map_.Prefetch(data_, width_ * (single_ ? sizeof(float) : sizeof(double)), row);

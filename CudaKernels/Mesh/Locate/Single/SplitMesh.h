@@ -13,6 +13,8 @@ public:
   /// grids. Collective.
   static const SplitMesh* Of(DeviceMesh& mesh);
 
+  const InSingle& Space() const { return space_; }
+
   template <bool OnlyTetrahedra>
   SingleSolidWalker<OnlyTetrahedra> Beside(const SolidWalker<OnlyTetrahedra>& exact) const {
     return {space_, exact, points_.Read(), frames_.Read()};
