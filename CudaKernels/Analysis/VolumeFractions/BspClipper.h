@@ -4,6 +4,7 @@
 #include "Analysis/VolumeFractions/CurvedMoments.h"
 #include "Analysis/VolumeFractions/LocalWinding.h"
 #include "Analysis/VolumeFractions/MomentSums.h"
+#include "Core/Exec/Launch/Lockstep.h"
 
 namespace gyre::GYRE_BACKEND {
 
@@ -19,39 +20,36 @@ public:
       : scene_(scene), cell_(cell), mixed_(mixed), items_(items), sums_(sums),
         stride_(StrideFor(items.Count())), winding_(scene, items) {}
 
-  /// Returns false if a significant piece needed a cut that could not be made.
-  GYRE_FN bool Run(const CellPart& part, const CellRegion& region) {
+  /// Returns false if a significant piece needed a cut that could not be made. Each round takes one piece, so
+  /// that the threads of a warp clip, search and measure together.
+  GYRE_FN bool Run(CellParts parts, const CellRegion& region) {
     bool isExact = true;
-    int depth = 0;
-    Cursor cursor{0, 0};
-    winding_.Reset();
-    for (region.Clip(part, piece_);;) {
-      Plane plane;
-      const bool needsCut = piece_.Count() > 0 && FindCut(cursor, plane);
-      if (needsCut && depth < kMaxDepth && piece_.HasRoom()) {
-        path_[depth++] = {plane, cursor, false};
-        piece_.Clip(plane);
-        continue;
+    CellPart part;
+    for (bool goesOn = true; CountInLockstep(goesOn) > 0;) {
+      if (goesOn && !TurnToNextSide()) {
+        goesOn = parts.Next(part);
+        cursor_ = {0, 0};
+        winding_.Reset();
       }
-      if (piece_.Count() > 0) {
-        const Mass whole = piece_.Measure();
-        isExact = isExact && !(needsCut && whole.size > 1e-12 * cell_.size);
-        AssignMaterials(whole, part.sign);
+      RejoinLockstep();
+      if (goesOn) {
+        region.Clip(part, piece_);
       }
-      while (depth > 0 && path_[depth - 1].isSecond) {
-        --depth;
+      for (int k = 0; CountInLockstep(k < depth_) > 0; ++k) {
+        if (k < depth_) {
+          piece_.Clip(path_[k].plane);
+        }
       }
-      if (depth == 0) {
-        return isExact;
-      }
-      BspNode& node = path_[depth - 1];
-      node = {node.plane.Flipped(), node.resume, true};
-      cursor = node.resume;
-      region.Clip(part, piece_);
-      for (int k = 0; k < depth; ++k) {
-        piece_.Clip(path_[k].plane);
+      const bool isWhole = Descend(goesOn);
+      const bool hasPiece = goesOn && piece_.Count() > 0;
+      const Mass mass = hasPiece ? piece_.Measure() : Mass{};
+      isExact = isExact && (isWhole || !(mass.size > 1e-12 * cell_.size));
+      RejoinLockstep();
+      if (hasPiece) {
+        AssignMaterials(mass, part.sign);
       }
     }
+    return isExact;
   }
 
 private:
@@ -89,6 +87,37 @@ private:
     }
   }
 
+  /// Goes back to the last cut whose second side is still to do. Returns false if the part is done.
+  GYRE_FN bool TurnToNextSide() {
+    while (depth_ > 0 && path_[depth_ - 1].isSecond) {
+      --depth_;
+    }
+    if (depth_ > 0) {
+      BspNode& node = path_[depth_ - 1];
+      node = {node.plane.Flipped(), node.resume, true};
+      cursor_ = node.resume;
+    }
+    return depth_ > 0;
+  }
+
+  /// Takes the first side of each cut that the piece needs. Returns false if there was no room for one.
+  GYRE_FN bool Descend(bool cuts) {
+    bool hasRoom = true;
+    while (CountInLockstep(cuts) > 0) {
+      Plane plane;
+      cuts = cuts && piece_.Count() > 0 && FindCut(cursor_, plane);
+      RejoinLockstep();
+      if (cuts) {
+        cuts = hasRoom = depth_ < kMaxDepth && piece_.HasRoom();
+      }
+      if (cuts) {
+        path_[depth_++] = {plane, cursor_, false};
+        piece_.Clip(plane);
+      }
+    }
+    return hasRoom;
+  }
+
   GYRE_FN ConvexHull PieceHull() const { return {cell_.origin, piece_.Corners(), piece_.Count()}; }
 
   GYRE_FN bool IsCurvedIn(const Solid& solid, const ConvexHull& hull) const {
@@ -111,10 +140,9 @@ private:
 
   /// A triangle's plane only matters where the triangle meets the piece's section.
   GYRE_FN bool FindCutBy(const Triangle& triangle, const ConvexHull& hull, Plane& plane) const {
-    if (!hull.IsCrossedBy(triangle)) {
+    if (!hull.IsCrossedByPlaneOf(triangle, plane)) {
       return false;
     }
-    plane = hull.PlaneOf(triangle);
     const Plane edges[3] = {hull.PlaneBeyondEdge(triangle, plane.normal, 0),
                             hull.PlaneBeyondEdge(triangle, plane.normal, 1),
                             hull.PlaneBeyondEdge(triangle, plane.normal, 2)};
@@ -183,8 +211,7 @@ private:
 
   GYRE_FN void Accumulate(Index solid, const Mass& mass, double sign) const {
     if (mass.size > 0) {
-      sums_.Add(mixed_, scene_.MaterialOf(solid),
-                Mass{mass.size, mass.moment / cell_.extent} * (sign / cell_.size));
+      sums_.Add(mixed_, cell_, scene_.MaterialOf(solid), mass * sign);
     }
   }
 
@@ -229,6 +256,8 @@ private:
   Index stride_;
   LocalWinding winding_;
   Polytope piece_;
+  Cursor cursor_{0, 0};
+  int depth_ = 0;
   BspNode path_[kMaxDepth];
 };
 

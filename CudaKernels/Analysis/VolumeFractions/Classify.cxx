@@ -1,5 +1,6 @@
 #include "Analysis/VolumeFractions/Classify.h"
 
+#include "Analysis/VolumeFractions/CellHull.h"
 #include "Core/Exec/Primitives/SortList.h"
 
 namespace gyre::GYRE_BACKEND {
@@ -7,8 +8,6 @@ namespace {
 
 /// Consecutive cells are mostly near each other, so one test of their common box settles most groups.
 constexpr Index kGroupSize = 32;
-/// A cell with more corners is represented by its bounding box.
-constexpr int kMaxCorners = 32;
 constexpr int kCost = 16;
 
 struct Coverage {
@@ -21,7 +20,7 @@ GYRE_COLD_FN Coverage CoverageOf(const SceneView& scene, const ConvexHull& hull)
   Index lastCrossing = kNone;
   const Index background = scene.LastCovering(hull.Bounds(), kNone, [&](Index s) {
     const Solid& solid = scene.solids[s];
-    if (scene.FindCrossing(solid, hull, [](Index) { return true; })) {
+    if (scene.FindItemNear(solid, hull.Bounds(), [&](Index item) { return scene.Crosses(item, hull); })) {
       lastCrossing = Max(lastCrossing, s);
       return false;
     }
@@ -29,33 +28,6 @@ GYRE_COLD_FN Coverage CoverageOf(const SceneView& scene, const ConvexHull& hull)
   });
   return {background, lastCrossing > background};
 }
-
-/// Stores the corners that a cell's ConvexHull points to.
-class CellHull {
-public:
-  GYRE_FN CellHull(const MeshView& mesh, Index c) : roundoff_(mesh.roundoff) {
-    const Cell cell = mesh.CellAt(c);
-    count_ = cell.CornerCount();
-    origin = VertexMean(mesh, cell, count_);
-    for (int k = 0; k < count_; ++k) {
-      const Vec3 corner = corners_[k % kMaxCorners] = mesh.Position(cell[k]) - origin;
-      box_ += {corner, corner};
-    }
-  }
-
-  GYRE_FN ConvexHull Get() {
-    return count_ > kMaxCorners ? ConvexHull::Of(origin, box_, corners_, roundoff_)
-                                : ConvexHull(origin, corners_, count_, roundoff_);
-  }
-
-  Vec3 origin;
-
-private:
-  Vec3 corners_[kMaxCorners];
-  Box box_;
-  int count_;
-  double roundoff_;
-};
 
 /// For each group of cells, its only material, or kNone.
 Buffer<Index> ClassifyGroups(const MeshView& mesh, const SceneView& scene) {
@@ -109,6 +81,30 @@ Buffer<Index> ClassifyCells(const MeshView& mesh, CellMeasuresView measures, con
   return Tabulate<Index>("classify cells", mesh.cellCount, classify);
 }
 
+Lists<Index> ListCrossingItems(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed) {
+  Lists<Index> shares = Expand<Index>(
+      "list crossing shapes", CheckedIndex(1.0 * kSharesOfLeaf * mixed.Count(), "mixed cells"),
+      GYRE_LAMBDA(Index i, Emit<Index> & emit) {
+        CellHull cell(mesh, mixed[i / kSharesOfLeaf].cell);
+        const ConvexHull hull = cell.Get();
+        scene.ForEachSolidNear(hull.Bounds(), mixed[i / kSharesOfLeaf].background, [&](Index s) {
+          scene.ForEachItemNear(scene.solids[s], hull.Bounds(), i, [&](Index item) {
+            if (scene.Crosses(item, hull)) {
+              emit(item);
+            }
+          });
+        });
+      });
+  const Span<const Index> starts = shares.offsets.Read();
+  const Span<Index> items = shares.items.Write();
+  const auto sort = GYRE_LAMBDA(Index i) {
+    const Index first = starts[kSharesOfLeaf * i];
+    SortList(items.Slice(first, i < mixed.Count() ? starts[kSharesOfLeaf * (i + 1)] - first : 0));
+    return first;
+  };
+  return {Tabulate<Index>("sort crossing shapes", mixed.Count() + 1, sort), std::move(shares.items)};
+}
+
 } // namespace
 
 Classification Classify(const MeshView& mesh, CellMeasuresView measures, const SceneView& scene) {
@@ -133,23 +129,7 @@ Classification Classify(const MeshView& mesh, CellMeasuresView measures, const S
                          c,
                          CoverageOf(scene, hull).background};
       });
-  const Span<const MixedCell> mixed = result.mixed.Read();
-  result.items = Expand<Index>(
-      "list crossing shapes", mixed.Count(), GYRE_LAMBDA(Index i, Emit<Index> & emit) {
-        CellHull cell(mesh, mixed[i].cell);
-        const ConvexHull hull = cell.Get();
-        scene.ForEachSolidNear(hull.Bounds(), mixed[i].background, [&](Index s) {
-          scene.FindCrossing(scene.solids[s], hull, [&](Index item) {
-            emit(item);
-            return false;
-          });
-        });
-      });
-  const Span<const Index> offsets = result.items.offsets.Read();
-  const Span<Index> items = result.items.items.Write();
-  ForEach(
-      "sort crossing shapes", mixed.Count(),
-      GYRE_LAMBDA(Index i) { SortList(items.Slice(offsets[i], offsets[i + 1] - offsets[i])); });
+  result.items = ListCrossingItems(mesh, scene, result.mixed.Read());
   return result;
 }
 

@@ -1,7 +1,9 @@
-// Exact volume fractions by binary space partitioning (BSP). A mixed cell with many items is first bisected
-// into subcells, along an axis or along sliver triangles, until each has few. BspClipper then cuts each
-// subcell into convex pieces of one material.
+// Exact volume fractions by binary space partitioning (BSP), for the mixed cells that Prisms.cxx leaves. One
+// with many items is first bisected into subcells, along an axis or along sliver triangles, until each has
+// few. BspClipper then cuts each subcell into convex pieces of one material.
 #include "Analysis/VolumeFractions/BspClipper.h"
+#include "Analysis/VolumeFractions/Prisms.h"
+#include "Core/Exec/Launch/ForEachDivergent.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {
@@ -98,11 +100,13 @@ GYRE_FN void DecideSplit(const MeshView& mesh, const SceneView& scene, const Mix
   subcell.splits = isCrowded || (load >= 2 * kLoadOfRound && HasSkewRounds(scene, cell, subcell)) ? 1 : 0;
 }
 
-Buffer<Subcell> StartSubcells(const MeshView& mesh, const SceneView& scene, const Classification& cells) {
+Buffer<Subcell> StartSubcells(const MeshView& mesh, const SceneView& scene, const Classification& cells,
+                              Span<const Index> chosen) {
   const Span<const MixedCell> mixed = cells.mixed.Read();
   const ListsView<Index> items = cells.items.Read();
   return Tabulate<Subcell>(
-      "start subcells", mixed.Count(), GYRE_LAMBDA(Index i) {
+      "start subcells", chosen.Count(), GYRE_LAMBDA(Index slot) {
+        const Index i = chosen[slot];
         const Cell cell = mesh.CellAt(mixed[i].cell);
         Subcell subcell{{Box::Around({}, kInfinity), {}}, {}, items[i], i, 0, items[i].Count(), 0};
         for (int k = 0; k < cell.CornerCount(); ++k) {
@@ -195,16 +199,17 @@ Buffer<Subcell> Bisect(const MeshView& mesh, const SceneView& scene, Span<const 
                        Span<const Subcell> parents, SubcellLists& lists) {
   Buffer<Subcell> buffer(CheckedIndex(2.0 * parents.Count(), "boxes in mixed cells"));
   const Span<Subcell> halves = buffer.Write();
-  const Buffer<Plane> cutBuffer = Tabulate<Plane>(
-      "choose cuts", parents.Count(), GYRE_LAMBDA(Index i) {
+  Buffer<Plane> cutBuffer(parents.Size());
+  const Span<Plane> cuts = cutBuffer.Write();
+  ForEachDivergent(
+      "choose cuts", parents.Count(), kCostOfCell / 8, GYRE_LAMBDA(Index i) {
         const Subcell& subcell = parents[i];
-        return subcell.region.cuts.Count() < CellRegion::kMaxCuts
-                   ? CutAlongSlivers(scene, subcell.items, mixed[subcell.mixed].origin,
-                                     MaxAbs(subcell.bounds.high - subcell.bounds.low),
-                                     BisectorOf(subcell.bounds))
-                   : Plane{};
+        cuts[i] = subcell.region.cuts.Count() < CellRegion::kMaxCuts
+                      ? CutAlongSlivers(scene, subcell.items, mixed[subcell.mixed].origin,
+                                        MaxAbs(subcell.bounds.high - subcell.bounds.low),
+                                        BisectorOf(subcell.bounds))
+                      : Plane{};
       });
-  const Span<const Plane> cuts = cutBuffer.Read();
   const auto cutsOf = GYRE_LAMBDA(Index i) {
     return parents[i / 2].region.cuts.Count() + (SquaredNorm(cuts[i / 2].normal) > 0 ? 1 : 0);
   };
@@ -213,7 +218,7 @@ Buffer<Subcell> Bisect(const MeshView& mesh, const SceneView& scene, Span<const 
   const Span<const Index> starts = startBuffer.Read();
   lists.cuts = Buffer<Plane>(total);
   const Span<Plane> room = lists.cuts.Write();
-  ForEachLong(
+  ForEachDivergent(
       "bisect subcells", halves.Count(), kCostOfCell / 8, GYRE_LAMBDA(Index i) {
         Subcell half = parents[i / 2];
         half.region = HalfOf(half, cuts[i / 2], i % 2 == 0, room.Slice(starts[i], starts[i + 1] - starts[i]));
@@ -256,12 +261,9 @@ void ClipSubcells(const MeshView& mesh, const SceneView& scene, Span<const Mixed
         const Subcell subcell = subcells[i];
         const MixedCell& cell = mixed[subcell.mixed];
         BspClipper clipper(scene, cell, subcell.mixed, subcell.items, sums);
-        CellPart part;
-        for (CellParts parts(mesh, mesh.CellAt(cell.cell), cell.origin, false); parts.Next(part);) {
-          if (!clipper.Run(part, subcell.region) ||
-              (subcell.splits != 0 && HasSkewRounds(scene, cell, subcell))) {
-            AtomicStore(isInexact[subcell.mixed], 1);
-          }
+        if (!clipper.Run(CellParts(mesh, mesh.CellAt(cell.cell), cell.origin, false), subcell.region) ||
+            (subcell.splits != 0 && HasSkewRounds(scene, cell, subcell))) {
+          AtomicStore(isInexact[subcell.mixed], 1);
         }
       });
 }
@@ -279,7 +281,9 @@ Index IntegrateExactly(const MeshView& mesh, const SceneView& scene, const Class
   const std::size_t maxParents = std::max<std::size_t>(1 << 22, cells.items.items.Size());
   std::vector<SubcellLists> heldLists;
   Buffer<Subcell> ready;
-  for (Buffer<Subcell> subcells = StartSubcells(mesh, scene, cells); !subcells.Empty();) {
+  Buffer<Subcell> subcells =
+      StartSubcells(mesh, scene, cells, IntegrateByPrisms(mesh, scene, cells, sums).Read());
+  while (!subcells.Empty()) {
     ready = Concatenate(ready.Read(), KeepSubcells(subcells.Read(), 0).Read());
     Buffer<Subcell> parents = KeepSubcells(subcells.Read(), 1);
     if (parents.Size() > maxParents) {

@@ -27,6 +27,11 @@ struct MomentSums {
     }
   }
 
+  /// For a mass relative to the cell's origin.
+  GYRE_FN void Add(Index mixed, const MixedCell& cell, Index material, const Mass& mass) const {
+    Add(mixed, material, Mass{mass.size, mass.moment / cell.extent} * (1 / cell.size));
+  }
+
   GYRE_FN Mass Get(Index mixed, Index material) const {
     const Word* entry = EntryOf(mixed, material);
     const auto word = [&](int i) { return static_cast<double>(static_cast<std::int64_t>(entry[i])); };

@@ -60,6 +60,10 @@ Run& Run::Current() {
   return *currentRun;
 }
 
+bool Run::IsAnyCurrent() {
+  return currentRun != nullptr;
+}
+
 void Run::PollIfAny() {
   if (currentRun != nullptr) {
     currentRun->Poll();

@@ -57,6 +57,8 @@ public:
   Run& operator=(const Run&) = delete;
 
   static Run& Current();
+  /// False on the threads that help a run with its loops.
+  static bool IsAnyCurrent();
   /// Poll() for the calling thread's run, if it has one.
   static void PollIfAny();
 

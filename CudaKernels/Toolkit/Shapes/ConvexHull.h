@@ -118,13 +118,18 @@ public:
     return {inwards, Dot(inwards, triangle[k] - origin_)};
   }
 
-  GYRE_COLD_FN bool IsCrossedBy(const Triangle& triangle) const {
+  /// Whether the triangle's box meets the hull's, and its plane, which is then set, crosses the hull.
+  GYRE_FN bool IsCrossedByPlaneOf(const Triangle& triangle, Plane& plane) const {
     if (!BoxAround(triangle).Overlaps(Bounds())) {
       return false;
     }
-    const Plane plane = PlaneOf(triangle);
-    bool crosses =
-        SideOf(plane, kRounding * Dot(Abs(plane.normal), Abs(triangle[0] - origin_))) == Side::Both;
+    plane = PlaneOf(triangle);
+    return SideOf(plane, kRounding * Dot(Abs(plane.normal), Abs(triangle[0] - origin_))) == Side::Both;
+  }
+
+  GYRE_COLD_FN bool IsCrossedBy(const Triangle& triangle) const {
+    Plane plane;
+    bool crosses = IsCrossedByPlaneOf(triangle, plane);
     for (int k = 0; k < 3 && crosses; ++k) {
       crosses = SideOf(PlaneBeyondEdge(triangle, plane.normal, k)) != Side::Inside;
     }

@@ -2,7 +2,6 @@
 
 #include "Core/Exec/Error.h"
 #include "Core/Exec/Launch/HostThreads.h"
-#include "Core/Exec/Launch/LongTasks.h"
 #include "Core/Exec/Run.h"
 #include "Toolkit/Shapes/Shells.h"
 #include "Toolkit/Shapes/Solid.h"
@@ -21,22 +20,33 @@ Vec3 DirectionOf(const Vec3& step) {
   return Normalized({step[0] / largest, step[1] / largest, step[2] / largest});
 }
 
-template <class T>
-void AppendBytes(Bytes& bytes, const std::vector<T>& values) {
-  const auto* first = reinterpret_cast<const char*>(values.data());
-  bytes.insert(bytes.end(), first, first + values.size() * sizeof(T));
+/// The column shares the items with `owner`, and passes each through adjust() as it is read.
+template <class T, class Adjust>
+void AppendItems(HostColumn<char>& column, Span<const T> items, const std::shared_ptr<const void>& owner,
+                 const Adjust& adjust) {
+  column.Append(items.Size(), [items, owner, adjust](std::size_t first, std::size_t count, char* out) {
+    std::transform(&items[first], &items[first] + count, reinterpret_cast<T*>(out), adjust);
+  });
 }
 
-struct Tessellation : ClosedSurface {
-  std::vector<BvhNode> tree;
+template <class T>
+HostColumn<char> ColumnOf(HostVector<T> items) {
+  const auto owner = std::make_shared<const HostVector<T>>(std::move(items));
+  HostColumn<char> column(sizeof(T));
+  AppendItems(column, AsSpan(*owner), owner, [](const T& item) { return item; });
+  return column;
+}
+
+struct Tessellation : TriangleBvh {
+  Index openEdges = 0;
 };
 
 /// The side walls of a prism over a 2D outline. It needs no lids, since rays run along x.
-std::vector<Triangle> ExtrudeOutline(const std::vector<Coordinates>& outline, const MeshExtent& mesh) {
+HostVector<Triangle> ExtrudeOutline(const std::vector<Coordinates>& outline, const MeshExtent& mesh) {
   const double margin = MaxAbs(ToVec3(mesh.high) - ToVec3(mesh.low));
   const double bottom = mesh.low[2] - margin;
   const double top = mesh.high[2] + 1.5 * margin;
-  std::vector<Triangle> walls;
+  HostVector<Triangle> walls;
   for (std::size_t i = 0; i < outline.size(); ++i) {
     const Coordinates& a = outline[i];
     const Coordinates& b = outline[(i + 1) % outline.size()];
@@ -63,7 +73,7 @@ public:
     }
   }
 
-  void PushThrough(std::vector<Triangle>& triangles) const {
+  void PushThrough(HostVector<Triangle>& triangles) const {
     Box box;
     for (std::size_t t = 0; t < triangles.size() && axis_ != kNone; ++t) {
       box += BoxAround(triangles[t]);
@@ -85,7 +95,7 @@ std::vector<Tessellation> TessellateAll(const ShapeList& shapes, const std::vect
                                         const MeshExtent& mesh) {
   std::vector<Tessellation> all(surfaces.size() + shapes.statements.size());
   const auto tessellate = [&](std::size_t i) {
-    ClosedSurface& closed = all[i];
+    ClosedSurface closed;
     if (i < surfaces.size()) {
       closed = CloseSurface(surfaces[i]);
     } else if (const ShapeStatement& shape = shapes.statements[i - surfaces.size()];
@@ -96,17 +106,27 @@ std::vector<Tessellation> TessellateAll(const ShapeList& shapes, const std::vect
       return;
     }
     FlatMesh(mesh).PushThrough(closed.triangles);
-    all[i].tree = BuildBvhOfTriangles(closed.triangles);
+    all[i] = {BuildBvhOfTriangles(AsSpan(closed.triangles)), closed.openEdges};
   };
-  // Smaller surfaces are done too soon to be worth new threads.
-  const auto isLarge = [](const PolygonSoup& soup) { return soup.polygons.size() > 1000000; };
-  if (std::any_of(surfaces.begin(), surfaces.end(), isLarge)) {
-    RunLongTasks(all.size(), tessellate);
-    return all;
+  // A surface has all threads if the others would wait for it, or if it takes long enough to need an abort.
+  constexpr std::size_t kLong = 1000000;
+  std::size_t total = 0;
+  for (const PolygonSoup& surface : surfaces) {
+    total += surface.polygons.size();
+  }
+  const auto isLarge = [&](std::size_t i) {
+    return i < surfaces.size() && surfaces[i].polygons.size() > std::min(total / 4, kLong);
+  };
+  for (std::size_t i = 0; i < surfaces.size(); ++i) {
+    if (isLarge(i)) {
+      tessellate(i);
+    }
   }
   RunChunks(all.size(), 1 + all.size() / 1024, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
-      tessellate(i);
+      if (!isLarge(i)) {
+        tessellate(i);
+      }
     }
   });
   return all;
@@ -169,21 +189,24 @@ void WarnOfSurface(const Tessellation& surface, std::size_t index, std::vector<s
 }
 
 PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfaces, const MeshExtent& mesh) {
-  const std::vector<Tessellation> tessellations = TessellateAll(shapes, surfaces, mesh);
+  const auto owner = std::make_shared<std::vector<Tessellation>>(TessellateAll(shapes, surfaces, mesh));
+  std::vector<Tessellation>& tessellations = *owner;
+  // A surface without volume is represented by one triangle without area.
+  const Triangle flat{};
+  const Tessellation& nothing = tessellations.emplace_back(Tessellation{BuildBvhOfTriangles({&flat, 1})});
   const auto placeOf = [&](Index id) {
     return static_cast<Index>(std::lower_bound(shapes.materials.begin(), shapes.materials.end(), id) -
                               shapes.materials.begin());
   };
   PackedScene scene;
+  scene.triangles = HostColumn<char>(sizeof(Triangle));
+  scene.triangleBvhs = HostColumn<char>(sizeof(BvhNode));
   scene.fill = placeOf(shapes.fill);
   for (std::size_t i = 0; i < surfaces.size(); ++i) {
     WarnOfSurface(tessellations[i], i, scene.warnings);
   }
-  std::vector<Solid> solids;
+  HostVector<Solid> solids;
   std::vector<Box> boxes;
-  // A surface without volume is represented by one triangle without area.
-  Tessellation nothing{{{Triangle{}}}, {}};
-  nothing.tree = BuildBvhOfTriangles(nothing.triangles);
   for (const ShapeStatement& shape : shapes.statements) {
     const auto index = static_cast<Index>(solids.size());
     const bool isSurface = shape.primitive == Primitive::Surface;
@@ -192,31 +215,31 @@ PackedScene Pack(const ShapeList& shapes, const std::vector<PolygonSoup>& surfac
       RequireSolid(own, shapes.At(shape.line));
     }
     const Tessellation& items = own.triangles.empty() ? nothing : own;
-    Solid& solid = solids.emplace_back();
+    Solid& solid = solids.emplace_back(Solid{});
     solid.material = placeOf(shape.material);
     solid.takesOutside = shape.takesOutside ? 1 : 0;
     solid.firstItem = static_cast<Index>(scene.owners.size());
     solid.itemCount = static_cast<Index>(items.triangles.size());
     solid.root = kNone;
     scene.owners.resize(CheckedIndex(1.0 * solid.firstItem + solid.itemCount, "triangles"), index);
-    AppendBytes(scene.triangles, items.triangles);
+    AppendItems(scene.triangles, AsSpan(items.triangles), owner, [](const Triangle& each) { return each; });
     Run::Current().Poll();
     if (isSurface || shape.primitive == Primitive::Poly) {
-      solid.root = static_cast<Index>(scene.triangleBvhs.size() / sizeof(BvhNode));
-      std::vector<BvhNode> tree = items.tree;
-      for (BvhNode& node : tree) {
-        node.skip += solid.root;
-        node.first += solid.firstItem;
-      }
-      AppendBytes(scene.triangleBvhs, tree);
+      solid.root = CheckedIndex(static_cast<double>(scene.triangleBvhs.Rows()), "triangles");
+      AppendItems(scene.triangleBvhs, AsSpan(items.nodes), owner,
+                  [root = solid.root, firstItem = solid.firstItem](BvhNode node) {
+                    node.skip += root;
+                    node.first += firstItem;
+                    return node;
+                  });
     }
-    boxes.push_back(solid.IsSurface() ? items.tree[0].box : ShapeSolid(shape, mesh, solid));
+    boxes.push_back(solid.IsSurface() ? items.nodes[0].box : ShapeSolid(shape, mesh, solid));
     if (shape.takesOutside) {
       scene.complements.push_back(index);
     }
   }
-  AppendBytes(scene.solids, solids);
-  AppendBytes(scene.solidBvh, BuildBvhOfBoxes(boxes));
+  scene.solids = ColumnOf(std::move(solids));
+  scene.solidBvh = ColumnOf(BuildBvhOfBoxes(boxes));
   return scene;
 }
 

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "Core/Exec/Ranks/Communicator.h"
+#include "Core/Exec/Memory/HostColumn.h"
 #include "Toolkit/Shapes/Text/Shapes.h"
 
 namespace gyre {
 
-/// The arrays of a Scene as bytes, since each device has types of its own.
+/// The arrays of a Scene as rows of bytes, since each device has types of its own.
 struct PackedScene {
-  Bytes solids;
-  Bytes solidBvh;
-  Bytes triangles;
-  Bytes triangleBvhs;
+  HostColumn<char> solids;
+  HostColumn<char> solidBvh;
+  HostColumn<char> triangles;
+  HostColumn<char> triangleBvhs;
   std::vector<Index> owners;
   std::vector<Index> complements;
   Index fill = 0;

@@ -6,6 +6,9 @@
 
 namespace gyre::GYRE_BACKEND {
 
+/// A GPU waits for the queries that meet the most triangles, so this many threads share each leaf of a BVH.
+constexpr Index kSharesOfLeaf = kOnGpu ? 4 : 1;
+
 /// All shapes, in painter's order: later solids cover earlier ones. An item is a triangle of a surface, or a
 /// whole analytic shape, and items are numbered in the same order. In a query, the `background` is the last
 /// solid that is known to cover the whole region, or kNone; no earlier one can show.
@@ -71,25 +74,45 @@ struct SceneView {
     return solid.IsSurface() ? hull.IsCrossedBy(triangles[item]) : hull.SideOf(solid) == Side::Both;
   }
 
-  /// Calls visit(item), ascending, for the solid's items that cross the hull, until one returns true.
+  /// Calls visit(item), ascending, for the solid's items that may meet the box, until one returns true.
   template <class Visit>
-  GYRE_FN bool FindCrossing(const Solid& solid, const ConvexHull& hull, const Visit& visit) const {
-    const auto visitIfCrossing = [&](Index item) { return Crosses(item, hull) && visit(item); };
+  GYRE_FN bool FindItemNear(const Solid& solid, const Box& box, const Visit& visit) const {
     if (!solid.IsSurface()) {
-      return visitIfCrossing(solid.firstItem);
+      return visit(solid.firstItem);
     }
-    const Box box = hull.Bounds();
     return FindInBvh(
-        triangleBvhs, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visitIfCrossing);
+        triangleBvhs, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visit);
+  }
+
+  /// The same without a stop, for one of kSharesOfLeaf successive threads.
+  template <class Visit>
+  GYRE_FN void ForEachItemNear(const Solid& solid, const Box& box, Index thread, const Visit& visit) const {
+    const Index turn = thread % kSharesOfLeaf;
+    if (!solid.IsSurface()) {
+      if (turn == 0) {
+        visit(solid.firstItem);
+      }
+      return;
+    }
+    const auto visitLeaf = [&](Index leaf) {
+      for (Index k = turn; k < triangleBvhs[leaf].count; k += kSharesOfLeaf) {
+        visit(triangleBvhs[leaf].first + k);
+      }
+      return false;
+    };
+    Index node = solid.root;
+    TraverseBvh(
+        LinkedBvhView{triangleBvhs, triangleBvhs[node].skip}, node,
+        [&](Index each) { return triangleBvhs[each].MayMeet(box); }, visitLeaf);
   }
 };
 
 class Scene {
 public:
   explicit Scene(const PackedScene& packed)
-      : solids_(Unpack<Solid>(packed.solids)), solidBvh_(Unpack<BvhNode>(packed.solidBvh)),
-        triangles_(Unpack<Triangle>(packed.triangles)), owners_(Upload(packed.owners)),
-        triangleBvhs_(Unpack<BvhNode>(packed.triangleBvhs)), complements_(Upload(packed.complements)),
+      : solids_(UploadAs<Solid>(packed.solids)), solidBvh_(UploadAs<BvhNode>(packed.solidBvh)),
+        triangles_(UploadAs<Triangle>(packed.triangles)), owners_(Upload(packed.owners)),
+        triangleBvhs_(UploadAs<BvhNode>(packed.triangleBvhs)), complements_(Upload(packed.complements)),
         fill_(packed.fill) {}
 
   SceneView Read() const {
@@ -99,13 +122,6 @@ public:
   }
 
 private:
-  template <class T>
-  static Buffer<T> Unpack(const Bytes& bytes) {
-    HostColumn<char> column(sizeof(T));
-    column.AppendInPlace(bytes.size() / sizeof(T), bytes.data());
-    return UploadAs<T>(column);
-  }
-
   Buffer<Solid> solids_;
   Buffer<BvhNode> solidBvh_;
   Buffer<Triangle> triangles_;

@@ -16,21 +16,20 @@ struct ManifoldPatches {
   std::vector<Index> ofTriangles;
   /// Whether each triangle is oriented against most of its patch's area.
   std::vector<bool> isFlipped;
+  bool areOrientable = true;
 };
+
+HostVector<double> AreasOf(const WeldedSurface& surface) {
+  HostVector<double> areas(surface.triangles.size());
+  ForEachOnHost(areas.size(), [&](std::size_t t) {
+    areas[t] = Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) / 2;
+  });
+  return areas;
+}
 
 /// A flood fill, which orients all but a seam of a non-orientable patch. Real STL files have such patches,
 /// and the double cover of Orient.cxx would leave them as they came.
-ManifoldPatches FindPatches(const WeldedSurface& surface) {
-  struct Across {
-    Index triangle = kNone;
-    bool disagrees = false;
-  };
-  std::vector<Across> across(surface.halfEdges.size());
-  surface.ForEachEdge([&](Span<const HalfEdge> uses) {
-    for (int k = 0; k < 2 && uses.Size() == 2; ++k) {
-      across[uses[k].side] = {uses[1 - k].side / 3, uses[0].ascends == uses[1].ascends};
-    }
-  });
+ManifoldPatches FindPatches(const WeldedSurface& surface, const HostVector<double>& areas) {
   const std::size_t count = surface.triangles.size();
   ManifoldPatches patches{0, std::vector<Index>(count, kNone), std::vector<bool>(count)};
   std::vector<Index> members;
@@ -42,15 +41,24 @@ ManifoldPatches FindPatches(const WeldedSurface& surface) {
     patches.ofTriangles[seed] = patches.count;
     double vote = 0;
     for (std::size_t next = 0; next < members.size(); ++next) {
-      StopIfAbandoned(next);
+      PollAtStep(next + 1);
       const Index t = members[next];
-      vote += Norm(NormalOf(surface.CornersOf(surface.triangles[t]))) * (patches.isFlipped[t] ? -1 : 1);
-      for (Index side = 3 * t; side < 3 * t + 3; ++side) {
-        const auto [other, disagrees] = across[side];
-        if (other != kNone && patches.ofTriangles[other] == kNone) {
+      vote += patches.isFlipped[t] ? -areas[t] : areas[t];
+      for (int k = 0; k < 3; ++k) {
+        const Index twin = surface.twins[3 * t + k];
+        if (twin == kNone) {
+          continue;
+        }
+        // Sides that start at the same point disagree.
+        const Index other = twin / 3;
+        const bool flips =
+            patches.isFlipped[t] != (surface.triangles[t][k] == surface.triangles[other][twin % 3]);
+        if (patches.ofTriangles[other] == kNone) {
           patches.ofTriangles[other] = patches.count;
-          patches.isFlipped[other] = patches.isFlipped[t] != disagrees;
+          patches.isFlipped[other] = flips;
           members.push_back(other);
+        } else if (patches.isFlipped[other] != flips) {
+          patches.areOrientable = false;
         }
       }
     }
@@ -75,7 +83,7 @@ void ResolveSharedWalls(WeldedSurface& surface) {
   if (minRepeats == kMaxIndex || maxRepeats == 1) {
     return;
   }
-  const ManifoldPatches patches = FindPatches(surface);
+  const ManifoldPatches patches = FindPatches(surface, AreasOf(surface));
   std::vector<bool> meetsOthers(patches.count);
   std::vector<bool> isOwn(patches.count);
   std::vector<bool> facesBothWays(patches.count);
@@ -103,6 +111,9 @@ void ResolveSharedWalls(WeldedSurface& surface) {
 
 std::vector<OpenEdge> FindOpenEdges(const WeldedSurface& surface, const ManifoldPatches& patches) {
   std::vector<OpenEdge> openEdges;
+  if (surface.isPaired && patches.areOrientable) {
+    return openEdges;
+  }
   std::vector<int> net(patches.count);
   surface.ForEachEdge([&](Span<const HalfEdge> uses) {
     for (const HalfEdge& use : uses) {
@@ -121,9 +132,9 @@ std::vector<OpenEdge> FindOpenEdges(const WeldedSurface& surface, const Manifold
 }
 
 struct Shell {
-  std::vector<Triangle> triangles;
-  /// The BVH, which is only built when another shell may lie inside this one.
-  std::vector<BvhNode> tree;
+  std::vector<TriangleIds> triangles;
+  /// It is only built when another shell may lie inside this one.
+  TriangleBvh bvh;
   Box box;
   /// Six times the signed volume.
   double volume = 0;
@@ -136,37 +147,43 @@ struct Shell {
   bool HasClearWinding() const { return unflippedArea >= kClearMajority * area; }
 };
 
-void Measure(Shell& shell) {
-  for (const Triangle& triangle : shell.triangles) {
+void Measure(const WeldedSurface& surface, Shell& shell) {
+  for (const TriangleIds& ids : shell.triangles) {
+    const Triangle triangle = surface.CornersOf(ids);
     const Vec3 normal = NormalOf(triangle);
-    const Vec3 offset = triangle[0] - shell.triangles[0][0];
+    const Vec3 offset = triangle[0] - surface.points[shell.triangles[0][0]];
     shell.box += BoxAround(triangle);
     shell.volume += Dot(normal, offset);
     shell.isFlat = shell.isFlat && std::fabs(Dot(normal, offset)) <= 1e-12 * Norm(normal) * Norm(offset);
   }
 }
 
+HostVector<Triangle> CornersOfAll(const WeldedSurface& surface, const std::vector<TriangleIds>& ids) {
+  HostVector<Triangle> triangles(ids.size());
+  ForEachOnHost(ids.size(), [&](std::size_t t) { triangles[t] = surface.CornersOf(ids[t]); });
+  return triangles;
+}
+
 /// An inner shell may touch the outer one's wall, so its corners are tested a little way in.
-bool LiesIn(const Shell& inner, Shell& outer) {
+bool LiesIn(const WeldedSurface& surface, const Shell& inner, Shell& outer) {
   constexpr double kInset = 1e-6;
-  if (outer.tree.empty()) {
-    outer.tree = BuildBvhOfTriangles(outer.triangles);
+  if (outer.bvh.nodes.empty()) {
+    outer.bvh = BuildBvhOfTriangles(AsSpan(CornersOfAll(surface, outer.triangles)));
   }
   const Vec3 middle = (inner.box.low + inner.box.high) * 0.5;
-  return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](const Triangle& triangle) {
-    StopIfAbandoned();
-    return std::all_of(triangle.items, triangle.items + 3, [&](const Vec3& corner) {
-      return WindingNumber(AsSpan(outer.tree), 0, AsSpan(outer.triangles),
-                           corner + (middle - corner) * kInset) != 0;
+  return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](const TriangleIds& ids) {
+    Run::PollIfAny();
+    return std::all_of(ids.begin(), ids.end(), [&](Index p) {
+      return outer.bvh.WindingAround(surface.points[p] + (middle - surface.points[p]) * kInset) != 0;
     });
   });
 }
 
 /// The shells must be sorted from large to small.
-void FindCavities(std::vector<Shell>& shells) {
+void FindCavities(const WeldedSurface& surface, std::vector<Shell>& shells) {
   std::vector<Box> boxes(shells.size());
   std::transform(shells.begin(), shells.end(), boxes.begin(), [](const Shell& shell) { return shell.box; });
-  const std::vector<BvhNode> tree = BuildBvhOfBoxes(boxes);
+  const HostVector<BvhNode> tree = BuildBvhOfBoxes(boxes);
   for (Index i = 1; i < static_cast<Index>(shells.size()); ++i) {
     Shell& shell = shells[i];
     Index parent = kNone;
@@ -174,7 +191,7 @@ void FindCavities(std::vector<Shell>& shells) {
       return node.box.Overlaps(Box::Around(shell.box.low)) && node.box.Overlaps(Box::Around(shell.box.high));
     };
     FindInBvh(AsSpan(tree), 0, holds, [&](Index other) {
-      parent = other < i && other > parent && LiesIn(shell, shells[other]) ? other : parent;
+      parent = other < i && other > parent && LiesIn(surface, shell, shells[other]) ? other : parent;
       return false;
     });
     if (parent != kNone) {
@@ -186,56 +203,57 @@ void FindCavities(std::vector<Shell>& shells) {
   }
 }
 
+/// Returns a shell for each patch, which is empty if the patch has joined another. Each is oriented
+/// consistently, and has its holes filled.
+std::vector<Shell> ListShells(const WeldedSurface& surface) {
+  const HostVector<double> areas = AreasOf(surface);
+  const ManifoldPatches patches = FindPatches(surface, areas);
+  const Caps caps = CapHoles(surface.points, FindOpenEdges(surface, patches), patches.count);
+  std::vector<Shell> shells(patches.count);
+  for (std::size_t t = 0; t < surface.triangles.size(); ++t) {
+    PollAtStep(t);
+    Shell& shell = shells[caps.shellOfPatch[patches.ofTriangles[t]]];
+    TriangleIds& ids = shell.triangles.emplace_back(surface.triangles[t]);
+    shell.area += areas[t];
+    if (patches.isFlipped[t]) {
+      std::swap(ids[1], ids[2]);
+    } else {
+      shell.unflippedArea += areas[t];
+    }
+  }
+  for (std::size_t t = 0; t < caps.triangles.size(); ++t) {
+    shells[caps.shellOfPatch[caps.patches[t]]].triangles.push_back(caps.triangles[t]);
+  }
+  return shells;
+}
+
 } // namespace
 
 ClosedSurface CloseSurface(const PolygonSoup& soup) {
   WeldedSurface surface = Weld(soup);
   ResolveSharedWalls(surface);
-  const ManifoldPatches patches = FindPatches(surface);
-  const Caps caps = CapHoles(surface.points, FindOpenEdges(surface, patches), patches.count);
-  const std::vector<Index>& shellOfPatch = caps.shellOfPatch;
-  std::vector<Shell> shells(patches.count);
-  std::vector<std::size_t> sizes(patches.count);
-  for (const Index patch : patches.ofTriangles) {
-    ++sizes[shellOfPatch[patch]];
-  }
-  for (Index i = 0; i < patches.count; ++i) {
-    shells[i].triangles.reserve(sizes[i]);
-  }
-  for (std::size_t t = 0; t < surface.triangles.size(); ++t) {
-    StopIfAbandoned(t);
-    Shell& shell = shells[shellOfPatch[patches.ofTriangles[t]]];
-    Triangle& triangle = shell.triangles.emplace_back(surface.CornersOf(surface.triangles[t]));
-    const double area = Norm(NormalOf(triangle));
-    shell.area += area;
-    if (patches.isFlipped[t]) {
-      std::swap(triangle[1], triangle[2]);
-    } else {
-      shell.unflippedArea += area;
-    }
-  }
-  for (std::size_t t = 0; t < caps.triangles.size(); ++t) {
-    shells[shellOfPatch[caps.patches[t]]].triangles.push_back(surface.CornersOf(caps.triangles[t]));
-  }
-
-  std::for_each(shells.begin(), shells.end(), Measure);
+  std::vector<Shell> shells = ListShells(surface);
+  ForEachOnHost(shells.size(), [&](std::size_t i) { Measure(surface, shells[i]); });
   const auto isEmpty = [](const Shell& shell) { return shell.isFlat; };
   shells.erase(std::remove_if(shells.begin(), shells.end(), isEmpty), shells.end());
   std::stable_sort(shells.begin(), shells.end(),
                    [](const Shell& a, const Shell& b) { return std::fabs(a.volume) > std::fabs(b.volume); });
-  FindCavities(shells);
+  FindCavities(surface, shells);
 
-  ClosedSurface closed;
-  // A non-orientable surface has open edges where its orientation reverses, but no hole, so they are not
-  // counted.
-  surface.ForEachEdge([&](Span<const HalfEdge> uses) { closed.openEdges += uses.Count() % 2; });
-  closed.triangles.reserve(surface.triangles.size());
+  // The surface's own triangles are done with, and their memory is mapped already.
+  std::vector<TriangleIds>& oriented = surface.triangles;
+  oriented.clear();
   for (const Shell& shell : shells) {
     const bool turns = (shell.volume > 0) != (shell.sense > 0);
-    for (const Triangle& triangle : shell.triangles) {
-      StopIfAbandoned(closed.triangles.size());
-      closed.triangles.push_back(turns ? Triangle{{triangle[0], triangle[2], triangle[1]}} : triangle);
+    for (const TriangleIds& ids : shell.triangles) {
+      oriented.push_back(turns ? TriangleIds{ids[0], ids[2], ids[1]} : ids);
     }
+  }
+  ClosedSurface closed{CornersOfAll(surface, oriented)};
+  // A non-orientable surface has open edges where its orientation reverses, but no hole, so they are not
+  // counted.
+  if (!surface.isPaired) {
+    surface.ForEachEdge([&](Span<const HalfEdge> uses) { closed.openEdges += uses.Count() % 2; });
   }
   return closed;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Exec/Memory/HostVector.h"
 #include "Toolkit/Shapes/Text/Shapes.h"
 #include "Toolkit/Spatial/WindingNumber.h"
 
@@ -7,7 +8,7 @@ namespace gyre::on_cpu {
 
 /// A watertight surface, whose winding number is nonzero inside the solid and zero elsewhere.
 struct ClosedSurface {
-  std::vector<Triangle> triangles;
+  HostVector<Triangle> triangles;
   /// The number of boundary edges around the holes that had to be filled.
   Index openEdges = 0;
 };

@@ -4,6 +4,7 @@
 #include "Core/Math/Hash.h"
 #include "Toolkit/Spatial/HostBvh.h"
 
+#include <atomic>
 #include <numeric>
 
 namespace gyre::on_cpu {
@@ -15,20 +16,25 @@ constexpr double kMaxCrackWidth = 0.02;
 /// For each triple, the first that equals it. A hash table with open addressing is several times faster here
 /// than a sort or a map.
 template <class T>
-std::vector<Index> FindFirstDuplicates(const std::vector<std::array<T, 3>>& triples) {
+std::vector<Index> FindFirstDuplicates(Span<const std::array<T, 3>> triples) {
   std::size_t slots = 1;
-  while (slots < 2 * triples.size()) {
+  while (slots < 2 * triples.Size()) {
     slots *= 2;
   }
-  std::vector<Index> table(slots, kNone);
-  std::vector<Index> firsts(triples.size());
-  for (std::size_t i = 0; i < triples.size(); ++i) {
-    StopIfAbandoned(i);
-    std::uint64_t slot = 0;
+  // Until its turn comes, an entry holds its triple's first slot.
+  std::vector<Index> firsts(triples.Size());
+  ForEachOnHost(triples.Size(), [&](std::size_t i) {
+    std::uint64_t hash = 0;
     for (const T value : triples[i]) {
-      slot = Scramble(slot ^ std::hash<T>()(value));
+      hash = Scramble(hash ^ std::hash<T>()(value));
     }
-    for (slot &= slots - 1; table[slot] != kNone && triples[table[slot]] != triples[i];) {
+    firsts[i] = static_cast<Index>(hash & (slots - 1) & kMaxIndex);
+  });
+  std::vector<Index> table(slots, kNone);
+  for (std::size_t i = 0; i < triples.Size(); ++i) {
+    PollAtStep(i);
+    std::size_t slot = firsts[i];
+    while (table[slot] != kNone && triples[table[slot]] != triples[i]) {
       slot = (slot + 1) & (slots - 1);
     }
     firsts[i] = table[slot] = table[slot] == kNone ? static_cast<Index>(i) : table[slot];
@@ -79,13 +85,13 @@ bool Ascends(const TriangleIds& ids) {
 
 /// Drops the triangles that collapse, and merges those on the same points into one.
 void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
-  std::vector<TriangleIds> sorted;
-  sorted.reserve(surface.triangles.size());
-  for (TriangleIds& ids : surface.triangles) {
-    sorted.push_back(ids = {newIds[ids[0]], newIds[ids[1]], newIds[ids[2]]});
-    std::sort(sorted.back().begin(), sorted.back().end());
-  }
-  const std::vector<Index> firsts = FindFirstDuplicates(sorted);
+  HostVector<TriangleIds> sorted(surface.triangles.size());
+  ForEachOnHost(sorted.size(), [&](std::size_t t) {
+    TriangleIds& ids = surface.triangles[t];
+    sorted[t] = ids = {newIds[ids[0]], newIds[ids[1]], newIds[ids[2]]};
+    std::sort(sorted[t].begin(), sorted[t].end());
+  });
+  const std::vector<Index> firsts = FindFirstDuplicates(AsSpan(sorted));
   for (std::size_t t = 0; t < sorted.size(); ++t) {
     const Index repeats = std::exchange(surface.repeats[t], 0);
     const Index net = std::exchange(surface.netRepeats[t], 0);
@@ -135,6 +141,23 @@ void CloseCracks(WeldedSurface& surface) {
   }
 }
 
+void PairSides(WeldedSurface& surface) {
+  const HostVector<HalfEdge>& all = surface.halfEdges;
+  std::atomic<bool> isPaired{true};
+  surface.twins.resize(all.size());
+  ForEachOnHost(all.size(), [&](std::size_t i) {
+    // An index below zero wraps around.
+    const auto shares = [&](std::size_t other) { return other < all.size() && all[other].key == all[i].key; };
+    const std::size_t first = shares(i - 1) ? i - 1 : i;
+    const bool hasTwin = shares(first + 1) && !shares(first - 1) && !shares(first + 2);
+    surface.twins[all[i].side] = hasTwin ? all[2 * first + 1 - i].side : kNone;
+    if (!hasTwin) {
+      isPaired = false;
+    }
+  });
+  surface.isPaired = isPaired;
+}
+
 } // namespace
 
 void WeldedSurface::Rebuild() {
@@ -149,27 +172,28 @@ void WeldedSurface::Rebuild() {
   repeats.resize(kept);
   netRepeats.resize(kept);
 
-  const auto halfEdgeOf = [&](std::size_t side) {
-    const std::uint64_t from = triangles[side / 3][side % 3];
-    const std::uint64_t to = triangles[side / 3][(side + 1) % 3];
-    return HalfEdge{std::min(from, to) << 32 | std::max(from, to), static_cast<Index>(side), from < to};
+  const auto forEachHalfEdge = [&](const auto& visit) {
+    for (std::size_t t = 0; t < kept; ++t) {
+      PollAtStep(t);
+      for (int k = 0; k < 3; ++k) {
+        const std::uint64_t from = triangles[t][k];
+        const std::uint64_t to = triangles[t][(k + 1) % 3];
+        visit(HalfEdge{std::min(from, to) << 32 | std::max(from, to), static_cast<Index>(3 * t + k),
+                       from < to});
+      }
+    }
   };
   // Counting by the lower point leaves only a few to sort at each.
   std::vector<Index> ends(points.size() + 1);
-  for (std::size_t side = 0; side < 3 * kept; ++side) {
-    ++ends[halfEdgeOf(side).Low() + 1];
-  }
+  forEachHalfEdge([&](const HalfEdge& halfEdge) { ++ends[halfEdge.Low() + 1]; });
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   halfEdges.resize(3 * kept);
-  for (std::size_t side = 0; side < 3 * kept; ++side) {
-    StopIfAbandoned(side);
-    halfEdges[ends[halfEdgeOf(side).Low()]++] = halfEdgeOf(side);
-  }
-  for (std::size_t p = 0; p < points.size(); ++p) {
-    StopIfAbandoned(p);
+  forEachHalfEdge([&](const HalfEdge& halfEdge) { halfEdges[ends[halfEdge.Low()]++] = halfEdge; });
+  ForEachOnHost(points.size(), [&](std::size_t p) {
     std::sort(halfEdges.begin() + (p == 0 ? 0 : ends[p - 1]), halfEdges.begin() + ends[p],
               [](const HalfEdge& a, const HalfEdge& b) { return a.key < b.key; });
-  }
+  });
+  PairSides(*this);
 }
 
 WeldedSurface Weld(const PolygonSoup& soup) {
@@ -182,8 +206,10 @@ WeldedSurface Weld(const PolygonSoup& soup) {
   }
   surface.repeats.assign(surface.triangles.size(), 1);
   surface.netRepeats = surface.repeats;
-  Renumber(surface, FindFirstDuplicates(points));
-  CloseCracks(surface);
+  Renumber(surface, FindFirstDuplicates(AsSpan(points)));
+  if (!surface.isPaired) {
+    CloseCracks(surface);
+  }
   return surface;
 }
 

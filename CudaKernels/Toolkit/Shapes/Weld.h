@@ -1,6 +1,7 @@
 #pragma once
 
-#include "Core/Exec/Launch/LongTasks.h"
+#include "Core/Exec/Launch/HostLoops.h"
+#include "Core/Exec/Memory/HostVector.h"
 #include "Toolkit/Shapes/Text/Shapes.h"
 #include "Toolkit/Spatial/WindingNumber.h"
 
@@ -28,7 +29,11 @@ struct WeldedSurface {
   std::vector<Index> repeats;
   std::vector<Index> netRepeats;
   /// Sorted by key.
-  std::vector<HalfEdge> halfEdges;
+  HostVector<HalfEdge> halfEdges;
+  /// For each side, the other one along its edge, or kNone unless the edge has exactly two.
+  HostVector<Index> twins;
+  /// Whether all sides have one.
+  bool isPaired = false;
 
   Triangle CornersOf(const TriangleIds& ids) const {
     return {{points[ids[0]], points[ids[1]], points[ids[2]]}};
@@ -44,7 +49,7 @@ struct WeldedSurface {
       while (last < halfEdges.size() && halfEdges[last].key == halfEdges[first].key) {
         ++last;
       }
-      StopIfAbandoned(edge++);
+      PollAtStep(edge++);
       visit(Span<const HalfEdge>(&halfEdges[first], last - first));
     }
   }

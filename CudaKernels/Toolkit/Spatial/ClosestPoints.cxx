@@ -26,8 +26,8 @@ void TryTriangle(const Triangle& triangle, const Vec3& point, ClosestPoint& best
 }
 
 /// Branch and bound. The traversal's order is fixed, so a greedy descent gives it a first bound.
-ClosestPoint SearchBvh(const std::vector<BvhNode>& nodes, const std::vector<Triangle>& triangles,
-                       const Vec3& point) {
+ClosestPoint SearchBvh(const TriangleBvh& bvh, const Vec3& point) {
+  const HostVector<BvhNode>& nodes = bvh.nodes;
   const auto distanceTo = [&](const BvhNode& node) { return SquaredDistanceToBox(node.box, point); };
   Index leaf = 0;
   while (nodes[leaf].count == 0) {
@@ -35,11 +35,11 @@ ClosestPoint SearchBvh(const std::vector<BvhNode>& nodes, const std::vector<Tria
     leaf = distanceTo(nodes[second]) < distanceTo(nodes[leaf + 1]) ? second : leaf + 1;
   }
   ClosestPoint best;
-  TryTriangle(triangles[nodes[leaf].first], point, best);
+  TryTriangle(bvh.triangles[nodes[leaf].first], point, best);
   FindInBvh(
       AsSpan(nodes), 0, [&](const BvhNode& node) { return distanceTo(node) < best.squaredDistance; },
       [&](Index item) {
-        TryTriangle(triangles[item], point, best);
+        TryTriangle(bvh.triangles[item], point, best);
         return false;
       });
   return best;
@@ -47,25 +47,25 @@ ClosestPoint SearchBvh(const std::vector<BvhNode>& nodes, const std::vector<Tria
 
 } // namespace
 
-std::vector<ClosestPoint> FindClosestPoints(std::vector<Triangle> triangles,
+std::vector<ClosestPoint> FindClosestPoints(const std::vector<Triangle>& triangles,
                                             const std::vector<Vec3>& points) {
   std::vector<ClosestPoint> closest(points.size());
   if (triangles.empty()) {
     return closest;
   }
-  const std::vector<BvhNode> nodes = BuildBvhOfTriangles(triangles);
+  const TriangleBvh bvh = BuildBvhOfTriangles(AsSpan(triangles));
   RunChunks(points.size(), 256, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
-      closest[i] = IsFinite(points[i]) ? SearchBvh(nodes, triangles, points[i]) : ClosestPoint();
+      closest[i] = IsFinite(points[i]) ? SearchBvh(bvh, points[i]) : ClosestPoint();
     }
   });
   return closest;
 }
 
-std::vector<ClosestPoint> FindClosestOnAllRanks(std::vector<Triangle> triangles,
+std::vector<ClosestPoint> FindClosestOnAllRanks(const std::vector<Triangle>& triangles,
                                                 const std::vector<Vec3>& points) {
   if (Ranks().Size() == 1) {
-    return FindClosestPoints(std::move(triangles), points);
+    return FindClosestPoints(triangles, points);
   }
   Box bounds;
   Vec3 landmark{kInfinity, 0, 0};
@@ -86,7 +86,7 @@ std::vector<ClosestPoint> FindClosestOnAllRanks(std::vector<Triangle> triangles,
   QueryRanksOnHost<ClosestPoint>(
       points, reachOf, Ranks().AllGather(bounds),
       [&](const std::vector<std::vector<Vec3>>& asked) {
-        return FindClosestPoints(std::move(triangles), Joined(asked));
+        return FindClosestPoints(triangles, Joined(asked));
       },
       [&](std::size_t i, int /*rank*/, const ClosestPoint& found) {
         closest[i] = found.squaredDistance < closest[i].squaredDistance ? found : closest[i];

@@ -13,10 +13,11 @@ struct ClosestPoint {
 };
 
 /// For each point, the closest place on any of the triangles. It runs on the host's threads.
-std::vector<ClosestPoint> FindClosestPoints(std::vector<Triangle> triangles, const std::vector<Vec3>& points);
+std::vector<ClosestPoint> FindClosestPoints(const std::vector<Triangle>& triangles,
+                                            const std::vector<Vec3>& points);
 
 /// The same among all ranks' triangles, for this rank's points. Collective.
-std::vector<ClosestPoint> FindClosestOnAllRanks(std::vector<Triangle> triangles,
+std::vector<ClosestPoint> FindClosestOnAllRanks(const std::vector<Triangle>& triangles,
                                                 const std::vector<Vec3>& points);
 
 } // namespace gyre::on_cpu

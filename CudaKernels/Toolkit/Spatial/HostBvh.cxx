@@ -1,75 +1,116 @@
 #include "Toolkit/Spatial/HostBvh.h"
 
-#include "Core/Exec/Launch/LongTasks.h"
+#include "Core/Exec/Launch/HostLoops.h"
 #include "Core/Math/Morton.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace gyre::on_cpu {
 namespace {
 
-using Keyed = std::vector<std::pair<std::uint64_t, Index>>;
+struct KeyedItem {
+  std::uint64_t key;
+  Index item;
+};
+using Keyed = HostVector<KeyedItem>;
 
-Keyed SortInMortonOrder(const std::vector<Box>& boxes) {
-  constexpr int kBitsPerAxis = 21;
-  std::vector<Vec3> middles;
-  middles.reserve(boxes.size());
-  Box bounds;
-  for (const Box& box : boxes) {
-    StopIfAbandoned(middles.size());
-    Vec3& middle = middles.emplace_back((box.low + box.high) * 0.5);
-    for (double& x : middle.items) {
-      x = std::isfinite(x) ? x : 0;
-    }
-    bounds += Box::Around(middle);
+Vec3 MiddleOf(const Box& box) {
+  Vec3 middle = (box.low + box.high) * 0.5;
+  for (double& x : middle.items) {
+    x = std::isfinite(x) ? x : 0;
   }
-  const MortonCurve curve(bounds, kBitsPerAxis);
-  Keyed keyed(boxes.size());
-  for (std::size_t i = 0; i < boxes.size(); ++i) {
-    StopIfAbandoned(i);
-    keyed[i] = {curve.KeyOf(middles[i]), static_cast<Index>(i)};
+  return middle;
+}
+
+/// A counting sort by the keys' top bits, of which there are about enough to leave a few items in each
+/// bucket. Threads then sort the buckets.
+Keyed SortKeys(const HostVector<std::uint64_t>& keys, int bits) {
+  const int bucketBits = std::min(BitsFor(keys.size()), 18);
+  const auto bucketOf = [&](std::size_t i) { return keys[i] >> (bits - bucketBits); };
+  std::vector<Index> starts((std::size_t{1} << bucketBits) + 2);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    ++starts[bucketOf(i) + 2];
   }
-  std::size_t comparisons = 0;
-  std::sort(keyed.begin(), keyed.end(), [&comparisons](const auto& a, const auto& b) {
-    StopIfAbandoned(comparisons++);
-    return a < b;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Keyed keyed(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    PollAtStep(i);
+    keyed[starts[bucketOf(i) + 1]++] = {keys[i], static_cast<Index>(i)};
+  }
+  ForEachOnHost(starts.size() - 2, [&](std::size_t bucket) {
+    std::size_t comparisons = 0;
+    std::sort(keyed.begin() + starts[bucket], keyed.begin() + starts[bucket + 1],
+              [&comparisons](const KeyedItem& a, const KeyedItem& b) {
+                PollAtStep(++comparisons);
+                return a.key != b.key ? a.key < b.key : a.item < b.item;
+              });
   });
   return keyed;
 }
 
+template <class BoxOf>
+Keyed SortInMortonOrder(std::size_t count, const BoxOf& boxOf) {
+  constexpr int kBitsPerAxis = 21;
+  HostVector<Vec3> middles(count);
+  ForEachOnHost(count, [&](std::size_t i) { middles[i] = MiddleOf(boxOf(i)); });
+  Box bounds;
+  for (const Vec3& middle : middles) {
+    bounds += {middle, middle};
+  }
+  const MortonCurve curve(bounds, kBitsPerAxis);
+  HostVector<std::uint64_t> keys(count);
+  ForEachOnHost(count, [&](std::size_t i) { keys[i] = curve.KeyOf(middles[i]); });
+  return SortKeys(keys, curve.Bits());
+}
+
 /// Splits a range where the highest bit in which its keys differ turns on, or in the middle if all are equal.
 Index SplitOf(const Keyed& keyed, Index first, Index last) {
-  const std::uint64_t differing = keyed[first].first ^ keyed[last - 1].first;
+  const std::uint64_t differing = keyed[first].key ^ keyed[last - 1].key;
   if (differing == 0) {
     return first + (last - first) / 2;
   }
   const std::uint64_t bit = std::uint64_t{1} << HighestSetBit(differing);
-  const auto isLow = [bit](const Keyed::value_type& entry) { return (entry.first & bit) == 0; };
+  const auto isLow = [bit](const KeyedItem& entry) { return (entry.key & bit) == 0; };
   return static_cast<Index>(std::partition_point(keyed.begin() + first, keyed.begin() + last, isLow) -
                             keyed.begin());
 }
 
-/// The leaves' items are positions in the sorted order, while `maxItem` is an index into `boxes`.
-std::vector<BvhNode> BuildRadixTree(const std::vector<Box>& boxes, const Keyed& keyed, Index leafSize) {
-  std::vector<BvhNode> nodes;
-  nodes.reserve(keyed.size());
-  std::vector<std::pair<Index, Index>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
+/// Each node's range of the sorted items, in preorder.
+HostVector<Tuple<Index, 2>> ListRanges(const Keyed& keyed, Index leafSize) {
+  HostVector<Tuple<Index, 2>> ranges;
+  ranges.reserve(keyed.size());
+  std::vector<Tuple<Index, 2>> pending(keyed.empty() ? 0 : 1, {0, static_cast<Index>(keyed.size())});
   while (!pending.empty()) {
-    StopIfAbandoned(nodes.size());
-    const auto [first, last] = pending.back();
-    pending.pop_back();
-    const bool isLeaf = last - first <= leafSize;
-    nodes.push_back({Box(), static_cast<Index>(nodes.size() + 1), first, isLeaf ? last - first : 0, kNone});
-    if (!isLeaf) {
-      const Index split = SplitOf(keyed, first, last);
-      pending.insert(pending.end(), {{split, last}, {first, split}});
+    PollAtStep(ranges.size());
+    Tuple<Index, 2>& range = pending.back();
+    ranges.push_back(range);
+    if (range[1] - range[0] <= leafSize) {
+      pending.pop_back();
+    } else {
+      const Index split = SplitOf(keyed, range[0], range[1]);
+      pending.push_back({std::exchange(range[0], split), split});
     }
   }
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-    for (Index i = node->first; i < node->first + node->count; ++i) {
-      node->box += boxes[keyed[i].second];
-      node->maxItem = std::max(node->maxItem, keyed[i].second);
+  return ranges;
+}
+
+/// The leaves' items, and those that boxAt() takes, are positions in the sorted order. `maxItem` is an index
+/// into the given order.
+template <class BoxAt>
+HostVector<BvhNode> BuildRadixTree(const Keyed& keyed, Index leafSize, const BoxAt& boxAt) {
+  const HostVector<Tuple<Index, 2>> ranges = ListRanges(keyed, leafSize);
+  HostVector<BvhNode> nodes(ranges.size());
+  ForEachOnHost(nodes.size(), [&](std::size_t n) {
+    const Index size = ranges[n][1] - ranges[n][0];
+    BvhNode node{Box(), static_cast<Index>(n + 1), ranges[n][0], size <= leafSize ? size : 0, kNone};
+    for (Index i = node.first; i < node.first + node.count; ++i) {
+      node.box += boxAt(i);
+      node.maxItem = std::max(node.maxItem, keyed[i].item);
     }
+    nodes[n] = node;
+  });
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
     for (int side = 0; side < 2 && node->count == 0; ++side) {
       const BvhNode& child = nodes[node->skip];
       node->box += child.box;
@@ -135,19 +176,19 @@ Tuple<RaySlab, 2> SlabsAround(const BvhNode& node, Span<const Triangle> triangle
 
 } // namespace
 
-std::vector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes) {
-  const Keyed keyed = SortInMortonOrder(boxes);
-  std::vector<BvhNode> nodes = BuildRadixTree(boxes, keyed, 1);
+HostVector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes) {
+  const Keyed keyed = SortInMortonOrder(boxes.size(), [&](std::size_t i) { return boxes[i]; });
+  HostVector<BvhNode> nodes = BuildRadixTree(keyed, 1, [&](Index i) { return boxes[keyed[i].item]; });
   for (BvhNode& node : nodes) {
-    node.first = keyed[node.first].second;
+    node.first = keyed[node.first].item;
   }
   return nodes;
 }
 
 void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit) {
-  const std::vector<BvhNode> tree = BuildBvhOfBoxes(boxes);
+  const HostVector<BvhNode> tree = BuildBvhOfBoxes(boxes);
   for (Index j = 0; j < static_cast<Index>(boxes.size()); ++j) {
-    StopIfAbandoned(j);
+    PollAtStep(j);
     const auto enters = [&](const BvhNode& node) { return node.maxItem > j && node.box.Overlaps(boxes[j]); };
     FindInBvh(AsSpan(tree), 0, enters, [&](Index i) {
       visit(i, j);
@@ -156,31 +197,20 @@ void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Inde
   }
 }
 
-std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles) {
+TriangleBvh BuildBvhOfTriangles(Span<const Triangle> triangles) {
   constexpr Index kLeafSize = 4;
-  std::vector<Box> boxes;
-  boxes.reserve(triangles.size());
-  for (const Triangle& triangle : triangles) {
-    StopIfAbandoned(boxes.size());
-    boxes.push_back(BoxAround(triangle));
-  }
-  const Keyed keyed = SortInMortonOrder(boxes);
-  std::vector<Triangle> sorted;
-  sorted.reserve(triangles.size());
-  for (const auto& entry : keyed) {
-    StopIfAbandoned(sorted.size());
-    sorted.push_back(triangles[entry.second]);
-  }
-  triangles = std::move(sorted);
-  std::vector<BvhNode> nodes = BuildRadixTree(boxes, keyed, kLeafSize);
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    StopIfAbandoned(i);
-    BvhNode& node = nodes[i];
-    const BvhNode& lastLeaf = nodes[node.skip - 1];
-    node.slabs =
-        SlabsAround(node, AsSpan(triangles).Slice(node.first, lastLeaf.first + lastLeaf.count - node.first));
-  }
-  return nodes;
+  const Keyed keyed =
+      SortInMortonOrder(triangles.Size(), [&](std::size_t t) { return BoxAround(triangles[t]); });
+  TriangleBvh bvh{HostVector<Triangle>(triangles.Size()), {}};
+  ForEachOnHost(keyed.size(), [&](std::size_t t) { bvh.triangles[t] = triangles[keyed[t].item]; });
+  bvh.nodes = BuildRadixTree(keyed, kLeafSize, [&](Index t) { return BoxAround(bvh.triangles[t]); });
+  ForEachOnHost(bvh.nodes.size(), [&](std::size_t n) {
+    BvhNode& node = bvh.nodes[n];
+    const BvhNode& lastLeaf = bvh.nodes[node.skip - 1];
+    node.slabs = SlabsAround(
+        node, AsSpan(bvh.triangles).Slice(node.first, lastLeaf.first + lastLeaf.count - node.first));
+  });
+  return bvh;
 }
 
 } // namespace gyre::on_cpu

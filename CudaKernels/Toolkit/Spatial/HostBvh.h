@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Exec/Memory/HostVector.h"
 #include "Toolkit/Spatial/WindingNumber.h"
 
 #include <functional>
@@ -10,18 +11,27 @@
 /// Every rank builds the same trees.
 namespace gyre::on_cpu {
 
-template <class T>
-Span<const T> AsSpan(const std::vector<T>& values) {
+template <class T, class Allocator>
+Span<const T> AsSpan(const std::vector<T, Allocator>& values) {
   return {values.data(), values.size()};
 }
 
 /// A tree with a leaf for each box, whose item is the box's index. Boxes may be infinite.
-std::vector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes);
+HostVector<BvhNode> BuildBvhOfBoxes(const std::vector<Box>& boxes);
 
 /// Calls visit(i, j) once for each pair of boxes that overlap, with i > j.
 void ForEachOverlap(const std::vector<Box>& boxes, const std::function<void(Index, Index)>& visit);
 
-/// Sorts the triangles in Morton order, and returns a tree whose items are their new indices.
-std::vector<BvhNode> BuildBvhOfTriangles(std::vector<Triangle>& triangles);
+struct TriangleBvh {
+  /// In Morton order.
+  HostVector<Triangle> triangles;
+  HostVector<BvhNode> nodes;
+
+  int WindingAround(const Vec3& point) const {
+    return WindingNumber(AsSpan(nodes), 0, AsSpan(triangles), point);
+  }
+};
+
+TriangleBvh BuildBvhOfTriangles(Span<const Triangle> triangles);
 
 } // namespace gyre::on_cpu

@@ -55,8 +55,7 @@ TEST(HostBvh, FindsThePairsThatBruteForceFinds) {
 
 TEST(HostBvh, VisitsTrianglesInOrderAndStopsWhenAsked) {
   const gyre::Run run({});
-  std::vector<Triangle> triangles = Bipyramid(50);
-  const std::vector<BvhNode> nodes = BuildBvhOfTriangles(triangles);
+  const HostVector<BvhNode> nodes = BuildBvhOfTriangles(AsSpan(Bipyramid(50))).nodes;
   for (const Index last : {0, 41, 99, 100}) {
     Index visits = 0;
     const bool stopped = FindInBvh(
@@ -72,27 +71,23 @@ TEST(HostBvh, VisitsTrianglesInOrderAndStopsWhenAsked) {
 
 TEST(HostBvh, SlabsLoseNoCrossingOfAFan) {
   const gyre::Run run({});
-  std::vector<Triangle> triangles = Bipyramid(1000);
-  const std::vector<BvhNode> nodes = BuildBvhOfTriangles(triangles);
-  ASSERT_TRUE(std::any_of(nodes.begin(), nodes.end(),
+  const TriangleBvh bvh = BuildBvhOfTriangles(AsSpan(Bipyramid(1000)));
+  ASSERT_TRUE(std::any_of(bvh.nodes.begin(), bvh.nodes.end(),
                           [](const BvhNode& node) { return node.slabs[0].low < node.slabs[0].high; }));
-  const auto windingAt = [&](const Vec3& point) {
-    return WindingNumber(AsSpan(nodes), 0, AsSpan(triangles), point);
-  };
   std::mt19937 random(2);
   for (int trial = 0; trial < 2000; ++trial) {
     const Vec3 point = RandomPoint(random);
     // The polygon is within 5e-6 of its circle.
     if (const double level = std::fabs(point[0]) + std::hypot(point[1], point[2]);
         std::fabs(level - 1) > 1e-5) {
-      ASSERT_EQ(windingAt(point), level < 1 ? 1 : 0);
+      ASSERT_EQ(bvh.WindingAround(point), level < 1 ? 1 : 0);
     }
   }
   // These rays run exactly through the tips, and through edges.
-  EXPECT_EQ(windingAt({0, 0, 0}), 1);
-  EXPECT_EQ(windingAt({-2, 0, 0}), 0);
-  EXPECT_EQ(windingAt({0, 0.5, 0}), 1);
-  EXPECT_EQ(windingAt({-2, 0.5, 0}), 0);
+  EXPECT_EQ(bvh.WindingAround({0, 0, 0}), 1);
+  EXPECT_EQ(bvh.WindingAround({-2, 0, 0}), 0);
+  EXPECT_EQ(bvh.WindingAround({0, 0.5, 0}), 1);
+  EXPECT_EQ(bvh.WindingAround({-2, 0.5, 0}), 0);
 }
 
 } // namespace

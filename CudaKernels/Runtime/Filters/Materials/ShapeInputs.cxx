@@ -24,6 +24,7 @@ std::vector<Index> ReadIds(const Array* ids) {
 void AppendLists(const Dataset& data, GyrePlace place, int index, PolygonSoup& soup) {
   const std::vector<Index> offsets = ReadIds(data.ListCount(place) > 0 ? data.Find(place) : nullptr);
   const std::vector<Index> ids = ReadIds(data.Find(IdsAfter(place)));
+  soup.polygons.reserve(soup.polygons.size() + offsets.size() + ids.size());
   if (!offsets.empty() && (offsets[0] != 0 || !std::is_sorted(offsets.begin(), offsets.end()) ||
                            static_cast<std::size_t>(offsets.back()) != ids.size())) {
     throw Error(Text("Surface ", index, " has offsets outside its connectivity array. Mend its cells."));
@@ -80,6 +81,10 @@ PolygonSoup PolygonsOf(const Block& block, int index) {
 }
 
 void Join(PolygonSoup part, PolygonSoup& all) {
+  if (all.points.empty()) {
+    all = std::move(part);
+    return;
+  }
   const auto first = static_cast<Index>(all.points.size());
   CheckedIndex(static_cast<double>(first + part.points.size()), "surface points");
   for (auto size = part.polygons.begin(); size != part.polygons.end(); size += 1 + *size) {
