@@ -262,8 +262,8 @@ std::unique_ptr<Front> Start(DeviceMesh& surface, const std::vector<CarriedField
                              const FrontOptions& options) {
   FrontState state{options};
   state.time = options.startTime;
-  FrontMesh front =
-      LoadFront(surface, carried, options.velocity == Velocity::Flow ? kMeshFlowColumns : 0, state.columns);
+  FrontMesh front = LoadFront(surface, carried, options.velocity == Velocity::Flow ? kMeshFlowColumns : 0,
+                              options.maxTriangles, state.columns);
   if (options.remeshInterval > 0) {
     // From here on, nothing depends on how the input was numbered or divided.
     Reorder(front);

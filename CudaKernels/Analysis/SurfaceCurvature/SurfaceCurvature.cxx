@@ -45,7 +45,8 @@ GYRE_FN Index ChooseFan(const TriangleMeshView& mesh, Span<const Index> origins,
 
 ConnectedSurface ConnectSurface(DeviceMesh& mesh) {
   const bool isSpread = Ranks().Size() > 1;
-  Soup soup = (isSpread ? OwnSoup : GatherSoup)(mesh, SoupOrder::OfMesh);
+  Soup own = OwnSoup(mesh, SoupOrder::OfMesh);
+  Soup soup = isSpread ? std::move(own) : GatherSoup(std::move(own));
   SurfaceShare share = isSpread ? AddGhostRings(soup, kRingsOfCurvature) : SurfaceShare();
   ConnectedMesh connected = ConnectOutward(soup.points.Read(), soup.triangles.Write(), share);
   const Span<const Index> origins = connected.origins.Read();

@@ -36,7 +36,7 @@ HostArray DeliverColumns(const double* values, Index stride, Index rows, int wid
 } // namespace
 
 FrontMesh LoadFront(DeviceMesh& surface, const std::vector<CarriedField>& carried, Index spare,
-                    std::vector<AttributeColumns>& columns) {
+                    Index maxTriangles, std::vector<AttributeColumns>& columns) {
   FrontMesh front;
   columns.resize(carried.size());
   for (const bool labels : {false, true}) {
@@ -50,7 +50,13 @@ FrontMesh LoadFront(DeviceMesh& surface, const std::vector<CarriedField>& carrie
   }
   front.width += spare;
 
-  Soup soup = GatherSoup(surface, SoupOrder::OfInput);
+  Soup own = OwnSoup(surface, SoupOrder::OfInput);
+  // This bounds what one rank must hold. Ranks may repeat each other's triangles, but not their points.
+  if (Ranks().Sum<std::int64_t>(own.given.Count()) > std::int64_t{3} * maxTriangles) {
+    throw Error(Text("The surface has more than ", maxTriangles,
+                     " triangles, the limit that MaximumTriangles sets. Raise it, or apply Decimate first."));
+  }
+  Soup soup = GatherSoup(std::move(own));
   front.attributes = Buffer<double>::Zeros(soup.given.Size() * front.width);
   for (std::size_t i = 0; i < carried.size(); ++i) {
     LoadColumns(surface, carried[i], soup.given.Read(), front.PointAttributes(), columns[i].first);

@@ -14,9 +14,9 @@ struct AttributeColumns {
   ScalarType resultType;
 };
 
-/// The point attributes end with `spare` labels of zero. Collective.
+/// The first rank gets the whole front, whose point attributes end with `spare` labels of zero. Collective.
 FrontMesh LoadFront(DeviceMesh& surface, const std::vector<CarriedField>& carried, Index spare,
-                    std::vector<AttributeColumns>& columns);
+                    Index maxTriangles, std::vector<AttributeColumns>& columns);
 
 /// MeasureFront() and DeliverFront() need a compact mesh.
 FrontMeasures MeasureFront(const TriangleMeshView& mesh);

@@ -164,11 +164,10 @@ Soup OwnSoup(DeviceMesh& deviceMesh, SoupOrder order) {
   return soup;
 }
 
-Soup GatherSoup(DeviceMesh& mesh, SoupOrder order) {
-  Soup soup = OwnSoup(mesh, order);
-  soup.points = GatherOnFirstRank(std::move(soup.points));
-  soup.triangles = DropDuplicates(GatherOnFirstRank(std::move(soup.triangles)).Read(), soup.points.Count());
-  return soup;
+Soup GatherSoup(Soup own) {
+  own.points = GatherOnFirstRank(std::move(own.points));
+  own.triangles = DropDuplicates(GatherOnFirstRank(std::move(own.triangles)).Read(), own.points.Count());
+  return own;
 }
 
 } // namespace gyre::GYRE_BACKEND

@@ -26,7 +26,7 @@ Soup OwnSoup(DeviceMesh& mesh, SoupOrder order);
 
 /// The first rank gets the points and triangles of all. None of those repeats a point, or another triangle.
 /// Collective.
-Soup GatherSoup(DeviceMesh& mesh, SoupOrder order);
+Soup GatherSoup(Soup own);
 
 /// The same for triangles on the same points.
 GYRE_HOST_FN Corners Ascending(Corners ids) {

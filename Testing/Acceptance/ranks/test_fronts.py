@@ -82,8 +82,11 @@ class TestFronts(unittest.TestCase):
             front = tracker.at(0.5)
             tracker.set(MaximumTriangles=800, EdgeLength=0.12)
             errors = tracker.attempt(1).errors
+            tracker.set(MaximumTriangles=100, EdgeLength=1)
+            refusals = tracker.attempt(1).errors
         simple.Delete(ball)
         assert_close(
             gathered([front.volume(), front.euler() / 4] if rank() == 0 else []), [np.pi / 6, 0.5], 0.05
         )
-        self.assertRegex(errors[0], "MaximumTriangles")
+        self.assertRegex(errors[0], "front needs more than 800.*MaximumTriangles")
+        self.assertRegex(refusals[0], "surface has more than 100.*MaximumTriangles")

@@ -27,7 +27,8 @@ PolygonSoup TriangulateBlocks(std::vector<Block> blocks) {
   if (mesh->Dimension() < 2) {
     return surface;
   }
-  const on_cpu::Soup soup = on_cpu::GatherSoup(on_cpu::DeviceMesh::From(*mesh), on_cpu::SoupOrder::OfInput);
+  const on_cpu::Soup soup =
+      on_cpu::GatherSoup(on_cpu::OwnSoup(on_cpu::DeviceMesh::From(*mesh), on_cpu::SoupOrder::OfInput));
   for (const on_cpu::Vec3& point : soup.points.Read()) {
     surface.points.push_back({point[0], point[1], point[2]});
   }
