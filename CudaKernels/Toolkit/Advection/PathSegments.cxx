@@ -3,8 +3,8 @@
 #include "Core/Exec/Launch/ForEachDivergent.h"
 #include "Core/Math/Morton.h"
 #include "Mesh/Locate/Folding.h"
-#include "Toolkit/Advection/InnerStepper.h"
-#include "Toolkit/Advection/Tracer.h"
+#include "Toolkit/Advection/Steppers/InnerStepper.h"
+#include "Toolkit/Advection/Steppers/Tracer.h"
 
 namespace gyre::GYRE_BACKEND {
 namespace {

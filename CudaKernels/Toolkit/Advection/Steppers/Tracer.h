@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Exec/Launch/Lockstep.h"
-#include "Toolkit/Advection/SeamCrossing.h"
+#include "Toolkit/Advection/Steppers/SeamCrossing.h"
 
 namespace gyre::GYRE_BACKEND {
 
