@@ -110,7 +110,7 @@ void SampleSegment(const Walker& walker, const PathSegment& segment, const Sampl
     const typename Walker::Cursor cursor = walker.Open(pathSample.Where());
     const Placement* placement = placements.Empty() ? nullptr : &placements[fragment.row + k];
     sampling.times.Set(row, 0, pathSample.Time());
-    if (sampling.copies) {
+    if (sampling.copies && placement != nullptr) {
       sampling.copies.Set(row, 0, placement->copy);
     }
     const Index done = SampleInSingle(walker, cursor, pathSample, sampling, row) ? 1 : 0;

@@ -98,8 +98,9 @@ Lists<Index> ListCrossingItems(const MeshView& mesh, const SceneView& scene, Spa
   const Span<const Index> starts = shares.offsets.Read();
   const Span<Index> items = shares.items.Write();
   const auto sort = GYRE_LAMBDA(Index i) {
-    const Index first = starts[kSharesOfLeaf * i];
-    SortList(items.Slice(first, i < mixed.Count() ? starts[kSharesOfLeaf * (i + 1)] - first : 0));
+    const Index share = kSharesOfLeaf * i;
+    const Index first = starts[share];
+    SortList(items.Slice(first, i < mixed.Count() ? starts[share + kSharesOfLeaf] - first : 0));
     return first;
   };
   return {Tabulate<Index>("sort crossing shapes", mixed.Count() + 1, sort), std::move(shares.items)};

@@ -204,7 +204,8 @@ Buffer<Index> IntegrateByPrisms(const MeshView& mesh, const SceneView& scene, co
         }
         const MixedCell& cell = mixed[i];
         Mass smaller{};
-        for (Index p = prisms.offsets[kSharesOfLeaf * i]; p < prisms.offsets[kSharesOfLeaf * (i + 1)]; ++p) {
+        const Index share = kSharesOfLeaf * i;
+        for (Index p = prisms.offsets[share]; p < prisms.offsets[share + kSharesOfLeaf]; ++p) {
           smaller += masses[p];
         }
         const Mass whole = MeasureWithin(mesh, cell, {});

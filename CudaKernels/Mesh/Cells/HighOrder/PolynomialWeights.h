@@ -131,6 +131,7 @@ GYRE_FN bool VisitPolynomial(const HighOrderView* cells, const MeshView& mesh, I
     return false;
   }
   const WholeCell whole = cells->WholeOf(where.part);
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only parts of elements are found.
   for (int k = 0; k < whole.element->nodeCount; ++k) {
     visit(whole.ids[k], NodalWeight(cells, whole.element, k, where.at));
   }
