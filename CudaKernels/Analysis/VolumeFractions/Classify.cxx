@@ -82,7 +82,7 @@ Buffer<Index> ClassifyCells(const MeshView& mesh, CellMeasuresView measures, con
 }
 
 Lists<Index> ListCrossingItems(const MeshView& mesh, const SceneView& scene, Span<const MixedCell> mixed) {
-  Lists<Index> shares = Expand<Index>(
+  Lists<Index> shares = Expand<Index, kCost * 4>(
       "list crossing shapes", CheckedIndex(1.0 * kSharesOfLeaf * mixed.Count(), "mixed cells"),
       GYRE_LAMBDA(Index i, Emit<Index> & emit) {
         CellHull cell(mesh, mixed[i / kSharesOfLeaf].cell);

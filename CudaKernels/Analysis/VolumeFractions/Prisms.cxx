@@ -11,10 +11,13 @@ namespace {
 
 /// A few planes cut a cell as fast as prisms do.
 constexpr Index kMinTriangles = 3;
+/// One thread surveys a cell's column, where bisection would share a more crowded cell among many.
+constexpr Index kMaxTriangles = 4096;
 /// The cosine of the steepest slope of a sheet.
 constexpr double kMinUprightness = 0.5;
 /// The cell's larger part is found by difference, and would lose its digits below this share.
 constexpr double kMinRemainder = 1e-3;
+constexpr int kCostOfPrisms = 64;
 
 /// A box around the surface in a cell. Its third axis is the surface's mean normal, and it spans the cell in
 /// the others. If all triangles that touch it face upwards and keep clear of its top and bottom, each upright
@@ -71,7 +74,7 @@ GYRE_FN Column ColumnAround(const MeshView& mesh, const SceneView& scene, const 
   // The column's room above and below the cell's own triangles, as a share of the cell's extent.
   constexpr double kHeadroom = 0.25;
   Column column{{}, {}, 1, kNone, 0};
-  if (mesh.dimension < 3 || items.Count() < kMinTriangles ||
+  if (mesh.dimension < 3 || items.Count() < kMinTriangles || items.Count() > kMaxTriangles ||
       scene.owners[items[0]] != scene.owners[items[items.Count() - 1]]) {
     return column;
   }
@@ -148,7 +151,8 @@ Lists<Prism> ListPrisms(const MeshView& mesh, const SceneView& scene, Span<const
       }
     });
   };
-  return Expand<Prism>("list prisms", CheckedIndex(1.0 * kSharesOfLeaf * mixed.Count(), "mixed cells"), list);
+  return Expand<Prism, kCostOfPrisms>("list prisms",
+                                      CheckedIndex(1.0 * kSharesOfLeaf * mixed.Count(), "mixed cells"), list);
 }
 
 GYRE_COLD_FN Mass MeasureWithin(const MeshView& mesh, const MixedCell& cell, Span<const Plane> planes) {
@@ -169,7 +173,6 @@ GYRE_COLD_FN Mass MeasureWithin(const MeshView& mesh, const MixedCell& cell, Spa
 
 Buffer<Index> IntegrateByPrisms(const MeshView& mesh, const SceneView& scene, const Classification& cells,
                                 MomentSums sums) {
-  constexpr int kCost = 64;
   const Span<const MixedCell> mixed = cells.mixed.Read();
   const ListsView<Index> items = cells.items.Read();
   const Buffer<Column> columnBuffer = Tabulate<Column>(
@@ -184,7 +187,7 @@ Buffer<Index> IntegrateByPrisms(const MeshView& mesh, const SceneView& scene, co
   Buffer<Mass> massBuffer(prisms.items.Size());
   const Span<Mass> masses = massBuffer.Write();
   ForEachLong(
-      "clip prisms", masses.Count(), kCost, GYRE_LAMBDA(Index p) {
+      "clip prisms", masses.Count(), kCostOfPrisms, GYRE_LAMBDA(Index p) {
         const Index i = prisms.items[p].mixed;
         if (isLeft[i] != 0) {
           return;
@@ -198,7 +201,7 @@ Buffer<Index> IntegrateByPrisms(const MeshView& mesh, const SceneView& scene, co
         masses[p] = MeasureWithin(mesh, mixed[i], {sides, 4});
       });
   ForEachLong(
-      "sum prisms", mixed.Count(), kCost, GYRE_LAMBDA(Index i) {
+      "sum prisms", mixed.Count(), kCostOfPrisms, GYRE_LAMBDA(Index i) {
         if (isLeft[i] != 0) {
           return;
         }

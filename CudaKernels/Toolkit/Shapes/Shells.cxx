@@ -148,8 +148,9 @@ struct Shell {
 };
 
 void Measure(const WeldedSurface& surface, Shell& shell) {
-  for (const TriangleIds& ids : shell.triangles) {
-    const Triangle triangle = surface.CornersOf(ids);
+  for (std::size_t t = 0; t < shell.triangles.size(); ++t) {
+    PollAtStep(t + 1);
+    const Triangle triangle = surface.CornersOf(shell.triangles[t]);
     const Vec3 normal = NormalOf(triangle);
     const Vec3 offset = triangle[0] - surface.points[shell.triangles[0][0]];
     shell.box += BoxAround(triangle);
@@ -246,6 +247,7 @@ ClosedSurface CloseSurface(const PolygonSoup& soup) {
   for (const Shell& shell : shells) {
     const bool turns = (shell.volume > 0) != (shell.sense > 0);
     for (const TriangleIds& ids : shell.triangles) {
+      PollAtStep(oriented.size());
       oriented.push_back(turns ? TriangleIds{ids[0], ids[2], ids[1]} : ids);
     }
   }

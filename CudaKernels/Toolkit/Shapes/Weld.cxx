@@ -62,7 +62,8 @@ Index AddFanCentre(std::vector<Coordinates>& points, const Index* ids, Index siz
 std::vector<TriangleIds> Triangulate(const std::vector<Index>& polygons, std::vector<Coordinates>& points) {
   std::vector<TriangleIds> triangles;
   triangles.reserve(polygons.size() / 4);
-  for (std::size_t at = 0; at < polygons.size(); at += 1 + polygons[at]) {
+  for (std::size_t at = 0, polygon = 0; at < polygons.size(); at += 1 + polygons[at]) {
+    PollAtStep(polygon++);
     const Index size = polygons[at];
     const Index* ids = polygons.data() + at + 1;
     if (size == 3) {
@@ -93,6 +94,7 @@ void Renumber(WeldedSurface& surface, const std::vector<Index>& newIds) {
   });
   const std::vector<Index> firsts = FindFirstDuplicates(AsSpan(sorted));
   for (std::size_t t = 0; t < sorted.size(); ++t) {
+    PollAtStep(t);
     const Index repeats = std::exchange(surface.repeats[t], 0);
     const Index net = std::exchange(surface.netRepeats[t], 0);
     surface.netRepeats[firsts[t]] +=
@@ -163,6 +165,7 @@ void PairSides(WeldedSurface& surface) {
 void WeldedSurface::Rebuild() {
   std::size_t kept = 0;
   for (std::size_t t = 0; t < triangles.size(); ++t) {
+    PollAtStep(t);
     triangles[kept] = triangles[t];
     repeats[kept] = repeats[t];
     netRepeats[kept] = netRepeats[t];
@@ -188,6 +191,8 @@ void WeldedSurface::Rebuild() {
   forEachHalfEdge([&](const HalfEdge& halfEdge) { ++ends[halfEdge.Low() + 1]; });
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   halfEdges.resize(3 * kept);
+  // One fan may reach all of the pages, whose faults would then keep an abort waiting.
+  ForEachOnHost(halfEdges.size(), [&](std::size_t i) { halfEdges[i] = {}; });
   forEachHalfEdge([&](const HalfEdge& halfEdge) { halfEdges[ends[halfEdge.Low()]++] = halfEdge; });
   ForEachOnHost(points.size(), [&](std::size_t p) {
     std::sort(halfEdges.begin() + (p == 0 ? 0 : ends[p - 1]), halfEdges.begin() + ends[p],
@@ -202,9 +207,11 @@ WeldedSurface Weld(const PolygonSoup& soup) {
   surface.triangles = Triangulate(soup.polygons, points);
   surface.points.reserve(points.size());
   for (const Coordinates& point : points) {
+    PollAtStep(surface.points.size());
     surface.points.push_back({point[0], point[1], point[2]});
   }
   surface.repeats.assign(surface.triangles.size(), 1);
+  Run::PollIfAny();
   surface.netRepeats = surface.repeats;
   Renumber(surface, FindFirstDuplicates(AsSpan(points)));
   if (!surface.isPaired) {

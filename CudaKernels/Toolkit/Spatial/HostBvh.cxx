@@ -30,6 +30,7 @@ Keyed SortKeys(const HostVector<std::uint64_t>& keys, int bits) {
   const auto bucketOf = [&](std::size_t i) { return keys[i] >> (bits - bucketBits); };
   std::vector<Index> starts((std::size_t{1} << bucketBits) + 2);
   for (std::size_t i = 0; i < keys.size(); ++i) {
+    PollAtStep(i);
     ++starts[bucketOf(i) + 2];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -111,6 +112,7 @@ HostVector<BvhNode> BuildRadixTree(const Keyed& keyed, Index leafSize, const Box
     nodes[n] = node;
   });
   for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+    PollAtStep(node - nodes.rbegin());
     for (int side = 0; side < 2 && node->count == 0; ++side) {
       const BvhNode& child = nodes[node->skip];
       node->box += child.box;

@@ -29,7 +29,7 @@ def exact_fractions():
 
 
 def two_large_surfaces():
-    """They take longer to prepare than the test watches."""
+    """Preparing them takes seconds, and each mixed cell then holds thousands of triangles."""
     balls = [sphere(sides, Center=[3] * 3, Radius=2) for sides in (300, 2200)]
     return Stage("GyreVolumeFractions", flow(20), Surfaces=balls)
 

@@ -171,25 +171,30 @@ private:
   Index count_ = 0;
 };
 
-/// Count, scan, fill: list i holds what produce(i, emit) emits, in that order.
-template <class T, class Produce>
+/// Count, scan, fill: list i holds what produce(i, emit) emits, in that order. `Cost`, as in ForEachLong(),
+/// gives the CPU's threads shorter chunks.
+template <class T, int Cost = 1, class Produce>
 Lists<T> Expand(const char* label, Index count, const Produce& produce) {
   Lists<T> lists{Buffer<Index>::Zeros(std::size_t{1} + count), {}};
   const Span<Index> offsets = lists.offsets.Write();
   // Both passes run the same machine code, so that rounding cannot make them disagree.
   for (const bool filling : {false, true}) {
     T* const items = lists.items.Write().Data();
-    ForEach(
-        label, count, GYRE_LAMBDA(Index i) {
-          if (filling && offsets[i] == offsets[i + 1]) {
-            return;
-          }
-          Emit<T> emit(filling ? items + offsets[i] : nullptr);
-          produce(i, emit);
-          if (!filling) {
-            offsets[i] = emit.Count();
-          }
-        });
+    const auto pass = GYRE_LAMBDA(Index i) {
+      if (filling && offsets[i] == offsets[i + 1]) {
+        return;
+      }
+      Emit<T> emit(filling ? items + offsets[i] : nullptr);
+      produce(i, emit);
+      if (!filling) {
+        offsets[i] = emit.Count();
+      }
+    };
+#ifdef __CUDACC__
+    ForEach(label, count, pass);
+#else
+    ForEachLong(label, count, Cost, pass);
+#endif
     if (!filling) {
       lists.items = Buffer<T>(CheckedIndex(static_cast<double>(ExclusiveScan(offsets)), "list entries"));
       if (lists.items.Empty()) {
