@@ -18,15 +18,14 @@ struct Probe {
   double clearance = 0;
   /// The width of the widest gap allowed, normal to the face.
   double width = 0;
+  /// How many places along `reach` are tried, the far end last.
+  std::int32_t stops = 1;
   /// 1 if the probe enters through a periodic face, where no wall can block it. Wide, so that there is no
   /// padding.
-  std::int64_t isThroughPair = 0;
+  std::int32_t isThroughPair = 0;
 
   GYRE_HOST_FN Vec3 Near() const { return point + reach * clearance; }
-  GYRE_HOST_FN Vec3 Far() const { return point + reach; }
-  GYRE_HOST_FN bool MayEndIn(const Box& box) const {
-    return box.Overlaps({Near(), Near()}) || box.Overlaps({Far(), Far()});
-  }
+  GYRE_HOST_FN Box Bounds() const { return Box::Around(Near()) + Box::Around(point + reach); }
 };
 
 /// Point location in the cells of this rank: a BVH gives the candidates, and a walker tests each.
@@ -44,10 +43,10 @@ struct Locator {
   /// Rules out a probe from a face by the bounds. A 2D mesh never does, since a point above a crease may lie
   /// outside them.
   GYRE_FN bool MayFind(const Probe& probe) const {
-    return solids.mesh.dimension == 2 || probe.MayEndIn(bounds);
+    return solids.mesh.dimension == 2 || bounds.Overlaps(probe.Bounds());
   }
 
-  /// A cell across the gap counts as missed by the gap's width, so that one right at the face wins.
+  /// A cell across the gap counts as missed by its distance, so that the nearest wins on whichever rank.
   GYRE_FN Found Find(const Probe& probe) const {
     const Found nearby = FindNear(probe);
     return nearby.Exists() ? nearby : probe.clearance == 0 ? FindBesideSliver(probe.point) : FindFar(probe);
@@ -57,10 +56,17 @@ struct Locator {
     return RejectBehindWall(probe, FindPoint(probe.Near(), {0, probe.clearance * Norm(probe.reach), 0}));
   }
 
-  /// The far end may lie in the crack between two of the cells behind the face.
   GYRE_FN Found FindFar(const Probe& probe) const {
-    Found found = RejectBehindWall(probe, FindPoint(probe.Far(), {0.5 * probe.width, Norm(probe.reach), 0}));
-    found.miss += Norm(probe.reach);
+    const double length = Norm(probe.reach);
+    Found found;
+    for (int stop = 1; stop <= probe.stops && !found.Exists(); ++stop) {
+      const double share = static_cast<double>(stop) / probe.stops;
+      // The far end may lie in the crack between two of the cells behind the face.
+      const LocateTolerance tolerance = stop < probe.stops ? LocateTolerance{0, probe.clearance * length, 0}
+                                                           : LocateTolerance{0.5 * probe.width, length, 0};
+      found = RejectBehindWall(probe, FindPoint(probe.point + probe.reach * share, tolerance));
+      found.miss += share * length;
+    }
     return found;
   }
 
@@ -70,6 +76,7 @@ struct Locator {
     // The probe keeps the walk's direction only if the cosine of its angle to the face's normal is at least
     // this.
     constexpr double kMinSteepness = 0.1;
+    constexpr double kMaxStops = 16;
     const MeshView& mesh = solids.mesh;
     const Cell cell = mesh.CellAt(c);
     const double edge = ShortestEdge(mesh, cell);
@@ -79,7 +86,14 @@ struct Locator {
     const Vec3 direction = mesh.dimension == 2 ? exit.outward : Normalized(heading);
     const double steepness = Dot(direction, exit.outward);
     const Vec3 sideways = (direction - exit.outward * steepness) / Max(steepness, kMinSteepness);
-    return {exit.point, (exit.outward + sideways) * width, clear / width, width};
+    // What lies behind a face lies beside its cell. A longer slant would carry a line along inside a thin
+    // solid.
+    const Box box = BoundsOf(mesh, cell, cell.CornerCount());
+    const double slant = Min(width, 0.5 * Norm(box.high - box.low) / Max(Norm(sideways), 1.0));
+    const Vec3 reach = exit.outward * width + sideways * slant;
+    // The gap is mostly narrower than the widest allowed, and the nearest cell counts.
+    const auto stops = static_cast<std::int32_t>(Min(kMaxStops, 1 + 2 * Norm(reach) / edge));
+    return {exit.point, reach, clear / width, width, stops};
   }
 
 private:

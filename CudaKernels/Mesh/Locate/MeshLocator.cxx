@@ -44,8 +44,8 @@ std::vector<FoundOnRank> MeshLocator::FindOnAllRanks(const std::vector<Probe>& p
   const ProfiledStep step("find on all ranks");
   std::vector<FoundOnRank> best(probes.size());
   QueryRanks<Found>(
-      probes, [](const Probe& probe) { return Box::Around(probe.Near()) + Box::Around(probe.Far()); },
-      boundsOfRanks_, [&](Span<const Probe> received) { return AnswerProbes(locator_, received); },
+      probes, [](const Probe& probe) { return probe.Bounds(); }, boundsOfRanks_,
+      [&](Span<const Probe> received) { return AnswerProbes(locator_, received); },
       [&](std::size_t i, int rank, const Found& found) {
         if (found.Beats(best[i].found)) {
           best[i] = {found, rank};

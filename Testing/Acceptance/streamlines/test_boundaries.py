@@ -4,6 +4,7 @@ import itertools
 import unittest
 
 import numpy as np
+from vtkmodules.vtkCommonDataModel import vtkStaticCellLocator
 
 from cores.common import LOCATIONS
 from streamlines.common import (
@@ -261,6 +262,25 @@ class TestWalls(unittest.TestCase):
             steps = np.linalg.norm(np.diff(line, axis=0), axis=1)
             # A step is a fifth of a cell, and cells at most double from one to the next.
             self.assertEqual(np.flatnonzero(steps[1:] > np.maximum(2.5 * steps[:-1], 0.05)).tolist(), [])
+
+    def test_a_line_that_grazes_a_thin_shell_skips_no_cells(self):
+        """Without the patches, the fairing's warped faces look like an interface with a wide gap."""
+        volume = files.openfoam("motorBike", patches=False).GetBlock(0)
+        seeds = [
+            [-0.635492682, -0.051869754, 0.499311805],
+            [-0.762331486, -0.054664627, 0.508553207],
+            [-0.456987590, -0.053298630, 0.509089530],
+            [-0.432062477, -0.061356694, 0.575259209],
+            [-0.458282560, -0.033151567, 0.451796561],
+        ]
+        locator = vtkStaticCellLocator()
+        locator.SetDataSet(volume)
+        locator.BuildLocator()
+        for line in trace(volume, seeds, CELLS, "U", MaximumSteps=70).lines:
+            cells = np.array([locator.FindCell(point) for point in line[:-1]])
+            diagonals = np.sqrt([volume.GetCell(cell).GetLength2() for cell in cells[cells >= 0]])
+            steps = np.linalg.norm(np.diff(line, axis=0), axis=1)[cells >= 0]
+            self.assertLess((steps / diagonals).max(), 1)
 
     def test_a_line_that_grazes_the_boundary_goes_on(self):
         data = boxed(lattices.polyhedra).painted(lambda x: rotation(x - 0.5)).grid()

@@ -263,7 +263,7 @@ protected:
   GYRE_FN static TraceStatus StatusOfUnfound(const TraceParameters& params, const Probe& probe) {
     bool mayBeForeign = false;
     for (const Box& box : params.foreignBounds) {
-      mayBeForeign = mayBeForeign || probe.MayEndIn(box);
+      mayBeForeign = mayBeForeign || box.Overlaps(probe.Bounds());
     }
     return mayBeForeign ? TraceStatus::Seeking : TraceStatus::Blocked;
   }
