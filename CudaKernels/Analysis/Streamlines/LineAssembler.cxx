@@ -83,10 +83,10 @@ GYRE_FN Vec3 SampleChannel(const Walker& walker, const typename Walker::Cursor& 
   Index row = kNone;
   double heaviest = -1;
   Vec3 sum{};
-  walker.ForEachWeight(cursor, point, [&](Index p, auto weight) {
+  walker.ForEachWeight(cursor, point, [&](Index p, double weight) {
     if (channel.isLabel) {
       row = weight > heaviest || row == kNone ? p : row;
-      heaviest = Max<double>(heaviest, weight);
+      heaviest = Max(heaviest, weight);
     } else {
       sum += channel.At(p, share) * weight;
     }

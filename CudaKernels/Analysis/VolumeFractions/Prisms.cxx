@@ -34,10 +34,6 @@ struct Column {
   /// The height of the bands at the top and the bottom that must be clear.
   GYRE_FN double Clearance() const { return (box.high[2] - box.low[2]) / 16; }
 
-  GYRE_FN Vec3 Unturned(const Vec3& place) const {
-    return axes[0] * place[0] + axes[1] * place[1] + axes[2] * place[2];
-  }
-
   GYRE_FN Box TurnedBoxOf(const Triangle& triangle, const Vec3& origin) const {
     return BoxAround(
         {{axes * (triangle[0] - origin), axes * (triangle[1] - origin), axes * (triangle[2] - origin)}});
@@ -46,7 +42,7 @@ struct Column {
   GYRE_FN Box Bounds(const Vec3& origin) const {
     const Vec3 half = (box.high - box.low) * 0.501;
     const Vec3 reach = Abs(axes[0]) * half[0] + Abs(axes[1]) * half[1] + Abs(axes[2]) * half[2];
-    const Vec3 middle = Unturned((box.low + box.high) * 0.5);
+    const Vec3 middle = Transposed(axes) * ((box.low + box.high) * 0.5);
     return {origin + (middle - reach), origin + (middle + reach)};
   }
 
@@ -83,7 +79,7 @@ GYRE_FN Column ColumnAround(const MeshView& mesh, const SceneView& scene, const 
     normal += NormalOf(scene.triangles[item]);
   }
   const Vec3 up = Normalized(normal);
-  const Vec3 across = Normalized(Cross(up, Abs(up[0]) < 0.6 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+  const Vec3 across = Perpendicular(up);
   column.axes = {{across, Cross(up, across), up}};
   Box ofTriangles;
   for (const Index item : items) {
@@ -138,9 +134,7 @@ Lists<Prism> ListPrisms(const MeshView& mesh, const SceneView& scene, Span<const
         AtomicStore(isLeft[i], 1);
         return;
       }
-      // A plane that only touches the cell, within rounding, cuts nothing off.
-      bool meets = hull.SideOf(plane, kRounding * Dot(Abs(plane.normal), Abs(triangle[0] - cell.origin))) !=
-                   Side::Outside;
+      bool meets = hull.SideOf(plane, triangle) != Side::Outside;
       GYRE_UNROLL
       for (int side = 1; side < 4; ++side) {
         meets = meets &&

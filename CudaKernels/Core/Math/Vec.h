@@ -173,6 +173,11 @@ GYRE_HOST_FN Real MaxAbs(const Vec<3, Real>& a) {
   return Max(Max(Abs(a[0]), Abs(a[1])), Abs(a[2]));
 }
 
+/// Some unit vector at right angles to `a`, or zero for a zero vector.
+GYRE_HOST_FN Vec3 Perpendicular(const Vec3& a) {
+  return Normalized(Cross(a, Abs(a[0]) < MaxAbs(a) ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+}
+
 template <class Real = double>
 GYRE_HOST_FN bool IsFinite(const Vec<3, Real>& a) {
   return std::isfinite(a[0] + a[1] + a[2]);

@@ -166,8 +166,7 @@ Buffer<Vec3> ReadWallVelocities(const DeviceMesh& deviceMesh, const DeviceField&
                                  .VelocityAt(isGiven && !isInCells ? samples[i].position : contact.centroid);
         if (condition == BoundaryCondition::Slip) {
           // Any tangential velocity marks the face as a slip wall.
-          const Vec3 normal = NormalOf(mesh, contact);
-          return Cross(normal, std::fabs(normal[0]) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0});
+          return Perpendicular(NormalOf(mesh, contact));
         }
         const Vec3 velocity =
             isGiven ? samples[i].velocity

@@ -73,6 +73,11 @@ public:
     return highest <= slack ? Side::Inside : (lowest >= -slack ? Side::Outside : Side::Both);
   }
 
+  /// For the plane of a triangle, whose rounding grows with its distance.
+  GYRE_FN Side SideOf(const Plane& plane, const Triangle& triangle) const {
+    return SideOf(plane, kRounding * Dot(Abs(plane.normal), Abs(triangle[0] - origin_)));
+  }
+
   GYRE_FN Side SideOfPlane(const Solid& solid, int k) const {
     const Plane plane = PlaneOf(solid, k);
     const Vec3 weights = Abs(plane.normal);
@@ -124,7 +129,7 @@ public:
       return false;
     }
     plane = PlaneOf(triangle);
-    return SideOf(plane, kRounding * Dot(Abs(plane.normal), Abs(triangle[0] - origin_))) == Side::Both;
+    return SideOf(plane, triangle) == Side::Both;
   }
 
   GYRE_COLD_FN bool IsCrossedBy(const Triangle& triangle) const {

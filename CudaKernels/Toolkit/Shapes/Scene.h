@@ -75,35 +75,23 @@ struct SceneView {
   }
 
   /// Calls visit(item), ascending, for the solid's items that may meet the box, until one returns true.
-  template <class Visit>
-  GYRE_FN bool FindItemNear(const Solid& solid, const Box& box, const Visit& visit) const {
+  template <Index Shares = 1, class Visit>
+  GYRE_FN bool FindItemNear(const Solid& solid, const Box& box, const Visit& visit, Index share = 0) const {
     if (!solid.IsSurface()) {
-      return visit(solid.firstItem);
+      return share == 0 && visit(solid.firstItem);
     }
-    return FindInBvh(
-        triangleBvhs, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visit);
+    return FindInBvh<Shares>(
+        triangleBvhs, solid.root, [&](const BvhNode& node) { return node.MayMeet(box); }, visit, share);
   }
 
   /// The same without a stop, for one of kSharesOfLeaf successive threads.
   template <class Visit>
   GYRE_FN void ForEachItemNear(const Solid& solid, const Box& box, Index thread, const Visit& visit) const {
-    const Index turn = thread % kSharesOfLeaf;
-    if (!solid.IsSurface()) {
-      if (turn == 0) {
-        visit(solid.firstItem);
-      }
-      return;
-    }
-    const auto visitLeaf = [&](Index leaf) {
-      for (Index k = turn; k < triangleBvhs[leaf].count; k += kSharesOfLeaf) {
-        visit(triangleBvhs[leaf].first + k);
-      }
+    const auto goOn = [&](Index item) {
+      visit(item);
       return false;
     };
-    Index node = solid.root;
-    TraverseBvh(
-        LinkedBvhView{triangleBvhs, triangleBvhs[node].skip}, node,
-        [&](Index each) { return triangleBvhs[each].MayMeet(box); }, visitLeaf);
+    FindItemNear<kSharesOfLeaf>(solid, box, goOn, thread % kSharesOfLeaf);
   }
 };
 

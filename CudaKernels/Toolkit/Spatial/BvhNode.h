@@ -66,11 +66,13 @@ struct LinkedBvhView {
 };
 
 /// Calls visit(item) for the items of the leaves that enters(BvhNode) leads to, until one returns true.
-template <class Enters, class Visit>
-GYRE_FN bool FindInBvh(Span<const BvhNode> nodes, Index root, const Enters& enters, const Visit& visit) {
+/// Where `Shares` threads deal out the items of each leaf, this one takes the given share.
+template <Index Shares = 1, class Enters, class Visit>
+GYRE_FN bool FindInBvh(Span<const BvhNode> nodes, Index root, const Enters& enters, const Visit& visit,
+                       Index share = 0) {
   const auto visitLeaf = [&](Index leaf) {
     const BvhNode& node = nodes[leaf];
-    for (Index item = node.first; item < node.first + node.count; ++item) {
+    for (Index item = node.first + share; item < node.first + node.count; item += Shares) {
       if (visit(item)) {
         return true;
       }

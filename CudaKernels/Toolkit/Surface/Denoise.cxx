@@ -110,7 +110,7 @@ struct Windows {
     meanOffset = meanOffset / total;
     meanNormal = meanNormal / total;
     const Vec3 up = Normalized(meanNormal);
-    const Vec3 x = Normalized(Cross(up, std::fabs(up[0]) < 0.7 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+    const Vec3 x = Perpendicular(up);
     const Vec3 y = Cross(up, x);
     const auto covariance = [&](const Tuple<Vec3, 3>& moments, const Vec3& mean, const Vec3& along) {
       return (moments[0] * along[0] + moments[1] * along[1] + moments[2] * along[2]) / total -

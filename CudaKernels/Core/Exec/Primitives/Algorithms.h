@@ -171,8 +171,8 @@ private:
   Index count_ = 0;
 };
 
-/// Count, scan, fill: list i holds what produce(i, emit) emits, in that order. `Cost`, as in ForEachLong(),
-/// gives the CPU's threads shorter chunks.
+/// Count, scan, fill: list i holds what produce(i, emit) emits, in that order. `Cost` is that of
+/// ForEachLong().
 template <class T, int Cost = 1, class Produce>
 Lists<T> Expand(const char* label, Index count, const Produce& produce) {
   Lists<T> lists{Buffer<Index>::Zeros(std::size_t{1} + count), {}};
@@ -190,11 +190,11 @@ Lists<T> Expand(const char* label, Index count, const Produce& produce) {
         offsets[i] = emit.Count();
       }
     };
-#ifdef __CUDACC__
-    ForEach(label, count, pass);
-#else
-    ForEachLong(label, count, Cost, pass);
-#endif
+    if constexpr (Cost == 1) {
+      ForEach(label, count, pass);
+    } else {
+      ForEachLong(label, count, Cost, pass);
+    }
     if (!filling) {
       lists.items = Buffer<T>(CheckedIndex(static_cast<double>(ExclusiveScan(offsets)), "list entries"));
       if (lists.items.Empty()) {

@@ -52,8 +52,7 @@ struct HighOrderView {
 /// The derivatives of the position along the reference axes, completed by unit normals to three.
 GYRE_FN Mat3 CompletedTangents(Mat3 tangents, int dimension) {
   if (dimension == 1) {
-    const Vec3 along = Abs(tangents[0]);
-    tangents[1] = Normalized(Cross(tangents[0], along[0] < MaxAbs(along) ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+    tangents[1] = Perpendicular(tangents[0]);
   }
   if (dimension < 3) {
     tangents[2] = Normalized(Cross(tangents[0], tangents[1]));
