@@ -5,7 +5,7 @@
 
 namespace gyre {
 
-/// The base of the filters that find vortex cores. The first rank's output holds all cores whole.
+/// The base of the filters that find vortex cores. Each core is whole on one rank.
 class CoreFilter : public MeshFilter {
 protected:
   struct FoundCores {
