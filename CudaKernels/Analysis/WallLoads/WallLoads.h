@@ -19,10 +19,10 @@ struct WallFields {
 
 struct WallLoadOptions {
   std::vector<PatchUse> uses;
-  /// Whether to look for walls among the faces without a patch, if no patch is one.
-  bool searchesBareFaces = false;
   /// WallLoads::choice of another time step. It replaces the search while the faces stay as many.
   const std::vector<std::uint8_t>* choice = nullptr;
+  /// Whether to look for walls among the faces without a patch, if no patch is one.
+  bool searchesBareFaces = false;
   /// As in WallScheme.
   bool isFiniteVolume = false;
   double limiter = 0;
@@ -49,7 +49,7 @@ struct PatchLoads {
 /// Users see these numbers.
 enum class LineKind : std::uint8_t { Separation, Attachment };
 
-/// The first rank has all of them. In a 2D flow they are vertices.
+/// Each is whole on the first rank that it crosses. In a 2D flow they are vertices.
 struct SeparationLines {
   bool areVertices = false;
   std::vector<double> positions;

@@ -29,7 +29,7 @@ std::vector<Polyline> ListPolylines(const SeededLines& traced) {
   for (std::size_t line = 0; line < lines.reasons.size(); ++line) {
     const std::size_t before = polylines.size();
     const Index end = lines.firstRows[line + 1];
-    for (Index first = lines.firstRows[line], last = first; first < end; first = last) {
+    for (Index first = lines.firstRows[line], last = 0; first < end; first = last) {
       last = column ? first + 1 : end;
       while (last < end && column.Values<double>()[last] == column.Values<double>()[first]) {
         ++last;

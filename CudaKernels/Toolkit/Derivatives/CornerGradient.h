@@ -118,7 +118,7 @@ private:
     }
     // clang-format on
     const int k = cell.Find(p);
-    if (k >= corners) {
+    if (k < 0 || k >= corners) {
       return 0;
     }
     GYRE_UNROLL
@@ -175,7 +175,7 @@ private:
     if (cell.shape == Shape::Triangle || cell.shape == Shape::Quad) {
       const int corners = cell.CornerCount();
       const int k = cell.Find(p);
-      if (k < corners) {
+      if (k >= 0 && k < corners) {
         const GradientSum<N> corner = OfSurfaceCorner(
             p, cell[(k + 1) % corners], cell[(k + corners - 1) % corners], corners == 3 ? 0.5 : 1);
         if (corner.weight != 0) {

@@ -124,7 +124,7 @@ struct StreamWriter {
   GYRE_COLD_FN void EmitNodes(const Outline& outline, Emit<Index>& emit) const {
     for (int i = 0; i < outline.Size(); ++i) {
       const Index from = NodeAt(outline, i);
-      const Index to = NodeAt(outline, (i + 1) % outline.Size());
+      const Index to = NodeAt(outline, i + 1 < outline.Size() ? i + 1 : 0);
       double along = 0;
       for (Index node = from; node != kNone;
            node = IsOnMortar(from) && IsOnMortar(to) ? NextOnEdge(from, to, along) : kNone) {

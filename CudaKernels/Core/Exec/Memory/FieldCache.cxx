@@ -98,7 +98,7 @@ Buffer<double> Completed(const KeptField& field, std::size_t rows, const HostCol
 
 DeviceInput<double> LoadField(const HostColumn<double>& column, std::size_t commonRows) {
   const std::size_t rows = std::min(commonRows, column.Rows());
-  if (!kOnGpu || rows == 0 || !Run::Current().KeepsItems()) {
+  if (rows == 0 || !kOnGpu || !Run::Current().KeepsItems()) {
     return DeviceInput<double>(column);
   }
   std::shared_ptr<KeptField> field = FindField(column, rows);

@@ -91,8 +91,11 @@ GYRE_COLD_FN ElementLocation FindInElement(const HighOrderView* cells, const Vec
   constexpr int kMaxMoves = 32;
   ElementLocation best{{}, kNone};
   double bestDepth = -0.5;
-  for (int move = 0; move < kMaxMoves && c != kNone && cells->WholeOf(c).element != nullptr; ++move) {
+  for (int move = 0; move < kMaxMoves && c != kNone; ++move) {
     const WholeCell whole = cells->WholeOf(c);
+    if (whole.element == nullptr) {
+      break;
+    }
     ElementLocation where{{}, kNone};
     for (int attempt = Min(move, 1); attempt < 2 && where.part == kNone; ++attempt) {
       where = InvertElement(cells, points, c, point, attempt > 0);

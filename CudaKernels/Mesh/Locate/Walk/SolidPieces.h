@@ -10,7 +10,7 @@ template <bool OnlyTetrahedra>
 struct SolidPieces : WalkContext {
   static constexpr int kEdgeBits = 16;
 
-  GYRE_FN static Index PieceAt(int face, int edge) { return face << kEdgeBits | edge; }
+  GYRE_FN static Index PieceAt(int face, int edge) { return face * (1 << kEdgeBits) + edge; }
   GYRE_FN static int FaceNumber(CellLocation where) { return where.piece >> kEdgeBits; }
   GYRE_FN static int EdgeNumber(CellLocation where) { return where.piece & ((1 << kEdgeBits) - 1); }
 

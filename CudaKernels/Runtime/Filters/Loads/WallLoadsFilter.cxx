@@ -14,6 +14,7 @@ std::vector<double> StepsWithin(const TimeSteps& steps, const std::array<double,
   // The steps of a reader in single precision are not quite the numbers that a user types.
   const double slack = 1e-6 * (range[1] - range[0]);
   std::vector<double> times;
+  // NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): each time is looked up, not summed.
   for (double time = steps.First(); time <= steps.End(); time = steps.After(time)) {
     if (range[0] == range[1] || (time >= range[0] - slack && time <= range[1] + slack)) {
       times.push_back(time);
@@ -78,8 +79,8 @@ class WallLoadsFilter : public Described<BoundaryFlowFilter, WallLoadsProperties
           "with Spalding's law, and differs from the solver's.");
     }
     const WallLoadOptions options{patches.uses,
-                                  patches.includesBareFaces,
                                   choice,
+                                  patches.includesBareFaces,
                                   work.isFieldFromCase,
                                   fluid.GradientLimiter(),
                                   lacksModel || properties.wallFunction == WallFunction::Spalding,

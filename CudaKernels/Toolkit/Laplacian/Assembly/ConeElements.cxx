@@ -9,9 +9,10 @@ namespace {
 /// The two corners between which the apex lies: the one farthest from the cell's middle, and the one most
 /// nearly opposite.
 GYRE_FN Tuple<Index, 2> AnchorsOf(const MeshView& mesh, const Cell& cell) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only large polyhedra are cones.
+  const double edge = cell.large->shortestEdge;
   // The bias breaks ties in a symmetric cell, so that the choice does not depend on the order of its corners.
-  const Vec3 bias =
-      Vec3{0.7548776662466927, 0.5698402909980532, 0.3247179572447460} * (1e-3 * cell.large->shortestEdge);
+  const Vec3 bias = Vec3{0.7548776662466927, 0.5698402909980532, 0.3247179572447460} * (1e-3 * edge);
   const auto offsetOf = [&](Index p) { return mesh.points[p] - cell.large->middle - bias; };
   Tuple<Index, 2> anchors{{cell[0], cell[0]}};
   for (int k = 1; k < cell.CornerCount(); ++k) {
