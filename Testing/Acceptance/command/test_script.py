@@ -87,7 +87,7 @@ class ScriptTest(unittest.TestCase):
         self.assertEqual(tested("--full"), ["release", "release-full", *others])
         self.assertIn("conda-environment paraview6", self.log.read_text())
         (self.root / "b.cxx").touch()
-        self.assertRegex(self.gyre("test", "--full")[-1], r"^clang-tidy (?!.*--checks).*b\.cxx$")
+        self.assertRegex(self.gyre("test", "--full")[-1], r"^clang-tidy (?!.*-clang-analyzer).*b\.cxx$")
         self.mock("ctest", "exit 8")
         self.gyre("test", status=8)
 
