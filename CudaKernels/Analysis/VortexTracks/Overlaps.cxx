@@ -1,10 +1,13 @@
 #include "Analysis/VortexTracks/Overlaps.h"
 
 #include "Core/Exec/Launch/HostThreads.h"
+#include "Core/Exec/Run.h"
 #include "Core/Math/Box.h"
 
 #include <algorithm>
 #include <numeric>
+#include <set>
+#include <tuple>
 
 // The prediction and correction of Reinders, Post and Spoelder (2001), with the fluid's own velocity as the
 // predictor.
@@ -34,7 +37,7 @@ struct MovedCore {
   std::vector<Stretch> stretches;
   Box bounds{{kInfinity, kInfinity, kInfinity}, {-kInfinity, -kInfinity, -kInfinity}};
 
-  MovedCore(const Vortex& vortex, double time, const Rigid& period) : points(vortex.points) {
+  MovedCore(std::vector<VortexPoint> unmoved, double time, const Rigid& period) : points(std::move(unmoved)) {
     for (VortexPoint& point : points) {
       point.position = period(point.position + point.velocity * time);
       point.axis = period.linear * point.axis;
@@ -106,21 +109,37 @@ double RatioOf(double a, double b) {
 
 /// The later cores by their least coordinate along one axis, so that each earlier one meets few of them.
 struct SortedCores {
+  /// Those of other ranks have only their bounds.
   std::vector<MovedCore> cores;
+  std::vector<int> ranks;
   std::vector<std::size_t> order;
   int axis = 0;
   double widest = 0;
 
-  SortedCores(const std::vector<Vortex>& vortices, double time) : order(vortices.size()) {
+  /// Collective.
+  SortedCores(const std::vector<Vortex>& vortices, double time)
+      : ranks(vortices.size()), order(vortices.size()) {
+    struct Bounded {
+      std::size_t core;
+      Box bounds;
+    };
+    std::vector<Bounded> own;
     for (const Vortex& vortex : vortices) {
-      cores.emplace_back(vortex, time, Rigid());
+      if (const MovedCore& core = cores.emplace_back(vortex.points, time, Rigid()); !core.points.empty()) {
+        own.push_back({cores.size() - 1, core.bounds});
+      }
     }
-    Box all = cores[0].bounds;
+    const std::vector<std::vector<Bounded>> ofRanks = Ranks().AllGatherLists(own);
+    Box all;
     Vec3 widths{};
-    for (const MovedCore& core : cores) {
-      all += core.bounds;
-      for (int k = 0; k < 3; ++k) {
-        widths[k] = Max(widths[k], core.bounds.high[k] - core.bounds.low[k]);
+    for (int rank = 0; rank < Ranks().Size(); ++rank) {
+      for (const auto& [core, bounds] : ofRanks[rank]) {
+        cores[core].bounds = bounds;
+        ranks[core] = rank;
+        all += bounds;
+        for (int k = 0; k < 3; ++k) {
+          widths[k] = Max(widths[k], bounds.high[k] - bounds.low[k]);
+        }
       }
     }
     const Vec3 room = all.high - all.low - widths;
@@ -144,6 +163,49 @@ struct SortedCores {
   }
 };
 
+/// Sends each earlier core to the other ranks whose later cores its bounds meet. Returns the points that have
+/// come here, for each earlier core. Collective.
+std::vector<std::vector<VortexPoint>> LendCores(const std::vector<const Vortex*>& earlier, double time,
+                                                const std::vector<Rigid>& images, const SortedCores& later) {
+  struct Lent {
+    std::size_t core;
+    VortexPoint point;
+  };
+  std::vector<std::vector<Lent>> outgoing(Ranks().Size());
+  for (std::size_t a = 0; a < earlier.size() && Ranks().Size() > 1; ++a) {
+    const Vortex& vortex = *earlier[a];
+    if (vortex.points.empty()) {
+      continue;
+    }
+    std::set<int> ranks;
+    for (const Rigid& image : images) {
+      later.ForEachOverlap(MovedCore(vortex.points, time - vortex.time, image).bounds,
+                           [&](std::size_t b) { ranks.insert(later.ranks[b]); });
+    }
+    ranks.erase(Ranks().Rank());
+    for (const int rank : ranks) {
+      for (const VortexPoint& point : vortex.points) {
+        outgoing[rank].push_back({a, point});
+      }
+    }
+  }
+  std::vector<std::vector<VortexPoint>> points(earlier.size());
+  for (const std::vector<Lent>& ofRank : Ranks().Exchange(std::move(outgoing))) {
+    for (const Lent& lent : ofRank) {
+      points[lent.core].push_back(lent.point);
+    }
+  }
+  return points;
+}
+
+std::vector<Overlap> Joined(const std::vector<std::vector<Overlap>>& lists) {
+  std::vector<Overlap> all;
+  for (const std::vector<Overlap>& some : lists) {
+    all.insert(all.end(), some.begin(), some.end());
+  }
+  return all;
+}
+
 } // namespace
 
 std::vector<Overlap> FindOverlaps(const std::vector<const Vortex*>& earlier, const std::vector<Vortex>& later,
@@ -160,12 +222,20 @@ std::vector<Overlap> FindOverlaps(const std::vector<const Vortex*>& earlier, con
   std::vector<Rigid> images{Rigid()};
   images.insert(images.end(), periods.begin(), periods.end());
 
+  const std::vector<std::vector<VortexPoint>> lent = LendCores(earlier, middle, images, sorted);
   std::vector<std::vector<Overlap>> ofEarlier(earlier.size());
   RunChunks(earlier.size(), 1 + earlier.size() / 256, [&](std::size_t first, std::size_t last) {
     for (std::size_t a = first; a < last; ++a) {
+      const std::vector<VortexPoint>& points = lent[a].empty() ? earlier[a]->points : lent[a];
+      if (points.empty()) {
+        continue;
+      }
       for (const Rigid& image : images) {
-        const MovedCore moved(*earlier[a], middle - earlier[a]->time, image);
+        const MovedCore moved(points, middle - earlier[a]->time, image);
         sorted.ForEachOverlap(moved.bounds, [&](std::size_t b) {
+          if (sorted.cores[b].points.empty()) {
+            return;
+          }
           if (const Vec<2> forward = MeasureInside(moved, sorted.cores[b]); forward[0] > 0) {
             const Vec<2> back = MeasureInside(sorted.cores[b], moved);
             ofEarlier[a].push_back(
@@ -176,11 +246,11 @@ std::vector<Overlap> FindOverlaps(const std::vector<const Vortex*>& earlier, con
       }
     }
   });
-  std::vector<Overlap> all;
-  for (const std::vector<Overlap>& some : ofEarlier) {
-    all.insert(all.end(), some.begin(), some.end());
-  }
-  // Mirror images tie but for round-off, which must not choose between them.
+  std::vector<Overlap> all = Joined(Ranks().AllGatherLists(Joined(ofEarlier)));
+  // Mirror images tie but for round-off. Neither that nor the ranks may choose between them.
+  std::stable_sort(all.begin(), all.end(), [](const Overlap& a, const Overlap& b) {
+    return std::tie(a.earlier, a.later) < std::tie(b.earlier, b.later);
+  });
   std::stable_sort(all.begin(), all.end(), [](const Overlap& a, const Overlap& b) {
     return std::round(a.likeness * 1e5) > std::round(b.likeness * 1e5);
   });

@@ -19,14 +19,21 @@ struct VortexPoint {
   double length;
 };
 
-/// One vortex at one time.
-struct Vortex {
-  std::vector<VortexPoint> points;
+/// What every rank knows of a vortex.
+struct VortexSummary {
+  /// The number of its core at its time. Wide, so that there is no padding.
+  std::int64_t core;
+  double time;
   /// Means along the core.
   on_cpu::Vec3 position;
   double circulation;
   double radius;
-  double time;
+};
+
+/// One vortex at one time.
+struct Vortex : VortexSummary {
+  /// Only the rank that holds the core has them.
+  std::vector<VortexPoint> points;
 };
 
 /// An earlier vortex and a later one that turn the same way, and whose cores overlap once they have been
@@ -41,7 +48,8 @@ struct Overlap {
   double likeness;
 };
 
-/// `periods` lead to the periodic images of the mesh. The best overlap comes first.
+/// `periods` lead to the periodic images of the mesh. The best overlap comes first. All ranks list the same
+/// vortices, and get all overlaps. Collective.
 std::vector<Overlap> FindOverlaps(const std::vector<const Vortex*>& earlier, const std::vector<Vortex>& later,
                                   const std::vector<on_cpu::Rigid>& periods);
 

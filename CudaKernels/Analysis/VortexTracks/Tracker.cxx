@@ -1,5 +1,7 @@
 #include "Analysis/VortexTracks/Tracker.h"
 
+#include "Core/Exec/Run.h"
+
 #include <algorithm>
 
 namespace gyre {
@@ -17,9 +19,24 @@ bool HasWrapped(const Vortex& earlier, const Vortex& later, const std::vector<on
   });
 }
 
+/// The vortices of all ranks, in the order of their cores. Collective.
+std::vector<Vortex> AddThoseOfOtherRanks(std::vector<Vortex> own) {
+  std::vector<Vortex> all(Ranks().Sum(own.size()));
+  for (const auto& ofRank : Ranks().AllGatherLists(std::vector<VortexSummary>(own.begin(), own.end()))) {
+    for (const VortexSummary& summary : ofRank) {
+      all[summary.core] = {summary, {}};
+    }
+  }
+  for (Vortex& vortex : own) {
+    all[vortex.core].points = std::move(vortex.points);
+  }
+  return all;
+}
+
 } // namespace
 
-void Tracker::AddStep(std::vector<Vortex> vortices, const std::vector<on_cpu::Rigid>& periods) {
+void Tracker::AddStep(std::vector<Vortex> own, const std::vector<on_cpu::Rigid>& periods) {
+  std::vector<Vortex> vortices = AddThoseOfOtherRanks(std::move(own));
   const std::size_t step = StepCount();
   std::vector<const Vortex*> earlier;
   earlier.reserve(open_.size());
@@ -72,26 +89,25 @@ void Tracker::AddStep(std::vector<Vortex> vortices, const std::vector<on_cpu::Ri
       open_.push_back(rows[i].track);
     }
     tracks_[rows[i].track] = {std::move(vortices[i]), step};
+    ids_.push_back(rows[i].track);
   }
   const auto closed = std::stable_partition(open_.begin(), open_.end(), [&](int id) {
     return tracks_[id].mergedAt == 0 && tracks_[id].lastStep + kMaxMissedSteps >= step;
   });
   std::for_each(closed, open_.end(), [&](int id) { tracks_[id].last = {}; });
   open_.erase(closed, open_.end());
-  rows_.insert(rows_.end(), rows.begin(), rows.end());
-  firstRows_.push_back(rows_.size());
+  if (Ranks().Rank() == 0) {
+    rows_.insert(rows_.end(), rows.begin(), rows.end());
+  }
+  firstRows_.push_back(ids_.size());
 }
 
 std::vector<int> Tracker::TracksAt(std::size_t step) const {
-  std::vector<int> ids;
-  for (std::size_t row = firstRows_[step]; row < firstRows_[step + 1]; ++row) {
-    ids.push_back(rows_[row].track);
-  }
-  return ids;
+  return {ids_.data() + firstRows_[step], ids_.data() + firstRows_[step + 1]};
 }
 
 std::vector<TrackRow> Tracker::RowsUpTo(std::size_t step) const {
-  std::vector<TrackRow> rows(rows_.data(), rows_.data() + firstRows_[step + 1]);
+  std::vector<TrackRow> rows(rows_.data(), rows_.data() + std::min(firstRows_[step + 1], rows_.size()));
   std::vector<bool> hasLaterRow(tracks_.size());
   for (std::size_t i = rows.size(); i-- > 0;) {
     TrackRow& row = rows[i];

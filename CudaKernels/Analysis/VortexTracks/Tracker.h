@@ -21,16 +21,18 @@ struct TrackRow {
 };
 
 /// Gives the vortices of successive time steps lasting ids. What it says of a step depends on no later one.
-/// docs/unsteady.md describes the method.
+/// docs/unsteady.md describes the method. Every rank matches all vortices, while a core's points stay with
+/// its rank.
 class Tracker {
 public:
-  void AddStep(std::vector<Vortex> vortices, const std::vector<on_cpu::Rigid>& periods);
+  /// Takes the vortices that this rank holds. Collective.
+  void AddStep(std::vector<Vortex> own, const std::vector<on_cpu::Rigid>& periods);
 
   std::size_t StepCount() const { return firstRows_.size() - 1; }
-  /// For each vortex of a step, in their order.
+  /// For each core of a step, on whatever rank.
   std::vector<int> TracksAt(std::size_t step) const;
   /// The rows up to a step, by time. A track that has gone by then has End in its last row, unless it has
-  /// merged or that row has another event.
+  /// merged or that row has another event. Only the first rank has rows.
   std::vector<TrackRow> RowsUpTo(std::size_t step) const;
 
 private:
@@ -45,6 +47,8 @@ private:
   std::vector<Track> tracks_;
   /// The tracks that may go on.
   std::vector<int> open_;
+  /// The track of each row.
+  std::vector<int> ids_;
   std::vector<TrackRow> rows_;
   std::vector<std::size_t> firstRows_{0};
 };

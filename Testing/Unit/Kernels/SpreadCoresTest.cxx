@@ -1,4 +1,5 @@
 #include "Analysis/VortexCores/VortexCores.h"
+#include "Analysis/VortexTracks/Tracker.h"
 #include "SlicedCube.h"
 #include "ThreadRanks.h"
 
@@ -65,6 +66,52 @@ TEST(SpreadCores, AreThoseOfOneRankWithTheSameIds) {
     for (const auto& [id, rows] : whole) {
       EXPECT_THAT(spread.at(id), testing::Pointwise(testing::DoubleNear(1e-9), rows)) << id;
     }
+  }
+}
+
+constexpr int kPointsOfColumn = 500;
+
+/// A vortex along z that drifts along y, by ten radii in a unit of time.
+Vortex ColumnAt(int core, double x, double time) {
+  Vortex vortex{{core, time, {x, time, 0.5}, 1, 0.1}, {}};
+  for (int k = 0; k < kPointsOfColumn; ++k) {
+    vortex.points.push_back(
+        {{x, time, (k + 0.5) / kPointsOfColumn}, {0, 1, 0}, {0, 0, 1}, 0.1, 1.0 / kPointsOfColumn});
+  }
+  return vortex;
+}
+
+TEST(SpreadCores, KeepTheirTracksFromRankToRankAndAreNotGathered) {
+  constexpr int kColumns = 64;
+  for (const int rankCount : {1, 8}) {
+    OnRanks(rankCount, [&](ThreadRank& ranks) {
+      RunOptions run;
+      run.communicator = &ranks;
+      const gyre::Run current(run);
+      Tracker tracker;
+      for (int step = 0; step < 4; ++step) {
+        // Each step renumbers the cores, and so moves them to other ranks. The last column is missed once.
+        const int count = step == 2 ? kColumns - 1 : kColumns;
+        std::vector<Vortex> own;
+        std::vector<int> columns;
+        for (int core = 0; core < count; ++core) {
+          columns.push_back((core + 3 * step) % count);
+          if (core % rankCount == ranks.Rank()) {
+            own.push_back(ColumnAt(core, columns.back(), step));
+          }
+        }
+        ranks.bytesReceived = 0;
+        tracker.AddStep(std::move(own), {});
+        EXPECT_LT(ranks.bytesReceived, sizeof(VortexPoint) * kPointsOfColumn * kColumns / 4);
+        EXPECT_EQ(tracker.TracksAt(step), columns);
+      }
+      const std::vector<TrackRow> rows = tracker.RowsUpTo(3);
+      EXPECT_EQ(rows.size(), ranks.Rank() == 0 ? 4U * kColumns - 1 : 0U);
+      for (const TrackRow& row : rows) {
+        EXPECT_EQ(row.position[0], row.track);
+        EXPECT_EQ(row.event, TrackEvent::None);
+      }
+    });
   }
 }
 

@@ -55,10 +55,14 @@ HostArray ResultOf(const std::vector<T>& values, int width, ScalarType type) {
 
 std::vector<Vortex> ListVortices(const VortexCoreResult& cores, double time) {
   const Index* ids = cores.ids.Values<Index>();
-  std::vector<Vortex> vortices(cores.ids.rows > 0 ? ids[cores.ids.rows - 1] + 1 : 0, {{}, {}, 0, 0, time});
-  std::vector<double> weights(vortices.size());
+  std::vector<Vortex> vortices;
+  std::vector<double> weights;
   ForEachPolyline(cores, [&](std::size_t cell, const std::int64_t* points, std::int64_t count) {
-    Vortex& vortex = vortices[ids[cell]];
+    if (cell == 0 || ids[cell] != ids[cell - 1]) {
+      vortices.push_back({{ids[cell], time, {}, 0, 0}, {}});
+      weights.push_back(0);
+    }
+    Vortex& vortex = vortices.back();
     for (std::int64_t k = 0; k < count; ++k) {
       const std::int64_t p = points[k];
       const Vec3 position = VectorAt(cores.positions, p);
@@ -71,7 +75,7 @@ std::vector<Vortex> ListVortices(const VortexCoreResult& cores, double time) {
       vortex.points.push_back(
           {position, velocity - axis * Dot(velocity, axis), axis, RealAt(cores.radius, p), length});
       const double weight = cores.areCentres ? 1 : length;
-      weights[ids[cell]] += weight;
+      weights.back() += weight;
       vortex.position += position * weight;
       vortex.circulation += RealAt(cores.circulation, p) * weight;
       vortex.radius += RealAt(cores.radius, p) * weight;

@@ -7,7 +7,7 @@
 /// Between the cores' arrays, the tracker and a filter's outputs.
 namespace gyre {
 
-/// In the order of their ids. The cores must have been measured.
+/// Those of this rank. The cores must have been measured.
 std::vector<Vortex> ListVortices(const VortexCoreResult& cores, double time);
 std::vector<on_cpu::Rigid> PeriodsOf(const VortexCoreResult& cores);
 

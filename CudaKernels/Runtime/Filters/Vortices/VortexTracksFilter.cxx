@@ -12,7 +12,6 @@ namespace {
 class VortexTracksFilter : public Described<CoreFilter, VortexTracksProperties> {
   struct History {
     Version version;
-    /// The first rank's has the vortices.
     Tracker tracker;
   };
 
@@ -68,9 +67,8 @@ class VortexTracksFilter : public Described<CoreFilter, VortexTracksProperties> 
   }
 
   void Execute(Pipeline& pipeline) override {
-    VortexCoreOptions options = OptionsFrom(properties, static_cast<CoreCriterion>(properties.criterion));
-    // The tracker matches all cores with each other.
-    options.pointsOfOwner = std::numeric_limits<double>::infinity();
+    const VortexCoreOptions options =
+        OptionsFrom(properties, static_cast<CoreCriterion>(properties.criterion));
     const TimeSteps steps = pipeline.StepsOf(0);
     const std::vector<double> times = ListTimes(steps, pipeline.AskedTime());
     // Before StartTime the cores are shown, and start no history.
@@ -84,7 +82,7 @@ class VortexTracksFilter : public Described<CoreFilter, VortexTracksProperties> 
     std::optional<FoundCores> cores = Follow(pipeline, times, options, history->tracker);
     const std::size_t step = times.size() - 1;
     if (cores &&
-        Ranks().Any(ListVortices(cores->result, 0).size() != history->tracker.TracksAt(step).size())) {
+        Ranks().Sum(ListVortices(cores->result, 0).size()) != history->tracker.TracksAt(step).size()) {
       // The step has changed on disk since it was followed.
       history->tracker = {};
       cores = Follow(pipeline, times, options, history->tracker);
