@@ -198,14 +198,6 @@ std::vector<std::vector<VortexPoint>> LendCores(const std::vector<const Vortex*>
   return points;
 }
 
-std::vector<Overlap> Joined(const std::vector<std::vector<Overlap>>& lists) {
-  std::vector<Overlap> all;
-  for (const std::vector<Overlap>& some : lists) {
-    all.insert(all.end(), some.begin(), some.end());
-  }
-  return all;
-}
-
 } // namespace
 
 std::vector<Overlap> FindOverlaps(const std::vector<const Vortex*>& earlier, const std::vector<Vortex>& later,
